@@ -1,0 +1,2 @@
+//! A code graph for coding agents: command line and MCP server.
+fn main() {}

@@ -1,0 +1,306 @@
+//! The one way that lowering writes facts.
+
+use std::hash::BuildHasher;
+use std::ops::{Index, IndexMut};
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::flow::Flow;
+use crate::{
+    Argument, DefId, Definition, Expr, ExprId, FileFacts, Flags, Glob, Kind, List, NameId, Problem, Reference,
+    Role, Scope, ScopeId, ScopeKind, Spaces, Span,
+};
+
+/// Collects the facts of one file. Index it with a [`DefId`] to fill in a definition.
+pub struct Builder {
+    /// The scope in which names are being defined and looked up.
+    pub scope: ScopeId,
+    pub(crate) facts: FileFacts,
+    pub(crate) flow: Flow,
+    names: HashTable<NameId>,
+    bindings: FxHashMap<(ScopeId, NameId), DefId>,
+    builtins: FxHashMap<NameId, ExprId>,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self {
+            scope: ScopeId::ROOT,
+            facts: FileFacts::default(),
+            flow: Flow::default(),
+            names: HashTable::new(),
+            bindings: FxHashMap::default(),
+            builtins: FxHashMap::default(),
+        }
+    }
+}
+
+impl Builder {
+    /// Interns a string.
+    pub fn intern(&mut self, text: &str) -> NameId {
+        let facts = &mut self.facts;
+        let hash = FxBuildHasher.hash_one(text);
+        if let Some(&name) = self.names.find(hash, |&name| &facts[name] == text) {
+            return name;
+        }
+        let name = NameId::new(facts.name_ends.len());
+        facts.name_text.push_str(text);
+        facts.name_ends.push(facts.name_text.len() as u32);
+        self.names.insert_unique(hash, name, |&name| FxBuildHasher.hash_one(&facts[name]));
+        name
+    }
+
+    /// Opens a scope inside the current one and makes it current. Restore `scope` to leave it.
+    pub fn enter(&mut self, kind: ScopeKind, owner: Option<DefId>) -> ScopeId {
+        let local = kind == ScopeKind::Block || self.facts[self.scope].local;
+        self.facts.scopes.push(Scope { kind, parent: Some(self.scope), owner, local });
+        self.scope = ScopeId::new(self.facts.scopes.len() - 1);
+        self.scope
+    }
+
+    /// The scope for the members of `owner`, opened inside the current one on first use. The current
+    /// scope stays as it is.
+    pub fn members(&mut self, owner: DefId) -> ScopeId {
+        if let Some(members) = self[owner].members {
+            return members;
+        }
+        let outer = self.scope;
+        let kind = if self[owner].kind == Kind::Module { ScopeKind::Module } else { ScopeKind::Members };
+        let members = self.enter(kind, Some(owner));
+        self.scope = outer;
+        self[owner].members = Some(members);
+        members
+    }
+
+    /// Defines the name whose token starts at `offset` in the current scope, in every namespace.
+    pub fn define(&mut self, name: &str, kind: Kind, offset: u32) -> DefId {
+        self.define_in(self.scope, name, kind, offset)
+    }
+
+    /// Like [`Self::define`], in another scope.
+    pub fn define_in(&mut self, scope: ScopeId, name: &str, kind: Kind, offset: u32) -> DefId {
+        let span = Span::new(offset, offset + name.len() as u32);
+        let name = self.intern(name);
+        let id = DefId::new(self.facts.definitions.len());
+        self.facts.definitions.push(Definition {
+            name,
+            kind,
+            flags: Flags::empty(),
+            spaces: Spaces::all(),
+            scope,
+            offset,
+            span,
+            signature: Span::default(),
+            doc: Span::default(),
+            visible_from: None,
+            members: None,
+            declared: None,
+            value: None,
+            type_parameters: List::EMPTY,
+            parameters: List::EMPTY,
+            bases: List::EMPTY,
+            stands_for: None,
+        });
+        self.bindings.insert((scope, name), id);
+        id
+    }
+
+    /// Defines something that no name finds: a lambda, a function type, a literal, an extension.
+    /// `label` is empty, except for an extension (see [`Definition::name`]).
+    pub fn define_unnamed(&mut self, label: &str, kind: Kind, span: Span) -> DefId {
+        let id = self.define("", kind, span.start);
+        self[id].name = self.intern(label);
+        self[id].flags = Flags::UNSPELLED;
+        self[id].spaces = Spaces::empty();
+        self[id].span = span;
+        id
+    }
+
+    /// Hides a definition from the names lowered so far, so that `let x = x` sees the older `x`.
+    pub fn visible_from_here(&mut self, id: DefId) {
+        self[id].visible_from = Some(self.next_expression());
+    }
+
+    /// The latest definition of a name in one scope, among those lowered so far.
+    pub fn binding_in(&self, scope: ScopeId, name: NameId) -> Option<DefId> {
+        self.bindings.get(&(scope, name)).copied()
+    }
+
+    /// The nearest definition of a name around `scope`, among those lowered so far.
+    pub fn binding(&self, scope: ScopeId, name: NameId) -> Option<DefId> {
+        self.facts.scope_chain(scope).find_map(|scope| self.binding_in(scope, name))
+    }
+
+    /// Adds an expression.
+    pub fn add(&mut self, expression: Expr) -> ExprId {
+        let id = self.next_expression();
+        self.facts.expressions.push(expression);
+        id
+    }
+
+    /// Makes a handle for an expression whose parts must mention it, such as a call; see [`Self::fill`].
+    pub fn reserve(&mut self) -> ExprId {
+        self.add(Expr::Unknown)
+    }
+
+    /// Gives a reserved handle its expression.
+    pub fn fill(&mut self, id: ExprId, expression: Expr) -> ExprId {
+        self.facts.expressions[id.index()] = expression;
+        id
+    }
+
+    /// A bare name in the current scope.
+    pub fn name(&mut self, name: &str, spaces: Spaces) -> ExprId {
+        let name = self.intern(name);
+        self.add(Expr::Name { name, scope: self.scope, spaces })
+    }
+
+    /// A member of `base`.
+    pub fn member(&mut self, base: ExprId, name: &str, spaces: Spaces) -> ExprId {
+        let name = self.intern(name);
+        self.add(Expr::Member { base, name, spaces })
+    }
+
+    /// The module that `specifier` names.
+    pub fn module(&mut self, specifier: &str) -> ExprId {
+        let specifier = self.intern(specifier);
+        self.add(Expr::Module(specifier))
+    }
+
+    /// A top-level name of the prelude.
+    pub fn builtin(&mut self, name: &str) -> ExprId {
+        let name = self.intern(name);
+        if let Some(&known) = self.builtins.get(&name) {
+            return known;
+        }
+        let id = self.add(Expr::Builtin(name));
+        self.builtins.insert(name, id);
+        id
+    }
+
+    /// A literal of a builtin type. Pass an empty `text` where the value cannot matter.
+    pub fn literal(&mut self, class: &str, text: &str) -> ExprId {
+        let (class, text) = (self.intern(class), self.intern(text));
+        self.add(Expr::Literal { class, text })
+    }
+
+    /// A call with positional arguments.
+    pub fn call(&mut self, callee: ExprId, arguments: &[ExprId]) -> ExprId {
+        let arguments = self.arguments(arguments.iter().copied().map(Argument::from));
+        self.add(Expr::Call { callee, arguments })
+    }
+
+    /// A call of a member that the source implies without spelling it, such as `__iter__`.
+    pub fn call_member(&mut self, base: ExprId, name: &str, arguments: &[ExprId]) -> ExprId {
+        if base == ExprId::UNKNOWN {
+            return base;
+        }
+        let callee = self.member(base, name, Spaces::all());
+        self.call(callee, arguments)
+    }
+
+    /// A call of a prelude function.
+    pub fn call_builtin(&mut self, name: &str, arguments: &[ExprId]) -> ExprId {
+        let callee = self.builtin(name);
+        self.call(callee, arguments)
+    }
+
+    /// A generic type with positional type arguments.
+    pub fn apply(&mut self, base: ExprId, arguments: &[ExprId]) -> ExprId {
+        let arguments = self.arguments(arguments.iter().copied().map(Argument::from));
+        self.add(Expr::Apply { base, arguments })
+    }
+
+    /// Any one of `parts`; null if there are none.
+    pub fn union(&mut self, parts: impl IntoIterator<Item = ExprId>) -> ExprId {
+        let mut parts: Vec<ExprId> = parts.into_iter().filter(|&part| part != ExprId::NULL).collect();
+        parts.dedup();
+        match parts[..] {
+            [] => ExprId::NULL,
+            [only] => only,
+            _ => {
+                let parts = self.expressions(parts);
+                self.add(Expr::Union(parts))
+            }
+        }
+    }
+
+    /// Stores a list of expressions.
+    pub fn expressions(&mut self, items: impl IntoIterator<Item = ExprId>) -> List<ExprId> {
+        List::append(&mut self.facts.expression_lists, items)
+    }
+
+    /// Stores a list of definitions.
+    pub fn definitions(&mut self, items: impl IntoIterator<Item = DefId>) -> List<DefId> {
+        List::append(&mut self.facts.definition_lists, items)
+    }
+
+    /// Stores a list of arguments.
+    pub fn arguments(&mut self, items: impl IntoIterator<Item = Argument>) -> List<Argument> {
+        List::append(&mut self.facts.argument_lists, items)
+    }
+
+    /// Records that the token `name` at `offset` is reached by `expression`.
+    pub fn refer(&mut self, name: &str, offset: u32, role: Role, expression: ExprId, call: Option<ExprId>) {
+        let name = self.intern(name);
+        self.facts.references.push(Reference { offset, name, role, expression, call });
+    }
+
+    /// Imports every member of `source` into `scope`.
+    pub fn glob(&mut self, scope: ScopeId, source: ExprId) {
+        self.facts.globs.push(Glob { scope, source });
+    }
+
+    /// Says which scope other files import from. It is the root scope unless this is called.
+    pub fn set_exports(&mut self, scope: ScopeId) {
+        self.facts.exports = scope;
+    }
+
+    /// Says which package the file belongs to.
+    pub fn set_package(&mut self, package: &str) {
+        self.facts.package = Some(self.intern(package));
+    }
+
+    /// Records a comment or docstring.
+    pub fn comment(&mut self, span: Span) {
+        self.facts.comments.push(span);
+    }
+
+    /// Records something that could not be read.
+    pub fn problem(&mut self, offset: u32, message: impl Into<String>) {
+        self.facts.problems.push(Problem { offset, message: message.into() });
+    }
+
+    /// The finished facts.
+    pub fn finish(self) -> FileFacts {
+        let mut facts = self.facts;
+        facts.references.sort_by_key(|reference| reference.offset);
+        facts.comments.sort_unstable_by_key(|comment| comment.start);
+        facts.globs.sort_by_key(|glob| glob.scope);
+        facts
+    }
+
+    pub(crate) fn next_expression(&self) -> ExprId {
+        ExprId::new(self.facts.expressions.len())
+    }
+
+    /// The facts so far. Index them; their lookups by name are for finished facts only.
+    pub fn facts(&self) -> &FileFacts {
+        &self.facts
+    }
+}
+
+impl Index<DefId> for Builder {
+    type Output = Definition;
+
+    fn index(&self, id: DefId) -> &Definition {
+        &self.facts[id]
+    }
+}
+
+impl IndexMut<DefId> for Builder {
+    fn index_mut(&mut self, id: DefId) -> &mut Definition {
+        &mut self.facts.definitions[id.index()]
+    }
+}

@@ -1,0 +1,133 @@
+//! How names are reached and what types values have.
+//!
+//! One small language serves both. An expression is read either **as a value** (`orders[0]`) or
+//! **as a type** (`List<Order>`), depending on the field that points at it.
+//!
+//! There are no operators, loops or awaits here. Lowering spells them as calls to members and
+//! functions of the language's prelude: `for x in xs` gives `x` the value
+//! `xs.__iter__().__next__()`. Such calls have no [`Reference`](crate::Reference).
+//!
+//! Types that flow inwards are expressions too. The lambda in `xs.map(x => …)` is expected to be
+//! `ArgumentType { call, 0 }`, so `x` has the value `ParameterType { that, 0 }`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{DefId, ExprId, List, NameId, ScopeId, Spaces};
+
+/// A value or a type. Each variant says how its parts are read.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each variant's comment describes its fields")]
+pub enum Expr {
+    /// Could be anything, the project's own types included.
+    Unknown,
+    /// Null, void or never: adds nothing to a union.
+    Null,
+    /// A bare name, looked up from `scope` outwards.
+    Name { name: NameId, scope: ScopeId, spaces: Spaces },
+    /// A member of the value, type or module `base`, which is read as a value.
+    Member { base: ExprId, name: NameId, spaces: Spaces },
+    /// The key of a literal whose expected type is that of the value `expected`. Unlike a member,
+    /// a key that a known type lacks refers to nothing.
+    Key { expected: ExprId, name: NameId },
+    /// The parameter or record field that a keyword argument of `call` fills.
+    Keyword { call: ExprId, name: NameId },
+    /// The constructors of a type, called without naming it: `super(…)`, `this(…)`.
+    Constructor(ExprId),
+    /// The module that an import specifier names, as the language's rules find it.
+    Module(NameId),
+    /// A top-level name of the language's prelude, whatever the file's scopes hold.
+    Builtin(NameId),
+    /// A definition of this file: a lambda, a function type, a literal, an exported declaration.
+    Definition(DefId),
+    /// The instance (as a value) or `Self` type (as a type) inside a type, object or extension.
+    This(DefId),
+    /// The same instance, with member lookup starting after that type.
+    Super(DefId),
+    /// A string, number or boolean of the builtin type `class`. Keep `text` only where it can
+    /// select something: a discriminant, a key, an overload.
+    Literal { class: NameId, text: NameId },
+    /// The result of calling the value `callee`. Calling a type constructs it.
+    Call { callee: ExprId, arguments: List<Argument> },
+    /// A new instance of the value `class`.
+    New { class: ExprId, arguments: List<Argument> },
+    /// A generic type or function with type arguments. A named argument binds an associated type.
+    Apply { base: ExprId, arguments: List<Argument> },
+    /// As a value: an instance of the type. A cast.
+    Instance(ExprId),
+    /// As a type: the type of the value.
+    TypeOf(ExprId),
+    /// The type itself as an object, on which static members are found: `type[Order]`, `<T as Tr>`.
+    ClassOf(ExprId),
+    /// Any one of the parts.
+    Union(List<ExprId>),
+    /// All of the parts at once.
+    Intersection(List<ExprId>),
+    /// A tuple or a multiple return.
+    Tuple(List<ExprId>),
+    /// Part `index` of the value `base` if that is a tuple, counted from the end when negative;
+    /// else the value `otherwise`.
+    Part { base: ExprId, index: i16, otherwise: ExprId },
+    /// The first value that is known; the rest are fallbacks.
+    FirstKnown(List<ExprId>),
+    /// A variable or member chain, `declared`, whose value at this point is `current`.
+    Flow { declared: ExprId, current: ExprId },
+    /// What `target` holds after `value` is assigned to it, given its declared type.
+    Assigned { target: ExprId, value: ExprId },
+    /// The value `base` where `test` is known to hold, or not to.
+    Narrow { base: ExprId, test: Test, holds: bool },
+    /// As a value: an instance of what `call` expects for its argument number `index`.
+    ArgumentType { call: ExprId, index: u16 },
+    /// As a value: an instance of parameter `index` of the callable value `function`.
+    ParameterType { function: ExprId, index: u16 },
+    /// As a value: an instance of what the callable value returns.
+    ReturnType(ExprId),
+    /// As a type: the type of the member of the type `object` that the type `key` names.
+    Indexed { object: ExprId, key: ExprId },
+    /// As a type: the names of a type's members, as literals.
+    KeyOf(ExprId),
+    /// As a type: `[check, pattern, then, otherwise]`. The pattern binds the type parameters that
+    /// it declares.
+    Conditional(List<ExprId>),
+    /// As a type: an object with a member of type `value` for each literal of the type `keys`,
+    /// which the type parameter `key` stands for.
+    Mapped { key: DefId, keys: ExprId, value: ExprId },
+}
+
+/// A condition that narrows a value.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Test {
+    /// It is an instance of the type.
+    Is(ExprId),
+    /// It has a member of this name.
+    Has(NameId),
+    /// Its member of this name equals the value.
+    Equals(NameId, ExprId),
+    /// The call, which has it as first argument, returned true.
+    Guard(ExprId),
+}
+
+/// One argument of a call or of a generic type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Argument {
+    /// How it finds its parameter.
+    pub kind: ArgumentKind,
+    /// What is passed.
+    pub value: ExprId,
+}
+
+/// How an [`Argument`] finds its parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ArgumentKind {
+    /// By position.
+    Positional,
+    /// By name.
+    Named(NameId),
+    /// It expands to any number of arguments.
+    Spread,
+}
+
+impl From<ExprId> for Argument {
+    fn from(value: ExprId) -> Self {
+        Self { kind: ArgumentKind::Positional, value }
+    }
+}

@@ -1,0 +1,220 @@
+//! The facts of one file, and the lookups within them.
+
+use std::ops::Index;
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Argument, DefId, Definition, Expr, ExprId, Flags, Glob, Kind, List, NameId, Reference, Scope, ScopeId,
+    ScopeKind, Span,
+};
+
+/// Everything that one file says. It is a pure function of the file's path and text.
+///
+/// Index it with a handle or a list: `facts[name]`, `facts[definition.bases]`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FileFacts {
+    /// The package that the file's exports belong to, in languages where files share one.
+    pub package: Option<NameId>,
+    /// The scope whose names other files can import.
+    pub exports: ScopeId,
+    /// Every use of a name, by offset.
+    pub references: Vec<Reference>,
+    /// Comments and docstrings, by offset.
+    pub comments: Vec<Span>,
+    /// What could not be read.
+    pub problems: Vec<Problem>,
+    pub(crate) globs: Vec<Glob>,
+    pub(crate) scopes: Vec<Scope>,
+    pub(crate) definitions: Vec<Definition>,
+    pub(crate) expressions: Vec<Expr>,
+    pub(crate) expression_lists: Vec<ExprId>,
+    pub(crate) definition_lists: Vec<DefId>,
+    pub(crate) argument_lists: Vec<Argument>,
+    pub(crate) name_text: String,
+    pub(crate) name_ends: Vec<u32>,
+    #[serde(skip)]
+    sorted: OnceLock<Sorted>,
+}
+
+/// Something in a file that lowering had to step over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    /// Where it starts.
+    pub offset: u32,
+    /// What is wrong, for a person to read.
+    pub message: String,
+}
+
+/// Search orders, made when a file is first asked about.
+#[derive(Debug)]
+struct Sorted {
+    names: Vec<NameId>,
+    definitions: Vec<DefId>,
+}
+
+impl Default for FileFacts {
+    fn default() -> Self {
+        Self {
+            package: None,
+            exports: ScopeId::ROOT,
+            references: Vec::new(),
+            comments: Vec::new(),
+            problems: Vec::new(),
+            globs: Vec::new(),
+            scopes: vec![Scope { kind: ScopeKind::Module, parent: None, owner: None, local: false }],
+            definitions: Vec::new(),
+            expressions: vec![Expr::Unknown, Expr::Null],
+            expression_lists: Vec::new(),
+            definition_lists: Vec::new(),
+            argument_lists: Vec::new(),
+            name_text: String::new(),
+            name_ends: Vec::new(),
+            sorted: OnceLock::new(),
+        }
+    }
+}
+
+impl FileFacts {
+    /// Every definition, in the order of lowering.
+    pub fn definitions(&self) -> impl Iterator<Item = (DefId, &Definition)> {
+        self.definitions.iter().enumerate().map(|(index, definition)| (DefId::new(index), definition))
+    }
+
+    /// Every expression.
+    pub fn expressions(&self) -> impl Iterator<Item = (ExprId, &Expr)> {
+        self.expressions.iter().enumerate().map(|(index, expression)| (ExprId::new(index), expression))
+    }
+
+    /// The handle of `text`, if the file has that name anywhere.
+    pub fn find_name(&self, text: &str) -> Option<NameId> {
+        let names = &self.sorted().names;
+        let found = names.binary_search_by_key(&(text.len(), text), |&name| (self[name].len(), &self[name]));
+        found.ok().map(|position| names[position])
+    }
+
+    /// The definitions of a name in any scope.
+    pub fn named(&self, text: &str) -> &[DefId] {
+        self.find_name(text).map_or(&[], |name| self.with_name(name))
+    }
+
+    /// The definitions of a name in one scope, in the order of lowering.
+    pub fn named_in(&self, scope: ScopeId, name: NameId) -> &[DefId] {
+        let all = self.with_name(name);
+        let from = &all[all.partition_point(|&id| self[id].scope < scope)..];
+        &from[..from.partition_point(|&id| self[id].scope == scope)]
+    }
+
+    /// The modules and types whose members `scope` imports wholesale.
+    pub fn globs_of(&self, scope: ScopeId) -> impl Iterator<Item = ExprId> {
+        let from = &self.globs[self.globs.partition_point(|glob| glob.scope < scope)..];
+        from.iter().take_while(move |glob| glob.scope == scope).map(|glob| glob.source)
+    }
+
+    /// `scope` and the scopes around it, innermost first.
+    pub fn scope_chain(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self[scope].parent)
+    }
+
+    /// Whether a person would ask about it: it has a name token and is neither an alias, a
+    /// parameter nor a local variable. A nested function is a symbol.
+    pub fn is_symbol(&self, id: DefId) -> bool {
+        let definition = &self[id];
+        let scope = &self[definition.scope];
+        !definition.flags.contains(Flags::UNSPELLED)
+            && match definition.kind {
+                Kind::Alias | Kind::Parameter | Kind::Extension => false,
+                Kind::TypeParameter => scope.kind != ScopeKind::Header && !scope.local,
+                Kind::Variable | Kind::Constant => !scope.local,
+                _ => true,
+            }
+    }
+
+    /// Whether it lives within a function or block, or is a parameter.
+    pub fn is_local(&self, id: DefId) -> bool {
+        let scope = &self[self[id].scope];
+        scope.local || scope.kind == ScopeKind::Header
+    }
+
+    /// The type, object or extension that it is a member of.
+    pub fn member_of(&self, id: DefId) -> Option<DefId> {
+        let scope = &self[self[id].scope];
+        scope.owner.filter(|_| scope.kind == ScopeKind::Members)
+    }
+
+    /// The innermost symbol whose declaration holds the byte at `offset`. Inside a function that is
+    /// a function or type, never a field that the function assigns.
+    pub fn enclosing(&self, offset: u32) -> Option<DefId> {
+        let is_container = |id: DefId, definition: &Definition| {
+            let is_data = matches!(definition.kind, Kind::Field | Kind::Variant);
+            !(definition.flags.contains(Flags::ASSIGNED) && is_data || is_data && self.is_local(id))
+        };
+        self.definitions()
+            .filter(|&(id, it)| it.span.contains(offset) && self.is_symbol(id) && is_container(id, it))
+            .min_by_key(|(_, it)| it.span.end - it.span.start)
+            .map(|(id, _)| id)
+    }
+
+    /// Whether the byte at `offset` lies in a comment or docstring.
+    pub fn in_comment(&self, offset: u32) -> bool {
+        let after = self.comments.partition_point(|comment| comment.start <= offset);
+        after > 0 && self.comments[after - 1].contains(offset)
+    }
+
+    /// The last name that an expression spells: `b` in `a.b<T>`.
+    pub fn last_name(&self, mut expression: ExprId) -> Option<NameId> {
+        loop {
+            match self[expression] {
+                Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => return Some(name),
+                Expr::Definition(id) => return Some(self[id].name),
+                Expr::Apply { base, .. } | Expr::Flow { declared: base, .. } => expression = base,
+                _ => return None,
+            }
+        }
+    }
+
+    fn with_name(&self, name: NameId) -> &[DefId] {
+        let all = &self.sorted().definitions;
+        let from = &all[all.partition_point(|&id| self[id].name < name)..];
+        &from[..from.partition_point(|&id| self[id].name == name)]
+    }
+
+    fn sorted(&self) -> &Sorted {
+        self.sorted.get_or_init(|| {
+            let mut names: Vec<NameId> = (0..self.name_ends.len()).map(NameId::new).collect();
+            names.sort_unstable_by_key(|&name| (self[name].len(), &self[name]));
+            let mut definitions: Vec<DefId> = self.definitions().map(|(id, _)| id).collect();
+            definitions.sort_unstable_by_key(|&id| (self[id].name, self[id].scope, id));
+            Sorted { names, definitions }
+        })
+    }
+}
+
+impl Index<NameId> for FileFacts {
+    type Output = str;
+
+    fn index(&self, name: NameId) -> &str {
+        let start = name.index().checked_sub(1).map_or(0, |previous| self.name_ends[previous]);
+        &self.name_text[start as usize..self.name_ends[name.index()] as usize]
+    }
+}
+
+macro_rules! table {
+    ($handle:ty => $item:ty, $field:ident . $position:ident) => {
+        impl Index<$handle> for FileFacts {
+            type Output = $item;
+
+            fn index(&self, handle: $handle) -> &$item {
+                &self.$field[handle.$position()]
+            }
+        }
+    };
+}
+
+table!(ScopeId => Scope, scopes.index);
+table!(DefId => Definition, definitions.index);
+table!(ExprId => Expr, expressions.index);
+table!(List<ExprId> => [ExprId], expression_lists.range);
+table!(List<DefId> => [DefId], definition_lists.range);
+table!(List<Argument> => [Argument], argument_lists.range);

@@ -1,0 +1,55 @@
+//! What a file can be found by, where a search for a word finds too much or too little.
+
+use crate::{Expr, FileFacts, Kind};
+
+/// A way to find files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum KeyKind {
+    /// It defines a symbol, or a generated member, of this name.
+    Defines,
+    /// It adds members to a type of this name.
+    Extends,
+    /// It names this as a supertype.
+    Inherits,
+    /// It binds this name to a different one.
+    Renames,
+    /// It imports this specifier.
+    Imports,
+    /// It belongs to this package.
+    Package,
+}
+
+impl FileFacts {
+    /// The file's keys, sorted and without repeats.
+    pub fn keys(&self) -> Vec<(KeyKind, &str)> {
+        let mut keys = Vec::from_iter(self.package.map(|package| (KeyKind::Package, package)));
+        for (id, definition) in self.definitions() {
+            match definition.kind {
+                Kind::Extension => keys.push((KeyKind::Extends, definition.name)),
+                Kind::Alias => {
+                    let original = definition.value.and_then(|value| self.last_name(value));
+                    keys.extend(original.filter(|&it| it != definition.name).map(|it| (KeyKind::Renames, it)));
+                }
+                Kind::TypeAlias => {
+                    let original = definition.declared.and_then(|declared| self.last_name(declared));
+                    keys.extend(original.map(|it| (KeyKind::Renames, it)));
+                }
+                _ => {}
+            }
+            if self.is_symbol(id) || definition.stands_for.is_some() {
+                keys.push((KeyKind::Defines, definition.name));
+            }
+            if definition.kind != Kind::TypeParameter {
+                let bases = self[definition.bases].iter().filter_map(|&base| self.last_name(base));
+                keys.extend(bases.map(|base| (KeyKind::Inherits, base)));
+            }
+        }
+        keys.extend(self.expressions.iter().filter_map(|expression| match expression {
+            Expr::Module(specifier) => Some((KeyKind::Imports, *specifier)),
+            _ => None,
+        }));
+        keys.sort_unstable();
+        keys.dedup();
+        keys.into_iter().map(|(kind, name)| (kind, &self[name])).collect()
+    }
+}

@@ -1,0 +1,34 @@
+//! The vocabulary shared by every language: what one source file says, in isolation.
+//!
+//! Every identifier token is a [`Definition`] or a [`Reference`]. A reference points at an
+//! [`Expr`] that tells how its name is reached; a definition points at its declared type and its
+//! initialiser. Nothing here refers to another file, parses text or does I/O.
+
+mod builder;
+mod definition;
+mod expression;
+mod file;
+mod flow;
+mod ids;
+mod keys;
+mod reference;
+mod scope;
+
+pub use builder::Builder;
+pub use definition::{Definition, Flags, Kind};
+pub use expression::{Argument, ArgumentKind, Expr, Test};
+pub use file::{FileFacts, Problem};
+pub use flow::{FlowMark, FlowState};
+pub use ids::{DefId, ExprId, List, NameId, ScopeId, Span};
+pub use keys::KeyKind;
+pub use reference::{Reference, Role};
+pub use scope::{Glob, Scope, ScopeKind, Spaces};
+
+/// The name under which a module exports its unnamed default.
+pub const DEFAULT_EXPORT: &str = "default";
+/// The name of an export that stands for the module as a whole, as in `module.exports = Timer`.
+pub const WHOLE_EXPORT: &str = "export=";
+/// The member that answers for any name a type lacks: an index signature.
+pub const ANY_MEMBER: &str = "[]";
+/// The name of an extension that applies to every type within its bounds: a blanket impl.
+pub const ANY_TYPE: &str = "*";

@@ -1,0 +1,55 @@
+//! Uses of names.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ExprId, NameId};
+
+/// One identifier token that uses something. A token that does two jobs, such as the shorthand
+/// `{ amount }`, has two references at one offset.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reference {
+    /// The token's first byte.
+    pub offset: u32,
+    /// The token's text.
+    pub name: NameId,
+    /// What the code does with it.
+    pub role: Role,
+    /// How it is reached: a `Name`, `Member`, `Key`, `Keyword`, `Constructor`, `Module` or `Definition`.
+    pub expression: ExprId,
+    /// The `Call` or `New` whose callee it is. Its arguments choose among overloads.
+    pub call: Option<ExprId>,
+}
+
+/// What a [`Reference`] does with its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Role {
+    /// Calls, constructs, decorates with it or renders it as a tag.
+    Call,
+    /// Reads it or passes it on.
+    Read,
+    /// Assigns, updates, initialises or deletes it.
+    Write,
+    /// Imports or re-exports it.
+    Import,
+    /// Names it as a type.
+    Type,
+    /// Extends or implements it.
+    Inherit,
+}
+
+impl Role {
+    /// Every role.
+    pub const ALL: [Self; 6] = [Self::Call, Self::Read, Self::Write, Self::Import, Self::Type, Self::Inherit];
+
+    /// The role's name in answers.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Call => "call",
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Import => "import",
+            Self::Type => "type",
+            Self::Inherit => "inherit",
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Where names are visible.
+
+use bitflags::bitflags;
+use serde::{Deserialize, Serialize};
+
+use crate::{DefId, ExprId, ScopeId};
+
+/// A set of names. A bare name is looked up in a scope's own definitions, then in its globs, then
+/// in its parent.
+///
+/// Lowering expresses a language's lookup order by how it chains scopes. Where methods do not see
+/// their class's members as bare names, their parent skips the [`ScopeKind::Members`] scope.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scope {
+    /// What the scope holds.
+    pub kind: ScopeKind,
+    /// Where the lookup of a bare name goes next.
+    pub parent: Option<ScopeId>,
+    /// The definition that the scope belongs to.
+    pub owner: Option<DefId>,
+    /// Whether the scope lies within a function or block.
+    pub local: bool,
+}
+
+/// What a [`Scope`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ScopeKind {
+    /// The top level of a file or of a namespace.
+    Module,
+    /// The type parameters of a type, an extension or a function.
+    Header,
+    /// The members of a type, an object or an extension.
+    Members,
+    /// Parameters and local names.
+    Block,
+}
+
+/// Makes every member of a module or type visible in a scope: `from m import *`, `use Enum::*`,
+/// and also a file's own package and its language's builtins.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Glob {
+    /// The scope that gains the names.
+    pub scope: ScopeId,
+    /// The module or type that has them.
+    pub source: ExprId,
+}
+
+bitflags! {
+    /// The namespaces that a definition occupies or a lookup searches. They match when they overlap.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    pub struct Spaces: u8 {
+        /// Types and modules.
+        const TYPE = 1;
+        /// Variables and fields.
+        const VALUE = 2;
+        /// Methods, where a field may share a method's name.
+        const METHOD = 4;
+        /// Macros.
+        const MACRO = 8;
+    }
+}

@@ -1,0 +1,1 @@
+//! The always fresh store of crowfly's per-file facts.

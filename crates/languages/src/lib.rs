@@ -1,0 +1,49 @@
+//! The languages that crowfly reads.
+//!
+//! Each family has one folder with three things: a **lowering** from syntax to facts, which sees
+//! one file at a time; the [`Rules`] of its module system; and a **prelude**, stubs of its standard
+//! library written in the language itself.
+
+mod go;
+mod java;
+mod paths;
+mod python;
+mod rust;
+mod syntax;
+mod typescript;
+
+use crowfly_facts::FileFacts;
+use crowfly_resolve::Rules;
+
+/// Every family of languages.
+pub static FAMILIES: &[&Family] =
+    &[&go::FAMILY, &java::FAMILY, &python::FAMILY, &rust::FAMILY, &typescript::FAMILY];
+
+/// Languages that share a front end and a module system, as TypeScript and JavaScript do.
+pub struct Family {
+    /// Its languages.
+    pub languages: &'static [Language],
+    /// Turns the text of the file at a path into facts. It steps over what it cannot read.
+    pub lower: fn(path: &str, text: &str) -> FileFacts,
+    /// Makes rules for one state of a project.
+    pub rules: fn() -> Box<dyn Rules>,
+    /// Paths below [`PRELUDE_ROOT`](crowfly_resolve::PRELUDE_ROOT), each with its text.
+    pub preludes: &'static [(&'static str, &'static str)],
+}
+
+/// One language.
+pub struct Language {
+    /// Its name in answers.
+    pub name: &'static str,
+    /// The endings of its files' names, without the dot.
+    pub extensions: &'static [&'static str],
+}
+
+/// The language of the file at `path`, with the position of its family in [`FAMILIES`].
+pub fn language_of(path: &str) -> Option<(usize, &'static Language)> {
+    let (_, extension) = paths::file_name(path).rsplit_once('.')?;
+    FAMILIES.iter().enumerate().find_map(|(position, family)| {
+        let language = family.languages.iter().find(|language| language.extensions.contains(&extension))?;
+        Some((position, language))
+    })
+}

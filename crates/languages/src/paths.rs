@@ -1,0 +1,45 @@
+//! Arithmetic on root-relative paths with `/`. The root itself is the empty path.
+
+use crowfly_resolve::{FileId, Project};
+
+/// The folder that holds `path`.
+pub(crate) fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The last part of `path`.
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The folders around `path`, from the one that holds it out to the root.
+pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder(path)), |&inner| (!inner.is_empty()).then(|| folder(inner)))
+}
+
+/// `relative` as seen from `base`, without `.` and `..`; none if it leaves the root.
+pub(crate) fn join(base: &str, relative: &str) -> Option<String> {
+    let mut joined = base.to_owned();
+    for part in relative.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if joined.is_empty() => return None,
+            ".." => joined.truncate(folder(&joined).len()),
+            _ if joined.is_empty() => joined.push_str(part),
+            _ => joined.extend(["/", part]),
+        }
+    }
+    Some(joined)
+}
+
+/// How many folders, from the root down, two files have in common.
+pub(crate) fn shared_depth(left: &str, right: &str) -> usize {
+    folder(left).split('/').zip(folder(right).split('/')).take_while(|(a, b)| a == b && !a.is_empty()).count()
+}
+
+/// Every file called `name`, such as each `go.mod`.
+pub(crate) fn files_named(project: &dyn Project, name: &str) -> Vec<FileId> {
+    let mut files = project.files_under("");
+    files.retain(|&file| file_name(project.path(file)) == name);
+    files
+}

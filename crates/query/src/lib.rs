@@ -1,0 +1,1 @@
+//! The questions that crowfly answers, as text and JSON under a budget.

@@ -1,0 +1,56 @@
+//! What the resolver needs from a store of facts.
+
+use std::sync::Arc;
+
+use crowfly_facts::{DefId, FileFacts, KeyKind};
+
+use crate::Rules;
+
+/// Paths of prelude files start with this. No real file's path does.
+pub const PRELUDE_ROOT: &str = "/prelude/";
+
+/// A file of one [`Project`]. Handles ascend with the path, so sorting by them is reproducible.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub u32);
+
+/// One definition of one file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Symbol {
+    /// The file.
+    pub file: FileId,
+    /// The definition within it.
+    pub id: DefId,
+}
+
+/// An unchanging view of a tree: its source files, its other text files, and the preludes of its
+/// languages. Paths are relative to the root, with `/`.
+pub trait Project: Sync {
+    /// The facts of a file; empty ones if it is not source.
+    fn facts(&self, file: FileId) -> &FileFacts;
+
+    /// The path of a file.
+    fn path(&self, file: FileId) -> &str;
+
+    /// The file at a path.
+    fn file(&self, path: &str) -> Option<FileId>;
+
+    /// The files whose path starts with `prefix`, ascending.
+    fn files_under(&self, prefix: &str) -> Vec<FileId>;
+
+    /// The files that have a key, ascending. Called often, so worth caching.
+    fn files_with_key(&self, kind: KeyKind, key: &str) -> Arc<[FileId]>;
+
+    /// Every key of one kind, with the files that have it.
+    fn keys(&self, kind: KeyKind) -> Vec<(String, Vec<FileId>)>;
+
+    /// The text of a file, for rules that read manifests.
+    fn text(&self, file: FileId) -> Option<String>;
+
+    /// The rules of the file's language, if it is source.
+    fn rules(&self, file: FileId) -> Option<&dyn Rules>;
+
+    /// Whether the file is a stub of a standard library rather than part of the tree.
+    fn is_prelude(&self, file: FileId) -> bool {
+        self.path(file).starts_with(PRELUDE_ROOT)
+    }
+}

@@ -1,0 +1,134 @@
+//! What the resolver needs from a language.
+
+use std::sync::Arc;
+
+use crowfly_facts::KeyKind;
+
+use crate::{FileId, Project};
+
+/// Something that can be imported.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Module {
+    /// The exports of one file.
+    File(FileId),
+    /// The exports of several files together, or a folder of modules. The language names it.
+    Package(Arc<str>),
+}
+
+/// Where an import specifier leads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Imported {
+    /// To a module of the project or of the prelude.
+    Module(Module),
+    /// Out of the project.
+    External,
+    /// Perhaps into the project, but the rules cannot tell where. Its names become `possible`.
+    Unknown,
+}
+
+/// The module system of a language. One value serves one state of a project, so it may cache what
+/// it reads from manifests.
+pub trait Rules: Send + Sync {
+    /// How the language's types behave.
+    fn dialect(&self) -> &'static Dialect;
+
+    /// Follows the specifier of an `Expr::Module` in the file `from`.
+    fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported;
+
+    /// The name that qualifies the file's top-level symbols; empty if there is none.
+    fn module_name(&self, project: &dyn Project, file: FileId) -> String;
+
+    /// What `module.name` is when the module exports no such name.
+    fn submodule(&self, _project: &dyn Project, _from: FileId, _module: &Module, _name: &str) -> Imported {
+        Imported::Unknown
+    }
+
+    /// The files of a package that may export `name` to the file `from`.
+    fn package_files(&self, project: &dyn Project, _from: FileId, package: &str, name: &str) -> Vec<FileId> {
+        let members = project.files_with_key(KeyKind::Package, package);
+        let definers = project.files_with_key(KeyKind::Defines, name);
+        definers.iter().copied().filter(|file| members.binary_search(file).is_ok()).collect()
+    }
+
+    /// How a value of the prelude type `from` is passed as the different prelude type `to`, where
+    /// inheritance does not connect them.
+    fn conversion(&self, _from: &str, _to: &str) -> Option<Conversion> {
+        None
+    }
+}
+
+/// An implicit conversion between builtin types. An overload that needs only the earlier kind wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Conversion {
+    /// As good as subtyping: `int` to `long`.
+    Widening,
+    /// A last resort: `int` to `Integer`.
+    Boxing,
+}
+
+/// The traits of a type system that one resolver cannot read from facts. Start from
+/// [`Dialect::PLAIN`].
+#[derive(Debug)]
+pub struct Dialect {
+    /// Languages of one family use each other's symbols.
+    pub family: &'static str,
+    /// The prelude files, below [`PRELUDE_ROOT`](crate::PRELUDE_ROOT), that `Expr::Builtin` searches.
+    pub builtins: &'static [&'static str],
+    /// What joins the parts of a qualified name.
+    pub separator: &'static str,
+    /// Objects may have members that no type declares, and libraries may hand back the project's objects.
+    pub dynamic: bool,
+    /// A bare name finds the members, inherited ones too, of the types around it.
+    pub implicit_this: bool,
+    /// Each overload is a symbol of its own.
+    pub overloads_are_symbols: bool,
+    /// How members are inherited.
+    pub inheritance: Inheritance,
+    /// Assigning to a declared variable gives it the value's type, not just one arm of a union.
+    pub assignment_narrows: bool,
+    /// The builtin type that every type inherits from.
+    pub root_class: Option<&'static str>,
+    /// The builtin type, generic in its element, whose members tuples have.
+    pub tuple_class: Option<&'static str>,
+    /// The builtin type whose members functions have.
+    pub function_class: Option<&'static str>,
+    /// The member names that constructors are defined under, in order of preference.
+    pub constructors: &'static [&'static str],
+    /// The member that runs when an instance is called.
+    pub call_member: Option<&'static str>,
+    /// The method whose result is searched next when a type lacks a member.
+    pub dereference: Option<&'static str>,
+    /// The method that a class attribute's type may have to say what reading the attribute gives.
+    pub descriptor: Option<&'static str>,
+}
+
+impl Dialect {
+    /// A statically typed language with nothing unusual.
+    pub const PLAIN: Self = Self {
+        family: "",
+        builtins: &[],
+        separator: ".",
+        dynamic: false,
+        implicit_this: false,
+        overloads_are_symbols: false,
+        inheritance: Inheritance::Nominal,
+        assignment_narrows: false,
+        root_class: None,
+        tuple_class: None,
+        function_class: None,
+        constructors: &[],
+        call_member: None,
+        dereference: None,
+        descriptor: None,
+    };
+}
+
+/// How a type gets members from its bases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inheritance {
+    /// Bases are supertypes, searched left to right, each after all of its subtypes.
+    Nominal,
+    /// Bases are embedded: the shallowest member wins and nothing overrides. A type implements
+    /// every interface whose methods it has.
+    Embedding,
+}
