@@ -1,37 +1,301 @@
 //! What the front ends built on tree-sitter share.
+//!
+//! [`grammar!`] declares the node kinds and fields that a front end cares about. [`Tree::parse`]
+//! walks tree-sitter's tree once into a flat table of those enums, so lowering matches on plain
+//! values and visits children without cursors or allocation.
 
 use crowfly_facts::{Builder, Span};
-use tree_sitter::{Language, Node, Parser, Tree};
+use tree_sitter::{Language, Parser};
 
 /// Runs one step of a recursive walk on a stack that grows, so that deep nesting cannot overflow it.
 pub(crate) fn deeper<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 * 1024, 4 * 1024 * 1024, step)
 }
 
-/// Parses `text`, and records its first syntax error.
-pub(crate) fn parse(language: &Language, text: &str, builder: &mut Builder) -> Option<Tree> {
-    let mut parser = Parser::new();
-    parser.set_language(language).ok()?;
-    let tree = parser.parse(text, None)?;
-    if let Some(error) = first_error(tree.root_node()) {
-        builder.problem(error.start_byte() as u32, "syntax error");
-    }
-    Some(tree)
+/// Declares the enums `Syntax` and `Field`, and `Node` and `Tree` for them.
+///
+/// A node or field is its name in the grammar, in camel case. Any other named node is
+/// `Syntax::Other`. Keywords and punctuation are left out of the tree unless `tokens` lists them.
+///
+/// ```text
+/// grammar! {
+///     language: tree_sitter_java::LANGUAGE,
+///     nodes: [Block, ClassDeclaration],
+///     tokens: [Static = "static", Plus = "+"],
+///     fields: [Body, TypeParameters],
+/// }
+/// ```
+macro_rules! grammar {
+    (
+        language: $language:expr,
+        nodes: [$($node:ident),* $(,)?],
+        tokens: [$($token:ident = $spelling:literal),* $(,)?],
+        fields: [$($field:ident),* $(,)?] $(,)?
+    ) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) enum Syntax { Other, $($node,)* $($token,)* }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) enum Field { $($field,)* }
+
+        pub(super) type Node<'t> = $crate::syntax::Node<'t, Syntax>;
+        pub(super) type Tree<'t> = $crate::syntax::Tree<'t, Syntax>;
+
+        impl $crate::syntax::Grammar for Syntax {
+            type Field = Field;
+            const OTHER: Self = Self::Other;
+
+            fn tables() -> &'static $crate::syntax::Tables<Self> {
+                static TABLES: std::sync::OnceLock<$crate::syntax::Tables<Syntax>> = std::sync::OnceLock::new();
+                TABLES.get_or_init(|| {
+                    $crate::syntax::Tables::new(
+                        $language.into(),
+                        &[$((stringify!($node), Self::$node)),*],
+                        &[$(($spelling, Self::$token)),*],
+                        &[$((stringify!($field), Field::$field)),*],
+                    )
+                })
+            }
+        }
+    };
+}
+pub(crate) use grammar;
+
+/// The node kinds of one grammar; see [`grammar!`].
+pub(crate) trait Grammar: Copy + Eq + 'static {
+    type Field: Copy + Eq;
+    const OTHER: Self;
+
+    fn tables() -> &'static Tables<Self>;
 }
 
-fn first_error(mut node: Node<'_>) -> Option<Node<'_>> {
+/// A front end's kinds and fields, by tree-sitter's numeric ids.
+pub(crate) struct Tables<G: Grammar> {
+    language: Language,
+    kinds: Vec<Option<G>>,
+    fields: Vec<Option<G::Field>>,
+}
+
+impl<G: Grammar> Tables<G> {
+    pub(crate) fn new(
+        language: Language,
+        nodes: &[(&str, G)],
+        tokens: &[(&str, G)],
+        fields: &[(&str, G::Field)],
+    ) -> Self {
+        let mut kind_table = vec![None; language.node_kind_count()];
+        let nodes = nodes.iter().map(|&(name, kind)| (snake_case(name), true, kind));
+        let tokens = tokens.iter().map(|&(spelling, kind)| (spelling.to_owned(), false, kind));
+        for (name, named, kind) in nodes.chain(tokens) {
+            let id = language.id_for_node_kind(&name, named);
+            assert!(id != 0, "the grammar has no node `{name}`");
+            kind_table[usize::from(id)] = Some(kind);
+        }
+        let mut field_table = vec![None; language.field_count() + 1];
+        for &(name, field) in fields {
+            let id = language.field_id_for_name(snake_case(name));
+            let id = id.unwrap_or_else(|| panic!("the grammar has no field `{name}`"));
+            field_table[usize::from(id.get())] = Some(field);
+        }
+        Self { language, kinds: kind_table, fields: field_table }
+    }
+}
+
+fn snake_case(camel: &str) -> String {
+    let mut snake = String::new();
+    for letter in camel.chars() {
+        if letter.is_ascii_uppercase() && !snake.is_empty() {
+            snake.push('_');
+        }
+        snake.push(letter.to_ascii_lowercase());
+    }
+    snake
+}
+
+/// A node in preorder: its descendants are the entries that follow it, up to `after`.
+struct Entry<G: Grammar> {
+    kind: G,
+    field: Option<G::Field>,
+    named: bool,
+    span: Span,
+    after: u32,
+}
+
+/// The syntax of one file, without its comments and without the tokens that recovery made up.
+pub(crate) struct Tree<'t, G: Grammar> {
+    text: &'t str,
+    entries: Vec<Entry<G>>,
+    comments: Vec<Span>,
+}
+
+impl<'t, G: Grammar> Tree<'t, G> {
+    /// Parses `text`, and records its comments and its first syntax error.
+    pub(crate) fn parse(text: &'t str, builder: &mut Builder) -> Option<Self> {
+        let mut parser = Parser::new();
+        parser.set_language(&G::tables().language).ok()?;
+        let parsed = parser.parse(text, None)?;
+        if let Some(error) = first_error(parsed.root_node()) {
+            builder.problem(error.start_byte() as u32, "syntax error");
+        }
+        let entries = Vec::with_capacity(parsed.root_node().descendant_count());
+        let mut tree = Self { text, entries, comments: Vec::new() };
+        tree.flatten(parsed.walk());
+        tree.comments.iter().for_each(|&comment| builder.comment(comment));
+        (!tree.entries.is_empty()).then_some(tree)
+    }
+
+    /// The node of the whole file.
+    pub(crate) fn root(&self) -> Node<'_, G> {
+        Node { tree: self, index: 0 }
+    }
+
+    /// The comments that end just above `offset`, or before it on its line, as long as each starts
+    /// its own line and `is_doc` accepts its text. Empty if there are none.
+    pub(crate) fn doc_before(&self, offset: u32, is_doc: impl Fn(&str) -> bool) -> Span {
+        let mut doc = Span::default();
+        let mut next = offset as usize;
+        for comment in self.comments[..self.comments.partition_point(|it| it.end <= offset)].iter().rev() {
+            let start = comment.start as usize;
+            let text = self.text.get(comment.range()).unwrap_or_default().trim_end();
+            let gap = self.text.get(start + text.len()..next).unwrap_or_default();
+            let adjacent = gap.trim_end().is_empty() && gap.matches('\n').count() <= 1;
+            let before = self.text.get(..start).unwrap_or_default().trim_end_matches([' ', '\t']);
+            if !(adjacent && (before.is_empty() || before.ends_with('\n')) && is_doc(text)) {
+                break;
+            }
+            doc = Span::new(comment.start, doc.end.max((start + text.len()) as u32));
+            next = start;
+        }
+        doc
+    }
+
+    fn flatten(&mut self, mut cursor: tree_sitter::TreeCursor<'_>) {
+        let mut open = Vec::new();
+        loop {
+            if self.push(&cursor) && cursor.goto_first_child() {
+                open.push(self.entries.len() - 1);
+                continue;
+            }
+            while !cursor.goto_next_sibling() {
+                let Some(parent) = open.pop() else { return };
+                self.entries[parent].after = self.entries.len() as u32;
+                cursor.goto_parent();
+            }
+        }
+    }
+
+    /// Adds the cursor's node, and says whether it may have children to add.
+    fn push(&mut self, cursor: &tree_sitter::TreeCursor<'_>) -> bool {
+        let (node, tables) = (cursor.node(), G::tables());
+        let named = node.is_named();
+        let kind = tables.kinds.get(usize::from(node.kind_id())).copied().flatten();
+        if !named && kind.is_none() || node.is_missing() {
+            return false;
+        }
+        let span = node.byte_range().into();
+        if node.is_extra() && !node.is_error() {
+            self.comments.push(span);
+            return false;
+        }
+        let field = cursor.field_id().and_then(|id| tables.fields[usize::from(id.get())]);
+        let after = self.entries.len() as u32 + 1;
+        self.entries.push(Entry { kind: kind.unwrap_or(G::OTHER), field, named, span, after });
+        named
+    }
+}
+
+fn first_error(mut node: tree_sitter::Node<'_>) -> Option<tree_sitter::Node<'_>> {
     if !node.has_error() {
         return None;
     }
     while !node.is_error()
-        && let Some(child) = node.children(&mut node.walk()).find(Node::has_error)
+        && let Some(child) = node.children(&mut node.walk()).find(tree_sitter::Node::has_error)
     {
         node = child;
     }
     Some(node)
 }
 
-/// The bytes of a node.
-pub(crate) fn span(node: Node<'_>) -> Span {
-    node.byte_range().into()
+/// One node of a [`Tree`].
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'t, G: Grammar> {
+    tree: &'t Tree<'t, G>,
+    index: u32,
+}
+
+impl<G: Grammar> PartialEq for Node<'_, G> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl<'t, G: Grammar> Node<'t, G> {
+    pub(crate) fn kind(self) -> G {
+        self.entry().kind
+    }
+
+    /// The field of its parent that it fills.
+    pub(crate) fn role(self) -> Option<G::Field> {
+        self.entry().field
+    }
+
+    pub(crate) fn span(self) -> Span {
+        self.entry().span
+    }
+
+    pub(crate) fn start(self) -> u32 {
+        self.span().start
+    }
+
+    pub(crate) fn text(self) -> &'t str {
+        self.tree.text.get(self.span().range()).unwrap_or_default()
+    }
+
+    /// From its start up to `body`, without the space between: a signature. All of it if there is no body.
+    pub(crate) fn span_before(self, body: Option<Self>) -> Span {
+        let end = body.map_or(self.span().end, Self::start);
+        let head = self.tree.text.get(Span::new(self.start(), end).range()).unwrap_or_default();
+        Span::new(self.start(), self.start() + head.trim_end().len() as u32)
+    }
+
+    /// Its named children.
+    pub(crate) fn children(self) -> impl Iterator<Item = Self> {
+        self.children_and_tokens().filter(|child| child.entry().named)
+    }
+
+    /// Its named children, and the tokens that the front end listed.
+    pub(crate) fn children_and_tokens(self) -> impl Iterator<Item = Self> {
+        let end = self.entry().after;
+        let at = move |index: u32| (index < end).then_some(Self { tree: self.tree, index });
+        std::iter::successors(at(self.index + 1), move |child| at(child.entry().after))
+    }
+
+    /// Its first named child.
+    pub(crate) fn first(self) -> Option<Self> {
+        self.children().next()
+    }
+
+    /// Its first child or token of a kind.
+    pub(crate) fn child(self, kind: G) -> Option<Self> {
+        self.children_and_tokens().find(|child| child.kind() == kind)
+    }
+
+    /// Whether it has a child or token of a kind.
+    pub(crate) fn has(self, kind: G) -> bool {
+        self.child(kind).is_some()
+    }
+
+    /// The first child or token in a field.
+    pub(crate) fn field(self, field: G::Field) -> Option<Self> {
+        self.fields(field).next()
+    }
+
+    /// Every child or token in a field.
+    pub(crate) fn fields(self, field: G::Field) -> impl Iterator<Item = Self> {
+        self.children_and_tokens().filter(move |child| child.role() == Some(field))
+    }
+
+    fn entry(self) -> &'t Entry<G> {
+        &self.tree.entries[self.index as usize]
+    }
 }
