@@ -1,1 +1,26 @@
-//! The always fresh store of crowfly's per-file facts.
+//! Which files a tree has and what each says, never out of date.
+//!
+//! [`Index::refresh`] compares the tree with what is known and gives a [`Snapshot`], which the
+//! resolver reads as a [`Project`](crowfly_resolve::Project). The truth of a snapshot lives in the
+//! memory of one process. The SQLite store only saves work: whatever it lacks, has lost to another
+//! process or cannot take is made again from the file. Nothing here resolves a name.
+
+mod error;
+mod index;
+mod keys;
+mod reader;
+mod record;
+mod root;
+mod skip;
+mod snapshot;
+mod stamp;
+mod store;
+mod walk;
+mod words;
+
+pub use error::Error;
+pub use index::{Index, Options, Progress};
+pub use record::Trouble;
+pub use root::{find_root, same_repository};
+pub use skip::Skip;
+pub use snapshot::Snapshot;

@@ -1,1 +1,8 @@
-//! The questions that crowfly answers, as text and JSON under a budget.
+//! The questions that crowfly answers.
+
+mod export;
+mod source;
+mod view;
+
+pub use export::export_jsonl;
+pub use view::View;

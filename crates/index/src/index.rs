@@ -1,0 +1,223 @@
+//! Bringing what is known of a tree up to date.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::{env, io, thread};
+
+use crowfly_languages::{FAMILIES, language_of};
+use crowfly_resolve::PRELUDE_ROOT;
+use encoding_rs::{Encoding, UTF_8};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::reader::Reader;
+use crate::record::Record;
+use crate::root::{cache_folder, canonical};
+use crate::stamp::Stamp;
+use crate::store::{Change, Known, Store};
+use crate::walk::{Listing, sweep};
+use crate::{Error, Skip, Snapshot};
+
+/// Parsers and the resolver recurse. Untouched stack costs address space only.
+const STACK_BYTES: usize = 256 << 20;
+/// Files in one transaction: what a crash can lose, and what another process may have to wait for.
+const BATCH: usize = 256;
+
+/// Where caches go and how files are read.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The folder that holds the cache of each root. Without one, nothing is saved.
+    pub cache: Option<PathBuf>,
+    /// The label of the encoding of files without a byte order mark. UTF-8 if there is none.
+    pub encoding: Option<String>,
+}
+
+impl Options {
+    /// What `CROWFLY_CACHE_DIR` and `CROWFLY_ENCODING` say, else the user's cache folder and UTF-8.
+    pub fn from_environment() -> Self {
+        let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
+        Self {
+            cache: variable("CROWFLY_CACHE_DIR")
+                .map(PathBuf::from)
+                .or_else(|| Some(dirs::cache_dir()?.join("crowfly"))),
+            encoding: variable("CROWFLY_ENCODING").map(|label| label.to_string_lossy().into_owned()),
+        }
+    }
+}
+
+/// How far a refresh has come with the files that it must read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// Files read so far.
+    pub done: usize,
+    /// Files to read in all.
+    pub total: usize,
+    /// Those of `done` whose content was new.
+    pub indexed: usize,
+}
+
+/// The index of one tree.
+pub struct Index {
+    reader: Arc<Reader>,
+    store: Arc<Store>,
+    cache: Option<PathBuf>,
+    known: FxHashMap<String, Known>,
+    latest: Option<Arc<Snapshot>>,
+}
+
+impl Index {
+    /// Opens the index of the tree at `root` without looking at the tree. The first call also gives
+    /// rayon's global pool the large stacks that lowering and resolving need.
+    pub fn open(root: &Path, options: &Options) -> Result<Self, Error> {
+        // It fails only if the pool is running already.
+        let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
+        let root = canonical(root)?;
+        let encoding = match &options.encoding {
+            Some(label) => Encoding::for_label_no_replacement(label.as_bytes())
+                .ok_or_else(|| Error::Encoding(label.clone()))?,
+            None => UTF_8,
+        };
+        let folder = options.cache.as_deref().map(|cache| cache_folder(cache, &root));
+        let (store, known) = Store::open(folder.as_deref(), encoding.name());
+        Ok(Self {
+            reader: Arc::new(Reader { root, encoding }),
+            store: Arc::new(store),
+            cache: options.cache.as_deref().and_then(|cache| canonical(cache).ok()),
+            known: known.into_iter().map(|known| (known.record.path.clone(), known)).collect(),
+            latest: None,
+        })
+    }
+
+    /// The folder that paths are relative to.
+    pub fn root(&self) -> &Path {
+        &self.reader.root
+    }
+
+    /// The tree as it is now: every write that finished before this call is in the snapshot. While
+    /// nothing changes it is the same snapshot, with all that it has loaded.
+    pub fn refresh(&mut self, progress: &mut dyn FnMut(Progress)) -> Result<Arc<Snapshot>, Error> {
+        let Listing { mut files, mut skipped } = sweep(self.root(), self.cache.as_deref())?;
+        files.extend(preludes_for(&files));
+        let mut changed = self.forget_all_but(&files);
+        // A snapshot can find that a file differs although its stamp does not.
+        let doubted = self.latest.take_if(|latest| latest.is_outdated()).map(|it| it.outdated_paths());
+        let doubted = doubted.unwrap_or_default();
+        files.retain(|(path, stamp)| {
+            stamp.is_none()
+                || self.known.get(path).is_none_or(|it| it.stamp != *stamp)
+                || doubted.contains(path)
+        });
+        changed |= self.read(files, &mut skipped, progress);
+        skipped.extend(
+            self.known
+                .iter()
+                .filter_map(|(path, it)| Some((it.record.summary.skip.clone()?, path)))
+                .map(|(skip, path)| (path.clone(), skip)),
+        );
+        skipped.sort_unstable_by(|left, right| left.0.cmp(&right.0));
+        let snapshot =
+            self.latest.take().filter(|it| !changed && it.skipped() == skipped).unwrap_or_else(|| {
+                let records = self.known.values().map(|known| Arc::clone(&known.record));
+                let records = records.filter(|record| record.summary.skip.is_none()).collect();
+                Arc::new(Snapshot::new(Arc::clone(&self.reader), Arc::clone(&self.store), records, skipped))
+            });
+        self.latest = Some(Arc::clone(&snapshot));
+        Ok(snapshot)
+    }
+
+    /// Returns whether any file is gone.
+    fn forget_all_but(&mut self, files: &[(String, Option<Stamp>)]) -> bool {
+        let present: FxHashSet<&str> = files.iter().map(|(path, _)| path.as_str()).collect();
+        let gone = self.known.extract_if(|path, _| !present.contains(path.as_str()));
+        let removals: Vec<Change> = gone.map(|(path, _)| Change::Remove(path)).collect();
+        if !removals.is_empty() {
+            self.store.write(&removals);
+        }
+        !removals.is_empty()
+    }
+
+    /// Reads files in parallel while this thread saves them. Returns whether any content differs.
+    fn read(
+        &mut self,
+        files: Vec<(String, Option<Stamp>)>,
+        skipped: &mut Vec<(String, Skip)>,
+        progress: &mut dyn FnMut(Progress),
+    ) -> bool {
+        if files.is_empty() {
+            return false;
+        }
+        let mut state = Progress { done: 0, total: files.len(), indexed: 0 };
+        let work: Vec<_> = files.into_iter().map(|file| (self.known.get(&file.0).cloned(), file)).collect();
+        let (sender, receiver) = mpsc::sync_channel(BATCH);
+        let reader = &*self.reader;
+        let mut lost = false;
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                work.into_par_iter().with_max_len(16).for_each_with(
+                    sender,
+                    |sender, (old, (path, stamp))| {
+                        // The receiver outlives this thread.
+                        let _ = sender.send(examine(reader, path, stamp, old));
+                    },
+                );
+            });
+            let mut batch = Vec::new();
+            for outcome in receiver {
+                state.done += 1;
+                state.indexed += usize::from(matches!(outcome, Outcome::New(..)));
+                match outcome {
+                    Outcome::Same => {}
+                    Outcome::Touched(known) => batch.push(remember(&mut self.known, known, None)),
+                    Outcome::New(known, facts) => batch.push(remember(&mut self.known, known, facts)),
+                    Outcome::Failed(path, error) => {
+                        lost |= self.known.remove(&path).is_some();
+                        if error.kind() != io::ErrorKind::NotFound {
+                            skipped.push((path, Skip::Unreadable(error.kind().to_string())));
+                        }
+                    }
+                }
+                if batch.len() == BATCH || state.done == state.total && !batch.is_empty() {
+                    self.store.write(&std::mem::take(&mut batch));
+                }
+                progress(state);
+            }
+        });
+        lost || state.indexed > 0
+    }
+}
+
+enum Outcome {
+    Same,
+    /// The same content under another stamp.
+    Touched(Known),
+    New(Known, Option<Vec<u8>>),
+    Failed(String, io::Error),
+}
+
+fn examine(reader: &Reader, path: String, stamp: Option<Stamp>, old: Option<Known>) -> Outcome {
+    let text = match reader.read(&path) {
+        Ok(text) => text,
+        Err(error) => return Outcome::Failed(path, error),
+    };
+    match old.filter(|old| old.record.summary.hash == text.hash) {
+        Some(old) if old.stamp == stamp => Outcome::Same,
+        Some(old) => Outcome::Touched(Known { stamp, ..old }),
+        None => {
+            let (record, facts) = Record::of_text(path, &text);
+            Outcome::New(Known { stamp, record: Arc::new(record) }, facts)
+        }
+    }
+}
+
+fn remember(all: &mut FxHashMap<String, Known>, known: Known, facts: Option<Vec<u8>>) -> Change {
+    all.insert(known.record.path.clone(), known.clone());
+    Change::Put(known, facts)
+}
+
+/// The prelude files of the families that `files` belong to.
+fn preludes_for(files: &[(String, Option<Stamp>)]) -> Vec<(String, Option<Stamp>)> {
+    let families: BTreeSet<usize> = files.iter().filter_map(|(path, _)| Some(language_of(path)?.0)).collect();
+    let preludes = families.into_iter().flat_map(|family| FAMILIES[family].preludes);
+    preludes.map(|(name, _)| ([PRELUDE_ROOT, name].concat(), Some(Stamp::FIXED))).collect()
+}

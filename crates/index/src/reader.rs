@@ -1,0 +1,44 @@
+//! From a path to its text.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use encoding_rs::Encoding;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::record::prelude;
+use crate::skip::MAX_FILE_BYTES;
+
+/// Reads the files of one tree, and the preludes.
+pub(crate) struct Reader {
+    pub(crate) root: PathBuf,
+    pub(crate) encoding: &'static Encoding,
+}
+
+/// A file's text, without a byte order mark and with `\n` for every CRLF.
+pub(crate) struct Text {
+    pub(crate) text: String,
+    pub(crate) hash: u64,
+    pub(crate) first_undecodable: Option<usize>,
+}
+
+impl Reader {
+    pub(crate) fn read(&self, path: &str) -> io::Result<Text> {
+        if let Some((_, text)) = prelude(path) {
+            return Ok(Text {
+                text: text.to_owned(),
+                hash: xxh3_64(text.as_bytes()),
+                first_undecodable: None,
+            });
+        }
+        let file = File::open(self.root.join(path))?;
+        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(MAX_FILE_BYTES) as usize + 1);
+        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        let (text, _, malformed) = self.encoding.decode(&bytes);
+        let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
+        let text = if has_returns { text.replace("\r\n", "\n") } else { text.into_owned() };
+        let first_undecodable = malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
+        Ok(Text { text, hash: xxh3_64(&bytes), first_undecodable })
+    }
+}

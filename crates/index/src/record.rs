@@ -1,0 +1,103 @@
+//! What is known of one version of one file.
+
+use std::panic;
+use std::sync::OnceLock;
+
+use crowfly_facts::FileFacts;
+use crowfly_languages::{FAMILIES, language_of};
+use crowfly_resolve::PRELUDE_ROOT;
+use serde::{Deserialize, Serialize};
+
+use crate::reader::Text;
+use crate::{Skip, keys, words};
+
+/// Something in an indexed file that could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Trouble {
+    /// The line where it starts.
+    pub line: u32,
+    /// What is wrong.
+    pub message: String,
+}
+
+/// One version of one file. Snapshots share it for as long as the file stays the same.
+pub(crate) struct Record {
+    pub(crate) path: String,
+    /// The position of its family in `FAMILIES`, if it is source.
+    pub(crate) family: Option<usize>,
+    pub(crate) summary: Summary,
+    /// The filter of its words; empty for a prelude or a skipped file.
+    pub(crate) words: Vec<u8>,
+    pub(crate) facts: OnceLock<Box<FileFacts>>,
+}
+
+/// The part of a record that every question needs.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Summary {
+    pub(crate) hash: u64,
+    pub(crate) skip: Option<Skip>,
+    pub(crate) trouble: Option<Trouble>,
+    pub(crate) keys: String,
+}
+
+impl Record {
+    pub(crate) fn new(path: String, summary: Summary, words: Vec<u8>) -> Self {
+        let family = match prelude(&path) {
+            Some((family, _)) => Some(family),
+            None => language_of(&path).map(|(family, _)| family),
+        };
+        Self { path, family, summary, words, facts: OnceLock::new() }
+    }
+
+    /// Indexes a text. The facts come back apart and encoded, to be stored and loaded on demand.
+    pub(crate) fn of_text(path: String, text: &Text) -> (Self, Option<Vec<u8>>) {
+        let summary =
+            Summary { hash: text.hash, skip: Skip::by_text(&path, &text.text), ..Summary::default() };
+        let mut record = Self::new(path, summary, Vec::new());
+        if record.summary.skip.is_some() {
+            return (record, None);
+        }
+        if !record.is_prelude() {
+            record.words = words::filter(&text.text);
+        }
+        let facts = record.lower(&text.text);
+        let problem = facts.as_ref().and_then(|facts| facts.problems.iter().min_by_key(|it| it.offset));
+        let problem = problem.map(|it| (it.offset as usize, it.message.as_str()));
+        let undecodable = text.first_undecodable.map(|offset| (offset, UNDECODABLE));
+        record.summary.trouble = problem.or(undecodable).map(|(offset, message)| {
+            let before = &text.text.as_bytes()[..offset.min(text.text.len())];
+            Trouble {
+                line: memchr::memchr_iter(b'\n', before).count() as u32 + 1,
+                message: message.to_owned(),
+            }
+        });
+        record.summary.keys = facts.as_ref().map(keys::pack).unwrap_or_default();
+        let encoded = facts.and_then(|facts| postcard::to_stdvec(&facts).ok());
+        (record, encoded)
+    }
+
+    pub(crate) fn is_prelude(&self) -> bool {
+        self.path.starts_with(PRELUDE_ROOT)
+    }
+
+    /// The facts of a source file. A fault in a front end costs this file's facts and nothing else.
+    pub(crate) fn lower(&self, text: &str) -> Option<FileFacts> {
+        let (lower, path) = (FAMILIES[self.family?].lower, self.path.as_str());
+        Some(panic::catch_unwind(|| lower(path, text)).unwrap_or_else(|_| {
+            let mut builder = crowfly_facts::Builder::default();
+            builder
+                .problem(0, "crowfly failed on this file, so it is searched as plain text; please report it");
+            builder.finish()
+        }))
+    }
+}
+
+const UNDECODABLE: &str = "undecodable bytes; set CROWFLY_ENCODING if the project is not in UTF-8";
+
+/// The family and text of the prelude file at `path`.
+pub(crate) fn prelude(path: &str) -> Option<(usize, &'static str)> {
+    let name = path.strip_prefix(PRELUDE_ROOT)?;
+    FAMILIES.iter().enumerate().find_map(|(position, family)| {
+        family.preludes.iter().find(|(it, _)| *it == name).map(|&(_, text)| (position, text))
+    })
+}

@@ -1,0 +1,182 @@
+//! One unchanging state of a tree.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use crowfly_facts::{FileFacts, KeyKind};
+use crowfly_languages::{FAMILIES, language_of};
+use crowfly_resolve::{FileId, Project, Rules};
+use rustc_hash::FxHashSet;
+
+use crate::keys::{self, KeyTable};
+use crate::reader::Reader;
+use crate::record::Record;
+use crate::store::Store;
+use crate::words::Needle;
+use crate::{Skip, Trouble};
+
+/// Room for every [`KeyKind`].
+const KEY_KINDS: usize = 16;
+
+/// One state of a tree. Text and facts are loaded when first needed; if a file has changed by then,
+/// it reads as empty and the snapshot [is outdated](Self::is_outdated).
+pub struct Snapshot {
+    reader: Arc<Reader>,
+    store: Arc<Store>,
+    records: Vec<Arc<Record>>,
+    skipped: Vec<(String, Skip)>,
+    rules: Vec<OnceLock<Box<dyn Rules>>>,
+    key_tables: [OnceLock<KeyTable>; KEY_KINDS],
+    no_facts: FileFacts,
+    outdated: Mutex<FxHashSet<String>>,
+}
+
+impl Snapshot {
+    pub(crate) fn new(
+        reader: Arc<Reader>,
+        store: Arc<Store>,
+        mut records: Vec<Arc<Record>>,
+        skipped: Vec<(String, Skip)>,
+    ) -> Self {
+        records.sort_unstable_by(|left, right| left.path.cmp(&right.path));
+        Self {
+            reader,
+            store,
+            records,
+            skipped,
+            rules: FAMILIES.iter().map(|_| OnceLock::new()).collect(),
+            key_tables: Default::default(),
+            no_facts: FileFacts::default(),
+            outdated: Mutex::default(),
+        }
+    }
+
+    /// The folder that paths are relative to.
+    pub fn root(&self) -> &Path {
+        &self.reader.root
+    }
+
+    /// The file that holds the cache, or why nothing is being saved.
+    pub fn cache(&self) -> Result<&Path, String> {
+        self.store.failure().map_or_else(|| Ok(self.store.path().unwrap_or(Path::new(""))), Err)
+    }
+
+    /// One more than the highest [`FileId`], preludes included.
+    pub fn file_count(&self) -> usize {
+        self.records.len()
+    }
+
+    /// The files of the tree, ascending. Preludes are not among them.
+    pub fn files(&self) -> impl Iterator<Item = FileId> {
+        self.numbered().filter(|(_, record)| !record.is_prelude()).map(|(file, _)| file)
+    }
+
+    /// The name of the file's language, if it is source.
+    pub fn language(&self, file: FileId) -> Option<&'static str> {
+        language_of(self.path(file)).map(|(_, language)| language.name)
+    }
+
+    /// The first thing in the file that could not be read.
+    pub fn trouble(&self, file: FileId) -> Option<&Trouble> {
+        self.record(file).summary.trouble.as_ref()
+    }
+
+    /// What no ignore rule covers but is left out all the same, by path. A folder's ends in `/`.
+    pub fn skipped(&self) -> &[(String, Skip)] {
+        &self.skipped
+    }
+
+    /// The files of the tree that may contain `name`, as a whole word or between the underscores of a
+    /// longer one, ascending. None that does is missing; a few that do not may be there.
+    pub fn files_that_may_contain(&self, name: &str) -> Vec<FileId> {
+        let needle = Needle::new(name);
+        self.numbered().filter(|(_, record)| needle.may_be_in(&record.words)).map(|(file, _)| file).collect()
+    }
+
+    /// Whether a file turned out to have changed since the snapshot was made. What was worked out
+    /// from it must then be thrown away, and the question asked again after a refresh.
+    pub fn is_outdated(&self) -> bool {
+        !self.outdated().is_empty()
+    }
+
+    pub(crate) fn outdated_paths(&self) -> FxHashSet<String> {
+        self.outdated().clone()
+    }
+
+    fn outdated(&self) -> MutexGuard<'_, FxHashSet<String>> {
+        self.outdated.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn record(&self, file: FileId) -> &Record {
+        &self.records[file.0 as usize]
+    }
+
+    fn numbered(&self) -> impl Iterator<Item = (FileId, &Record)> {
+        (0..).map(FileId).zip(self.records.iter().map(Arc::as_ref))
+    }
+
+    fn keys_of_kind(&self, kind: KeyKind) -> impl Iterator<Item = (&str, FileId)> {
+        self.numbered().flat_map(move |(file, record)| {
+            keys::unpack(&record.summary.keys, kind).map(move |key| (key, file))
+        })
+    }
+}
+
+impl Project for Snapshot {
+    fn facts(&self, file: FileId) -> &FileFacts {
+        let record = self.record(file);
+        if let Some(facts) = record.facts.get() {
+            return facts;
+        }
+        // Once a file has read as empty it must stay so here, or its handles would change meaning.
+        if record.family.is_none() || self.outdated().contains(&record.path) {
+            return &self.no_facts;
+        }
+        match self.store.facts(record).or_else(|| record.lower(&self.text(file)?)) {
+            Some(facts) => record.facts.get_or_init(|| Box::new(facts)),
+            None => &self.no_facts,
+        }
+    }
+
+    fn path(&self, file: FileId) -> &str {
+        &self.record(file).path
+    }
+
+    fn file(&self, path: &str) -> Option<FileId> {
+        let position = self.records.binary_search_by(|record| record.path.as_str().cmp(path));
+        position.ok().map(|position| FileId(position as u32))
+    }
+
+    fn files_under(&self, prefix: &str) -> Vec<FileId> {
+        let start = self.records.partition_point(|record| record.path.as_str() < prefix);
+        let count = self.records[start..].partition_point(|record| record.path.starts_with(prefix));
+        (start as u32..(start + count) as u32).map(FileId).collect()
+    }
+
+    fn files_with_key(&self, kind: KeyKind, key: &str) -> Arc<[FileId]> {
+        self.key_tables[kind as usize].get_or_init(|| KeyTable::new(self.keys_of_kind(kind))).get(key)
+    }
+
+    fn keys(&self, kind: KeyKind) -> Vec<(String, Vec<FileId>)> {
+        let mut files_by_key: BTreeMap<&str, Vec<FileId>> = BTreeMap::new();
+        for (key, file) in self.keys_of_kind(kind) {
+            files_by_key.entry(key).or_default().push(file);
+        }
+        files_by_key.into_iter().map(|(key, files)| (key.to_owned(), files)).collect()
+    }
+
+    fn text(&self, file: FileId) -> Option<String> {
+        let record = self.record(file);
+        let text = self.reader.read(&record.path).ok().filter(|text| text.hash == record.summary.hash);
+        if text.is_none() {
+            self.outdated().insert(record.path.clone());
+        }
+        text.map(|text| text.text)
+    }
+
+    fn rules(&self, file: FileId) -> Option<&dyn Rules> {
+        let family = self.record(file).family?;
+        Some(self.rules[family].get_or_init(FAMILIES[family].rules).as_ref())
+    }
+}

@@ -1,0 +1,205 @@
+//! The SQLite file that carries records from one process to the next.
+//!
+//! Each row is true of the file version that it names, whoever wrote it and whenever. So processes
+//! need no agreement beyond SQLite's own locks, and a failure here loses time, never an answer.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crowfly_facts::FileFacts;
+use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior, params};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::record::Record;
+use crate::stamp::Stamp;
+
+const PATIENCE: Duration = Duration::from_secs(10);
+
+const SCHEMA: &str = "
+    PRAGMA page_size = 8192;
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = OFF;
+    PRAGMA journal_size_limit = 8388608;
+    CREATE TABLE IF NOT EXISTS files (
+        path TEXT PRIMARY KEY, stamp INTEGER, summary BLOB NOT NULL, words BLOB NOT NULL, checksum INTEGER NOT NULL
+    );
+    CREATE TABLE IF NOT EXISTS facts (path TEXT PRIMARY KEY, checksum INTEGER NOT NULL, facts BLOB NOT NULL);
+";
+
+/// A record with the stamp that its file had when it was last compared.
+#[derive(Clone)]
+pub(crate) struct Known {
+    pub(crate) stamp: Option<Stamp>,
+    pub(crate) record: Arc<Record>,
+}
+
+/// One change to the store.
+pub(crate) enum Change {
+    /// A file's record, with its encoded facts if they are new.
+    Put(Known, Option<Vec<u8>>),
+    Remove(String),
+}
+
+pub(crate) struct Store {
+    path: Option<PathBuf>,
+    /// The open file, or why there is none.
+    connection: Mutex<Result<Connection, String>>,
+}
+
+impl Store {
+    /// Opens the store in `folder` and reads its records. A damaged one is started afresh.
+    pub(crate) fn open(folder: Option<&Path>, encoding: &str) -> (Self, Vec<Known>) {
+        let writer = xxh3_64([env!("CROWFLY_CODE_STAMP"), encoding].concat().as_bytes());
+        let path = folder.map(|folder| folder.join(format!("index-{writer:016x}.db")));
+        let opened =
+            path.as_deref().map_or_else(|| Err("there is no cache folder".to_owned()), open_or_replace);
+        let (connection, known) = match opened {
+            Ok((connection, known)) => (Ok(connection), known),
+            Err(cause) => (Err(cause), Vec::new()),
+        };
+        (Self { path, connection: Mutex::new(connection) }, known)
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Why nothing is being saved, if so.
+    pub(crate) fn failure(&self) -> Option<String> {
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner).as_ref().err().cloned()
+    }
+
+    /// The facts of exactly this version of the file, if they are here and intact.
+    pub(crate) fn facts(&self, record: &Record) -> Option<FileFacts> {
+        let (checksum, encoded): (i64, Vec<u8>) = self.with(|connection| {
+            let mut select = connection.prepare_cached("SELECT checksum, facts FROM facts WHERE path = ?")?;
+            select.query_row([&record.path], |row| Ok((row.get(0)?, row.get(1)?))).optional()
+        })??;
+        (checksum == facts_checksum(record, &encoded)).then(|| postcard::from_bytes(&encoded).ok())?
+    }
+
+    /// Applies all of the changes or none.
+    pub(crate) fn write(&self, changes: &[Change]) {
+        self.with(|connection| {
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            changes.iter().try_for_each(|change| apply(&transaction, change))?;
+            transaction.commit()
+        });
+    }
+
+    /// Runs `work` on the connection, and gives the store up if that fails.
+    fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Option<T> {
+        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let error = match work(connection.as_mut().ok()?) {
+            Ok(value) => return Some(value),
+            Err(error) if is_busy(&error) => return None,
+            Err(error) => error,
+        };
+        *connection = Err(error.to_string());
+        if let Some(path) = self.path.as_deref().filter(|_| is_damage(&error)) {
+            remove_stores(path, true);
+        }
+        None
+    }
+}
+
+fn open_or_replace(path: &Path) -> Result<(Connection, Vec<Known>), String> {
+    if !path.exists() {
+        let mut folders = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+        folders.recursive(true).create(path.parent().unwrap_or(path)).map_err(|error| error.to_string())?;
+        remove_stores(path, false);
+    }
+    let started = Instant::now();
+    let mut replaced = false;
+    loop {
+        match load(path) {
+            // SQLite does not wait by itself while another process turns the journal on.
+            Err(error) if is_busy(&error) && started.elapsed() < PATIENCE => {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            Err(error) if is_damage(&error) && !replaced => {
+                remove_stores(path, true);
+                replaced = true;
+            }
+            outcome => return outcome.map_err(|error| error.to_string()),
+        }
+    }
+}
+
+fn load(path: &Path) -> rusqlite::Result<(Connection, Vec<Known>)> {
+    let connection = Connection::open(path)?;
+    connection.busy_timeout(PATIENCE)?;
+    connection.execute_batch(SCHEMA)?;
+    let mut known = Vec::new();
+    {
+        let mut select = connection.prepare("SELECT path, stamp, summary, words, checksum FROM files")?;
+        let mut rows = select.query([])?;
+        while let Some(row) = rows.next()? {
+            let (path, summary, words): (String, Vec<u8>, Vec<u8>) = (row.get(0)?, row.get(2)?, row.get(3)?);
+            if row.get::<_, i64>(4)? == row_checksum(&path, &summary, &words)
+                && let Ok(summary) = postcard::from_bytes(&summary)
+            {
+                let stamp = row.get::<_, Option<i64>>(1)?.map(Stamp);
+                known.push(Known { stamp, record: Arc::new(Record::new(path, summary, words)) });
+            }
+        }
+    }
+    Ok((connection, known))
+}
+
+fn apply(connection: &Connection, change: &Change) -> rusqlite::Result<()> {
+    match change {
+        Change::Put(Known { stamp, record }, facts) => {
+            let summary = postcard::to_stdvec(&record.summary).unwrap_or_default();
+            let checksum = row_checksum(&record.path, &summary, &record.words);
+            let mut insert = connection.prepare_cached("REPLACE INTO files VALUES (?, ?, ?, ?, ?)")?;
+            insert.execute(params![record.path, stamp.map(|it| it.0), summary, record.words, checksum])?;
+            if let Some(facts) = facts {
+                let mut insert = connection.prepare_cached("REPLACE INTO facts VALUES (?, ?, ?)")?;
+                insert.execute(params![record.path, facts_checksum(record, facts), facts])?;
+            }
+        }
+        Change::Remove(path) => {
+            connection.prepare_cached("DELETE FROM files WHERE path = ?")?.execute([path])?;
+            connection.prepare_cached("DELETE FROM facts WHERE path = ?")?.execute([path])?;
+        }
+    }
+    Ok(())
+}
+
+fn row_checksum(path: &str, summary: &[u8], words: &[u8]) -> i64 {
+    [path.as_bytes(), summary, words].iter().fold(0, |seed, part| xxh3_64_with_seed(part, seed)).cast_signed()
+}
+
+/// Seeded with the content hash, so that the facts of another version fail it as damaged ones do.
+fn facts_checksum(record: &Record, encoded: &[u8]) -> i64 {
+    xxh3_64_with_seed(encoded, record.summary.hash).cast_signed()
+}
+
+fn is_busy(error: &rusqlite::Error) -> bool {
+    matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked))
+}
+
+/// An error without a code comes from a value of the wrong type, and `Unknown` from a foreign schema.
+fn is_damage(error: &rusqlite::Error) -> bool {
+    matches!(
+        error.sqlite_error_code(),
+        None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown)
+    )
+}
+
+/// Removes the stores that other builds left beside `path`, and if asked that one too, with their logs.
+fn remove_stores(path: &Path, own_too: bool) {
+    let own = path.file_name().unwrap_or_default().to_string_lossy();
+    for entry in path.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with("index-") && (own_too || !name.starts_with(&*own)) {
+            // One that is in use elsewhere may refuse; it goes next time.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}

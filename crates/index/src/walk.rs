@@ -1,0 +1,184 @@
+//! The sweep: every file of a tree that the ignore rules keep, with its stamp.
+
+use std::fs::{self, DirEntry};
+use std::io;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::SystemTime;
+
+use ignore::Match;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rayon::prelude::*;
+
+use crate::root::{common_git_folder, is_added_worktree};
+use crate::skip::{MAX_FILE_BYTES, is_manifest};
+use crate::stamp::Stamp;
+use crate::{Error, Skip};
+
+/// Within one folder, a later file's rules win.
+const IGNORE_FILES: [&str; 2] = [".gitignore", ".crowflyignore"];
+
+/// What a sweep saw, by path. A skipped folder's path ends in `/`.
+#[derive(Default)]
+pub(crate) struct Listing {
+    pub(crate) files: Vec<(String, Option<Stamp>)>,
+    pub(crate) skipped: Vec<(String, Skip)>,
+}
+
+impl Listing {
+    fn merge(mut self, mut other: Self) -> Self {
+        self.files.append(&mut other.files);
+        self.skipped.append(&mut other.skipped);
+        self
+    }
+
+    fn of_skipped(path: String, skip: Skip) -> Self {
+        Self { files: Vec::new(), skipped: vec![(path, skip)] }
+    }
+}
+
+/// Lists the tree at `root`, leaving out the folder `cache` if it lies within.
+pub(crate) fn sweep(root: &Path, cache: Option<&Path>) -> Result<Listing, Error> {
+    let walk = Walk { root, cache, started: SystemTime::now() };
+    let outer = outer_rules(root);
+    let listing = walk.folder("", &outer.iter().collect::<Vec<_>>());
+    listing.map_err(|cause| Error::Root { path: root.to_owned(), cause })
+}
+
+struct Walk<'a> {
+    root: &'a Path,
+    cache: Option<&'a Path>,
+    started: SystemTime,
+}
+
+impl Walk<'_> {
+    /// `prefix` is empty or ends in `/`. `outer` holds the ignore rules in force, weakest first.
+    fn folder(&self, prefix: &str, outer: &[&Gitignore]) -> io::Result<Listing> {
+        let folder = self.root.join(prefix);
+        let entries = fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()?;
+        let names: Vec<String> =
+            entries.iter().map(|it| it.file_name().to_string_lossy().into_owned()).collect();
+        let has = |wanted: &str| names.iter().any(|name| name == wanted);
+        if let Some(skip) = skip_by_marker(&folder, has).filter(|_| !prefix.is_empty()) {
+            return Ok(Listing::of_skipped(prefix.to_owned(), skip));
+        }
+        let own: Vec<Gitignore> = IGNORE_FILES
+            .iter()
+            .filter(|name| has(name))
+            .map(|name| rules(&folder, &folder.join(name)))
+            .collect();
+        let in_force: Vec<&Gitignore> = outer.iter().copied().chain(&own).collect();
+
+        let mut listing = Listing::default();
+        let mut folders = Vec::new();
+        for (entry, name) in entries.iter().zip(&names) {
+            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+            let absolute = entry.path();
+            if matches!(name.as_str(), ".git" | ".hg" | ".svn" | ".jj")
+                || is_folder && Some(absolute.as_path()) == self.cache
+                || is_ignored(&in_force, &absolute, is_folder)
+            {
+                continue;
+            }
+            if !is_folder {
+                self.file([prefix, name].concat(), name, entry, &mut listing);
+                continue;
+            }
+            let path = [prefix, name, "/"].concat();
+            match skip_by_folder_name(&folder, name, &names) {
+                Some(skip) => listing.skipped.push((path, skip)),
+                None => folders.push(path),
+            }
+        }
+        // Entries keep their folder open, and a deep tree would run out of handles.
+        drop(entries);
+        let below = folders.into_par_iter().map(|path| match self.folder(&path, &in_force) {
+            Ok(listing) => listing,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Listing::default(),
+            Err(error) => Listing::of_skipped(path, Skip::Unreadable(error.kind().to_string())),
+        });
+        Ok(below.reduce(Listing::default, Listing::merge).merge(listing))
+    }
+
+    fn file(&self, path: String, name: &str, entry: &DirEntry, listing: &mut Listing) {
+        // A file that has vanished since the folder was listed is no longer part of the tree.
+        let Ok(metadata) = entry.metadata() else { return };
+        let skip = if metadata.is_symlink() {
+            Some(Skip::Link)
+        } else if !metadata.is_file() {
+            Some(Skip::Special)
+        } else if name.contains(char::REPLACEMENT_CHARACTER) && entry.file_name().to_str().is_none() {
+            Some(Skip::Unreadable("its name is not Unicode".to_owned()))
+        } else {
+            Skip::by_file_name(name).or((metadata.len() > MAX_FILE_BYTES).then_some(Skip::TooLarge))
+        };
+        match skip {
+            Some(skip) => listing.skipped.push((path, skip)),
+            None => listing.files.push((path, Stamp::of(&metadata, self.started))),
+        }
+    }
+}
+
+fn skip_by_marker(folder: &Path, has: impl Fn(&str) -> bool) -> Option<Skip> {
+    if has("pyvenv.cfg") || has("conda-meta") {
+        Some(Skip::VirtualEnvironment)
+    } else if has("CACHEDIR.TAG") {
+        Some(Skip::Cache)
+    } else {
+        (has(".git") && is_added_worktree(folder)).then_some(Skip::Worktree)
+    }
+}
+
+fn skip_by_folder_name(parent: &Path, name: &str, siblings: &[String]) -> Option<Skip> {
+    match name {
+        "node_modules" => Some(Skip::Dependencies),
+        "__pycache__" => Some(Skip::Cache),
+        "dist" | "build" | "target" | "out" => {
+            let is_output = siblings.iter().any(|sibling| is_manifest(sibling)) && !git_tracks(parent, name);
+            is_output.then_some(Skip::BuildOutput)
+        }
+        _ => None,
+    }
+}
+
+fn git_tracks(parent: &Path, name: &str) -> bool {
+    // A repository's own configuration may name a program as its file monitor, which must not run.
+    let arguments = ["-c", "core.fsmonitor=false", "ls-files", "--", name];
+    let list = || Command::new("git").args(arguments).current_dir(parent).stdin(Stdio::null()).output();
+    parent.ancestors().any(|it| it.join(".git").exists())
+        && list().is_ok_and(|output| !output.stdout.is_empty())
+}
+
+fn is_ignored(in_force: &[&Gitignore], path: &Path, is_folder: bool) -> bool {
+    let mut verdicts = in_force.iter().rev().map(|rules| rules.matched(path, is_folder));
+    matches!(verdicts.find(|verdict| !verdict.is_none()), Some(Match::Ignore(_)))
+}
+
+/// The rules of one file. As in git, a line that is no pattern is passed over.
+fn rules(base: &Path, file: &Path) -> Gitignore {
+    let mut builder = GitignoreBuilder::new(base);
+    if file.is_file() {
+        builder.add(file);
+    }
+    builder.build().unwrap_or_else(|_| Gitignore::empty())
+}
+
+/// The rules that reach into `root` from the git repository around it, weakest first.
+fn outer_rules(root: &Path) -> Vec<Gitignore> {
+    let Some(top) = root.ancestors().find(|it| it.join(".git").exists()) else { return Vec::new() };
+    let mut all = vec![GitignoreBuilder::new(top).build_global().0];
+    all.extend(common_git_folder(top).map(|git| rules(top, &git.join("info/exclude"))));
+    let between: Vec<&Path> = root.ancestors().skip(1).take_while(|it| it.starts_with(top)).collect();
+    for folder in between.into_iter().rev() {
+        all.extend(IGNORE_FILES.iter().map(|name| rules(folder, &folder.join(name))));
+    }
+    // A root that is itself ignored is no part of that repository.
+    if all
+        .iter()
+        .any(|it| !it.is_empty() && root != top && it.matched_path_or_any_parents(root, true).is_ignore())
+    {
+        return Vec::new();
+    }
+    all.retain(|rules| !rules.is_empty());
+    all
+}
