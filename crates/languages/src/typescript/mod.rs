@@ -1,8 +1,84 @@
-//! Not written yet.
+//! TypeScript and JavaScript, parsed by oxc.
+//!
+//! A file has three outer scopes. The root imports the globals: the prelude, script files and
+//! `declare global` blocks. The top level lies inside it, and the exports inside that.
 
-pub(crate) static FAMILY: crate::Family = crate::Family {
-    languages: &[],
-    lower: |_, _| crowfly_facts::FileFacts::default(),
-    rules: || unimplemented!(),
-    preludes: &[],
+mod assignments;
+mod calls;
+mod classes;
+mod commonjs;
+mod conditions;
+mod declarations;
+mod expected;
+mod expressions;
+mod functions;
+mod jsdoc;
+mod jsx;
+mod literals;
+mod lowering;
+mod manifests;
+mod modules;
+mod nesting;
+mod parse;
+mod patterns;
+mod rules;
+mod statements;
+mod types;
+
+use crowfly_facts::Spaces;
+use crowfly_resolve::Dialect;
+
+use crate::{Family, Language};
+
+pub(crate) static FAMILY: Family = Family {
+    languages: &[
+        Language { name: "typescript", extensions: &["ts", "tsx", "mts", "cts"] },
+        Language { name: "javascript", extensions: &["js", "jsx", "mjs", "cjs"] },
+    ],
+    lower: parse::lower,
+    rules: || Box::new(rules::NodeRules::default()),
+    preludes: &[
+        (CORE_PRELUDE, include_str!("prelude/core.d.ts")),
+        (WEB_PRELUDE, include_str!("prelude/web.d.ts")),
+        (EVENTS_PRELUDE, include_str!("prelude/events.d.ts")),
+        (REACT_PRELUDE, include_str!("prelude/react.d.ts")),
+    ],
 };
+
+static DIALECT: Dialect = Dialect {
+    family: "typescript",
+    builtins: &[CORE_PRELUDE, WEB_PRELUDE],
+    dynamic: true,
+    root_class: Some("Object"),
+    tuple_class: Some("Array"),
+    function_class: Some("Function"),
+    constructors: &[CONSTRUCTOR],
+    call_member: Some(CALL_SIGNATURE),
+    ..Dialect::PLAIN
+};
+
+const CORE_PRELUDE: &str = "typescript/core.d.ts";
+const WEB_PRELUDE: &str = "typescript/web.d.ts";
+const EVENTS_PRELUDE: &str = "typescript/events.d.ts";
+const REACT_PRELUDE: &str = "typescript/react.d.ts";
+
+const CONSTRUCTOR: &str = "constructor";
+const CALL_SIGNATURE: &str = "()";
+
+/// The specifier, and the package, of everything that is visible without an import.
+const GLOBALS: &str = ":globals";
+/// The specifier of names that no project defines, such as HTML tags.
+const FOREIGN: &str = ":foreign";
+
+/// What may stand left of the dot in a type. `namespace A` and `interface A` do not collide.
+const NAMESPACE: Spaces = Spaces::MACRO;
+/// Statement labels.
+const LABEL: Spaces = Spaces::METHOD;
+
+fn is_javascript(path: &str) -> bool {
+    !path.ends_with("ts") && !path.ends_with("tsx")
+}
+
+fn is_declaration_file(path: &str) -> bool {
+    [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| path.ends_with(ending))
+}

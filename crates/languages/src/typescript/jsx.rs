@@ -1,0 +1,122 @@
+//! JSX. A tag calls its component with one object, which holds the attributes.
+
+use crowfly_facts::{Expr, ExprId, Flags, Kind, Role, Spaces};
+use oxc_ast::ast::{
+    self, JSXAttributeItem, JSXAttributeValue, JSXChild, JSXElementName, JSXMemberExpressionObject,
+};
+
+use super::expected::Expected;
+use super::expressions::Usage;
+use super::lowering::Lowering;
+use crate::syntax::deeper;
+
+impl Lowering<'_> {
+    pub(super) fn jsx_element(&mut self, element: &ast::JSXElement) -> ExprId {
+        let opening = &element.opening_element;
+        let call = self.builder.reserve();
+        let component = self.tag_name(&opening.name, Usage { role: Role::Call, call: Some(call) });
+        let wanted = component.map(|_| self.builder.add(Expr::ArgumentType { call, index: 0 }));
+        let properties = self.attributes(opening, wanted);
+        if let Some(component) = component {
+            let callee = self.applied(component, opening.type_arguments.as_deref());
+            let arguments = self.builder.arguments([properties.into()]);
+            self.builder.fill(call, Expr::Call { callee, arguments });
+        }
+        let children = wanted.map(|wanted| Expected::Member(wanted, self.builder.intern("children")));
+        self.children(&element.children, children.unwrap_or(Expected::Nothing));
+        if let Some(closing) = &element.closing_element {
+            self.tag_name(&closing.name, Role::Read.into());
+        }
+        self.primitive("Object")
+    }
+
+    pub(super) fn jsx_fragment(&mut self, fragment: &ast::JSXFragment) -> ExprId {
+        self.children(&fragment.children, Expected::Nothing);
+        self.primitive("Object")
+    }
+
+    /// The component that a tag names; none for an element of the platform.
+    fn tag_name(&mut self, name: &JSXElementName, usage: Usage) -> Option<ExprId> {
+        match name {
+            JSXElementName::IdentifierReference(it) => return Some(self.identifier(it, usage)),
+            JSXElementName::MemberExpression(it) => return Some(self.tag_member(it, usage)),
+            JSXElementName::ThisExpression(_) => return Some(self.this()),
+            JSXElementName::Identifier(it) if !it.name.contains('-') => {
+                self.refer_foreign(&it.name, it.span, usage.role)
+            }
+            JSXElementName::Identifier(_) | JSXElementName::NamespacedName(_) => {}
+        }
+        None
+    }
+
+    fn tag_member(&mut self, member: &ast::JSXMemberExpression, usage: Usage) -> ExprId {
+        let base = match &member.object {
+            JSXMemberExpressionObject::IdentifierReference(it) => self.identifier(it, Role::Read.into()),
+            JSXMemberExpressionObject::MemberExpression(it) => {
+                deeper(|| self.tag_member(it, Role::Read.into()))
+            }
+            JSXMemberExpressionObject::ThisExpression(_) => self.this(),
+        };
+        let property = &member.property;
+        let reached = self.builder.member(base, &property.name, Spaces::VALUE);
+        self.builder.refer(&property.name, property.span.start, usage.role, reached, usage.call);
+        reached
+    }
+
+    /// The object that a component receives. It is only there to infer type arguments from.
+    fn attributes(&mut self, opening: &ast::JSXOpeningElement, wanted: Option<ExprId>) -> ExprId {
+        let object = wanted.map(|_| self.builder.define_unnamed("", Kind::Object, self.span(opening.span)));
+        for item in &opening.attributes {
+            let attribute = match item {
+                JSXAttributeItem::Attribute(attribute) => attribute,
+                JSXAttributeItem::SpreadAttribute(spread) => {
+                    self.expression(&spread.argument, wanted.map_or(Expected::Nothing, Expected::Value));
+                    continue;
+                }
+            };
+            let key = attribute.name.as_identifier().filter(|key| !key.name.contains('-'));
+            let (Some(key), Some(expected), Some(object)) = (key, wanted, object) else {
+                if let Some(key) = key {
+                    self.refer_foreign(&key.name, key.span, Role::Write);
+                }
+                self.attribute_value(attribute, Expected::Nothing);
+                continue;
+            };
+            let name = self.builder.intern(&key.name);
+            let filled = self.builder.add(Expr::Key { expected, name });
+            self.refer(&key.name, key.span, Role::Write, filled);
+            let members = self.builder.members(object);
+            let field = self.define_in(members, &key.name, Kind::Field, key.span.start);
+            self.builder[field].flags = Flags::UNSPELLED;
+            self.builder[field].value =
+                Some(self.attribute_value(attribute, Expected::Member(expected, name)));
+        }
+        object.map_or(ExprId::UNKNOWN, |object| self.builder.add(Expr::Definition(object)))
+    }
+
+    fn attribute_value(&mut self, attribute: &ast::JSXAttribute, expected: Expected) -> ExprId {
+        match &attribute.value {
+            None => self.literal("Boolean", "true"),
+            Some(JSXAttributeValue::StringLiteral(text)) => self.literal("String", &text.value),
+            Some(JSXAttributeValue::ExpressionContainer(it)) => self.embedded(it, expected),
+            Some(JSXAttributeValue::Element(it)) => deeper(|| self.jsx_element(it)),
+            Some(JSXAttributeValue::Fragment(it)) => deeper(|| self.jsx_fragment(it)),
+        }
+    }
+
+    fn children(&mut self, children: &[JSXChild], expected: Expected) {
+        for child in children {
+            deeper(|| match child {
+                JSXChild::Text(_) => ExprId::UNKNOWN,
+                JSXChild::Element(it) => self.jsx_element(it),
+                JSXChild::Fragment(it) => self.jsx_fragment(it),
+                JSXChild::ExpressionContainer(it) => self.embedded(it, expected),
+                JSXChild::Spread(it) => self.value(&it.expression),
+            });
+        }
+    }
+
+    fn embedded(&mut self, container: &ast::JSXExpressionContainer, expected: Expected) -> ExprId {
+        container.expression.as_expression().map_or(ExprId::NULL, |it| self.expression(it, expected))
+    }
+}

@@ -1,0 +1,302 @@
+//! The state of lowering one file, and its smallest steps.
+
+use crowfly_facts::{
+    Builder, DefId, Expr, ExprId, FileFacts, Flags, FlowState, Kind, Role, ScopeId, ScopeKind, Spaces, Span,
+};
+use oxc_ast::ast;
+use rustc_hash::FxHashMap;
+
+use super::expected::Expected;
+use super::{FOREIGN, GLOBALS, NAMESPACE, is_javascript};
+
+/// Longer strings are prose, never a key or a discriminant.
+const MAX_LITERAL_LENGTH: usize = 48;
+
+pub(super) struct Lowering<'s> {
+    pub(super) builder: Builder,
+    pub(super) path: &'s str,
+    pub(super) text: &'s str,
+    pub(super) is_javascript: bool,
+    /// Whether the file imports or exports. Otherwise it is a script, and its names are global.
+    pub(super) is_module: bool,
+    /// Where `export` puts names: the file's exports, or those of the namespace being lowered.
+    pub(super) exports: ScopeId,
+    pub(super) frame: Frame,
+    pub(super) receiver: Receiver,
+    /// Where `infer` declares its type parameter.
+    pub(super) inference_scope: Option<ScopeId>,
+    /// Set while lowering a type parsed out of a comment: what to add to its offsets.
+    pub(super) comment_shift: Option<u32>,
+    /// Function declarations that are defined but not yet lowered, by the offset of their name.
+    pub(super) hoisted: FxHashMap<u32, DefId>,
+    /// Variables with neither type nor initial value, with all that is assigned to them.
+    pub(super) open_variables: FxHashMap<DefId, Vec<ExprId>>,
+    shared: FxHashMap<&'static str, ExprId>,
+}
+
+/// What belongs to the function being lowered.
+pub(super) struct Frame {
+    /// Where `var` declares.
+    pub(super) variables: ScopeId,
+    /// Earlier expressions belong to the code around the function.
+    pub(super) first_expression: ExprId,
+    pub(super) expected_result: Expected,
+    pub(super) returns: Vec<ExprId>,
+    pub(super) yields: Vec<ExprId>,
+    /// The states at each `break` of the innermost `switch`; none inside a loop.
+    pub(super) breaks: Option<Vec<FlowState>>,
+}
+
+impl Frame {
+    pub(super) fn new(variables: ScopeId, first_expression: ExprId) -> Self {
+        let (returns, yields) = (Vec::new(), Vec::new());
+        Self {
+            variables,
+            first_expression,
+            expected_result: Expected::Nothing,
+            returns,
+            yields,
+            breaks: None,
+        }
+    }
+}
+
+/// What `this` means.
+#[derive(Clone, Copy)]
+pub(super) struct Receiver {
+    pub(super) value: ExprId,
+    /// The type that `super` and the type `this` refer to.
+    pub(super) class: Option<DefId>,
+}
+
+impl Receiver {
+    pub(super) const UNKNOWN: Self = Self::of(ExprId::UNKNOWN);
+
+    pub(super) const fn of(value: ExprId) -> Self {
+        Self { value, class: None }
+    }
+}
+
+impl<'s> Lowering<'s> {
+    pub(super) fn file(
+        mut builder: Builder,
+        path: &'s str,
+        text: &'s str,
+        program: &ast::Program,
+    ) -> FileFacts {
+        let globals = builder.module(GLOBALS);
+        builder.glob(ScopeId::ROOT, globals);
+        let top = builder.enter(ScopeKind::Module, None);
+        let exports = builder.enter(ScopeKind::Module, None);
+        builder.scope = top;
+        builder.set_exports(exports);
+        let mut lowering = Self {
+            builder,
+            path,
+            text,
+            is_javascript: is_javascript(path),
+            is_module: [".mjs", ".cjs", ".mts", ".cts"].iter().any(|ending| path.ends_with(ending)),
+            exports,
+            frame: Frame::new(top, ExprId::UNKNOWN),
+            receiver: Receiver::UNKNOWN,
+            inference_scope: None,
+            comment_shift: None,
+            hoisted: FxHashMap::default(),
+            open_variables: FxHashMap::default(),
+            shared: FxHashMap::default(),
+        };
+        lowering.program(program);
+        lowering.builder.finish()
+    }
+
+    fn program(&mut self, program: &ast::Program) {
+        for comment in &program.comments {
+            self.builder.comment(self.span(comment.span));
+        }
+        self.jsdoc_declarations();
+        self.statements(&program.body);
+        self.close_variables();
+        self.publish(program);
+    }
+
+    /// The bytes of a node. Braces that were added to repair the file lie past its end.
+    pub(super) fn span(&self, span: ast::Span) -> Span {
+        let shifted = |offset: u32| offset.wrapping_add(self.comment_shift.unwrap_or(0));
+        let length = self.text.len() as u32;
+        Span::new(shifted(span.start).min(length), shifted(span.end).min(length))
+    }
+
+    pub(super) fn source(&self, span: ast::Span) -> &'s str {
+        self.text.get(self.span(span).range()).unwrap_or_default()
+    }
+
+    pub(super) fn expr(&self, expression: ExprId) -> Expr {
+        self.builder.facts()[expression]
+    }
+
+    /// The name or member behind a value, whatever has been learnt about it.
+    pub(super) fn without_flow(&self, expression: ExprId) -> ExprId {
+        match self.expr(expression) {
+            Expr::Flow { declared, .. } => declared,
+            _ => expression,
+        }
+    }
+
+    /// Runs `step`, then returns to the current scope.
+    pub(super) fn scoped<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.builder.scope;
+        let result = step(self);
+        self.builder.scope = outer;
+        result
+    }
+
+    pub(super) fn with_receiver<T>(&mut self, receiver: Receiver, step: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.receiver, receiver);
+        let result = step(self);
+        self.receiver = outer;
+        result
+    }
+
+    /// Defines a name in the namespaces that its kind occupies.
+    pub(super) fn define_in(&mut self, scope: ScopeId, name: &str, kind: Kind, offset: u32) -> DefId {
+        let id = self.builder.define_in(scope, name, kind, offset);
+        self.builder[id].spaces = match kind {
+            Kind::Interface | Kind::TypeAlias | Kind::TypeParameter => Spaces::TYPE,
+            Kind::Class | Kind::Variant => Spaces::TYPE | Spaces::VALUE,
+            Kind::Enum | Kind::Alias => Spaces::TYPE | Spaces::VALUE | NAMESPACE,
+            Kind::Module => Spaces::VALUE | NAMESPACE,
+            _ => Spaces::VALUE,
+        };
+        id
+    }
+
+    pub(super) fn define(&mut self, name: &ast::BindingIdentifier, kind: Kind) -> DefId {
+        self.define_in(self.builder.scope, &name.name, kind, self.span(name.span).start)
+    }
+
+    /// Defines a token that nothing can refer to, such as the label of a tuple's part.
+    pub(super) fn define_label(&mut self, name: &str, span: ast::Span) {
+        let id = self.builder.define(name, Kind::Parameter, self.span(span).start);
+        self.builder[id].spaces = Spaces::empty();
+    }
+
+    /// Defines an alias. Without a `token` of its own it is placed at the start of the file.
+    pub(super) fn alias(&mut self, scope: ScopeId, name: &str, token: Option<u32>, target: ExprId) -> DefId {
+        let id = self.define_in(scope, name, Kind::Alias, token.unwrap_or(0));
+        self.builder[id].value = Some(target);
+        if token.is_none() {
+            self.builder[id].flags = Flags::UNSPELLED;
+            self.builder[id].span = Span::default();
+        }
+        id
+    }
+
+    /// Gives a definition its whole declaration, and the comment above that.
+    pub(super) fn describe(&mut self, id: DefId, span: Span) {
+        self.builder[id].span = span;
+        self.builder[id].doc = self.doc_before(span.start);
+    }
+
+    /// Ends the signature of a definition where its body starts.
+    pub(super) fn sign(&mut self, id: DefId, body_start: u32) {
+        let definition = &self.builder[id];
+        let head =
+            self.text.get(definition.span.start as usize..definition.offset as usize).unwrap_or_default();
+        // Decorators on lines of their own are not part of it.
+        let skipped = head.rfind('\n').map_or(0, |newline| head.len() - head[newline..].trim_start().len());
+        let start = definition.span.start + skipped as u32;
+        let length =
+            self.text.get(start as usize..body_start as usize).map_or(0, |text| text.trim_end().len());
+        self.builder[id].signature = Span::new(start, start + length as u32);
+    }
+
+    /// The block comment, or run of line comments, that ends right before `offset`.
+    pub(super) fn doc_before(&self, offset: u32) -> Span {
+        let comments = &self.builder.facts().comments;
+        let mut doc = Span::new(offset, offset);
+        for comment in comments[..comments.partition_point(|it| it.end <= offset)].iter().rev() {
+            let gap = self.text.get(comment.end as usize..doc.start as usize).unwrap_or("?");
+            let is_block = self.text[comment.range()].starts_with("/*");
+            if !gap.trim_start().is_empty() || gap.matches('\n').count() > 1 + usize::from(is_block) {
+                break;
+            }
+            let before = self.text[..comment.start as usize].trim_end_matches([' ', '\t']);
+            let trails_code = gap.contains('\n') && !before.is_empty() && !before.ends_with('\n');
+            if trails_code || is_block && !doc.is_empty() && !self.text[comment.range()].starts_with("/**") {
+                break;
+            }
+            if is_block {
+                return *comment;
+            }
+            doc = Span::new(comment.start, if doc.is_empty() { comment.end } else { doc.end });
+        }
+        if doc.is_empty() { Span::default() } else { doc }
+    }
+
+    /// Records a use. Names in comments are mentions, even where they give a type.
+    pub(super) fn refer(&mut self, name: &str, span: ast::Span, role: Role, expression: ExprId) {
+        if self.comment_shift.is_none() {
+            self.builder.refer(name, span.start, role, expression, None);
+        }
+    }
+
+    /// Records a token whose meaning the platform gives.
+    pub(super) fn refer_foreign(&mut self, name: &str, span: ast::Span, role: Role) {
+        let platform = self.shared(FOREIGN, |builder| builder.module(FOREIGN));
+        let member = self.builder.member(platform, name, Spaces::VALUE);
+        self.refer(name, span, role, member);
+    }
+
+    /// The nearest definition of `name`, among those lowered so far.
+    pub(super) fn binding(&mut self, name: &str) -> Option<DefId> {
+        let name = self.builder.intern(name);
+        self.builder.binding(self.builder.scope, name)
+    }
+
+    /// The scope for the members of `owner`. It lies beside the owner, wherever the first is assigned.
+    pub(super) fn members(&mut self, owner: DefId) -> ScopeId {
+        self.scoped(|this| {
+            this.builder.scope = this.builder[owner].scope;
+            this.builder.members(owner)
+        })
+    }
+
+    /// Some value of a builtin type.
+    pub(super) fn primitive(&mut self, class: &'static str) -> ExprId {
+        self.shared(class, |builder| builder.literal(class, ""))
+    }
+
+    pub(super) fn literal(&mut self, class: &'static str, text: &str) -> ExprId {
+        if text.len() > MAX_LITERAL_LENGTH {
+            return self.primitive(class);
+        }
+        self.builder.literal(class, text)
+    }
+
+    pub(super) fn instance(&mut self, of_type: ExprId) -> ExprId {
+        if of_type <= ExprId::NULL { of_type } else { self.builder.add(Expr::Instance(of_type)) }
+    }
+
+    pub(super) fn type_of(&mut self, value: ExprId) -> ExprId {
+        if value <= ExprId::NULL { value } else { self.builder.add(Expr::TypeOf(value)) }
+    }
+
+    /// An instance of a generic prelude type whose argument is the type of `value`.
+    pub(super) fn container_of(&mut self, class: &str, value: ExprId) -> ExprId {
+        let (class, argument) = (self.builder.builtin(class), self.type_of(value));
+        let applied = self.builder.apply(class, &[argument]);
+        self.instance(applied)
+    }
+
+    pub(super) fn first_known(&mut self, first: ExprId, fallback: ExprId) -> ExprId {
+        if first == ExprId::UNKNOWN || fallback == ExprId::UNKNOWN {
+            return first.max(fallback);
+        }
+        let parts = self.builder.expressions([first, fallback]);
+        self.builder.add(Expr::FirstKnown(parts))
+    }
+
+    fn shared(&mut self, key: &'static str, make: impl FnOnce(&mut Builder) -> ExprId) -> ExprId {
+        *self.shared.entry(key).or_insert_with(|| make(&mut self.builder))
+    }
+}
