@@ -8,8 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::flow::Flow;
 use crate::{
-    Argument, DefId, Definition, Expr, ExprId, FileFacts, Flags, Glob, Kind, List, NameId, Problem, Reference,
-    Role, Scope, ScopeId, ScopeKind, Spaces, Span,
+    Argument, DefId, Definition, Expr, ExprId, FileFacts, Flags, Glob, Kind, List, NameId, Problem,
+    Reference, Role, Scope, ScopeId, ScopeKind, Spaces, Span,
 };
 
 /// Collects the facts of one file. Index it with a [`DefId`] to fill in a definition.

@@ -36,6 +36,8 @@ pub struct FileFacts {
     pub(crate) name_ends: Vec<u32>,
     #[serde(skip)]
     sorted: OnceLock<Sorted>,
+    #[serde(skip)]
+    by_scope: OnceLock<Vec<DefId>>,
 }
 
 /// Something in a file that lowering had to step over.
@@ -72,6 +74,7 @@ impl Default for FileFacts {
             name_text: String::new(),
             name_ends: Vec::new(),
             sorted: OnceLock::new(),
+            by_scope: OnceLock::new(),
         }
     }
 }
@@ -102,6 +105,17 @@ impl FileFacts {
     /// The definitions of a name in one scope, in the order of lowering.
     pub fn named_in(&self, scope: ScopeId, name: NameId) -> &[DefId] {
         let all = self.with_name(name);
+        let from = &all[all.partition_point(|&id| self[id].scope < scope)..];
+        &from[..from.partition_point(|&id| self[id].scope == scope)]
+    }
+
+    /// The definitions of one scope, in the order of lowering.
+    pub fn definitions_in(&self, scope: ScopeId) -> &[DefId] {
+        let all = self.by_scope.get_or_init(|| {
+            let mut all: Vec<DefId> = self.definitions().map(|(id, _)| id).collect();
+            all.sort_by_key(|&id| self[id].scope);
+            all
+        });
         let from = &all[all.partition_point(|&id| self[id].scope < scope)..];
         &from[..from.partition_point(|&id| self[id].scope == scope)]
     }
@@ -166,7 +180,9 @@ impl FileFacts {
     pub fn last_name(&self, mut expression: ExprId) -> Option<NameId> {
         loop {
             match self[expression] {
-                Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => return Some(name),
+                Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => {
+                    return Some(name);
+                }
                 Expr::Definition(id) => return Some(self[id].name),
                 Expr::Apply { base, .. } | Expr::Flow { declared: base, .. } => expression = base,
                 _ => return None,

@@ -177,11 +177,10 @@ impl Builder {
     /// The two outcomes of one test join to the untested value.
     fn join(&mut self, left: ExprId, right: ExprId) -> ExprId {
         match (self.facts[left], self.facts[right]) {
-            (Expr::Narrow { base, test, holds }, Expr::Narrow { base: other, test: same, holds: opposite })
-                if base == other && test == same && holds != opposite =>
-            {
-                base
-            }
+            (
+                Expr::Narrow { base, test, holds },
+                Expr::Narrow { base: other, test: same, holds: opposite },
+            ) if base == other && test == same && holds != opposite => base,
             _ => self.union([left, right]),
         }
     }

@@ -28,11 +28,9 @@ impl FileFacts {
                 Kind::Extension => keys.push((KeyKind::Extends, definition.name)),
                 Kind::Alias => {
                     let original = definition.value.and_then(|value| self.last_name(value));
-                    keys.extend(original.filter(|&it| it != definition.name).map(|it| (KeyKind::Renames, it)));
-                }
-                Kind::TypeAlias => {
-                    let original = definition.declared.and_then(|declared| self.last_name(declared));
-                    keys.extend(original.map(|it| (KeyKind::Renames, it)));
+                    keys.extend(
+                        original.filter(|&it| it != definition.name).map(|it| (KeyKind::Renames, it)),
+                    );
                 }
                 _ => {}
             }

@@ -4,10 +4,30 @@
 //! [`crowfly_facts`] on demand, and its answers never depend on the order of questions. It does no
 //! I/O and names no language: files come from a [`Project`], module systems from [`Rules`].
 
+mod annotations;
 mod api;
+mod calls;
+mod candidates;
+mod evaluator;
+mod hierarchy;
+mod identity;
+mod inference;
+mod lineage;
+mod meaning;
+mod members;
+mod memo;
+mod names;
+mod narrowing;
+mod operators;
+mod overloads;
 mod project;
+mod references;
 mod resolution;
 mod rules;
+mod signatures;
+mod substitution;
+mod types;
+mod values;
 
 pub use api::Resolver;
 pub use project::{FileId, PRELUDE_ROOT, Project, Symbol};

@@ -49,3 +49,14 @@ pub struct Resolution {
     /// as a definition, not as a use.
     pub defines: bool,
 }
+
+impl Resolution {
+    pub(crate) fn external() -> Self {
+        Self {
+            certainty: Certainty::External,
+            targets: Arc::default(),
+            also_possible: Arc::default(),
+            defines: false,
+        }
+    }
+}

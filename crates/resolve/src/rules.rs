@@ -43,6 +43,11 @@ pub trait Rules: Send + Sync {
         Imported::Unknown
     }
 
+    /// What a bare name is when no scope has it, such as the first word of a package or a sibling crate.
+    fn unbound(&self, _project: &dyn Project, _from: FileId, _name: &str) -> Imported {
+        Imported::External
+    }
+
     /// The files of a package that may export `name` to the file `from`.
     fn package_files(&self, project: &dyn Project, _from: FileId, package: &str, name: &str) -> Vec<FileId> {
         let members = project.files_with_key(KeyKind::Package, package);
@@ -86,6 +91,10 @@ pub struct Dialect {
     pub inheritance: Inheritance,
     /// Assigning to a declared variable gives it the value's type, not just one arm of a union.
     pub assignment_narrows: bool,
+    /// A subtype's attribute without a declared type is the declared one of its base.
+    pub declarations_govern_subtypes: bool,
+    /// Type parameters may be defined on their own, and then belong to whatever mentions them.
+    pub free_type_parameters: bool,
     /// The builtin type that every type inherits from.
     pub root_class: Option<&'static str>,
     /// The builtin type, generic in its element, whose members tuples have.
@@ -113,6 +122,8 @@ impl Dialect {
         overloads_are_symbols: false,
         inheritance: Inheritance::Nominal,
         assignment_narrows: false,
+        declarations_govern_subtypes: false,
+        free_type_parameters: false,
         root_class: None,
         tuple_class: None,
         function_class: None,

@@ -1,0 +1,275 @@
+//! Calls: which signature they run, what they give, and what they expect.
+
+use std::rc::Rc;
+
+use crowfly_facts::{ArgumentKind, Expr, Flags, Kind, Spaces};
+
+use crate::Symbol;
+use crate::evaluator::Evaluator;
+use crate::inference::Inference;
+use crate::meaning::{Defined, Hit, Meaning};
+use crate::types::{Bindings, Foreign, Signature, Site, Type};
+
+/// What a call runs, for one arm of its callee.
+#[derive(Clone, Debug)]
+pub(crate) enum Callee<'p> {
+    /// One of these signatures; several only where the arguments cannot tell overloads apart.
+    Known(Vec<Signature<'p>>),
+    /// Something without a signature, which gives this type.
+    Opaque(Type<'p>),
+}
+
+/// One argument of a call.
+#[derive(Clone, Debug)]
+pub(crate) struct Passed<'p> {
+    pub(crate) slot: Slot<'p>,
+    pub(crate) value: Type<'p>,
+}
+
+/// How an argument finds its parameter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Slot<'p> {
+    Position(usize),
+    Name(&'p str),
+    /// A spread, or an argument after one.
+    Anywhere,
+}
+
+impl<'p> Evaluator<'p> {
+    pub(crate) fn arguments(&self, call: Site) -> Vec<Passed<'p>> {
+        let facts = self.facts(call.file);
+        let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = facts[call.id] else {
+            return Vec::new();
+        };
+        let mut is_spread = false;
+        let passed = facts[arguments].iter().enumerate().map(|(position, argument)| {
+            is_spread |= argument.kind == ArgumentKind::Spread;
+            let slot = match argument.kind {
+                ArgumentKind::Named(name) => Slot::Name(&facts[name]),
+                _ if is_spread => Slot::Anywhere,
+                _ => Slot::Position(position),
+            };
+            Passed { slot, value: self.value(call.with(argument.value)) }
+        });
+        passed.collect()
+    }
+
+    pub(crate) fn callees(&self, call: Site) -> Rc<[Callee<'p>]> {
+        self.memoise(&self.memos.callees, call, Rc::default, || {
+            let (callee, is_new) = match self.expression(call) {
+                Expr::Call { callee, .. } => (callee, false),
+                Expr::New { class, .. } => (class, true),
+                _ => return Rc::from([Callee::Opaque(Type::Unknown)]),
+            };
+            let callee = self.expand(&self.value(call.with(callee)));
+            let mut found: Vec<Callee> =
+                callee.arms().iter().filter_map(|arm| self.callee(arm, is_new, call)).collect();
+            if found.is_empty() {
+                found.push(Callee::Opaque(Type::Unknown));
+            }
+            found.into()
+        })
+    }
+
+    fn callee(&self, arm: &Type<'p>, is_new: bool, call: Site) -> Option<Callee<'p>> {
+        match arm {
+            Type::Unknown | Type::Never => return Some(Callee::Opaque(arm.clone())),
+            Type::Foreign(foreign) => return Some(Callee::Opaque(self.foreign_call(*foreign, is_new, call))),
+            _ => {}
+        }
+        let signatures = self.signatures_of(arm, is_new);
+        match (signatures.len(), arm) {
+            (0, Type::Class(instance)) => Some(Callee::Opaque(self.forget_variables(instance))),
+            (0, _) => None,
+            (1, _) => Some(Callee::Known(signatures)),
+            _ => Some(Callee::Known(self.choose_overloads(signatures, &self.arguments(call)))),
+        }
+    }
+
+    fn foreign_call(&self, callee: Foreign<'p>, is_new: bool, call: Site) -> Type<'p> {
+        let carries =
+            || callee.carries || self.arguments(call).iter().any(|it| self.carries_project(&it.value));
+        let is_class = self.dialect.dynamic && callee.is_path && callee.name.starts_with(char::is_uppercase);
+        match is_new || is_class {
+            true => Foreign::instance(callee.name, self.dialect.dynamic || carries()),
+            false => self.foreign_result(self.dialect.dynamic || carries()),
+        }
+    }
+
+    pub(crate) fn call_result(&self, call: Site) -> Type<'p> {
+        let callees = self.callees(call);
+        Type::union(callees.iter().map(|callee| match callee {
+            Callee::Opaque(result) => result.clone(),
+            Callee::Known(signatures) => Type::union(
+                signatures.iter().map(|signature| self.result(signature, || self.arguments(call))),
+            ),
+        }))
+    }
+
+    /// What calling a value with positional arguments of these types gives.
+    pub(crate) fn result_with(&self, callee: &Type<'p>, arguments: &[Type<'p>]) -> Type<'p> {
+        let positional = arguments.iter().cloned().enumerate();
+        let arguments: Vec<Passed> =
+            positional.map(|(index, value)| Passed { slot: Slot::Position(index), value }).collect();
+        let chosen = self.choose_overloads(self.signatures_of(callee, false), &arguments);
+        chosen.first().map_or(Type::Unknown, |signature| self.result(signature, || arguments))
+    }
+
+    fn result(&self, signature: &Signature<'p>, arguments: impl FnOnce() -> Vec<Passed<'p>>) -> Type<'p> {
+        let bindings = self.call_bindings(signature);
+        let result = self.return_type(signature, &bindings);
+        if !result.has_variables() {
+            return result;
+        }
+        self.solve(&result, &self.infer(signature, &bindings, &arguments(), None), &bindings)
+    }
+
+    /// The signature's bindings, with a variable for each type parameter that is left to infer.
+    pub(crate) fn call_bindings(&self, signature: &Signature<'p>) -> Bindings<'p> {
+        signature.bindings.and(self.variables(signature.symbol).iter().cloned())
+    }
+
+    /// Infers variables from the arguments. Functions go last, because their parameters may be
+    /// typed by the others; for the argument at `wanted`, only the functions before it count.
+    pub(crate) fn infer(
+        &self,
+        signature: &Signature<'p>,
+        bindings: &Bindings<'p>,
+        arguments: &[Passed<'p>],
+        wanted: Option<usize>,
+    ) -> Inference<'p> {
+        let mut inference = Inference::new(bindings.clone());
+        self.infer_from_receiver(signature, bindings, &mut inference);
+        for functions in [false, true] {
+            for (index, argument) in arguments.iter().enumerate() {
+                let is_skipped = wanted.is_some_and(|wanted| index == wanted || functions && index > wanted);
+                if matches!(argument.value, Type::Function(_)) == functions
+                    && !is_skipped
+                    && let Some(parameter) = self.parameter_for(signature, argument.slot)
+                {
+                    self.unify(&self.parameter_type(parameter, bindings), &argument.value, &mut inference);
+                }
+            }
+        }
+        inference
+    }
+
+    /// A receiver with a declared type, `self: T`, says what `T` is.
+    fn infer_from_receiver(
+        &self,
+        signature: &Signature<'p>,
+        bindings: &Bindings<'p>,
+        inference: &mut Inference<'p>,
+    ) {
+        let facts = self.facts(signature.symbol.file);
+        let first = facts[facts[signature.symbol.id].parameters].first().map(|&id| signature.symbol.with(id));
+        if let Some(parameter) = first.filter(|&it| signature.is_bound && self.has_flag(it, Flags::RECEIVER))
+            && let Some(receiver) = self.member_of(signature.symbol).and_then(|owner| bindings.get(owner))
+        {
+            let is_static = self.has_flag(signature.symbol, Flags::STATIC);
+            let receiver = if is_static { Type::class(receiver.clone()) } else { receiver.clone() };
+            self.unify(&self.parameter_type(parameter, bindings), &receiver, inference);
+        }
+    }
+
+    pub(crate) fn parameter_for(&self, signature: &Signature<'p>, slot: Slot<'p>) -> Option<Symbol> {
+        match slot {
+            Slot::Position(position) => self.parameter_at(signature, position),
+            Slot::Name(name) => self.parameter_named(signature, name).or_else(|| {
+                let rest = Flags::VARIADIC | Flags::KEYWORD;
+                self.parameters(signature).find(|&it| self.definition(it).flags.contains(rest))
+            }),
+            Slot::Anywhere => None,
+        }
+    }
+
+    fn parameter_named(&self, signature: &Signature<'p>, name: &str) -> Option<Symbol> {
+        self.parameters(signature).find(|&it| self.name(it) == name && !self.has_flag(it, Flags::VARIADIC))
+    }
+
+    /// The type that a call expects for one of its arguments.
+    pub(crate) fn argument_type(&self, call: Site, index: usize) -> Type<'p> {
+        let expected = |signature: &Signature<'p>| {
+            let bindings = self.call_bindings(signature);
+            let Some(parameter) = self.parameter_for(signature, self.slot(call, index)) else {
+                return Type::Unknown;
+            };
+            let declared = self.parameter_type(parameter, &bindings);
+            if !declared.has_variables() {
+                return declared;
+            }
+            self.solve(
+                &declared,
+                &self.infer(signature, &bindings, &self.arguments(call), Some(index)),
+                &bindings,
+            )
+        };
+        let callees = self.callees(call);
+        Type::union(callees.iter().map(|callee| match callee {
+            Callee::Known(signatures) => Type::union(signatures.iter().map(expected)),
+            Callee::Opaque(_) => self.foreign_argument_type(call, index),
+        }))
+    }
+
+    fn slot(&self, call: Site, index: usize) -> Slot<'p> {
+        let facts = self.facts(call.file);
+        let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = facts[call.id] else {
+            return Slot::Anywhere;
+        };
+        let before = facts[arguments].iter().take(index + 1);
+        match before.clone().next_back().map(|argument| argument.kind) {
+            Some(ArgumentKind::Named(name)) => Slot::Name(&facts[name]),
+            _ if before.clone().any(|argument| argument.kind == ArgumentKind::Spread) => Slot::Anywhere,
+            _ => Slot::Position(index),
+        }
+    }
+
+    fn foreign_argument_type(&self, call: Site, index: usize) -> Type<'p> {
+        let Some(foreign) = self.foreign_callee(call) else { return Type::Unknown };
+        let arguments = self.arguments(call);
+        let mut others = arguments.iter().enumerate().filter(|&(position, _)| position != index);
+        Foreign::instance("", foreign.carries || others.any(|(_, other)| self.carries_project(&other.value)))
+    }
+
+    fn foreign_callee(&self, call: Site) -> Option<Foreign<'p>> {
+        let (Expr::Call { callee, .. } | Expr::New { class: callee, .. }) = self.expression(call) else {
+            return None;
+        };
+        match self.expand(&self.value(call.with(callee))) {
+            Type::Foreign(foreign) => Some(foreign),
+            _ => None,
+        }
+    }
+
+    /// The parameter or field that a keyword argument fills.
+    pub(crate) fn keyword(&self, call: Site, name: &'p str) -> Meaning<'p> {
+        let callees = self.callees(call);
+        let of_callee = |callee: &Callee<'p>| match callee {
+            Callee::Known(signatures) => signatures.iter().map(|it| self.keyword_of(it, name)).collect(),
+            Callee::Opaque(_) if self.foreign_callee(call).is_some() => Meaning::foreign(name),
+            Callee::Opaque(_) => Meaning::unknown(name),
+        };
+        callees.iter().map(of_callee).collect()
+    }
+
+    fn keyword_of(&self, signature: &Signature<'p>, name: &'p str) -> Meaning<'p> {
+        if let Some(parameter) = self.parameter_named(signature, name) {
+            return Hit::Defined(Defined::plain([parameter])).into();
+        }
+        let Some(instance) = &signature.constructs else {
+            return if self.is_prelude(signature.symbol) {
+                Meaning::foreign(name)
+            } else {
+                Meaning::unknown(name)
+            };
+        };
+        let field = self.member(instance, name, Spaces::VALUE);
+        let is_field = field.defined().any(|it| self.definition(it.symbol()).kind == Kind::Field);
+        match self.definition(signature.symbol).kind.is_class() {
+            // Without a written constructor, a record or a library's base fills the fields.
+            true if is_field => field,
+            _ if field.is_found() => Meaning::unknown(name),
+            _ => Meaning::foreign(name),
+        }
+    }
+}

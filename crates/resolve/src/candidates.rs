@@ -1,0 +1,79 @@
+//! The definitions that an unproven reference may mean.
+
+use std::sync::Arc;
+
+use crowfly_facts::{KeyKind, Kind, Spaces};
+
+use crate::Symbol;
+use crate::evaluator::Evaluator;
+
+/// How a reference gets at its target, which limits what that can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Reach {
+    /// As a bare name that an import may provide.
+    TopLevel,
+    /// After a dot.
+    Member,
+    /// As a keyword argument or the key of a literal.
+    Field,
+}
+
+impl<'p> Evaluator<'p> {
+    /// The project's symbols of this name that could be reached this way.
+    pub(crate) fn candidates(&self, name: &'p str, spaces: Spaces, reach: Reach) -> Arc<[Symbol]> {
+        let mut known = self.memos.candidates.borrow_mut();
+        let find = || {
+            let files = self
+                .files_with_key(KeyKind::Defines, name)
+                .into_iter()
+                .filter(|&it| !self.project.is_prelude(it));
+            let named = files
+                .flat_map(|file| self.facts(file).named(name).iter().map(move |&id| Symbol { file, id }));
+            let reachable = named
+                .filter(|&it| self.definition(it).spaces.intersects(spaces) && self.is_within(it, reach));
+            reachable.map(|symbol| self.written(symbol)).collect()
+        };
+        known.entry((name, spaces, reach)).or_insert_with(find).clone()
+    }
+
+    fn is_within(&self, symbol: Symbol, reach: Reach) -> bool {
+        let (facts, definition) = (self.facts(symbol.file), self.definition(symbol));
+        if !facts.is_symbol(symbol.id) && definition.stands_for.is_none() {
+            return false;
+        }
+        let owner = self.member_of(symbol);
+        let is_top_level = owner.is_none() && !facts.is_local(symbol.id);
+        match reach {
+            Reach::TopLevel => is_top_level || definition.kind == Kind::Variant,
+            // A module can be passed around as an object, and a path may start at one that we lost.
+            Reach::Member => {
+                owner.is_some() || is_top_level && (self.dialect.dynamic || definition.kind.is_class())
+            }
+            Reach::Field => owner.is_some_and(|owner| {
+                let owner = self.definition(owner);
+                let is_literal =
+                    owner.kind == Kind::Object && owner.spaces.is_empty() && definition.declared.is_none();
+                !is_literal && (definition.kind == Kind::Field || owner.kind == Kind::Interface)
+            }),
+        }
+    }
+
+    /// The written definition that uses of a generated one are reported under.
+    pub(crate) fn written(&self, symbol: Symbol) -> Symbol {
+        symbol.with(self.definition(symbol).stands_for.unwrap_or(symbol.id))
+    }
+
+    /// Whether `member` belongs to a subtype of `class`, and so may be there at run time.
+    pub(crate) fn is_member_of_subtype(&self, member: Symbol, class: Symbol) -> bool {
+        self.class_of(member).is_some_and(|owner| self.inherits(owner, class))
+    }
+
+    /// The type that has `member`, looking through an extension.
+    pub(crate) fn class_of(&self, member: Symbol) -> Option<Symbol> {
+        let owner = self.member_of(member)?;
+        match self.expand(&self.self_type(owner)) {
+            crate::types::Type::Instance(class, _) => Some(class),
+            _ => Some(owner),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! What assignments and tests say about a value.
+
+use crowfly_facts::{Flags, Kind, Spaces, Test};
+
+use crate::FileId;
+use crate::calls::Callee;
+use crate::evaluator::Evaluator;
+use crate::meaning::Hit;
+use crate::overloads::Fit;
+use crate::types::{Site, Type};
+
+impl<'p> Evaluator<'p> {
+    /// What `target` holds once `value` is assigned to it.
+    pub(crate) fn assigned(&self, target: Site, value: Site) -> Type<'p> {
+        let meaning = self.meaning(target);
+        let value = self.value(value);
+        let is_computed = meaning.defined().any(|it| self.definition(it.symbol()).kind == Kind::Property);
+        if !is_computed && meaning.defined().all(|it| self.declared_type(&it.places).is_none()) {
+            return value;
+        }
+        let declared = self.expand(&self.value_of(&meaning));
+        let value = self.expand(&value);
+        if is_computed || value.arms().iter().any(|arm| arm.is_vague() && *arm != Type::Null) {
+            return declared;
+        }
+        let narrowed = |arm: &Type<'p>| {
+            let fitting = declared.arms().iter().filter(|it| self.fit(arm, it) > Fit::No);
+            let fitting = Type::union(fitting.cloned());
+            // `orders: list[Order] = []` says more than its value does.
+            let says_less = matches!(arm, Type::Foreign(_) | Type::Function(_))
+                || arm.any(&mut |inner| inner.is_vague())
+                || matches!(arm, Type::Instance(class, _) if self.is_prelude(*class));
+            if self.dialect.assignment_narrows && !says_less && fitting != Type::Never {
+                arm.clone()
+            } else {
+                fitting
+            }
+        };
+        match Type::union(value.arms().iter().filter(|arm| **arm != Type::Null).map(narrowed)) {
+            Type::Never if value == Type::Null && matches!(declared, Type::Union(_)) => Type::Null,
+            Type::Never => declared,
+            narrowed => narrowed,
+        }
+    }
+
+    /// The part of `subject` for which a test in `file` gives `holds`.
+    pub(crate) fn narrow(&self, subject: &Type<'p>, file: FileId, test: Test, holds: bool) -> Type<'p> {
+        let facts = self.facts(file);
+        match test {
+            Test::Is(id) => self.narrow_to(subject, &self.annotation(Site { file, id }), holds),
+            Test::Guard(id) => match self.guarded_type(Site { file, id }) {
+                Some(guarded) => self.narrow_to(subject, &guarded, holds),
+                None => subject.clone(),
+            },
+            Test::Has(name) => self.keep_arms(subject, |arm| {
+                let member = self.member(arm, &facts[name], Spaces::all());
+                let is_required = member.defined().any(|it| !self.has_flag(it.symbol(), Flags::OPTIONAL));
+                if holds {
+                    !member.hits.iter().any(|hit| matches!(hit, Hit::Missing { .. }))
+                } else {
+                    !is_required
+                }
+            }),
+            Test::Equals(name, id) => {
+                let wanted = self.expand(&self.value(Site { file, id }));
+                if !matches!(wanted, Type::Literal(..)) {
+                    return subject.clone();
+                }
+                self.keep_arms(subject, |arm| {
+                    let tag = self.expand(&self.value_of(&self.member(arm, &facts[name], Spaces::all())));
+                    if holds { self.fit(&wanted, &tag) > Fit::No } else { tag != wanted }
+                })
+            }
+        }
+    }
+
+    /// The arms that pass, or all of them if none does.
+    fn keep_arms(&self, subject: &Type<'p>, passes: impl Fn(&Type<'p>) -> bool) -> Type<'p> {
+        let Type::Union(arms) = self.apparent(subject) else { return subject.clone() };
+        match Type::union(arms.iter().filter(|arm| passes(arm)).cloned()) {
+            Type::Never => subject.clone(),
+            kept => kept,
+        }
+    }
+
+    fn narrow_to(&self, subject: &Type<'p>, target: &Type<'p>, holds: bool) -> Type<'p> {
+        let (subject, target) = (self.expand(subject), self.expand(target));
+        let is_within = |arm: &Type<'p>, target: &Type<'p>| self.fit(arm, target) == Fit::Yes;
+        if !holds {
+            return Type::union(subject.arms().iter().filter(|arm| !is_within(arm, &target)).cloned());
+        }
+        let narrowed = |target: &Type<'p>| {
+            if let Type::Instance(variant, _) = target
+                && self.definition(*variant).kind == Kind::Variant
+                && let Some(owner) = self.member_of(*variant)
+            {
+                let known = subject.arms().iter().find_map(|arm| self.upcast(arm, owner)).unwrap_or_default();
+                return Type::Instance(*variant, self.complete(owner, &known));
+            }
+            match Type::union(subject.arms().iter().filter(|arm| is_within(arm, target)).cloned()) {
+                Type::Never | Type::Null => target.clone(),
+                kept => kept,
+            }
+        };
+        if subject == Type::Never { subject } else { Type::union(target.arms().iter().map(narrowed)) }
+    }
+
+    /// The type that the call proves its first argument to have, if it calls a type guard.
+    fn guarded_type(&self, call: Site) -> Option<Type<'p>> {
+        let callees = self.callees(call);
+        let Callee::Known(signatures) = callees.first()? else { return None };
+        let signature = signatures.iter().find(|it| self.has_flag(it.symbol, Flags::TYPE_GUARD))?;
+        let bindings = self.call_bindings(signature);
+        let declared = self.annotation(signature.symbol.site(self.definition(signature.symbol).declared?));
+        let inference = self.infer(signature, &bindings, &self.arguments(call), None);
+        Some(self.solve(&self.substitute(&declared, &bindings), &inference, &bindings))
+    }
+}
