@@ -124,6 +124,10 @@ pub enum ArgumentKind {
     Named(NameId),
     /// It expands to any number of arguments.
     Spread,
+    /// It expands to the parameters of this callable value, as a method reference's arguments do.
+    Forwarded,
+    /// No argument, and last in the list: a value of the type that the call's result should have.
+    Expected,
 }
 
 impl From<ExprId> for Argument {

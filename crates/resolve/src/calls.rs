@@ -41,17 +41,43 @@ impl<'p> Evaluator<'p> {
         let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = facts[call.id] else {
             return Vec::new();
         };
-        let mut is_spread = false;
-        let passed = facts[arguments].iter().enumerate().map(|(position, argument)| {
-            is_spread |= argument.kind == ArgumentKind::Spread;
-            let slot = match argument.kind {
-                ArgumentKind::Named(name) => Slot::Name(&facts[name]),
-                _ if is_spread => Slot::Anywhere,
-                _ => Slot::Position(position),
-            };
-            Passed { slot, value: self.value(call.with(argument.value)) }
-        });
-        passed.collect()
+        let mut passed = Vec::new();
+        for (index, argument) in facts[arguments].iter().enumerate() {
+            let value = || self.value(call.with(argument.value));
+            match argument.kind {
+                ArgumentKind::Expected => {}
+                ArgumentKind::Forwarded => passed.extend(self.forwarded(&value())),
+                _ => passed.push(Passed { slot: self.slot(call, index), value: value() }),
+            }
+        }
+        passed
+    }
+
+    fn forwarded(&self, callback: &Type<'p>) -> Vec<Passed<'p>> {
+        let Some(signature) = self.callback_signatures(callback).into_iter().next() else {
+            return vec![Passed { slot: Slot::Anywhere, value: Type::Unknown }];
+        };
+        let types = self.parameters(&signature).map(|it| self.parameter_type(it, &signature.bindings));
+        types.enumerate().map(|(index, value)| Passed { slot: Slot::Position(index), value }).collect()
+    }
+
+    /// Solves what the arguments left open from the type that the result is expected to have.
+    fn infer_from_expected(&self, call: Site, result: &Type<'p>, inference: &mut Inference<'p>) {
+        let facts = self.facts(call.file);
+        let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = facts[call.id] else { return };
+        let Some(expected) = facts[arguments].last().filter(|it| it.kind == ArgumentKind::Expected) else {
+            return;
+        };
+        if !result.any(&mut |inner| matches!(inner, Type::Variable(it) if inference.get(*it).is_none())) {
+            return;
+        }
+        let expected = self.expand(&self.value(call.with(expected.value)));
+        let result = match &expected {
+            Type::Instance(class, _) => self.upcast(result, *class).map(|it| Type::Instance(*class, it)),
+            _ => None,
+        }
+        .unwrap_or_else(|| result.clone());
+        self.unify(&result, &expected, inference);
     }
 
     pub(crate) fn callees(&self, call: Site) -> Rc<[Callee<'p>]> {
@@ -198,11 +224,11 @@ impl<'p> Evaluator<'p> {
             if !declared.has_variables() {
                 return declared;
             }
-            self.solve(
-                &declared,
-                &self.infer(signature, &bindings, &self.arguments(call), Some(index)),
-                &bindings,
-            )
+            let mut inference = self.infer(signature, &bindings, &self.arguments(call), Some(index));
+            if self.definition(signature.symbol).declared.is_some() || signature.constructs.is_some() {
+                self.infer_from_expected(call, &self.return_type(signature, &bindings), &mut inference);
+            }
+            self.solve(&declared, &inference, &bindings)
         };
         let callees = self.callees(call);
         Type::union(callees.iter().map(|callee| match callee {
@@ -216,7 +242,8 @@ impl<'p> Evaluator<'p> {
         let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = facts[call.id] else {
             return Slot::Anywhere;
         };
-        let before = facts[arguments].iter().take(index + 1);
+        // Spreads are looked for only nearby, which keeps a call with thousands of arguments linear.
+        let before = facts[arguments].iter().take(index + 1).skip(index.saturating_sub(64));
         match before.clone().next_back().map(|argument| argument.kind) {
             Some(ArgumentKind::Named(name)) => Slot::Name(&facts[name]),
             _ if before.clone().any(|argument| argument.kind == ArgumentKind::Spread) => Slot::Anywhere,

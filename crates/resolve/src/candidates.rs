@@ -16,6 +16,8 @@ pub(crate) enum Reach {
     Member,
     /// As a keyword argument or the key of a literal.
     Field,
+    /// In a way that could be any of these.
+    Any,
 }
 
 impl<'p> Evaluator<'p> {
@@ -44,6 +46,7 @@ impl<'p> Evaluator<'p> {
         let owner = self.member_of(symbol);
         let is_top_level = owner.is_none() && !facts.is_local(symbol.id);
         match reach {
+            Reach::Any => is_top_level || owner.is_some(),
             Reach::TopLevel => is_top_level || definition.kind == Kind::Variant,
             // A module can be passed around as an object, and a path may start at one that we lost.
             Reach::Member => {

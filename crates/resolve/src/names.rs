@@ -47,6 +47,14 @@ impl<'p> Evaluator<'p> {
                     self.follow_aliases(site.file, self.siblings_in_file(site.file, id), Spaces::all())
                 }
                 Expr::Apply { base, .. } | Expr::Flow { declared: base, .. } => self.meaning(site.with(base)),
+                Expr::FirstKnown(parts) => {
+                    let is_something = |it: &Meaning| it.hits[..] != [Hit::Unnamed(Type::Null)];
+                    facts[parts]
+                        .iter()
+                        .map(|&id| self.meaning(site.with(id)))
+                        .find(is_something)
+                        .unwrap_or_default()
+                }
                 _ => Hit::Unnamed(self.value(site)).into(),
             }
         })

@@ -117,6 +117,7 @@ impl<'p> Evaluator<'p> {
             Expr::Member { spaces, .. } => (spaces, Reach::Member),
             Expr::Name { spaces, .. } => (spaces, Reach::TopLevel),
             Expr::Key { .. } | Expr::Keyword { .. } => (Spaces::VALUE, Reach::Field),
+            Expr::FirstKnown(_) => (Spaces::VALUE, Reach::Any),
             _ => (Spaces::all(), Reach::TopLevel),
         };
         let own_name = &facts[reference.name];

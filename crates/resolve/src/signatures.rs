@@ -140,7 +140,12 @@ impl<'p> Evaluator<'p> {
         let (symbol, facts) = (signature.symbol, self.facts(signature.symbol.file));
         let all = &facts[facts[symbol.id].parameters];
         let has_receiver = all.first().is_some_and(|&id| facts[id].flags.contains(Flags::RECEIVER));
-        all[usize::from(has_receiver && signature.is_bound)..].iter().map(move |&id| symbol.with(id))
+        // A method that is reached through its class takes the instance first, even if it declares none.
+        let is_unbound = !signature.is_bound && !has_receiver && self.dialect.implicit_this;
+        let instance = self.member_of(symbol).filter(|_| is_unbound && facts[symbol.id].kind == Kind::Method);
+        instance.into_iter().chain(
+            all[usize::from(has_receiver && signature.is_bound)..].iter().map(move |&id| symbol.with(id)),
+        )
     }
 
     /// The parameter that the positional argument at `position` fills.
@@ -154,6 +159,9 @@ impl<'p> Evaluator<'p> {
 
     /// The type that a parameter declares for one argument.
     pub(crate) fn parameter_type(&self, parameter: Symbol, bindings: &Bindings<'p>) -> Type<'p> {
+        if self.definition(parameter).kind.is_class() {
+            return self.substitute(&self.self_type(parameter), bindings);
+        }
         let declared = self.definition(parameter).declared;
         declared.map_or(Type::Unknown, |id| self.substitute(&self.annotation(parameter.site(id)), bindings))
     }
