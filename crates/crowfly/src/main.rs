@@ -1,32 +1,36 @@
-//! The command line and the MCP server.
+//! crowfly's two faces, the command line and the MCP server. Both hand a request to
+//! [`crowfly_query`] and pass on its answer.
 
-use std::path::PathBuf;
+mod cli;
+mod commands;
+mod server;
+mod terminal;
 
-use clap::{Parser, Subcommand};
-use crowfly_index::{Index, Options};
-use crowfly_query::{View, export_jsonl};
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-#[derive(Parser)]
-struct Arguments {
-    #[arg(long, global = true, default_value = ".")]
-    root: PathBuf,
-    #[command(subcommand)]
-    command: Command,
+/// The exit codes are grep's: 0 found, 1 nothing found, 2 error.
+fn main() -> ExitCode {
+    match commands::run(cli::Arguments::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            // With standard error closed too, there is nobody left to tell.
+            let _ = writeln!(io::stderr(), "crowfly: {error}");
+            ExitCode::from(2)
+        }
+    }
 }
 
-#[derive(Subcommand)]
-enum Command {
-    Export {
-        #[arg(long, value_parser = ["jsonl"])]
-        format: Option<String>,
-    },
-}
-
-fn main() -> anyhow::Result<()> {
-    let arguments = Arguments::parse();
-    let snapshot = Index::open(&arguments.root, &Options::from_environment())?.refresh(&mut |_| {})?;
-    Ok(export_jsonl(&View::new(&snapshot), &mut std::io::stdout().lock())?)
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|it| it.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -40,7 +40,7 @@ pub enum Skip {
 
 impl Skip {
     /// Whether it may be code that someone wrote, so that an answer without it can be incomplete.
-    pub fn may_hide_code(&self) -> bool {
+    pub(crate) fn may_hide_code(&self) -> bool {
         matches!(self, Self::TooLarge | Self::Unreadable(_))
     }
 

@@ -87,6 +87,12 @@ impl Snapshot {
         &self.skipped
     }
 
+    /// The skipped files and folders that may be code someone wrote, without which an answer can be incomplete.
+    pub fn unread_code(&self) -> impl Iterator<Item = &(String, Skip)> {
+        let may_be_code = |path: &str| path.ends_with('/') || language_of(path).is_some();
+        self.skipped.iter().filter(move |(path, skip)| skip.may_hide_code() && may_be_code(path))
+    }
+
     /// The files of the tree that may contain `name`, as a whole word or between the underscores of a
     /// longer one, ascending. None that does is missing; a few that do not may be there.
     pub fn files_that_may_contain(&self, name: &str) -> Vec<FileId> {

@@ -33,19 +33,22 @@ enum Item<'s> {
     },
 }
 
-/// Writes the definitions and then the references of each source file, in the order of paths.
-///
-/// Writes nothing if the snapshot turns out to be outdated, as what is written cannot be taken back.
-pub fn export_jsonl(view: &View<'_>, output: &mut dyn Write) -> io::Result<()> {
-    let snapshot = view.snapshot;
-    let files: Vec<FileId> = snapshot.files().filter(|&file| snapshot.language(file).is_some()).collect();
-    files.par_iter().for_each(|&file| {
+/// Reads every source file. Returns whether all are still as the snapshot knows them.
+pub(crate) fn load(view: &View<'_>) -> bool {
+    source_files(view).par_iter().for_each(|&file| {
         view.source(file);
         view.facts(file);
     });
-    if snapshot.is_outdated() {
-        return Ok(());
-    }
+    !view.snapshot.is_outdated()
+}
+
+fn source_files(view: &View<'_>) -> Vec<FileId> {
+    view.snapshot.files().filter(|&file| view.snapshot.language(file).is_some()).collect()
+}
+
+/// Writes the definitions and then the references of each source file, in the order of paths.
+pub(crate) fn write_jsonl(view: &View<'_>, output: &mut dyn Write) -> io::Result<()> {
+    let files = source_files(view);
     for round in files.chunks(FILES_PER_ROUND) {
         let tasks = round.par_chunks(FILES_PER_TASK).map_init(
             || view.resolver(),
@@ -71,7 +74,7 @@ fn items<'s>(view: &View<'s>, resolver: &Resolver<'s>, file: FileId) -> Vec<Item
             name: &facts[definition.name],
             qualified_name: resolver.qualified_name(Symbol { file, id }),
             kind: definition.kind.label(),
-            end_line: view.source(file).line(definition.span.end.saturating_sub(1).max(definition.offset)),
+            end_line: view.lines_of(Symbol { file, id }).1,
         });
     let references = resolver.resolve_file(file).into_iter().map(|(reference, resolution)| {
         let is_shown =

@@ -1,8 +1,33 @@
-//! The questions that crowfly answers.
+//! The questions that crowfly answers, as text or JSON under a budget.
+//!
+//! A [`Workspace`] takes a [`Request`], brings the index up to date and gives an [`Answer`]. Each
+//! question first gathers a typed report, then renders it at the richest detail that fits. Nothing
+//! here knows whether an agent or a terminal is asking.
 
+mod budget;
+mod callers;
+mod error;
+mod excerpt;
 mod export;
+mod hits;
+mod inquiry;
+mod listing;
+mod outline;
+mod page;
+mod path_filter;
+mod request;
+mod select;
+mod selector;
 mod source;
+mod status;
+mod suggest;
+mod symbol;
+mod usage;
 mod view;
+mod workspace;
 
-pub use export::export_jsonl;
-pub use view::View;
+pub use budget::{DEFAULT_TOKENS, MAX_TOKENS, MIN_TOKENS};
+pub use error::Error;
+pub use page::{Page, Style};
+pub use request::{Answer, Direction, Format, MAX_DEPTH, Question, Request, Shown};
+pub use workspace::Workspace;

@@ -1,8 +1,9 @@
 //! A snapshot as one question sees it.
 
+use std::fmt;
 use std::sync::OnceLock;
 
-use crowfly_facts::{Definition, FileFacts};
+use crowfly_facts::{Definition, Expr, FileFacts};
 use crowfly_index::Snapshot;
 use crowfly_resolve::{FileId, Project, Resolver, Symbol};
 use serde::Serialize;
@@ -10,7 +11,7 @@ use serde::Serialize;
 use crate::source::Source;
 
 /// A snapshot with the texts that one question has read, each read once.
-pub struct View<'s> {
+pub(crate) struct View<'s> {
     pub(crate) snapshot: &'s Snapshot,
     sources: Vec<OnceLock<Box<Source>>>,
 }
@@ -23,9 +24,15 @@ pub(crate) struct Place<'s> {
     pub(crate) column: u32,
 }
 
+/// `path:line`, which is also a selector.
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.path, self.line)
+    }
+}
+
 impl<'s> View<'s> {
-    /// A view that has read nothing.
-    pub fn new(snapshot: &'s Snapshot) -> Self {
+    pub(crate) fn new(snapshot: &'s Snapshot) -> Self {
         Self { snapshot, sources: (0..snapshot.file_count()).map(|_| OnceLock::new()).collect() }
     }
 
@@ -66,5 +73,24 @@ impl<'s> View<'s> {
 
     pub(crate) fn place_of(&self, symbol: Symbol) -> Place<'s> {
         self.place(symbol.file, self.definition(symbol).offset)
+    }
+
+    /// The first and last line of the whole declaration.
+    pub(crate) fn lines_of(&self, symbol: Symbol) -> (u32, u32) {
+        let (source, Definition { span, offset, .. }) = (self.source(symbol.file), self.definition(symbol));
+        (source.line(span.start.min(*offset)), source.line(span.end.saturating_sub(1).max(*offset)))
+    }
+
+    /// The innermost symbol around a byte of a file.
+    pub(crate) fn enclosing(&self, file: FileId, offset: u32) -> Option<Symbol> {
+        self.facts(file).enclosing(offset).map(|id| Symbol { file, id })
+    }
+
+    /// Whether calling is what one does with it.
+    pub(crate) fn is_callable(&self, symbol: Symbol) -> bool {
+        let (facts, definition) = (self.facts(symbol.file), self.definition(symbol));
+        let value = definition.value.map(|value| facts[value]);
+        definition.kind.is_function()
+            || matches!(value, Some(Expr::Definition(id)) if facts[id].kind.is_function())
     }
 }

@@ -1,0 +1,105 @@
+//! The MCP server. Standard output carries the protocol and nothing else.
+
+mod arguments;
+mod tools;
+
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use crowfly_query::Workspace;
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    JsonObject, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+
+use self::arguments::Arguments;
+
+/// The tool list never changes while a binary runs, but the next session may have a newer binary.
+const TOOL_LIST_TTL_MS: u64 = 5 * 60 * 1000;
+
+struct Server {
+    workspace: Arc<Mutex<Workspace>>,
+    tools: Vec<Tool>,
+    logs_calls: bool,
+}
+
+/// Serves until the input ends. The tree is not touched before the first call.
+pub(crate) fn serve(workspace: Workspace, deferred: bool) -> anyhow::Result<()> {
+    let server = Server {
+        workspace: Arc::new(Mutex::new(workspace)),
+        tools: tools::TOOLS.iter().map(|tool| tool.describe(deferred)).collect(),
+        logs_calls: std::env::var_os("CROWFLY_LOG").is_some_and(|value| !value.is_empty() && value != "0"),
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(async {
+        match server.serve(rmcp::transport::stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(anyhow::Error::from),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    });
+    // Nobody is left to read an answer that is still being made.
+    runtime.shutdown_background();
+    outcome
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("code-graph", env!("CARGO_PKG_VERSION")))
+            .with_instructions(tools::INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let list = ListToolsResult::with_all_items(self.tools.clone());
+        Ok(list.with_ttl_ms(TOOL_LIST_TTL_MS).with_cache_scope(CacheScope::Public))
+    }
+
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let Some(tool) = tools::TOOLS.iter().find(|tool| tool.name == call.name) else {
+            let names: Vec<&str> = tools::TOOLS.iter().map(|tool| tool.name).collect();
+            let message = format!("no tool is called {}. Use one of: {}", call.name, names.join(", "));
+            return Err(ErrorData::invalid_params(message, None));
+        };
+        let (started, arguments) = (Instant::now(), call.arguments.unwrap_or_default());
+        let outcome = self.answer(tool, &arguments).await;
+        if self.logs_calls {
+            log(tool.name, arguments, started, &outcome);
+        }
+        // Text only: given structured content too, some clients show the model nothing else.
+        Ok(match outcome {
+            Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
+        }
+        .into())
+    }
+}
+
+impl Server {
+    async fn answer(&self, tool: &tools::Tool, arguments: &JsonObject) -> anyhow::Result<String> {
+        let request = tool.request(&Arguments(arguments))?;
+        let workspace = Arc::clone(&self.workspace);
+        let ask = move || workspace.lock().unwrap_or_else(PoisonError::into_inner).ask(&request);
+        Ok(tokio::task::spawn_blocking(ask).await??.page.text().to_owned())
+    }
+}
+
+fn log(tool: &str, arguments: JsonObject, started: Instant, outcome: &anyhow::Result<String>) {
+    let result = outcome
+        .as_ref()
+        .map_or_else(|error| format!("error: {error}"), |text| format!("{} bytes", text.len()));
+    let (arguments, milliseconds) = (serde_json::Value::Object(arguments), started.elapsed().as_millis());
+    // A log that cannot be written must not cost the answer.
+    let _ = writeln!(io::stderr(), "crowfly: {tool} {arguments} {milliseconds} ms, {result}");
+}

@@ -1,0 +1,115 @@
+//! What the model is told of the server and its tools. Every byte is paid for in every session.
+
+use anyhow::Result;
+use crowfly_query::{DEFAULT_TOKENS, Direction, Question, Request, Shown};
+use rmcp::model::{JsonObject, MetaObject, ToolAnnotations};
+use serde_json::{Value, json};
+
+use super::arguments::Arguments;
+
+/// Some clients show only the first 250 characters, so the first paragraph stands alone.
+pub(super) const INSTRUCTIONS: &str = "\
+To find where code is defined, used or called, call query_symbol or graph_callers before grep or reading files. \
+One call lists every use, resolved by imports and types, without same-named strangers. Always current; no setup.
+
+An answer accounts for every whole-word hit of the name, so there is no need to grep afterwards. Exact references \
+are proven; check only those marked possible. Any name or path:line in an answer works as symbol. Use grep for \
+free text.";
+
+pub(super) struct Tool {
+    pub(super) name: &'static str,
+    description: &'static str,
+    /// Whether clients should load it before the model asks for it.
+    always_load: bool,
+    required: &'static [&'static str],
+    /// The parameters that it has besides those of every tool.
+    parameters: fn() -> Value,
+    question: fn(&Arguments<'_>) -> Result<Question>,
+}
+
+pub(super) const TOOLS: [Tool; 2] = [
+    Tool {
+        name: "query_symbol",
+        description: "Find references, usages and the definition of a function, class, field or variable: its source, \
+            subtypes, overrides and every use with line and enclosing function. A file gives its outline and importers. \
+            Prefer to grep for any identifier, and before a rename or type change. Example: symbol=\"Order.amount\". \
+            Then graph_callers for call chains.",
+        always_load: true,
+        required: &["symbol"],
+        parameters: || {
+            json!({
+                "symbol": {"type": "string", "description": "name, Class.name, path:name, path:line or path; commas for several"},
+                "role": {"type": "string", "enum": Shown::all().map(Shown::label).collect::<Vec<_>>()},
+            })
+        },
+        question: |arguments| {
+            let role = arguments.text("role")?.filter(|role| !matches!(role.as_str(), "all" | "any"));
+            Ok(Question::Symbol {
+                symbol: arguments.selector()?,
+                role: role.map(|role| role.parse()).transpose()?,
+            })
+        },
+    },
+    Tool {
+        name: "graph_callers",
+        description: "Call graph, call hierarchy: who calls a function and what it calls, through interfaces and \
+            overrides. Prefer to repeated grep when tracing a flow. Example: symbol=\"Cart.total\", depth=2. Then \
+            query_symbol for source.",
+        always_load: false,
+        required: &[],
+        parameters: || {
+            json!({
+                "symbol": {"type": "string", "description": "As in query_symbol; or give file and line"},
+                "file": {"type": "string"},
+                "line": {"type": "integer"},
+                "depth": {"type": "integer", "default": 1},
+                "direction": {"type": "string", "enum": Direction::ALL.map(Direction::label)},
+            })
+        },
+        question: |arguments| {
+            Ok(Question::Callers {
+                symbol: arguments.selector()?,
+                depth: arguments.number("depth")?.unwrap_or(1),
+                direction: arguments.text("direction")?.map(|it| it.parse()).transpose()?.unwrap_or_default(),
+            })
+        },
+    },
+];
+
+impl Tool {
+    pub(super) fn describe(&self, deferred: bool) -> rmcp::model::Tool {
+        let mut properties = object((self.parameters)());
+        properties.extend(object(json!({
+            "path": {"type": "string", "description": "Only this folder or glob"},
+            "offset": {"type": "integer"},
+            "max_tokens": {"type": "integer", "default": DEFAULT_TOKENS},
+            "root": {"type": "string", "description": "Another git worktree"},
+        })));
+        let mut schema = object(json!({"type": "object", "properties": properties}));
+        if !self.required.is_empty() {
+            schema.insert("required".to_owned(), self.required.into());
+        }
+        let tool = rmcp::model::Tool::new(self.name, self.description, schema)
+            .with_annotations(ToolAnnotations::new().read_only(true));
+        if self.always_load && !deferred {
+            return tool.with_meta(MetaObject(object(json!({"anthropic/alwaysLoad": true}))));
+        }
+        tool
+    }
+
+    pub(super) fn request(&self, arguments: &Arguments<'_>) -> Result<Request> {
+        Ok(Request {
+            path: arguments.text("path")?,
+            root: arguments.text("root")?,
+            offset: arguments.number("offset")?.unwrap_or(0) as usize,
+            max_tokens: Some(
+                arguments.number("max_tokens")?.map_or(DEFAULT_TOKENS, |tokens| tokens as usize),
+            ),
+            ..Request::new((self.question)(arguments)?)
+        })
+    }
+}
+
+fn object(value: Value) -> JsonObject {
+    if let Value::Object(object) = value { object } else { JsonObject::new() }
+}

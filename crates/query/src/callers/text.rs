@@ -1,0 +1,224 @@
+//! The calls around a symbol, as text.
+
+use crowfly_facts::Role;
+use crowfly_resolve::Symbol;
+use rustc_hash::FxHashSet;
+
+use super::walk::{Edge, Link, Walk};
+use super::{Graph, implicit_note};
+use crate::budget::Budget;
+use crate::excerpt::{signature, title};
+use crate::inquiry::Inquiry;
+use crate::listing::{self, Detail, Entry};
+use crate::outline::window;
+use crate::page::{Page, Style, counted, some_of, tally};
+use crate::{Direction, Question, Request};
+
+/// The most overrides named for one call, and the most names that lead nowhere.
+const MOST_NAMES: usize = 8;
+
+/// The detail of proven callers and of guessed ones, from the richest to the barest.
+const PLANS: [(Detail, Detail); 4] = [
+    (Detail::Lines, Detail::Lines),
+    (Detail::Lines, Detail::Numbers),
+    (Detail::Names, Detail::Numbers),
+    (Detail::Names, Detail::Counts),
+];
+
+pub(super) fn page(inquiry: &Inquiry<'_>, graph: &Graph<'_>, budget: Budget) -> Page {
+    let left = graph.len().saturating_sub(inquiry.request.offset);
+    let selector = inquiry.selector_for(graph.symbol);
+    let render = |plan, count| render(inquiry, graph, &selector, plan, count);
+    let whole = PLANS.iter().filter(|_| budget.may_fit(left / 2)).map(|&plan| render(plan, left));
+    whole
+        .into_iter()
+        .find(|page| budget.fits(page))
+        .unwrap_or_else(|| budget.longest(left, |count| render(PLANS[3], count)))
+}
+
+fn render(
+    inquiry: &Inquiry<'_>,
+    graph: &Graph<'_>,
+    selector: &str,
+    plan: (Detail, Detail),
+    count: usize,
+) -> Page {
+    let (offset, mut page) = (inquiry.request.offset, Page::default());
+    let (callers, callees) = graph.window(offset, count);
+    title(inquiry, graph.symbol, &mut page);
+    page.end_line();
+    page.line(Style::Plain, signature(inquiry.view, graph.symbol));
+    if graph.direction != Direction::Callees {
+        page.end_line();
+        put_callers(inquiry, graph, callers, plan, &mut page);
+    }
+    if graph.direction != Direction::Callers {
+        page.end_line();
+        put_callees(inquiry, graph, callees, &mut page);
+    }
+    let question =
+        Question::Callers { symbol: selector.to_owned(), depth: graph.depth, direction: graph.direction };
+    let left = graph.len().saturating_sub(offset);
+    if count < left {
+        page.line(
+            Style::Note,
+            format!("Not shown: {} more calls, and source lines. Narrow with path.", left - count),
+        );
+        page.next(&Request { offset: offset + count, ..inquiry.again(question) });
+    } else if plan.0 != Detail::Lines {
+        page.line(Style::Note, "Not shown: source lines. Narrow with path, or raise max_tokens.");
+    }
+    page
+}
+
+/// Edges that share a heading: one depth, and either all guesses, all exact or all through a base.
+fn is_same_section(left: &Edge, right: &Edge) -> bool {
+    left.depth == right.depth && std::mem::discriminant(&left.link) == std::mem::discriminant(&right.link)
+}
+
+fn put_callers(
+    inquiry: &Inquiry<'_>,
+    graph: &Graph<'_>,
+    shown: &[Edge],
+    plan: (Detail, Detail),
+    page: &mut Page,
+) {
+    let (all, scope) = (&graph.callers.edges, inquiry.narrowing());
+    if all.first().is_none_or(|edge| edge.link != Link::Exact) {
+        let kind = if all.is_empty() { "" } else { "exact " };
+        page.line(
+            Style::Heading,
+            format!("No {kind}callers{scope}.{}", implicit_note(inquiry, graph.symbol)),
+        );
+    }
+    for section in shown.chunk_by(is_same_section) {
+        let Edge { depth, link, .. } = section[0];
+        let whole: Vec<&Edge> = all.iter().filter(|edge| is_same_section(edge, &section[0])).collect();
+        let callers = whole.iter().map(|edge| (edge.site.file, edge.far)).collect::<FxHashSet<_>>().len();
+        let bases = tally(
+            whole.iter().filter_map(|edge| if let Link::Via(base) = edge.link { Some(base) } else { None }),
+        );
+        let heading = match link {
+            Link::Exact => counted(callers, "caller"),
+            Link::Via(_) => {
+                let bases = some_of(bases.iter().map(|&(base, _)| inquiry.name(base)), 3);
+                format!("{}, via {bases}", counted(callers, "possible caller"))
+            }
+            Link::Possible => format!("{} (target not proven)", counted(callers, "possible caller")),
+        };
+        let level = if depth > 1 { format!("Depth {depth}: ") } else { String::new() };
+        page.line(Style::Heading, format!("{level}{heading}{scope}"));
+        let entry = |edge: &Edge| Entry {
+            site: edge.site,
+            role: Some(edge.role),
+            link: (depth > 1).then_some(("->", edge.near)),
+        };
+        let entries: Vec<Entry> = section.iter().map(entry).collect();
+        listing::put(
+            inquiry,
+            &entries,
+            if link == Link::Possible { plan.1 } else { plan.0 },
+            Some(Role::Call),
+            page,
+        );
+    }
+    put_stop(&graph.callers, page);
+}
+
+fn put_callees(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], page: &mut Page) {
+    if graph.callees.edges.is_empty() {
+        page.line(Style::Heading, format!("Calls no symbol of the project{}.", inquiry.narrowing()));
+    }
+    for level in shown.chunk_by(|left, right| left.depth == right.depth) {
+        let mut edges = level.to_vec();
+        edges.sort_by_key(|edge| edge.near);
+        for of_one in edges.chunk_by(|left, right| left.near == right.near) {
+            let Edge { depth, near, .. } = of_one[0];
+            let heading = if depth > 1 {
+                format!("Depth {depth}: {} calls", inquiry.name(near))
+            } else {
+                "Calls".to_owned()
+            };
+            page.line(Style::Heading, heading);
+            put_calls(inquiry, of_one, page);
+        }
+    }
+    let loose = &graph.loose_ends;
+    for (heading, names) in
+        [("Calls with no known target", &loose.unresolved), ("Calls into libraries", &loose.external)]
+    {
+        if !names.is_empty() {
+            page.line(
+                Style::Note,
+                format!("{heading}: {}.", some_of(names.iter().map(|&it| it.to_owned()), MOST_NAMES)),
+            );
+        }
+    }
+    put_stop(&graph.callees, page);
+}
+
+/// A line for each callee of one function, with the lines that call it.
+fn put_calls(inquiry: &Inquiry<'_>, edges: &[Edge], page: &mut Page) {
+    let view = inquiry.view;
+    let mut by_callee: Vec<&Edge> = edges.iter().collect();
+    let key = |edge: &Edge| (edge.link, if matches!(edge.link, Link::Via(_)) { None } else { edge.far });
+    by_callee.sort_by_key(|edge| (key(edge), edge.site));
+    let mut groups: Vec<&[&Edge]> = by_callee.chunk_by(|left, right| key(left) == key(right)).collect();
+    groups.sort_by_key(|group| group[0].site);
+    for group in groups {
+        let mut lines: Vec<String> =
+            group.iter().map(|it| view.source(it.site.file).line(it.site.offset).to_string()).collect();
+        lines.dedup();
+        page.plain("  ").put(Style::Number, lines.join(","));
+        match group[0].link {
+            Link::Exact if group.iter().all(|edge| edge.role != Role::Call) => page.plain(" read "),
+            Link::Exact => page.plain(" "),
+            Link::Via(base) => page.plain(format!(" possible, via {}: ", inquiry.name(base))),
+            Link::Possible => page.plain(" possible: "),
+        };
+        let callees = tally(group.iter().filter_map(|edge| edge.far));
+        let most = if inquiry.budget.0.is_some() { MOST_NAMES / 2 } else { usize::MAX };
+        page.line(Style::Plain, some_of(callees.iter().map(|&(callee, _)| inquiry.label(callee)), most));
+    }
+}
+
+fn put_stop(walk: &Walk, page: &mut Page) {
+    if let Some((depth, waiting)) = walk.stopped {
+        let waiting = counted(waiting, "symbol");
+        page.line(
+            Style::Note,
+            format!("Stopped at depth {depth} with {waiting} not followed. Start from one of those listed."),
+        );
+    }
+}
+
+/// The matches of an ambiguous selector, to choose from.
+pub(super) fn choice(
+    inquiry: &Inquiry<'_>,
+    selector: &str,
+    symbols: &[Symbol],
+    (depth, direction): (u32, Direction),
+    budget: Budget,
+) -> Page {
+    let offset = inquiry.request.offset;
+    let left = symbols.len().saturating_sub(offset);
+    let first = symbols.get(offset).map(|&symbol| inquiry.selector_for(symbol));
+    budget.longest(left, |count| {
+        let mut page = Page::default();
+        page.line(Style::Heading, format!("{} symbols match {selector}. Choose one.", symbols.len()));
+        for &symbol in window(symbols, offset, count) {
+            title(inquiry, symbol, &mut page);
+            page.end_line();
+        }
+        if count < left {
+            page.line(
+                Style::Note,
+                format!("Not shown: {} more symbols: offset={}.", left - count, offset + count),
+            );
+        }
+        if let Some(symbol) = first.clone() {
+            page.next(&inquiry.again(Question::Callers { symbol, depth, direction }));
+        }
+        page
+    })
+}

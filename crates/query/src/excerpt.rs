@@ -1,0 +1,98 @@
+//! Pieces of source, trimmed for an answer.
+
+use crowfly_facts::Span;
+use crowfly_resolve::Symbol;
+
+use crate::inquiry::Inquiry;
+use crate::page::{Page, Style};
+use crate::usage::Site;
+use crate::view::View;
+
+/// The bytes shown of a line that holds a use, of a signature, and of a line of a definition.
+const USE_WIDTH: usize = 120;
+const SIGNATURE_WIDTH: usize = 200;
+const SOURCE_WIDTH: usize = 400;
+
+/// The line of a site without its indentation; of a long one, the part around the site.
+pub(crate) fn line_at(view: &View<'_>, site: Site) -> String {
+    let source = view.source(site.file);
+    let range = source.line_range(source.line(site.offset));
+    let line = source.slice(range.clone()).trim_start();
+    let at = (site.offset as usize).saturating_sub(range.end - line.len());
+    let line = line.trim_end();
+    let start =
+        line.floor_char_boundary(at.saturating_sub(USE_WIDTH / 2).min(line.len().saturating_sub(USE_WIDTH)));
+    format!("{}{}", if start > 0 { "…" } else { "" }, clip(&line[start..], USE_WIDTH))
+}
+
+/// What stands before the dot in `order.lines().amount`; empty for a bare name.
+pub(crate) fn receiver_at<'v>(view: &'v View<'_>, site: Site) -> &'v str {
+    let text = &view.source(site.file).text;
+    let end = text.floor_char_boundary(site.offset as usize);
+    let Some(before) = text[text.ceil_char_boundary(end.saturating_sub(40))..end].strip_suffix('.') else {
+        return "";
+    };
+    let before = before.trim_end_matches(['?', '!']);
+    let head =
+        before.trim_end_matches("()").trim_end_matches(|it: char| it.is_alphanumeric() || "_$.".contains(it));
+    before[head.len()..].trim_start_matches('.')
+}
+
+/// The declaration without its body, on one line.
+pub(crate) fn signature(view: &View<'_>, symbol: Symbol) -> String {
+    let (source, definition) = (view.source(symbol.file), view.definition(symbol));
+    if definition.signature.is_empty() {
+        return line_at(view, Site { file: symbol.file, offset: definition.offset });
+    }
+    let words: Vec<&str> =
+        source.slice(definition.signature.range()).split_whitespace().take(SIGNATURE_WIDTH).collect();
+    clip(&words.join(" ").replace("( ", "(").replace(", )", ")").replace(" )", ")"), SIGNATURE_WIDTH)
+}
+
+/// The first sentence of the symbol's doc comment.
+pub(crate) fn summary(view: &View<'_>, symbol: Symbol) -> Option<String> {
+    let doc = view.source(symbol.file).slice(view.definition(symbol).doc.range());
+    let doc = doc.strip_prefix("r\"").unwrap_or(doc);
+    let lines = doc.lines().map(|line| line.trim().trim_matches(['/', '*', '#', '!', '"', '\'']).trim());
+    let paragraph =
+        lines.skip_while(|line| line.is_empty()).take_while(|it| !it.is_empty() && !it.starts_with('@'));
+    let paragraph = paragraph.take(4).collect::<Vec<_>>().join(" ");
+    let sentence = paragraph.split_inclusive(". ").next()?.trim_end();
+    Some(clip(sentence, SIGNATURE_WIDTH))
+}
+
+/// `kind Owner.name  path:line`, without a line break.
+pub(crate) fn title(inquiry: &Inquiry<'_>, symbol: Symbol, page: &mut Page) {
+    page.plain(inquiry.view.definition(symbol).kind.label()).plain(" ");
+    page.put(Style::Name, inquiry.name(symbol)).plain("  ").put(Style::Path, inquiry.view.place_of(symbol));
+}
+
+/// The numbers of the declaration's lines. Without `with_doc`, a docstring inside it is left out.
+pub(crate) fn declaration_lines(view: &View<'_>, symbol: Symbol, with_doc: bool) -> Vec<u32> {
+    let (source, (first, last)) = (view.source(symbol.file), view.lines_of(symbol));
+    let doc: Span = view.definition(symbol).doc;
+    if doc.is_empty() {
+        return (first..=last).collect();
+    }
+    let doc_lines = source.line(doc.start)..=source.line(doc.end - 1);
+    if with_doc {
+        return (first.min(*doc_lines.start())..=last).collect();
+    }
+    let name_line = view.place_of(symbol).line;
+    (first..=last).filter(|line| *line == name_line || !doc_lines.contains(line)).collect()
+}
+
+/// Numbered lines of the symbol's file, exactly as they are, so that an edit can quote them.
+pub(crate) fn put_lines(view: &View<'_>, symbol: Symbol, lines: &[u32], page: &mut Page) {
+    let source = view.source(symbol.file);
+    for &line in lines {
+        let text = source.slice(source.line_range(line));
+        page.put(Style::Number, line).plain(if text.is_empty() { "" } else { "\t" });
+        page.line(Style::Plain, clip(text, SOURCE_WIDTH));
+    }
+}
+
+fn clip(text: &str, width: usize) -> String {
+    let end = text.floor_char_boundary(width);
+    format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
+}

@@ -1,0 +1,141 @@
+//! Lists of places, grouped by file, at several levels of detail.
+
+use crowfly_facts::Role;
+use crowfly_resolve::Symbol;
+
+use crate::excerpt::{line_at, receiver_at};
+use crate::inquiry::Inquiry;
+use crate::page::{Page, Style, counted, some_of, tally};
+use crate::usage::{Site, Use};
+
+/// How much is said of each place, from most to least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    /// A line each, with the enclosing symbol and the source.
+    Lines,
+    /// A line for each enclosing symbol, with the line numbers in it.
+    Names,
+    /// The line numbers in each file.
+    Numbers,
+    /// How many in each file.
+    Counts,
+    /// Only the heading of the list.
+    Total,
+}
+
+/// One place in a list.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub(crate) site: Site,
+    pub(crate) role: Option<Role>,
+    /// A symbol to name after the enclosing one, with the word that links them.
+    pub(crate) link: Option<(&'static str, Symbol)>,
+}
+
+impl From<&Use> for Entry {
+    fn from(it: &Use) -> Self {
+        Self { site: it.site, role: Some(it.role), link: None }
+    }
+}
+
+impl Detail {
+    /// No list of these entries takes fewer tokens.
+    pub(crate) fn least_tokens(self, entries: &[Entry]) -> usize {
+        match self {
+            Self::Lines => entries.len() * 2,
+            Self::Names | Self::Numbers => entries.len() / 2,
+            Self::Counts | Self::Total => 0,
+        }
+    }
+}
+
+/// `2 writes, 1 read`.
+pub(crate) fn roles(entries: &[Entry]) -> String {
+    let counts = tally(entries.iter().filter_map(|entry| entry.role));
+    let noun = |role: Role| match role {
+        Role::Type => "type use",
+        Role::Inherit => "subtype",
+        _ => role.label(),
+    };
+    counts.iter().map(|&(role, count)| counted(count, noun(role))).collect::<Vec<_>>().join(", ")
+}
+
+/// The commonest receivers: `order 12, self.item 3`.
+pub(crate) fn receivers(inquiry: &Inquiry<'_>, entries: &[Entry]) -> String {
+    let texts = entries.iter().map(|entry| receiver_at(inquiry.view, entry.site));
+    let counts = tally(texts.filter(|text| !text.is_empty()));
+    some_of(counts.iter().map(|(text, count)| format!("{text} {count}")), 6)
+}
+
+/// Lists entries, which come file by file. Roles are named unless all have the role `usual`.
+pub(crate) fn put(
+    inquiry: &Inquiry<'_>,
+    entries: &[Entry],
+    detail: Detail,
+    usual: Option<Role>,
+    page: &mut Page,
+) {
+    let view = inquiry.view;
+    for in_file in entries.chunk_by(|left, right| left.site.file == right.site.file) {
+        let file = in_file[0].site.file;
+        let line_of = |entry: &Entry| view.source(file).line(entry.site.offset);
+        let lines =
+            in_file.chunk_by(|left, right| line_of(left) == line_of(right) && left.link == right.link);
+        match detail {
+            Detail::Total => return,
+            Detail::Counts => {
+                page.put(Style::Path, view.path(file)).line(Style::Plain, format!(" ({})", in_file.len()))
+            }
+            Detail::Numbers => {
+                let mut numbers: Vec<String> = lines.map(|line| line_of(&line[0]).to_string()).collect();
+                numbers.dedup();
+                page.put(Style::Path, view.path(file)).plain(":").line(Style::Number, numbers.join(","));
+            }
+            Detail::Names => {
+                page.line(Style::Path, view.path(file));
+                let named: Vec<_> = lines
+                    .map(|line| (line_of(&line[0]), view.enclosing(file, line[0].site.offset), line[0].link))
+                    .collect();
+                for run in named.chunk_by(|left, right| (left.1, left.2) == (right.1, right.2)) {
+                    let numbers: Vec<String> = run.iter().map(|(line, ..)| line.to_string()).collect();
+                    page.plain("  ").put(Style::Number, numbers.join(","));
+                    put_names(inquiry, run[0].1, run[0].2, page);
+                    page.end_line();
+                }
+            }
+            Detail::Lines => {
+                page.line(Style::Path, view.path(file));
+                for line in lines {
+                    page.plain("  ").put(Style::Number, line_of(&line[0]));
+                    put_line(inquiry, line, usual, page);
+                }
+            }
+        }
+    }
+}
+
+/// The entries of one line of source, after its number.
+fn put_line(inquiry: &Inquiry<'_>, entries: &[Entry], usual: Option<Role>, page: &mut Page) {
+    let Entry { site, link, .. } = entries[0];
+    if entries.iter().any(|entry| entry.role != usual) {
+        let roles = tally(entries.iter().filter_map(|entry| entry.role));
+        let labels: Vec<&str> = roles.iter().map(|(role, _)| role.label()).collect();
+        page.plain(" ").plain(labels.join("+"));
+    }
+    put_names(inquiry, inquiry.view.enclosing(site.file, site.offset), link, page);
+    page.plain(": ").line(Style::Plain, line_at(inquiry.view, site));
+}
+
+fn put_names(
+    inquiry: &Inquiry<'_>,
+    enclosing: Option<Symbol>,
+    link: Option<(&str, Symbol)>,
+    page: &mut Page,
+) {
+    if let Some(enclosing) = enclosing {
+        page.plain(" ").put(Style::Name, inquiry.name(enclosing));
+    }
+    if let Some((word, symbol)) = link {
+        page.plain(format!(" {word} ")).put(Style::Name, inquiry.name(symbol));
+    }
+}

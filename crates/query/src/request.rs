@@ -1,0 +1,214 @@
+//! What can be asked, and what comes back.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crowfly_facts::Role;
+use serde_json::Value;
+
+use crate::{DEFAULT_TOKENS, Error, Page};
+
+/// The furthest that calls are followed.
+pub const MAX_DEPTH: u32 = 10;
+
+/// A question with the options that all questions share. It displays as the tool call that asks it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Request {
+    /// What is asked.
+    pub question: Question,
+    /// A file, folder or glob to narrow to.
+    pub path: Option<String>,
+    /// Another worktree of the repository, or another served root.
+    pub root: Option<String>,
+    /// How many items earlier pages have shown.
+    pub offset: usize,
+    /// The budget; none for everything.
+    pub max_tokens: Option<usize>,
+    /// The form of the answer.
+    pub format: Format,
+}
+
+/// What is asked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Question {
+    /// Where is it defined, and who uses it?
+    Symbol {
+        /// Selectors, separated by commas.
+        symbol: String,
+        /// The only part of the answer to show.
+        role: Option<Shown>,
+    },
+    /// Who calls it, and what does it call?
+    Callers {
+        /// Selectors, separated by commas.
+        symbol: String,
+        /// How many calls away to go.
+        depth: u32,
+        /// Which way to go.
+        direction: Direction,
+    },
+}
+
+/// The form of an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// For an agent or a person.
+    Text,
+    /// One object, for a program.
+    Json,
+}
+
+/// What comes back.
+#[derive(Debug)]
+pub struct Answer {
+    /// The text or JSON, ending in a line break.
+    pub page: Page,
+    /// Whether anything matched.
+    pub found: bool,
+}
+
+/// One part of the answer about a symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shown {
+    /// The references with this role, proven or not.
+    Role(Role),
+    /// The references that are not proven.
+    Possible,
+    /// Strings, other files, comments and longer names.
+    Mention,
+    /// The whole source and hierarchy, without references.
+    Definition,
+}
+
+impl Shown {
+    /// Every value.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Role::ALL.into_iter().map(Self::Role).chain([Self::Possible, Self::Mention, Self::Definition])
+    }
+
+    /// Its name as an argument.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Role(role) => role.label(),
+            Self::Possible => "possible",
+            Self::Mention => "mention",
+            Self::Definition => "definition",
+        }
+    }
+}
+
+impl FromStr for Shown {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        choose("role", text, Self::all().map(|it| (it.label(), it)).collect())
+    }
+}
+
+/// Which way calls are followed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Direction {
+    /// Towards what calls the symbol.
+    Callers,
+    /// Towards what the symbol calls.
+    Callees,
+    /// Both ways.
+    #[default]
+    Both,
+}
+
+impl Direction {
+    /// Every value.
+    pub const ALL: [Self; 3] = [Self::Callers, Self::Callees, Self::Both];
+
+    /// Its name as an argument.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Callers => "callers",
+            Self::Callees => "callees",
+            Self::Both => "both",
+        }
+    }
+}
+
+impl FromStr for Direction {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        choose("direction", text, Self::ALL.map(|it| (it.label(), it)).to_vec())
+    }
+}
+
+/// The choice that `text` names, in any case, singular or plural.
+fn choose<T: Copy>(parameter: &str, text: &str, choices: Vec<(&str, T)>) -> Result<T, Error> {
+    let wanted = text.trim().to_lowercase();
+    let found = choices.iter().find(|(label, _)| label.trim_end_matches('s') == wanted.trim_end_matches('s'));
+    found.map(|&(_, choice)| choice).ok_or_else(|| {
+        let labels: Vec<&str> = choices.iter().map(|&(label, _)| label).collect();
+        Error::Argument(format!("{parameter} cannot be {text:?}. Use one of: {}", labels.join(", ")))
+    })
+}
+
+impl Question {
+    pub(crate) fn symbol(symbol: String, role: Option<Shown>) -> Self {
+        Self::Symbol { symbol, role }
+    }
+
+    /// The name of the tool that asks it.
+    pub fn tool(&self) -> &'static str {
+        match self {
+            Self::Symbol { .. } => "query_symbol",
+            Self::Callers { .. } => "graph_callers",
+        }
+    }
+}
+
+impl Request {
+    /// A question with every option at its default.
+    pub fn new(question: Question) -> Self {
+        Self {
+            question,
+            path: None,
+            root: None,
+            offset: 0,
+            max_tokens: Some(DEFAULT_TOKENS),
+            format: Format::Text,
+        }
+    }
+
+    /// Another question about the same tree.
+    pub(crate) fn then(&self, question: Question) -> Self {
+        Self { root: self.root.clone(), ..Self::new(question) }
+    }
+
+    /// The arguments of the tool call, without those at their defaults.
+    fn arguments(&self) -> Vec<(&'static str, Value)> {
+        let mut arguments: Vec<(&str, Value)> = Vec::new();
+        match &self.question {
+            Question::Symbol { symbol, role } => {
+                arguments.push(("symbol", symbol.as_str().into()));
+                arguments.extend(role.map(|role| ("role", role.label().into())));
+            }
+            Question::Callers { symbol, depth, direction } => {
+                arguments.push(("symbol", symbol.as_str().into()));
+                arguments.extend((*depth != 1).then(|| ("depth", (*depth).into())));
+                arguments
+                    .extend((*direction != Direction::Both).then(|| ("direction", direction.label().into())));
+            }
+        }
+        arguments.extend(self.path.as_deref().map(|path| ("path", path.into())));
+        arguments.extend((self.offset > 0).then(|| ("offset", self.offset.into())));
+        arguments
+            .extend(self.max_tokens.filter(|&it| it != DEFAULT_TOKENS).map(|it| ("max_tokens", it.into())));
+        arguments.extend(self.root.as_deref().map(|root| ("root", root.into())));
+        arguments
+    }
+}
+
+impl fmt::Display for Request {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let arguments: Vec<String> =
+            self.arguments().iter().map(|(name, value)| format!("{name}={value}")).collect();
+        write!(formatter, "{}({})", self.question.tool(), arguments.join(", "))
+    }
+}

@@ -1,0 +1,172 @@
+//! From a selector to what it means in a project.
+
+use crowfly_facts::{Flags, KeyKind, Kind, Role};
+use crowfly_resolve::{FileId, Project, Symbol};
+use rustc_hash::FxHashSet;
+
+use crate::inquiry::Inquiry;
+use crate::path_filter::relative;
+use crate::selector::{line_and_column, name_parts, path_splits};
+
+/// What a selector means.
+pub(crate) enum Selected {
+    /// At least one symbol, each by the place that identifies it.
+    Symbols(Vec<Symbol>),
+    /// At least one file.
+    Files(Vec<FileId>),
+    Nothing,
+}
+
+/// What a line should select, where it offers a choice.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Anything,
+    /// Something that has callers: the function around a variable, not the variable.
+    Function,
+}
+
+pub(crate) fn select(inquiry: &Inquiry<'_>, selector: &str, wanted: Wanted) -> Selected {
+    let symbols = match files_and_rest(inquiry, selector) {
+        Some((files, "")) => return Selected::Files(files),
+        Some((files, rest)) => match line_and_column(rest) {
+            Some((line, column)) => {
+                files.iter().flat_map(|&file| at_line(inquiry, file, line, column, wanted)).collect()
+            }
+            None => by_name(inquiry, &name_parts(rest), Some(&files)),
+        },
+        None => by_name(inquiry, &name_parts(selector), None),
+    };
+    let mut seen = FxHashSet::default();
+    let identities = symbols.into_iter().map(|symbol| identity(inquiry, symbol));
+    let symbols: Vec<Symbol> = identities.filter(|&it| inquiry.view.is_ours(it) && seen.insert(it)).collect();
+    if symbols.is_empty() { Selected::Nothing } else { Selected::Symbols(symbols) }
+}
+
+/// The place that stands for the whole symbol.
+pub(crate) fn identity(inquiry: &Inquiry<'_>, symbol: Symbol) -> Symbol {
+    let written = inquiry.view.definition(symbol).stands_for.map_or(symbol, |id| Symbol { id, ..symbol });
+    inquiry.resolver.places(written).into_iter().find(|&it| inquiry.view.is_ours(it)).unwrap_or(written)
+}
+
+/// The files that a selector starts with, by their whole path or else its end, and the rest of it.
+pub(crate) fn files_and_rest<'t>(inquiry: &Inquiry<'_>, selector: &'t str) -> Option<(Vec<FileId>, &'t str)> {
+    let snapshot = inquiry.view.snapshot;
+    // A bare word is a name even if a script is called so; `./word` is the script.
+    let mut splits = path_splits(selector).filter(|(path, _)| path.contains(['.', '/', '\\']));
+    splits.find_map(|(path, rest)| {
+        let path = relative(snapshot.root(), path);
+        let ending = format!("/{path}");
+        let files = match snapshot.file(&path).filter(|&file| !snapshot.is_prelude(file)) {
+            Some(file) => vec![file],
+            None => snapshot.files().filter(|&file| snapshot.path(file).ends_with(&ending)).collect(),
+        };
+        (!files.is_empty()).then_some((files, rest))
+    })
+}
+
+fn at_line(
+    inquiry: &Inquiry<'_>,
+    file: FileId,
+    line: u32,
+    column: Option<u32>,
+    wanted: Wanted,
+) -> Vec<Symbol> {
+    let view = inquiry.view;
+    let (facts, source) = (view.facts(file), view.source(file));
+    let range = source.line_range(line);
+    let on_line = |offset: u32| range.contains(&(offset as usize));
+    let mut defined: Vec<Symbol> =
+        facts.definitions().filter(|(_, it)| on_line(it.offset)).map(|(id, _)| Symbol { file, id }).collect();
+    defined.retain(|&it| !matches!(view.definition(it).kind, Kind::Alias | Kind::Extension));
+    if defined.iter().any(|&it| Some(view.place_of(it).column) == column) {
+        defined.retain(|&it| Some(view.place_of(it).column) == column);
+    }
+    let those = |keep: &dyn Fn(Symbol) -> bool| {
+        Some(defined.iter().copied().filter(|&it| keep(it)).collect::<Vec<_>>())
+            .filter(|kept| !kept.is_empty())
+    };
+    let is_spelled = |symbol| !view.definition(symbol).flags.contains(Flags::UNSPELLED);
+    let indent = source.slice(range.clone()).find(|it: char| !it.is_whitespace()).unwrap_or(0);
+    let enclosing = || Some(vec![view.enclosing(file, (range.start + indent) as u32)?]);
+    let symbols = || those(&|it| facts.is_symbol(it.id));
+    // `export default function () {}` has users, though no name.
+    let nameless =
+        || those(&|it| !facts.is_local(it.id) && (view.is_callable(it) || !view.name(it).is_empty()));
+    let imported = || {
+        let imports = facts.references.iter().filter(|it| it.role == Role::Import && on_line(it.offset));
+        let resolved =
+            imports.map(|it| inquiry.resolver.resolve(file, it)).filter(|it| it.certainty.is_proven());
+        resolved.filter_map(|it| it.targets.first().copied()).collect()
+    };
+    let found = match wanted {
+        Wanted::Anything => symbols().or_else(|| those(&is_spelled)).or_else(enclosing),
+        Wanted::Function => {
+            let has_callers = |it| view.is_callable(it) || view.definition(it).kind.is_class();
+            those(&|it| facts.is_symbol(it.id) && has_callers(it)).or_else(enclosing).or_else(symbols)
+        }
+    };
+    found.or_else(nameless).unwrap_or_else(imported)
+}
+
+fn by_name(inquiry: &Inquiry<'_>, parts: &[String], files: Option<&[FileId]>) -> Vec<Symbol> {
+    let Some((name, owners)) = parts.split_last() else { return Vec::new() };
+    let mut named = defined_as(inquiry, name);
+    named.retain(|symbol| files.is_none_or(|files| files.contains(&symbol.file)));
+    if owners.is_empty() {
+        // Where constructors bear the name of their class, the name alone means the class.
+        let is_constructor = |symbol: &Symbol| inquiry.view.definition(*symbol).kind == Kind::Constructor;
+        if named.iter().any(|&it| inquiry.view.definition(it).kind.is_class()) {
+            named.retain(|it| !is_constructor(it));
+        }
+        return if named.is_empty() { renamed_as(inquiry, name, files) } else { named };
+    }
+    let qualified = |symbol| name_parts(&inquiry.resolver.qualified_name(symbol));
+    let mut found: Vec<Symbol> = named.iter().copied().filter(|&it| qualified(it).ends_with(parts)).collect();
+    if found.is_empty() {
+        let types = by_name(inquiry, owners, files);
+        found = types.into_iter().flat_map(|owner| inquiry.resolver.member(owner, name)).collect();
+    }
+    if found.is_empty() {
+        // A package often re-exports what an inner module defines: `shop.Cart` for `shop.cart.Cart`.
+        named.retain(|&symbol| {
+            let (all, own) = (qualified(symbol), name_parts(&inquiry.name(symbol)));
+            let mut rest = all.iter();
+            parts.ends_with(&own) && parts.iter().all(|part| rest.any(|it| it == part))
+        });
+        found = named;
+    }
+    found
+}
+
+/// The places in the tree that define a symbol of this name.
+pub(crate) fn defined_as(inquiry: &Inquiry<'_>, name: &str) -> Vec<Symbol> {
+    let snapshot = inquiry.view.snapshot;
+    let mut symbols = Vec::new();
+    for &file in
+        snapshot.files_with_key(KeyKind::Defines, name).iter().filter(|&&it| !snapshot.is_prelude(it))
+    {
+        let facts = snapshot.facts(file);
+        let named =
+            facts.named(name).iter().filter(|&&id| facts.is_symbol(id) || facts[id].stands_for.is_some());
+        symbols.extend(named.map(|&id| Symbol { file, id }));
+    }
+    symbols
+}
+
+/// What imports and exports make available under this name.
+fn renamed_as(inquiry: &Inquiry<'_>, name: &str, files: Option<&[FileId]>) -> Vec<Symbol> {
+    let snapshot = inquiry.view.snapshot;
+    let mut symbols = Vec::new();
+    for file in files.map_or_else(|| snapshot.files_that_may_contain(name), <[_]>::to_vec) {
+        let facts = snapshot.facts(file);
+        if !facts.named(name).iter().any(|&id| facts[id].kind == Kind::Alias) {
+            continue;
+        }
+        let uses = facts.references.iter().filter(|reference| &facts[reference.name] == name);
+        let resolved =
+            uses.map(|it| inquiry.resolver.resolve(file, it)).filter(|it| it.certainty.is_proven());
+        let mut targets = resolved.filter_map(|it| it.targets.first().copied());
+        symbols.extend(targets.find(|it| !snapshot.facts(it.file).is_local(it.id)));
+    }
+    symbols
+}

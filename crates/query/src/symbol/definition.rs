@@ -1,0 +1,171 @@
+//! The head of an answer: what the symbol is, its source, and its place in a hierarchy.
+
+use crowfly_facts::Kind;
+use crowfly_resolve::Symbol;
+
+use crate::budget::Budget;
+use crate::excerpt::{declaration_lines, put_lines, signature, summary, title};
+use crate::inquiry::Inquiry;
+use crate::outline::{put_symbol, symbols_of, window};
+use crate::page::{Page, Style, some_of};
+use crate::{Question, Request, Shown};
+
+/// The most lines of source, and the most members, that come unasked.
+const MOST_LINES: usize = 40;
+
+/// How much of a definition is shown, from most to least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Extent {
+    Source,
+    Signature,
+    Title,
+}
+
+/// A symbol with its relatives.
+pub(super) struct Head {
+    pub(super) symbol: Symbol,
+    /// Its places, the one with a body first.
+    pub(super) places: Vec<Symbol>,
+    /// Each kind of relative under its key in JSON and its heading in text.
+    pub(super) relatives: Vec<(&'static str, &'static str, Vec<Symbol>)>,
+    heirs: Vec<Symbol>,
+}
+
+impl Head {
+    pub(super) fn new(inquiry: &Inquiry<'_>, symbol: Symbol) -> Self {
+        let (view, resolver) = (inquiry.view, &inquiry.resolver);
+        let ours = |mut symbols: Vec<Symbol>| {
+            symbols.retain(|&it| view.is_ours(it));
+            symbols
+        };
+        let mut places = ours(resolver.places(symbol));
+        places.retain(|&it| view.definition(it).stands_for.is_none());
+        let size = |it: &Symbol| view.definition(*it).span.range().len();
+        let fullest =
+            places.iter().copied().filter(|&it| view.definition(it).kind.is_function()).max_by_key(size);
+        let main = fullest.unwrap_or(symbol);
+        places.retain(|&it| it != main);
+        places.insert(0, main);
+
+        let kind = view.definition(symbol).kind;
+        let (mut relatives, mut heirs) = (Vec::new(), Vec::new());
+        if kind.is_class() {
+            relatives.push(("supertypes", "Supertypes", ours(resolver.supertypes(symbol))));
+            relatives.push(("subtypes", "Subtypes", ours(resolver.subtypes(symbol))));
+        } else if kind != Kind::Constructor && view.facts(symbol.file).member_of(symbol.id).is_some() {
+            relatives.push(("overrides", "Overrides", ours(resolver.overridden(symbol))));
+            relatives.push(("overridden_by", "Overridden by", ours(resolver.overriders(symbol))));
+            heirs = resolver.owner(symbol).map(|owner| resolver.subtypes(owner)).unwrap_or_default();
+            heirs.retain(|&heir| {
+                view.facts(heir.file).is_symbol(heir.id)
+                    && resolver.member(heir, view.name(symbol)).iter().any(|it| places.contains(it))
+            });
+        }
+        Self { symbol, places, relatives, heirs }
+    }
+
+    /// Returns whether anything was left out.
+    pub(super) fn put(&self, inquiry: &Inquiry<'_>, extent: Extent, page: &mut Page) -> bool {
+        let (view, main) = (inquiry.view, self.places[0]);
+        self.put_title(inquiry, page);
+        let doc = self.places.iter().find_map(|&place| summary(view, place));
+        if let Some(doc) = doc.filter(|_| extent == Extent::Source) {
+            page.line(Style::Note, doc);
+        }
+        let lines = declaration_lines(view, main, false);
+        let is_whole = lines.len() == 1 || extent == Extent::Source && lines.len() <= MOST_LINES;
+        if is_whole && extent != Extent::Title {
+            put_lines(view, main, &lines, page);
+        } else if extent != Extent::Title {
+            put_symbol(view, main, 0, true, page);
+            if extent == Extent::Source {
+                put_members(inquiry, main, page);
+            }
+        }
+        let most = match extent {
+            Extent::Source if inquiry.budget.0.is_none() => usize::MAX,
+            Extent::Source => MOST_LINES,
+            Extent::Signature => 8,
+            Extent::Title => 1,
+        };
+        self.put_relatives(inquiry, most, page) || !is_whole
+    }
+
+    fn put_title(&self, inquiry: &Inquiry<'_>, page: &mut Page) {
+        title(inquiry, self.symbol, page);
+        if !self.heirs.is_empty() {
+            page.plain(format!(
+                "  (inherited by {})",
+                some_of(self.heirs.iter().map(|&it| inquiry.name(it)), 3)
+            ));
+        }
+        page.end_line();
+        if self.places[0].file != self.symbol.file {
+            page.line(Style::Path, inquiry.view.path(self.places[0].file));
+        }
+    }
+
+    /// Returns whether a list was cut.
+    fn put_relatives(&self, inquiry: &Inquiry<'_>, most: usize, page: &mut Page) -> bool {
+        let view = inquiry.view;
+        // The further places of a field are assignments, which are listed as its writes.
+        let mut others = self.places[1..].to_vec();
+        others.retain(|&it| {
+            !view.facts(it.file).references.iter().any(|r| r.offset == view.definition(it).offset)
+        });
+        for &place in others.iter().take(most) {
+            page.plain("Also at ").put(Style::Path, view.place_of(place)).plain(": ");
+            page.line(Style::Plain, signature(view, place));
+        }
+        if others.len() > most {
+            page.line(Style::Note, format!("Also at {} more places.", others.len() - most));
+        }
+        for (_, heading, symbols) in self.relatives.iter().filter(|(_, _, symbols)| !symbols.is_empty()) {
+            let listed = some_of(symbols.iter().map(|&it| inquiry.label(it)), most);
+            page.put(Style::Heading, heading).plain(": ").line(Style::Plain, listed);
+        }
+        others.len() > most || self.relatives.iter().any(|(_, _, symbols)| symbols.len() > most)
+    }
+}
+
+fn put_members(inquiry: &Inquiry<'_>, owner: Symbol, page: &mut Page) {
+    let view = inquiry.view;
+    let Some(scope) = view.definition(owner).members else { return };
+    let mut members = symbols_of(view, owner.file);
+    members.retain(|&(member, _)| view.definition(member).scope == scope);
+    let mut names: Vec<String> = members.iter().map(|&(member, _)| view.name(member).to_owned()).collect();
+    names.dedup();
+    if !names.is_empty() {
+        page.put(Style::Heading, "Members")
+            .plain(": ")
+            .line(Style::Plain, some_of(names.into_iter(), MOST_LINES));
+    }
+}
+
+/// The definition alone, with its doc comment. The items are its lines.
+pub(super) fn whole(inquiry: &Inquiry<'_>, symbol: Symbol, budget: Budget) -> Page {
+    let head = Head::new(inquiry, symbol);
+    let (lines, offset) = (declaration_lines(inquiry.view, head.places[0], true), inquiry.request.offset);
+    let mut top = Page::default();
+    head.put_title(inquiry, &mut top);
+    if offset == 0 {
+        let most =
+            head.relatives.iter().map(|(_, _, symbols)| symbols.len()).fold(head.places.len(), usize::max);
+        top.append(&budget.share(2).longest(most, |most| {
+            let mut page = Page::default();
+            head.put_relatives(inquiry, most, &mut page);
+            page
+        }));
+    }
+    let question = Question::symbol(inquiry.selector_for(symbol), Some(Shown::Definition));
+    let left = lines.len().saturating_sub(offset);
+    budget.longest(left, |count| {
+        let mut page = top.clone();
+        put_lines(inquiry.view, head.places[0], window(&lines, offset, count), &mut page);
+        if count < left {
+            page.line(Style::Note, format!("Not shown: {} more lines.", left - count));
+            page.next(&Request { offset: offset + count, ..inquiry.again(question.clone()) });
+        }
+        page
+    })
+}

@@ -1,0 +1,108 @@
+//! The answer about a symbol, as JSON.
+
+use std::cell::{OnceCell, RefCell};
+
+use crowfly_resolve::Symbol;
+use serde_json::{Value, json};
+
+use super::definition::Head;
+use super::text::{other_name, other_owners};
+use super::{Part, gather, search};
+use crate::budget::Cursor;
+use crate::excerpt::{line_at, signature, summary};
+use crate::inquiry::Inquiry;
+use crate::outline::{Outline, describe, window};
+use crate::page::Page;
+use crate::usage::{Site, Usage, Use};
+use crate::{Shown, suggest};
+
+/// A symbol's items are its references, then its mentions. One without any is an item itself.
+pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) -> Page {
+    let (mut symbols, mut outlines, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
+    for part in parts {
+        match part {
+            Part::Symbols { symbols: matches, .. } => {
+                symbols.extend(matches.iter().map(|&it| (it, OnceCell::new())))
+            }
+            Part::File(outline) => outlines.push(outline),
+            Part::Unknown(it) => unknown.push(it),
+        }
+    }
+    let search = RefCell::new(search(inquiry, shown));
+    // Symbols are searched as the page reaches them.
+    inquiry.budget.longest(inquiry.budget.open_ended(), |count| {
+        let mut cursor = Cursor::new(inquiry.request.offset, count);
+        let mut listed = Vec::new();
+        for (symbol, usage) in &symbols {
+            let usage: &Usage = usage.get_or_init(|| gather(&mut search.borrow_mut(), &[*symbol], shown));
+            let range = cursor.take(usage.exact[0].len() + usage.possible.len() + usage.mentions.len());
+            listed.extend(range.map(|(offset, count)| entry(inquiry, *symbol, usage, offset, count)));
+            if cursor.next_offset().is_some() {
+                break;
+            }
+        }
+        let file =
+            |it: &&Outline| cursor.take(it.len()).map(|(offset, count)| it.json(inquiry, offset, count));
+        let files: Vec<Value> = outlines.iter().filter_map(file).collect();
+        Page::of_json(&json!({
+            "symbols": listed,
+            "files": files,
+            "unknown": suggest::json(unknown.iter().copied()),
+            "next_offset": cursor.next_offset(),
+        }))
+    })
+}
+
+fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usage, offset: usize, count: usize) -> Value {
+    let view = inquiry.view;
+    let place = |site: Site| json!(view.place(site.file, site.offset));
+    let head = Head::new(inquiry, symbol);
+    let mut value = describe(inquiry, symbol);
+    value["signature"] = signature(view, head.places[0]).into();
+    value["doc"] = summary(view, head.places[0]).into();
+    value["places"] = json!(head.places.iter().map(|&it| view.place_of(it)).collect::<Vec<_>>());
+    for (key, _, relatives) in &head.relatives {
+        value[key] = relatives.iter().map(|&it| describe(inquiry, it)).collect();
+    }
+
+    let exact = usage.exact[0].iter().map(|it| reference(inquiry, it, "exact"));
+    let references = exact.chain(usage.possible.iter().map(|it| reference(inquiry, it, "possible")));
+    let references: Vec<Value> = references.skip(offset).take(count).collect();
+    let before_mentions = usage.exact[0].len() + usage.possible.len();
+    let mentions = window(&usage.mentions, offset.saturating_sub(before_mentions), count - references.len());
+    value["references"] = references.into();
+    value["mentions"] =
+        mentions.iter().map(|&(site, kind)| with(place(site), "kind", kind.label())).collect();
+    value["totals"] = json!({
+        "definitions": usage.definitions.len(),
+        "exact": usage.exact[0].len(),
+        "possible": usage.possible.len(),
+        "mentions": usage.mentions.len(),
+        "others": usage.others.len(),
+    });
+    if inquiry.budget.0.is_none() {
+        value["definitions"] = usage.definitions.iter().map(|&site| place(site)).collect();
+        let other = |&(site, other)| with(place(site), "belongs_to", other_name(inquiry, other));
+        value["others"] = usage.others.iter().map(other).collect();
+    } else {
+        value["other_owners"] = other_owners(inquiry, usage).into_iter().take(8).collect();
+    }
+    value
+}
+
+fn reference(inquiry: &Inquiry<'_>, it: &Use, resolution: &str) -> Value {
+    let view = inquiry.view;
+    let mut value = json!(view.place(it.site.file, it.site.offset));
+    value["role"] = it.role.label().into();
+    value["resolution"] = resolution.into();
+    if let Some(via) = it.via {
+        value["via"] = inquiry.resolver.qualified_name(via).into();
+    }
+    value["enclosing"] = view.enclosing(it.site.file, it.site.offset).map(|it| inquiry.name(it)).into();
+    with(value, "source", line_at(view, it.site))
+}
+
+fn with(mut object: Value, key: &str, value: impl Into<Value>) -> Value {
+    object[key] = value.into();
+    object
+}

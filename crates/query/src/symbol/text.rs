@@ -1,0 +1,429 @@
+//! The answer about a symbol, as text.
+
+use std::cell::OnceCell;
+use std::cmp::Reverse;
+
+use crowfly_facts::Role;
+use crowfly_resolve::Symbol;
+
+use super::definition::{Extent, Head};
+use super::{gather, is_listed, search};
+use crate::budget::Budget;
+use crate::excerpt::title;
+use crate::hits::Mention;
+use crate::inquiry::Inquiry;
+use crate::listing::{self, Detail, Entry};
+use crate::outline::window;
+use crate::page::{Page, Style, counted, some_of, tally};
+use crate::select::identity;
+use crate::usage::{Other, Site, Usage};
+use crate::{MAX_TOKENS, Question, Request, Shown};
+
+/// How much is said of the definition, the exact references, the possible ones and the mentions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Plan(Extent, Detail, Detail, Detail);
+
+/// From the richest to the barest: detail goes before places do, and proven places go last.
+const PLANS: [Plan; 10] = {
+    use Detail::{Counts, Lines, Numbers, Total};
+    [
+        Plan(Extent::Source, Lines, Lines, Lines),
+        Plan(Extent::Signature, Lines, Lines, Lines),
+        Plan(Extent::Signature, Lines, Lines, Numbers),
+        Plan(Extent::Signature, Lines, Numbers, Numbers),
+        Plan(Extent::Signature, Lines, Numbers, Total),
+        Plan(Extent::Signature, Numbers, Numbers, Numbers),
+        Plan(Extent::Signature, Numbers, Numbers, Total),
+        Plan(Extent::Signature, Lines, Total, Total),
+        Plan(Extent::Signature, Numbers, Total, Total),
+        Plan(Extent::Signature, Counts, Total, Total),
+    ]
+};
+
+/// More matches than this get a line each.
+const MOST_DETAILED_MATCHES: usize = 12;
+/// More mentions than this are mostly noise, so they get no source lines unasked.
+const MOST_DETAILED_MENTIONS: usize = 12;
+
+struct Match {
+    symbol: Symbol,
+    head: OnceCell<Head>,
+    exact: Vec<Entry>,
+}
+
+struct Report<'i, 'a> {
+    inquiry: &'i Inquiry<'a>,
+    selector: &'i str,
+    shown: Option<Shown>,
+    matches: Vec<Match>,
+    /// Under each heading: the calls through one overridden member, or the uses of unknown target.
+    possible: Vec<(Option<Symbol>, Vec<Entry>)>,
+    mentions: Vec<(Mention, Vec<Entry>)>,
+    /// What is said of the occurrences that are not listed.
+    accounting: Page,
+}
+
+pub(super) fn page(
+    inquiry: &Inquiry<'_>,
+    selector: &str,
+    symbols: &[Symbol],
+    shown: Option<Shown>,
+    budget: Budget,
+) -> Page {
+    let report = Report::new(inquiry, selector, symbols, shown);
+    let offset = inquiry.request.offset;
+    if report.pages_by_match()
+        && (offset > 0 || report.matches.len() > MOST_DETAILED_MATCHES)
+        && budget.0.is_some()
+    {
+        return report.briefly(budget);
+    }
+    let left = report.len().saturating_sub(offset);
+    let plans = PLANS.iter().map(|&plan| report.adapt(plan));
+    let mut candidates = plans.filter(|&plan| budget.may_fit(report.least_tokens(plan)));
+    if let Some(page) =
+        candidates.find_map(|plan| Some(report.render(plan, left)).filter(|it| budget.fits(it)))
+    {
+        return page;
+    }
+    if report.pages_by_match() {
+        return report.briefly(budget);
+    }
+    let barest = report.adapt(Plan(Extent::Title, Detail::Counts, Detail::Total, Detail::Total));
+    budget.longest(report.paged_len(barest).saturating_sub(offset), |count| report.render(barest, count))
+}
+
+impl<'i, 'a> Report<'i, 'a> {
+    fn new(inquiry: &'i Inquiry<'a>, selector: &'i str, symbols: &[Symbol], shown: Option<Shown>) -> Self {
+        let usage = gather(&mut search(inquiry, shown), symbols, shown);
+        let entries = |uses: &[_]| uses.iter().map(Entry::from).collect::<Vec<_>>();
+        let matches = symbols.iter().zip(&usage.exact);
+        let mut matches: Vec<Match> = matches
+            .map(|(&symbol, uses)| Match { symbol, head: OnceCell::new(), exact: entries(uses) })
+            .collect();
+        let is_relevant = |it: &Match| inquiry.admits(it.symbol.file) || !it.exact.is_empty();
+        if matches.iter().any(is_relevant) {
+            matches.retain(is_relevant);
+        }
+        matches.sort_by_key(|it| (Reverse(it.exact.len()), it.symbol));
+        let possible = usage.possible.chunk_by(|left, right| left.via == right.via);
+        let mentions = usage.mentions.chunk_by(|left, right| left.1 == right.1);
+        let mention = |&(site, _): &(Site, Mention)| Entry { site, role: None, link: None };
+        Self {
+            inquiry,
+            selector,
+            shown,
+            possible: possible.map(|uses| (uses[0].via, entries(uses))).collect(),
+            mentions: mentions
+                .filter(|run| is_listed(inquiry, run[0].1, shown))
+                .map(|run| (run[0].1, run.iter().map(mention).collect()))
+                .collect(),
+            accounting: accounting(inquiry, &usage, matches.len(), shown),
+            matches,
+        }
+    }
+
+    /// An ambiguous name pages through its matches, unless a list that they share was asked for.
+    fn pages_by_match(&self) -> bool {
+        self.matches.len() > 1 && !matches!(self.shown, Some(Shown::Possible | Shown::Mention))
+    }
+
+    /// Every list, with the detail that `plan` gives it.
+    fn lists(&self, Plan(_, exact, possible, mentions): Plan) -> impl Iterator<Item = (&[Entry], Detail)> {
+        let exact = self.matches.iter().map(move |it| (&it.exact[..], exact));
+        let possible = self.possible.iter().map(move |(_, entries)| (&entries[..], possible));
+        exact.chain(possible).chain(self.mentions.iter().map(move |(_, entries)| (&entries[..], mentions)))
+    }
+
+    fn len(&self) -> usize {
+        self.paged_len(PLANS[0])
+    }
+
+    fn paged_len(&self, plan: Plan) -> usize {
+        self.lists(plan)
+            .filter(|&(_, detail)| detail != Detail::Total)
+            .map(|(entries, _)| entries.len())
+            .sum()
+    }
+
+    fn least_tokens(&self, plan: Plan) -> usize {
+        let mut skip = self.inquiry.request.offset;
+        let least = |(entries, detail): (&[Entry], Detail)| {
+            let rest = window(entries, skip, usize::MAX);
+            skip -= entries.len() - rest.len();
+            detail.least_tokens(rest)
+        };
+        self.lists(plan).map(least).sum()
+    }
+
+    /// Fits a plan to what was asked for. A list asked for by role is treated as the exact one is.
+    fn adapt(&self, Plan(extent, exact, possible, mentions): Plan) -> Plan {
+        let is_first_look = self.shown.is_none() && self.inquiry.request.offset == 0;
+        let extent = match self.shown {
+            Some(Shown::Definition) => extent,
+            _ if !is_first_look => Extent::Title,
+            _ if self.matches.len() > 1 => extent.max(Extent::Signature),
+            _ => extent,
+        };
+        let is_noisy = self.inquiry.budget.0.is_some()
+            && self.mentions.iter().any(|it| it.1.len() > MOST_DETAILED_MENTIONS);
+        match self.shown {
+            Some(Shown::Possible | Shown::Mention) => Plan(extent, exact, exact, exact),
+            _ if is_noisy => Plan(extent, exact, possible, mentions.max(Detail::Numbers)),
+            _ => Plan(extent, exact, possible, mentions),
+        }
+    }
+
+    /// The answer with `count` items from the request's offset on.
+    fn render(&self, plan: Plan, count: usize) -> Page {
+        let (inquiry, mut page) = (self.inquiry, Page::default());
+        let (mut skip, mut room) = (inquiry.request.offset, count);
+        let mut list = |entries: &[Entry], detail: Detail, usual: Option<Role>, page: &mut Page| {
+            if detail != Detail::Total {
+                let listed = window(entries, skip, room);
+                (skip, room) = (skip.saturating_sub(entries.len()), room - listed.len());
+                listing::put(inquiry, listed, detail, usual, page);
+            }
+        };
+        let is_ambiguous = self.matches.len() > 1;
+        if is_ambiguous {
+            page.line(Style::Heading, format!("{} symbols match {}.", self.matches.len(), self.selector));
+        }
+        let mut is_head_cut = false;
+        for it in self.matches.iter().filter(|_| !is_ambiguous || self.pages_by_match()) {
+            if is_ambiguous {
+                page.end_line();
+            }
+            is_head_cut |=
+                it.head.get_or_init(|| Head::new(inquiry, it.symbol)).put(inquiry, plan.0, &mut page);
+            if matches!(self.shown, None | Some(Shown::Role(_))) {
+                if !is_ambiguous {
+                    page.end_line();
+                }
+                page.line(Style::Heading, self.exact_heading(it));
+                list(&it.exact, plan.1, sole_role(&it.exact), &mut page);
+            }
+        }
+        if is_ambiguous {
+            page.end_line();
+        }
+        for (via, entries) in &self.possible {
+            page.line(Style::Heading, self.possible_heading(*via, entries, plan.2));
+            list(entries, plan.2, sole_role(entries).filter(|&role| role == Role::Call), &mut page);
+        }
+        for (kind, entries) in &self.mentions {
+            page.line(Style::Heading, mention_heading(*kind, entries, plan.3));
+            list(entries, plan.3, None, &mut page);
+        }
+        if let Some(shown @ (Shown::Possible | Shown::Mention)) = self.shown.filter(|_| self.len() == 0) {
+            let what = if shown == Shown::Possible { "possible references" } else { "mentions" };
+            page.line(Style::Heading, format!("No {what}{}.", inquiry.narrowing()));
+        }
+        page.append(&self.accounting);
+        self.put_next(plan, count, is_head_cut, &mut page);
+        page
+    }
+
+    fn exact_heading(&self, it: &Match) -> String {
+        let scope = self.inquiry.narrowing();
+        let noun = if self.possible.is_empty() { "reference" } else { "exact reference" };
+        match (it.exact.len(), self.shown) {
+            (0, Some(shown)) => format!("No {noun}s with role {}{scope}.", shown.label()),
+            (0, None) => {
+                format!("No {noun}s{scope}.{}", crate::callers::implicit_note(self.inquiry, it.symbol))
+            }
+            (count, _) if self.possible.is_empty() && self.shown.is_none() => {
+                format!("{}{scope}, all exact: {}", counted(count, noun), listing::roles(&it.exact))
+            }
+            (count, _) => format!("{}{scope}: {}", counted(count, noun), listing::roles(&it.exact)),
+        }
+    }
+
+    fn possible_heading(&self, via: Option<Symbol>, entries: &[Entry], detail: Detail) -> String {
+        let mut heading = match via {
+            Some(via) => format!("{} possible, via {}", entries.len(), self.inquiry.name(via)),
+            None => format!("{} possible (target not proven)", entries.len()),
+        };
+        let receivers =
+            if detail == Detail::Lines { String::new() } else { listing::receivers(self.inquiry, entries) };
+        if !receivers.is_empty() {
+            heading += &format!(", on {receivers}");
+        }
+        heading + if detail == Detail::Total { ": role=\"possible\" lists them." } else { "" }
+    }
+
+    /// Says what was left out, and the call that adds most.
+    fn put_next(&self, plan: Plan, count: usize, is_head_cut: bool, page: &mut Page) {
+        let request = self.inquiry.request;
+        let again = |shown| self.inquiry.again(Question::symbol(self.selector.to_owned(), shown));
+        let (end, total) = (request.offset.saturating_add(count), self.paged_len(plan));
+        let has_lost = |wanted: Detail| {
+            self.lists(plan)
+                .take(self.matches.len() + self.possible.len())
+                .any(|(entries, detail)| !entries.is_empty() && detail >= wanted)
+        };
+        let is_main_cut = plan.1 != Detail::Lines && total > 0;
+        if end < total {
+            page.line(
+                Style::Note,
+                format!("Not shown: {} more, and line numbers. Narrow with path or role.", total - end),
+            );
+            page.next(&Request { offset: end, ..again(self.shown) });
+        } else if is_main_cut {
+            let lost = if plan.1 == Detail::Counts { "line numbers" } else { "source lines" };
+            page.line(
+                Style::Note,
+                format!("Not shown: {lost}. Narrow with path or role, or raise max_tokens."),
+            );
+            let files = tally(
+                self.lists(plan)
+                    .filter(|it| it.1 == plan.1)
+                    .flat_map(|(entries, _)| entries)
+                    .map(|it| it.site.file),
+            );
+            if total * 40 < MAX_TOKENS && request.max_tokens < Some(MAX_TOKENS) {
+                page.next(&Request { max_tokens: Some(MAX_TOKENS), ..again(self.shown) });
+            } else if let [(busiest, _), _, ..] = files[..] {
+                page.next(&Request {
+                    path: Some(self.inquiry.view.path(busiest).to_owned()),
+                    ..again(self.shown)
+                });
+            }
+        } else if has_lost(Detail::Numbers) {
+            page.next(&again(Some(Shown::Possible)));
+        } else if is_head_cut && self.matches.len() == 1 && self.shown.is_none() && request.offset == 0 {
+            page.next(&request.then(Question::symbol(self.selector.to_owned(), Some(Shown::Definition))));
+        }
+    }
+
+    /// One line for each match, most used first.
+    fn briefly(&self, budget: Budget) -> Page {
+        let (inquiry, offset) = (self.inquiry, self.inquiry.request.offset);
+        let left = self.matches.len().saturating_sub(offset);
+        let first = self.matches.get(offset).map(|it| inquiry.selector_for(it.symbol));
+        budget.longest(left, |count| {
+            let mut page = Page::default();
+            let total = self.matches.len();
+            page.line(Style::Heading, format!("{total} symbols match {}, most used first.", self.selector));
+            for it in window(&self.matches, offset, count) {
+                title(inquiry, it.symbol, &mut page);
+                page.line(
+                    Style::Plain,
+                    if it.exact.is_empty() {
+                        String::new()
+                    } else {
+                        format!("  {}", listing::roles(&it.exact))
+                    },
+                );
+            }
+            if count < left {
+                page.line(
+                    Style::Note,
+                    format!("Not shown: {} more symbols: offset={}.", left - count, offset + count),
+                );
+            }
+            let possible: usize = self.possible.iter().map(|(_, entries)| entries.len()).sum();
+            if possible > 0 {
+                page.line(
+                    Style::Note,
+                    format!("{possible} possible references may mean any of them: role=\"possible\"."),
+                );
+            }
+            if let Some(first) = &first {
+                page.next(&inquiry.again(Question::symbol(first.clone(), self.shown)));
+            }
+            page
+        })
+    }
+}
+
+fn sole_role(entries: &[Entry]) -> Option<Role> {
+    let role = entries.first()?.role;
+    role.filter(|_| entries.iter().all(|entry| entry.role == role))
+}
+
+fn mention_heading(kind: Mention, entries: &[Entry], detail: Detail) -> String {
+    let place = match kind {
+        Mention::Text => "in strings and other files",
+        Mention::Comment => "in comments",
+        Mention::LongerName => "inside longer names",
+    };
+    let how = if detail == Detail::Total { ": role=\"mention\" lists them." } else { "" };
+    format!("{} {place}{how}", counted(entries.len(), "mention"))
+}
+
+/// Accounts for the occurrences that no list shows, so that the reader can see that nothing is missing.
+fn accounting(inquiry: &Inquiry<'_>, usage: &Usage, matches: usize, shown: Option<Shown>) -> Page {
+    let (view, mut page) = (inquiry.view, Page::default());
+    if shown.is_some() {
+        return page;
+    }
+    if !usage.others.is_empty() {
+        let owners = other_owners(inquiry, usage);
+        let listed = some_of(owners.iter().map(|(owner, count)| format!("{owner} {count}")), 4);
+        let this = if matches > 1 { "None of these" } else { "Not this symbol" };
+        page.line(Style::Note, format!("{this}: {} ({listed}).", counted(usage.others.len(), "hit")));
+    }
+    let unlisted = |wanted| {
+        let of_kind = usage
+            .mentions
+            .iter()
+            .filter(move |&&(_, kind)| kind == wanted && !is_listed(inquiry, kind, shown));
+        of_kind.map(|&(site, _)| site).collect::<Vec<_>>()
+    };
+    let (comments, longer) = (unlisted(Mention::Comment), unlisted(Mention::LongerName));
+    let mut counts =
+        Vec::from_iter((!comments.is_empty()).then(|| format!("{} in comments", comments.len())));
+    if !longer.is_empty() {
+        let names = tally(longer.iter().map(|&site| name_around(&view.source(site.file).text, site.offset)));
+        let examples: Vec<&str> = names.iter().take(2).map(|&(name, _)| name).collect();
+        counts.push(format!("{} inside longer names ({})", longer.len(), examples.join(", ")));
+    }
+    if !counts.is_empty() {
+        page.line(Style::Note, format!("Not shown: {}: role=\"mention\".", counts.join(", ")));
+    }
+    // Code that could not be parsed yields mentions where it should yield references.
+    let texts = usage.mentions.iter().filter(|&&(_, kind)| kind == Mention::Text).map(|(site, _)| site.file);
+    let mut broken = tally(texts);
+    broken
+        .retain(|&(file, _)| view.snapshot.language(file).is_some() && view.snapshot.trouble(file).is_some());
+    if !broken.is_empty() {
+        let listed = some_of(broken.iter().map(|&(file, _)| view.path(file).to_owned()), 3);
+        page.line(Style::Note, format!("Not fully parsed, so a mention there may be a use: {listed}."));
+    }
+    page
+}
+
+/// What the other occurrences belong to, commonest first.
+pub(super) fn other_owners(inquiry: &Inquiry<'_>, usage: &Usage) -> Vec<(String, usize)> {
+    let mut owners = std::collections::BTreeMap::new();
+    for (other, count) in tally(usage.others.iter().map(|&(_, other)| other)) {
+        *owners.entry(other_name(inquiry, other)).or_insert(0) += count;
+    }
+    let mut owners: Vec<(String, usize)> = owners.into_iter().collect();
+    owners.sort_by_key(|&(_, count)| Reverse(count));
+    owners
+}
+
+pub(super) fn other_name(inquiry: &Inquiry<'_>, other: Other) -> String {
+    match other {
+        Other::Symbol(symbol) => {
+            let symbol = identity(inquiry, symbol);
+            let name = inquiry.name(symbol);
+            // A name without an owner would not tell it from the symbol asked about.
+            if name == inquiry.view.name(symbol) { inquiry.view.place_of(symbol).to_string() } else { name }
+        }
+        Other::Local => "locals".to_owned(),
+        Other::External => "libraries".to_owned(),
+        Other::Module => "modules".to_owned(),
+        Other::Unresolved => "others".to_owned(),
+    }
+}
+
+/// The name that holds the byte at `offset`, cut if it is huge.
+fn name_around(text: &str, offset: u32) -> &str {
+    let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+    let (before, after) = text.as_bytes().split_at(offset as usize);
+    let start = before.len() - before.iter().rev().take(40).take_while(is_name).count();
+    &text[start..before.len() + after.iter().take(40).take_while(is_name).count()]
+}

@@ -1,0 +1,120 @@
+//! The trees that one process answers for.
+
+use std::collections::hash_map::{Entry, HashMap};
+use std::io::Write;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crowfly_index::{Index, Options, Progress, Snapshot, find_root, same_repository};
+
+use crate::view::View;
+use crate::{Answer, Error, Format, Page, Request, export, inquiry, status};
+
+/// How often an answer is begun again because a file changed under it.
+const ATTEMPTS: usize = 8;
+
+/// Answers questions about some roots, each time from an index that has just been brought up to date.
+pub struct Workspace {
+    root: Option<PathBuf>,
+    other_roots: Vec<PathBuf>,
+    options: Options,
+    indexes: HashMap<PathBuf, Index>,
+    progress: Box<dyn FnMut(Progress) + Send>,
+}
+
+impl Workspace {
+    /// Touches nothing yet. Without a root, the default one is the project around the working folder.
+    pub fn new(root: Option<PathBuf>, options: Options) -> Self {
+        Self { root, other_roots: Vec::new(), options, indexes: HashMap::new(), progress: Box::new(|_| {}) }
+    }
+
+    /// Lets requests name these roots too.
+    pub fn allow(&mut self, roots: Vec<PathBuf>) {
+        self.other_roots.extend(roots);
+    }
+
+    /// Has `listener` told of each file that is read while an index is brought up to date.
+    pub fn on_progress(&mut self, listener: impl FnMut(Progress) + Send + 'static) {
+        self.progress = Box::new(listener);
+    }
+
+    /// Answers a question.
+    pub fn ask(&mut self, request: &Request) -> Result<Answer, Error> {
+        self.settled(request.root.as_deref(), |snapshot| inquiry::answer(&View::new(snapshot), request))
+    }
+
+    /// What is indexed, and what is not and why.
+    pub fn status(&mut self, format: Format) -> Result<Page, Error> {
+        self.settled(None, |snapshot| Ok(status::page(snapshot, format)))
+    }
+
+    /// Writes every definition and reference, one JSON object a line.
+    pub fn export(&mut self, output: &mut (dyn Write + Send)) -> Result<(), Error> {
+        let mut is_written = false;
+        self.settled(None, |snapshot| {
+            // What is written cannot be taken back, so a change after the first line means no new attempt.
+            let view = View::new(snapshot);
+            if !is_written && export::load(&view) {
+                is_written = true;
+                export::write_jsonl(&view, output)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Brings the index of the default root, or of another that is allowed, up to date.
+    pub fn refresh(&mut self, root: Option<&str>) -> Result<Arc<Snapshot>, Error> {
+        let root = self.choose_root(root)?;
+        let index = match self.indexes.entry(root) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let index = Index::open(entry.key(), &self.options)?;
+                entry.insert(index)
+            }
+        };
+        Ok(index.refresh(&mut self.progress)?)
+    }
+
+    /// Runs `work` on a fresh snapshot, again if files changed under it. A panic costs this call alone.
+    fn settled<T: Send>(
+        &mut self,
+        root: Option<&str>,
+        mut work: impl FnMut(&Snapshot) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        for _ in 0..ATTEMPTS {
+            let snapshot = self.refresh(root)?;
+            // The pool's threads have the stack that deep resolution needs.
+            let outcome = panic::catch_unwind(AssertUnwindSafe(|| rayon::scope(|_| work(&snapshot))));
+            if !snapshot.is_outdated() {
+                return outcome.unwrap_or_else(|panic| {
+                    let message = panic.downcast_ref::<String>().map(String::as_str);
+                    Err(Error::Fault(
+                        message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic").to_owned(),
+                    ))
+                });
+            }
+        }
+        Err(Error::Unsettled)
+    }
+
+    fn choose_root(&mut self, wanted: Option<&str>) -> Result<PathBuf, Error> {
+        if self.root.is_none() {
+            self.root = Some(find_root(".".as_ref(), &self.options)?);
+        }
+        let canonical = |path: &PathBuf| dunce::canonicalize(path).unwrap_or_else(|_| path.clone());
+        let served: Vec<PathBuf> = self.root.iter().chain(&self.other_roots).map(canonical).collect();
+        let Some(wanted) = wanted else { return Ok(served[0].clone()) };
+        // A caller often gives its working folder, which may lie below the top of its worktree.
+        let folder = dunce::canonicalize(served[0].join(wanted)).unwrap_or_default();
+        let is_allowed =
+            |top: &&std::path::Path| served.iter().any(|root| root == top || same_repository(root, top));
+        folder.ancestors().find(is_allowed).map(Into::into).ok_or_else(|| {
+            let served: Vec<String> = served.iter().map(|root| root.display().to_string()).collect();
+            Error::Argument(format!(
+                "root {wanted:?} is not served. Use {}, or a git worktree of it",
+                served.join(" or ")
+            ))
+        })
+    }
+}
