@@ -1,0 +1,115 @@
+//! A project in a temporary folder, with a cache of its own.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) struct Project {
+    pub(crate) scratch: TempDir,
+    pub(crate) root: PathBuf,
+}
+
+impl Project {
+    /// A project with the files of `fixture`, each under a line `-- path --`.
+    pub(crate) fn new(fixture: &str) -> Self {
+        Self::of_files(&sections(fixture))
+    }
+
+    pub(crate) fn of_files(files: &[(&str, String)]) -> Self {
+        let scratch = TempDir::new().unwrap();
+        let project = Self { root: scratch.path().join("project"), scratch };
+        fs::create_dir(&project.root).unwrap();
+        files.iter().for_each(|(path, text)| project.write(path, text));
+        project
+    }
+
+    /// The example project, to be read only.
+    pub(crate) fn shop() -> Self {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/shop");
+        Self { scratch: TempDir::new().unwrap(), root }
+    }
+
+    pub(crate) fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    /// The binary with a home and a cache of its own, and none of the environment.
+    pub(crate) fn bare_command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_crowfly"));
+        let needed = std::env::vars_os()
+            .filter(|(name, _)| ["PATH", "SYSTEMROOT"].iter().any(|it| name.eq_ignore_ascii_case(it)));
+        command.env_clear().envs(needed).env("HOME", self.scratch.path());
+        command.env("CROWFLY_CACHE_DIR", self.scratch.path().join("cache"));
+        command
+    }
+
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.bare_command();
+        command.arg("--root").arg(&self.root).args(arguments);
+        command
+    }
+
+    pub(crate) fn run(&self, arguments: &[&str]) -> Output {
+        self.command(arguments).output().unwrap()
+    }
+
+    /// The output of a command that must not fail.
+    pub(crate) fn text(&self, arguments: &[&str]) -> String {
+        let output = self.run(arguments);
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(matches!(output.status.code(), Some(0 | 1)) && errors.is_empty(), "{arguments:?}: {errors}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    pub(crate) fn json(&self, arguments: &[&str]) -> Value {
+        serde_json::from_str(&self.text(&[arguments, &["--json"]].concat())).unwrap()
+    }
+
+    /// Everything about the symbols that a selector matches.
+    pub(crate) fn symbols(&self, selector: &str) -> Vec<Value> {
+        items(&self.json(&["symbol", selector, "--all"])["symbols"]).to_vec()
+    }
+
+    /// The `path:line` of each symbol that a selector matches.
+    pub(crate) fn places(&self, selector: &str) -> Vec<String> {
+        self.symbols(selector).iter().map(path_and_line).collect()
+    }
+}
+
+pub(crate) fn sections(fixture: &str) -> Vec<(&str, String)> {
+    let mut sections: Vec<(&str, String)> = Vec::new();
+    for line in fixture.lines() {
+        if let Some(name) = line.strip_prefix("-- ").and_then(|rest| rest.strip_suffix(" --")) {
+            sections.push((name, String::new()));
+        } else if let Some((_, text)) = sections.last_mut() {
+            text.extend([line, "\n"]);
+        }
+    }
+    sections
+}
+
+pub(crate) fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
+}
+
+pub(crate) fn path_and_line(place: &Value) -> String {
+    format!("{}:{}", place["path"].as_str().unwrap(), place["line"])
+}
+
+/// `path:line:column`.
+pub(crate) fn site(place: &Value) -> String {
+    format!("{}:{}", path_and_line(place), place["column"])
+}
+
+/// The columns at which `name` stands in `line` with no word character beside it.
+pub(crate) fn columns_of(name: &str, line: &str, is_word: impl Fn(char) -> bool) -> Vec<usize> {
+    let is_whole = |&(at, _): &(usize, &str)| {
+        !line[..at].ends_with(&is_word) && !line[at + name.len()..].starts_with(&is_word)
+    };
+    line.match_indices(name).filter(is_whole).map(|(at, _)| line[..at].chars().count() + 1).collect()
+}

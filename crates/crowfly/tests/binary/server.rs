@@ -1,0 +1,133 @@
+//! The MCP server, spoken to line by line. `tests/clients` has the official clients.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::project::{Project, items};
+
+const FIXTURE: &str = "-- a.ts --\nfunction inner() {}\nfunction outer() {\n  inner();\n}\nouter();";
+
+/// The server ends when this is dropped, which closes its input.
+pub(crate) struct Client {
+    server: Child,
+    output: BufReader<ChildStdout>,
+    greeting: Value,
+}
+
+impl Client {
+    pub(crate) fn start(project: &Project, options: &[&str]) -> Self {
+        let mut command = project.command(&["serve"]);
+        command
+            .args(options)
+            .env("CROWFLY_LOG", "1")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        #[expect(clippy::zombie_processes, reason = "the server exits at the end of its input")]
+        let mut server = command.spawn().unwrap();
+        let output = BufReader::new(server.stdout.take().unwrap());
+        let mut client = Self { server, output, greeting: Value::Null };
+        let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+        client.greeting = client.request("initialize", hello)["result"].take();
+        client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        client
+    }
+
+    /// The text of the result, as an error if the server marked it so.
+    pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+        let result =
+            self.request("tools/call", json!({"name": tool, "arguments": arguments}))["result"].take();
+        assert!(result.get("structuredContent").is_none());
+        let text = result["content"][0]["text"].as_str().unwrap().to_owned();
+        if result["isError"] == true { Err(text) } else { Ok(text) }
+    }
+
+    fn request(&mut self, method: &str, parameters: Value) -> Value {
+        self.send(json!({"jsonrpc": "2.0", "id": fastrand::u32(..), "method": method, "params": parameters}));
+        let mut line = String::new();
+        self.output.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).unwrap()
+    }
+
+    fn send(&mut self, message: Value) {
+        writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
+    }
+}
+
+#[test]
+fn the_server_costs_little_context() {
+    let project = Project::new(FIXTURE);
+    let mut client = Client::start(&project, &[]);
+    let list = client.request("tools/list", json!({}))["result"].take();
+    let tools = items(&list["tools"]);
+    // Four tools have 4,000 bytes, and the two with the most parameters are here.
+    assert!(list.to_string().len() <= 2200, "{} bytes", list.to_string().len());
+    assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
+    let instructions = client.greeting["instructions"].as_str().unwrap();
+    assert!(instructions.len() <= 1200 && instructions.find("\n\n").unwrap() <= 250);
+
+    assert_eq!(tools[0]["_meta"]["anthropic/alwaysLoad"], true);
+    let deferred = Client::start(&project, &["--deferred"]).request("tools/list", json!({}));
+    assert!(!deferred.to_string().contains("alwaysLoad"));
+    assert!(!project.scratch.path().join("cache").exists(), "listing tools must not touch the tree");
+}
+
+#[test]
+fn tools_print_what_commands_print_however_arguments_are_sent() {
+    let project = Project::new(FIXTURE);
+    let mut client = Client::start(&project, &[]);
+    let symbol = project.text(&["symbol", "inner", "--role", "call"]);
+    for arguments in [
+        json!({"symbol": "inner()", "role": "Calls", "path": ""}),
+        json!({"name": ["inner"], "role": "call", "offset": null}),
+    ] {
+        assert_eq!(client.call("query_symbol", arguments).unwrap(), symbol);
+    }
+    let callers = project.text(&["callers", "inner", "--depth", "2"]);
+    let by_place =
+        json!({"file": project.root.join("a.ts"), "line": "1", "depth": 2.0, "root": project.root});
+    assert_eq!(client.call("graph_callers", by_place).unwrap(), callers);
+}
+
+#[test]
+fn only_a_call_that_cannot_be_answered_is_an_error() {
+    let project = Project::new(FIXTURE);
+    let mut client = Client::start(&project, &[]);
+    assert!(client.call("query_symbol", json!({"symbol": "iner"})).unwrap().contains("Did you mean: inner"));
+    for (arguments, remedy) in [
+        (json!({}), "Give a name"),
+        (json!({"symbol": "inner", "role": "use"}), "call, read, write"),
+        (json!({"symbol": "inner", "offset": -1}), "whole number"),
+        (json!({"symbol": "inner", "root": ".."}), "is not served"),
+    ] {
+        assert!(client.call("query_symbol", arguments).unwrap_err().contains(remedy), "{remedy}");
+    }
+    assert_eq!(client.request("tools/call", json!({"name": "grep"}))["error"]["code"], -32602);
+}
+
+#[test]
+fn another_served_root_has_its_own_answers() {
+    let (project, other) = (Project::new(FIXTURE), Project::new("-- b.ts --\nfunction inner() {}"));
+    let mut client = Client::start(&project, &["--also", other.root.to_str().unwrap()]);
+    assert!(
+        client
+            .call("query_symbol", json!({"symbol": "inner", "root": other.root}))
+            .unwrap()
+            .contains("b.ts:1")
+    );
+    assert!(client.call("query_symbol", json!({"symbol": "inner"})).unwrap().contains("a.ts:1"));
+}
+
+#[test]
+fn calls_are_logged_and_the_end_of_input_ends_the_server() {
+    let project = Project::new(FIXTURE);
+    let mut client = Client::start(&project, &[]);
+    let answer = client.call("query_symbol", json!({"symbol": "inner"})).unwrap();
+    let output = client.server.wait_with_output().unwrap();
+    let log = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success());
+    assert!(log.starts_with(r#"crowfly: query_symbol {"symbol":"inner"} "#), "{log}");
+    assert!(log.ends_with(&format!(" ms, {} bytes\n", answer.len())), "{log}");
+}

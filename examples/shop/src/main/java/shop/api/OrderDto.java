@@ -1,0 +1,5 @@
+package shop.api;
+
+public class OrderDto {
+    public String amount;
+}

@@ -1,0 +1,17 @@
+package shop.billing;
+
+import shop.core.PricedEntity;
+
+public class Order extends PricedEntity {
+    public int shipping;
+
+    @Override
+    public int due() {
+        return amount + shipping;
+    }
+
+    // The new amount is rounded down to ten cents.
+    public void reprice(int amount) {
+        this.amount = amount / 10 * 10;
+    }
+}

@@ -1,0 +1,5 @@
+package shop.billing;
+
+public class Voucher {
+    public int amount;
+}

@@ -1,0 +1,49 @@
+// The official MCP clients, one of each protocol generation, list and call every tool.
+// Usage: npm ci && node check.mjs PATH_TO_BINARY
+
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+import { Client as ModernClient } from "@modelcontextprotocol/client";
+import { StdioClientTransport as ModernTransport } from "@modelcontextprotocol/client/stdio";
+import { Client as LegacyClient } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport as LegacyTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+const [binary] = process.argv.slice(2);
+assert(binary, "usage: node check.mjs PATH_TO_BINARY");
+const identity = { name: "check", version: "1.0.0" };
+
+async function check(label, client, Transport, checkProtocol = () => {}) {
+  const scratch = mkdtempSync(join(tmpdir(), "crowfly-"));
+  const root = fileURLToPath(new URL("../../examples/shop", import.meta.url));
+  const env = { HOME: scratch, CROWFLY_CACHE_DIR: join(scratch, "cache") };
+  const call = async (name, input, isError = false) => {
+    const result = await client.callTool({ name, arguments: input });
+    assert.equal(result.isError ?? false, isError, result.content[0].text);
+    return result.content[0].text;
+  };
+  try {
+    await client.connect(new Transport({ command: resolve(binary), args: ["--root", root, "serve"], env }));
+    checkProtocol();
+    assert.match(client.getInstructions(), /query_symbol/);
+    const { tools } = await client.listTools();
+    assert.deepEqual(tools.map((tool) => tool.name), ["query_symbol", "graph_callers"]);
+
+    const uses = await call("query_symbol", { symbol: "Order.amount" });
+    assert.match(uses, /OrderConverter\.toDto: int cents = order\.amount;/);
+    assert.doesNotMatch(uses, /dto\.amount/);
+    assert.match(await call("graph_callers", { symbol: "Order.reprice" }), /Checkout\.redeem/);
+    assert.match(await call("query_symbol", { symbol: "amount", role: "use" }, true), /call, read, write/);
+    console.log(`${label} client: ok`);
+  } finally {
+    await client.close();
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+const modern = new ModernClient(identity, { versionNegotiation: { mode: "auto" } });
+await check("modern", modern, ModernTransport, () => assert.equal(modern.getNegotiatedProtocolVersion(), "2026-07-28"));
+await check("legacy", new LegacyClient(identity), LegacyTransport);
