@@ -1,8 +1,28 @@
-//! Not written yet.
+//! Python, on ruff's parser.
 
-pub(crate) static FAMILY: crate::Family = crate::Family {
-    languages: &[],
-    lower: |_, _| crowfly_facts::FileFacts::default(),
-    rules: || unimplemented!(),
-    preludes: &[],
+mod annotations;
+mod classes;
+mod conditions;
+mod expressions;
+mod fixtures;
+mod functions;
+mod imports;
+mod lowering;
+mod rules;
+mod statements;
+mod targets;
+
+use crate::{Family, Language};
+
+macro_rules! preludes {
+    ($($module:literal),*) => {
+        &[$((concat!("python/", $module, ".pyi"), include_str!(concat!("prelude/", $module, ".pyi")))),*]
+    };
+}
+
+pub(crate) static FAMILY: Family = Family {
+    languages: &[Language { name: "python", extensions: &["py", "pyi", "pyw"] }],
+    lower: lowering::lower,
+    rules: || Box::<rules::PythonRules>::default(),
+    preludes: preludes!["builtins", "collections", "library", "typing"],
 };

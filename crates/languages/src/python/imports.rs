@@ -1,0 +1,79 @@
+//! Import statements.
+
+use crowfly_facts::{ExprId, Kind, Role, Span};
+use ruff_python_ast as ast;
+
+use super::lowering::{Lowering, span};
+use crate::paths;
+
+impl Lowering<'_> {
+    pub(super) fn import(&mut self, import: &ast::StmtImport) {
+        for alias in &import.names {
+            self.refer_to_modules(&alias.name, "");
+            match &alias.asname {
+                Some(name) => {
+                    let module = self.builder.module(&alias.name);
+                    self.refer(name, Role::Import, module, None);
+                    self.alias(name, span(name).start, module);
+                }
+                None => {
+                    let top = alias.name.split('.').next().unwrap_or_default();
+                    let module = self.builder.module(top);
+                    self.alias(top, span(&alias.name).start, module);
+                }
+            }
+        }
+    }
+
+    pub(super) fn import_from(&mut self, import: &ast::StmtImportFrom) {
+        let start = self.relative_start(import.level);
+        let module = match &import.module {
+            Some(name) => self.refer_to_modules(name, &start),
+            None => self.builder.module(&start),
+        };
+        for alias in &import.names {
+            if alias.name.as_str() == "*" {
+                self.builder.glob(self.frame.scope, module);
+                continue;
+            }
+            let original = self.member(module, &alias.name);
+            self.refer(&alias.name, Role::Import, original, None);
+            let name = alias.asname.as_ref().unwrap_or(&alias.name);
+            if alias.asname.is_some() {
+                self.refer(name, Role::Import, original, None);
+            }
+            self.alias(name, span(name).start, original);
+        }
+    }
+
+    /// How a relative import's specifier starts: `/`, then the folder that its dots lead to.
+    fn relative_start(&self, level: u32) -> String {
+        match level.checked_sub(1) {
+            Some(up) => format!("/{}:", paths::ancestors(self.path).nth(up as usize).unwrap_or("..")),
+            None => String::new(),
+        }
+    }
+
+    /// Records each word of a dotted name as a use of its module, and returns the last module.
+    fn refer_to_modules(&mut self, dotted: &ast::Identifier, start: &str) -> ExprId {
+        let whole = span(dotted);
+        let mut specifier = start.to_owned();
+        let mut module = ExprId::UNKNOWN;
+        let mut rest = Span::new(whole.start, whole.end);
+        for (position, word) in dotted.split('.').enumerate() {
+            specifier.extend([if position == 0 { "" } else { "." }, word]);
+            module = self.builder.module(&specifier);
+            if let Some(found) = self.text.get(rest.range()).and_then(|text| text.find(word)) {
+                self.builder.refer(word, rest.start + found as u32, Role::Import, module, None);
+                rest.start += (found + word.len()) as u32;
+            }
+        }
+        module
+    }
+
+    fn alias(&mut self, name: &str, offset: u32, original: ExprId) {
+        let scope = self.outer_scope(name).unwrap_or(self.frame.scope);
+        let id = self.builder.define_in(scope, name, Kind::Alias, offset);
+        self.builder[id].value = Some(original);
+    }
+}

@@ -1,0 +1,185 @@
+//! Assignments, and the names and attributes that they define.
+
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, Span};
+use ruff_python_ast as ast;
+use ruff_text_size::Ranged;
+
+use super::annotations::is_type_expression;
+use super::lowering::{Lowering, last_name, span};
+use crate::syntax::deeper;
+
+impl Lowering<'_> {
+    pub(super) fn assignment(&mut self, assignment: &ast::StmtAssign) {
+        if let [ast::Expr::Name(name)] = &assignment.targets[..] {
+            self.note_public_names(name, &assignment.value);
+            if self.type_variable(name, &assignment.value, span(assignment)) {
+                return;
+            }
+            if self.frame.scope == self.module_scope && is_type_expression(&assignment.value) {
+                return self.alias_of_type(name, &assignment.value, span(assignment));
+            }
+        }
+        let value = self.value(&assignment.value);
+        for target in &assignment.targets {
+            self.bind(target, value, span(assignment));
+        }
+    }
+
+    pub(super) fn annotated_assignment(&mut self, assignment: &ast::StmtAnnAssign) {
+        let declared = self.annotation(&assignment.annotation);
+        if let (ast::Expr::Name(name), Some(value)) = (&*assignment.target, &assignment.value) {
+            self.note_public_names(name, value);
+            if last_name(&assignment.annotation) == "TypeAlias" {
+                return self.alias_of_type(name, value, span(assignment));
+            }
+        }
+        let value = assignment.value.as_ref().map_or(ExprId::UNKNOWN, |value| self.value(value));
+        let Some(id) = self.bind(&assignment.target, value, span(assignment)) else { return };
+        let is_bare_qualifier = !assignment.annotation.is_subscript_expr()
+            && matches!(last_name(&assignment.annotation), "Final" | "ClassVar");
+        self.builder[id].declared = (!is_bare_qualifier).then_some(declared);
+        self.builder[id].flags.set(Flags::OPTIONAL, assignment.value.is_some());
+        if let Some(class) =
+            self.frame.class.as_mut().filter(|_| last_name(&assignment.annotation) != "ClassVar")
+        {
+            class.fields.push(id);
+        }
+    }
+
+    pub(super) fn augmented_assignment(&mut self, assignment: &ast::StmtAugAssign) {
+        if let ast::Expr::Name(name) = &*assignment.target {
+            self.note_public_names(name, &assignment.value);
+        }
+        self.used_as(&assignment.target, Role::Write, None);
+        self.value(&assignment.value);
+    }
+
+    /// Lowers the target of an assignment, and returns the definition that it makes.
+    pub(super) fn bind(&mut self, target: &ast::Expr, value: ExprId, statement: Span) -> Option<DefId> {
+        match target {
+            ast::Expr::Name(name) => return Some(self.bind_name(name, value, statement)),
+            ast::Expr::Attribute(attribute) => return self.bind_attribute(attribute, value, statement),
+            ast::Expr::Tuple(ast::ExprTuple { elts, .. }) | ast::Expr::List(ast::ExprList { elts, .. }) => {
+                let star = elts.iter().position(ast::Expr::is_starred_expr);
+                let element = self.element(value, false);
+                for (position, part) in elts.iter().enumerate() {
+                    let value = self.unpacked(value, element, position, star, elts.len());
+                    deeper(|| {
+                        self.bind(part.as_starred_expr().map_or(part, |it| &it.value), value, statement)
+                    });
+                }
+            }
+            _ => {
+                self.value(target);
+            }
+        }
+        None
+    }
+
+    /// What one of `count` targets gets from `whole`, where the one at `star` takes the rest.
+    pub(super) fn unpacked(
+        &mut self,
+        whole: ExprId,
+        element: ExprId,
+        position: usize,
+        star: Option<usize>,
+        count: usize,
+    ) -> ExprId {
+        let index = match star {
+            _ if whole == ExprId::UNKNOWN => return whole,
+            Some(star) if position == star => return self.builder.call_builtin("__list", &[element]),
+            Some(star) if position > star => i16::try_from(count - position).map(|index| -index),
+            _ => i16::try_from(position),
+        };
+        index.map_or(element, |index| self.builder.add(Expr::Part { base: whole, index, otherwise: element }))
+    }
+
+    pub(super) fn bind_name(&mut self, token: impl Ranged, value: ExprId, statement: Span) -> DefId {
+        let name = self.text.get(span(&token).range()).unwrap_or_default();
+        let outer = self.outer_scope(name);
+        let is_comprehension = self.builder.scope != self.frame.scope;
+        let scope = outer.unwrap_or(self.builder.scope);
+        let class = self.frame.class.as_ref().filter(|_| outer.is_none() && !is_comprehension);
+        let kind = match class {
+            Some(class) if class.is_enum && !name.starts_with('_') => Kind::Variant,
+            Some(_) => Kind::Field,
+            None if scope == self.module_scope && is_upper_case(name) => Kind::Constant,
+            None => Kind::Variable,
+        };
+        let owner = class.map(|class| class.id);
+        let earlier = self.earlier_binding(scope, name);
+        let id = self.builder.define_in(scope, name, kind, span(&token).start);
+        self.builder[id].span = statement;
+        self.builder[id].value = Some(value);
+        if let Some(owner) = owner.filter(|_| kind == Kind::Variant) {
+            self.builder[id].declared = Some(self.builder.add(Expr::Definition(owner)));
+        }
+        // A class body sees only its earlier names, and a parameter is not what is assigned to it later.
+        let follows_parameter = earlier.is_some_and(|it| {
+            self.builder[it].kind == Kind::Parameter || self.builder[it].visible_from.is_some()
+        });
+        if owner.is_some() || follows_parameter {
+            self.builder.visible_from_here(id);
+        }
+        let target = self.name(name);
+        if earlier.is_some() {
+            self.refer(token, Role::Write, target, None);
+        }
+        self.builder.assign(target, value);
+        id
+    }
+
+    fn earlier_binding(&mut self, scope: ScopeId, name: &str) -> Option<DefId> {
+        let name = self.builder.intern(name);
+        self.builder.binding_in(scope, name)
+    }
+
+    fn bind_attribute(
+        &mut self,
+        attribute: &ast::ExprAttribute,
+        value: ExprId,
+        statement: Span,
+    ) -> Option<DefId> {
+        let base = self.value(&attribute.value);
+        let target = self.member(base, &attribute.attr);
+        self.refer(&attribute.attr, Role::Write, target, None);
+        self.builder.assign(target, value);
+        let (receiver, class) = self.frame.receiver?;
+        attribute
+            .value
+            .as_name_expr()
+            .filter(|it| it.id == self.builder.facts()[receiver] && !attribute.attr.is_empty())?;
+        let members = self.builder.members(class);
+        let id = self.builder.define_in(members, &attribute.attr, Kind::Field, span(&attribute.attr).start);
+        self.builder[id].flags |= Flags::ASSIGNED;
+        self.builder[id].span = statement;
+        self.builder[id].value = Some(value);
+        Some(id)
+    }
+
+    fn note_public_names(&mut self, target: &ast::ExprName, value: &ast::Expr) {
+        if target.id != "__all__" || self.frame.scope != self.module_scope {
+            return;
+        }
+        let names = match value {
+            ast::Expr::List(ast::ExprList { elts, .. }) | ast::Expr::Tuple(ast::ExprTuple { elts, .. }) => {
+                elts.iter()
+                    .map(|it| Some(it.as_string_literal_expr()?.value.to_str()))
+                    .collect::<Option<Vec<_>>>()
+            }
+            _ => None,
+        };
+        match names {
+            Some(names) => self
+                .public_names
+                .get_or_insert_default()
+                .extend(names.into_iter().map(|name| self.builder.intern(name))),
+            // A computed list may hold any name.
+            None => self.public_names = None,
+        }
+    }
+}
+
+fn is_upper_case(name: &str) -> bool {
+    name.chars().any(char::is_uppercase) && !name.chars().any(char::is_lowercase)
+}
