@@ -221,3 +221,52 @@ fn preludes_for(files: &[(String, Option<Stamp>)]) -> Vec<(String, Option<Stamp>
     let preludes = families.into_iter().flat_map(|family| FAMILIES[family].preludes);
     preludes.map(|(name, _)| ([PRELUDE_ROOT, name].concat(), Some(Stamp::FIXED))).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::sync::Arc;
+
+    use crowfly_resolve::Project;
+    use tempfile::TempDir;
+
+    use crate::{Index, Options, Snapshot};
+
+    /// The snapshot, and how many files were indexed for it.
+    fn refresh(index: &mut Index) -> (Arc<Snapshot>, usize) {
+        let mut indexed = 0;
+        (index.refresh(&mut |progress| indexed = progress.indexed).unwrap(), indexed)
+    }
+
+    fn two_files() -> (TempDir, impl Fn() -> Index) {
+        let tree = TempDir::new().unwrap();
+        fs::write(tree.path().join("a.ts"), "let a;").unwrap();
+        fs::write(tree.path().join("b.ts"), "let b;").unwrap();
+        let root = tree.path().to_owned();
+        let options = Options { cache: Some(root.join("cache")), encoding: None };
+        (tree, move || Index::open(&root, &options).unwrap())
+    }
+
+    #[test]
+    fn an_edit_costs_one_file_in_this_process_and_the_next() {
+        let (tree, open) = two_files();
+        let mut index = open();
+        let (first, _) = refresh(&mut index);
+        assert_eq!(first.files().count(), 2);
+        assert!(Arc::ptr_eq(&first, &refresh(&mut index).0));
+        fs::write(tree.path().join("a.ts"), "let c;").unwrap();
+        assert_eq!(refresh(&mut index).1, 1);
+        assert_eq!(refresh(&mut open()).1, 0);
+    }
+
+    #[test]
+    fn a_snapshot_never_takes_the_facts_of_a_newer_version() {
+        let (tree, open) = two_files();
+        let (old, _) = refresh(&mut open());
+        fs::write(tree.path().join("a.ts"), "let c;").unwrap();
+        let (new, _) = refresh(&mut open());
+        let defines_c = |it: &Snapshot| !it.facts(it.file("a.ts").unwrap()).named("c").is_empty();
+        assert!(defines_c(&new) && !new.is_outdated());
+        assert!(!defines_c(&old) && old.is_outdated());
+    }
+}

@@ -70,7 +70,7 @@ impl Inquiry<'_> {
         Some(name)
             .filter(is_enough)
             .or_else(|| candidates.find(is_enough))
-            .unwrap_or_else(|| place.to_string())
+            .unwrap_or_else(|| format!("{place}:{}", place.column))
     }
 
     /// This request again with another question, from its first item.

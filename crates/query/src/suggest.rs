@@ -159,14 +159,15 @@ fn where_it_occurs(inquiry: &Inquiry<'_>, name: &str) -> Option<String> {
     let mut places = Vec::new();
     for file in view.snapshot.files_that_may_contain(name).into_iter().filter(|&file| inquiry.admits(file)) {
         let whole = occurrences(&view.source(file).text, name).filter(|&(_, is_whole)| is_whole);
-        places.extend(whole.map(|(offset, _)| (file, offset)));
+        places.extend(whole.map(|(offset, _)| (file, view.source(file).line(offset))));
     }
+    places.dedup();
     let scope = inquiry.narrowing();
     if places.is_empty() {
         return Some(format!("The word {name} occurs in no indexed file{scope}."));
     }
-    let listed = some_of(places.iter().map(|&(file, offset)| view.place(file, offset).to_string()), MOST);
-    Some(format!("The word {name} occurs {}{scope}: {listed}.", counted(places.len(), "time")))
+    let listed = some_of(places.iter().map(|&(file, line)| format!("{}:{line}", view.path(file))), MOST);
+    Some(format!("The word {name} is on {}{scope}: {listed}.", counted(places.len(), "line")))
 }
 
 /// The selectors that match nothing, as JSON.

@@ -25,7 +25,6 @@ impl Client {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        #[expect(clippy::zombie_processes, reason = "the server exits at the end of its input")]
         let mut server = command.spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let mut client = Self { server, output, greeting: Value::Null };

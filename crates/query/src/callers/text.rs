@@ -17,13 +17,25 @@ use crate::{Direction, Question, Request};
 /// The most overrides named for one call, and the most names that lead nowhere.
 const MOST_NAMES: usize = 8;
 
-/// The detail of proven callers and of guessed ones, from the richest to the barest.
-const PLANS: [(Detail, Detail); 4] = [
-    (Detail::Lines, Detail::Lines),
-    (Detail::Lines, Detail::Numbers),
-    (Detail::Names, Detail::Numbers),
-    (Detail::Names, Detail::Counts),
-];
+/// How much is said of direct callers, of those further away, and of guessed ones.
+#[derive(Clone, Copy)]
+struct Plan {
+    direct: Detail,
+    further: Detail,
+    guessed: Detail,
+}
+
+/// From the richest to the barest.
+const PLANS: [Plan; 5] = {
+    use Detail::{Counts, Lines, Names, Numbers};
+    [
+        Plan { direct: Lines, further: Lines, guessed: Lines },
+        Plan { direct: Lines, further: Lines, guessed: Numbers },
+        Plan { direct: Lines, further: Names, guessed: Numbers },
+        Plan { direct: Names, further: Names, guessed: Numbers },
+        Plan { direct: Names, further: Names, guessed: Counts },
+    ]
+};
 
 pub(super) fn page(inquiry: &Inquiry<'_>, graph: &Graph<'_>, budget: Budget) -> Page {
     let left = graph.len().saturating_sub(inquiry.request.offset);
@@ -33,16 +45,10 @@ pub(super) fn page(inquiry: &Inquiry<'_>, graph: &Graph<'_>, budget: Budget) -> 
     whole
         .into_iter()
         .find(|page| budget.fits(page))
-        .unwrap_or_else(|| budget.longest(left, |count| render(PLANS[3], count)))
+        .unwrap_or_else(|| budget.longest(left, |count| render(PLANS[PLANS.len() - 1], count)))
 }
 
-fn render(
-    inquiry: &Inquiry<'_>,
-    graph: &Graph<'_>,
-    selector: &str,
-    plan: (Detail, Detail),
-    count: usize,
-) -> Page {
+fn render(inquiry: &Inquiry<'_>, graph: &Graph<'_>, selector: &str, plan: Plan, count: usize) -> Page {
     let (offset, mut page) = (inquiry.request.offset, Page::default());
     let (callers, callees) = graph.window(offset, count);
     title(inquiry, graph.symbol, &mut page);
@@ -65,8 +71,8 @@ fn render(
             format!("Not shown: {} more calls, and source lines. Narrow with path.", left - count),
         );
         page.next(&Request { offset: offset + count, ..inquiry.again(question) });
-    } else if plan.0 != Detail::Lines {
-        page.line(Style::Note, "Not shown: source lines. Narrow with path, or raise max_tokens.");
+    } else if plan.guessed != Detail::Lines {
+        page.line(Style::Note, "Not shown: some source lines. Narrow with path, or raise max_tokens.");
     }
     page
 }
@@ -76,13 +82,7 @@ fn is_same_section(left: &Edge, right: &Edge) -> bool {
     left.depth == right.depth && std::mem::discriminant(&left.link) == std::mem::discriminant(&right.link)
 }
 
-fn put_callers(
-    inquiry: &Inquiry<'_>,
-    graph: &Graph<'_>,
-    shown: &[Edge],
-    plan: (Detail, Detail),
-    page: &mut Page,
-) {
+fn put_callers(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], plan: Plan, page: &mut Page) {
     let (all, scope) = (&graph.callers.edges, inquiry.narrowing());
     if all.first().is_none_or(|edge| edge.link != Link::Exact) {
         let kind = if all.is_empty() { "" } else { "exact " };
@@ -114,13 +114,12 @@ fn put_callers(
             link: (depth > 1).then_some(("->", edge.near)),
         };
         let entries: Vec<Entry> = section.iter().map(entry).collect();
-        listing::put(
-            inquiry,
-            &entries,
-            if link == Link::Possible { plan.1 } else { plan.0 },
-            Some(Role::Call),
-            page,
-        );
+        let detail = match link {
+            Link::Possible => plan.guessed,
+            _ if depth > 1 => plan.further,
+            _ => plan.direct,
+        };
+        listing::put(inquiry, &entries, detail, Some(Role::Call), page);
     }
     put_stop(&graph.callers, page);
 }

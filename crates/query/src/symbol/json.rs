@@ -5,8 +5,8 @@ use std::cell::{OnceCell, RefCell};
 use crowfly_resolve::Symbol;
 use serde_json::{Value, json};
 
+use super::accounting::{other_name, other_owners};
 use super::definition::Head;
-use super::text::{other_name, other_owners};
 use super::{Part, gather, search};
 use crate::budget::Cursor;
 use crate::excerpt::{line_at, signature, summary};
@@ -82,10 +82,10 @@ fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usage, offset: usize, co
     });
     if inquiry.budget.0.is_none() {
         value["definitions"] = usage.definitions.iter().map(|&site| place(site)).collect();
-        let other = |&(site, other)| with(place(site), "belongs_to", other_name(inquiry, other));
+        let other = |&(site, other)| with(place(site), "belongs_to", other_name(inquiry, other, &[symbol]));
         value["others"] = usage.others.iter().map(other).collect();
     } else {
-        value["other_owners"] = other_owners(inquiry, usage).into_iter().take(8).collect();
+        value["other_owners"] = other_owners(inquiry, usage, &[symbol]).into_iter().take(8).collect();
     }
     value
 }

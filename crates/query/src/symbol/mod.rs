@@ -1,5 +1,6 @@
 //! Where is it defined, and who uses it?
 
+mod accounting;
 mod definition;
 mod json;
 mod text;

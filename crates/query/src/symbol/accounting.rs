@@ -1,0 +1,102 @@
+//! The occurrences of a name that an answer counts rather than lists.
+
+use std::cmp::Reverse;
+
+use crowfly_resolve::Symbol;
+
+use super::is_listed;
+use crate::Shown;
+use crate::hits::Mention;
+use crate::inquiry::Inquiry;
+use crate::page::{Page, Style, counted, some_of, tally};
+use crate::select::identity;
+use crate::usage::{Other, Usage};
+
+/// Accounts for the occurrences that no list shows, so that the reader can see that nothing is missing.
+pub(super) fn accounting(
+    inquiry: &Inquiry<'_>,
+    usage: &Usage,
+    subjects: &[Symbol],
+    shown: Option<Shown>,
+) -> Page {
+    let (view, mut page) = (inquiry.view, Page::default());
+    if shown.is_some() {
+        return page;
+    }
+    if !usage.others.is_empty() {
+        let owners = other_owners(inquiry, usage, subjects);
+        let listed = some_of(owners.iter().map(|(owner, count)| format!("{owner} {count}")), 4);
+        let this = if subjects.len() > 1 { "None of these" } else { "Not this symbol" };
+        page.line(Style::Note, format!("{this}: {} ({listed}).", counted(usage.others.len(), "hit")));
+    }
+    let unlisted = |wanted| {
+        let of_kind = usage
+            .mentions
+            .iter()
+            .filter(move |&&(_, kind)| kind == wanted && !is_listed(inquiry, kind, shown));
+        of_kind.map(|&(site, _)| site).collect::<Vec<_>>()
+    };
+    let (comments, longer) = (unlisted(Mention::Comment), unlisted(Mention::LongerName));
+    let mut counts =
+        Vec::from_iter((!comments.is_empty()).then(|| format!("{} in comments", comments.len())));
+    if !longer.is_empty() {
+        let names = tally(longer.iter().map(|&site| name_around(&view.source(site.file).text, site.offset)));
+        let examples: Vec<&str> = names.iter().take(2).map(|&(name, _)| name).collect();
+        counts.push(format!("{} inside longer names ({})", longer.len(), examples.join(", ")));
+    }
+    if !counts.is_empty() {
+        page.line(Style::Note, format!("Not shown: {}: role=\"mention\".", counts.join(", ")));
+    }
+    // Code that could not be parsed yields mentions where it should yield references.
+    let texts = usage.mentions.iter().filter(|&&(_, kind)| kind == Mention::Text).map(|(site, _)| site.file);
+    let mut broken = tally(texts);
+    broken
+        .retain(|&(file, _)| view.snapshot.language(file).is_some() && view.snapshot.trouble(file).is_some());
+    if !broken.is_empty() {
+        let listed = some_of(broken.iter().map(|&(file, _)| view.path(file).to_owned()), 3);
+        page.line(Style::Note, format!("Not fully parsed, so a mention there may be a use: {listed}."));
+    }
+    page
+}
+
+/// What the other occurrences belong to, commonest first.
+pub(super) fn other_owners(
+    inquiry: &Inquiry<'_>,
+    usage: &Usage,
+    subjects: &[Symbol],
+) -> Vec<(String, usize)> {
+    let mut owners = std::collections::BTreeMap::new();
+    for (other, count) in tally(usage.others.iter().map(|&(_, other)| other)) {
+        *owners.entry(other_name(inquiry, other, subjects)).or_insert(0) += count;
+    }
+    let mut owners: Vec<(String, usize)> = owners.into_iter().collect();
+    owners.sort_by_key(|&(_, count)| Reverse(count));
+    owners
+}
+
+pub(super) fn other_name(inquiry: &Inquiry<'_>, other: Other, subjects: &[Symbol]) -> String {
+    match other {
+        Other::Symbol(symbol) => {
+            let symbol = identity(inquiry, symbol);
+            let name = inquiry.name(symbol);
+            // The name alone may not tell it from the symbol asked about.
+            match subjects.iter().find(|&&subject| inquiry.name(subject) == name) {
+                Some(namesake) if namesake.file == symbol.file => "overloads".to_owned(),
+                None if name != inquiry.view.name(symbol) => name,
+                _ => format!("{}:{name}", inquiry.view.path(symbol.file)),
+            }
+        }
+        Other::Local => "locals".to_owned(),
+        Other::External => "libraries".to_owned(),
+        Other::Module => "modules".to_owned(),
+        Other::Unresolved => "others".to_owned(),
+    }
+}
+
+/// The name that holds the byte at `offset`, cut if it is huge.
+fn name_around(text: &str, offset: u32) -> &str {
+    let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+    let (before, after) = text.as_bytes().split_at(offset as usize);
+    let start = before.len() - before.iter().rev().take(40).take_while(is_name).count();
+    &text[start..before.len() + after.iter().take(40).take_while(is_name).count()]
+}
