@@ -85,11 +85,12 @@ pub enum Expr {
     Indexed { object: ExprId, key: ExprId },
     /// As a type: the names of a type's members, as literals.
     KeyOf(ExprId),
-    /// As a type: `[check, pattern, then, otherwise]`. The pattern binds the type parameters that
-    /// it declares.
+    /// As a type: `[check, pattern, then, otherwise]`, then the type parameters that the pattern
+    /// declares and binds.
     Conditional(List<ExprId>),
     /// As a type: an object with a member of type `value` for each literal of the type `keys`,
-    /// which the type parameter `key` stands for.
+    /// which the type parameter `key` stands for. The scope of `key` belongs to an object without
+    /// members whose `declared` is this expression.
     Mapped { key: DefId, keys: ExprId, value: ExprId },
 }
 
@@ -104,6 +105,8 @@ pub enum Test {
     Equals(NameId, ExprId),
     /// The call, which has it as first argument, returned true.
     Guard(ExprId),
+    /// It is an expected type, and this object literal can have it.
+    Admits(ExprId),
 }
 
 /// One argument of a call or of a generic type.

@@ -30,5 +30,7 @@ pub const DEFAULT_EXPORT: &str = "default";
 pub const WHOLE_EXPORT: &str = "export=";
 /// The member that answers for any name a type lacks: an index signature.
 pub const ANY_MEMBER: &str = "[]";
+/// The member that answers for any position, but for no name: a numeric index signature.
+pub const ANY_POSITION: &str = "[0]";
 /// The name of an extension that applies to every type within its bounds: a blanket impl.
 pub const ANY_TYPE: &str = "*";

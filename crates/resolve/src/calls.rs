@@ -117,7 +117,7 @@ impl<'p> Evaluator<'p> {
             || callee.carries || self.arguments(call).iter().any(|it| self.carries_project(&it.value));
         let is_class = self.dialect.dynamic && callee.is_path && callee.name.starts_with(char::is_uppercase);
         match is_new || is_class {
-            true => Foreign::instance(callee.name, self.dialect.dynamic || carries()),
+            true => Foreign::instance(callee.name, carries()),
             false => self.foreign_result(self.dialect.dynamic || carries()),
         }
     }
@@ -268,12 +268,23 @@ impl<'p> Evaluator<'p> {
         }
     }
 
+    /// Whether it calls a library's function, or a method of a library's object that holds none of ours.
+    fn is_library_call(&self, call: Site) -> bool {
+        let Expr::Call { callee, .. } = self.expression(call) else { return false };
+        let receiver = match self.expression(call.with(callee)) {
+            Expr::Member { base, .. } => self.expand(&self.value(call.with(base))),
+            _ => Type::Unknown,
+        };
+        self.foreign_callee(call).is_some()
+            || matches!(receiver, Type::Foreign(Foreign { carries: false, .. }))
+    }
+
     /// The parameter or field that a keyword argument fills.
     pub(crate) fn keyword(&self, call: Site, name: &'p str) -> Meaning<'p> {
         let callees = self.callees(call);
         let of_callee = |callee: &Callee<'p>| match callee {
             Callee::Known(signatures) => signatures.iter().map(|it| self.keyword_of(it, name)).collect(),
-            Callee::Opaque(_) if self.foreign_callee(call).is_some() => Meaning::foreign(name),
+            Callee::Opaque(_) if self.is_library_call(call) => Meaning::foreign(name),
             Callee::Opaque(_) => Meaning::unknown(name),
         };
         callees.iter().map(of_callee).collect()

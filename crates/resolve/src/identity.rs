@@ -147,6 +147,7 @@ impl<'p> Evaluator<'p> {
             for name in self.aliases_of(file, symbols) {
                 if name == DEFAULT_EXPORT || name == WHOLE_EXPORT {
                     pending.extend(self.importers(file));
+                    renames.extend((name == DEFAULT_EXPORT && names.insert(name)).then_some(name));
                 } else if names.insert(name) {
                     pending.extend(self.files_with_key(KeyKind::Renames, name));
                     renames.push(name);

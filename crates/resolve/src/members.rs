@@ -176,6 +176,9 @@ impl<'p> Evaluator<'p> {
         if let Some(found) = self.search_ancestors(&lineage.ancestors, &bindings, request) {
             return found;
         }
+        if let Some(mapped) = self.mapped_member(class, &bindings, request.name, request.spaces) {
+            return mapped;
+        }
         if let Some(blanket) = self.blanket_member(request) {
             return blanket;
         }

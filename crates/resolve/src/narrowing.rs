@@ -9,6 +9,9 @@ use crate::meaning::Hit;
 use crate::overloads::Fit;
 use crate::types::{Site, Type};
 
+/// An intersection of unions with more combinations than this is not narrowed.
+const MAX_PRODUCTS: usize = 64;
+
 impl<'p> Evaluator<'p> {
     /// What `target` holds once `value` is assigned to it.
     pub(crate) fn assigned(&self, target: Site, value: Site) -> Type<'p> {
@@ -49,7 +52,7 @@ impl<'p> Evaluator<'p> {
         match test {
             Test::Is(id) => self.narrow_to(subject, &self.annotation(Site { file, id }), holds),
             Test::Guard(id) => match self.guarded_type(Site { file, id }) {
-                Some(guarded) => self.narrow_to(subject, &guarded, holds),
+                Some(guarded) => self.narrow_by_guard(subject, &guarded, holds),
                 None => subject.clone(),
             },
             Test::Has(name) => self.keep_arms(subject, |arm| {
@@ -61,22 +64,63 @@ impl<'p> Evaluator<'p> {
                     !is_required
                 }
             }),
+            Test::Admits(id) => self.admitting(subject, Site { file, id }),
             Test::Equals(name, id) => {
                 let wanted = self.expand(&self.value(Site { file, id }));
-                if !matches!(wanted, Type::Literal(..)) {
+                if !matches!(wanted, Type::Literal(..) | Type::Null) {
                     return subject.clone();
                 }
                 self.keep_arms(subject, |arm| {
-                    let tag = self.expand(&self.value_of(&self.member(arm, &facts[name], Spaces::all())));
-                    if holds { self.fit(&wanted, &tag) > Fit::No } else { tag != wanted }
+                    let member = self.member(arm, &facts[name], Spaces::all());
+                    let tag = self.expand(&self.value_of(&member));
+                    let is_optional = member.defined().any(|it| self.has_flag(it.symbol(), Flags::OPTIONAL));
+                    if holds {
+                        may_equal(&tag, &wanted)
+                    } else {
+                        tag != wanted || is_optional && tag != Type::Null
+                    }
                 })
             }
         }
     }
 
+    /// The arms that the object literal at `site` can be, going by its names and its literal values.
+    fn admitting(&self, subject: &Type<'p>, site: Site) -> Type<'p> {
+        let literal = self.value(site);
+        let Type::Instance(object, _) = literal else { return subject.clone() };
+        let names = || self.members_of(object).map(|member| self.name(member));
+        let has = |arm: &Type<'p>, name| {
+            !self.member(arm, name, Spaces::VALUE).hits.iter().all(|hit| matches!(hit, Hit::Missing { .. }))
+        };
+        let agreeing =
+            self.keep_arms(subject, |arm| !names().any(|name| self.tags_differ(&literal, arm, name)));
+        let covering = self.keep_arms(&agreeing, |arm| names().all(|name| has(arm, name)));
+        self.keep_arms(&covering, |arm| self.fit(&literal, arm) > Fit::No)
+    }
+
+    /// Multiplies out intersections of unions: `A & (B | C)` is `A & B | A & C`.
+    fn distributed(&self, subject: &Type<'p>) -> Type<'p> {
+        let of_arm = |arm: &Type<'p>| {
+            let Type::Intersection(parts) = arm else { return arm.clone() };
+            let mut products = vec![Vec::new()];
+            for part in parts.iter() {
+                let part = self.nested(|| self.distributed(&self.expand(part))).unwrap_or(Type::Unknown);
+                if products.len() * part.arms().len() > MAX_PRODUCTS {
+                    return arm.clone();
+                }
+                let extend =
+                    |product: &Vec<Type<'p>>, arm: &Type<'p>| [product.as_slice(), &[arm.clone()]].concat();
+                products =
+                    products.iter().flat_map(|it| part.arms().iter().map(|arm| extend(it, arm))).collect();
+            }
+            Type::union(products.into_iter().map(Type::intersection))
+        };
+        Type::union(subject.arms().iter().map(of_arm))
+    }
+
     /// The arms that pass, or all of them if none does.
     fn keep_arms(&self, subject: &Type<'p>, passes: impl Fn(&Type<'p>) -> bool) -> Type<'p> {
-        let Type::Union(arms) = self.apparent(subject) else { return subject.clone() };
+        let Type::Union(arms) = self.distributed(&self.apparent(subject)) else { return subject.clone() };
         match Type::union(arms.iter().filter(|arm| passes(arm)).cloned()) {
             Type::Never => subject.clone(),
             kept => kept,
@@ -85,7 +129,7 @@ impl<'p> Evaluator<'p> {
 
     fn narrow_to(&self, subject: &Type<'p>, target: &Type<'p>, holds: bool) -> Type<'p> {
         let (subject, target) = (self.expand(subject), self.expand(target));
-        let is_within = |arm: &Type<'p>, target: &Type<'p>| self.fit(arm, target) == Fit::Yes;
+        let is_within = |arm: &Type<'p>, target: &Type<'p>| self.is_within_type(arm, target);
         if !holds {
             return Type::union(subject.arms().iter().filter(|arm| !is_within(arm, &target)).cloned());
         }
@@ -105,6 +149,30 @@ impl<'p> Evaluator<'p> {
         if subject == Type::Never { subject } else { Type::union(target.arms().iter().map(narrowed)) }
     }
 
+    fn is_within_type(&self, arm: &Type<'p>, target: &Type<'p>) -> bool {
+        let function_class = self.builtin_class(self.dialect.function_class);
+        match target {
+            Type::Instance(class, _) if Some(*class) == function_class => {
+                !self.signatures_of(arm, false).is_empty()
+            }
+            _ => self.conformance(arm, target) == Fit::Yes,
+        }
+    }
+
+    /// Like [`Self::narrow_to`], for a guard. What it proves adds to what was known, and a test that
+    /// every arm seems to pass may still look at more than their types.
+    fn narrow_by_guard(&self, subject: &Type<'p>, guarded: &Type<'p>, holds: bool) -> Type<'p> {
+        let narrowed = self.narrow_to(subject, guarded, holds);
+        let is_replaced = narrowed == self.expand(guarded) && self.fit(&narrowed, subject) == Fit::No;
+        match self.expand(subject) {
+            _ if narrowed.is_vague() => subject.clone(),
+            known @ (Type::Instance(..) | Type::Intersection(_)) if is_replaced && self.dialect.dynamic => {
+                Type::intersection([known, narrowed])
+            }
+            _ => narrowed,
+        }
+    }
+
     /// The type that the call proves its first argument to have, if it calls a type guard.
     fn guarded_type(&self, call: Site) -> Option<Type<'p>> {
         let callees = self.callees(call);
@@ -115,4 +183,14 @@ impl<'p> Evaluator<'p> {
         let inference = self.infer(signature, &bindings, &self.arguments(call), None);
         Some(self.solve(&self.substitute(&declared, &bindings), &inference, &bindings))
     }
+}
+
+/// Only null and other literals of the same class rule a literal out. That lets a test for truth be
+/// lowered as equality to `true`. Unions leave null out, so anything may equal that.
+fn may_equal(tag: &Type<'_>, wanted: &Type<'_>) -> bool {
+    let Type::Literal(class, text) = wanted else { return true };
+    tag.arms().iter().any(|arm| match arm {
+        Type::Literal(own_class, own_text) => own_class != class || own_text == text,
+        _ => *arm != Type::Null,
+    })
 }

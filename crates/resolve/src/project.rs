@@ -49,6 +49,15 @@ pub trait Project: Sync {
     /// The rules of the file's language, if it is source.
     fn rules(&self, file: FileId) -> Option<&dyn Rules>;
 
+    /// The files of a package that define `name` at any depth, ascending.
+    fn package_definers(&self, package: &str, name: &str) -> Vec<FileId> {
+        let members = self.files_with_key(KeyKind::Package, package);
+        let definers = self.files_with_key(KeyKind::Defines, name);
+        let (few, many) =
+            if members.len() < definers.len() { (members, definers) } else { (definers, members) };
+        few.iter().copied().filter(|file| many.binary_search(file).is_ok()).collect()
+    }
+
     /// Whether the file is a stub of a standard library rather than part of the tree.
     fn is_prelude(&self, file: FileId) -> bool {
         self.path(file).starts_with(PRELUDE_ROOT)

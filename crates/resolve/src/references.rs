@@ -51,8 +51,7 @@ impl<'p> Evaluator<'p> {
         }
         let is_local = own.iter().all(|it| self.facts(it.file).is_local(it.id));
         let is_here = |it: Symbol| it.file == site.file && self.definition(it).offset == reference.offset;
-        let defines =
-            is_here(first) && self.has_flag(first, Flags::ASSIGNED) && is_here(self.places(first)[0]);
+        let defines = is_here(first) && is_here(self.places(first)[0]);
         let also_possible = doubts.iter().copied().filter(|it| !own.contains(it)).collect();
         Resolution {
             defines,

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use crowfly_facts::KeyKind;
-
 use crate::{FileId, Project};
 
 /// Something that can be imported.
@@ -50,9 +48,7 @@ pub trait Rules: Send + Sync {
 
     /// The files of a package that may export `name` to the file `from`.
     fn package_files(&self, project: &dyn Project, _from: FileId, package: &str, name: &str) -> Vec<FileId> {
-        let members = project.files_with_key(KeyKind::Package, package);
-        let definers = project.files_with_key(KeyKind::Defines, name);
-        definers.iter().copied().filter(|file| members.binary_search(file).is_ok()).collect()
+        project.package_definers(package, name)
     }
 
     /// How a value of the prelude type `from` is passed as the different prelude type `to`, where
@@ -99,6 +95,8 @@ pub struct Dialect {
     pub root_class: Option<&'static str>,
     /// The builtin type, generic in its element, whose members tuples have.
     pub tuple_class: Option<&'static str>,
+    /// The builtin type whose literals name members, in `Expr::KeyOf`.
+    pub key_class: Option<&'static str>,
     /// The builtin type whose members functions have.
     pub function_class: Option<&'static str>,
     /// The member names that constructors are defined under, in order of preference.
@@ -126,6 +124,7 @@ impl Dialect {
         free_type_parameters: false,
         root_class: None,
         tuple_class: None,
+        key_class: None,
         function_class: None,
         constructors: &[],
         call_member: None,

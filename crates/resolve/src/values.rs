@@ -84,9 +84,22 @@ impl<'p> Evaluator<'p> {
             }
             Type::Never => Type::Never,
             Type::Foreign(foreign) => self.foreign_result(foreign.carries),
-            _ => self.value(otherwise),
+            _ => match self.tuple_base(arm) {
+                Some(tuple) => self.part(&tuple, index, otherwise),
+                None => self.value(otherwise),
+            },
         };
         Type::union(self.expand(whole).arms().iter().map(part))
+    }
+
+    /// The tuple that a type is declared as, as a named tuple is.
+    fn tuple_base(&self, subject: &Type<'p>) -> Option<Type<'p>> {
+        let Type::Instance(class, bindings) = self.apparent(subject) else { return None };
+        let lineage = self.lineage(class);
+        lineage.ancestors.iter().find_map(|ancestor| {
+            let tuple = self.bases(ancestor.holder).find(|base| matches!(base, Type::Tuple(_)))?;
+            Some(self.substitute(&tuple, &self.rebind(ancestor, &self.complete(class, &bindings))))
+        })
     }
 
     /// The type of the value that a lookup found.
@@ -110,6 +123,10 @@ impl<'p> Evaluator<'p> {
     }
 
     fn defined_value(&self, defined: &Defined<'p>) -> Type<'p> {
+        // A mapped type keeps a member's declaration but gives it a type of its own.
+        if let Some(mapped) = defined.bindings.get(defined.symbol()).filter(|_| self.is_retyped(defined)) {
+            return mapped.clone();
+        }
         // Where a type and a value share a name, the value is meant.
         let is_value = |&&place: &&Symbol| {
             let definition = self.definition(place);

@@ -213,9 +213,9 @@ impl Rules for PythonRules {
                 };
                 return nested.map_or(Imported::External, Imported::Module);
             }
-            Module::File(file) => {
-                without_extension(project.path(*file)).and_then(|it| it.strip_suffix("__init__"))
-            }
+            Module::File(file) => without_extension(project.path(*file))
+                .and_then(|it| it.strip_suffix("__init__"))
+                .map(paths::folder),
             Module::Package(folder) => Some(&**folder),
         };
         folder
