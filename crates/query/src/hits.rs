@@ -32,6 +32,8 @@ pub(crate) enum HitKind<'a> {
 pub(crate) enum Mention {
     /// In a string, or in a file that is not source.
     Text,
+    /// In documentation, which no change can break.
+    Prose,
     Comment,
     /// Between the underscores of a longer name.
     LongerName,
@@ -41,6 +43,7 @@ impl Mention {
     pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Text => "text",
+            Self::Prose => "docs",
             Self::Comment => "comment",
             Self::LongerName => "longer_name",
         }
@@ -106,12 +109,18 @@ fn in_file<'a>(
             Some(_) => HitKind::Token { definition, references: Vec::new() },
             None if !is_whole => HitKind::Mention(Mention::LongerName),
             None if facts.in_comment(offset) => HitKind::Mention(Mention::Comment),
+            None if is_prose(view.path(file)) => HitKind::Mention(Mention::Prose),
             None => HitKind::Mention(Mention::Text),
         };
         hits.push(Hit { file, offset, kind });
     }
     hits.sort_by_key(|hit| hit.offset);
     hits
+}
+
+fn is_prose(path: &str) -> bool {
+    [".md", ".mdx", ".markdown", ".rst", ".adoc", ".po"].iter().any(|ending| path.ends_with(ending))
+        || path.ends_with(".txt") && path.split('/').any(|folder| matches!(folder, "doc" | "docs"))
 }
 
 /// Where one token defines two things, as a parameter that is also a field does, the symbol counts.

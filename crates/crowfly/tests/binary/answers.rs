@@ -23,6 +23,8 @@ export function pay(basket: Basket, other: any) {
   const grand_total = basket.total(); // The total is never negative.
   return grand_total + other.total() + other["total" + 1];
 }
+-- README.md --
+Call `total` for the sum.
 "#;
 
 #[test]

@@ -36,13 +36,19 @@ pub(super) fn accounting(
             .filter(move |&&(_, kind)| kind == wanted && !is_listed(inquiry, kind, shown));
         of_kind.map(|&(site, _)| site).collect::<Vec<_>>()
     };
-    let (comments, longer) = (unlisted(Mention::Comment), unlisted(Mention::LongerName));
-    let mut counts =
-        Vec::from_iter((!comments.is_empty()).then(|| format!("{} in comments", comments.len())));
+    let mut counts = Vec::new();
+    for (kind, place) in [(Mention::Prose, "docs"), (Mention::Comment, "comments")] {
+        let count = unlisted(kind).len();
+        counts.extend((count > 0).then(|| format!("{count} in {place}")));
+    }
+    let longer = unlisted(Mention::LongerName);
     if !longer.is_empty() {
         let names = tally(longer.iter().map(|&site| name_around(&view.source(site.file).text, site.offset)));
-        let examples: Vec<&str> = names.iter().take(2).map(|&(name, _)| name).collect();
-        counts.push(format!("{} inside longer names ({})", longer.len(), examples.join(", ")));
+        let examples: Vec<&str> =
+            names.iter().map(|&(name, _)| name).filter(|name| name.len() <= 24).take(2).collect();
+        let examples =
+            if examples.is_empty() { String::new() } else { format!(" ({})", examples.join(", ")) };
+        counts.push(format!("{} inside longer names{examples}", longer.len()));
     }
     if !counts.is_empty() {
         page.line(Style::Note, format!("Not shown: {}: role=\"mention\".", counts.join(", ")));

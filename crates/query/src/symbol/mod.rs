@@ -79,7 +79,7 @@ fn search<'i, 'a>(inquiry: &'i Inquiry<'a>, shown: Option<Shown>) -> Search<'i, 
     Search::new(inquiry, if needs_text { Reach::Everything } else { Reach::References })
 }
 
-/// Comments and longer names are counted, and listed only on request.
+/// Docs, comments and longer names are counted, and listed only on request.
 fn is_listed(inquiry: &Inquiry<'_>, mention: Mention, shown: Option<Shown>) -> bool {
     mention == Mention::Text || shown == Some(Shown::Mention) || inquiry.budget.0.is_none()
 }

@@ -232,7 +232,7 @@ impl<'i, 'a> Report<'i, 'a> {
             (0, None) => {
                 format!("No {noun}s{scope}.{}", crate::callers::implicit_note(self.inquiry, it.symbol))
             }
-            (count, _) if self.possible.is_empty() && self.shown.is_none() => {
+            (count @ 2.., None) if self.possible.is_empty() => {
                 format!("{}{scope}, all exact: {}", counted(count, noun), listing::roles(&it.exact))
             }
             (count, _) => format!("{}{scope}: {}", counted(count, noun), listing::roles(&it.exact)),
@@ -263,7 +263,16 @@ impl<'i, 'a> Report<'i, 'a> {
                 .any(|(entries, detail)| !entries.is_empty() && detail >= wanted)
         };
         let is_main_cut = plan.1 != Detail::Lines && total > 0;
-        if end < total {
+        if request.offset > 0 && request.offset >= total {
+            page.line(
+                Style::Note,
+                format!(
+                    "offset={} is past the end: the list has {}.",
+                    request.offset,
+                    counted(total, "item")
+                ),
+            );
+        } else if end < total {
             page.line(
                 Style::Note,
                 format!("Not shown: {} more, and line numbers. Narrow with path or role.", total - end),
@@ -345,6 +354,7 @@ fn sole_role(entries: &[Entry]) -> Option<Role> {
 fn mention_heading(kind: Mention, entries: &[Entry], detail: Detail) -> String {
     let place = match kind {
         Mention::Text => "in strings and other files",
+        Mention::Prose => "in docs",
         Mention::Comment => "in comments",
         Mention::LongerName => "inside longer names",
     };
