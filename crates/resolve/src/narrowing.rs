@@ -108,8 +108,9 @@ impl<'p> Evaluator<'p> {
                 if products.len() * part.arms().len() > MAX_PRODUCTS {
                     return arm.clone();
                 }
-                let extend =
-                    |product: &Vec<Type<'p>>, arm: &Type<'p>| [product.as_slice(), &[arm.clone()]].concat();
+                let extend = |product: &Vec<Type<'p>>, arm: &Type<'p>| {
+                    [product.as_slice(), std::slice::from_ref(arm)].concat()
+                };
                 products =
                     products.iter().flat_map(|it| part.arms().iter().map(|arm| extend(it, arm))).collect();
             }

@@ -8,7 +8,7 @@ use super::expressions::Usage;
 use super::lowering::Lowering;
 
 impl Lowering<'_> {
-    pub(super) fn call(&mut self, source: &ast::CallExpression) -> ExprId {
+    pub(super) fn call(&mut self, source: &ast::CallExpression, expected: Expected) -> ExprId {
         if let Some(value) = self.require(source).or_else(|| self.reflective_call(source)) {
             return value;
         }
@@ -18,7 +18,7 @@ impl Lowering<'_> {
             callee => self.used(callee, Usage { role: Role::Call, call: Some(call) }),
         };
         let applied = self.applied(callee, source.type_arguments.as_deref());
-        let arguments = self.arguments(&source.arguments, call);
+        let arguments = self.arguments(&source.arguments, call, expected);
         self.builder.fill(call, Expr::Call { callee: applied, arguments });
         match (source.callee_name(), self.expr(callee)) {
             (Some("call" | "apply"), Expr::Member { base, .. }) => {
@@ -32,11 +32,11 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn construction(&mut self, source: &ast::NewExpression) -> ExprId {
+    pub(super) fn construction(&mut self, source: &ast::NewExpression, expected: Expected) -> ExprId {
         let call = self.builder.reserve();
         let class = self.used(&source.callee, Usage { role: Role::Call, call: Some(call) });
         let class = self.applied(class, source.type_arguments.as_deref());
-        let arguments = self.arguments(&source.arguments, call);
+        let arguments = self.arguments(&source.arguments, call, expected);
         self.builder.fill(call, Expr::New { class, arguments })
     }
 
@@ -63,7 +63,7 @@ impl Lowering<'_> {
         constructor
     }
 
-    fn arguments(&mut self, sources: &[ast::Argument], call: ExprId) -> List<Argument> {
+    fn arguments(&mut self, sources: &[ast::Argument], call: ExprId, result: Expected) -> List<Argument> {
         let mut arguments = Vec::with_capacity(sources.len());
         for (index, source) in sources.iter().enumerate() {
             arguments.push(match source {
@@ -77,6 +77,22 @@ impl Lowering<'_> {
                 }
             });
         }
+        if sources.iter().any(asks_for_type)
+            && let Some(value) = self.expected_value(result)
+        {
+            arguments.push(Argument { kind: ArgumentKind::Expected, value });
+        }
         self.builder.arguments(arguments)
     }
+}
+
+/// Whether an argument is of a kind that takes types from its context.
+fn asks_for_type(argument: &ast::Argument) -> bool {
+    matches!(
+        argument,
+        ast::Argument::ObjectExpression(_)
+            | ast::Argument::ArrayExpression(_)
+            | ast::Argument::ArrowFunctionExpression(_)
+            | ast::Argument::FunctionExpression(_)
+    )
 }

@@ -6,6 +6,7 @@ use oxc_ast::ast::{
 };
 
 use super::declarations::Slot;
+use super::expected::Expected;
 use super::literals::Home;
 use super::lowering::{Lowering, Receiver};
 use super::modules::{IMPORTED, static_text};
@@ -158,48 +159,43 @@ impl Lowering<'_> {
 
     /// Exports each property of a literal.
     pub(super) fn export_properties(&mut self, literal: &ast::ObjectExpression) {
-        let home = Home { members: self.exports, flags: Flags::empty(), receiver: self.own_module() };
-        for property in &literal.properties {
-            match property {
-                ast::ObjectPropertyKind::SpreadProperty(spread) => {
-                    let source = self.value(&spread.argument);
-                    self.builder.glob(self.exports, source);
-                }
-                ast::ObjectPropertyKind::ObjectProperty(it) => match &it.key {
-                    ast::PropertyKey::StaticIdentifier(key) if it.kind == ast::PropertyKind::Init => {
-                        self.export_value(
-                            &key.name,
-                            key.span.start,
-                            self.span(it.span),
-                            &it.value,
-                            it.shorthand,
-                        );
-                    }
-                    _ => self.property(it, home, None),
-                },
-            }
+        let home = Home { passes_on: true, ..Home::new(self.exports, Flags::empty(), self.own_module()) };
+        for source in self.properties(literal, home, None).into_iter().rev() {
+            self.builder.glob(self.exports, source);
         }
     }
 
     /// Exports `value` under the name at `offset`.
-    pub(super) fn export_value(
-        &mut self,
-        name: &str,
-        offset: u32,
-        span: Span,
-        value: &Expression,
-        is_shorthand: bool,
-    ) {
-        match self.passed_on(value) {
-            Some(original) if is_shorthand => _ = self.alias(self.exports, name, Some(offset), original),
-            Some(original) => self.bind_import(self.exports, name, ast::Span::empty(offset), original),
-            None => {
-                let is_constructor = name.starts_with(char::is_uppercase);
-                let receiver = (!is_constructor).then(|| Receiver::of(self.own_module()));
-                self.fill(
-                    Slot { receiver, ..Slot::new(self.exports, name, offset, span, Kind::Variable) },
-                    Some(value),
-                );
+    fn export_value(&mut self, name: &str, offset: u32, span: Span, value: &Expression) {
+        if let Some(original) = self.passed_on(value) {
+            return self.bind_import(self.exports, name, ast::Span::empty(offset), original);
+        }
+        let is_constructor = name.starts_with(char::is_uppercase);
+        let receiver = (!is_constructor).then(|| Receiver::of(self.own_module()));
+        let slot = Slot { receiver, ..Slot::new(self.exports, name, offset, span, Kind::Variable) };
+        match value {
+            Expression::ObjectExpression(literal) if self.documented_type(span).is_none() => {
+                let id = self.fill(slot, None);
+                self.builder[id].value = Some(self.object_with(literal, Expected::Nothing, true));
+            }
+            _ => _ = self.fill(slot, Some(value)),
+        }
+    }
+
+    /// Named exports are also members of a function or class that is exported as a whole.
+    pub(super) fn attach_exports(&mut self) {
+        let name = self.builder.intern(WHOLE_EXPORT);
+        let whole = self.builder.binding_in(self.exports, name).and_then(|alias| self.builder[alias].value);
+        let Some(owner) = whole.and_then(|whole| self.owner_of_members(whole)) else { return };
+        let facts = self.builder.facts();
+        let named = facts.definitions().filter(|(_, it)| it.scope == self.exports && it.name != name);
+        let named: Vec<_> = named.map(|(id, it)| (id, it.name, facts[it.name].to_owned())).collect();
+        for (id, name, text) in named {
+            let members = self.members(owner);
+            if self.builder.binding_in(members, name).is_none() {
+                let export = self.builder.add(Expr::Definition(id));
+                let alias = self.alias(members, &text, None, export);
+                self.builder[alias].flags |= Flags::STATIC;
             }
         }
     }
@@ -220,7 +216,7 @@ impl Lowering<'_> {
             self.builder.refer(name, offset, Role::Write, export, None);
             return self.value(&assignment.right);
         }
-        self.export_value(name, offset, self.span(assignment.span), &assignment.right, false);
+        self.export_value(name, offset, self.span(assignment.span), &assignment.right);
         export
     }
 }

@@ -148,6 +148,11 @@ impl Lowering<'_> {
     }
 
     fn split(&mut self, subject: ExprId, test: Test) -> FlowState {
+        // `a[key]` is tracked as the member that is named after its key.
+        let subject = match self.expr(subject) {
+            Expr::FirstKnown(parts) => self.builder.facts()[parts].last().copied().unwrap_or(subject),
+            _ => subject,
+        };
         let before = self.builder.flow_state();
         self.builder.narrow(subject, test, false);
         let when_false = self.builder.set_flow_state(before);

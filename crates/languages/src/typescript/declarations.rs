@@ -5,6 +5,7 @@ use oxc_ast::ast::{self, BindingPattern, Declaration, Expression, Statement};
 use oxc_span::GetSpan;
 
 use super::NAMESPACE;
+use super::ambient::declaration_in;
 use super::expected::Expected;
 use super::functions::Callable;
 use super::lowering::{Lowering, Receiver};
@@ -238,12 +239,8 @@ impl Lowering<'_> {
 fn has_values(namespace: &ast::TSNamespaceDeclaration) -> bool {
     let ast::TSNamespaceDeclarationBody::TSModuleBlock(block) = &namespace.body else { return true };
     block.body.iter().any(|statement| {
-        let declaration = match statement {
-            Statement::ExportDeclaration(export) => Some(&export.declaration),
-            _ => statement.as_declaration(),
-        };
         !matches!(
-            declaration,
+            declaration_in(statement),
             Some(Declaration::TSInterfaceDeclaration(_) | Declaration::TSTypeAliasDeclaration(_))
         )
     })

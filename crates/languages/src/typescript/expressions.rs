@@ -4,8 +4,9 @@ use crowfly_facts::{Expr, ExprId, Kind, Role, Spaces};
 use oxc_ast::ast::{self, BinaryOperator, ChainElement, Expression, MemberExpression, UnaryOperator};
 use oxc_span::GetSpan;
 
+use super::CONSTRUCTOR;
 use super::expected::Expected;
-use super::lowering::Lowering;
+use super::lowering::{Lowering, Receiver};
 use crate::syntax::deeper;
 
 /// The member of the prelude's iterators that has the type of what they yield.
@@ -51,11 +52,15 @@ impl Lowering<'_> {
             },
             Expression::ArrayExpression(it) => self.array(it, expected),
             Expression::ObjectExpression(it) => self.object(it, expected),
-            Expression::ArrowFunctionExpression(it) => self.lambda((&**it).into(), it.span, expected),
-            Expression::FunctionExpression(it) => self.lambda((&**it).into(), it.span, expected),
+            Expression::ArrowFunctionExpression(it) => {
+                self.lambda((&**it).into(), it.span, expected, Receiver::UNKNOWN)
+            }
+            Expression::FunctionExpression(it) => {
+                self.lambda((&**it).into(), it.span, expected, Receiver::UNKNOWN)
+            }
             Expression::ClassExpression(it) => self.class_expression(it),
-            Expression::CallExpression(it) => self.call(it),
-            Expression::NewExpression(it) => self.construction(it),
+            Expression::CallExpression(it) => self.call(it, expected),
+            Expression::NewExpression(it) => self.construction(it, expected),
             Expression::TaggedTemplateExpression(it) => self.tagged_template(it),
             Expression::ImportExpression(it) => self.dynamic_import(it),
             Expression::AssignmentExpression(it) => self.assignment(it),
@@ -98,9 +103,8 @@ impl Lowering<'_> {
             }
             Expression::JSXElement(it) => self.jsx_element(it),
             Expression::JSXFragment(it) => self.jsx_fragment(it),
-            Expression::ImportMeta(_) | Expression::NewTarget(_) | Expression::V8IntrinsicExpression(_) => {
-                ExprId::UNKNOWN
-            }
+            Expression::ImportMeta(_) => self.foreign("ImportMeta"),
+            Expression::NewTarget(_) | Expression::V8IntrinsicExpression(_) => ExprId::UNKNOWN,
         })
     }
 
@@ -167,6 +171,11 @@ impl Lowering<'_> {
             self.refer_foreign(name, ast::Span::empty(offset), usage.role);
             return self.own_module();
         }
+        if name == CONSTRUCTOR {
+            self.refer_foreign(name, ast::Span::empty(offset), usage.role);
+            let class = self.type_of(base);
+            return self.builder.add(Expr::ClassOf(class));
+        }
         let reached = self.builder.member(base, name, Spaces::VALUE);
         self.builder.refer(name, offset, usage.role, reached, usage.call);
         match name {
@@ -178,7 +187,7 @@ impl Lowering<'_> {
 
     fn chain(&mut self, chain: &ast::ChainExpression, usage: Usage) -> ExprId {
         match &chain.expression {
-            ChainElement::CallExpression(it) => self.call(it),
+            ChainElement::CallExpression(it) => self.call(it, Expected::Nothing),
             ChainElement::TSNonNullExpression(it) => self.value(&it.expression),
             member => self.member(member.to_member_expression(), usage),
         }
@@ -267,7 +276,8 @@ impl Lowering<'_> {
 
     fn yielded(&mut self, expression: &ast::YieldExpression) -> ExprId {
         if let Some(argument) = &expression.argument {
-            let value = self.value(argument);
+            let expected = if expression.delegate { Expected::Nothing } else { self.frame.expected_yield };
+            let value = self.expression(argument, expected);
             let value = if expression.delegate { self.async_element(value) } else { value };
             self.frame.yields.push(value);
         }

@@ -1,12 +1,15 @@
 //! Everything that has parameters: functions, methods, lambdas, signatures and function types.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, FlowState, Kind, ScopeKind};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, FlowState, Kind, ScopeKind, Spaces};
 use oxc_ast::ast::{self, BindingPattern, TSType};
 use oxc_span::GetSpan;
 
 use super::expected::Expected;
 use super::jsdoc::Tags;
 use super::lowering::{Frame, Lowering, Receiver};
+
+/// The member in which a function type keeps the type of its `this`, for the functions passed as it.
+const RECEIVER: &str = "[this]";
 
 /// The parts that all callable syntax shares.
 #[derive(Clone, Copy)]
@@ -88,7 +91,13 @@ impl<'n, 'a> From<&'n ast::ArrowFunctionExpression<'a>> for Callable<'n, 'a> {
 
 impl Lowering<'_> {
     /// A function that is not the value of a named thing.
-    pub(super) fn lambda(&mut self, callable: Callable, span: ast::Span, expected: Expected) -> ExprId {
+    pub(super) fn lambda(
+        &mut self,
+        callable: Callable,
+        span: ast::Span,
+        expected: Expected,
+        receiver: Receiver,
+    ) -> ExprId {
         let span = self.span(span);
         self.scoped(|this| {
             let id = match callable.name {
@@ -99,7 +108,7 @@ impl Lowering<'_> {
                 None => this.builder.define_unnamed("", Kind::Function, span),
             };
             this.describe(id, span);
-            this.function(id, callable, expected, Some(Receiver::UNKNOWN))
+            this.function(id, callable, expected, Some(receiver))
         })
     }
 
@@ -118,6 +127,9 @@ impl Lowering<'_> {
         let expected = self.expected_value(expected);
         let receiver = match receiver {
             _ if callable.is_arrow => self.receiver,
+            Some(Receiver { value: ExprId::UNKNOWN, .. }) if let Some(function) = expected => {
+                Receiver::of(self.builder.member(function, RECEIVER, Spaces::VALUE))
+            }
             Some(receiver) => receiver,
             None if self.is_javascript => Receiver::of(self.builder.add(Expr::This(id))),
             None => Receiver::UNKNOWN,
@@ -131,7 +143,7 @@ impl Lowering<'_> {
         let outer_state = self.builder.set_flow_state(state);
         let outer_frame = std::mem::replace(&mut self.frame, Frame::new(scope, value));
         self.with_receiver(receiver, |this| {
-            this.explicit_receiver(callable, &tags);
+            this.explicit_receiver(id, callable, &tags);
             this.parameters(id, callable.parameters, expected, &tags);
             this.result_type(id, callable, &tags);
             this.body(id, callable, expected);
@@ -142,10 +154,15 @@ impl Lowering<'_> {
         value
     }
 
-    fn explicit_receiver(&mut self, callable: Callable, tags: &Tags) {
+    fn explicit_receiver(&mut self, id: DefId, callable: Callable, tags: &Tags) {
         let written = self.annotation(callable.this.and_then(|this| this.type_annotation.as_deref()));
-        if let Some(declared) = written.or_else(|| self.jsdoc_type(tags, "this")) {
-            self.receiver.value = self.instance(declared);
+        let Some(declared) = written.or_else(|| self.jsdoc_type(tags, "this")) else { return };
+        self.receiver.value = self.instance(declared);
+        if callable.body.is_none() {
+            let members = self.builder.members(id);
+            let receiver = self.define_in(members, RECEIVER, Kind::Field, self.builder[id].offset);
+            self.builder[receiver].flags = Flags::UNSPELLED | Flags::STATIC;
+            self.builder[receiver].declared = Some(declared);
         }
     }
 
@@ -247,12 +264,17 @@ impl Lowering<'_> {
         };
         let wanted = declared.map(Expected::Type).or(expected.map(Expected::Result));
         self.frame.expected_result = match wanted {
+            Some(wanted) if callable.is_generator => {
+                let stream = self.expected_value(wanted).unwrap_or(ExprId::UNKNOWN);
+                self.frame.expected_yield = Expected::Value(self.async_element(stream));
+                Expected::Nothing
+            }
             Some(wanted) if callable.is_async => {
                 let promise = self.expected_value(wanted);
                 promise.map_or(Expected::Nothing, |promise| Expected::Value(self.awaited(promise)))
             }
-            Some(wanted) if !callable.is_generator => wanted,
-            _ => Expected::Nothing,
+            Some(wanted) => wanted,
+            None => Expected::Nothing,
         };
         match body {
             Body::Block(block) => {

@@ -1,6 +1,6 @@
 //! JSX. A tag calls its component with one object, which holds the attributes.
 
-use crowfly_facts::{Expr, ExprId, Flags, Kind, Role, Spaces};
+use crowfly_facts::{Expr, ExprId, Flags, Kind, Role, ScopeId, Spaces};
 use oxc_ast::ast::{
     self, JSXAttributeItem, JSXAttributeValue, JSXChild, JSXElementName, JSXMemberExpressionObject,
 };
@@ -10,16 +10,26 @@ use super::expressions::Usage;
 use super::lowering::Lowering;
 use crate::syntax::deeper;
 
+/// The object that a component receives.
+#[derive(Clone, Copy)]
+struct Props {
+    members: ScopeId,
+    value: ExprId,
+    /// A value of the type that the component declares for it.
+    wanted: ExprId,
+}
+
 impl Lowering<'_> {
     pub(super) fn jsx_element(&mut self, element: &ast::JSXElement) -> ExprId {
         let opening = &element.opening_element;
         let call = self.builder.reserve();
         let component = self.tag_name(&opening.name, Usage { role: Role::Call, call: Some(call) });
-        let wanted = component.map(|_| self.builder.add(Expr::ArgumentType { call, index: 0 }));
-        let properties = self.attributes(opening, wanted);
-        if let Some(component) = component {
+        let props = component.map(|_| self.props(opening, call));
+        let wanted = props.map(|props| props.wanted);
+        self.attributes(opening, props);
+        if let Some((component, props)) = component.zip(props) {
             let callee = self.applied(component, opening.type_arguments.as_deref());
-            let arguments = self.builder.arguments([properties.into()]);
+            let arguments = self.builder.arguments([props.value.into()]);
             self.builder.fill(call, Expr::Call { callee, arguments });
         }
         let children = wanted.map(|wanted| Expected::Member(wanted, self.builder.intern("children")));
@@ -63,35 +73,48 @@ impl Lowering<'_> {
         reached
     }
 
-    /// The object that a component receives. It is only there to infer type arguments from.
-    fn attributes(&mut self, opening: &ast::JSXOpeningElement, wanted: Option<ExprId>) -> ExprId {
-        let object = wanted.map(|_| self.builder.define_unnamed("", Kind::Object, self.span(opening.span)));
+    fn props(&mut self, opening: &ast::JSXOpeningElement, call: ExprId) -> Props {
+        let object = self.builder.define_unnamed("", Kind::Object, self.span(opening.span));
+        // Children and spreads supply members that are not listed.
+        self.builder[object].bases = self.builder.expressions([ExprId::UNKNOWN]);
+        let value = self.builder.add(Expr::Definition(object));
+        let declared = self.builder.add(Expr::ArgumentType { call, index: 0 });
+        Props { members: self.builder.members(object), value, wanted: self.admitting(declared, value) }
+    }
+
+    fn attributes(&mut self, opening: &ast::JSXOpeningElement, props: Option<Props>) {
         for item in &opening.attributes {
-            let attribute = match item {
-                JSXAttributeItem::Attribute(attribute) => attribute,
+            match item {
+                JSXAttributeItem::Attribute(attribute) => self.attribute(attribute, props),
                 JSXAttributeItem::SpreadAttribute(spread) => {
-                    self.expression(&spread.argument, wanted.map_or(Expected::Nothing, Expected::Value));
-                    continue;
+                    self.expression(
+                        &spread.argument,
+                        props.map_or(Expected::Nothing, |it| Expected::Value(it.wanted)),
+                    );
                 }
-            };
-            let key = attribute.name.as_identifier().filter(|key| !key.name.contains('-'));
-            let (Some(key), Some(expected), Some(object)) = (key, wanted, object) else {
-                if let Some(key) = key {
-                    self.refer_foreign(&key.name, key.span, Role::Write);
-                }
-                self.attribute_value(attribute, Expected::Nothing);
-                continue;
-            };
-            let name = self.builder.intern(&key.name);
-            let filled = self.builder.add(Expr::Key { expected, name });
-            self.refer(&key.name, key.span, Role::Write, filled);
-            let members = self.builder.members(object);
-            let field = self.define_in(members, &key.name, Kind::Field, key.span.start);
-            self.builder[field].flags = Flags::UNSPELLED;
-            self.builder[field].value =
-                Some(self.attribute_value(attribute, Expected::Member(expected, name)));
+            }
         }
-        object.map_or(ExprId::UNKNOWN, |object| self.builder.add(Expr::Definition(object)))
+    }
+
+    fn attribute(&mut self, attribute: &ast::JSXAttribute, props: Option<Props>) {
+        let key = attribute.name.as_identifier().filter(|key| !key.name.contains('-'));
+        let Some((key, props)) = key.zip(props) else {
+            if let Some(key) = key {
+                self.refer_foreign(&key.name, key.span, Role::Write);
+            }
+            let handler = key
+                .filter(|key| key.name.starts_with("on"))
+                .map(|_| self.builder.builtin("IntrinsicEventHandler"));
+            self.attribute_value(attribute, handler.map_or(Expected::Nothing, Expected::Type));
+            return;
+        };
+        let name = self.builder.intern(&key.name);
+        let filled = self.builder.add(Expr::Key { expected: props.wanted, name });
+        self.refer(&key.name, key.span, Role::Write, filled);
+        let field = self.define_in(props.members, &key.name, Kind::Field, key.span.start);
+        self.builder[field].flags = Flags::UNSPELLED;
+        self.builder[field].value =
+            Some(self.attribute_value(attribute, Expected::Member(props.wanted, name)));
     }
 
     fn attribute_value(&mut self, attribute: &ast::JSXAttribute, expected: Expected) -> ExprId {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crowfly_facts::{Expr, ExprId, Flags, Kind, Role, ScopeId};
+use crowfly_facts::{Expr, ExprId, Flags, Kind, Role, ScopeId, Test};
 use oxc_ast::ast::{self, ArrayExpressionElement, ObjectPropertyKind, PropertyKey, PropertyKind};
 use oxc_span::GetSpan;
 
@@ -36,6 +36,14 @@ pub(super) struct Home {
     pub(super) members: ScopeId,
     pub(super) flags: Flags,
     pub(super) receiver: ExprId,
+    /// Whether a property whose value is a name is only an alias of it.
+    pub(super) passes_on: bool,
+}
+
+impl Home {
+    pub(super) fn new(members: ScopeId, flags: Flags, receiver: ExprId) -> Self {
+        Self { members, flags, receiver, passes_on: false }
+    }
 }
 
 impl<'s> Lowering<'s> {
@@ -64,19 +72,45 @@ impl<'s> Lowering<'s> {
     }
 
     pub(super) fn object(&mut self, literal: &ast::ObjectExpression, expected: Expected) -> ExprId {
+        self.object_with(literal, expected, false)
+    }
+
+    /// With `passes_on`, a property whose value is a name is an alias of it, as in a module's exports.
+    pub(super) fn object_with(
+        &mut self,
+        literal: &ast::ObjectExpression,
+        expected: Expected,
+        passes_on: bool,
+    ) -> ExprId {
         let id = self.builder.define_unnamed("", Kind::Object, self.span(literal.span));
         let value = self.builder.add(Expr::Definition(id));
         if literal.properties.is_empty() {
             return value;
         }
-        let wanted = self.expected_value(expected);
+        let wanted = self.expected_value(expected).map(|wanted| self.admitting(wanted, value));
         let is_declared = matches!(expected, Expected::Type(_));
         let receiver = wanted.filter(|_| is_declared).unwrap_or(value);
-        let home = Home { members: self.builder.members(id), flags: Flags::empty(), receiver };
-        let spread = self.properties(literal, home, wanted);
-        let bases: Vec<ExprId> = spread.into_iter().rev().map(|value| self.type_of(value)).collect();
+        let home = Home { passes_on, ..Home::new(self.builder.members(id), Flags::empty(), receiver) };
+        let mut leading = self.properties(literal, home, wanted);
+        // The literal's own keys hide what is spread before them. What comes after may replace them.
+        let hidden = literal
+            .properties
+            .iter()
+            .rposition(|it| !it.is_spread())
+            .map_or(0, |last| literal.properties[..last].iter().filter(|it| it.is_spread()).count());
+        let trailing = leading.split_off(hidden);
+        let bases: Vec<ExprId> = leading.into_iter().rev().map(|value| self.type_of(value)).collect();
         self.builder[id].bases = self.builder.expressions(bases);
-        value
+        if trailing.is_empty() {
+            return value;
+        }
+        let parts = self.builder.expressions(trailing.into_iter().rev().chain([value]));
+        self.builder.add(Expr::Intersection(parts))
+    }
+
+    /// The arms of the expected value `wanted` that `literal` can be.
+    pub(super) fn admitting(&mut self, wanted: ExprId, literal: ExprId) -> ExprId {
+        self.builder.add(Expr::Narrow { base: wanted, test: Test::Admits(literal), holds: true })
     }
 
     /// Defines the properties of a literal, and gives the values that it spreads.
@@ -100,10 +134,24 @@ impl<'s> Lowering<'s> {
         spread
     }
 
-    pub(super) fn property(&mut self, property: &ast::ObjectProperty, home: Home, wanted: Option<ExprId>) {
+    fn property(&mut self, property: &ast::ObjectProperty, home: Home, wanted: Option<ExprId>) {
         let key = self.key(&property.key).unwrap_or_else(|| self.unnamed_key(property.span));
+        if home.passes_on
+            && key.is_word
+            && let Some(original) = self.passed_on(&property.value)
+        {
+            self.alias(home.members, &key.name, Some(key.offset), original);
+            if !property.shorthand {
+                self.builder.refer(&key.name, key.offset, Role::Import, original, None);
+            }
+            return;
+        }
         let name = self.builder.intern(&key.name);
-        let kind = if property.kind == PropertyKind::Init { Kind::Field } else { Kind::Property };
+        let kind = match property.kind {
+            PropertyKind::Init if home.members == self.exports => Kind::Variable,
+            PropertyKind::Init => Kind::Field,
+            PropertyKind::Get | PropertyKind::Set => Kind::Property,
+        };
         let slot = Slot {
             flags: home.flags | key.flags(),
             expected: wanted.map_or(Expected::Nothing, |object| Expected::Member(object, name)),

@@ -23,8 +23,8 @@ pub(super) struct Lowering<'s> {
     pub(super) exports: ScopeId,
     pub(super) frame: Frame,
     pub(super) receiver: Receiver,
-    /// Where `infer` declares its type parameter.
-    pub(super) inference_scope: Option<ScopeId>,
+    /// Where `infer` declares its type parameter, and those declared there so far.
+    pub(super) inferring: Option<(ScopeId, Vec<ExprId>)>,
     /// Set while lowering a type parsed out of a comment: what to add to its offsets.
     pub(super) comment_shift: Option<u32>,
     /// Function declarations that are defined but not yet lowered, by the offset of their name.
@@ -41,6 +41,7 @@ pub(super) struct Frame {
     /// Earlier expressions belong to the code around the function.
     pub(super) first_expression: ExprId,
     pub(super) expected_result: Expected,
+    pub(super) expected_yield: Expected,
     pub(super) returns: Vec<ExprId>,
     pub(super) yields: Vec<ExprId>,
     /// The states at each `break` of the innermost `switch`; none inside a loop.
@@ -54,6 +55,7 @@ impl Frame {
             variables,
             first_expression,
             expected_result: Expected::Nothing,
+            expected_yield: Expected::Nothing,
             returns,
             yields,
             breaks: None,
@@ -99,7 +101,7 @@ impl<'s> Lowering<'s> {
             exports,
             frame: Frame::new(top, ExprId::UNKNOWN),
             receiver: Receiver::UNKNOWN,
-            inference_scope: None,
+            inferring: None,
             comment_shift: None,
             hoisted: FxHashMap::default(),
             open_variables: FxHashMap::default(),
@@ -242,9 +244,14 @@ impl<'s> Lowering<'s> {
 
     /// Records a token whose meaning the platform gives.
     pub(super) fn refer_foreign(&mut self, name: &str, span: ast::Span, role: Role) {
+        let foreign = self.foreign(name);
+        self.refer(name, span, role, foreign);
+    }
+
+    /// The platform's thing of this name.
+    pub(super) fn foreign(&mut self, name: &str) -> ExprId {
         let platform = self.shared(FOREIGN, |builder| builder.module(FOREIGN));
-        let member = self.builder.member(platform, name, Spaces::VALUE);
-        self.refer(name, span, role, member);
+        self.builder.member(platform, name, Spaces::all())
     }
 
     /// The nearest definition of `name`, among those lowered so far.

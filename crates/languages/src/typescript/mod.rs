@@ -3,6 +3,7 @@
 //! A file has three outer scopes. The root imports the globals: the prelude, script files and
 //! `declare global` blocks. The top level lies inside it, and the exports inside that.
 
+mod ambient;
 mod assignments;
 mod calls;
 mod classes;
@@ -21,8 +22,11 @@ mod modules;
 mod nesting;
 mod parse;
 mod patterns;
+mod prototypes;
 mod rules;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use crowfly_facts::Spaces;
@@ -51,6 +55,7 @@ static DIALECT: Dialect = Dialect {
     dynamic: true,
     root_class: Some("Object"),
     tuple_class: Some("Array"),
+    key_class: Some("String"),
     function_class: Some("Function"),
     constructors: &[CONSTRUCTOR],
     call_member: Some(CALL_SIGNATURE),

@@ -1,7 +1,7 @@
 //! ES modules, ambient modules and globals.
 
 use crowfly_facts::{
-    DEFAULT_EXPORT, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span, WHOLE_EXPORT,
+    DEFAULT_EXPORT, Expr, ExprId, Kind, Role, ScopeId, ScopeKind, Spaces, Span, WHOLE_EXPORT,
 };
 use oxc_ast::ast::{
     self, Declaration, ExportDefaultDeclarationKind, ImportDeclarationSpecifier, ModuleDeclaration,
@@ -215,58 +215,19 @@ impl Lowering<'_> {
         self.alias(self.exports, WHOLE_EXPORT, None, original);
     }
 
-    /// `declare global`. Its names join the file's exports, where the rules tell them from aliases.
-    pub(super) fn global_block(&mut self, block: &ast::TSGlobalDeclaration) {
-        self.builder.set_package(GLOBALS);
-        let exports = self.builder.facts().exports;
-        self.inside_module(exports, exports, |this| this.statements(&block.body.body));
-    }
-
-    /// `declare module "name"`: it describes a package, or adds to the interfaces of one.
-    pub(super) fn ambient_module(&mut self, source: &ast::TSExternalModuleDeclaration) {
-        let Some(block) = &source.body else { return };
-        let id = self.define_in(
-            self.builder.scope,
-            &format!("\"{}\"", source.id.value),
-            Kind::Module,
-            source.id.span.start,
-        );
-        self.builder[id].flags = Flags::UNSPELLED;
-        self.builder[id].span = self.span(source.span);
-        let module = self.imported_module(&source.id.value);
-        let (scope, members) = (self.builder.scope, self.builder.members(id));
-        self.builder.glob(members, module);
-        self.inside_module(members, members, |this| this.statements(&block.body));
-        for name in block.body.iter().filter_map(interface_name) {
-            let (name_id, span) = (self.builder.intern(&name.name), self.span(name.span));
-            let Some(addition) = self.builder.binding_in(members, name_id) else { continue };
-            let extension = self.builder.define_unnamed(&name.name, Kind::Extension, span);
-            let addition = self.builder.add(Expr::Definition(addition));
-            self.builder[extension].scope = scope;
-            self.builder[extension].declared = Some(self.builder.member(module, &name.name, Spaces::TYPE));
-            self.builder[extension].bases = self.builder.expressions([addition]);
-        }
-    }
-
     /// Decides what other files see of this one.
     pub(super) fn publish(&mut self, program: &ast::Program) {
+        self.attach_exports();
         if !self.is_module {
             self.builder.set_exports(self.builder.scope);
             self.builder.set_package(GLOBALS);
+            self.augment_platform(self.builder.scope, &program.body, false);
         } else if is_declaration_file(self.path) {
             for declaration in program.body.iter().filter_map(Statement::as_declaration) {
                 self.export_declared(declaration);
             }
         }
     }
-}
-
-fn interface_name<'n, 'a>(statement: &'n Statement<'a>) -> Option<&'n ast::BindingIdentifier<'a>> {
-    let declaration = match statement {
-        Statement::ExportDeclaration(export) => &export.declaration,
-        _ => statement.as_declaration()?,
-    };
-    declaration.id().filter(|_| matches!(declaration, Declaration::TSInterfaceDeclaration(_)))
 }
 
 /// The name without any quotes.

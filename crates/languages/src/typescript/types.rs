@@ -1,6 +1,8 @@
 //! Type expressions, interfaces and type aliases.
 
-use crowfly_facts::{ANY_MEMBER, DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+use crowfly_facts::{
+    ANY_MEMBER, ANY_POSITION, DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span,
+};
 use oxc_ast::ast::{self, TSLiteral, TSSignature, TSTupleElement, TSType, TSTypeName};
 use oxc_span::GetSpan;
 
@@ -9,9 +11,6 @@ use super::functions::Callable;
 use super::lowering::{Lowering, Receiver};
 use super::{CALL_SIGNATURE, CONSTRUCTOR, NAMESPACE};
 use crate::syntax::deeper;
-
-/// The member that answers for any number: an index signature that leaves names alone.
-const ANY_POSITION: &str = "[Number]";
 
 type TypeArguments<'n, 'a> = Option<&'n ast::TSTypeParameterInstantiation<'a>>;
 
@@ -135,10 +134,18 @@ impl Lowering<'_> {
 
     pub(super) fn qualified(&mut self, name: &ast::TSQualifiedName, spaces: Spaces, role: Role) -> ExprId {
         let left_role = if role == Role::Inherit { Role::Type } else { role };
-        let base = deeper(|| self.entity(&name.left, qualifier_spaces(spaces), left_role));
+        let base = match &name.left {
+            // The token also uses a type that the namespace is merged with.
+            TSTypeName::IdentifierReference(left) if spaces == Spaces::TYPE => {
+                let merged = self.builder.name(&left.name, Spaces::TYPE | NAMESPACE);
+                self.refer(&left.name, left.span, left_role, merged);
+                self.builder.name(&left.name, NAMESPACE)
+            }
+            left => deeper(|| self.entity(left, qualifier_spaces(spaces), left_role)),
+        };
         let member = self.builder.member(base, &name.right.name, spaces);
         self.refer(&name.right.name, name.right.span, role, member);
-        member
+        if name.right.name == "prototype" { self.instance(base) } else { member }
     }
 
     pub(super) fn applied(&mut self, generic: ExprId, arguments: TypeArguments) -> ExprId {
@@ -225,28 +232,34 @@ impl Lowering<'_> {
 
     fn conditional_type(&mut self, source: &ast::TSConditionalType) -> ExprId {
         let check = self.ty(&source.check_type);
-        let (pattern, then) = self.scoped(|this| {
+        let (pattern, then, inferred) = self.scoped(|this| {
             let scope = this.builder.enter(ScopeKind::Header, None);
-            let outer = this.inference_scope.replace(scope);
+            let outer = this.inferring.replace((scope, Vec::new()));
             let pattern = this.ty(&source.extends_type);
-            this.inference_scope = outer;
-            (pattern, this.ty(&source.true_type))
+            let inferred = std::mem::replace(&mut this.inferring, outer).map(|(_, inferred)| inferred);
+            (pattern, this.ty(&source.true_type), inferred.unwrap_or_default())
         });
         let otherwise = self.ty(&source.false_type);
-        let parts = self.builder.expressions([check, pattern, then, otherwise]);
+        let parts = self.builder.expressions([check, pattern, then, otherwise].into_iter().chain(inferred));
         self.builder.add(Expr::Conditional(parts))
     }
 
     fn inferred_type(&mut self, parameter: &ast::TSTypeParameter) -> ExprId {
-        let (scope, name) = (self.inference_scope.unwrap_or(self.builder.scope), &parameter.name);
+        let scope = self.inferring.as_ref().map_or(self.builder.scope, |(scope, _)| *scope);
+        let name = &parameter.name;
         let id = self.define_in(scope, &name.name, Kind::TypeParameter, self.span(name.span).start);
         self.bound(id, parameter);
-        self.builder.add(Expr::Definition(id))
+        let inferred = self.builder.add(Expr::Definition(id));
+        if let Some((_, all)) = &mut self.inferring {
+            all.push(inferred);
+        }
+        inferred
     }
 
     fn mapped_type(&mut self, source: &ast::TSMappedType) -> ExprId {
         let mut keys = self.ty(&source.constraint);
-        self.builder.enter(ScopeKind::Header, None);
+        let object = self.builder.define_unnamed("", Kind::Object, self.span(source.span));
+        self.builder.enter(ScopeKind::Header, Some(object));
         let key = self.define(&source.key, Kind::TypeParameter);
         self.builder[key].bases = self.builder.expressions([keys]);
         if let Some(renaming) = &source.name_type {
@@ -257,7 +270,11 @@ impl Lowering<'_> {
             }
         }
         let value = source.type_annotation.as_ref().map_or(ExprId::UNKNOWN, |value| self.ty(value));
-        self.builder.add(Expr::Mapped { key, keys, value })
+        let mapped = self.builder.add(Expr::Mapped { key, keys, value });
+        self.builder[object].declared = Some(mapped);
+        // What it has is only known member by member.
+        self.builder[object].bases = self.builder.expressions([ExprId::UNKNOWN]);
+        mapped
     }
 
     fn type_query(&mut self, query: &ast::TSTypeQuery) -> ExprId {

@@ -1,37 +1,41 @@
 // The part of the standard library that carries the project's types, or shares names with its members.
 // "[yielded]" is not real: it tells lowering what an iterator gives.
 
-declare class Object {
-  constructor(value?: any);
+interface Object {
   toString(): string;
   toLocaleString(): string;
   valueOf(): any;
   hasOwnProperty(key: any): boolean;
   isPrototypeOf(value: any): boolean;
   propertyIsEnumerable(key: any): boolean;
-  static assign<A, B>(target: A, source: B): A & B;
-  static assign<A, B, C>(target: A, first: B, second: C): A & B & C;
-  static assign(target: any, ...sources: any[]): any;
-  static freeze<T>(value: T): T;
-  static seal<T>(value: T): T;
-  static preventExtensions<T>(value: T): T;
-  static keys(value: any): string[];
-  static values<T>(value: T): T[keyof T][];
-  static entries<T>(value: T): [string, T[keyof T]][];
-  static fromEntries<T>(entries: Iterable<[any, T]>): { [key: string]: T };
-  static groupBy<T>(items: Iterable<T>, key: (item: T, index: number) => any): { [key: string]: T[] };
-  static create(prototype: any, properties?: any): any;
-  static defineProperty<T>(target: T, key: any, descriptor: PropertyDescriptor): T;
-  static defineProperties<T>(target: T, descriptors: { [key: string]: PropertyDescriptor }): T;
-  static getOwnPropertyDescriptor(value: any, key: any): PropertyDescriptor;
-  static getOwnPropertyNames(value: any): string[];
-  static getOwnPropertySymbols(value: any): symbol[];
-  static getPrototypeOf(value: any): any;
-  static setPrototypeOf<T>(value: T, prototype: any): T;
-  static hasOwn(value: any, key: any): boolean;
-  static is(left: any, right: any): boolean;
-  static isFrozen(value: any): boolean;
 }
+
+declare const Object: {
+  new (value?: any): Object;
+  prototype: Object;
+  assign<A, B>(target: A, source: B): A & B;
+  assign<A, B, C>(target: A, first: B, second: C): A & B & C;
+  assign(target: any, ...sources: any[]): any;
+  freeze<T>(value: T): T;
+  seal<T>(value: T): T;
+  preventExtensions<T>(value: T): T;
+  keys(value: any): string[];
+  values<T>(value: T): T[keyof T][];
+  entries<T>(value: T): [string, T[keyof T]][];
+  fromEntries<T>(entries: Iterable<[any, T]>): { [key: string]: T };
+  groupBy<T>(items: Iterable<T>, key: (item: T, index: number) => any): { [key: string]: T[] };
+  create(prototype: any, properties?: any): any;
+  defineProperty<T>(target: T, key: any, descriptor: PropertyDescriptor): T;
+  defineProperties<T>(target: T, descriptors: { [key: string]: PropertyDescriptor }): T;
+  getOwnPropertyDescriptor(value: any, key: any): PropertyDescriptor;
+  getOwnPropertyNames(value: any): string[];
+  getOwnPropertySymbols(value: any): symbol[];
+  getPrototypeOf(value: any): any;
+  setPrototypeOf<T>(value: T, prototype: any): T;
+  hasOwn(value: any, key: any): boolean;
+  is(left: any, right: any): boolean;
+  isFrozen(value: any): boolean;
+};
 
 interface PropertyDescriptor {
   value?: any;
@@ -294,6 +298,9 @@ declare class Set<T = any> implements Iterable<T> {
   entries(): IterableIterator<[T, T]>;
   keys(): IterableIterator<T>;
   values(): IterableIterator<T>;
+  union<U>(other: Set<U>): Set<T | U>;
+  intersection(other: any): Set<T>;
+  difference(other: any): Set<T>;
 }
 type ReadonlySet<T> = Set<T>;
 declare class WeakSet<T = any> extends Set<T> {}
@@ -304,15 +311,15 @@ declare class WeakRef<T> {
 }
 
 interface PromiseLike<T> {
-  then<U, V = never>(fulfilled?: (value: T) => U, rejected?: (reason: any) => V): PromiseLike<Awaited<U | V>>;
+  then<U, V = never>(fulfilled?: (value: T) => U | PromiseLike<U>, rejected?: (reason: any) => V | PromiseLike<V>): PromiseLike<U | V>;
 }
 
 declare class Promise<T = any> implements PromiseLike<T> {
   constructor(start: (resolve: (value?: T) => void, reject: (reason?: any) => void) => any);
-  then<U, V = never>(fulfilled?: (value: T) => U, rejected?: (reason: any) => V): Promise<Awaited<U | V>>;
-  catch<V = never>(rejected?: (reason: any) => V): Promise<T | Awaited<V>>;
+  then<U, V = never>(fulfilled?: (value: T) => U | PromiseLike<U>, rejected?: (reason: any) => V | PromiseLike<V>): Promise<U | V>;
+  catch<V = never>(rejected?: (reason: any) => V | PromiseLike<V>): Promise<T | V>;
   finally(settled?: () => any): Promise<T>;
-  static resolve<U>(value?: U): Promise<Awaited<U>>;
+  static resolve<U>(value?: U | PromiseLike<U>): Promise<U>;
   static reject(reason?: any): Promise<never>;
   static all<U>(values: U): Promise<{ [K in keyof U]: Awaited<U[K]> }>;
   static allSettled<U>(values: U): Promise<{ [K in keyof U]: PromiseSettledResult<Awaited<U[K]>> }>;
@@ -331,9 +338,7 @@ interface PromiseRejectedResult {
 }
 type PromiseSettledResult<T> = PromiseFulfilledResult<T> | PromiseRejectedResult;
 
-declare class Proxy<T> {
-  constructor(target: T, handler: any);
-}
+declare const Proxy: { new <T>(target: T, handler: ProxyHandler<T>): T };
 
 declare const JSON: {
   parse(text: any, revive?: any): any;

@@ -1,5 +1,8 @@
 // The parts of React through which the project's own props, state and context pass.
 
+import * as React from "react";
+export default React;
+
 export type FC<P = {}> = (props: P) => any;
 export type FunctionComponent<P = {}> = FC<P>;
 export type VFC<P = {}> = FC<P>;
@@ -14,6 +17,12 @@ export type Reducer<S, A> = (state: S, action: A) => S;
 export type MutableRefObject<T> = RefObject<T>;
 export type Ref<T> = RefObject<T>;
 export type ForwardedRef<T> = RefObject<T>;
+
+export interface ReactElement<P = any, T = any> {
+  type: T;
+  props: P;
+  key: string;
+}
 
 export interface RefObject<T> {
   current: T;
@@ -44,6 +53,8 @@ export class PureComponent<P = any, S = any> extends Component<P, S> {}
 export function createContext<T>(initial?: T): Context<T>;
 export function createRef<T>(): RefObject<T>;
 export function createElement<P>(component: FC<P>, props?: P, ...children: any[]): any;
+export function cloneElement<P>(element: ReactElement<P>, props?: P, ...children: any[]): ReactElement<P>;
+export function isValidElement<P>(value: any): value is ReactElement<P>;
 export function memo<P>(component: FC<P>, equal?: (previous: P, next: P) => boolean): FC<P>;
 export function forwardRef<T, P>(render: (props: P, ref: RefObject<T>) => any): FC<P>;
 export function lazy<C>(load: () => Promise<{ default: C }>): C;

@@ -47,17 +47,19 @@ interface Body {
 }
 
 declare class Request implements Body {
+  constructor(resource: any, options?: RequestInit);
   method: string;
   signal: AbortSignal;
 }
 
 declare class Response implements Body {
+  constructor(body?: any, options?: ResponseInit);
   ok: boolean;
   status: number;
   statusText: string;
   type: string;
   redirected: boolean;
-  static json(value: any, options?: any): Response;
+  static json(value: any, options?: ResponseInit): Response;
   static redirect(location: any, status?: number): Response;
   static error(): Response;
 }
@@ -75,7 +77,7 @@ declare class ReadableStream<T = any> implements AsyncIterable<T> {
   cancel(reason?: any): Promise<void>;
   getReader(): ReadableStreamDefaultReader<T>;
   pipeThrough<U>(transform: TransformStream<T, U>): ReadableStream<U>;
-  pipeTo(destination: any, options?: any): Promise<void>;
+  pipeTo(destination: any, options?: StreamPipeOptions): Promise<void>;
   tee(): [ReadableStream<T>, ReadableStream<T>];
 }
 
@@ -115,3 +117,6 @@ declare class CustomEvent<T = any> extends Event {
   constructor(type: string, options?: { detail?: T; bubbles?: boolean; cancelable?: boolean });
   detail: T;
 }
+
+// What a tag's `on…` attribute takes. Whatever is read from the event is the browser's.
+type IntrinsicEventHandler = (received: typeof event) => any;
