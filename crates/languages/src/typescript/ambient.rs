@@ -2,7 +2,7 @@
 //!
 //! An interface there adds to a type of the same name, so it also becomes an extension of that type.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, ScopeId, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Kind, ScopeId, Spaces};
 use oxc_ast::ast::{self, Declaration, Statement, TSNamespaceDeclarationBody};
 
 use super::GLOBALS;
@@ -28,9 +28,9 @@ impl Lowering<'_> {
 
     pub(super) fn ambient_module(&mut self, source: &ast::TSExternalModuleDeclaration) {
         let Some(block) = &source.body else { return };
-        let name = self.source(source.id.span);
-        let id = self.define_in(self.builder.scope, name, Kind::Module, source.id.span.start);
-        self.builder[id].flags = Flags::UNSPELLED;
+        let name = source.id.span.shrink(1);
+        let id = self.define_in(self.builder.scope, self.source(name), Kind::Module, name.start);
+        self.builder[id].spaces = Spaces::empty();
         self.builder[id].span = self.span(source.span);
         let module = self.imported_module(&source.id.value);
         let members = self.builder.members(id);
@@ -40,6 +40,13 @@ impl Lowering<'_> {
             let original = self.builder.member(module, name, Spaces::TYPE);
             self.extend(name, original, addition);
         }
+    }
+
+    /// The exports of a script that does nothing but describe one package.
+    pub(super) fn described_package(&mut self, statements: &[Statement]) -> Option<ScopeId> {
+        let [Statement::TSExternalModuleDeclaration(only)] = statements else { return None };
+        let id = self.defined_in(self.builder.scope, &only.id.value)?;
+        self.builder[id].members
     }
 
     /// Makes the global interfaces among `statements` extend the platform's. Unless `is_deliberate`,

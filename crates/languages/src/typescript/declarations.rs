@@ -174,7 +174,7 @@ impl Lowering<'_> {
         let scope = self.builder.enter(ScopeKind::Module, None);
         let definition = self.builder.add(Expr::Definition(id));
         self.alias(scope, &name.name, Some(name.span.start), definition);
-        self.refer(&name.name, name.span, Role::Write, definition);
+        self.refer(&name.name, name.span, Role::Import, definition);
     }
 
     fn enumeration(&mut self, source: &ast::TSEnumDeclaration, span: Span) {

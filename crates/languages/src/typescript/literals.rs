@@ -162,6 +162,10 @@ impl<'s> Lowering<'s> {
         if property.kind == PropertyKind::Set {
             self.setter(id);
         }
+        // The parts of a property descriptor are the platform's words, not symbols.
+        if home.flags.contains(Flags::UNSPELLED) && key.is_word {
+            self.refer_foreign(&key.name, ast::Span::empty(key.offset), Role::Write);
+        }
         if let Some(expected) = wanted.filter(|_| key.is_word) {
             let filled = self.builder.add(Expr::Key { expected, name });
             self.builder.refer(&key.name, key.offset, Role::Write, filled, None);

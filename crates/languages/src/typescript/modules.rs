@@ -218,14 +218,18 @@ impl Lowering<'_> {
     /// Decides what other files see of this one.
     pub(super) fn publish(&mut self, program: &ast::Program) {
         self.attach_exports();
-        if !self.is_module {
+        if self.is_module {
+            // A declaration file exports all that it declares.
+            let implied = if is_declaration_file(self.path) { &program.body[..] } else { &[] };
+            for declaration in implied.iter().filter_map(Statement::as_declaration) {
+                self.export_declared(declaration);
+            }
+        } else if let Some(exports) = self.described_package(&program.body) {
+            self.builder.set_exports(exports);
+        } else {
             self.builder.set_exports(self.builder.scope);
             self.builder.set_package(GLOBALS);
             self.augment_platform(self.builder.scope, &program.body, false);
-        } else if is_declaration_file(self.path) {
-            for declaration in program.body.iter().filter_map(Statement::as_declaration) {
-                self.export_declared(declaration);
-            }
         }
     }
 }

@@ -131,7 +131,7 @@ impl Lowering<'_> {
         let descriptor = match descriptor {
             Expression::ObjectExpression(literal) => {
                 let object = self.builder.define_unnamed("", Kind::Object, self.span(literal.span));
-                let parts = Home::new(self.builder.members(object), Flags::empty(), target);
+                let parts = Home::new(self.builder.members(object), Flags::UNSPELLED, target);
                 self.properties(literal, parts, None);
                 self.builder.add(Expr::Definition(object))
             }

@@ -136,7 +136,7 @@ impl Search<'_> {
         match found {
             Some(file) => Imported::Module(Module::File(file)),
             None if self.may_be_ours(specifier) => Imported::Unknown,
-            None => Imported::External,
+            None => self.ambient(specifier).unwrap_or(Imported::External),
         }
     }
 
@@ -149,6 +149,20 @@ impl Search<'_> {
                 self.entry_point(self.package_named(name)?, &subpath)
             })
             .or_else(|| prelude_for(self.project, specifier))
+    }
+
+    /// A package that a script describes with `declare module`. Among several in one file, it has no
+    /// exports of its own to point at.
+    fn ambient(&self, specifier: &str) -> Option<Imported> {
+        self.project.files_with_key(KeyKind::Defines, specifier).iter().find_map(|&file| {
+            let facts = self.project.facts(file);
+            let mut named = facts.named(specifier).iter().map(|&id| &facts[id]);
+            let module = named.find(|it| it.kind == Kind::Module && it.spaces.is_empty())?;
+            if module.members == Some(facts.exports) {
+                return Some(Imported::Module(Module::File(file)));
+            }
+            (module.scope == facts.exports).then_some(Imported::Unknown)
+        })
     }
 
     /// Follows `paths` and `baseUrl`: those of the nearest config, then of the ones it references.
