@@ -166,6 +166,7 @@ impl<'p> Evaluator<'p> {
         let narrowed = self.narrow_to(subject, guarded, holds);
         let is_replaced = narrowed == self.expand(guarded) && self.fit(&narrowed, subject) == Fit::No;
         match self.expand(subject) {
+            _ if narrowed == Type::Unknown => Type::union([subject.clone(), narrowed]),
             _ if narrowed.is_vague() => subject.clone(),
             known @ (Type::Instance(..) | Type::Intersection(_)) if is_replaced && self.dialect.dynamic => {
                 Type::intersection([known, narrowed])

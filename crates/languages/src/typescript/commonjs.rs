@@ -226,7 +226,7 @@ fn is_placeholder(mut value: &Expression) -> bool {
     while let Expression::AssignmentExpression(inner) = value {
         value = &inner.right;
     }
-    value.is_void_0()
+    value.is_void_0() || value.is_undefined()
 }
 
 /// What a chain of plain members starts from.

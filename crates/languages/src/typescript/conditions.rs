@@ -1,6 +1,6 @@
 //! Tests that narrow the type of a variable.
 
-use crowfly_facts::{Expr, ExprId, FlowState, Test};
+use crowfly_facts::{DefId, Expr, ExprId, FlowState, Kind, Test};
 use oxc_ast::ast::{self, BinaryOperator, Expression, LogicalOperator, UnaryOperator};
 
 use super::expected::Expected;
@@ -12,6 +12,20 @@ use crate::syntax::deeper;
 pub(super) enum Comparand {
     Value(ExprId),
     TypeOf(ExprId),
+}
+
+/// What a condition says about a value when it is true.
+#[derive(Clone, Copy)]
+pub(super) struct Condition {
+    subject: ExprId,
+    test: Test,
+    holds: bool,
+}
+
+impl Condition {
+    fn new(subject: ExprId, test: Test) -> Self {
+        Self { subject, test, holds: true }
+    }
 }
 
 impl Lowering<'_> {
@@ -32,11 +46,13 @@ impl Lowering<'_> {
             }
             Expression::LogicalExpression(it) => self.logical(it, expected),
             Expression::BinaryExpression(it) if is_test(it.operator) => {
-                (self.primitive("Boolean"), self.comparison(it))
+                let condition = self.comparison(it);
+                (self.primitive("Boolean"), self.split(condition))
             }
             _ => {
                 let value = self.expression(condition, expected);
-                (value, self.truthiness(value))
+                let condition = self.truth(value);
+                (value, self.split(condition))
             }
         })
     }
@@ -56,29 +72,33 @@ impl Lowering<'_> {
         (self.builder.union([left, right]), both_false)
     }
 
-    fn comparison(&mut self, binary: &ast::BinaryExpression) -> FlowState {
+    /// Lowers a comparison whose outcome is kept for later: `const isGroup = shape instanceof Group`.
+    pub(super) fn stored_comparison(&mut self, binary: &ast::BinaryExpression) -> ExprId {
+        let Some(condition) = self.comparison(binary) else { return self.primitive("Boolean") };
+        let outcome = self.builder.literal("Boolean", "");
+        self.conditions.insert(outcome, condition);
+        outcome
+    }
+
+    fn comparison(&mut self, binary: &ast::BinaryExpression) -> Option<Condition> {
         let (left, right) = (self.comparand(&binary.left), self.comparand(&binary.right));
-        let when_unequal = match (binary.operator, left, right) {
+        let condition = match (binary.operator, left, right) {
             (BinaryOperator::Instanceof, Comparand::Value(subject), Comparand::Value(class)) => {
-                let class = self.without_flow(class);
-                return self.split(subject, Test::Is(class));
+                Condition::new(subject, Test::Is(self.without_flow(class)))
             }
             (BinaryOperator::In, Comparand::Value(key), Comparand::Value(subject)) => {
-                let Expr::Literal { text, .. } = self.expr(key) else { return self.builder.flow_state() };
-                return self.split(subject, Test::Has(text));
+                let Expr::Literal { text, .. } = self.expr(key) else { return None };
+                Condition::new(subject, Test::Has(text))
             }
             (_, Comparand::Value(value), subject) if matches!(self.expr(value), Expr::Literal { .. }) => {
-                self.branch_on_equality(subject, value)
+                self.equality(subject, value)?
             }
-            (_, subject, Comparand::Value(value)) => self.branch_on_equality(subject, value),
-            _ => self.builder.flow_state(),
+            (_, subject, Comparand::Value(value)) => self.equality(subject, value)?,
+            _ => return None,
         };
-        match binary.operator {
-            BinaryOperator::Inequality | BinaryOperator::StrictInequality => {
-                self.builder.set_flow_state(when_unequal)
-            }
-            _ => when_unequal,
-        }
+        let is_negated =
+            matches!(binary.operator, BinaryOperator::Inequality | BinaryOperator::StrictInequality);
+        Some(Condition { holds: !is_negated, ..condition })
     }
 
     pub(super) fn comparand(&mut self, side: &Expression) -> Comparand {
@@ -90,39 +110,57 @@ impl Lowering<'_> {
         }
     }
 
-    /// Flow goes on where `subject` equals `value`; the result is the state where it does not.
-    pub(super) fn branch_on_equality(&mut self, subject: Comparand, value: ExprId) -> FlowState {
+    /// What it says that `subject` equals `value`.
+    pub(super) fn equality(&mut self, subject: Comparand, value: ExprId) -> Option<Condition> {
         match (subject, self.expr(value)) {
             (Comparand::TypeOf(subject), Expr::Literal { text, .. }) => {
-                if let Some(class) = class_for_typeof(&self.builder.facts()[text]) {
-                    let class = self.builder.builtin(class);
-                    return self.split(subject, Test::Is(class));
-                }
+                let class = class_for_typeof(&self.builder.facts()[text])?;
+                Some(Condition::new(subject, Test::Is(self.builder.builtin(class))))
             }
             (
                 Comparand::Value(subject),
                 Expr::Literal { .. } | Expr::Member { .. } | Expr::Name { .. } | Expr::Null,
             ) => {
-                if let Expr::Member { base, name, .. } = self.expr(self.without_flow(subject)) {
-                    return self.split(base, Test::Equals(name, value));
-                }
+                let Expr::Member { base, name, .. } = self.expr(self.through_constant(subject)) else {
+                    return None;
+                };
+                Some(Condition::new(base, Test::Equals(name, value)))
             }
-            _ => {}
+            _ => None,
         }
-        self.builder.flow_state()
     }
 
-    fn truthiness(&mut self, value: ExprId) -> FlowState {
-        match self.expr(self.without_flow(value)) {
+    /// What it says that `value` is true.
+    fn truth(&mut self, value: ExprId) -> Option<Condition> {
+        let value = self.through_constant(value);
+        match self.expr(value) {
             Expr::Member { base, name, .. } if !self.is_javascript => {
-                let truth = self.literal("Boolean", "true");
-                self.split(base, Test::Equals(name, truth))
+                Some(Condition::new(base, Test::Equals(name, self.literal("Boolean", "true"))))
             }
-            _ => match self.guarded_by(value) {
-                Some(subject) => self.split(subject, Test::Guard(value)),
-                None => self.builder.flow_state(),
-            },
+            Expr::Call { .. } => Some(Condition::new(self.guarded_by(value)?, Test::Guard(value))),
+            _ => self.conditions.get(&value).copied(),
         }
+    }
+
+    /// A test of a constant is a test of what it was set to.
+    fn through_constant(&self, value: ExprId) -> ExprId {
+        let value = self.without_flow(value);
+        let Expr::Name { name, scope, .. } = self.expr(value) else { return value };
+        let constant = self.builder.binding(scope, name).map(|id| &self.builder[id]);
+        let initial = constant.filter(|it| it.kind == Kind::Constant).and_then(|it| it.value);
+        initial.map_or(value, |initial| self.without_flow(initial))
+    }
+
+    /// The class that a function tests its first parameter for, if that is all that it returns.
+    pub(super) fn implied_guard(&self, function: DefId) -> Option<ExprId> {
+        let [outcome] = self.frame.returns[..] else { return None };
+        let Condition { subject, test: Test::Is(class), holds: true } = *self.conditions.get(&outcome)?
+        else {
+            return None;
+        };
+        let Expr::Name { name, scope, .. } = self.expr(subject) else { return None };
+        let first = self.builder.facts()[self.builder[function].parameters].first().copied();
+        (first.is_some() && self.builder.binding(scope, name) == first).then_some(class)
     }
 
     /// What a call could be a type guard for: its first argument, or else its receiver.
@@ -147,21 +185,23 @@ impl Lowering<'_> {
         }
     }
 
-    fn split(&mut self, subject: ExprId, test: Test) -> FlowState {
+    /// Flow goes on where the condition is true; the result is the state where it is false.
+    pub(super) fn split(&mut self, condition: Option<Condition>) -> FlowState {
+        let before = self.builder.flow_state();
+        let Some(Condition { subject, test, holds }) = condition else { return before };
         // `a[key]` is tracked as the member that is named after its key.
         let subject = match self.expr(subject) {
             Expr::FirstKnown(parts) => self.builder.facts()[parts].last().copied().unwrap_or(subject),
             _ => subject,
         };
-        let before = self.builder.flow_state();
-        self.builder.narrow(subject, test, false);
+        self.builder.narrow(subject, test, !holds);
         let when_false = self.builder.set_flow_state(before);
-        self.builder.narrow(subject, test, true);
+        self.builder.narrow(subject, test, holds);
         when_false
     }
 }
 
-fn is_test(operator: BinaryOperator) -> bool {
+pub(super) fn is_test(operator: BinaryOperator) -> bool {
     operator.is_equality() || matches!(operator, BinaryOperator::Instanceof | BinaryOperator::In)
 }
 

@@ -5,6 +5,7 @@ use oxc_ast::ast::{self, BinaryOperator, ChainElement, Expression, MemberExpress
 use oxc_span::GetSpan;
 
 use super::CONSTRUCTOR;
+use super::conditions::is_test;
 use super::expected::Expected;
 use super::lowering::{Lowering, Receiver};
 use crate::syntax::deeper;
@@ -69,6 +70,7 @@ impl Lowering<'_> {
                 self.primitive("Number")
             }
             Expression::UnaryExpression(it) => self.unary(it),
+            Expression::BinaryExpression(it) if is_test(it.operator) => self.stored_comparison(it),
             Expression::BinaryExpression(it) => self.binary(it),
             Expression::PrivateInExpression(it) => self.private_in(it),
             Expression::LogicalExpression(_) => {
@@ -116,6 +118,11 @@ impl Lowering<'_> {
             Expression::TSNonNullExpression(it) => deeper(|| self.used(&it.expression, usage)),
             Expression::ParenthesizedExpression(it) if !self.is_jsdoc_cast(it) => {
                 deeper(|| self.used(&it.expression, usage))
+            }
+            // Compilers write `(0, module.name)()` to call without a receiver.
+            Expression::SequenceExpression(it) if let [first, last] = &it.expressions[..] => {
+                self.value(first);
+                deeper(|| self.used(last, usage))
             }
             Expression::TSAsExpression(it) if usage.role == Role::Call => {
                 deeper(|| self.used(&it.expression, usage));
@@ -241,20 +248,16 @@ impl Lowering<'_> {
     }
 
     fn binary(&mut self, binary: &ast::BinaryExpression) -> ExprId {
-        let sides = [self.value(&binary.left), self.value(&binary.right)];
-        if binary.operator == BinaryOperator::Addition {
-            // Either way the sum is a builtin, so one literal operand is enough to name its type.
-            let is_number = |side| matches!(self.expr(side), Expr::Literal { class, .. } if &self.builder.facts()[class] == "Number");
-            let classes: &[_] = match sides.map(is_number) {
-                [true, true] => &["Number"],
-                _ if binary.left.is_string_literal() || binary.right.is_string_literal() => &["String"],
-                _ => &["String", "Number"],
-            };
-            let sums: Vec<ExprId> = classes.iter().map(|class| self.primitive(class)).collect();
-            return self.builder.union(sums);
+        self.value(&binary.left);
+        self.value(&binary.right);
+        match binary.operator {
+            BinaryOperator::Addition => {
+                let sums = [self.primitive("String"), self.primitive("Number")];
+                self.builder.union(sums)
+            }
+            operator if operator.is_compare() => self.primitive("Boolean"),
+            _ => self.primitive("Number"),
         }
-        let is_numeric = binary.operator.is_arithmetic() || binary.operator.is_bitwise();
-        self.primitive(if is_numeric { "Number" } else { "Boolean" })
     }
 
     fn private_in(&mut self, test: &ast::PrivateInExpression) -> ExprId {

@@ -286,8 +286,13 @@ impl Lowering<'_> {
                 self.returned(expression);
             }
         }
-        if declared.is_none() {
-            self.builder[id].value = Some(self.inferred_result(callable));
+        match self.implied_guard(id).filter(|_| !callable.is_async && !callable.is_generator) {
+            _ if declared.is_some() => {}
+            Some(class) => {
+                self.builder[id].flags |= Flags::TYPE_GUARD;
+                self.builder[id].declared = Some(class);
+            }
+            None => self.builder[id].value = Some(self.inferred_result(callable)),
         }
     }
 

@@ -11,6 +11,8 @@ use super::lowering::Lowering;
 use super::parse::parse;
 
 const TYPE_PREFIX: &str = "type T=";
+/// Templates belong to all the types of their comment, which is read again for each of them.
+const MAX_GENERIC_COMMENT: usize = 8 * 1024;
 
 /// One `@tag {type} name`.
 #[derive(Clone, Copy)]
@@ -110,12 +112,15 @@ impl<'s> Lowering<'s> {
         for comment in self.builder.facts().comments.clone() {
             let tags = self.tags(comment);
             for (position, tag) in tags.iter().enumerate() {
-                let details = &tags[position + 1..];
-                let details = &details[..details.iter().take_while(|it| !it.declares()).count()];
-                match tag.tag {
-                    "import" => self.jsdoc_import(tag.text),
-                    _ if tag.declares() => self.typedef(*tag, details, comment),
-                    _ => {}
+                if tag.tag == "import" {
+                    self.jsdoc_import(tag.text);
+                } else if tag.declares() {
+                    let later = &tags[position + 1..];
+                    self.typedef(
+                        *tag,
+                        &later[..later.iter().take_while(|it| !it.declares()).count()],
+                        comment,
+                    );
                 }
             }
         }
@@ -226,9 +231,6 @@ impl<'s> Lowering<'s> {
         (part.as_ptr().addr() - self.text.as_ptr().addr()) as u32
     }
 }
-
-/// Templates belong to all the types of their comment, which is read again for each of them.
-const MAX_GENERIC_COMMENT: usize = 8 * 1024;
 
 impl<'s> Tag<'s> {
     fn parse(source: &'s str) -> Self {

@@ -6,6 +6,7 @@ use crowfly_facts::{
 use oxc_ast::ast;
 use rustc_hash::FxHashMap;
 
+use super::conditions::Condition;
 use super::expected::Expected;
 use super::{FOREIGN, GLOBALS, NAMESPACE, is_javascript};
 
@@ -31,6 +32,8 @@ pub(super) struct Lowering<'s> {
     pub(super) hoisted: FxHashMap<u32, DefId>,
     /// Variables with neither type nor initial value, with all that is assigned to them.
     pub(super) open_variables: FxHashMap<DefId, Vec<ExprId>>,
+    /// What the outcomes of comparisons say, for those that are stored or returned.
+    pub(super) conditions: FxHashMap<ExprId, Condition>,
     shared: FxHashMap<&'static str, ExprId>,
 }
 
@@ -105,6 +108,7 @@ impl<'s> Lowering<'s> {
             comment_shift: None,
             hoisted: FxHashMap::default(),
             open_variables: FxHashMap::default(),
+            conditions: FxHashMap::default(),
             shared: FxHashMap::default(),
         };
         lowering.program(program);

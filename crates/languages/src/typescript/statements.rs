@@ -114,7 +114,8 @@ impl Lowering<'_> {
                 Some(test) if tests_conditions => self.branch(test),
                 Some(test) => {
                     let value = self.value(test);
-                    self.branch_on_equality(subject, value)
+                    let condition = self.equality(subject, value);
+                    self.split(condition)
                 }
                 None => self.builder.flow_state(),
             };
