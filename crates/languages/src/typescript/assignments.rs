@@ -12,6 +12,8 @@ use super::lowering::{Lowering, Receiver};
 
 /// How many variables and members are followed to find what a value is.
 const MAX_STEPS: usize = 8;
+/// Every use lists all the places of its member, so further assignments are only writes.
+const MAX_PLACES: usize = 32;
 
 /// What receives a member that is assigned to a value.
 #[derive(Clone, Copy)]
@@ -120,7 +122,7 @@ impl Lowering<'_> {
         }
         let span = self.span(assignment.span);
         let home = self.home(holder, base, span)?;
-        if self.is_declared(home, name) {
+        if self.is_declared(home, name) || self.has_enough_places(home, name) {
             return None;
         }
         let place = self.builder.member(base, name, Spaces::VALUE);
@@ -176,6 +178,18 @@ impl Lowering<'_> {
             let flags = self.builder[id].flags;
             !flags.contains(Flags::ASSIGNED) && flags & Flags::STATIC == home.flags
         })
+    }
+
+    /// Counts one more assignment. Past the limit, the member may hold anything.
+    fn has_enough_places(&mut self, home: Home, name: &str) -> bool {
+        let name = self.builder.intern(name);
+        let count = self.assignment_counts.entry((home.members, name)).or_default();
+        *count += 1;
+        let Some(last) = self.builder.binding_in(home.members, name).filter(|_| *count > MAX_PLACES) else {
+            return false;
+        };
+        self.builder[last].value = Some(ExprId::UNKNOWN);
+        true
     }
 
     /// The function, class or object of this file that `value` is.

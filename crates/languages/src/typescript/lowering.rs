@@ -1,7 +1,8 @@
 //! The state of lowering one file, and its smallest steps.
 
 use crowfly_facts::{
-    Builder, DefId, Expr, ExprId, FileFacts, Flags, FlowState, Kind, Role, ScopeId, ScopeKind, Spaces, Span,
+    Builder, DefId, Expr, ExprId, FileFacts, Flags, FlowState, Kind, NameId, Role, ScopeId, ScopeKind,
+    Spaces, Span,
 };
 use oxc_ast::ast;
 use rustc_hash::FxHashMap;
@@ -34,6 +35,8 @@ pub(super) struct Lowering<'s> {
     pub(super) open_variables: FxHashMap<DefId, Vec<ExprId>>,
     /// What the outcomes of comparisons say, for those that are stored or returned.
     pub(super) conditions: FxHashMap<ExprId, Condition>,
+    /// How often each member has been declared by assignment.
+    pub(super) assignment_counts: FxHashMap<(ScopeId, NameId), usize>,
     shared: FxHashMap<&'static str, ExprId>,
 }
 
@@ -109,6 +112,7 @@ impl<'s> Lowering<'s> {
             hoisted: FxHashMap::default(),
             open_variables: FxHashMap::default(),
             conditions: FxHashMap::default(),
+            assignment_counts: FxHashMap::default(),
             shared: FxHashMap::default(),
         };
         lowering.program(program);

@@ -134,3 +134,10 @@ fn deep_nesting_is_read_or_refused() {
     let chain = format!("{}{{}}\nfunction kept() {{}}", "if (a) {}\nelse ".repeat(10_000));
     assert_eq!(symbols(&lower("chain.js", &chain)), ["kept"]);
 }
+
+#[test]
+fn a_member_that_is_assigned_everywhere_has_few_places() {
+    let facts = lower("counter.js", &format!("function Counter() {{ {} }}", "this.count = 0;".repeat(500)));
+    assert_eq!(facts.named("count").len(), 32);
+    assert_eq!(facts.references.len(), 500);
+}
