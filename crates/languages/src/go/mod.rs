@@ -1,8 +1,51 @@
-//! Not written yet.
+//! Go.
+//!
+//! Pointers are transparent. Slices, maps and channels are generic types of the prelude, and a
+//! named type has its underlying type as its base.
 
-pub(crate) static FAMILY: crate::Family = crate::Family {
-    languages: &[],
-    lower: |_, _| crowfly_facts::FileFacts::default(),
-    rules: || unimplemented!(),
-    preludes: &[],
+mod declarations;
+mod expressions;
+mod grammar;
+mod literals;
+mod lower;
+mod modules;
+mod rules;
+mod statements;
+mod types;
+
+use crate::{Family, Language};
+
+pub(crate) static FAMILY: Family = Family {
+    languages: &[Language { name: "Go", extensions: &["go"] }],
+    lower: lower::lower,
+    rules: || Box::new(rules::GoRules::default()),
+    preludes: &[
+        ("go/builtin.go", include_str!("prelude/builtin.go")),
+        ("go/cmp.go", include_str!("prelude/cmp.go")),
+        ("go/errors.go", include_str!("prelude/errors.go")),
+        ("go/iter.go", include_str!("prelude/iter.go")),
+        ("go/maps.go", include_str!("prelude/maps.go")),
+        ("go/slices.go", include_str!("prelude/slices.go")),
+        ("go/sync.go", include_str!("prelude/sync.go")),
+        ("go/sync/atomic.go", include_str!("prelude/atomic.go")),
+        ("go/unique.go", include_str!("prelude/unique.go")),
+        ("go/weak.go", include_str!("prelude/weak.go")),
+    ],
 };
+
+/// The import specifier of a file's own package.
+const OWN_PACKAGE: &str = ".";
+
+/// Files share a package when they share a folder and a package name.
+fn package_key(folder: &str, name: &str) -> String {
+    format!("{folder}:{name}")
+}
+
+/// The folder and the name in a [`package_key`].
+fn split_package_key(key: &str) -> Option<(&str, &str)> {
+    key.rsplit_once(':')
+}
+
+fn is_test_file(path: &str) -> bool {
+    path.ends_with("_test.go")
+}

@@ -1,8 +1,35 @@
-//! Not written yet.
+//! Java, with the members that records and Lombok generate.
 
-pub(crate) static FAMILY: crate::Family = crate::Family {
-    languages: &[],
-    lower: |_, _| crowfly_facts::FileFacts::default(),
-    rules: || unimplemented!(),
-    preludes: &[],
+mod calls;
+mod declarations;
+mod expressions;
+mod generated;
+mod grammar;
+mod imports;
+mod lombok;
+mod lower;
+mod modifiers;
+mod rules;
+mod statements;
+mod types;
+
+use crate::{Family, Language};
+
+macro_rules! preludes {
+    ($($name:literal),*) => {
+        &[$((concat!("java/", $name, ".java"), include_str!(concat!("prelude/", $name, ".java")))),*]
+    };
+}
+
+pub(crate) static FAMILY: Family = Family {
+    languages: &[Language { name: "Java", extensions: &["java"] }],
+    lower: lower::lower,
+    rules: || Box::new(rules::JavaRules::default()),
+    preludes: preludes![
+        "annotation", "atomic", "builtins", "charset", "concurrent", "file", "function", "io", "lang", "math", "net", "nio",
+        "ref", "reflect", "regex", "stream", "time", "util"
+    ],
 };
+
+/// The member name of every constructor.
+const CONSTRUCTOR: &str = "<init>";

@@ -1,0 +1,144 @@
+//! The state of lowering one file, its imports, and the step that every node goes through.
+//!
+//! The file's scopes, from the outside in: imports and builtins, the package, its own declarations.
+
+use crowfly_facts::{Builder, DefId, ExprId, FileFacts, Flags, Kind, Role, ScopeId, ScopeKind, Spaces};
+use rustc_hash::FxHashMap;
+
+use super::grammar::{Field, Node, Syntax, Tree};
+use crate::paths;
+use crate::syntax::deeper;
+
+/// Everything but labels. Go has one namespace, but a type is never looked up as a variable.
+pub(super) const ANY: Spaces = Spaces::TYPE.union(Spaces::VALUE).union(Spaces::METHOD);
+
+pub(super) fn lower(path: &str, text: &str) -> FileFacts {
+    let mut out = Builder::default();
+    let Some(tree) = Tree::parse(text, &mut out) else { return out.finish() };
+    let name = tree.root().child(Syntax::PackageClause).and_then(Node::first);
+    out.set_package(&super::package_key(paths::folder(path), name.map_or("", Node::text)));
+    let builtins = out.module("builtin");
+    out.glob(ScopeId::ROOT, builtins);
+    let (package, package_scope) = (out.module(super::OWN_PACKAGE), out.enter(ScopeKind::Module, None));
+    out.glob(package_scope, package);
+    if let Some(name) = name {
+        out.refer(name.text(), name.start(), Role::Import, package, None);
+    }
+    let exports = out.enter(ScopeKind::Module, None);
+    out.set_exports(exports);
+    let mut lowering = Lowering {
+        out,
+        tree: &tree,
+        is_test: super::is_test_file(path),
+        function: exports,
+        extensions: FxHashMap::default(),
+    };
+    lowering.children(tree.root());
+    lowering.out.finish()
+}
+
+pub(super) struct Lowering<'t> {
+    pub(super) out: Builder,
+    pub(super) tree: &'t Tree<'t>,
+    pub(super) is_test: bool,
+    /// The scope of the innermost function, which holds its labels.
+    pub(super) function: ScopeId,
+    /// The extension that holds this file's methods of each type that is not generic.
+    pub(super) extensions: FxHashMap<&'t str, DefId>,
+}
+
+impl<'t> Lowering<'t> {
+    /// Lowers any node for its definitions and references.
+    pub(super) fn visit(&mut self, node: Node<'t>) {
+        deeper(|| match node.kind() {
+            Syntax::PackageClause => {}
+            Syntax::ImportSpec => self.import(node),
+            Syntax::FunctionDeclaration => self.function_declaration(node),
+            Syntax::MethodDeclaration => self.method(node),
+            Syntax::TypeDeclaration => self.type_declaration(node),
+            Syntax::VarDeclaration | Syntax::ConstDeclaration => self.value_declaration(node),
+            _ => self.statement(node),
+        });
+    }
+
+    pub(super) fn children(&mut self, node: Node<'t>) {
+        node.children().for_each(|child| self.visit(child));
+    }
+
+    fn import(&mut self, node: Node<'t>) {
+        let Some(path) = node.field(Field::Path) else { return };
+        let specifier = path.text().trim_matches(['"', '`']);
+        let module = self.out.module(specifier);
+        let alias = match node.field(Field::Name) {
+            Some(name) if name.kind() == Syntax::Dot => return self.out.glob(ScopeId::ROOT, module),
+            Some(name) if name.text() == "_" => return,
+            Some(name) => {
+                self.refer(name, Role::Import, module, None);
+                self.out.define_in(ScopeId::ROOT, name.text(), Kind::Alias, name.start())
+            }
+            None => {
+                let alias = self.out.define_in(ScopeId::ROOT, usual_name(specifier), Kind::Alias, path.start());
+                self.out[alias].flags = Flags::UNSPELLED;
+                alias
+            }
+        };
+        self.out[alias].spaces = ANY;
+        self.out[alias].value = Some(module);
+    }
+
+    /// Runs `step` in a new scope.
+    pub(super) fn within<T>(&mut self, kind: ScopeKind, owner: Option<DefId>, step: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.out.scope;
+        self.out.enter(kind, owner);
+        let result = step(self);
+        self.out.scope = outer;
+        result
+    }
+
+    pub(super) fn in_block(&mut self, step: impl FnOnce(&mut Self)) {
+        self.within(ScopeKind::Block, None, step);
+    }
+
+    pub(super) fn is_local(&self) -> bool {
+        self.out.facts()[self.out.scope].local
+    }
+
+    /// Defines a name in the current scope. No name finds the blank identifier.
+    pub(super) fn define(&mut self, token: Node<'t>, kind: Kind, spaces: Spaces) -> DefId {
+        if token.text() == "_" {
+            return self.out.define_unnamed("", kind, token.span());
+        }
+        let id = self.out.define(token.text(), kind, token.start());
+        self.out[id].spaces = spaces;
+        id
+    }
+
+    /// Fills in what answers show of a declaration.
+    pub(super) fn describe(&mut self, id: DefId, declaration: Node<'t>, body: Option<Node<'t>>) {
+        self.out[id].span = declaration.span();
+        self.out[id].signature = declaration.span_before(body);
+        self.out[id].doc = self.tree.doc_before(declaration.start(), |_| true);
+    }
+
+    pub(super) fn refer(&mut self, token: Node<'t>, role: Role, expression: ExprId, call: Option<ExprId>) {
+        self.out.refer(token.text(), token.start(), role, expression, call);
+    }
+
+    /// A bare name, with its reference.
+    pub(super) fn name(&mut self, token: Node<'t>, spaces: Spaces, role: Role) -> ExprId {
+        if token.text() == "_" {
+            return ExprId::UNKNOWN;
+        }
+        let name = self.out.name(token.text(), spaces);
+        self.refer(token, role, name, None);
+        name
+    }
+}
+
+/// The name that a package at this path has by convention. Where the project's package has
+/// another, the rules find it by that name.
+fn usual_name(specifier: &str) -> &str {
+    let is_version = |part: &str| part.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok_and(|it| it > 1));
+    let last = specifier.rsplit('/').find(|part| !is_version(part)).unwrap_or(specifier);
+    last.split(['.', '-']).find(|&word| word != "go").unwrap_or(last)
+}

@@ -1,0 +1,4 @@
+package cmp
+
+func Compare(left, right any) int
+func Or[T any](values ...T) T

@@ -1,0 +1,4 @@
+package sync
+
+func OnceValue[F any](compute F) F
+func OnceValues[F any](compute F) F

@@ -1,0 +1,104 @@
+//! Package declarations, imports and `module-info.java`.
+
+use crowfly_facts::{ExprId, Flags, Kind, Role, ScopeId, Spaces};
+
+use super::grammar::{Field, Node, Syntax};
+use super::lower::Lowering;
+
+impl<'t> Lowering<'t> {
+    pub(super) fn package(&mut self, declaration: Option<Node<'t>>, own_package: ScopeId) {
+        let words = declaration.map(dotted_name).unwrap_or_default();
+        self.out.set_package(&join(&words));
+        let package = self.package_name(&words);
+        self.out.glob(own_package, package);
+        let language = self.out.module("java.lang");
+        self.out.glob(self.wildcard_imports, language);
+        for annotation in declaration.iter().flat_map(|it| it.children()).filter(|&it| !is_name(it)) {
+            self.visit(annotation);
+        }
+    }
+
+    pub(super) fn import(&mut self, node: Node<'t>) {
+        let words = dotted_name(node);
+        let Some((&last, qualifier)) = words.split_last() else { return };
+        self.uses_lombok |= words[0].text() == "lombok";
+        let is_static = node.has(Syntax::Static);
+        if node.has(Syntax::Asterisk) {
+            let source = self.qualified(&words, usize::from(is_static), Role::Import);
+            return self.out.glob(self.wildcard_imports, source);
+        }
+        let owner = self.qualified(qualifier, usize::from(is_static), Role::Import);
+        let spaces = if is_static { Spaces::TYPE | Spaces::VALUE | Spaces::METHOD } else { Spaces::TYPE };
+        let original = self.member(owner, last, spaces, Role::Import);
+        let alias = self.out.define_in(self.single_imports, last.text(), Kind::Alias, last.start());
+        self.out[alias].spaces = spaces;
+        self.out[alias].value = Some(original);
+    }
+
+    pub(super) fn module_declaration(&mut self, node: Node<'t>) {
+        let names_types = matches!(node.kind(), Syntax::UsesModuleDirective | Syntax::ProvidesModuleDirective);
+        for child in node.children() {
+            match child.kind() {
+                Syntax::Identifier | Syntax::ScopedIdentifier if names_types => {
+                    self.type_expression(child, Role::Type);
+                }
+                Syntax::Identifier | Syntax::ScopedIdentifier => {
+                    self.package_name(&words(child));
+                }
+                _ if node.kind() == Syntax::ModuleDeclaration && child.role() != Some(Field::Body) => {
+                    self.visit(child);
+                }
+                _ => crate::syntax::deeper(|| self.module_declaration(child)),
+            }
+        }
+    }
+
+    /// Lets the first word of a qualified name be a package, where no variable or type has its name.
+    pub(super) fn allow_package(&mut self, word: Node<'t>) {
+        let name = self.out.intern(word.text());
+        if !is_capitalised(word) && self.out.binding_in(ScopeId::ROOT, name).is_none() {
+            let alias = self.out.define_in(ScopeId::ROOT, word.text(), Kind::Alias, word.start());
+            self.out[alias].flags = Flags::UNSPELLED;
+            self.out[alias].spaces = Spaces::TYPE;
+            self.out[alias].value = Some(self.out.module(word.text()));
+        }
+    }
+
+    /// A full name whose last `types` words are known to be types. Capitals only suggest where the
+    /// package ends: a member that a package lacks is looked up as a package too.
+    fn qualified(&mut self, words: &[Node<'t>], types: usize, role: Role) -> ExprId {
+        let longest = words.len().saturating_sub(types);
+        let length = (1..longest).find(|&position| is_capitalised(words[position])).unwrap_or(longest);
+        let package = self.package_name(&words[..length]);
+        words[length..].iter().fold(package, |base, &word| self.member(base, word, Spaces::TYPE, role))
+    }
+
+    fn package_name(&mut self, words: &[Node<'t>]) -> ExprId {
+        let package = self.out.module(&join(words));
+        words.iter().for_each(|&word| self.refer(word, Role::Import, package, None));
+        package
+    }
+}
+
+pub(super) fn is_capitalised(word: Node<'_>) -> bool {
+    word.text().starts_with(char::is_uppercase)
+}
+
+fn is_name(node: Node<'_>) -> bool {
+    matches!(node.kind(), Syntax::Identifier | Syntax::ScopedIdentifier)
+}
+
+fn dotted_name(declaration: Node<'_>) -> Vec<Node<'_>> {
+    declaration.children().find(|&child| is_name(child)).map(words).unwrap_or_default()
+}
+
+fn words(name: Node<'_>) -> Vec<Node<'_>> {
+    let prefixes = std::iter::successors(Some(name), |prefix| prefix.first());
+    let mut words: Vec<_> = prefixes.map(|prefix| prefix.field(Field::Name).unwrap_or(prefix)).collect();
+    words.reverse();
+    words
+}
+
+fn join(words: &[Node<'_>]) -> String {
+    words.iter().map(|word| word.text()).collect::<Vec<_>>().join(".")
+}

@@ -1,0 +1,175 @@
+//! The state of lowering one file, and the step that every node goes through.
+//!
+//! The file's scopes spell Java's lookup order. From the outside in: the first words of qualified
+//! names, wildcard imports and `java.lang`, the file's own package, single imports, its own types.
+
+use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+use rustc_hash::FxHashMap;
+
+use super::grammar::{Node, Syntax, Tree};
+use crate::syntax::deeper;
+
+pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
+    let mut out = Builder::default();
+    let Some(tree) = Tree::parse(text, &mut out) else { return out.finish() };
+    let wildcard_imports = out.enter(ScopeKind::Module, None);
+    let own_package = out.enter(ScopeKind::Module, None);
+    let single_imports = out.enter(ScopeKind::Module, None);
+    let exports = out.enter(ScopeKind::Module, None);
+    out.set_exports(exports);
+    let mut lowering = Lowering {
+        out,
+        tree: &tree,
+        wildcard_imports,
+        single_imports,
+        uses_lombok: false,
+        classes: Vec::new(),
+        returns: Results::default(),
+        yields: Results::default(),
+        literals: FxHashMap::default(),
+    };
+    lowering.package(tree.root().child(Syntax::PackageDeclaration), own_package);
+    lowering.children(tree.root());
+    lowering.out.finish()
+}
+
+pub(super) struct Lowering<'t> {
+    pub(super) out: Builder,
+    pub(super) tree: &'t Tree<'t>,
+    pub(super) wildcard_imports: ScopeId,
+    pub(super) single_imports: ScopeId,
+    pub(super) uses_lombok: bool,
+    /// The types around the node being lowered, outermost first.
+    pub(super) classes: Vec<DefId>,
+    /// Of the innermost method or lambda.
+    pub(super) returns: Results,
+    /// Of the innermost switch.
+    pub(super) yields: Results,
+    literals: FxHashMap<&'static str, ExprId>,
+}
+
+/// The values that leave a function or a switch.
+#[derive(Default)]
+pub(super) struct Results {
+    pub(super) expected: Expected,
+    pub(super) values: Vec<ExprId>,
+}
+
+/// What the place of an expression asks of it. It becomes an expression only for a lambda.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Expected {
+    /// Nothing reads the value.
+    #[default]
+    Nothing,
+    /// The value is read, as whatever it is.
+    Anything,
+    /// The value has this type, whatever the expression's own is.
+    Type(ExprId),
+    /// It is assigned to this variable.
+    Assigned(ExprId),
+    /// It is this argument of this call.
+    Argument(ExprId, u16),
+    /// It is returned by a lambda that is expected to be this value.
+    Returned(ExprId),
+}
+
+impl Expected {
+    pub(super) fn reads_value(self) -> bool {
+        matches!(self, Self::Anything | Self::Argument(..) | Self::Returned(_))
+    }
+}
+
+impl<'t> Lowering<'t> {
+    /// Lowers any node for its definitions and references.
+    pub(super) fn visit(&mut self, node: Node<'t>) {
+        deeper(|| match node.kind() {
+            Syntax::PackageDeclaration => {}
+            Syntax::ImportDeclaration => self.import(node),
+            Syntax::ModuleDeclaration => self.module_declaration(node),
+            Syntax::ClassDeclaration
+            | Syntax::InterfaceDeclaration
+            | Syntax::EnumDeclaration
+            | Syntax::RecordDeclaration
+            | Syntax::AnnotationTypeDeclaration => self.class(node),
+            Syntax::MethodDeclaration
+            | Syntax::ConstructorDeclaration
+            | Syntax::CompactConstructorDeclaration
+            | Syntax::AnnotationTypeElementDeclaration => self.method(node),
+            Syntax::FieldDeclaration | Syntax::ConstantDeclaration => self.fields(node),
+            Syntax::EnumConstant => self.enum_constant(node),
+            Syntax::Annotation | Syntax::MarkerAnnotation => self.annotation(node),
+            _ => self.statement(node),
+        });
+    }
+
+    pub(super) fn children(&mut self, node: Node<'t>) {
+        node.children().for_each(|child| self.visit(child));
+    }
+
+    /// Runs `step` in a new scope.
+    pub(super) fn within<T>(
+        &mut self,
+        kind: ScopeKind,
+        owner: Option<DefId>,
+        step: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.out.scope;
+        self.out.enter(kind, owner);
+        let result = step(self);
+        self.out.scope = outer;
+        result
+    }
+
+    pub(super) fn in_block<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        self.within(ScopeKind::Block, None, step)
+    }
+
+    pub(super) fn define(&mut self, token: Node<'t>, kind: Kind, spaces: Spaces) -> DefId {
+        let id = self.out.define(token.text(), kind, token.start());
+        self.out[id].spaces = spaces;
+        id
+    }
+
+    /// Fills in what answers show of a declaration.
+    pub(super) fn describe(&mut self, id: DefId, declaration: Node<'t>, body: Option<Node<'t>>) {
+        let start = super::modifiers::start_after_annotations(declaration);
+        self.out[id].span = declaration.span();
+        self.out[id].signature = Span::new(start, declaration.span_before(body).end);
+        self.out[id].doc =
+            self.tree.doc_before(declaration.start(), |text| text.starts_with("/**") || text.starts_with("///"));
+    }
+
+    pub(super) fn refer(&mut self, token: Node<'t>, role: Role, expression: ExprId, call: Option<ExprId>) {
+        self.out.refer(token.text(), token.start(), role, expression, call);
+    }
+
+    /// A bare name, with its reference.
+    pub(super) fn name(&mut self, token: Node<'t>, spaces: Spaces, role: Role) -> ExprId {
+        let name = self.out.name(token.text(), spaces);
+        self.refer(token, role, name, None);
+        name
+    }
+
+    /// A member, with its reference.
+    pub(super) fn member(&mut self, base: ExprId, token: Node<'t>, spaces: Spaces, role: Role) -> ExprId {
+        let member = self.out.member(base, token.text(), spaces);
+        self.refer(token, role, member, None);
+        member
+    }
+
+    /// Some value of a builtin type.
+    pub(super) fn literal(&mut self, class: &'static str) -> ExprId {
+        *self.literals.entry(class).or_insert_with(|| self.out.literal(class, ""))
+    }
+
+    /// An instance of what is expected, if anything is.
+    pub(super) fn expectation(&mut self, expected: Expected) -> Option<ExprId> {
+        Some(match expected {
+            Expected::Nothing | Expected::Anything => return None,
+            Expected::Type(declared) => self.out.add(Expr::Instance(declared)),
+            Expected::Assigned(target) => target,
+            Expected::Argument(call, index) => self.out.add(Expr::ArgumentType { call, index }),
+            Expected::Returned(function) => self.out.add(Expr::ReturnType(function)),
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! Modifiers and annotations, and what they say about a declaration.
+
+use crowfly_facts::{Flags, Role, Spaces};
+
+use super::grammar::{Field, Node, Syntax};
+use super::lower::Lowering;
+use super::types::is_annotation;
+
+const TEST_ANNOTATIONS: &[&str] =
+    &["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"];
+
+/// Annotations that speak to compilers and readers, or that only wrap a call. Any other may
+/// register its method with a framework.
+const PASSIVE_ANNOTATIONS: &[&str] = &[
+    "Beta",
+    "CanIgnoreReturnValue",
+    "CheckForNull",
+    "CheckReturnValue",
+    "Deprecated",
+    "NonNull",
+    "Nonnull",
+    "NotNull",
+    "Nullable",
+    "Override",
+    "SafeVarargs",
+    "SneakyThrows",
+    "SuppressWarnings",
+    "Transactional",
+    "VisibleForTesting",
+];
+
+/// Methods that the runtime finds by name.
+const ENTRY_POINTS: &[&str] =
+    &["main", "premain", "readObject", "readObjectNoData", "readResolve", "writeObject", "writeReplace"];
+
+impl<'t> Lowering<'t> {
+    /// Lowers the annotations among the children of `node` and in its modifiers.
+    pub(super) fn annotations(&mut self, node: Node<'t>) {
+        for child in node.children() {
+            if child.kind() == Syntax::Modifiers || is_annotation(child) {
+                self.visit(child);
+            }
+        }
+    }
+
+    pub(super) fn annotation(&mut self, node: Node<'t>) {
+        let Some(name) = node.field(Field::Name) else { return self.children(node) };
+        let class = self.type_expression(name, Role::Call);
+        for argument in node.field(Field::Arguments).iter().flat_map(|list| list.children()) {
+            if argument.kind() != Syntax::ElementValuePair {
+                self.visit(argument);
+                continue;
+            }
+            if let Some(key) = argument.field(Field::Key) {
+                self.member(class, key, Spaces::METHOD, Role::Write);
+            }
+            argument.fields(Field::Value).for_each(|value| self.visit(value));
+        }
+    }
+}
+
+pub(super) fn has_modifier(declaration: Node<'_>, modifier: Syntax) -> bool {
+    declaration.child(Syntax::Modifiers).is_some_and(|modifiers| modifiers.has(modifier))
+}
+
+/// The flags that a declaration's keywords give.
+pub(super) fn keyword_flags(declaration: Node<'_>) -> Flags {
+    let mut flags = Flags::empty();
+    flags.set(Flags::STATIC, has_modifier(declaration, Syntax::Static));
+    flags.set(Flags::PRIVATE, has_modifier(declaration, Syntax::Private));
+    flags.set(Flags::ABSTRACT, has_modifier(declaration, Syntax::Abstract));
+    flags
+}
+
+/// Whether a method is a test, and whether something outside the code calls it.
+pub(super) fn caller_flags(method: Node<'_>, name: &str) -> Flags {
+    let mut flags = Flags::empty();
+    flags.set(Flags::CALLED_IMPLICITLY, ENTRY_POINTS.contains(&name));
+    for (annotation, _) in annotations_of(method) {
+        if TEST_ANNOTATIONS.contains(&annotation) {
+            flags |= Flags::TEST;
+        }
+        if !PASSIVE_ANNOTATIONS.contains(&annotation) {
+            flags |= Flags::CALLED_IMPLICITLY;
+        }
+    }
+    flags
+}
+
+/// Each annotation of a declaration, with the last word of its name.
+pub(super) fn annotations_of(declaration: Node<'_>) -> impl Iterator<Item = (&str, Node<'_>)> {
+    declaration.child(Syntax::Modifiers).into_iter().flat_map(Node::children).filter_map(|annotation| {
+        let name = annotation.field(Field::Name)?;
+        Some((name.field(Field::Name).unwrap_or(name).text(), annotation))
+    })
+}
+
+/// Where a declaration's signature starts: after the annotations that lead it.
+pub(super) fn start_after_annotations(declaration: Node<'_>) -> u32 {
+    let Some(modifiers) = declaration.child(Syntax::Modifiers) else { return declaration.start() };
+    let mut start = declaration.start();
+    for annotation in modifiers.children() {
+        if annotation.start() != start {
+            break;
+        }
+        let rest = declaration.text().get((annotation.span().end - declaration.start()) as usize..);
+        start = declaration.span().end - rest.unwrap_or_default().trim_start().len() as u32;
+    }
+    start
+}

@@ -1,0 +1,110 @@
+//! Java's packages and implicit conversions.
+
+use std::sync::OnceLock;
+
+use crowfly_facts::KeyKind;
+use crowfly_resolve::{Conversion, Dialect, FileId, Imported, Module, Project, Rules};
+use rustc_hash::FxHashSet;
+
+use crate::paths;
+
+static DIALECT: Dialect = Dialect {
+    family: "java",
+    builtins: &["java/builtins.java", "java/lang.java"],
+    implicit_this: true,
+    overloads_are_symbols: true,
+    root_class: Some("Object"),
+    constructors: &[super::CONSTRUCTOR],
+    ..Dialect::PLAIN
+};
+
+/// Each primitive with its box and the primitives that it widens to.
+const PRIMITIVES: &[(&str, &str, &[&str])] = &[
+    ("boolean", "Boolean", &[]),
+    ("byte", "Byte", &["short", "int", "long", "float", "double"]),
+    ("char", "Character", &["int", "long", "float", "double"]),
+    ("short", "Short", &["int", "long", "float", "double"]),
+    ("int", "Integer", &["long", "float", "double"]),
+    ("long", "Long", &["float", "double"]),
+    ("float", "Float", &["double"]),
+    ("double", "Double", &[]),
+];
+
+#[derive(Default)]
+pub(super) struct JavaRules {
+    /// Every declared package and every prefix of one.
+    packages: OnceLock<FxHashSet<String>>,
+}
+
+impl Rules for JavaRules {
+    fn dialect(&self) -> &'static Dialect {
+        &DIALECT
+    }
+
+    fn import(&self, project: &dyn Project, _from: FileId, specifier: &str) -> Imported {
+        let packages = self.packages.get_or_init(|| {
+            let mut packages = FxHashSet::default();
+            for (package, _) in project.keys(KeyKind::Package) {
+                packages.extend(package.match_indices('.').map(|(end, _)| package[..end].to_owned()));
+                packages.insert(package);
+            }
+            packages
+        });
+        if packages.contains(specifier) {
+            Imported::Module(Module::Package(specifier.into()))
+        } else {
+            Imported::External
+        }
+    }
+
+    fn module_name(&self, project: &dyn Project, file: FileId) -> String {
+        let facts = project.facts(file);
+        facts.package.map(|package| facts[package].to_owned()).unwrap_or_default()
+    }
+
+    fn submodule(&self, project: &dyn Project, from: FileId, module: &Module, name: &str) -> Imported {
+        match module {
+            Module::Package(package) => self.import(project, from, &format!("{package}.{name}")),
+            Module::File(_) => Imported::External,
+        }
+    }
+
+    /// Where several source roots declare one class, a file sees the nearest.
+    fn package_files(&self, project: &dyn Project, from: FileId, package: &str, name: &str) -> Vec<FileId> {
+        let members = project.files_with_key(KeyKind::Package, package);
+        let definers = project.files_with_key(KeyKind::Defines, name);
+        let (few, many) = if members.len() < definers.len() { (members, definers) } else { (definers, members) };
+        let mut files: Vec<FileId> = few.iter().copied().filter(|it| many.binary_search(it).is_ok()).collect();
+        if files.len() > 1 {
+            files.retain(|&file| declares(project, file, name));
+            let here = project.path(from);
+            let nearness = |file: FileId| {
+                let path = project.path(file);
+                let is_peer = project.is_prelude(file) == project.is_prelude(from);
+                (is_peer, paths::shared_depth(here, path), !path.contains("src/test/"))
+            };
+            let nearest = files.iter().map(|&file| nearness(file)).max();
+            files.retain(|&file| Some(nearness(file)) == nearest);
+        }
+        files
+    }
+
+    fn conversion(&self, from: &str, to: &str) -> Option<Conversion> {
+        let &(primitive, boxed, wider) = PRIMITIVES.iter().find(|it| it.0 == from || it.1 == from)?;
+        if from == boxed {
+            return (to == primitive || wider.contains(&to)).then_some(Conversion::Boxing);
+        }
+        if wider.contains(&to) {
+            return Some(Conversion::Widening);
+        }
+        let is_number = !matches!(primitive, "boolean" | "char");
+        let is_supertype = matches!(to, "Object" | "Comparable" | "Serializable") || is_number && to == "Number";
+        (to == boxed || is_supertype).then_some(Conversion::Boxing)
+    }
+}
+
+/// Whether a file has a top-level type of this name.
+fn declares(project: &dyn Project, file: FileId, name: &str) -> bool {
+    let facts = project.facts(file);
+    facts.find_name(name).is_some_and(|name| !facts.named_in(facts.exports, name).is_empty())
+}
