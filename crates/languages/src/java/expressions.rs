@@ -3,14 +3,11 @@
 use crowfly_facts::{DefId, Expr, ExprId, Role, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
-use super::imports::is_capitalised;
 use super::lower::{Expected, Lowering};
 use crate::syntax::deeper;
 
 /// What the word before a dot may be.
 const QUALIFIER: Spaces = Spaces::VALUE.union(Spaces::TYPE);
-/// How many words a package's name may have where code spells it out.
-const MAX_PACKAGE_WORDS: usize = 16;
 
 impl<'t> Lowering<'t> {
     pub(super) fn expression(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
@@ -100,12 +97,6 @@ impl<'t> Lowering<'t> {
             self.children(node);
             return ExprId::UNKNOWN;
         };
-        if spaces.contains(Spaces::TYPE)
-            && is_capitalised(word)
-            && let Some(first) = first_word(object)
-        {
-            self.allow_package(first);
-        }
         let base = deeper(|| self.receiver(node, object));
         if word.kind() == Syntax::This {
             let around = self.class_around(object);
@@ -201,14 +192,6 @@ impl<'t> Lowering<'t> {
         let applied = self.out.apply(class, &named);
         self.out.add(Expr::Instance(applied))
     }
-}
-
-/// The word that a chain of plain words starts with.
-fn first_word(chain: Node<'_>) -> Option<Node<'_>> {
-    let prefixes = std::iter::successors(Some(chain), |&it| {
-        it.field(Field::Object).filter(|_| it.kind() == Syntax::FieldAccess)
-    });
-    prefixes.take(MAX_PACKAGE_WORDS).find(|prefix| prefix.kind() == Syntax::Identifier)
 }
 
 fn literal_class(node: Node<'_>) -> Option<&'static str> {

@@ -44,9 +44,9 @@ impl Lowering<'_> {
 
     /// The members that `class` has so far.
     pub(super) fn members_of(&self, class: DefId) -> Vec<DefId> {
-        let (start, members) = (class.index(), self.out[class].members);
-        let later = self.out.facts().definitions().skip(start);
-        later.filter(|(_, it)| Some(it.scope) == members).map(|(id, _)| id).collect()
+        let (count, _) = self.out.facts().definitions().size_hint();
+        let later = (class.index()..count).map(DefId::new);
+        later.filter(|&id| Some(self.out[id].scope) == self.out[class].members).collect()
     }
 
     pub(super) fn written_methods(&self, class: DefId) -> Written {

@@ -1,6 +1,6 @@
 //! Package declarations, imports and `module-info.java`.
 
-use crowfly_facts::{ExprId, Flags, Kind, Role, ScopeId, Spaces};
+use crowfly_facts::{ExprId, Kind, Role, ScopeId, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
@@ -12,7 +12,7 @@ impl<'t> Lowering<'t> {
         let package = self.package_name(&words);
         self.out.glob(own_package, package);
         let language = self.out.module("java.lang");
-        self.out.glob(self.wildcard_imports, language);
+        self.out.glob(ScopeId::ROOT, language);
         for annotation in declaration.iter().flat_map(|it| it.children()).filter(|&it| !is_name(it)) {
             self.visit(annotation);
         }
@@ -25,7 +25,7 @@ impl<'t> Lowering<'t> {
         let is_static = node.has(Syntax::Static);
         if node.has(Syntax::Asterisk) {
             let source = self.qualified(&words, usize::from(is_static), Role::Import);
-            return self.out.glob(self.wildcard_imports, source);
+            return self.out.glob(ScopeId::ROOT, source);
         }
         let owner = self.qualified(qualifier, usize::from(is_static), Role::Import);
         let spaces = if is_static { Spaces::TYPE | Spaces::VALUE | Spaces::METHOD } else { Spaces::TYPE };
@@ -53,17 +53,6 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    /// Lets the first word of a qualified name be a package, where no variable or type has its name.
-    pub(super) fn allow_package(&mut self, word: Node<'t>) {
-        let name = self.out.intern(word.text());
-        if !is_capitalised(word) && self.out.binding_in(ScopeId::ROOT, name).is_none() {
-            let alias = self.out.define_in(ScopeId::ROOT, word.text(), Kind::Alias, word.start());
-            self.out[alias].flags = Flags::UNSPELLED;
-            self.out[alias].spaces = Spaces::TYPE;
-            self.out[alias].value = Some(self.out.module(word.text()));
-        }
-    }
-
     /// A full name whose last `types` words are known to be types. Capitals only suggest where the
     /// package ends: a member that a package lacks is looked up as a package too.
     fn qualified(&mut self, words: &[Node<'t>], types: usize, role: Role) -> ExprId {
@@ -80,7 +69,7 @@ impl<'t> Lowering<'t> {
     }
 }
 
-pub(super) fn is_capitalised(word: Node<'_>) -> bool {
+fn is_capitalised(word: Node<'_>) -> bool {
     word.text().starts_with(char::is_uppercase)
 }
 

@@ -1,7 +1,7 @@
 //! The state of lowering one file, and the step that every node goes through.
 //!
-//! The file's scopes spell Java's lookup order. From the outside in: the first words of qualified
-//! names, wildcard imports and `java.lang`, the file's own package, single imports, its own types.
+//! The file's scopes spell Java's lookup order. From the outside in: wildcard imports and
+//! `java.lang`, the file's own package, single imports, its own types.
 
 use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
 use rustc_hash::FxHashMap;
@@ -12,7 +12,6 @@ use crate::syntax::deeper;
 pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
     let mut out = Builder::default();
     let Some(tree) = Tree::parse(text, &mut out) else { return out.finish() };
-    let wildcard_imports = out.enter(ScopeKind::Module, None);
     let own_package = out.enter(ScopeKind::Module, None);
     let single_imports = out.enter(ScopeKind::Module, None);
     let exports = out.enter(ScopeKind::Module, None);
@@ -20,7 +19,6 @@ pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
     let mut lowering = Lowering {
         out,
         tree: &tree,
-        wildcard_imports,
         single_imports,
         uses_lombok: false,
         classes: Vec::new(),
@@ -36,7 +34,6 @@ pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
 pub(super) struct Lowering<'t> {
     pub(super) out: Builder,
     pub(super) tree: &'t Tree<'t>,
-    pub(super) wildcard_imports: ScopeId,
     pub(super) single_imports: ScopeId,
     pub(super) uses_lombok: bool,
     /// The types around the node being lowered, outermost first.

@@ -69,6 +69,10 @@ impl Rules for JavaRules {
         }
     }
 
+    fn unbound(&self, project: &dyn Project, from: FileId, name: &str) -> Imported {
+        self.import(project, from, name)
+    }
+
     /// Where several source roots declare one class, a file sees the nearest.
     fn package_files(&self, project: &dyn Project, from: FileId, package: &str, name: &str) -> Vec<FileId> {
         let members = project.files_with_key(KeyKind::Package, package);

@@ -104,10 +104,7 @@ impl<'t> Lowering<'t> {
             return ExprId::UNKNOWN;
         };
         self.annotations(node);
-        if matches!(qualifier.kind(), Syntax::Identifier | Syntax::TypeIdentifier) {
-            self.uses_lombok |= qualifier.text() == "lombok";
-            self.allow_package(qualifier);
-        }
+        self.uses_lombok |= qualifier.text() == "lombok";
         let mut base = self.type_expression(qualifier, Role::Type);
         if let Expr::Apply { base: raw, .. } = self.out.facts()[base] {
             base = raw;
