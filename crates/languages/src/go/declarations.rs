@@ -18,12 +18,13 @@ impl<'t> Lowering<'t> {
     pub(super) fn function_declaration(&mut self, node: Node<'t>) {
         let Some(name) = node.field(Field::Name) else { return self.children(node) };
         let id = self.define(name, Kind::Function, Spaces::VALUE);
-        self.out[id].flags |= match name.text() {
+        let flags = match name.text() {
             // A package may have many of these, and each is a function of its own.
             "init" => Flags::CALLED_IMPLICITLY | Flags::SHADOWS,
             "main" | "TestMain" => Flags::CALLED_IMPLICITLY,
             name => self.test_flags(name),
         };
+        self.out[id].flags |= flags;
         self.describe(id, node, node.field(Field::Body));
         let outer = self.out.scope;
         if node.field(Field::TypeParameters).is_some() {
@@ -50,7 +51,8 @@ impl<'t> Lowering<'t> {
         let (extension, declared) = self.extension(node, written);
         self.out.scope = self.out.members(extension);
         let id = self.define(name, Kind::Method, Spaces::METHOD);
-        self.out[id].flags |= self.test_flags(name.text());
+        let flags = self.test_flags(name.text());
+ self.out[id].flags |= flags;
         if CONVENTIONAL_METHODS.contains(&name.text()) {
             self.out[id].flags |= Flags::CALLED_IMPLICITLY;
         }

@@ -71,7 +71,7 @@ impl Rules for GoRules {
             return Vec::new();
         }
         let here = project.path(from);
-        let mut files = crate::packages::definers(project, package, name);
+        let mut files = project.package_definers(package, name);
         files.retain(|&file| {
             let path = project.path(file);
             !is_test_file(path) || is_test_file(here) && paths::folder(here) == paths::folder(path)

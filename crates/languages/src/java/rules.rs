@@ -75,10 +75,7 @@ impl Rules for JavaRules {
 
     /// Where several source roots declare one class, a file sees the nearest.
     fn package_files(&self, project: &dyn Project, from: FileId, package: &str, name: &str) -> Vec<FileId> {
-        let members = project.files_with_key(KeyKind::Package, package);
-        let definers = project.files_with_key(KeyKind::Defines, name);
-        let (few, many) = if members.len() < definers.len() { (members, definers) } else { (definers, members) };
-        let mut files: Vec<FileId> = few.iter().copied().filter(|it| many.binary_search(it).is_ok()).collect();
+        let mut files = project.package_definers(package, name);
         if files.len() > 1 {
             files.retain(|&file| declares(project, file, name));
             let here = project.path(from);
