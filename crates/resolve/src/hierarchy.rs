@@ -1,9 +1,13 @@
 //! Subtypes and overrides.
 
+mod implicit;
+mod signatures;
+
 use crowfly_facts::{Flags, KeyKind, Kind};
 use rustc_hash::FxHashSet;
 
 use crate::evaluator::Evaluator;
+use crate::lineage::Ancestor;
 use crate::types::Type;
 use crate::{Inheritance, Symbol};
 
@@ -20,10 +24,26 @@ impl<'p> Evaluator<'p> {
                 found.push(base);
             }
         }
+        if self.is_implicit() && self.definition(class).kind != Kind::Interface {
+            add_new(&mut found, self.implemented(class));
+        }
         found
     }
 
     pub(crate) fn subtypes(&self, class: Symbol) -> Vec<Symbol> {
+        let mut found = self.declared_subtypes(class);
+        if self.is_implicit() && self.definition(class).kind == Kind::Interface {
+            add_new(&mut found, self.implementers(class));
+        }
+        found
+    }
+
+    /// Whether types implement interfaces without naming them.
+    fn is_implicit(&self) -> bool {
+        self.dialect.inheritance == Inheritance::Embedding
+    }
+
+    fn declared_subtypes(&self, class: Symbol) -> Vec<Symbol> {
         let mut found = vec![class];
         let mut seen = FxHashSet::from_iter([class]);
         let mut next = 0;
@@ -60,27 +80,78 @@ impl<'p> Evaluator<'p> {
     }
 
     pub(crate) fn overridden(&self, member: Symbol) -> Vec<Symbol> {
+        let Some(class) = self.class_of(member).filter(|_| self.can_override(member)) else {
+            return Vec::new();
+        };
+        if self.is_implicit() {
+            return self.satisfied(member);
+        }
+        let mut found = self.overridden_in_bases(member);
+        for joined in self.joined_in_subtypes(class, member) {
+            add_new(&mut found, joined.strip_prefix(&[member]).unwrap_or_default().iter().copied());
+        }
+        found
+    }
+
+    fn overridden_in_bases(&self, member: Symbol) -> Vec<Symbol> {
         let (Some(holder), Some(class)) = (self.member_of(member), self.class_of(member)) else {
             return Vec::new();
         };
-        if !self.can_override(member) || self.dialect.inheritance == Inheritance::Embedding {
+        if !self.can_override(member) {
             return Vec::new();
         }
-        let definition = self.definition(member);
         let is_static_extension = self.definition(holder).kind == Kind::Extension && !self.dialect.dynamic;
         let lineage = self.lineage(if is_static_extension { holder } else { class });
         let own = self.places(member);
-        let inherited = lineage.ancestors.iter().filter(|it| it.distance > 0);
-        let named =
-            inherited.flat_map(|it| self.own_members(it.holder, self.name(member), definition.spaces));
-        named
-            .filter(|&it| !own.contains(&it) && self.can_override(it) && self.has_same_arity(member, it))
+        let mut found = self.counterparts(member, &lineage.ancestors, |it| it.distance > 0);
+        found.retain(|it| !own.contains(it));
+        found
+    }
+
+    /// The members of some `ancestors` that have the name of `member` and, where overloads are
+    /// symbols, its parameters.
+    fn counterparts(
+        &self,
+        member: Symbol,
+        ancestors: &[Ancestor<'p>],
+        is_wanted: impl Fn(&Ancestor) -> bool,
+    ) -> Vec<Symbol> {
+        let holder = ancestors.iter().find(|it| Some(it.holder) == self.member_of(member));
+        let bindings = holder.map(|it| it.bindings.clone()).unwrap_or_default();
+        let mut found = Vec::new();
+        for ancestor in ancestors.iter().filter(|it| is_wanted(it)) {
+            let named = self.own_members(ancestor.holder, self.name(member), self.definition(member).spaces);
+            found.extend(named.into_iter().filter(|&it| {
+                self.can_override(it)
+                    && (!self.dialect.overloads_are_symbols
+                        || self.has_same_parameters((member, &bindings), (it, &ancestor.bindings)))
+            }));
+        }
+        found
+    }
+
+    /// A subtype may implement an interface with a method that it inherits from elsewhere. Each
+    /// list is such a method, then those that it answers for.
+    fn joined_in_subtypes(&self, class: Symbol, member: Symbol) -> Vec<Vec<Symbol>> {
+        if !self.dialect.overloads_are_symbols {
+            return Vec::new();
+        }
+        let joins = self.declared_subtypes(class).into_iter().filter(|&it| self.bases(it).nth(1).is_some());
+        let joined = |subtype| {
+            self.tracker.ask(|| self.counterparts(member, &self.lineage(subtype).ancestors, |_| true))
+        };
+        joins
+            .filter_map(joined)
+            .filter(|all| all.first().is_some_and(|&it| !self.has_flag(it, Flags::ABSTRACT)))
             .collect()
     }
 
     pub(crate) fn overriders(&self, member: Symbol) -> Vec<Symbol> {
-        if self.member_of(member).is_none() || !self.can_override(member) {
+        let Some(class) = self.class_of(member).filter(|_| self.can_override(member)) else {
             return Vec::new();
+        };
+        if self.is_implicit() {
+            return self.satisfiers(member);
         }
         let own = self.places(member);
         let named = self.candidates(
@@ -89,10 +160,16 @@ impl<'p> Evaluator<'p> {
             crate::candidates::Reach::Member,
         );
         let overrides = |&it: &Symbol| {
-            let overridden = self.tracker.ask(|| self.overridden(it)).unwrap_or_default();
+            let overridden = self.tracker.ask(|| self.overridden_in_bases(it)).unwrap_or_default();
             overridden.iter().any(|it| own.contains(it)) && self.places(it)[0] == it
         };
-        named.iter().copied().filter(overrides).collect()
+        let mut found = named.iter().copied().filter(overrides).collect();
+        let inherited = self.joined_in_subtypes(class, member).into_iter().map(|joined| joined[0]);
+        add_new(
+            &mut found,
+            inherited.filter(|&it| it != member && !self.is_prelude(it)).map(|it| self.written(it)),
+        );
+        found
     }
 
     fn can_override(&self, member: Symbol) -> bool {
@@ -102,15 +179,15 @@ impl<'p> Evaluator<'p> {
         !is_hiding && definition.kind != Kind::Constructor && !definition.flags.contains(Flags::PRIVATE)
     }
 
-    fn has_same_arity(&self, ours: Symbol, theirs: Symbol) -> bool {
-        let count = |it: Symbol| self.facts(it.file)[self.definition(it).parameters].len();
-        !self.dialect.overloads_are_symbols || count(ours) == count(theirs)
-    }
-
     pub(crate) fn has_foreign_base(&self, member: Symbol) -> bool {
         let holder = self
             .member_of(member)
             .filter(|&it| self.definition(it).kind == Kind::Extension && !self.dialect.dynamic);
         holder.or_else(|| self.class_of(member)).is_some_and(|it| self.lineage(it).has_foreign_base)
     }
+}
+
+fn add_new(found: &mut Vec<Symbol>, more: impl IntoIterator<Item = Symbol>) {
+    let mut seen: FxHashSet<Symbol> = found.iter().copied().collect();
+    found.extend(more.into_iter().filter(|&it| seen.insert(it)));
 }

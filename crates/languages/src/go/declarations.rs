@@ -8,10 +8,41 @@ use super::types::type_name;
 
 /// Methods that the standard library calls through its own interfaces.
 const CONVENTIONAL_METHODS: &[&str] = &[
-    "As", "Close", "Error", "Format", "GoString", "Is", "Len", "Less", "LogValue", "MarshalBinary",
-    "MarshalJSON", "MarshalText", "MarshalXML", "MarshalYAML", "Pop", "Push", "Read", "ReadAt", "ReadFrom",
-    "RoundTrip", "Scan", "Seek", "ServeHTTP", "String", "Swap", "UnmarshalBinary", "UnmarshalJSON",
-    "UnmarshalText", "UnmarshalXML", "UnmarshalYAML", "Unwrap", "Value", "Write", "WriteAt", "WriteTo",
+    "As",
+    "Close",
+    "Error",
+    "Format",
+    "GoString",
+    "Is",
+    "Len",
+    "Less",
+    "LogValue",
+    "MarshalBinary",
+    "MarshalJSON",
+    "MarshalText",
+    "MarshalXML",
+    "MarshalYAML",
+    "Pop",
+    "Push",
+    "Read",
+    "ReadAt",
+    "ReadFrom",
+    "RoundTrip",
+    "Scan",
+    "Seek",
+    "ServeHTTP",
+    "String",
+    "Swap",
+    "UnmarshalBinary",
+    "UnmarshalJSON",
+    "UnmarshalText",
+    "UnmarshalXML",
+    "UnmarshalYAML",
+    "Unwrap",
+    "Value",
+    "Write",
+    "WriteAt",
+    "WriteTo",
 ];
 
 impl<'t> Lowering<'t> {
@@ -36,7 +67,8 @@ impl<'t> Lowering<'t> {
     }
 
     fn test_flags(&self, name: &str) -> Flags {
-        let mut rests = ["Test", "Benchmark", "Fuzz", "Example"].into_iter().filter_map(|it| name.strip_prefix(it));
+        let mut rests =
+            ["Test", "Benchmark", "Fuzz", "Example"].into_iter().filter_map(|it| name.strip_prefix(it));
         let is_test = self.is_test && rests.any(|rest| !rest.starts_with(char::is_lowercase));
         if is_test { Flags::TEST | Flags::CALLED_IMPLICITLY } else { Flags::empty() }
     }
@@ -49,10 +81,9 @@ impl<'t> Lowering<'t> {
         };
         let outer = self.out.scope;
         let (extension, declared) = self.extension(node, written);
-        self.out.scope = self.out.members(extension);
-        let id = self.define(name, Kind::Method, Spaces::METHOD);
+        let id = self.define_member(extension, name, Kind::Method, Spaces::METHOD);
         let flags = self.test_flags(name.text());
- self.out[id].flags |= flags;
+        self.out[id].flags |= flags;
         if CONVENTIONAL_METHODS.contains(&name.text()) {
             self.out[id].flags |= Flags::CALLED_IMPLICITLY;
         }
@@ -65,7 +96,8 @@ impl<'t> Lowering<'t> {
     /// type names the type parameters anew, so it has an extension of its own.
     fn extension(&mut self, method: Node<'t>, written: Node<'t>) -> (DefId, ExprId) {
         let name = type_name(written).map_or("", Node::text);
-        let generic = std::iter::successors(Some(written), |it| it.first()).find(|it| it.kind() == Syntax::GenericType);
+        let generic =
+            std::iter::successors(Some(written), |it| it.first()).find(|it| it.kind() == Syntax::GenericType);
         if let (None, Some(&shared)) = (generic, self.extensions.get(name)) {
             return (shared, self.type_expression(written, Role::Type));
         }
@@ -124,7 +156,10 @@ impl<'t> Lowering<'t> {
 
     /// Each group of a parameter list with its type.
     fn parameter_types(&mut self, list: Option<Node<'t>>) -> Vec<(Node<'t>, ExprId)> {
-        list.into_iter().flat_map(Node::children).map(|group| (group, self.type_in(group, Field::Type))).collect()
+        list.into_iter()
+            .flat_map(Node::children)
+            .map(|group| (group, self.type_in(group, Field::Type)))
+            .collect()
     }
 
     /// The groups of a result list, and the type that a call gives.
@@ -150,7 +185,8 @@ impl<'t> Lowering<'t> {
 
     fn parameters(&mut self, group: Node<'t>, declared: ExprId, parameters: &mut Vec<DefId>) {
         let first = parameters.len();
-        parameters.extend(group.fields(Field::Name).map(|it| self.define(it, Kind::Parameter, Spaces::VALUE)));
+        parameters
+            .extend(group.fields(Field::Name).map(|it| self.define(it, Kind::Parameter, Spaces::VALUE)));
         if parameters.len() == first {
             parameters.push(self.out.define_unnamed("", Kind::Parameter, group.span()));
         }
@@ -194,7 +230,9 @@ impl<'t> Lowering<'t> {
         self.within(ScopeKind::Header, Some(id), |this| {
             this.type_parameters(id, spec);
             match written.kind() {
-                _ if kind == Kind::TypeAlias => this.out[id].declared = Some(this.type_expression(written, Role::Type)),
+                _ if kind == Kind::TypeAlias => {
+                    this.out[id].declared = Some(this.type_expression(written, Role::Type))
+                }
                 Syntax::StructType | Syntax::InterfaceType => this.members(id, written),
                 _ => {
                     let underlying = this.type_expression(written, Role::Type);
@@ -208,7 +246,8 @@ impl<'t> Lowering<'t> {
 
     /// A constant without a value repeats the type and values of the one before it.
     pub(super) fn value_declaration(&mut self, declaration: Node<'t>) {
-        let kind = if declaration.kind() == Syntax::ConstDeclaration { Kind::Constant } else { Kind::Variable };
+        let kind =
+            if declaration.kind() == Syntax::ConstDeclaration { Kind::Constant } else { Kind::Variable };
         let list = declaration.child(Syntax::VarSpecList).unwrap_or(declaration);
         let is_group = list.has(Syntax::Open);
         let (mut declared, mut values) = (None, Vec::new());
@@ -217,7 +256,8 @@ impl<'t> Lowering<'t> {
                 self.visit(spec);
                 continue;
             }
-            let names: Vec<_> = spec.fields(Field::Name).filter(|it| it.kind() == Syntax::Identifier).collect();
+            let names: Vec<_> =
+                spec.fields(Field::Name).filter(|it| it.kind() == Syntax::Identifier).collect();
             if kind == Kind::Variable || spec.field(Field::Value).is_some() {
                 declared = spec.field(Field::Type).map(|it| self.type_expression(it, Role::Type));
                 values = self.values(spec.field(Field::Value), names.len());

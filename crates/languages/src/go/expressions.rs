@@ -50,10 +50,25 @@ impl<'t> Lowering<'t> {
             TypeAssertionExpression => self.cast(node),
             CompositeLiteral => self.composite_literal(node),
             FuncLiteral => self.unnamed_function(node),
-            SliceType | ArrayType | ImplicitLengthArrayType | MapType | ChannelType | StructType | InterfaceType
-            | FunctionType | NegatedType => self.type_expression(node, Role::Type),
-            InterpretedStringLiteral | RawStringLiteral | IntLiteral | FloatLiteral | ImaginaryLiteral
-            | RuneLiteral | True | False | Iota | Nil => ExprId::NULL,
+            SliceType
+            | ArrayType
+            | ImplicitLengthArrayType
+            | MapType
+            | ChannelType
+            | StructType
+            | InterfaceType
+            | FunctionType
+            | NegatedType => self.type_expression(node, Role::Type),
+            InterpretedStringLiteral
+            | RawStringLiteral
+            | IntLiteral
+            | FloatLiteral
+            | ImaginaryLiteral
+            | RuneLiteral
+            | True
+            | False
+            | Iota
+            | Nil => ExprId::NULL,
             _ => {
                 self.children(node);
                 ExprId::UNKNOWN
@@ -61,7 +76,13 @@ impl<'t> Lowering<'t> {
         })
     }
 
-    fn selector(&mut self, node: Node<'t>, [base, word]: [Field; 2], role: Role, call: Option<ExprId>) -> ExprId {
+    fn selector(
+        &mut self,
+        node: Node<'t>,
+        [base, word]: [Field; 2],
+        role: Role,
+        call: Option<ExprId>,
+    ) -> ExprId {
         let base = self.expression_in(node, base);
         let Some(word) = node.field(word) else { return ExprId::UNKNOWN };
         let member = self.out.member(base, word.text(), ANY);
@@ -138,7 +159,7 @@ impl<'t> Lowering<'t> {
 
     fn is_redeclared(&mut self, builtin: Node<'t>) -> bool {
         let name = self.out.intern(builtin.text());
-        self.out.binding(self.out.scope, name).is_some_and(|id| self.out.facts().member_of(id).is_none())
+        self.out.binding(self.out.scope, name).is_some()
     }
 
     fn finish_call(&mut self, call: ExprId, callee: ExprId, nodes: impl Iterator<Item = Node<'t>>) -> ExprId {

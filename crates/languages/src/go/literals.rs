@@ -21,7 +21,8 @@ impl<'t> Lowering<'t> {
     fn elements(&mut self, body: Node<'t>, instance: ExprId, written: Option<Node<'t>>) {
         let written = written.map(|it| it.first().filter(|_| it.kind() == Syntax::PointerType).unwrap_or(it));
         let keys = || body.children().filter_map(|element| element.field(Field::Key)?.first());
-        let may_be_struct = written.is_none_or(|it| it.kind() == Syntax::StructType || type_name(it).is_some())
+        let may_be_struct = written
+            .is_none_or(|it| it.kind() == Syntax::StructType || type_name(it).is_some())
             && keys().all(|key| key.kind() == Syntax::Identifier);
         let key_type = written.and_then(|it| it.field(Field::Key));
         let element_type = written.and_then(|it| it.field(Field::Element).or_else(|| it.field(Field::Value)));

@@ -12,6 +12,10 @@ use crate::syntax::deeper;
 /// Everything but labels. Go has one namespace, but a type is never looked up as a variable.
 pub(super) const ANY: Spaces = Spaces::TYPE.union(Spaces::VALUE).union(Spaces::METHOD);
 
+/// Builtins that newer versions of Go added. A file that only older versions build may supply
+/// them, but the rest of its package means the builtin.
+const BACKPORTED: &[&str] = &["any", "clear", "comparable", "max", "min"];
+
 pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     let mut out = Builder::default();
     let Some(tree) = Tree::parse(text, &mut out) else { return out.finish() };
@@ -26,10 +30,14 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     }
     let exports = out.enter(ScopeKind::Module, None);
     out.set_exports(exports);
+    let header = text.get(..name.map_or(0, Node::start) as usize).unwrap_or_default();
     let mut lowering = Lowering {
         out,
         tree: &tree,
         is_test: super::is_test_file(path),
+        is_for_old_versions: header
+            .lines()
+            .any(|line| line.starts_with("//go:build !go1.") && !line.contains("||")),
         function: exports,
         extensions: FxHashMap::default(),
     };
@@ -41,6 +49,7 @@ pub(super) struct Lowering<'t> {
     pub(super) out: Builder,
     pub(super) tree: &'t Tree<'t>,
     pub(super) is_test: bool,
+    is_for_old_versions: bool,
     /// The scope of the innermost function, which holds its labels.
     pub(super) function: ScopeId,
     /// The extension that holds this file's methods of each type that is not generic.
@@ -77,7 +86,8 @@ impl<'t> Lowering<'t> {
                 self.out.define_in(ScopeId::ROOT, name.text(), Kind::Alias, name.start())
             }
             None => {
-                let alias = self.out.define_in(ScopeId::ROOT, usual_name(specifier), Kind::Alias, path.start());
+                let alias =
+                    self.out.define_in(ScopeId::ROOT, usual_name(specifier), Kind::Alias, path.start());
                 self.out[alias].flags = Flags::UNSPELLED;
                 alias
             }
@@ -87,7 +97,12 @@ impl<'t> Lowering<'t> {
     }
 
     /// Runs `step` in a new scope.
-    pub(super) fn within<T>(&mut self, kind: ScopeKind, owner: Option<DefId>, step: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn within<T>(
+        &mut self,
+        kind: ScopeKind,
+        owner: Option<DefId>,
+        step: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = self.out.scope;
         self.out.enter(kind, owner);
         let result = step(self);
@@ -110,6 +125,24 @@ impl<'t> Lowering<'t> {
         }
         let id = self.out.define(token.text(), kind, token.start());
         self.out[id].spaces = spaces;
+        if self.is_for_old_versions && BACKPORTED.contains(&token.text()) {
+            self.out[id].flags |= Flags::PRIVATE;
+        }
+        id
+    }
+
+    /// Defines a field or method. No bare name finds it, so the current scope stays as it is.
+    pub(super) fn define_member(
+        &mut self,
+        owner: DefId,
+        token: Node<'t>,
+        kind: Kind,
+        spaces: Spaces,
+    ) -> DefId {
+        let outer = self.out.scope;
+        self.out.scope = self.out.members(owner);
+        let id = self.define(token, kind, spaces);
+        self.out.scope = outer;
         id
     }
 
@@ -138,7 +171,8 @@ impl<'t> Lowering<'t> {
 /// The name that a package at this path has by convention. Where the project's package has
 /// another, the rules find it by that name.
 fn usual_name(specifier: &str) -> &str {
-    let is_version = |part: &str| part.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok_and(|it| it > 1));
+    let is_version =
+        |part: &str| part.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok_and(|it| it > 1));
     let last = specifier.rsplit('/').find(|part| !is_version(part)).unwrap_or(specifier);
     last.split(['.', '-']).find(|&word| word != "go").unwrap_or(last)
 }

@@ -23,7 +23,8 @@ struct Provided {
 
 impl Modules {
     pub(super) fn read(project: &dyn Project) -> Self {
-        let mut modules = Self { folders: FxHashMap::default(), packages: packages(project), manifests: Vec::new() };
+        let mut modules =
+            Self { folders: FxHashMap::default(), packages: packages(project), manifests: Vec::new() };
         for file in ["go.mod", "go.work"].into_iter().flat_map(|name| paths::files_named(project, name)) {
             let manifest = project.path(file);
             modules.manifests.push(paths::folder(manifest).to_owned());
@@ -65,7 +66,9 @@ impl Modules {
         let has_manifest = paths::ancestors(from).any(|folder| self.manifests.iter().any(|it| it == folder));
         let mut tails = specifier.match_indices('/').map(|(slash, _)| &specifier[slash + 1..]);
         let is_root = self.packages.get("").is_some_and(|name| name == paths::file_name(specifier));
-        !has_manifest && specifier.contains('/') && (is_root || tails.any(|tail| self.packages.contains_key(tail)))
+        !has_manifest
+            && specifier.contains('/')
+            && (is_root || tails.any(|tail| self.packages.contains_key(tail)))
     }
 }
 
@@ -88,7 +91,8 @@ fn directives(manifest: &str) -> Vec<(&str, &str)> {
     let mut block = None;
     for line in manifest.lines() {
         let code = line.split("//").next().unwrap_or_default();
-        let words: Vec<&str> = block.into_iter().chain(code.split_whitespace()).map(|it| it.trim_matches('"')).collect();
+        let words: Vec<&str> =
+            block.into_iter().chain(code.split_whitespace()).map(|it| it.trim_matches('"')).collect();
         match words[..] {
             [verb, "("] => block = Some(verb),
             [_, ")"] => block = None,

@@ -59,7 +59,9 @@ impl Rules for GoRules {
             Some(self.import(project, from, &facts[specifier]))
         });
         let has_name = |imported: &Imported| match imported {
-            Imported::Module(Module::Package(key)) => split_package_key(key).is_some_and(|(_, it)| it == name),
+            Imported::Module(Module::Package(key)) => {
+                split_package_key(key).is_some_and(|(_, it)| it == name)
+            }
             _ => false,
         };
         unnamed.find(has_name).unwrap_or(Imported::External)

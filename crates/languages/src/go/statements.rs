@@ -26,14 +26,14 @@ impl<'t> Lowering<'t> {
             }
             Syntax::RangeClause => self.range(node),
             Syntax::IncStatement | Syntax::DecStatement => {
-                node.children().for_each(|target| drop(self.operand(target, Role::Write, None)));
+                node.children().for_each(|target| _ = self.operand(target, Role::Write, None));
             }
             Syntax::LabelName if node.role() == Some(Field::Label) => {
                 let id = self.out.define_in(self.function, node.text(), Kind::Variable, node.start());
                 self.out[id].spaces = LABEL;
             }
-            Syntax::LabelName => drop(self.name(node, LABEL, Role::Read)),
-            _ => drop(self.expression(node)),
+            Syntax::LabelName => _ = self.name(node, LABEL, Role::Read),
+            _ => _ = self.expression(node),
         }
     }
 

@@ -20,7 +20,8 @@ impl<'t> Lowering<'t> {
                 member
             }
             Syntax::GenericType => {
-                let base = node.field(Field::Type).map_or(ExprId::UNKNOWN, |it| self.type_expression(it, role));
+                let base =
+                    node.field(Field::Type).map_or(ExprId::UNKNOWN, |it| self.type_expression(it, role));
                 let list = node.fields(Field::TypeArguments).flat_map(Node::children);
                 let arguments: Vec<_> = list.map(|it| self.type_expression(it, Role::Type)).collect();
                 self.out.apply(base, &arguments)
@@ -87,40 +88,37 @@ impl<'t> Lowering<'t> {
     /// Lowers the fields of a struct or the methods of an interface. What it embeds are its bases.
     pub(super) fn members(&mut self, owner: DefId, node: Node<'t>) {
         let list = if node.kind() == Syntax::StructType { node.first().unwrap_or(node) } else { node };
-        let outer = self.out.scope;
-        self.out.scope = self.out.members(owner);
         let mut bases = Vec::new();
         for member in list.children() {
             match member.kind() {
-                Syntax::FieldDeclaration => bases.extend(self.field(member)),
-                Syntax::MethodElem => self.interface_method(member),
+                Syntax::FieldDeclaration => bases.extend(self.field(owner, member)),
+                Syntax::MethodElem => self.interface_method(owner, member),
                 Syntax::TypeElem if member.children().nth(1).is_none() => {
                     bases.push(self.type_expression(member, Role::Inherit));
                 }
                 _ => self.visit(member),
             }
         }
-        self.out.scope = outer;
         self.out[owner].bases = self.out.expressions(bases);
     }
 
     /// Gives the field's type if it is embedded.
-    fn field(&mut self, node: Node<'t>) -> Option<ExprId> {
+    fn field(&mut self, owner: DefId, node: Node<'t>) -> Option<ExprId> {
         let written = node.field(Field::Type)?;
         let is_embedded = node.field(Field::Name).is_none();
         let declared = self.type_expression(written, if is_embedded { Role::Inherit } else { Role::Type });
         let implied = type_name(written).filter(|_| is_embedded);
         for name in node.fields(Field::Name).chain(implied) {
-            let id = self.define(name, Kind::Field, Spaces::VALUE);
+            let id = self.define_member(owner, name, Kind::Field, Spaces::VALUE);
             self.out[id].declared = Some(declared);
             self.describe(id, node, written.first().filter(|_| written.kind() == Syntax::StructType));
         }
         is_embedded.then_some(declared)
     }
 
-    fn interface_method(&mut self, node: Node<'t>) {
+    fn interface_method(&mut self, owner: DefId, node: Node<'t>) {
         let Some(name) = node.field(Field::Name) else { return self.children(node) };
-        let id = self.define(name, Kind::Method, Spaces::METHOD);
+        let id = self.define_member(owner, name, Kind::Method, Spaces::METHOD);
         self.out[id].flags |= Flags::ABSTRACT;
         self.describe(id, node, None);
         self.function(id, node, None);
@@ -133,7 +131,9 @@ pub(super) fn type_name(mut node: Node<'_>) -> Option<Node<'_>> {
         node = match node.kind() {
             Syntax::TypeIdentifier => return Some(node),
             Syntax::QualifiedType => node.field(Field::Name)?,
-            Syntax::GenericType | Syntax::PointerType | Syntax::ParenthesizedType | Syntax::TypeElem => node.first()?,
+            Syntax::GenericType | Syntax::PointerType | Syntax::ParenthesizedType | Syntax::TypeElem => {
+                node.first()?
+            }
             _ => return None,
         };
     }

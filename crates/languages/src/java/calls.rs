@@ -75,13 +75,19 @@ impl<'t> Lowering<'t> {
     }
 
     /// What is expected of the call's result is passed along only where a lambda may need it.
-    pub(super) fn arguments(&mut self, call: ExprId, list: Option<Node<'t>>, expected: Expected) -> List<Argument> {
+    pub(super) fn arguments(
+        &mut self,
+        call: ExprId,
+        list: Option<Node<'t>>,
+        expected: Expected,
+    ) -> List<Argument> {
         let Some(list) = list else { return List::EMPTY };
         let mut arguments: Vec<Argument> = list
             .children()
             .enumerate()
             .map(|(index, argument)| {
-                let expected = u16::try_from(index).map_or(Expected::Anything, |it| Expected::Argument(call, it));
+                let expected =
+                    u16::try_from(index).map_or(Expected::Anything, |it| Expected::Argument(call, it));
                 self.expression(argument, expected).into()
             })
             .collect();
@@ -100,17 +106,34 @@ impl<'t> Lowering<'t> {
             this.lambda_parameters(id, node, function);
             let results = Results { expected: Expected::Returned(function), values: Vec::new() };
             let around = std::mem::replace(&mut this.returns, results);
-            match node.field(Field::Body) {
-                Some(body) if body.kind() == Syntax::Block => this.children(body),
-                _ => {
-                    let value = this.expression_in(node, Field::Body, this.returns.expected);
-                    this.returns.values.push(value);
-                }
-            }
+            node.fields(Field::Body).for_each(|body| this.lambda_body(id, body));
             let values = std::mem::replace(&mut this.returns, around).values;
             this.out[id].value = (!values.is_empty()).then(|| this.out.union(values));
         });
         self.out.add(Expr::Definition(id))
+    }
+
+    /// A body that is a statement, or that only throws, suits callbacks with and without a result.
+    fn lambda_body(&mut self, id: DefId, body: Node<'t>) {
+        use Syntax::*;
+        if body.kind() != Block {
+            let value = self.expression(body, self.returns.expected);
+            self.returns.values.push(value);
+            if matches!(
+                body.kind(),
+                MethodInvocation | ObjectCreationExpression | AssignmentExpression | UpdateExpression
+            ) {
+                self.out[id].flags |= Flags::OPTIONAL;
+            }
+            return;
+        }
+        self.children(body);
+        if self.returns.values.is_empty()
+            && body.children().last().is_some_and(|last| last.kind() == ThrowStatement)
+        {
+            self.returns.values.push(ExprId::UNKNOWN);
+            self.out[id].flags |= Flags::OPTIONAL;
+        }
     }
 
     fn lambda_parameters(&mut self, id: DefId, lambda: Node<'t>, function: ExprId) {
@@ -145,7 +168,9 @@ impl<'t> Lowering<'t> {
                 self.refer(name, Role::Read, callee, Some(call));
                 Expr::Call { callee, arguments }
             }
-            None if owner.kind() == Syntax::ArrayType => Expr::Instance(self.type_expression(owner, Role::Type)),
+            None if owner.kind() == Syntax::ArrayType => {
+                Expr::Instance(self.type_expression(owner, Role::Type))
+            }
             None => Expr::New { class: self.called_type(owner, Role::Call, Some(call)), arguments },
         };
         let id = self.out.define_unnamed("", Kind::Function, node.span());

@@ -5,7 +5,7 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeKind, Spaces};
 use super::CONSTRUCTOR;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Expected, Lowering, Results};
-use super::modifiers::{caller_flags, keyword_flags};
+use super::modifiers::{caller_flags, has_modifier, keyword_flags};
 use super::types::is_annotation;
 
 impl<'t> Lowering<'t> {
@@ -18,6 +18,8 @@ impl<'t> Lowering<'t> {
         };
         let id = self.define(name, kind, Spaces::TYPE);
         self.out[id].flags = keyword_flags(node) | Flags::STATIC;
+        let is_final = has_modifier(node, Syntax::Final) || kind == Kind::Enum;
+        self.out[id].flags.set(Flags::FINAL, is_final);
         self.describe(id, node, node.field(Field::Body));
         self.annotations(node);
         self.within(ScopeKind::Header, Some(id), |this| {
@@ -112,6 +114,10 @@ impl<'t> Lowering<'t> {
     fn define_method(&mut self, node: Node<'t>, name: Node<'t>) -> DefId {
         let class = self.classes.last().copied();
         let mut flags = keyword_flags(node) | caller_flags(node, name.text());
+        let in_interface = class.is_some_and(|class| self.out[class].kind == Kind::Interface);
+        let is_exported =
+            in_interface || has_modifier(node, Syntax::Public) || has_modifier(node, Syntax::Protected);
+        flags.set(Flags::PACKAGE_PRIVATE, !is_exported && class.is_some());
         let id = match node.kind() {
             Syntax::ConstructorDeclaration | Syntax::CompactConstructorDeclaration => {
                 if class.is_some_and(|class| self.out[class].kind == Kind::Enum) {
@@ -120,8 +126,8 @@ impl<'t> Lowering<'t> {
                 self.out.define(CONSTRUCTOR, Kind::Constructor, name.start())
             }
             _ => {
-                if class.is_some_and(|class| self.out[class].kind == Kind::Interface) {
-                    flags.set(Flags::ABSTRACT, is_open(node, flags));
+                if in_interface && is_open(node, flags) {
+                    flags |= Flags::ABSTRACT;
                 }
                 if class.is_some_and(|class| self.is_named_as_test(class, node, name.text())) {
                     flags |= Flags::TEST | Flags::CALLED_IMPLICITLY;
@@ -238,13 +244,10 @@ impl<'t> Lowering<'t> {
     }
 }
 
-/// Whether a method of an interface leaves its body to implementations. Those that every object
-/// has do not, so they never count as the method of a functional interface.
+/// Whether a method of an interface leaves its body to implementations. A prelude's methods have
+/// no bodies at all, so the keywords decide.
 fn is_open(method: Node<'_>, flags: Flags) -> bool {
-    let arity = method.field(Field::Parameters).map_or(0, |list| list.children().count());
-    let name = method.field(Field::Name).map_or("", Node::text);
     method.field(Field::Body).is_none()
         && !flags.contains(Flags::STATIC)
-        && !method.child(Syntax::Modifiers).is_some_and(|it| it.text().ends_with("default"))
-        && !matches!((name, arity), ("equals", 1) | ("hashCode" | "toString", 0))
+        && !has_modifier(method, Syntax::Default)
 }

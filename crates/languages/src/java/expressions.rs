@@ -77,7 +77,8 @@ impl<'t> Lowering<'t> {
         let base = match object.kind() {
             Syntax::Identifier | Syntax::FieldAccess => {
                 let last_word = object.field(Field::Field).unwrap_or(object).text();
-                let is_type_like = last_word.starts_with(char::is_uppercase) && last_word.contains(char::is_lowercase);
+                let is_type_like =
+                    last_word.starts_with(char::is_uppercase) && last_word.contains(char::is_lowercase);
                 self.variable(object, QUALIFIER, if is_type_like { Role::Type } else { Role::Read })
             }
             _ => self.expression(object, Expected::Anything),
@@ -127,8 +128,10 @@ impl<'t> Lowering<'t> {
     fn binary(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
         use Syntax::*;
         let operator = node.field(Field::Operator).map(Node::kind);
-        let is_test =
-            matches!(operator, Some(And | Or | Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual));
+        let is_test = matches!(
+            operator,
+            Some(And | Or | Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
+        );
         if is_test || !expected.reads_value() {
             self.children(node);
             return if is_test { self.literal("boolean") } else { ExprId::UNKNOWN };
@@ -139,7 +142,9 @@ impl<'t> Lowering<'t> {
         match operator {
             Some(Plus) if left == text || right == text => text,
             Some(Plus) => self.out.call_builtin("$add", &[left, right]),
-            Some(ShiftLeft | ShiftRight | UnsignedShiftRight) => self.out.call_builtin("$promote", &[left, left]),
+            Some(ShiftLeft | ShiftRight | UnsignedShiftRight) => {
+                self.out.call_builtin("$promote", &[left, left])
+            }
             _ => self.out.call_builtin("$promote", &[left, right]),
         }
     }
@@ -155,7 +160,8 @@ impl<'t> Lowering<'t> {
 
     fn ternary(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
         self.expression_in(node, Field::Condition, Expected::Nothing);
-        let arms = [Field::Consequence, Field::Alternative].map(|arm| self.expression_in(node, arm, expected));
+        let arms =
+            [Field::Consequence, Field::Alternative].map(|arm| self.expression_in(node, arm, expected));
         if expected.reads_value() { self.out.union(arms) } else { ExprId::UNKNOWN }
     }
 
@@ -203,7 +209,11 @@ fn literal_class(node: Node<'_>) -> Option<&'static str> {
         | Syntax::HexIntegerLiteral
         | Syntax::OctalIntegerLiteral
         | Syntax::BinaryIntegerLiteral => {
-            if node.text().ends_with(['l', 'L']) { "long" } else { "int" }
+            if node.text().ends_with(['l', 'L']) {
+                "long"
+            } else {
+                "int"
+            }
         }
         Syntax::DecimalFloatingPointLiteral | Syntax::HexFloatingPointLiteral => {
             if node.text().ends_with(['f', 'F']) { "float" } else { "double" }

@@ -51,7 +51,8 @@ impl Lowering<'_> {
 
     pub(super) fn written_methods(&self, class: DefId) -> Written {
         let facts = self.out.facts();
-        let methods = self.members_of(class).into_iter().map(|id| &facts[id]).filter(|it| it.kind.is_function());
+        let methods =
+            self.members_of(class).into_iter().map(|id| &facts[id]).filter(|it| it.kind.is_function());
         methods.map(|it| (facts[it.name].to_owned(), facts[it.parameters].len())).collect()
     }
 

@@ -36,7 +36,8 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn module_declaration(&mut self, node: Node<'t>) {
-        let names_types = matches!(node.kind(), Syntax::UsesModuleDirective | Syntax::ProvidesModuleDirective);
+        let names_types =
+            matches!(node.kind(), Syntax::UsesModuleDirective | Syntax::ProvidesModuleDirective);
         for child in node.children() {
             match child.kind() {
                 Syntax::Identifier | Syntax::ScopedIdentifier if names_types => {

@@ -58,7 +58,8 @@ impl<'t> Lowering<'t> {
     fn properties(&mut self, id: DefId, class: Node<'t>) -> Vec<Property<'t>> {
         let all_final = annotation(class, &["Value"]).is_some()
             || annotation(class, &["FieldDefaults"]).and_then(|it| option(it, "makeFinal")) == Some("true");
-        let defined: Vec<DefId> = self.members_of(id).into_iter().filter(|&it| self.out[it].kind == Kind::Field).collect();
+        let defined: Vec<DefId> =
+            self.members_of(id).into_iter().filter(|&it| self.out[it].kind == Kind::Field).collect();
         let components = class.fields(Field::Parameters).flat_map(Node::children).map(|it| (it, it));
         let fields = members(class).filter(|member| member.kind() == Syntax::FieldDeclaration);
         let declarators = fields.flat_map(|field| field.fields(Field::Declarator).map(move |it| (field, it)));
@@ -80,7 +81,9 @@ impl<'t> Lowering<'t> {
 
     fn accessors(&mut self, id: DefId, class: Node<'t>, property: &Property<'t>, written: &Written) {
         let style = |key| {
-            [property.declaration, class].into_iter().find_map(|it| option(annotation(it, &["Accessors"])?, key))
+            [property.declaration, class]
+                .into_iter()
+                .find_map(|it| option(annotation(it, &["Accessors"])?, key))
         };
         let is_fluent = style("fluent") == Some("true");
         let is_chained = style("chain").map_or(is_fluent, |chain| chain == "true");
@@ -103,7 +106,9 @@ impl<'t> Lowering<'t> {
             let (wither, own) = (prefixed("with", stem.unwrap_or(name)), self.out.add(Expr::Definition(id)));
             generated.extend(self.generate_method(written, &wither, property.id, &field, own));
         }
-        generated.into_iter().for_each(|method| self.out[method].flags.set(Flags::STATIC, property.is_static));
+        generated
+            .into_iter()
+            .for_each(|method| self.out[method].flags.set(Flags::STATIC, property.is_static));
     }
 
     fn constructors(&mut self, id: DefId, class: Node<'t>, properties: &[Property<'t>], written: &Written) {
@@ -132,7 +137,8 @@ impl<'t> Lowering<'t> {
     /// named like a field counts as that field.
     fn builder_of_method(&mut self, id: DefId, method: Node<'t>, options: Node<'t>, written: &Written) {
         let start = method.field(Field::Name).map(Node::start);
-        let Some(defined) = self.members_of(id).into_iter().find(|&it| Some(self.out[it].offset) == start) else {
+        let Some(defined) = self.members_of(id).into_iter().find(|&it| Some(self.out[it].offset) == start)
+        else {
             return;
         };
         let facts = self.out.facts();
@@ -149,12 +155,20 @@ impl<'t> Lowering<'t> {
                 is_initialised: false,
             })
         };
-        let properties: Vec<_> = facts[facts[defined].parameters].iter().zip(declarations).filter_map(property).collect();
+        let properties: Vec<_> =
+            facts[facts[defined].parameters].iter().zip(declarations).filter_map(property).collect();
         let built = self.out[defined].declared.unwrap_or_else(|| self.out.add(Expr::Definition(id)));
         self.builder(id, options, &properties, built, written);
     }
 
-    fn builder(&mut self, id: DefId, options: Node<'t>, properties: &[Property<'t>], built: ExprId, written: &Written) {
+    fn builder(
+        &mut self,
+        id: DefId,
+        options: Node<'t>,
+        properties: &[Property<'t>],
+        built: ExprId,
+        written: &Written,
+    ) {
         let builder = self.builder_class(id, options);
         let returned = self.out.add(Expr::Definition(builder));
         let factory = option(options, "builderMethodName").unwrap_or("builder");
@@ -168,9 +182,21 @@ impl<'t> Lowering<'t> {
         let own = self.out.add(Expr::This(builder));
         let prefix = option(options, "setterPrefix").unwrap_or("");
         self.in_class(builder, |this| {
-            this.generate_method(&written, option(options, "buildMethodName").unwrap_or("build"), id, &[], built);
+            this.generate_method(
+                &written,
+                option(options, "buildMethodName").unwrap_or("build"),
+                id,
+                &[],
+                built,
+            );
             for property in properties {
-                this.generate_method(&written, &prefixed(prefix, property.name), property.id, &[property.id], own);
+                this.generate_method(
+                    &written,
+                    &prefixed(prefix, property.name),
+                    property.id,
+                    &[property.id],
+                    own,
+                );
                 let Some(singular) = annotation(property.declaration, &["Singular"]) else { continue };
                 this.generate_method(&written, &prefixed("clear", property.name), property.id, &[], own);
                 let one = option(singular, "value").map_or_else(|| singular_of(property.name), str::to_owned);
@@ -207,7 +233,9 @@ impl<'t> Lowering<'t> {
 /// The member declarations of a class or enum.
 fn members(class: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let body = class.field(Field::Body);
-    body.map(|body| body.child(Syntax::EnumBodyDeclarations).unwrap_or(body)).into_iter().flat_map(Node::children)
+    body.map(|body| body.child(Syntax::EnumBodyDeclarations).unwrap_or(body))
+        .into_iter()
+        .flat_map(Node::children)
 }
 
 /// The annotation of a declaration that has the earliest of `names`.
@@ -235,8 +263,17 @@ fn prefixed(verb: &str, name: &str) -> String {
 }
 
 fn singular_of(plural: &str) -> String {
-    const ENDINGS: &[(&str, &str)] =
-        &[("ies", "y"), ("sses", "ss"), ("tuses", "tus"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("ren", ""), ("s", "")];
-    let singular = ENDINGS.iter().find_map(|(many, one)| Some(format!("{}{one}", plural.strip_suffix(many)?)));
+    const ENDINGS: &[(&str, &str)] = &[
+        ("ies", "y"),
+        ("sses", "ss"),
+        ("tuses", "tus"),
+        ("xes", "x"),
+        ("ches", "ch"),
+        ("shes", "sh"),
+        ("ren", ""),
+        ("s", ""),
+    ];
+    let singular =
+        ENDINGS.iter().find_map(|(many, one)| Some(format!("{}{one}", plural.strip_suffix(many)?)));
     singular.unwrap_or_else(|| plural.to_owned())
 }

@@ -132,8 +132,9 @@ impl<'t> Lowering<'t> {
         let start = super::modifiers::start_after_annotations(declaration);
         self.out[id].span = declaration.span();
         self.out[id].signature = Span::new(start, declaration.span_before(body).end);
-        self.out[id].doc =
-            self.tree.doc_before(declaration.start(), |text| text.starts_with("/**") || text.starts_with("///"));
+        self.out[id].doc = self
+            .tree
+            .doc_before(declaration.start(), |text| text.starts_with("/**") || text.starts_with("///"));
     }
 
     pub(super) fn refer(&mut self, token: Node<'t>, role: Role, expression: ExprId, call: Option<ExprId>) {

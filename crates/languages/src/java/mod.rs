@@ -26,8 +26,24 @@ pub(crate) static FAMILY: Family = Family {
     lower: lower::lower,
     rules: || Box::new(rules::JavaRules::default()),
     preludes: preludes![
-        "annotation", "atomic", "builtins", "charset", "concurrent", "file", "function", "io", "lang", "math", "net", "nio",
-        "ref", "reflect", "regex", "stream", "time", "util"
+        "annotation",
+        "atomic",
+        "builtins",
+        "charset",
+        "concurrent",
+        "file",
+        "function",
+        "io",
+        "lang",
+        "math",
+        "net",
+        "nio",
+        "ref",
+        "reflect",
+        "regex",
+        "stream",
+        "time",
+        "util"
     ],
 };
 

@@ -14,6 +14,7 @@ static DIALECT: Dialect = Dialect {
     implicit_this: true,
     overloads_are_symbols: true,
     root_class: Some("Object"),
+    tuple_class: Some("$Array"),
     constructors: &[super::CONSTRUCTOR],
     ..Dialect::PLAIN
 };
@@ -99,7 +100,8 @@ impl Rules for JavaRules {
             return Some(Conversion::Widening);
         }
         let is_number = !matches!(primitive, "boolean" | "char");
-        let is_supertype = matches!(to, "Object" | "Comparable" | "Serializable") || is_number && to == "Number";
+        let is_supertype =
+            matches!(to, "Object" | "Comparable" | "Serializable") || is_number && to == "Number";
         (to == boxed || is_supertype).then_some(Conversion::Boxing)
     }
 }

@@ -12,17 +12,18 @@ const LABEL: Spaces = Spaces::MACRO;
 impl<'t> Lowering<'t> {
     pub(super) fn statement(&mut self, node: Node<'t>) {
         match node.kind() {
-            Syntax::Block
-            | Syntax::ConstructorBody
-            | Syntax::ForStatement
-            | Syntax::CatchClause => self.in_block(|this| this.children(node)),
+            Syntax::Block | Syntax::ConstructorBody | Syntax::ForStatement | Syntax::CatchClause => {
+                self.in_block(|this| this.children(node))
+            }
             Syntax::TryWithResourcesStatement => self.try_with_resources(node),
             Syntax::LocalVariableDeclaration => self.local_variables(node),
             Syntax::Resource if node.field(Field::Name).is_some() => self.local_variables(node),
             Syntax::CatchFormalParameter => self.caught(node),
             Syntax::EnhancedForStatement => self.for_each(node),
             Syntax::IfStatement | Syntax::WhileStatement => self.conditional(node),
-            Syntax::TypePattern | Syntax::RecordPattern | Syntax::RecordPatternComponent => self.pattern(node),
+            Syntax::TypePattern | Syntax::RecordPattern | Syntax::RecordPatternComponent => {
+                self.pattern(node)
+            }
             Syntax::ExplicitConstructorInvocation => self.constructor_call(node),
             Syntax::ReturnStatement => {
                 let value = node.first().map(|value| self.expression(value, self.returns.expected));
@@ -32,7 +33,7 @@ impl<'t> Lowering<'t> {
             Syntax::LabeledStatement => self.in_block(|this| {
                 for child in node.children() {
                     match child.kind() {
-                        Syntax::Identifier => drop(this.define(child, Kind::Variable, LABEL)),
+                        Syntax::Identifier => _ = this.define(child, Kind::Variable, LABEL),
                         _ => this.visit(child),
                     }
                 }
@@ -42,7 +43,7 @@ impl<'t> Lowering<'t> {
                     self.name(label, LABEL, Role::Read);
                 }
             }
-            _ => drop(self.expression(node, Expected::Nothing)),
+            _ => _ = self.expression(node, Expected::Nothing),
         }
     }
 
@@ -206,7 +207,9 @@ impl<'t> Lowering<'t> {
 
 fn binds_when_true(condition: Node<'_>) -> bool {
     deeper(|| match condition.kind() {
-        Syntax::InstanceofExpression => condition.children().nth(2).is_some() || condition.has(Syntax::RecordPattern),
+        Syntax::InstanceofExpression => {
+            condition.children().nth(2).is_some() || condition.has(Syntax::RecordPattern)
+        }
         Syntax::ParenthesizedExpression => condition.children().any(binds_when_true),
         Syntax::BinaryExpression => condition.has(Syntax::And) && condition.children().any(binds_when_true),
         _ => false,

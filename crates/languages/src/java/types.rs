@@ -20,7 +20,8 @@ impl<'t> Lowering<'t> {
                 name
             }
             Syntax::ScopedTypeIdentifier | Syntax::ScopedIdentifier | Syntax::FieldAccess => {
- self.qualified_type(node, role, call) }
+                self.qualified_type(node, role, call)
+            }
             Syntax::GenericType => {
                 let base = node.first().map_or(ExprId::UNKNOWN, |base| self.called_type(base, role, call));
                 self.with_type_arguments(base, node.child(Syntax::TypeArguments))
@@ -63,7 +64,12 @@ impl<'t> Lowering<'t> {
 
     pub(super) fn with_type_arguments(&mut self, base: ExprId, arguments: Option<Node<'t>>) -> ExprId {
         let arguments = arguments.map(|list| self.types(list, Role::Type)).unwrap_or_default();
-        if arguments.is_empty() { base } else { self.out.apply(base, &arguments) }
+        // With nothing but `?`, the arguments are their bounds, as those of a raw type are.
+        if arguments.iter().all(|&it| it == ExprId::UNKNOWN) {
+            base
+        } else {
+            self.out.apply(base, &arguments)
+        }
     }
 
     pub(super) fn array_of(&mut self, element: ExprId) -> ExprId {

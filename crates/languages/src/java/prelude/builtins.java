@@ -1,19 +1,19 @@
 // What the language has without declaring it: primitives, arrays and operators.
 package java.$builtins;
 
-class boolean {}
-class byte {}
-class char {}
-class short {}
-class int {}
-class long {}
-class float {}
-class double {}
+final class boolean {}
+final class byte {}
+final class char {}
+final class short {}
+final class int {}
+final class long {}
+final class float {}
+final class double {}
 
-class $Array<E> implements Cloneable, java.io.Serializable {
-    int length;
+final class $Array<E> implements Cloneable, java.io.Serializable {
+    public int length;
     E $element;
-    $Array<E> clone();
+    public $Array<E> clone();
     java.util.Iterator<E> iterator();
 }
 
