@@ -6,7 +6,7 @@ use crowfly_facts::Flags;
 
 use crate::calls::{Passed, Slot};
 use crate::evaluator::Evaluator;
-use crate::types::{Signature, Type};
+use crate::types::{Bindings, Signature, Type};
 use crate::{FileId, Symbol};
 
 pub(crate) use fit::Fit;
@@ -53,33 +53,40 @@ impl<'p> Evaluator<'p> {
         all: Vec<Signature<'p>>,
         arguments: &[Passed<'p>],
     ) -> Vec<Signature<'p>> {
-        let mut countable: Vec<&Signature> =
-            all.iter().filter(|it| self.takes_count(it, arguments)).collect();
+        let rivals = self.countable(all, arguments);
+        if rivals.len() <= 1 {
+            return rivals;
+        }
         if self.dialect.dynamic && !self.dialect.overloads_are_symbols {
-            let fits =
-                |it: &&&Signature<'p>| countable.len() == 1 || self.reading(it, arguments, true).is_some();
-            let first = countable.iter().find(fits).or(countable.last()).copied();
-            return first.or(all.last()).cloned().into_iter().collect();
+            let first = rivals.iter().find(|it| self.reading(it, arguments, true).is_some());
+            return first.or(rivals.last()).cloned().into_iter().collect();
         }
-        if countable.is_empty() {
-            countable.extend(&all);
+        let readings: Vec<Reading> = rivals.iter().flat_map(|it| self.readings(it, arguments)).collect();
+        let chosen: Vec<Signature> = self.unbeaten(&readings, arguments).into_iter().cloned().collect();
+        if chosen.is_empty() { rivals } else { chosen }
+    }
+
+    /// The signatures that take this many arguments, unless that is none, and are not overridden.
+    pub(crate) fn countable(
+        &self,
+        mut all: Vec<Signature<'p>>,
+        arguments: &[Passed<'p>],
+    ) -> Vec<Signature<'p>> {
+        if all.iter().any(|it| self.takes_count(it, arguments)) {
+            all.retain(|it| self.takes_count(it, arguments));
         }
-        if self.dialect.overloads_are_symbols && countable.len() <= MAX_RIVALS {
-            countable = self.without_overridden(countable);
+        if self.dialect.overloads_are_symbols && all.len() <= MAX_RIVALS {
+            self.without_overridden(all)
+        } else {
+            all
         }
-        let mut chosen = Vec::new();
-        if countable.len() > 1 {
-            let readings = countable.iter().flat_map(|it| self.readings(it, arguments));
-            chosen = self.unbeaten(&readings.collect::<Vec<_>>(), arguments);
-        }
-        if chosen.is_empty() { countable } else { chosen }.into_iter().cloned().collect()
     }
 
     /// Signatures come nearest first, so one that repeats an earlier one's parameters is overridden.
-    fn without_overridden<'a>(&self, all: Vec<&'a Signature<'p>>) -> Vec<&'a Signature<'p>> {
-        let mut kept: Vec<&Signature> = Vec::new();
+    fn without_overridden(&self, all: Vec<Signature<'p>>) -> Vec<Signature<'p>> {
+        let mut kept: Vec<Signature> = Vec::new();
         for further in all {
-            let overrides = |nearer: &&Signature<'p>| {
+            let overrides = |nearer: &Signature<'p>| {
                 self.member_of(nearer.symbol) != self.member_of(further.symbol)
                     && self.has_same_parameters(
                         (nearer.symbol, &nearer.bindings),
@@ -126,6 +133,28 @@ impl<'p> Evaluator<'p> {
         }
         reading.expected.extend(self.parameters(signature).last().filter(|_| is_spread).map(taken_by));
         Some(reading)
+    }
+
+    /// The type that a parameter takes a value as. An array that has a variadic parameter to itself
+    /// is the whole of it.
+    pub(crate) fn taken_as(
+        &self,
+        parameter: Symbol,
+        bindings: &Bindings<'p>,
+        value: &Type<'p>,
+        is_alone: bool,
+    ) -> Type<'p> {
+        if is_alone
+            && self.dialect.overloads_are_symbols
+            && self.has_flag(parameter, Flags::VARIADIC)
+            && !value.is_vague()
+        {
+            let whole = self.whole_parameter_type(parameter, bindings);
+            if self.fit(value, &whole) > Fit::No {
+                return whole;
+            }
+        }
+        self.parameter_type(parameter, bindings)
     }
 
     fn unbeaten<'a>(&self, readings: &[Reading<'a, 'p>], arguments: &[Passed<'p>]) -> Vec<&'a Signature<'p>> {

@@ -75,7 +75,10 @@ impl<'t> Lowering<'t> {
         let mut parameters = Vec::new();
         for group in declaration.fields(Field::TypeParameters).flat_map(Node::children) {
             let constraint = self.type_in(group, Field::Type);
-            let bases = self.out.expressions([constraint]);
+            let is_open = group
+                .field(Field::Type)
+                .is_none_or(|it| matches!(it.text(), "any" | "comparable" | "interface{}"));
+            let bases = self.out.expressions(Some(constraint).filter(|_| !is_open));
             for name in group.fields(Field::Name) {
                 let id = self.define(name, Kind::TypeParameter, Spaces::TYPE);
                 self.out[id].bases = bases;

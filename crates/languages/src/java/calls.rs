@@ -4,6 +4,7 @@ use crowfly_facts::{
     Argument, ArgumentKind, DefId, Expr, ExprId, Flags, Kind, List, Role, ScopeKind, Spaces,
 };
 
+use super::expressions::is_type_like;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Expected, Lowering, Results};
 
@@ -26,7 +27,7 @@ impl<'t> Lowering<'t> {
         let callee = self.with_type_arguments(method, node.field(Field::TypeArguments));
         let call = self.out.reserve();
         self.refer(name, Role::Call, method, Some(call));
-        let arguments = self.arguments(call, node.field(Field::Arguments), expected);
+        let arguments = self.arguments(call, node, expected);
         self.out.fill(call, Expr::Call { callee, arguments })
     }
 
@@ -41,7 +42,7 @@ impl<'t> Lowering<'t> {
             (Some(written), None) => self.called_type(written, Role::Call, Some(call)),
             (None, _) => ExprId::UNKNOWN,
         };
-        let arguments = self.arguments(call, node.field(Field::Arguments), expected);
+        let arguments = self.arguments(call, node, expected);
         self.out.fill(call, Expr::New { class, arguments });
         node.child(Syntax::ClassBody).map_or(call, |body| self.anonymous_class(class, body))
     }
@@ -70,18 +71,13 @@ impl<'t> Lowering<'t> {
         let callee = self.out.add(Expr::Constructor(constructed));
         let call = self.out.reserve();
         self.refer(keyword, Role::Call, callee, Some(call));
-        let arguments = self.arguments(call, node.field(Field::Arguments), Expected::Nothing);
+        let arguments = self.arguments(call, node, Expected::Nothing);
         self.out.fill(call, Expr::Call { callee, arguments });
     }
 
-    /// What is expected of the call's result is passed along only where a lambda may need it.
-    pub(super) fn arguments(
-        &mut self,
-        call: ExprId,
-        list: Option<Node<'t>>,
-        expected: Expected,
-    ) -> List<Argument> {
-        let Some(list) = list else { return List::EMPTY };
+    /// What is expected of the call's result is passed along only where it may decide a type.
+    pub(super) fn arguments(&mut self, call: ExprId, node: Node<'t>, expected: Expected) -> List<Argument> {
+        let Some(list) = node.field(Field::Arguments) else { return List::EMPTY };
         let mut arguments: Vec<Argument> = list
             .children()
             .enumerate()
@@ -91,7 +87,7 @@ impl<'t> Lowering<'t> {
                 self.expression(argument, expected).into()
             })
             .collect();
-        if holds_lambda(list, MAX_TARGET_DEPTH)
+        if (holds_lambda(list, MAX_TARGET_DEPTH) || expected.reads_value() && is_bare_factory(node, list))
             && let Some(value) = self.expectation(expected)
         {
             arguments.push(Argument { kind: ArgumentKind::Expected, value });
@@ -188,4 +184,11 @@ fn holds_lambda(arguments: Node<'_>, depth: usize) -> bool {
         }
         _ => false,
     })
+}
+
+/// A call such as `toList()` or `Optional.empty()`, which has only its place to take a type from.
+fn is_bare_factory(call: Node<'_>, arguments: Node<'_>) -> bool {
+    call.kind() == Syntax::MethodInvocation
+        && arguments.first().is_none()
+        && call.field(Field::Object).is_none_or(|it| it.kind() == Syntax::Identifier && is_type_like(it))
 }

@@ -233,9 +233,9 @@ impl<'t> Lowering<'t> {
         self.out[id].declared = Some(own);
         self.describe(id, node, node.field(Field::Body));
         self.annotations(node);
-        if let Some(list) = node.field(Field::Arguments) {
+        if node.field(Field::Arguments).is_some() {
             let call = self.out.reserve();
-            let arguments = self.arguments(call, Some(list), Expected::Nothing);
+            let arguments = self.arguments(call, node, Expected::Nothing);
             self.out.fill(call, Expr::New { class: own, arguments });
         }
         if let Some(body) = node.field(Field::Body) {

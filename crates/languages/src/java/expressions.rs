@@ -76,10 +76,10 @@ impl<'t> Lowering<'t> {
     pub(super) fn receiver(&mut self, access: Node<'t>, object: Node<'t>) -> ExprId {
         let base = match object.kind() {
             Syntax::Identifier | Syntax::FieldAccess => {
-                let last_word = object.field(Field::Field).unwrap_or(object).text();
-                let is_type_like =
-                    last_word.starts_with(char::is_uppercase) && last_word.contains(char::is_lowercase);
-                self.variable(object, QUALIFIER, if is_type_like { Role::Type } else { Role::Read })
+                let spaces = if self.is_variable(object) { Spaces::VALUE } else { QUALIFIER };
+                let is_type =
+                    spaces == QUALIFIER && is_type_like(object.field(Field::Field).unwrap_or(object));
+                self.variable(object, spaces, if is_type { Role::Type } else { Role::Read })
             }
             _ => self.expression(object, Expected::Anything),
         };
@@ -88,6 +88,17 @@ impl<'t> Lowering<'t> {
         }
         let around = self.class_around(object);
         self.out.add(around.map_or(Expr::Instance(base), Expr::Super))
+    }
+
+    /// A variable obscures a type of its name, even a nearer one.
+    fn is_variable(&mut self, word: Node<'t>) -> bool {
+        if word.kind() != Syntax::Identifier || !word.text().starts_with(char::is_uppercase) {
+            return false;
+        }
+        let name = self.out.intern(word.text());
+        let mut around =
+            self.out.facts().scope_chain(self.out.scope).filter_map(|it| self.out.binding_in(it, name));
+        around.any(|id| self.out[id].spaces == Spaces::VALUE)
     }
 
     fn variable(&mut self, node: Node<'t>, spaces: Spaces, role: Role) -> ExprId {
@@ -198,6 +209,11 @@ impl<'t> Lowering<'t> {
         let applied = self.out.apply(class, &named);
         self.out.add(Expr::Instance(applied))
     }
+}
+
+/// Whether a word is written as types are. This decides how a use is listed, never what it means.
+pub(super) fn is_type_like(word: Node<'_>) -> bool {
+    word.text().starts_with(char::is_uppercase) && word.text().contains(char::is_lowercase)
 }
 
 fn literal_class(node: Node<'_>) -> Option<&'static str> {

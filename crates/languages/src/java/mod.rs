@@ -43,7 +43,17 @@ pub(crate) static FAMILY: Family = Family {
         "regex",
         "stream",
         "time",
-        "util"
+        "util",
+        "libraries/guava",
+        "libraries/junit4",
+        "libraries/junit5",
+        "libraries/mockito",
+        "libraries/reactor",
+        "libraries/spring-context",
+        "libraries/spring-domain",
+        "libraries/spring-http",
+        "libraries/spring-jpa",
+        "libraries/spring-repository"
     ],
 };
 

@@ -10,6 +10,8 @@ public class File implements Comparable<File>, Serializable {
     public static final String separator, pathSeparator;
     public static final char separatorChar;
     public static File createTempFile(Object... any);
+    public boolean createNewFile();
+    public boolean delete();
     public boolean exists();
     public File getAbsoluteFile();
     public String getAbsolutePath();
@@ -20,6 +22,7 @@ public class File implements Comparable<File>, Serializable {
     public File getParentFile();
     public String getPath();
     public boolean isDirectory();
+    public boolean isFile();
     public long lastModified();
     public long length();
     public File[] listFiles(Object... filter);

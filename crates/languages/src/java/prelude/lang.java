@@ -290,6 +290,8 @@ public final class Class<T> implements Type, GenericDeclaration, Serializable {
     public Method[] getMethods();
     public int getModifiers();
     public String getName();
+    public Package getPackage();
+    public String getPackageName();
     public java.net.URL getResource(String name);
     public InputStream getResourceAsStream(String name);
     public String getSimpleName();
@@ -302,6 +304,8 @@ public final class Class<T> implements Type, GenericDeclaration, Serializable {
     public boolean isPrimitive();
     public T newInstance();
 }
+
+public class Package { public String getName(); }
 
 public abstract class ClassLoader {
     public ClassLoader getParent();
@@ -324,6 +328,8 @@ public class Thread implements Runnable {
     public ClassLoader getContextClassLoader();
     public long getId();
     public String getName();
+    public boolean isAlive();
+    public boolean isInterrupted();
     public void run();
     public void start();
 }

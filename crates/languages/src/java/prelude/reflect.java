@@ -60,6 +60,7 @@ public abstract class Executable extends AccessibleObject implements Member, Gen
 public final class Method extends Executable {
     public Type getGenericReturnType();
     public Class<Object> getReturnType();
+    public boolean isBridge();
     public Object invoke(Object... any);
 }
 

@@ -78,6 +78,7 @@ interface PrimitiveStream<P, Boxed, S> extends BaseStream<Boxed, S> {
     IntStream mapToInt(ToIntFunction<P> function);
     LongStream mapToLong(ToLongFunction<P> function);
     <R> Stream<R> mapToObj(Function<P, R> function);
+    S peek(Consumer<P> action);
     S skip(long count);
     S sorted();
     P sum();
