@@ -4,7 +4,8 @@
 //! walks tree-sitter's tree once into a flat table of those enums, so lowering matches on plain
 //! values and visits children without cursors or allocation.
 
-use crowfly_facts::{Builder, Span};
+use crowfly_facts::{Builder, ExprId, FileFacts, Role, Spaces, Span};
+use rustc_hash::FxHashSet;
 use tree_sitter::{Language, Parser};
 
 /// Runs one step of a recursive walk on a stack that grows, so that deep nesting cannot overflow it.
@@ -14,8 +15,9 @@ pub(crate) fn deeper<T>(step: impl FnOnce() -> T) -> T {
 
 /// Declares the enums `Syntax` and `Field`, and `Node` and `Tree` for them.
 ///
-/// A node or field is its name in the grammar, in camel case. Any other named node is
-/// `Syntax::Other`. Keywords and punctuation are left out of the tree unless `tokens` lists them.
+/// A node or field is its name in the grammar, in camel case. What could not be parsed is a
+/// `Syntax::Error`, and any other named node is `Syntax::Other`. Keywords and punctuation are left
+/// out of the tree unless `tokens` lists them.
 ///
 /// ```text
 /// grammar! {
@@ -33,7 +35,7 @@ macro_rules! grammar {
         fields: [$($field:ident),* $(,)?] $(,)?
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(super) enum Syntax { Other, $($node,)* $($token,)* }
+        pub(super) enum Syntax { Other, Error, $($node,)* $($token,)* }
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(super) enum Field { $($field,)* }
@@ -44,6 +46,7 @@ macro_rules! grammar {
         impl $crate::syntax::Grammar for Syntax {
             type Field = Field;
             const OTHER: Self = Self::Other;
+            const ERROR: Self = Self::Error;
 
             fn tables() -> &'static $crate::syntax::Tables<Self> {
                 static TABLES: std::sync::OnceLock<$crate::syntax::Tables<Syntax>> = std::sync::OnceLock::new();
@@ -65,6 +68,7 @@ pub(crate) use grammar;
 pub(crate) trait Grammar: Copy + Eq + 'static {
     type Field: Copy + Eq;
     const OTHER: Self;
+    const ERROR: Self;
 
     fn tables() -> &'static Tables<Self>;
 }
@@ -169,6 +173,19 @@ impl<'t, G: Grammar> Tree<'t, G> {
         doc
     }
 
+    /// Makes a reference of each word that lowering stepped over because of a syntax error.
+    pub(crate) fn refer_to_strays(&self, builder: &mut Builder, is_word: impl Fn(G) -> bool) {
+        let facts = builder.facts();
+        if facts.problems.is_empty() {
+            return;
+        }
+        let known = accounted(facts);
+        let nodes = (0..self.entries.len() as u32).map(|index| Node { tree: self, index });
+        nodes
+            .filter(|it| is_word(it.kind()) && !known.contains(&it.start()))
+            .for_each(|it| it.refer_loosely(builder));
+    }
+
     fn flatten(&mut self, mut cursor: tree_sitter::TreeCursor<'_>) {
         let mut open = Vec::new();
         loop {
@@ -199,9 +216,16 @@ impl<'t, G: Grammar> Tree<'t, G> {
         }
         let field = cursor.field_id().and_then(|id| tables.fields[usize::from(id.get())]);
         let after = self.entries.len() as u32 + 1;
-        self.entries.push(Entry { kind: kind.unwrap_or(G::OTHER), field, named, span, after });
+        let kind = kind.unwrap_or(if node.is_error() { G::ERROR } else { G::OTHER });
+        self.entries.push(Entry { kind, field, named, span, after });
         named
     }
+}
+
+/// Where each token starts that is a definition or a reference.
+fn accounted(facts: &FileFacts) -> FxHashSet<u32> {
+    let defined = facts.definitions().map(|(_, definition)| definition.offset);
+    defined.chain(facts.references.iter().map(|reference| reference.offset)).collect()
 }
 
 fn first_error(mut node: tree_sitter::Node<'_>) -> Option<tree_sitter::Node<'_>> {
@@ -258,6 +282,16 @@ impl<'t, G: Grammar> Node<'t, G> {
         Span::new(self.start(), self.start() + head.trim_end().len() as u32)
     }
 
+    /// Records a word that a syntax error has cut loose. After a dot it may be any member.
+    pub(crate) fn refer_loosely(self, builder: &mut Builder) {
+        let before = self.tree.text.get(..self.start() as usize).unwrap_or_default();
+        let expression = match before.trim_end().ends_with('.') {
+            true => builder.member(ExprId::UNKNOWN, self.text(), Spaces::all()),
+            false => builder.name(self.text(), Spaces::all()),
+        };
+        builder.refer(self.text(), self.start(), Role::Read, expression, None);
+    }
+
     /// Its named children.
     pub(crate) fn children(self) -> impl Iterator<Item = Self> {
         self.children_and_tokens().filter(|child| child.entry().named)
@@ -298,4 +332,22 @@ impl<'t, G: Grammar> Node<'t, G> {
     fn entry(self) -> &'t Entry<G> {
         &self.tree.entries[self.index as usize]
     }
+}
+
+/// The words of `text` that the grammar takes for identifiers, but that `facts` neither define nor use.
+#[cfg(test)]
+pub(crate) fn unaccounted<'t, G: Grammar>(text: &'t str, facts: &FileFacts) -> Vec<&'t str> {
+    let mut parser = Parser::new();
+    parser.set_language(&G::tables().language).unwrap();
+    let tree = parser.parse(text, None).unwrap();
+    let known = accounted(facts);
+    let (mut pending, mut missed) = (vec![tree.root_node()], Vec::new());
+    while let Some(node) = pending.pop() {
+        pending.extend(node.named_children(&mut node.walk()));
+        let is_word = node.child_count() == 0 && node.kind().ends_with("identifier") && !node.is_missing();
+        if is_word && !known.contains(&(node.start_byte() as u32)) {
+            missed.push(&text[node.byte_range()]);
+        }
+    }
+    missed
 }

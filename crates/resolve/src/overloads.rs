@@ -2,11 +2,11 @@
 
 mod fit;
 
-use crowfly_facts::Flags;
+use crowfly_facts::{Flags, Kind};
 
-use crate::calls::{Passed, Slot};
+use crate::calls::{Callee, Passed, Slot};
 use crate::evaluator::Evaluator;
-use crate::types::{Bindings, Signature, Type};
+use crate::types::{Bindings, Signature, Site, Type};
 use crate::{FileId, Symbol};
 
 pub(crate) use fit::Fit;
@@ -45,6 +45,23 @@ impl<'p> Evaluator<'p> {
             all.retain(is_accessible);
         }
         all
+    }
+
+    /// Whether a call does not suit the only method that it could mean, whose class inherits from a
+    /// library that may have another of the name.
+    pub(crate) fn may_call_unseen_overload(&self, method: Symbol, call: Site) -> bool {
+        let is_open = self.dialect.overloads_are_symbols
+            && self.definition(method).kind == Kind::Method
+            && !self.is_prelude(method)
+            && self.has_foreign_base(method);
+        let suits = |callee: &Callee<'p>| {
+            let Callee::Known(signatures) = callee else { return true };
+            let arguments = self.arguments(call);
+            signatures
+                .iter()
+                .any(|it| self.takes_count(it, &arguments) && self.readings(it, &arguments).next().is_some())
+        };
+        is_open && !self.callees(call).iter().any(suits)
     }
 
     /// The signatures that the arguments may select; more than one if they cannot tell.

@@ -5,7 +5,7 @@ crate::syntax::grammar! {
     nodes: [
         ArrayType, AssignmentStatement, BinaryExpression, Block, CallExpression, ChannelType,
         CommunicationCase, CompositeLiteral, ConstDeclaration, ConstSpec, DecStatement, DefaultCase, Dot,
-        ExpressionCase, ExpressionList, ExpressionSwitchStatement, False, FieldDeclaration, FloatLiteral, ForStatement,
+        ExpressionCase, ExpressionList, ExpressionSwitchStatement, False, FieldDeclaration, FieldIdentifier, FloatLiteral, ForStatement,
         FuncLiteral, FunctionDeclaration, FunctionType, GenericType, Identifier, IfStatement,
         ImaginaryLiteral, ImplicitLengthArrayType, ImportSpec, IncStatement, IndexExpression, IntLiteral,
         InterfaceType, InterpretedStringLiteral, Iota, KeyedElement, LabelName,

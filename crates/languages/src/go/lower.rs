@@ -42,6 +42,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
         extensions: FxHashMap::default(),
     };
     lowering.children(tree.root());
+    tree.refer_to_strays(&mut lowering.out, is_word);
     lowering.out.finish()
 }
 
@@ -66,6 +67,10 @@ impl<'t> Lowering<'t> {
             Syntax::MethodDeclaration => self.method(node),
             Syntax::TypeDeclaration => self.type_declaration(node),
             Syntax::VarDeclaration | Syntax::ConstDeclaration => self.value_declaration(node),
+            Syntax::Error => node.children().for_each(|child| match child.kind() {
+                kind if is_word(kind) => child.refer_loosely(&mut self.out),
+                _ => self.visit(child),
+            }),
             _ => self.statement(node),
         });
     }
@@ -175,4 +180,11 @@ fn usual_name(specifier: &str) -> &str {
         |part: &str| part.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok_and(|it| it > 1));
     let last = specifier.rsplit('/').find(|part| !is_version(part)).unwrap_or(specifier);
     last.split(['.', '-']).find(|&word| word != "go").unwrap_or(last)
+}
+
+fn is_word(kind: Syntax) -> bool {
+    matches!(
+        kind,
+        Syntax::Identifier | Syntax::TypeIdentifier | Syntax::FieldIdentifier | Syntax::PackageIdentifier
+    )
 }

@@ -11,6 +11,8 @@ mod lower;
 mod modules;
 mod rules;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use crate::{Family, Language};

@@ -11,6 +11,7 @@ const LABEL: Spaces = Spaces::MACRO;
 impl<'t> Lowering<'t> {
     pub(super) fn statement(&mut self, node: Node<'t>) {
         match node.kind() {
+            Syntax::IfStatement if node.field(Field::Initializer).is_none() => self.children(node),
             Syntax::Block
             | Syntax::IfStatement
             | Syntax::ForStatement
@@ -83,7 +84,7 @@ impl<'t> Lowering<'t> {
         let values = [("__key", 0), ("__element", 1)].map(|(member, index)| {
             let stored = self.out.member(subject, member, Spaces::VALUE);
             let yielded = self.out.add(Expr::ParameterType { function: callback, index });
-            self.first_known([stored, yielded])
+            self.first_known([yielded, stored])
         });
         self.bind(node, &values);
     }

@@ -28,6 +28,7 @@ pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
     };
     lowering.package(tree.root().child(Syntax::PackageDeclaration), own_package);
     lowering.children(tree.root());
+    tree.refer_to_strays(&mut lowering.out, is_word);
     lowering.out.finish()
 }
 
@@ -95,6 +96,10 @@ impl<'t> Lowering<'t> {
             Syntax::FieldDeclaration | Syntax::ConstantDeclaration => self.fields(node),
             Syntax::EnumConstant => self.enum_constant(node),
             Syntax::Annotation | Syntax::MarkerAnnotation => self.annotation(node),
+            Syntax::Error => node.children().for_each(|child| match child.kind() {
+                kind if is_word(kind) => child.refer_loosely(&mut self.out),
+                _ => self.visit(child),
+            }),
             _ => self.statement(node),
         });
     }
@@ -170,4 +175,8 @@ impl<'t> Lowering<'t> {
             Expected::Returned(function) => self.out.add(Expr::ReturnType(function)),
         })
     }
+}
+
+fn is_word(kind: Syntax) -> bool {
+    matches!(kind, Syntax::Identifier | Syntax::TypeIdentifier)
 }

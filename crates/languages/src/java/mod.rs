@@ -11,6 +11,8 @@ mod lower;
 mod modifiers;
 mod rules;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use crate::{Family, Language};
