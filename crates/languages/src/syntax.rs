@@ -35,6 +35,7 @@ macro_rules! grammar {
         fields: [$($field:ident),* $(,)?] $(,)?
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(clippy::enum_variant_names, reason = "the names are the grammar's")]
         pub(super) enum Syntax { Other, Error, $($node,)* $($token,)* }
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
