@@ -136,9 +136,14 @@ pub(crate) struct Tree<'t, G: Grammar> {
 impl<'t, G: Grammar> Tree<'t, G> {
     /// Parses `text`, and records its comments and its first syntax error.
     pub(crate) fn parse(text: &'t str, builder: &mut Builder) -> Option<Self> {
+        Self::parse_as(text, text.as_bytes(), builder)
+    }
+
+    /// Like [`Self::parse`], but shows the grammar `shown`, which has the length of `text`.
+    pub(crate) fn parse_as(text: &'t str, shown: &[u8], builder: &mut Builder) -> Option<Self> {
         let mut parser = Parser::new();
         parser.set_language(&G::tables().language).ok()?;
-        let parsed = parser.parse(text, None)?;
+        let parsed = parser.parse(shown, None)?;
         if let Some(error) = first_error(parsed.root_node()) {
             builder.problem(error.start_byte() as u32, "syntax error");
         }

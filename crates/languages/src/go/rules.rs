@@ -64,7 +64,12 @@ impl Rules for GoRules {
             }
             _ => false,
         };
-        unnamed.find(has_name).unwrap_or(Imported::External)
+        // A syntax error may have hidden the name's declaration.
+        unnamed.find(has_name).unwrap_or(if facts.problems.is_empty() {
+            Imported::External
+        } else {
+            Imported::Unknown
+        })
     }
 
     /// Only the tests of a folder see its test files. A file for the importer's platform comes first.

@@ -9,6 +9,7 @@ mod imports;
 mod lombok;
 mod lower;
 mod modifiers;
+mod record_patterns;
 mod rules;
 mod statements;
 #[cfg(test)]

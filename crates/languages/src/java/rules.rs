@@ -70,8 +70,12 @@ impl Rules for JavaRules {
         }
     }
 
+    /// A syntax error may have hidden the name's declaration.
     fn unbound(&self, project: &dyn Project, from: FileId, name: &str) -> Imported {
-        self.import(project, from, name)
+        match self.import(project, from, name) {
+            Imported::External if !project.facts(from).problems.is_empty() => Imported::Unknown,
+            imported => imported,
+        }
     }
 
     /// Where several source roots declare one class, a file sees the nearest.

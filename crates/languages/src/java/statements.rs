@@ -141,7 +141,7 @@ impl<'t> Lowering<'t> {
     /// `component` is the record type around the pattern and the pattern's position in it.
     fn pattern_of(&mut self, node: Node<'t>, component: Option<(ExprId, u16)>) {
         let Some(written) = node.first() else { return };
-        let declared = (!self.is_inferred(written)).then(|| self.type_expression(written, Role::Type));
+        let declared = (!self.is_inferred(written)).then(|| self.pattern_type(written));
         let Some(rest) = node.children().nth(1) else { return };
         if node.kind() == Syntax::RecordPattern {
             for (part, index) in rest.children().zip(0..=u16::MAX) {
