@@ -146,10 +146,11 @@ bitflags! {
         const STATIC = 1 << 1;
         /// Hidden from glob imports and from subtypes, and never overridden.
         const PRIVATE = 1 << 2;
-        /// A parameter or field that may be left out.
+        /// A parameter or field that may be left out; a lambda whose result may be dropped.
         const OPTIONAL = 1 << 3;
         /// A parameter that takes the remaining positional arguments. `declared` is the type of
-        /// one of them, `value` the collection that the body sees.
+        /// one of them, `value` the collection that the body sees. On an unnamed function: it takes
+        /// whatever it is given, as a method reference does.
         const VARIADIC = 1 << 4;
         /// A parameter that only a keyword fills; with `VARIADIC`, all remaining keywords.
         const KEYWORD = 1 << 5;
@@ -171,5 +172,9 @@ bitflags! {
         const RECORD = 1 << 13;
         /// A test, by the conventions of its language.
         const TEST = 1 << 14;
+        /// A type that nothing extends.
+        const FINAL = 1 << 15;
+        /// An overload that only its own package may call.
+        const PACKAGE_PRIVATE = 1 << 16;
     }
 }

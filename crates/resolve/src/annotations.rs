@@ -69,6 +69,8 @@ impl<'p> Evaluator<'p> {
         let carries = || self.type_arguments(applied).any(|(_, argument)| self.carries_project(&argument));
         let types = meaning.hits.iter().map(|hit| match hit {
             Hit::Defined(defined) => self.defined_type(defined, applied),
+            // With type operators, a library's `DeepPartial<User>` may have the very members of `User`.
+            Hit::Unnamed(Type::Foreign(_)) if self.dialect.key_class.is_some() && carries() => Type::Unknown,
             Hit::Unnamed(Type::Foreign(foreign)) => {
                 Foreign::instance(foreign.name, foreign.carries || carries())
             }

@@ -37,6 +37,11 @@ pub(crate) enum Slot<'p> {
 
 impl<'p> Evaluator<'p> {
     pub(crate) fn arguments(&self, call: Site) -> Vec<Passed<'p>> {
+        self.some_arguments(call, |_| true)
+    }
+
+    /// The arguments that are not wanted stay unknown, because their types may be waiting for this call.
+    fn some_arguments(&self, call: Site, is_wanted: impl Fn(usize) -> bool) -> Vec<Passed<'p>> {
         let facts = self.facts(call.file);
         let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = facts[call.id] else {
             return Vec::new();
@@ -47,7 +52,10 @@ impl<'p> Evaluator<'p> {
             match argument.kind {
                 ArgumentKind::Expected => {}
                 ArgumentKind::Forwarded => passed.extend(self.forwarded(&value())),
-                _ => passed.push(Passed { slot: self.slot(call, index), value: value() }),
+                _ => {
+                    let value = if is_wanted(index) { value() } else { Type::Unknown };
+                    passed.push(Passed { slot: self.slot(call, index), value });
+                }
             }
         }
         passed
@@ -61,17 +69,21 @@ impl<'p> Evaluator<'p> {
         types.enumerate().map(|(index, value)| Passed { slot: Slot::Position(index), value }).collect()
     }
 
+    fn expected_result(&self, call: Site) -> Option<Type<'p>> {
+        let facts = self.facts(call.file);
+        let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = facts[call.id] else {
+            return None;
+        };
+        let expected = facts[arguments].last().filter(|it| it.kind == ArgumentKind::Expected)?;
+        Some(self.expand(&self.value(call.with(expected.value))))
+    }
+
     /// Solves what the arguments left open from the type that the result is expected to have.
     fn infer_from_expected(&self, call: Site, result: &Type<'p>, inference: &mut Inference<'p>) {
-        let facts = self.facts(call.file);
-        let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = facts[call.id] else { return };
-        let Some(expected) = facts[arguments].last().filter(|it| it.kind == ArgumentKind::Expected) else {
-            return;
-        };
         if !result.any(&mut |inner| matches!(inner, Type::Variable(it) if inference.get(*it).is_none())) {
             return;
         }
-        let expected = self.expand(&self.value(call.with(expected.value)));
+        let Some(expected) = self.expected_result(call) else { return };
         let result = match &expected {
             Type::Instance(class, _) => self.upcast(result, *class).map(|it| Type::Instance(*class, it)),
             _ => None,
@@ -108,7 +120,14 @@ impl<'p> Evaluator<'p> {
             (0, Type::Class(instance)) => Some(Callee::Opaque(self.forget_variables(instance))),
             (0, _) => None,
             (1, _) => Some(Callee::Known(signatures)),
-            _ => Some(Callee::Known(self.choose_overloads(signatures, &self.arguments(call)))),
+            _ => {
+                let rivals = self
+                    .countable(self.accessible(signatures, call.file), &self.some_arguments(call, |_| false));
+                Some(Callee::Known(match rivals.len() {
+                    1 => rivals,
+                    _ => self.choose_overloads(rivals, &self.arguments(call)),
+                }))
+            }
         }
     }
 
@@ -124,11 +143,15 @@ impl<'p> Evaluator<'p> {
 
     pub(crate) fn call_result(&self, call: Site) -> Type<'p> {
         let callees = self.callees(call);
-        Type::union(callees.iter().map(|callee| match callee {
-            Callee::Opaque(result) => result.clone(),
-            Callee::Known(signatures) => Type::union(
-                signatures.iter().map(|signature| self.result(signature, || self.arguments(call))),
-            ),
+        Type::union(callees.iter().map(|callee| {
+            match callee {
+                Callee::Opaque(result) => result.clone(),
+                Callee::Known(signatures) => Type::union(
+                    signatures
+                        .iter()
+                        .map(|signature| self.result(signature, Some(call), || self.arguments(call))),
+                ),
+            }
         }))
     }
 
@@ -138,16 +161,25 @@ impl<'p> Evaluator<'p> {
         let arguments: Vec<Passed> =
             positional.map(|(index, value)| Passed { slot: Slot::Position(index), value }).collect();
         let chosen = self.choose_overloads(self.signatures_of(callee, false), &arguments);
-        chosen.first().map_or(Type::Unknown, |signature| self.result(signature, || arguments))
+        chosen.first().map_or(Type::Unknown, |signature| self.result(signature, None, || arguments))
     }
 
-    fn result(&self, signature: &Signature<'p>, arguments: impl FnOnce() -> Vec<Passed<'p>>) -> Type<'p> {
+    fn result(
+        &self,
+        signature: &Signature<'p>,
+        call: Option<Site>,
+        arguments: impl FnOnce() -> Vec<Passed<'p>>,
+    ) -> Type<'p> {
         let bindings = self.call_bindings(signature);
         let result = self.return_type(signature, &bindings);
         if !result.has_variables() {
             return result;
         }
-        self.solve(&result, &self.infer(signature, &bindings, &arguments(), None), &bindings)
+        let mut inference = self.infer(signature, &bindings, &arguments(), None);
+        if let Some(call) = call {
+            self.infer_from_expected(call, &result, &mut inference);
+        }
+        self.solve(&result, &inference, &bindings)
     }
 
     /// The signature's bindings, with a variable for each type parameter that is left to infer.
@@ -173,7 +205,9 @@ impl<'p> Evaluator<'p> {
                     && !is_skipped
                     && let Some(parameter) = self.parameter_for(signature, argument.slot)
                 {
-                    self.unify(&self.parameter_type(parameter, bindings), &argument.value, &mut inference);
+                    let is_alone = arguments.len() == self.parameters(signature).count();
+                    let pattern = self.taken_as(parameter, bindings, &argument.value, is_alone);
+                    self.unify(&pattern, &argument.value, &mut inference);
                 }
             }
         }
@@ -224,7 +258,8 @@ impl<'p> Evaluator<'p> {
             if !declared.has_variables() {
                 return declared;
             }
-            let mut inference = self.infer(signature, &bindings, &self.arguments(call), Some(index));
+            let others = self.some_arguments(call, |other| other != index);
+            let mut inference = self.infer(signature, &bindings, &others, Some(index));
             if self.definition(signature.symbol).declared.is_some() || signature.constructs.is_some() {
                 self.infer_from_expected(call, &self.return_type(signature, &bindings), &mut inference);
             }
@@ -253,9 +288,10 @@ impl<'p> Evaluator<'p> {
 
     fn foreign_argument_type(&self, call: Site, index: usize) -> Type<'p> {
         let Some(foreign) = self.foreign_callee(call) else { return Type::Unknown };
-        let arguments = self.arguments(call);
-        let mut others = arguments.iter().enumerate().filter(|&(position, _)| position != index);
-        Foreign::instance("", foreign.carries || others.any(|(_, other)| self.carries_project(&other.value)))
+        let arguments = self.some_arguments(call, |other| other != index).into_iter().enumerate();
+        let others = arguments.filter(|&(position, _)| position != index).map(|(_, other)| other.value);
+        let mut sources = others.chain(self.expected_result(call));
+        Foreign::instance("", foreign.carries || sources.any(|it| self.carries_project(&it)))
     }
 
     fn foreign_callee(&self, call: Site) -> Option<Foreign<'p>> {

@@ -74,7 +74,7 @@ impl<'p> Evaluator<'p> {
     /// The type that has `member`, looking through an extension.
     pub(crate) fn class_of(&self, member: Symbol) -> Option<Symbol> {
         let owner = self.member_of(member)?;
-        match self.expand(&self.self_type(owner)) {
+        match self.expand(&self.self_type(owner)).arms()[0] {
             crate::types::Type::Instance(class, _) => Some(class),
             _ => Some(owner),
         }

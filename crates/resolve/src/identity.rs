@@ -82,7 +82,7 @@ impl<'p> Evaluator<'p> {
         let holder =
             literal.and_then(|it| facts.enclosing(self.definition(it).offset)).filter(|&id| id != symbol.id);
         let owner = holder.map(|id| symbol.with(id)).or(named)?;
-        match self.expand(&self.self_type(owner)) {
+        match self.expand(&self.self_type(owner)).arms()[0] {
             Type::Instance(class, _) if !self.is_prelude(class) => Some(class),
             _ => Some(owner),
         }

@@ -117,7 +117,12 @@ impl<'p> Evaluator<'p> {
         let instance = Type::Instance(class, self.identity(class));
         let mut found: Vec<Ancestor> = Vec::new();
         for (extension, target) in self.extensions_named(name).iter() {
-            if matches!(target, Type::Instance(target, _) if self.is_same_class(*target, class)) {
+            // A type that is declared once for each platform is a union of those declarations.
+            if target
+                .arms()
+                .iter()
+                .any(|it| matches!(it, Type::Instance(it, _) if self.is_same_class(*it, class)))
+            {
                 let bindings = self.extension_bindings(*extension, &instance);
                 found.push(Ancestor { holder: *extension, class, bindings, distance: 0 });
             }

@@ -141,11 +141,18 @@ impl<'p> Evaluator<'p> {
     pub(crate) fn bound(&self, parameter: Symbol) -> Type<'p> {
         let root = self.builtin_class(self.dialect.root_class).filter(|_| !self.dialect.dynamic);
         match root {
-            Some(root) if self.definition(parameter).bases.is_empty() => {
-                Type::Instance(root, Bindings::default())
-            }
-            _ => Type::intersection(self.bases(parameter)),
+            _ if !self.definition(parameter).bases.is_empty() => Type::intersection(self.bases(parameter)),
+            Some(root) => Type::Instance(root, Bindings::default()),
+            None => self.mirrored(parameter).map_or(Type::Unknown, |it| Type::intersection(self.bases(it))),
         }
+    }
+
+    /// The type parameter of a class that one of its extension's stands for.
+    fn mirrored(&self, parameter: Symbol) -> Option<Symbol> {
+        let facts = self.facts(parameter.file);
+        let owner = facts[facts[parameter.id].scope].owner.filter(|&id| facts[id].kind == Kind::Extension)?;
+        let Type::Instance(_, bindings) = self.self_type(parameter.with(owner)) else { return None };
+        bindings.iter().find(|(_, bound)| *bound == Type::Parameter(parameter)).map(|(theirs, _)| *theirs)
     }
 
     fn function_member(&self, request: Request<'_, 'p>) -> Meaning<'p> {
@@ -230,7 +237,7 @@ impl<'p> Evaluator<'p> {
         let mut nearest: Option<&Ancestor> = None;
         for ancestor in ancestors {
             let mut places = self.own_members(ancestor.holder, request.name, request.spaces);
-            self.keep_preferred(&mut places, request.access);
+            self.keep_preferred(&mut places, request);
             if places.is_empty() {
                 continue;
             }
@@ -255,10 +262,11 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Where a name has both static and instance members, keeps those that suit `access`.
-    fn keep_preferred(&self, places: &mut SmallVec<[Symbol; 2]>, access: Access) {
-        let suits = |place: Symbol| self.has_flag(place, Flags::STATIC) == (access == Access::Class);
-        if places.len() > 1 && !self.dialect.overloads_are_symbols && places.iter().any(|&place| suits(place))
-        {
+    fn keep_preferred(&self, places: &mut SmallVec<[Symbol; 2]>, request: Request<'_, 'p>) {
+        let suits = |place: Symbol| self.has_flag(place, Flags::STATIC) == (request.access == Access::Class);
+        // Overloads compete whether static or not, except in an import, which searches every space.
+        let compete = self.dialect.overloads_are_symbols && !request.spaces.contains(Spaces::VALUE);
+        if places.len() > 1 && !compete && places.iter().any(|&place| suits(place)) {
             places.retain(|place| suits(*place));
         }
         places.sort_by_key(|&place| self.has_flag(place, Flags::ASSIGNED));
@@ -366,6 +374,15 @@ impl<'p> Evaluator<'p> {
     /// project's types if one went in.
     pub(crate) fn foreign_result(&self, carries: bool) -> Type<'p> {
         if carries || self.dialect.dynamic { Type::Unknown } else { Foreign::instance("", false) }
+    }
+
+    /// What a member gives that a class can only have from a library, or from a part of a builtin
+    /// that the prelude leaves out.
+    pub(crate) fn inherited_foreign_result(&self, class: Symbol) -> Type<'p> {
+        let lineage = self.lineage(class);
+        let builtins = lineage.ancestors.iter().filter(|it| self.is_prelude(it.holder));
+        let arguments = builtins.flat_map(|it| it.bindings.iter()).map(|(_, bound)| bound.clone());
+        self.foreign_result(arguments.chain(self.foreign_bases(class)).any(|it| self.carries_project(&it)))
     }
 
     /// Whether a library that is handed this type could hand one of the project's back.

@@ -71,7 +71,11 @@ impl<'p> Evaluator<'p> {
             return smallvec::smallvec![id];
         }
         let same = facts.named_in(own.scope, own.name).iter().copied();
-        same.filter(|&other| facts[other].spaces.intersects(own.spaces)).collect()
+        same.filter(|&other| {
+            facts[other].spaces.intersects(own.spaces)
+                && !(facts[other].flags ^ own.flags).contains(Flags::STATIC)
+        })
+        .collect()
     }
 
     fn bare_name(&self, site: Site, name: NameId, scope: ScopeId, spaces: Spaces) -> Meaning<'p> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crowfly_facts::{Expr, Flags, Reference, Role, Spaces};
+use crowfly_facts::{Expr, Flags, Kind, Reference, Role, Spaces};
 
 use crate::calls::Callee;
 use crate::candidates::Reach;
@@ -30,9 +30,18 @@ impl<'p> Evaluator<'p> {
 
     fn judge(&self, site: Site, reference: &Reference, meaning: &Meaning<'p>) -> Resolution {
         let (found, is_ambiguous) = self.targets(meaning, reference.call.map(|call| site.with(call)));
-        let (builtin, own): (Vec<Symbol>, Vec<Symbol>) =
+        let (builtin, mut own): (Vec<Symbol>, Vec<Symbol>) =
             found.into_iter().partition(|&it| self.is_prelude(it));
-        let doubts = self.doubts(site, reference, meaning);
+        let mut doubts = self.doubts(site, reference, meaning);
+        let is_constructor = |it: &Symbol| self.definition(*it).kind == Kind::Constructor;
+        if self.dialect.overloads_are_symbols
+            && own.len() > 2
+            && !is_constructor(&own[0])
+            && is_constructor(&own[1])
+        {
+            // The class is proven, but not which of its constructors runs.
+            doubts = own.split_off(1).into();
+        }
         let answer = |certainty, targets, also_possible| Resolution {
             certainty,
             targets,
@@ -70,7 +79,7 @@ impl<'p> Evaluator<'p> {
                 if targets.iter().any(|it| chosen.contains(it)) {
                     targets.retain(|it| chosen.contains(it));
                 }
-                is_ambiguous = targets.len() > 1;
+                is_ambiguous = targets.iter().any(|it| *it != targets[0]);
             }
             Some(call) if targets.iter().any(is_class) => {
                 let constructors =
@@ -78,6 +87,9 @@ impl<'p> Evaluator<'p> {
                 targets.extend(constructors.flat_map(|it| self.siblings(it)));
             }
             _ => {}
+        }
+        if let (Some(call), [only]) = (call, &targets[..]) {
+            is_ambiguous |= self.may_call_unseen_overload(*only, call);
         }
         let mut written = Vec::with_capacity(targets.len());
         for target in targets.into_iter().map(|it| self.written(it)) {
@@ -124,6 +136,8 @@ impl<'p> Evaluator<'p> {
             |name: &'p str| self.candidates(if name.is_empty() { own_name } else { name }, spaces, reach);
         let of_hit = |hit: &Hit<'p>| match *hit {
             Hit::Unknown(name) | Hit::Missing { name, has_foreign_base: false, .. } => Some(open(name)),
+            // Where types are static, a subtype's members are out of reach.
+            Hit::Missing { .. } if !self.dialect.dynamic => None,
             Hit::Missing { class, name, .. } => {
                 Some(open(name).iter().copied().filter(|&it| self.is_member_of_subtype(it, class)).collect())
             }

@@ -107,6 +107,9 @@ impl<'p> Evaluator<'p> {
         let values = meaning.hits.iter().map(|hit| match hit {
             Hit::Defined(defined) => self.defined_value(defined),
             Hit::Unnamed(unnamed) => unnamed.clone(),
+            Hit::Missing { class, has_foreign_base: true, .. } if !self.dialect.dynamic => {
+                self.inherited_foreign_result(*class)
+            }
             Hit::Missing { .. } | Hit::Unknown(_) => Type::Unknown,
         });
         if !meaning.are_rivals {

@@ -6,6 +6,7 @@ mod budgets;
 mod cases;
 mod command_line;
 mod files;
+mod hierarchy;
 mod project;
 mod selectors;
 mod server;
