@@ -35,10 +35,10 @@ macro_rules! grammar {
         fields: [$($field:ident),* $(,)?] $(,)?
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[allow(clippy::enum_variant_names, reason = "the names are the grammar's")]
         pub(super) enum Syntax { Other, Error, $($node,)* $($token,)* }
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(clippy::enum_variant_names, reason = "the names are the grammar's")]
         pub(super) enum Field { $($field,)* }
 
         pub(super) type Node<'t> = $crate::syntax::Node<'t, Syntax>;
