@@ -249,7 +249,12 @@ impl Builder {
 
     /// Imports every member of `source` into `scope`.
     pub fn glob(&mut self, scope: ScopeId, source: ExprId) {
-        self.facts.globs.push(Glob { scope, source });
+        self.glob_of(scope, source, Spaces::all());
+    }
+
+    /// Like [`Self::glob`], for the members in some namespaces only.
+    pub fn glob_of(&mut self, scope: ScopeId, source: ExprId, spaces: Spaces) {
+        self.facts.globs.push(Glob { scope, source, spaces });
     }
 
     /// Says which scope other files import from. It is the root scope unless this is called.

@@ -176,5 +176,7 @@ bitflags! {
         const FINAL = 1 << 15;
         /// An overload that only its own package may call.
         const PACKAGE_PRIVATE = 1 << 16;
+        /// A type whose name, as a value, is its only instance.
+        const SINGLETON = 1 << 17;
     }
 }

@@ -121,9 +121,9 @@ impl FileFacts {
     }
 
     /// The modules and types whose members `scope` imports wholesale.
-    pub fn globs_of(&self, scope: ScopeId) -> impl Iterator<Item = ExprId> {
+    pub fn globs_of(&self, scope: ScopeId) -> impl Iterator<Item = &Glob> {
         let from = &self.globs[self.globs.partition_point(|glob| glob.scope < scope)..];
-        from.iter().take_while(move |glob| glob.scope == scope).map(|glob| glob.source)
+        from.iter().take_while(move |glob| glob.scope == scope)
     }
 
     /// `scope` and the scopes around it, innermost first.

@@ -43,6 +43,8 @@ pub struct Glob {
     pub scope: ScopeId,
     /// The module or type that has them.
     pub source: ExprId,
+    /// The namespaces that it brings in.
+    pub spaces: Spaces,
 }
 
 bitflags! {
@@ -57,5 +59,7 @@ bitflags! {
         const METHOD = 4;
         /// Macros.
         const MACRO = 8;
+        /// Fields, where only a dot reaches them and a path never does.
+        const FIELD = 16;
     }
 }

@@ -69,6 +69,12 @@ impl<'p> Evaluator<'p> {
         let carries = || self.type_arguments(applied).any(|(_, argument)| self.carries_project(&argument));
         let types = meaning.hits.iter().map(|hit| match hit {
             Hit::Defined(defined) => self.defined_type(defined, applied),
+            Hit::Unnamed(Type::Foreign(foreign))
+                if applied.is_some()
+                    && let Some(like) = self.stand_in(foreign.name) =>
+            {
+                self.type_of(&like, applied)
+            }
             // With type operators, a library's `DeepPartial<User>` may have the very members of `User`.
             Hit::Unnamed(Type::Foreign(_)) if self.dialect.key_class.is_some() && carries() => Type::Unknown,
             Hit::Unnamed(Type::Foreign(foreign)) => {
@@ -82,6 +88,11 @@ impl<'p> Evaluator<'p> {
             Type::Never => Type::Unknown,
             found => found,
         }
+    }
+
+    fn stand_in(&self, name: &str) -> Option<Meaning<'p>> {
+        let (_, builtin) = self.dialect.stand_ins.iter().find(|(foreign, _)| *foreign == name)?;
+        Some(self.builtin(builtin)).filter(Meaning::is_found)
     }
 
     fn defined_type(&self, defined: &Defined<'p>, applied: Option<Site>) -> Type<'p> {

@@ -31,14 +31,15 @@ impl<'p> Evaluator<'p> {
                 .filter(|&it| !self.project.is_prelude(it));
             let named = files
                 .flat_map(|file| self.facts(file).named(name).iter().map(move |&id| Symbol { file, id }));
-            let reachable = named
-                .filter(|&it| self.definition(it).spaces.intersects(spaces) && self.is_within(it, reach));
+            let reachable = named.filter(|&it| {
+                self.definition(it).spaces.intersects(spaces) && self.is_within(it, spaces, reach)
+            });
             reachable.map(|symbol| self.written(symbol)).collect()
         };
         known.entry((name, spaces, reach)).or_insert_with(find).clone()
     }
 
-    fn is_within(&self, symbol: Symbol, reach: Reach) -> bool {
+    fn is_within(&self, symbol: Symbol, spaces: Spaces, reach: Reach) -> bool {
         let (facts, definition) = (self.facts(symbol.file), self.definition(symbol));
         if !facts.is_symbol(symbol.id) && definition.stands_for.is_none() {
             return false;
@@ -50,7 +51,9 @@ impl<'p> Evaluator<'p> {
             Reach::TopLevel => is_top_level || definition.kind == Kind::Variant,
             // A module can be passed around as an object, and a path may start at one that we lost.
             Reach::Member => {
-                owner.is_some() || is_top_level && (self.dialect.dynamic || definition.kind.is_class())
+                let is_path = spaces == Spaces::VALUE | Spaces::METHOD;
+                owner.is_some()
+                    || is_top_level && (self.dialect.dynamic || is_path || definition.kind.is_class())
             }
             Reach::Field => owner.is_some_and(|owner| {
                 let owner = self.definition(owner);
@@ -69,6 +72,22 @@ impl<'p> Evaluator<'p> {
     /// Whether `member` belongs to a subtype of `class`, and so may be there at run time.
     pub(crate) fn is_member_of_subtype(&self, member: Symbol, class: Symbol) -> bool {
         self.class_of(member).is_some_and(|owner| self.inherits(owner, class))
+    }
+
+    /// Whether `member` belongs to a trait of the project that a library's type may have been given.
+    pub(crate) fn may_extend_library(&self, member: Symbol) -> bool {
+        let is_outside = |extension: Symbol| {
+            self.definition(extension).kind == Kind::Extension
+                && !matches!(self.expand(&self.self_type(extension)), crate::types::Type::Instance(class, _) if !self.is_prelude(class))
+        };
+        let Some(contract) = self.member_of(member).filter(|&it| self.definition(it).kind == Kind::Trait)
+        else {
+            return false;
+        };
+        let files = self.files_with_key(KeyKind::Inherits, self.name(contract)).into_iter();
+        let mut implementations =
+            files.flat_map(|file| self.facts(file).definitions().map(move |(id, _)| Symbol { file, id }));
+        implementations.any(|it| is_outside(it) && self.inherits(it, contract))
     }
 
     /// The type that has `member`, looking through an extension.

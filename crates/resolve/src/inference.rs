@@ -235,9 +235,8 @@ impl<'p> Evaluator<'p> {
         if let Some(theirs) = self.upcast_by_extension(actual, *class) {
             return self.unify_bindings(ours, &theirs, inference);
         }
-        let target = self.dialect.dereference.map(|name| self.member(actual, name, Spaces::all()));
-        if let Some(target) = target.filter(|it| it.is_found()) {
-            self.unify(pattern, &self.result_without_arguments(&self.value_of(&target)), inference);
+        if let Some(target) = self.dereferenced(actual) {
+            self.unify(pattern, &target, inference);
         }
     }
 

@@ -185,7 +185,10 @@ impl<'p> Evaluator<'p> {
             return bindings.clone();
         }
         let own = ancestor.bindings.map(|bound| self.substitute(bound, bindings));
-        own.and(bindings.iter().filter(|(parameter, _)| self.captures(ancestor.holder, *parameter)).cloned())
+        let is_visible = |parameter| {
+            self.captures(ancestor.holder, parameter) || self.member_of(parameter) == Some(ancestor.holder)
+        };
+        own.and(bindings.iter().filter(|(parameter, _)| is_visible(*parameter)).cloned())
     }
 
     /// Keeps one entry for each holder: the shallowest when embedding, else the last, which puts a

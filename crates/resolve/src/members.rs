@@ -189,10 +189,9 @@ impl<'p> Evaluator<'p> {
         if let Some(blanket) = self.blanket_member(request) {
             return blanket;
         }
-        if let Some(dereference) =
-            self.dialect.dereference.filter(|_| request.access == Access::Instance).and_then(own)
+        if request.access == Access::Instance
+            && let Some(target) = self.dereferenced(&Type::Instance(class, bindings.clone()))
         {
-            let target = self.result_without_arguments(&self.value_of(&dereference));
             return self.search(&target, Request { receiver: &target, ..request });
         }
         if let Some(any) = own(ANY_MEMBER) {
@@ -207,7 +206,20 @@ impl<'p> Evaluator<'p> {
         if lineage.has_unknown_base {
             return Meaning::unknown(request.name);
         }
-        Hit::Missing { class, name: request.name, has_foreign_base: lineage.has_foreign_base }.into()
+        // A library's trait adds too few members to explain one that a type of ours lacks.
+        let has_foreign_base =
+            lineage.has_foreign_base && !(self.dialect.bases_are_traits && !self.is_prelude(class));
+        Hit::Missing { class, name: request.name, has_foreign_base }.into()
+    }
+
+    /// What a smart pointer points at.
+    pub(crate) fn dereferenced(&self, pointer: &Type<'p>) -> Option<Type<'p>> {
+        let name = self.dialect.dereference?;
+        let Type::Instance(class, bindings) = self.apparent(pointer) else { return None };
+        let request = Request { name, spaces: Spaces::all(), access: Access::Instance, receiver: pointer };
+        let method =
+            self.search_ancestors(&self.lineage(class).ancestors, &self.complete(class, &bindings), request)?;
+        Some(self.result_without_arguments(&self.value_of(&method)))
     }
 
     /// A member that only an index signature provides. One of unknown values may be any object.
@@ -238,7 +250,7 @@ impl<'p> Evaluator<'p> {
         for ancestor in ancestors {
             let mut places = self.own_members(ancestor.holder, request.name, request.spaces);
             self.keep_preferred(&mut places, request);
-            if places.is_empty() {
+            if places.is_empty() || !self.extension_applies(ancestor, bindings) {
                 continue;
             }
             let member_bindings = self.member_bindings(ancestor, bindings, request.receiver);
@@ -254,6 +266,22 @@ impl<'p> Evaluator<'p> {
             }
         }
         nearest.map(|_| found)
+    }
+
+    /// An extension of `Parser<Json>` gives nothing to a `Parser<Yaml>`.
+    fn extension_applies(&self, ancestor: &Ancestor<'p>, bindings: &Bindings<'p>) -> bool {
+        if ancestor.distance > 0 || self.definition(ancestor.holder).kind != Kind::Extension {
+            return true;
+        }
+        let Type::Instance(_, wanted) = self.expand(&self.self_type(ancestor.holder)) else { return true };
+        wanted.iter().all(|(parameter, wanted)| {
+            match (self.expand(wanted), bindings.get(*parameter).map(|it| self.expand(it))) {
+                (Type::Instance(wanted, _), Some(Type::Instance(actual, _))) => {
+                    self.is_same_class(wanted, actual)
+                }
+                _ => true,
+            }
+        })
     }
 
     fn implements_trait(&self, holder: Symbol) -> bool {
@@ -321,7 +349,10 @@ impl<'p> Evaluator<'p> {
 
     /// A member that an extension gives to every type within its bounds.
     fn blanket_member(&self, request: Request<'_, 'p>) -> Option<Meaning<'p>> {
-        self.blanket_extensions().iter().find_map(|(extension, _)| {
+        let all = self.blanket_extensions();
+        let (builtin, own): (Vec<_>, Vec<_>) =
+            all.iter().partition(|(extension, _)| self.is_prelude(*extension));
+        own.into_iter().chain(builtin).find_map(|(extension, _)| {
             self.extension_member(*extension, request)
                 .filter(|_| self.blanket_applies(*extension, request.receiver))
         })

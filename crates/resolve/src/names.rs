@@ -149,8 +149,10 @@ impl<'p> Evaluator<'p> {
 
     fn search_globs(&self, file: FileId, scope: ScopeId, search: &mut Search<'p>) -> Option<Meaning<'p>> {
         let mut rivals = Meaning::default();
-        for id in self.facts(file).globs_of(scope) {
-            let found = match self.value(Site { file, id }) {
+        let spaces = search.spaces;
+        for glob in self.facts(file).globs_of(scope).filter(|glob| glob.spaces.intersects(spaces)) {
+            search.spaces = spaces & glob.spaces;
+            let found = match self.value(Site { file, id: glob.source }) {
                 Type::Module(module, from) => self.search_module(&module, from, search, true),
                 Type::Instance(symbol, _) if self.definition(symbol).kind == Kind::Module => {
                     self.search_namespace(symbol, search, true)
@@ -165,6 +167,7 @@ impl<'p> Evaluator<'p> {
                 }
                 source => Some(self.member(&source, search.name, search.spaces)).filter(Meaning::is_found),
             };
+            search.spaces = spaces;
             match found {
                 Some(found) if found.are_rivals => rivals.extend(found),
                 Some(found) => return Some(found),
@@ -262,7 +265,7 @@ impl<'p> Evaluator<'p> {
             meaning.extend(original);
         }
         if meaning.defined().next().is_some() && !self.dialect.dynamic {
-            let keeps_modules = spaces == Spaces::all();
+            let keeps_modules = spaces.contains(Spaces::TYPE | Spaces::VALUE);
             meaning.hits.retain(|hit| matches!(hit, Hit::Defined(_)) || keeps_modules && hit.is_found());
         }
         meaning

@@ -8,7 +8,7 @@ use crate::calls::Callee;
 use crate::candidates::Reach;
 use crate::evaluator::Evaluator;
 use crate::meaning::{Hit, Meaning};
-use crate::types::{Site, Type};
+use crate::types::{Foreign, Site, Type};
 use crate::{Certainty, FileId, Resolution, Symbol};
 
 impl<'p> Evaluator<'p> {
@@ -136,6 +136,11 @@ impl<'p> Evaluator<'p> {
             |name: &'p str| self.candidates(if name.is_empty() { own_name } else { name }, spaces, reach);
         let of_hit = |hit: &Hit<'p>| match *hit {
             Hit::Unknown(name) | Hit::Missing { name, has_foreign_base: false, .. } => Some(open(name)),
+            Hit::Unnamed(Type::Foreign(Foreign { is_path: false, .. }) | Type::Unknown)
+                if self.dialect.bases_are_traits && reach == Reach::Member =>
+            {
+                Some(open(own_name).iter().copied().filter(|&it| self.may_extend_library(it)).collect())
+            }
             // Where types are static, a subtype's members are out of reach.
             Hit::Missing { .. } if !self.dialect.dynamic => None,
             Hit::Missing { class, name, .. } => {

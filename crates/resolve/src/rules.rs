@@ -91,6 +91,10 @@ pub struct Dialect {
     pub declarations_govern_subtypes: bool,
     /// Type parameters may be defined on their own, and then belong to whatever mentions them.
     pub free_type_parameters: bool,
+    /// Bases are traits, which other files may implement for any type, a library's too.
+    pub bases_are_traits: bool,
+    /// Generic types that libraries commonly offer, each with the builtin type that it acts like.
+    pub stand_ins: &'static [(&'static str, &'static str)],
     /// The builtin type that every type inherits from.
     pub root_class: Option<&'static str>,
     /// The builtin type, generic in its element, whose members tuples have.
@@ -122,6 +126,8 @@ impl Dialect {
         assignment_narrows: false,
         declarations_govern_subtypes: false,
         free_type_parameters: false,
+        bases_are_traits: false,
+        stand_ins: &[],
         root_class: None,
         tuple_class: None,
         key_class: None,

@@ -37,9 +37,11 @@ impl<'p> Evaluator<'p> {
                     Some(member) => {
                         self.nested(|| self.signatures_of(&self.value_of(&member), false)).unwrap_or_default()
                     }
-                    None => {
-                        self.function_base(class, &instance).map(|base| through(&base)).unwrap_or_default()
-                    }
+                    None => self
+                        .function_base(class, &instance)
+                        .or_else(|| self.dereferenced(&instance))
+                        .map(|base| through(&base))
+                        .unwrap_or_default(),
                 }
             }
             _ => Vec::new(),

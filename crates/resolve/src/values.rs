@@ -24,12 +24,20 @@ impl<'p> Evaluator<'p> {
         match facts[site.id] {
             Expr::Unknown => Type::Unknown,
             Expr::Null => Type::Null,
-            Expr::Name { .. }
-            | Expr::Member { .. }
-            | Expr::Key { .. }
-            | Expr::Keyword { .. }
-            | Expr::Builtin(_)
-            | Expr::Definition(_) => self.value_of(&self.meaning(site)),
+            Expr::Name { spaces, .. } | Expr::Member { spaces, .. } => {
+                match self.value_of(&self.meaning(site)) {
+                    Type::Class(inner)
+                        if !spaces.contains(Spaces::TYPE)
+                            && matches!(*inner, Type::Instance(class, _) if self.has_flag(class, Flags::SINGLETON)) =>
+                    {
+                        self.forget_variables(&inner)
+                    }
+                    value => value,
+                }
+            }
+            Expr::Key { .. } | Expr::Keyword { .. } | Expr::Builtin(_) | Expr::Definition(_) => {
+                self.value_of(&self.meaning(site))
+            }
             Expr::Constructor(class) => Type::class(self.annotation(site.with(class))),
             Expr::Module(specifier) => self.module_value(site.file, specifier),
             Expr::This(id) => Type::Parameter(Symbol { file: site.file, id }),

@@ -1,8 +1,22 @@
-//! Not written yet.
+//! Rust, on tree-sitter.
 
-pub(crate) static FAMILY: crate::Family = crate::Family {
-    languages: &[],
-    lower: |_, _| crowfly_facts::FileFacts::default(),
-    rules: || unimplemented!(),
-    preludes: &[],
+mod cargo;
+mod expressions;
+mod functions;
+mod grammar;
+mod items;
+mod lowering;
+mod macros;
+mod paths;
+mod patterns;
+mod rules;
+mod types;
+
+use crate::{Family, Language};
+
+pub(crate) static FAMILY: Family = Family {
+    languages: &[Language { name: "rust", extensions: &["rs"] }],
+    lower: lowering::lower,
+    rules: || Box::<rules::RustRules>::default(),
+    preludes: &[(rules::PRELUDE, include_str!("prelude/std.rs.txt"))],
 };

@@ -1,0 +1,171 @@
+//! The state of lowering one Rust file, and its entry point.
+
+use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+
+use super::grammar::{Field, Node, Tree};
+use super::rules::{MACROS, STANDARD};
+
+/// What the last segment of a path in an expression can name. Fields are not among them.
+pub(super) const PATH_VALUE: Spaces = Spaces::VALUE.union(Spaces::METHOD);
+
+pub(super) struct Lowering<'t> {
+    pub(super) builder: Builder,
+    pub(super) file: &'t Tree<'t>,
+    /// What to add to a node's offsets: not zero while a macro's arguments are lowered.
+    pub(super) shift: i64,
+    pub(super) macro_depth: u32,
+    /// The inline modules around this point.
+    pub(super) modules: Vec<DefId>,
+    /// The type, trait or impl that `Self` means.
+    pub(super) owner: Option<DefId>,
+    /// The type that the function being lowered returns.
+    pub(super) returns: Expected,
+    /// Variables such as `Vec::new()`, whose first use will say what they hold.
+    pub(super) unsettled: Vec<DefId>,
+    /// The latest `collect` call, and the item that it collects.
+    pub(super) collected: Option<(ExprId, ExprId)>,
+}
+
+/// The type that an expression's place gives it, turned into facts only if a closure asks.
+#[derive(Clone, Copy)]
+pub(super) enum Expected {
+    Nothing,
+    Type(ExprId),
+    Value(ExprId),
+    Argument(ExprId, usize),
+}
+
+pub(super) fn lower(path: &str, text: &str) -> FileFacts {
+    let mut builder = Builder::default();
+    let Some(file) = Tree::parse(text, &mut builder) else { return builder.finish() };
+    let (standard, macros) = (builder.module(STANDARD), builder.module(MACROS));
+    builder.glob(ScopeId::ROOT, standard);
+    builder.glob_of(ScopeId::ROOT, macros, Spaces::MACRO);
+    let exports = builder.enter(ScopeKind::Module, None);
+    builder.set_exports(exports);
+    let mut lowering = Lowering {
+        builder,
+        file: &file,
+        shift: 0,
+        macro_depth: 0,
+        modules: Vec::new(),
+        owner: None,
+        returns: Expected::Nothing,
+        unsettled: Vec::new(),
+        collected: None,
+    };
+    lowering.items(file.root(), exports);
+    if matches!(crate::paths::file_name(path), "lib.rs" | "main.rs") {
+        // `#[macro_export]` puts a macro at the crate's root, wherever it is written.
+        lowering.builder.glob_of(exports, macros, Spaces::MACRO);
+    }
+    lowering.builder.finish()
+}
+
+/// A name token's text and start, without the `r#` of a raw identifier.
+pub(super) fn word(token: Node<'_>) -> (&str, u32) {
+    token.text().strip_prefix("r#").map_or((token.text(), token.start()), |name| (name, token.start() + 2))
+}
+
+impl Lowering<'_> {
+    pub(super) fn offset(&self, within_tree: u32) -> u32 {
+        (i64::from(within_tree) + self.shift).max(0) as u32
+    }
+
+    pub(super) fn span(&self, within_tree: Span) -> Span {
+        Span::new(self.offset(within_tree.start), self.offset(within_tree.end))
+    }
+
+    pub(super) fn refer(&mut self, token: Node<'_>, role: Role, expression: ExprId, call: Option<ExprId>) {
+        let (name, start) = word(token);
+        self.builder.refer(name, self.offset(start), role, expression, call);
+    }
+
+    pub(super) fn define(&mut self, scope: ScopeId, token: Node<'_>, kind: Kind, spaces: Spaces) -> DefId {
+        let (name, start) = word(token);
+        let id = self.builder.define_in(scope, name, kind, self.offset(start));
+        self.builder[id].spaces = spaces;
+        id
+    }
+
+    /// Defines the item that `node` declares. Its attributes begin at `start`.
+    pub(super) fn define_item(
+        &mut self,
+        scope: ScopeId,
+        node: Node<'_>,
+        start: u32,
+        kind: Kind,
+        spaces: Spaces,
+    ) -> Option<DefId> {
+        let id = self.define(scope, node.field(Field::Name)?, kind, spaces);
+        let whole = self.span(Span::new(start, node.span().end));
+        let signature = self.span(node.span_before(node.field(Field::Body)));
+        let is_doc = |comment: &str| comment.starts_with("///") || comment.starts_with("/**");
+        let doc = Some(self.file.doc_before(whole.start, is_doc)).filter(|doc| !doc.is_empty());
+        let doc = doc.unwrap_or_else(|| self.file.doc_before(signature.start, is_doc));
+        let definition = &mut self.builder[id];
+        (definition.span, definition.doc) = (whole, doc);
+        if kind.is_function() && kind != Kind::Macro || kind.is_class() {
+            definition.signature = signature;
+        }
+        Some(id)
+    }
+
+    /// Runs `lower` in a new block scope.
+    pub(super) fn scoped<T>(&mut self, owner: Option<DefId>, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.builder.scope;
+        self.builder.enter(ScopeKind::Block, owner);
+        let result = lower(self);
+        self.builder.scope = outer;
+        result
+    }
+
+    /// A value of the expected type, if one is expected.
+    pub(super) fn expected_value(&mut self, expected: Expected) -> Option<ExprId> {
+        match expected {
+            Expected::Nothing => None,
+            Expected::Type(annotation) => Some(self.builder.add(Expr::Instance(annotation))),
+            Expected::Value(value) => Some(value),
+            Expected::Argument(call, index) => {
+                Some(self.builder.add(Expr::ArgumentType { call, index: index.try_into().ok()? }))
+            }
+        }
+    }
+
+    /// A call of a method that the source implies. A field of the same name is not meant.
+    pub(super) fn implied(&mut self, receiver: ExprId, method: &str, arguments: &[ExprId]) -> ExprId {
+        if receiver == ExprId::UNKNOWN {
+            return receiver;
+        }
+        let callee = self.builder.member(receiver, method, Spaces::METHOD);
+        self.builder.call(callee, arguments)
+    }
+
+    /// One item of what a loop runs over.
+    pub(super) fn element(&mut self, iterable: ExprId) -> ExprId {
+        let iterator = self.implied(iterable, "into_iter", &[]);
+        let next = self.implied(iterator, "next", &[]);
+        self.implied(next, "__try", &[])
+    }
+
+    /// Part `index` of a tuple or a tuple struct.
+    pub(super) fn part(&mut self, base: ExprId, index: i16) -> ExprId {
+        if base == ExprId::UNKNOWN {
+            return base;
+        }
+        let otherwise = self.builder.member(base, &index.to_string(), Spaces::FIELD);
+        self.builder.add(Expr::Part { base, index, otherwise })
+    }
+
+    pub(super) fn first_known(&mut self, mut values: Vec<ExprId>) -> ExprId {
+        values.retain(|&value| value != ExprId::NULL);
+        match values[..] {
+            [] => ExprId::NULL,
+            [only] => only,
+            _ => {
+                let values = self.builder.expressions(values);
+                self.builder.add(Expr::FirstKnown(values))
+            }
+        }
+    }
+}

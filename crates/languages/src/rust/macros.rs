@@ -1,0 +1,239 @@
+//! Macros. Their arguments are parsed again as code where they are code, and else read token by token.
+
+use crowfly_facts::{Builder, Expr, ExprId, Flags, Kind, Role, ScopeId, Spaces};
+
+use super::grammar::{Field, Node, Syntax, Tree};
+use super::lowering::{Expected, Lowering, PATH_VALUE, word};
+use crate::syntax::deeper;
+
+/// Each level of macros within macros parses its text once more.
+const MAX_MACRO_DEPTH: u32 = 8;
+
+const DIVERGING: &[&str] = &["bail", "panic", "todo", "unimplemented", "unreachable"];
+
+impl Lowering<'_> {
+    pub(super) fn macro_definition(&mut self, node: Node<'_>, start: u32, scope: ScopeId) -> Option<()> {
+        let id = self.define_item(scope, node, start, Kind::Macro, Spaces::MACRO)?;
+        self.scoped(Some(id), |this| {
+            // A name that is not in scope here may be where the macro is used.
+            this.builder.glob(this.builder.scope, ExprId::UNKNOWN);
+            for body in node
+                .children()
+                .filter(|it| it.kind() == Syntax::MacroRule)
+                .filter_map(|it| it.field(Field::Right))
+            {
+                this.tokens(body, Spaces::TYPE | PATH_VALUE, Role::Read);
+            }
+        });
+        Some(())
+    }
+
+    /// Lowers the name of a macro call, and returns its last word and its arguments.
+    fn macro_name<'n>(&mut self, call: Node<'n>) -> Option<(&'n str, Node<'n>)> {
+        let path = call.field(Field::Macro)?;
+        self.path(path, Spaces::MACRO, Role::Call, None);
+        Some((path.field(Field::Name).unwrap_or(path).text(), call.child(Syntax::TokenTree)?))
+    }
+
+    pub(super) fn expression_macro(&mut self, call: Node<'_>) -> ExprId {
+        let Some((name, arguments)) = self.macro_name(call) else { return ExprId::UNKNOWN };
+        let first = match name.ends_with("matches") {
+            true => self.matched(arguments),
+            false => self.reparse(arguments, inside(arguments), ("const _:_=[", "\n];"), Self::listed_values),
+        };
+        let block = |this: &mut Self, root: Node<'_>| {
+            Some(this.statements(root.first()?.field(Field::Body)?, Expected::Nothing))
+        };
+        let first = first.or_else(|| self.reparse(arguments, inside(arguments), ("fn f(){", "\n}"), block));
+        if first.is_none() {
+            self.tokens(arguments, Spaces::TYPE | PATH_VALUE, Role::Read);
+        }
+        let first = first.unwrap_or(ExprId::UNKNOWN);
+        match name {
+            "vec" => self.builder.call_builtin("__vec", &[first]),
+            "dbg" | "pin" => first,
+            "try" | "ready" => self.implied(first, "__try", &[]),
+            "format" => self.builder.literal("String", ""),
+            "concat" | "env" | "file" | "include_str" | "stringify" => self.builder.literal("str", ""),
+            "cfg" | "format_args" | "matches" | "write" | "writeln" => self.builder.literal("", ""),
+            _ if DIVERGING.contains(&name) => ExprId::NULL,
+            _ => ExprId::UNKNOWN,
+        }
+    }
+
+    /// Lowers `a, b, name = c` and returns the first value.
+    fn listed_values(&mut self, root: Node<'_>) -> Option<ExprId> {
+        let nodes = root.first()?.field(Field::Value)?.children();
+        let is_labelled = |it: Node<'_>| {
+            it.kind() == Syntax::AssignmentExpression
+                && it.first().is_some_and(|it| it.kind() == Syntax::Identifier)
+        };
+        let values: Vec<ExprId> = nodes
+            .map(|it| self.optional_value(if is_labelled(it) { it.field(Field::Right) } else { Some(it) }))
+            .collect();
+        Some(values.first().copied().unwrap_or(ExprId::UNKNOWN))
+    }
+
+    /// `matches!(value, pattern)` as the `match` that it stands for.
+    fn matched(&mut self, arguments: Node<'_>) -> Option<ExprId> {
+        let mut commas = arguments.children_and_tokens().filter(|it| it.kind() == Syntax::Comma);
+        let position = |comma: Node<'_>| (comma.start() - arguments.start() - 1) as usize;
+        let (text, comma) = (inside(arguments), position(commas.next()?));
+        let end = commas.next().map_or(text.len(), position);
+        let code = format!("{}{{{}", text.get(..comma)?, text.get(comma + 1..end)?);
+        let lower = |this: &mut Self, root: Node<'_>| Some(this.value(root.first()?.field(Field::Value)?));
+        self.reparse(arguments, &code, ("const _:_=match ", "\n=>()};"), lower)
+    }
+
+    pub(super) fn item_macro(&mut self, call: Node<'_>, scope: ScopeId) {
+        if let Some((_, arguments)) = self.macro_name(call) {
+            self.item_tokens(arguments, scope);
+        }
+    }
+
+    fn item_tokens(&mut self, tree: Node<'_>, scope: ScopeId) {
+        let items = |this: &mut Self, root: Node<'_>| {
+            this.items(root, scope);
+            Some(ExprId::NULL)
+        };
+        if self.reparse(tree, inside(tree), ("", "\n"), items).is_some() {
+            return;
+        }
+        // `cfg_if!` holds blocks of items; `bitflags!` declares a type with its constants.
+        if inside(tree).trim_start().starts_with("if ") {
+            let blocks =
+                tree.children().filter(|it| it.kind() == Syntax::TokenTree && it.text().starts_with('{'));
+            return blocks.for_each(|block| deeper(|| self.item_tokens(block, scope)));
+        }
+        self.declared_tokens(tree, scope);
+        self.tokens(tree, Spaces::TYPE | PATH_VALUE, Role::Read);
+    }
+
+    /// Defines the names that follow `struct`, `const` and the like, with those in a type's braces as its members.
+    fn declared_tokens(&mut self, tree: Node<'_>, scope: ScopeId) {
+        let mut open_type = None;
+        for token in tree.children() {
+            if token.kind() == Syntax::Identifier
+                && let Some(kind) = declared_kind(text_before(tree, token))
+            {
+                let id = self.define(
+                    scope,
+                    token,
+                    kind,
+                    if kind.is_class() { Spaces::TYPE | Spaces::VALUE } else { PATH_VALUE },
+                );
+                self.builder[id].flags |= Flags::STATIC;
+                self.builder[id].declared = self.builder.facts()[scope]
+                    .owner
+                    .filter(|_| kind == Kind::Constant && self.is_members(scope))
+                    .map(|owner| self.builder.add(Expr::This(owner)));
+                open_type = kind.is_class().then_some(id);
+            } else if let Some(owner) =
+                open_type.filter(|_| token.kind() == Syntax::TokenTree && token.text().starts_with('{'))
+            {
+                let members = self.builder.members(owner);
+                deeper(|| self.declared_tokens(token, members));
+                open_type = None;
+            }
+        }
+    }
+
+    /// Parses `code`, which starts just inside `tree`, between two pieces of text, and lowers it if it is valid.
+    fn reparse(
+        &mut self,
+        tree: Node<'_>,
+        code: &str,
+        (before, after): (&str, &str),
+        lower: impl FnOnce(&mut Self, Node<'_>) -> Option<ExprId>,
+    ) -> Option<ExprId> {
+        if tree.children().all(|it| matches!(it.kind(), Syntax::StringLiteral | Syntax::IntegerLiteral)) {
+            return Some(self.optional_value(tree.first()));
+        }
+        if self.macro_depth >= MAX_MACRO_DEPTH {
+            return None;
+        }
+        let (text, mut scratch) = ([before, code, after].concat(), Builder::default());
+        let parsed = Tree::parse(&text, &mut scratch).filter(|_| scratch.facts().problems.is_empty())?;
+        let outer = self.shift;
+        self.shift += i64::from(tree.start()) + 1 - before.len() as i64;
+        self.macro_depth += 1;
+        let value = lower(self, parsed.root());
+        self.macro_depth -= 1;
+        self.shift = outer;
+        value
+    }
+
+    /// Reads tokens that are no valid code: paths and member chains are followed, labels skipped.
+    pub(super) fn tokens(&mut self, tree: Node<'_>, spaces: Spaces, role: Role) {
+        let mut chain = ExprId::UNKNOWN;
+        for token in tree.children() {
+            let (before, after) = (text_before(tree, token), text_after(tree, token));
+            if matches!(token.kind(), Syntax::TokenTree | Syntax::TokenRepetition) {
+                deeper(|| self.tokens(token, spaces, role));
+                let is_call = token.text().starts_with('(') && chain != ExprId::UNKNOWN;
+                chain = if is_call { self.builder.call(chain, &[]) } else { ExprId::UNKNOWN };
+                continue;
+            }
+            let is_label =
+                after.starts_with([':', '=']) && !["::", "==", "=>"].iter().any(|it| after.starts_with(it));
+            let is_called = after.starts_with(['(', '!']) && !after.starts_with("!=");
+            let role = if is_called { Role::Call } else { role };
+            let spaces = match () {
+                () if after.starts_with("::") => Spaces::TYPE,
+                () if is_called && after.starts_with('!') => Spaces::MACRO,
+                () => spaces,
+            };
+            chain = match token.kind() {
+                Syntax::Identifier if before.ends_with('.') && !before.ends_with("..") => {
+                    let member = self.builder.member(
+                        chain,
+                        word(token).0,
+                        if is_called { Spaces::METHOD } else { Spaces::FIELD },
+                    );
+                    self.refer(token, role, member, None);
+                    member
+                }
+                Syntax::Identifier
+                    if is_label || before.ends_with(['$', '\'']) || declared_kind(before).is_some() =>
+                {
+                    ExprId::UNKNOWN
+                }
+                Syntax::Other if token.text() == "self" && !after.starts_with("::") => self.this(),
+                Syntax::Identifier | Syntax::Crate | Syntax::Super | Syntax::Metavariable => {
+                    self.segment(before.ends_with("::").then_some(chain), token, spaces, role, None)
+                }
+                _ => ExprId::UNKNOWN,
+            };
+        }
+    }
+}
+
+/// The text between a token tree's brackets.
+fn inside(tree: Node<'_>) -> &str {
+    tree.text().get(1..tree.text().len().saturating_sub(1)).unwrap_or_default()
+}
+
+fn text_before<'t>(tree: Node<'t>, token: Node<'t>) -> &'t str {
+    tree.text().get(..(token.start() - tree.start()) as usize).unwrap_or_default().trim_end()
+}
+
+fn text_after<'t>(tree: Node<'t>, token: Node<'t>) -> &'t str {
+    tree.text().get((token.span().end - tree.start()) as usize..).unwrap_or_default().trim_start()
+}
+
+/// What the keyword at the end of `before` declares.
+fn declared_kind(before: &str) -> Option<Kind> {
+    let ends_with = |keyword| {
+        before
+            .strip_suffix(keyword)
+            .is_some_and(|rest| !rest.ends_with(|it: char| it.is_alphanumeric() || "_'*".contains(it)))
+    };
+    let keywords = [
+        ("struct", Kind::Struct),
+        ("enum", Kind::Enum),
+        ("fn", Kind::Function),
+        ("const", Kind::Constant),
+        ("static", Kind::Variable),
+    ];
+    keywords.into_iter().find(|&(keyword, _)| ends_with(keyword)).map(|(_, kind)| kind)
+}

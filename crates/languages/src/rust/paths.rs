@@ -1,0 +1,181 @@
+//! Paths and `use` declarations.
+
+use crowfly_facts::{Expr, ExprId, Kind, Role, Spaces};
+
+use super::grammar::{Field, Node, Syntax};
+use super::lowering::{Lowering, word};
+use crate::syntax::deeper;
+
+impl Lowering<'_> {
+    /// Lowers a path as a value. Its last name is looked up in `spaces` and has `role`.
+    pub(super) fn path(
+        &mut self,
+        node: Node<'_>,
+        spaces: Spaces,
+        role: Role,
+        call: Option<ExprId>,
+    ) -> ExprId {
+        self.path_after(None, node, spaces, role, call)
+    }
+
+    /// Like [`Self::path`], for one that continues `prefix`, as those in a `use` list do.
+    fn path_after(
+        &mut self,
+        prefix: Option<ExprId>,
+        node: Node<'_>,
+        spaces: Spaces,
+        role: Role,
+        call: Option<ExprId>,
+    ) -> ExprId {
+        if let Some(levels) = levels_up(node).filter(|_| prefix.is_none()) {
+            return self.enclosing_module(levels);
+        }
+        let qualifier_role = if role == Role::Import { role } else { Role::Type };
+        match node.kind() {
+            Syntax::ScopedIdentifier | Syntax::ScopedTypeIdentifier => {
+                let qualifier = node
+                    .field(Field::Path)
+                    .map(|it| deeper(|| self.path_after(prefix, it, Spaces::TYPE, qualifier_role, None)));
+                let Some(name) = node.field(Field::Name) else { return ExprId::UNKNOWN };
+                match qualifier.or(prefix) {
+                    Some(base) => self.segment(Some(base), name, spaces, role, call),
+                    None => self.external_crate(name),
+                }
+            }
+            Syntax::Identifier
+            | Syntax::TypeIdentifier
+            | Syntax::PrimitiveType
+            | Syntax::Crate
+            | Syntax::Super
+            | Syntax::Metavariable => self.segment(prefix, node, spaces, role, call),
+            _ if node.text() == "self" => prefix.unwrap_or(ExprId::UNKNOWN),
+            Syntax::GenericType | Syntax::GenericTypeWithTurbofish => {
+                let base = node
+                    .field(Field::Type)
+                    .map_or(ExprId::UNKNOWN, |it| self.path(it, Spaces::TYPE, role, call));
+                self.applied(base, node.field(Field::TypeArguments), ExprId::UNKNOWN)
+            }
+            _ => {
+                let annotation = self.annotation(node);
+                self.builder.add(Expr::ClassOf(annotation))
+            }
+        }
+    }
+
+    /// One name of a path.
+    pub(super) fn segment(
+        &mut self,
+        base: Option<ExprId>,
+        token: Node<'_>,
+        spaces: Spaces,
+        role: Role,
+        call: Option<ExprId>,
+    ) -> ExprId {
+        let named = match (word(token).0, base) {
+            ("crate" | "$crate", _) => return self.builder.module("crate"),
+            ("self", None) => return self.enclosing_module(0),
+            ("super", None) => return self.enclosing_module(1),
+            ("Self", _) => {
+                let own_type = self.this();
+                return self.builder.add(Expr::ClassOf(own_type));
+            }
+            (name, _) if name == "super" || name.starts_with('$') => return ExprId::UNKNOWN,
+            (name, Some(base)) => self
+                .own_associated_type(base, name)
+                .unwrap_or_else(|| self.builder.member(base, name, spaces)),
+            (name, None) => self.builder.name(name, spaces),
+        };
+        self.refer(token, role, named, call);
+        named
+    }
+
+    /// `Self::Item` is this trait's or impl's own, whatever other impls call theirs.
+    fn own_associated_type(&mut self, base: ExprId, name: &str) -> Option<ExprId> {
+        let name = self.builder.intern(name);
+        let facts = self.builder.facts();
+        let Expr::ClassOf(inner) = facts[base] else { return None };
+        let Expr::This(owner) = facts[inner] else { return None };
+        let id = self.builder.binding_in(facts[owner].members?, name)?;
+        matches!(facts[id].kind, Kind::TypeAlias | Kind::TypeParameter)
+            .then(|| self.builder.add(Expr::Definition(id)))
+    }
+
+    /// The module that is `levels` above this point.
+    fn enclosing_module(&mut self, levels: usize) -> ExprId {
+        match self.modules.len().checked_sub(levels + 1) {
+            Some(inline) => self.builder.add(Expr::Definition(self.modules[inline])),
+            None => self.builder.module(&format!("up:{}", levels - self.modules.len())),
+        }
+    }
+
+    fn external_crate(&mut self, name: Node<'_>) -> ExprId {
+        let module = self.builder.module(&format!("extern:{}", word(name).0));
+        self.refer(name, Role::Import, module, None);
+        module
+    }
+
+    pub(super) fn extern_crate(&mut self, node: Node<'_>) -> Option<()> {
+        let name = node.field(Field::Name)?;
+        let module =
+            if name.text() == "self" { self.builder.module("crate") } else { self.external_crate(name) };
+        self.import(node.field(Field::Alias).unwrap_or(name), module, Spaces::TYPE);
+        Some(())
+    }
+
+    pub(super) fn use_tree(&mut self, node: Node<'_>, prefix: Option<ExprId>) {
+        let path = |this: &mut Self, path: Node<'_>, spaces| {
+            this.path_after(prefix, path, spaces, Role::Import, None)
+        };
+        match node.kind() {
+            Syntax::UseList => node.children().for_each(|child| deeper(|| self.use_tree(child, prefix))),
+            Syntax::ScopedUseList => {
+                let prefix = node.field(Field::Path).map(|it| path(self, it, Spaces::TYPE)).or(prefix);
+                node.fields(Field::List).for_each(|list| self.use_tree(list, prefix));
+            }
+            Syntax::UseWildcard => {
+                let source = node.first().map(|it| path(self, it, Spaces::TYPE)).or(prefix);
+                self.builder.glob(self.builder.scope, source.unwrap_or(ExprId::UNKNOWN));
+            }
+            Syntax::UseAsClause => {
+                let original =
+                    node.field(Field::Path).map_or(ExprId::UNKNOWN, |it| path(self, it, Spaces::all()));
+                if let Some(alias) = node.field(Field::Alias).filter(|alias| alias.text() != "_") {
+                    self.refer(alias, Role::Import, original, None);
+                    self.import(alias, original, Spaces::all());
+                }
+            }
+            _ if node.text() == "self" => self.import_prefix(node, prefix),
+            _ => {
+                let original = path(self, node, Spaces::all() - Spaces::FIELD);
+                self.import(node.field(Field::Name).unwrap_or(node), original, Spaces::all());
+            }
+        }
+    }
+
+    fn import(&mut self, token: Node<'_>, original: ExprId, spaces: Spaces) {
+        let alias = self.define(self.builder.scope, token, Kind::Alias, spaces);
+        self.builder[alias].value = Some(original);
+    }
+
+    /// The `self` in `use std::fmt::{self, Write}`.
+    fn import_prefix(&mut self, token: Node<'_>, prefix: Option<ExprId>) {
+        let facts = self.builder.facts();
+        let Some(name) = prefix.and_then(|it| facts.last_name(it)).map(|name| facts[name].to_owned()) else {
+            return;
+        };
+        let alias = self.builder.define(&name, Kind::Alias, self.offset(token.start()));
+        let definition = &mut self.builder[alias];
+        (definition.value, definition.spaces, definition.flags) =
+            (prefix, Spaces::TYPE, crowfly_facts::Flags::UNSPELLED);
+    }
+}
+
+/// How many modules up a path of nothing but `self` and `super` leads.
+fn levels_up(node: Node<'_>) -> Option<usize> {
+    let text = Some(node.text()).filter(|text| text.len() < 256)?;
+    text.split("::").try_fold(0, |levels, word| match word.trim() {
+        "super" => Some(levels + 1),
+        "self" => Some(levels),
+        _ => None,
+    })
+}
