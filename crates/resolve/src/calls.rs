@@ -7,7 +7,7 @@ use crowfly_facts::{ArgumentKind, Expr, Flags, Kind, Spaces};
 use crate::Symbol;
 use crate::evaluator::Evaluator;
 use crate::inference::Inference;
-use crate::meaning::{Defined, Hit, Meaning};
+use crate::meaning::{Access, Defined, Hit, Meaning};
 use crate::types::{Bindings, Foreign, Signature, Site, Type};
 
 /// What a call runs, for one arm of its callee.
@@ -302,6 +302,33 @@ impl<'p> Evaluator<'p> {
             Type::Foreign(foreign) => Some(foreign),
             _ => None,
         }
+    }
+
+    /// The method that `Trait::method(value)` runs, where the value or the expected result says whose it is.
+    pub(crate) fn implementation(&self, meaning: &Meaning<'p>, call: Site) -> Option<Meaning<'p>> {
+        let [Hit::Defined(method)] = &meaning.hits[..] else { return None };
+        let contract =
+            self.member_of(method.symbol()).filter(|&it| self.definition(it).kind == Kind::Trait)?;
+        if method.access != Access::Class
+            || !matches!(method.bindings.get(contract), Some(Type::Instance(it, _)) if *it == contract)
+        {
+            return None;
+        }
+        let subject = match self.has_flag(method.symbol(), Flags::STATIC) {
+            true => self.expected_result(call)?,
+            false => self.arguments(call).into_iter().next()?.value,
+        };
+        let Type::Instance(class, _) = self.apparent(&subject) else { return None };
+        let lineage = self.lineage(class);
+        let holders = lineage
+            .ancestors
+            .iter()
+            .map(|it| it.holder)
+            .filter(|&it| self.definition(it).kind == Kind::Extension && self.inherits(it, contract));
+        let own =
+            holders.flat_map(|holder| self.own_members(holder, self.name(method.symbol()), Spaces::METHOD));
+        let hits = own.map(|it| Hit::Defined(Defined::plain([it]))).collect();
+        Some(Meaning { hits, are_rivals: true }).filter(Meaning::is_found)
     }
 
     /// Whether it calls a library's function, or a method of a library's object that holds none of ours.

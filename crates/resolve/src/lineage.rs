@@ -200,12 +200,20 @@ impl<'p> Evaluator<'p> {
         } else {
             all.sort_by_key(|it| it.distance);
         }
-        let mut seen = rustc_hash::FxHashSet::default();
-        all.retain(|it| seen.insert(it.holder));
-        if is_nominal {
-            all.reverse();
+        let mut positions = rustc_hash::FxHashMap::default();
+        let mut kept: Vec<Ancestor> = Vec::new();
+        for ancestor in all {
+            let position = *positions.entry(ancestor.holder).or_insert(kept.len());
+            match kept.get_mut(position) {
+                // Only one of the ways to a trait may bind its associated types.
+                Some(known) => known.bindings = known.bindings.and(ancestor.bindings.iter().cloned()),
+                None => kept.push(ancestor),
+            }
         }
-        all
+        if is_nominal {
+            kept.reverse();
+        }
+        kept
     }
 
     /// The bindings of `ancestor` for a value of type `subject`, if that is a subtype of it.

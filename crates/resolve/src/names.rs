@@ -165,7 +165,8 @@ impl<'p> Evaluator<'p> {
                     search.otherwise.get_or_insert_with(|| Meaning::foreign(search.name));
                     None
                 }
-                source => Some(self.member(&source, search.name, search.spaces)).filter(Meaning::is_found),
+                source => Some(self.member(&source, search.name, search.spaces))
+                    .filter(|it| it.is_found() && !it.defined().any(|it| self.comes_with_trait(it.symbol()))),
             };
             search.spaces = spaces;
             match found {
@@ -175,6 +176,11 @@ impl<'p> Evaluator<'p> {
             }
         }
         rivals.is_found().then_some(rivals)
+    }
+
+    fn comes_with_trait(&self, member: Symbol) -> bool {
+        self.member_of(member)
+            .is_some_and(|holder| matches!(self.definition(holder).kind, Kind::Trait | Kind::Extension))
     }
 
     fn search_module(

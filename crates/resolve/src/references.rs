@@ -18,6 +18,10 @@ impl<'p> Evaluator<'p> {
         let site = Site { file, id: reference.expression };
         let attempt = self.tracker.ask(|| {
             let meaning = self.meaning(site);
+            let meaning = reference
+                .call
+                .and_then(|call| self.implementation(&meaning, site.with(call)))
+                .unwrap_or(meaning);
             let is_nothing = |hit: &Hit| match hit {
                 Hit::Unnamed(Type::Null) => matches!(self.expression(site), Expr::Key { .. }),
                 hit => matches!(hit, Hit::Unnamed(Type::Module(..))),
@@ -128,7 +132,7 @@ impl<'p> Evaluator<'p> {
             Expr::Member { spaces, .. } => (spaces, Reach::Member),
             Expr::Name { spaces, .. } => (spaces, Reach::TopLevel),
             Expr::Key { .. } | Expr::Keyword { .. } => (Spaces::VALUE, Reach::Field),
-            Expr::FirstKnown(_) => (Spaces::VALUE, Reach::Any),
+            Expr::FirstKnown(_) => (Spaces::VALUE | Spaces::METHOD | Spaces::FIELD, Reach::Any),
             _ => (Spaces::all(), Reach::TopLevel),
         };
         let own_name = &facts[reference.name];

@@ -183,7 +183,10 @@ impl Lowering<'_> {
             self.settle(base, |this, empty| this.implied(empty, "__holding", &values));
         }
         let mut arguments: Vec<Argument> = values.into_iter().map(Argument::from).collect();
-        if nodes().any(|it| it.kind() == Syntax::ClosureExpression) {
+        let is_inferred = node.field(Field::Function).is_some_and(|it| {
+            matches!(it.text(), "Default::default" | "From::from" | "FromIterator::from_iter")
+        });
+        if is_inferred || nodes().any(|it| it.kind() == Syntax::ClosureExpression) {
             arguments.extend(
                 self.expected_value(expected).map(|value| Argument { kind: ArgumentKind::Expected, value }),
             );
@@ -215,7 +218,7 @@ impl Lowering<'_> {
                 field
             });
             let value = value.map_or(ExprId::UNKNOWN, |it| {
-                self.expression(it, field.map_or(Expected::Nothing, Expected::Value))
+                self.expression(it, Expected::Value(field.unwrap_or(instance)))
             });
             arguments.extend(name.map(|name| Argument {
                 kind: ArgumentKind::Named(self.builder.intern(word(name).0)),

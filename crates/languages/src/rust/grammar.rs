@@ -7,7 +7,7 @@ crate::syntax::grammar! {
         AwaitExpression, BinaryExpression, Block, BooleanLiteral, BoundedType, BracketedType, BreakExpression,
         CallExpression, CapturedPattern, CharLiteral, ClosureExpression, CompoundAssignmentExpr, ConstBlock, ConstItem,
         ConstParameter, ContinueExpression, Crate, DynamicType, ElseClause, EnumItem, EnumVariant, ExpressionStatement,
-        ExternCrateDeclaration, FieldDeclaration, FieldDeclarationList, FieldExpression, FieldInitializer, FieldPattern,
+        ExternCrateDeclaration, FieldDeclaration, FieldDeclarationList, FieldExpression, FieldIdentifier, FieldInitializer, FieldPattern,
         FloatLiteral, ForExpression, ForeignModItem, FunctionItem, FunctionModifiers, FunctionSignatureItem,
         FunctionType, GenericFunction, GenericType, GenericTypeWithTurbofish, HigherRankedTraitBound, Identifier,
         IfExpression, ImplItem, IndexExpression, InnerAttributeItem, IntegerLiteral, Label, LetCondition,

@@ -2,7 +2,7 @@
 
 use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
 
-use super::grammar::{Field, Node, Tree};
+use super::grammar::{Field, Node, Syntax, Tree};
 use super::rules::{MACROS, STANDARD};
 
 /// What the last segment of a path in an expression can name. Fields are not among them.
@@ -55,6 +55,9 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
         collected: None,
     };
     lowering.items(file.root(), exports);
+    file.refer_to_strays(&mut lowering.builder, |kind| {
+        matches!(kind, Syntax::Identifier | Syntax::FieldIdentifier | Syntax::TypeIdentifier)
+    });
     if matches!(crate::paths::file_name(path), "lib.rs" | "main.rs") {
         // `#[macro_export]` puts a macro at the crate's root, wherever it is written.
         lowering.builder.glob_of(exports, macros, Spaces::MACRO);

@@ -14,18 +14,23 @@ const DIVERGING: &[&str] = &["bail", "panic", "todo", "unimplemented", "unreacha
 impl Lowering<'_> {
     pub(super) fn macro_definition(&mut self, node: Node<'_>, start: u32, scope: ScopeId) -> Option<()> {
         let id = self.define_item(scope, node, start, Kind::Macro, Spaces::MACRO)?;
-        self.scoped(Some(id), |this| {
-            // A name that is not in scope here may be where the macro is used.
-            this.builder.glob(this.builder.scope, ExprId::UNKNOWN);
-            for body in node
-                .children()
-                .filter(|it| it.kind() == Syntax::MacroRule)
-                .filter_map(|it| it.field(Field::Right))
-            {
-                this.tokens(body, Spaces::TYPE | PATH_VALUE, Role::Read);
-            }
-        });
+        self.builder[id].signature = self.span(node.span_before(node.child(Syntax::MacroRule)));
+        for body in node
+            .children()
+            .filter(|it| it.kind() == Syntax::MacroRule)
+            .filter_map(|it| it.field(Field::Right))
+        {
+            self.loose_tokens(body);
+        }
         Some(())
+    }
+
+    /// A name that is not in scope here may be where the tokens end up, and may be a member there.
+    fn loose_tokens(&mut self, tree: Node<'_>) {
+        self.scoped(None, |this| {
+            this.builder.glob(this.builder.scope, ExprId::UNKNOWN);
+            this.tokens(tree, Spaces::TYPE | PATH_VALUE, Role::Read);
+        });
     }
 
     /// Lowers the name of a macro call, and returns its last word and its arguments.
@@ -46,7 +51,7 @@ impl Lowering<'_> {
         };
         let first = first.or_else(|| self.reparse(arguments, inside(arguments), ("fn f(){", "\n}"), block));
         if first.is_none() {
-            self.tokens(arguments, Spaces::TYPE | PATH_VALUE, Role::Read);
+            self.loose_tokens(arguments);
         }
         let first = first.unwrap_or(ExprId::UNKNOWN);
         match name {
@@ -106,7 +111,7 @@ impl Lowering<'_> {
             return blocks.for_each(|block| deeper(|| self.item_tokens(block, scope)));
         }
         self.declared_tokens(tree, scope);
-        self.tokens(tree, Spaces::TYPE | PATH_VALUE, Role::Read);
+        self.loose_tokens(tree);
     }
 
     /// Defines the names that follow `struct`, `const` and the like, with those in a type's braces as its members.
@@ -174,8 +179,9 @@ impl Lowering<'_> {
                 chain = if is_call { self.builder.call(chain, &[]) } else { ExprId::UNKNOWN };
                 continue;
             }
-            let is_label =
-                after.starts_with([':', '=']) && !["::", "==", "=>"].iter().any(|it| after.starts_with(it));
+            let is_label = !token.text().starts_with(char::is_uppercase)
+                && after.starts_with([':', '='])
+                && !["::", "==", "=>"].iter().any(|it| after.starts_with(it));
             let is_called = after.starts_with(['(', '!']) && !after.starts_with("!=");
             let role = if is_called { Role::Call } else { role };
             let spaces = match () {
@@ -197,6 +203,17 @@ impl Lowering<'_> {
                     if is_label || before.ends_with(['$', '\'']) || declared_kind(before).is_some() =>
                 {
                     ExprId::UNKNOWN
+                }
+                Syntax::Identifier
+                    if spaces.contains(PATH_VALUE)
+                        && !before.ends_with("::")
+                        && token.text().starts_with(char::is_lowercase) =>
+                {
+                    let name = self.builder.name(word(token).0, spaces);
+                    let name = self.builder.expressions([name]);
+                    let anything = self.builder.add(Expr::FirstKnown(name));
+                    self.refer(token, role, anything, None);
+                    anything
                 }
                 Syntax::Other if token.text() == "self" && !after.starts_with("::") => self.this(),
                 Syntax::Identifier | Syntax::Crate | Syntax::Super | Syntax::Metavariable => {
