@@ -1,5 +1,6 @@
 //! The facts of one file, and the lookups within them.
 
+use std::cmp::Reverse;
 use std::ops::Index;
 use std::sync::OnceLock;
 
@@ -38,6 +39,8 @@ pub struct FileFacts {
     sorted: OnceLock<Sorted>,
     #[serde(skip)]
     by_scope: OnceLock<Vec<DefId>>,
+    #[serde(skip)]
+    containers: OnceLock<Vec<(u32, Option<DefId>)>>,
 }
 
 /// Something in a file that lowering had to step over.
@@ -75,6 +78,7 @@ impl Default for FileFacts {
             name_ends: Vec::new(),
             sorted: OnceLock::new(),
             by_scope: OnceLock::new(),
+            containers: OnceLock::new(),
         }
     }
 }
@@ -162,12 +166,14 @@ impl FileFacts {
     pub fn enclosing(&self, offset: u32) -> Option<DefId> {
         let is_container = |id: DefId, definition: &Definition| {
             let is_data = matches!(definition.kind, Kind::Field | Kind::Variant);
-            !(definition.flags.contains(Flags::ASSIGNED) && is_data || is_data && self.is_local(id))
+            !(is_data && (definition.flags.contains(Flags::ASSIGNED) || self.is_local(id)))
         };
-        self.definitions()
-            .filter(|&(id, it)| it.span.contains(offset) && self.is_symbol(id) && is_container(id, it))
-            .min_by_key(|(_, it)| it.span.end - it.span.start)
-            .map(|(id, _)| id)
+        let changes = self.containers.get_or_init(|| {
+            let containers =
+                self.definitions().filter(|&(id, it)| self.is_symbol(id) && is_container(id, it));
+            innermost(containers.map(|(id, it)| (it.span, id)).collect())
+        });
+        changes[..changes.partition_point(|&(start, _)| start <= offset)].last()?.1
     }
 
     /// Whether the byte at `offset` lies in a comment or docstring.
@@ -205,6 +211,24 @@ impl FileFacts {
             Sorted { names, definitions }
         })
     }
+}
+
+/// Each offset at which the innermost of some spans changes, with the one that it changes to.
+fn innermost(mut spans: Vec<(Span, DefId)>) -> Vec<(u32, Option<DefId>)> {
+    spans.sort_unstable_by_key(|&(span, id)| (span.start, Reverse(span.end), Reverse(id)));
+    let (mut changes, mut open) = (Vec::new(), Vec::<(Span, DefId)>::new());
+    let mut position = 0;
+    for next in spans.into_iter().map(Some).chain([None]) {
+        let start = next.map_or(u32::MAX, |(span, _)| span.start);
+        while let Some((closed, _)) = open.pop_if(|(span, _)| span.end <= start) {
+            position = position.max(closed.end);
+            changes.push((position, open.last().map(|&(_, id)| id)));
+        }
+        position = start;
+        changes.push((start, next.map(|(_, id)| id)));
+        open.extend(next);
+    }
+    changes
 }
 
 impl Index<NameId> for FileFacts {

@@ -328,7 +328,7 @@ impl<'p> Evaluator<'p> {
         let own =
             holders.flat_map(|holder| self.own_members(holder, self.name(method.symbol()), Spaces::METHOD));
         let hits = own.map(|it| Hit::Defined(Defined::plain([it]))).collect();
-        Some(Meaning { hits, are_rivals: true }).filter(Meaning::is_found)
+        Some(Meaning { hits, are_rivals: true, ..Meaning::default() }).filter(Meaning::is_found)
     }
 
     /// Whether it calls a library's function, or a method of a library's object that holds none of ours.

@@ -29,6 +29,8 @@ pub(crate) struct Evaluator<'p> {
     nesting: Cell<u32>,
 }
 
+type Sought<'p> = (&'p str, Spaces, Reach);
+
 #[derive(Default)]
 pub(crate) struct Memos<'p> {
     pub(crate) values: Memo<Site, Type<'p>>,
@@ -41,7 +43,7 @@ pub(crate) struct Memos<'p> {
     pub(crate) free_parameters: Memo<Symbol, Rc<[Symbol]>>,
     pub(crate) imports: RefCell<FxHashMap<(FileId, NameId), Imported>>,
     pub(crate) builtins: RefCell<FxHashMap<&'p str, Meaning<'p>>>,
-    pub(crate) candidates: RefCell<FxHashMap<(&'p str, Spaces, Reach), Arc<[Symbol]>>>,
+    pub(crate) candidates: RefCell<FxHashMap<Sought<'p>, Arc<[Symbol]>>>,
 }
 
 impl<'p> Evaluator<'p> {

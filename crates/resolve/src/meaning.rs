@@ -11,6 +11,8 @@ pub(crate) struct Meaning<'p> {
     pub(crate) hits: SmallVec<[Hit<'p>; 1]>,
     /// The hits are overloads instead: just one is meant, and a call's arguments say which.
     pub(crate) are_rivals: bool,
+    /// A library's name is imported beside the project's own, as a fallback is, so either may be meant.
+    pub(crate) is_optional: bool,
 }
 
 /// One thing that a lookup found.
@@ -86,6 +88,7 @@ impl<'p> Meaning<'p> {
 
     pub(crate) fn extend(&mut self, other: Self) {
         self.are_rivals |= other.are_rivals;
+        self.is_optional |= other.is_optional;
         other.hits.into_iter().for_each(|hit| self.push(hit));
     }
 }
@@ -102,7 +105,7 @@ impl Hit<'_> {
 
 impl<'p> From<Hit<'p>> for Meaning<'p> {
     fn from(hit: Hit<'p>) -> Self {
-        Self { hits: smallvec![hit], are_rivals: false }
+        Self { hits: smallvec![hit], ..Self::default() }
     }
 }
 

@@ -270,6 +270,14 @@ impl<'p> Evaluator<'p> {
             });
             meaning.extend(original);
         }
+        let is_outside = |hit: &Hit| match hit {
+            Hit::Defined(defined) => self.is_prelude(defined.symbol()),
+            hit => matches!(hit, Hit::Unnamed(Type::Foreign(_))),
+        };
+        // An import of a type and a variable of its name are two things, not alternatives.
+        let may_clash =
+            self.dialect.dynamic && ids.len() > 1 && ids.iter().all(|&id| facts[id].spaces == Spaces::all());
+        meaning.is_optional |= may_clash && meaning.hits.iter().any(is_outside);
         if meaning.defined().next().is_some() && !self.dialect.dynamic {
             let keeps_modules = spaces.contains(Spaces::TYPE | Spaces::VALUE);
             meaning.hits.retain(|hit| matches!(hit, Hit::Defined(_)) || keeps_modules && hit.is_found());
@@ -294,7 +302,7 @@ impl<'p> Evaluator<'p> {
             && places.iter().any(|&place| self.definition(place).kind.is_function());
         if has_overloads {
             let hits = places.into_iter().map(|place| hit(smallvec::smallvec![place])).collect();
-            return Some(Meaning { hits, are_rivals: true });
+            return Some(Meaning { hits, are_rivals: true, ..Meaning::default() });
         }
         (!places.is_empty()).then(|| hit(places).into())
     }

@@ -59,7 +59,7 @@ impl<'p> Evaluator<'p> {
             };
         };
         // An import brings in every overload.
-        if is_ambiguous && reference.role != Role::Import {
+        if is_ambiguous && reference.role != Role::Import || meaning.is_optional {
             return answer(Certainty::Possible, own.into(), Arc::default());
         }
         let is_local = own.iter().all(|it| self.facts(it.file).is_local(it.id));

@@ -26,11 +26,32 @@ impl Lowering<'_> {
     }
 
     /// A name that is not in scope here may be where the tokens end up, and may be a member there.
-    fn loose_tokens(&mut self, tree: Node<'_>) {
+    fn loosely<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         self.scoped(None, |this| {
             this.builder.glob(this.builder.scope, ExprId::UNKNOWN);
-            this.tokens(tree, Spaces::TYPE | PATH_VALUE, Role::Read);
-        });
+            lower(this)
+        })
+    }
+
+    fn loose_tokens(&mut self, tree: Node<'_>) {
+        self.loosely(|this| this.tokens(tree, Spaces::TYPE | PATH_VALUE, Role::Read));
+    }
+
+    fn loose_name(&mut self, token: Node<'_>, spaces: Spaces, role: Role) -> ExprId {
+        let name = self.builder.name(word(token).0, spaces);
+        let name = self.builder.expressions([name]);
+        let anything = self.builder.add(Expr::FirstKnown(name));
+        self.refer(token, role, anything, None);
+        anything
+    }
+
+    /// A name that stands alone and is no variable may be one that the macro puts after a dot.
+    fn macro_argument(&mut self, node: Node<'_>) -> ExprId {
+        let name = (node.kind() == Syntax::Identifier).then(|| self.builder.intern(word(node).0));
+        match name.is_some_and(|name| self.builder.binding(self.builder.scope, name).is_none()) {
+            true => self.loosely(|this| this.loose_name(node, Spaces::TYPE | PATH_VALUE, Role::Read)),
+            false => self.value(node),
+        }
     }
 
     /// Lowers the name of a macro call, and returns its last word and its arguments.
@@ -74,7 +95,7 @@ impl Lowering<'_> {
                 && it.first().is_some_and(|it| it.kind() == Syntax::Identifier)
         };
         let values: Vec<ExprId> = nodes
-            .map(|it| self.optional_value(if is_labelled(it) { it.field(Field::Right) } else { Some(it) }))
+            .map(|it| self.macro_argument(it.field(Field::Right).filter(|_| is_labelled(it)).unwrap_or(it)))
             .collect();
         Some(values.first().copied().unwrap_or(ExprId::UNKNOWN))
     }
@@ -209,11 +230,7 @@ impl Lowering<'_> {
                         && !before.ends_with("::")
                         && token.text().starts_with(char::is_lowercase) =>
                 {
-                    let name = self.builder.name(word(token).0, spaces);
-                    let name = self.builder.expressions([name]);
-                    let anything = self.builder.add(Expr::FirstKnown(name));
-                    self.refer(token, role, anything, None);
-                    anything
+                    self.loose_name(token, spaces, role)
                 }
                 Syntax::Other if token.text() == "self" && !after.starts_with("::") => self.this(),
                 Syntax::Identifier | Syntax::Crate | Syntax::Super | Syntax::Metavariable => {
