@@ -2,8 +2,8 @@
 //!
 //! This checks the resolution cases. `ORDER_ROOTS`, a list of folders as in `PATH`, checks those too.
 
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::env;
+use std::path::Path;
 
 use crowfly_index::{Index, Options};
 use crowfly_resolve::{Project, Resolver};
@@ -12,22 +12,11 @@ use rayon::prelude::*;
 #[test]
 fn shuffling_the_questions_changes_no_answer() {
     let scratch = tempfile::tempdir().unwrap();
-    let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap();
-    let mut roots: Vec<PathBuf> = cases.map(|case| unpack(&case.unwrap().path(), scratch.path())).collect();
+    let mut roots = crate::unpack_cases("", scratch.path());
     roots.extend(env::var_os("ORDER_ROOTS").iter().flat_map(env::split_paths));
     let checked: usize = roots.iter().map(|root| check(root)).sum();
     println!("{checked} references in {} trees", roots.len());
     assert!(checked > roots.len());
-}
-
-fn unpack(case: &Path, into: &Path) -> PathBuf {
-    let root = into.join(case.file_stem().unwrap());
-    for section in fs::read_to_string(case).unwrap().split("\n-- ").skip(1) {
-        let (name, text) = section.split_once(" --").unwrap();
-        fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-        fs::write(root.join(name), text).unwrap();
-    }
-    root
 }
 
 /// Returns how many references it checked.
