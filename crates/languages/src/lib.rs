@@ -4,10 +4,15 @@
 //! one file at a time; the [`Rules`] of its module system; and a **prelude**, stubs of its standard
 //! library written in the language itself.
 
+#![cfg_attr(not(feature = "default"), allow(unused, reason = "shared code outlives the grammars left out"))]
+
+#[cfg(feature = "go")]
 mod go;
+#[cfg(feature = "java")]
 mod java;
 mod paths;
 mod python;
+#[cfg(feature = "rust")]
 mod rust;
 mod syntax;
 mod typescript;
@@ -16,8 +21,16 @@ use crowfly_facts::FileFacts;
 use crowfly_resolve::Rules;
 
 /// Every family of languages.
-pub static FAMILIES: &[&Family] =
-    &[&go::FAMILY, &java::FAMILY, &python::FAMILY, &rust::FAMILY, &typescript::FAMILY];
+pub static FAMILIES: &[&Family] = &[
+    #[cfg(feature = "go")]
+    &go::FAMILY,
+    #[cfg(feature = "java")]
+    &java::FAMILY,
+    &python::FAMILY,
+    #[cfg(feature = "rust")]
+    &rust::FAMILY,
+    &typescript::FAMILY,
+];
 
 /// Languages that share a front end and a module system, as TypeScript and JavaScript do.
 pub struct Family {
@@ -37,6 +50,23 @@ pub struct Language {
     pub name: &'static str,
     /// The endings of its files' names, without the dot.
     pub extensions: &'static [&'static str],
+    /// How much crowfly can prove about it.
+    pub tier: Tier,
+}
+
+impl Language {
+    const fn typed(name: &'static str, extensions: &'static [&'static str]) -> Self {
+        Self { name, extensions, tier: Tier::Typed }
+    }
+}
+
+/// How much crowfly can prove about a language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tier {
+    /// Uses are resolved through scopes, imports and types.
+    Typed,
+    /// Definitions are known. Uses are matched by name, so none is better than possible.
+    Outline,
 }
 
 /// The language of the file at `path`, with the position of its family in [`FAMILIES`].

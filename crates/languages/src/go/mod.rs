@@ -18,7 +18,7 @@ mod types;
 use crate::{Family, Language};
 
 pub(crate) static FAMILY: Family = Family {
-    languages: &[Language { name: "Go", extensions: &["go"] }],
+    languages: &[Language::typed("go", &["go"])],
     lower: lower::lower,
     rules: || Box::new(rules::GoRules::default()),
     preludes: &[

@@ -25,7 +25,7 @@ macro_rules! preludes {
 }
 
 pub(crate) static FAMILY: Family = Family {
-    languages: &[Language { name: "Java", extensions: &["java"] }],
+    languages: &[Language::typed("java", &["java"])],
     lower: lower::lower,
     rules: || Box::new(rules::JavaRules::default()),
     preludes: preludes![

@@ -21,7 +21,7 @@ macro_rules! preludes {
 }
 
 pub(crate) static FAMILY: Family = Family {
-    languages: &[Language { name: "python", extensions: &["py", "pyi", "pyw"] }],
+    languages: &[Language::typed("python", &["py", "pyi", "pyw"])],
     lower: lowering::lower,
     rules: || Box::<rules::PythonRules>::default(),
     preludes: preludes!["builtins", "collections", "library", "typing"],

@@ -15,7 +15,7 @@ mod types;
 use crate::{Family, Language};
 
 pub(crate) static FAMILY: Family = Family {
-    languages: &[Language { name: "rust", extensions: &["rs"] }],
+    languages: &[Language::typed("rust", &["rs"])],
     lower: lowering::lower,
     rules: || Box::<rules::RustRules>::default(),
     preludes: &[(rules::PRELUDE, include_str!("prelude/std.rs.txt"))],

@@ -36,8 +36,8 @@ use crate::{Family, Language};
 
 pub(crate) static FAMILY: Family = Family {
     languages: &[
-        Language { name: "typescript", extensions: &["ts", "tsx", "mts", "cts"] },
-        Language { name: "javascript", extensions: &["js", "jsx", "mjs", "cjs"] },
+        Language::typed("typescript", &["ts", "tsx", "mts", "cts"]),
+        Language::typed("javascript", &["js", "jsx", "mjs", "cjs"]),
     ],
     lower: parse::lower,
     rules: || Box::new(rules::NodeRules::default()),
