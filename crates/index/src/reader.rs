@@ -35,10 +35,14 @@ impl Reader {
         let file = File::open(self.root.join(path))?;
         let mut bytes = Vec::with_capacity(file.metadata()?.len().min(MAX_FILE_BYTES) as usize + 1);
         file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-        let (text, _, malformed) = self.encoding.decode(&bytes);
+        Ok(self.decode(&bytes))
+    }
+
+    pub(crate) fn decode(&self, bytes: &[u8]) -> Text {
+        let (text, _, malformed) = self.encoding.decode(bytes);
         let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
         let text = if has_returns { text.replace("\r\n", "\n") } else { text.into_owned() };
         let first_undecodable = malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
-        Ok(Text { text, hash: xxh3_64(&bytes), first_undecodable })
+        Text { text, hash: xxh3_64(bytes), first_undecodable }
     }
 }

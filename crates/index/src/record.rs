@@ -9,7 +9,7 @@ use crowfly_resolve::PRELUDE_ROOT;
 use serde::{Deserialize, Serialize};
 
 use crate::reader::Text;
-use crate::{Skip, keys, words};
+use crate::{Skip, keys, terms, words};
 
 /// Something in an indexed file that could not be read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +28,8 @@ pub(crate) struct Record {
     pub(crate) summary: Summary,
     /// The filter of its words; empty for a prelude or a skipped file.
     pub(crate) words: Vec<u8>,
+    /// Its packed terms; empty unless it is a source file of the tree.
+    pub(crate) terms: Vec<u8>,
     pub(crate) facts: OnceLock<Box<FileFacts>>,
 }
 
@@ -41,19 +43,19 @@ pub(crate) struct Summary {
 }
 
 impl Record {
-    pub(crate) fn new(path: String, summary: Summary, words: Vec<u8>) -> Self {
+    pub(crate) fn new(path: String, summary: Summary, words: Vec<u8>, terms: Vec<u8>) -> Self {
         let family = match prelude(&path) {
             Some((family, _)) => Some(family),
             None => language_of(&path).map(|(family, _)| family),
         };
-        Self { path, family, summary, words, facts: OnceLock::new() }
+        Self { path, family, summary, words, terms, facts: OnceLock::new() }
     }
 
     /// Indexes a text. The facts come back apart and encoded, to be stored and loaded on demand.
     pub(crate) fn of_text(path: String, text: &Text) -> (Self, Option<Vec<u8>>) {
         let summary =
             Summary { hash: text.hash, skip: Skip::by_text(&path, &text.text), ..Summary::default() };
-        let mut record = Self::new(path, summary, Vec::new());
+        let mut record = Self::new(path, summary, Vec::new(), Vec::new());
         if record.summary.skip.is_some() {
             return (record, None);
         }
@@ -72,6 +74,9 @@ impl Record {
             }
         });
         record.summary.keys = facts.as_ref().map(keys::pack).unwrap_or_default();
+        if let Some(facts) = facts.as_ref().filter(|_| !record.is_prelude()) {
+            record.terms = terms::pack(&text.text, facts);
+        }
         let encoded = facts.and_then(|facts| postcard::to_stdvec(&facts).ok());
         (record, encoded)
     }

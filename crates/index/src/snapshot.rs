@@ -1,20 +1,21 @@
 //! One unchanging state of a tree.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crowfly_facts::{FileFacts, KeyKind};
 use crowfly_languages::{FAMILIES, language_of};
 use crowfly_resolve::{FileId, Project, Rules};
-use rustc_hash::FxHashSet;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::keys::{self, KeyTable};
-use crate::reader::Reader;
+use crate::reader::{Reader, Text};
 use crate::record::Record;
 use crate::store::Store;
 use crate::words::Needle;
-use crate::{Skip, Trouble};
+use crate::{Skip, Terms, Trouble};
 
 /// Room for every [`KeyKind`].
 const KEY_KINDS: usize = 16;
@@ -29,7 +30,9 @@ pub struct Snapshot {
     rules: Vec<OnceLock<Box<dyn Rules>>>,
     key_tables: [OnceLock<KeyTable>; KEY_KINDS],
     no_facts: FileFacts,
-    outdated: Mutex<FxHashSet<String>>,
+    outdated: Arc<Mutex<FxHashSet<String>>>,
+    /// The texts that are not on disk, in a snapshot of an earlier state.
+    earlier_texts: FxHashMap<String, String>,
 }
 
 impl Snapshot {
@@ -48,8 +51,32 @@ impl Snapshot {
             rules: FAMILIES.iter().map(|_| OnceLock::new()).collect(),
             key_tables: Default::default(),
             no_facts: FileFacts::default(),
-            outdated: Mutex::default(),
+            outdated: Arc::default(),
+            earlier_texts: FxHashMap::default(),
         }
+    }
+
+    /// This tree without the files at `paths`, and with `texts`. Either is outdated if the other is.
+    pub(crate) fn replacing(&self, paths: &BTreeSet<String>, texts: Vec<(String, Text)>) -> Self {
+        let kept = self.records.iter().filter(|record| !paths.contains(&record.path)).cloned();
+        let mut records: Vec<Arc<Record>> =
+            texts.par_iter().map(|(path, text)| Arc::new(Record::of_text(path.clone(), text).0)).collect();
+        records.retain(|record| record.summary.skip.is_none());
+        records.extend(kept);
+        Self {
+            outdated: Arc::clone(&self.outdated),
+            earlier_texts: texts.into_iter().map(|(path, text)| (path, text.text)).collect(),
+            ..Self::new(Arc::clone(&self.reader), Arc::clone(&self.store), records, Vec::new())
+        }
+    }
+
+    pub(crate) fn decode(&self, bytes: &[u8]) -> Text {
+        self.reader.decode(bytes)
+    }
+
+    /// What a source file of the tree is about.
+    pub fn terms(&self, file: FileId) -> Option<Terms<'_>> {
+        Terms::unpack(&self.record(file).terms)
     }
 
     /// The folder that paths are relative to.
@@ -174,6 +201,9 @@ impl Project for Snapshot {
 
     fn text(&self, file: FileId) -> Option<String> {
         let record = self.record(file);
+        if let Some(text) = self.earlier_texts.get(&record.path) {
+            return Some(text.clone());
+        }
         let text = self.reader.read(&record.path).ok().filter(|text| text.hash == record.summary.hash);
         if text.is_none() {
             self.outdated().insert(record.path.clone());

@@ -23,7 +23,8 @@ const SCHEMA: &str = "
     PRAGMA synchronous = OFF;
     PRAGMA journal_size_limit = 8388608;
     CREATE TABLE IF NOT EXISTS files (
-        path TEXT PRIMARY KEY, stamp INTEGER, summary BLOB NOT NULL, words BLOB NOT NULL, checksum INTEGER NOT NULL
+        path TEXT PRIMARY KEY, stamp INTEGER, summary BLOB NOT NULL, words BLOB NOT NULL, checksum INTEGER NOT NULL,
+        terms BLOB NOT NULL
     );
     CREATE TABLE IF NOT EXISTS facts (path TEXT PRIMARY KEY, checksum INTEGER NOT NULL, facts BLOB NOT NULL);
 ";
@@ -136,15 +137,17 @@ fn load(path: &Path) -> rusqlite::Result<(Connection, Vec<Known>)> {
     connection.execute_batch(SCHEMA)?;
     let mut known = Vec::new();
     {
-        let mut select = connection.prepare("SELECT path, stamp, summary, words, checksum FROM files")?;
+        let mut select =
+            connection.prepare("SELECT path, stamp, summary, words, checksum, terms FROM files")?;
         let mut rows = select.query([])?;
         while let Some(row) = rows.next()? {
             let (path, summary, words): (String, Vec<u8>, Vec<u8>) = (row.get(0)?, row.get(2)?, row.get(3)?);
-            if row.get::<_, i64>(4)? == row_checksum(&path, &summary, &words)
+            let terms: Vec<u8> = row.get(5)?;
+            if row.get::<_, i64>(4)? == row_checksum([path.as_bytes(), &summary, &words, &terms])
                 && let Ok(summary) = postcard::from_bytes(&summary)
             {
                 let stamp = row.get::<_, Option<i64>>(1)?.map(Stamp);
-                known.push(Known { stamp, record: Arc::new(Record::new(path, summary, words)) });
+                known.push(Known { stamp, record: Arc::new(Record::new(path, summary, words, terms)) });
             }
         }
     }
@@ -155,9 +158,10 @@ fn apply(connection: &Connection, change: &Change) -> rusqlite::Result<()> {
     match change {
         Change::Put(Known { stamp, record }, facts) => {
             let summary = postcard::to_stdvec(&record.summary).unwrap_or_default();
-            let checksum = row_checksum(&record.path, &summary, &record.words);
-            let mut insert = connection.prepare_cached("REPLACE INTO files VALUES (?, ?, ?, ?, ?)")?;
-            insert.execute(params![record.path, stamp.map(|it| it.0), summary, record.words, checksum])?;
+            let checksum = row_checksum([record.path.as_bytes(), &summary, &record.words, &record.terms]);
+            let mut insert = connection.prepare_cached("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)")?;
+            let stamp = stamp.map(|it| it.0);
+            insert.execute(params![record.path, stamp, summary, record.words, checksum, record.terms])?;
             if let Some(facts) = facts {
                 let mut insert = connection.prepare_cached("REPLACE INTO facts VALUES (?, ?, ?)")?;
                 insert.execute(params![record.path, facts_checksum(record, facts), facts])?;
@@ -171,8 +175,8 @@ fn apply(connection: &Connection, change: &Change) -> rusqlite::Result<()> {
     Ok(())
 }
 
-fn row_checksum(path: &str, summary: &[u8], words: &[u8]) -> i64 {
-    [path.as_bytes(), summary, words].iter().fold(0, |seed, part| xxh3_64_with_seed(part, seed)).cast_signed()
+fn row_checksum(parts: [&[u8]; 4]) -> i64 {
+    parts.iter().fold(0, |seed, part| xxh3_64_with_seed(part, seed)).cast_signed()
 }
 
 /// Seeded with the content hash, so that the facts of another version fail it as damaged ones do.
