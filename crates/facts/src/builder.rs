@@ -267,6 +267,19 @@ impl Builder {
         self.facts.package = Some(self.intern(package));
     }
 
+    /// The scope of the names that the file adds to one of several packages, made on first use.
+    pub fn namespace(&mut self, package: &str) -> ScopeId {
+        let name = self.intern(package);
+        if let Some(&(_, scope)) = self.facts.namespaces.iter().rfind(|&&(known, _)| known == name) {
+            return scope;
+        }
+        let outer = std::mem::replace(&mut self.scope, ScopeId::ROOT);
+        let scope = self.enter(ScopeKind::Module, None);
+        self.scope = outer;
+        self.facts.namespaces.push((name, scope));
+        scope
+    }
+
     /// Records a comment or docstring.
     pub fn comment(&mut self, span: Span) {
         self.facts.comments.push(span);

@@ -178,5 +178,15 @@ bitflags! {
         const PACKAGE_PRIVATE = 1 << 16;
         /// A type whose name, as a value, is its only instance.
         const SINGLETON = 1 << 17;
+        /// One part of a type or method that other files may have parts of.
+        const PARTIAL = 1 << 28;
+        /// Says that it overrides, and so competes with other overloads as what it overrides does.
+        const OVERRIDE = 1 << 29;
+        /// A tuple type, or a type parameter that stands for value types only.
+        const VALUE_TYPE = 1 << 30;
+        /// A type parameter that a subtype may stand in for.
+        const COVARIANT = 1 << 26;
+        /// A type parameter that a supertype may stand in for.
+        const CONTRAVARIANT = 1 << 27;
     }
 }

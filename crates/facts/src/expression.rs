@@ -26,6 +26,11 @@ pub enum Expr {
     Name { name: NameId, scope: ScopeId, spaces: Spaces },
     /// A member of the value, type or module `base`, which is read as a value.
     Member { base: ExprId, name: NameId, spaces: Spaces },
+    /// The `Member` that a call names. If none suits the call, an extension method that `scope` sees may.
+    Extensible { member: ExprId, scope: ScopeId },
+    /// The bare `name` before `.member`. A variable that is named like its own type stands for that
+    /// type if the member is static.
+    Qualifier { name: ExprId, member: NameId },
     /// The key of a literal whose expected type is that of the value `expected`. Unlike a member,
     /// a key that a known type lacks refers to nothing.
     Key { expected: ExprId, name: NameId },

@@ -20,6 +20,8 @@ pub struct FileFacts {
     pub package: Option<NameId>,
     /// The scope whose names other files can import.
     pub exports: ScopeId,
+    /// The packages that it adds names to, each with the scope of those names, where a file may have several.
+    pub namespaces: Vec<(NameId, ScopeId)>,
     /// Every use of a name, by offset.
     pub references: Vec<Reference>,
     /// Comments and docstrings, by offset.
@@ -64,6 +66,7 @@ impl Default for FileFacts {
         Self {
             package: None,
             exports: ScopeId::ROOT,
+            namespaces: Vec::new(),
             references: Vec::new(),
             comments: Vec::new(),
             problems: Vec::new(),
@@ -159,6 +162,13 @@ impl FileFacts {
     pub fn member_of(&self, id: DefId) -> Option<DefId> {
         let scope = &self[self[id].scope];
         scope.owner.filter(|_| scope.kind == ScopeKind::Members)
+    }
+
+    /// The one of [`Self::namespaces`] that holds it, with the outermost definition around it.
+    pub fn namespace_of(&self, id: DefId) -> Option<(&str, DefId)> {
+        let outermost = self.scope_chain(self[id].scope).filter_map(|it| self[it].owner).last().unwrap_or(id);
+        let &(name, _) = self.namespaces.iter().find(|&&(_, scope)| scope == self[outermost].scope)?;
+        Some((&self[name], outermost))
     }
 
     /// The innermost symbol whose declaration holds the byte at `offset`. Inside a function that is

@@ -14,7 +14,8 @@ pub struct Reference {
     pub name: NameId,
     /// What the code does with it.
     pub role: Role,
-    /// How it is reached: a `Name`, `Member`, `Key`, `Keyword`, `Constructor`, `Module` or `Definition`.
+    /// How it is reached: a `Name`, `Member`, `Key`, `Keyword`, `Constructor`, `Module`,
+    /// `Qualifier` or `Definition`.
     pub expression: ExprId,
     /// The `Call` or `New` whose callee it is. Its arguments choose among overloads.
     pub call: Option<ExprId>,

@@ -50,7 +50,7 @@ pub struct Glob {
 bitflags! {
     /// The namespaces that a definition occupies or a lookup searches. They match when they overlap.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-    pub struct Spaces: u8 {
+    pub struct Spaces: u32 {
         /// Types and modules.
         const TYPE = 1;
         /// Variables and fields.
@@ -61,5 +61,30 @@ bitflags! {
         const MACRO = 8;
         /// Fields, where only a dot reaches them and a path never does.
         const FIELD = 16;
+        /// Static methods that are called as if they were their first argument's.
+        const EXTENSION = 1 << 8;
+        /// The members of interfaces, and implementations that only an interface reaches.
+        const CONTRACT = 1 << 9;
+        /// Generic types, where the number of type parameters is part of a name; see [`Self::of_arity`].
+        const GENERIC = 0b11_1111 << 10;
+        /// A twin of each other space; see [`Self::dormant`].
+        const DORMANT = 0xffff << 16;
+    }
+}
+
+impl Spaces {
+    /// The space of the types with this many type parameters.
+    pub fn of_arity(count: usize) -> Self {
+        if count == 0 { Self::TYPE } else { Self::from_bits_retain(1 << (9 + count.min(6))) }
+    }
+
+    /// The twins of these spaces, for code that the default build leaves out. Only such code searches them.
+    pub fn dormant(self) -> Self {
+        Self::from_bits_retain(self.bits() << 16)
+    }
+
+    /// These spaces and their twins.
+    pub fn in_any_build(self) -> Self {
+        self | self.dormant() | Self::from_bits_retain(self.bits() >> 16)
     }
 }

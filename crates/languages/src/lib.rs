@@ -69,6 +69,16 @@ pub enum Tier {
     Outline,
 }
 
+impl Tier {
+    /// Its name in answers.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Typed => "typed",
+            Self::Outline => "outline",
+        }
+    }
+}
+
 /// The language of the file at `path`, with the position of its family in [`FAMILIES`].
 pub fn language_of(path: &str) -> Option<(usize, &'static Language)> {
     let (_, extension) = paths::file_name(path).rsplit_once('.')?;

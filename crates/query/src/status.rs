@@ -1,6 +1,7 @@
 //! What is indexed, and what is not and why.
 
 use crowfly_index::Snapshot;
+use crowfly_languages::{FAMILIES, Tier};
 use crowfly_resolve::Project;
 use serde_json::{Map, Value, json};
 
@@ -21,6 +22,7 @@ pub(crate) fn page(snapshot: &Snapshot, format: Format) -> Page {
             "root": root.to_string(),
             "cache": cache.ok(),
             "files": languages.iter().map(|&(name, count)| (name.to_owned(), count.into())).collect::<Map<_, _>>(),
+            "tiers": languages.iter().filter_map(|&(name, _)| Some((name.to_owned(), tier(name)?.label().into()))).collect::<Map<_, _>>(),
             "unparsed": unparsed.collect::<Value>(),
             "skipped": skipped.collect::<Value>(),
         }));
@@ -31,7 +33,12 @@ pub(crate) fn page(snapshot: &Snapshot, format: Format) -> Page {
         .line(Style::Path, cache.unwrap_or_else(|why| format!("not saved ({why})")));
     page.line(Style::Heading, format!("{} indexed", counted(snapshot.files().count(), "file")));
     for (language, count) in languages {
-        page.plain("  ").put(Style::Number, count).plain(" ").line(Style::Plain, language);
+        let note = match tier(language) {
+            Some(Tier::Typed) => " (typed)",
+            Some(Tier::Outline) => " (outline: uses are matched by name, so always possible)",
+            None => "",
+        };
+        page.plain("  ").put(Style::Number, count).plain(" ").plain(language).line(Style::Note, note);
     }
     if !troubles.is_empty() {
         page.line(Style::Heading, format!("{} not fully read", counted(troubles.len(), "file")));
@@ -49,4 +56,8 @@ pub(crate) fn page(snapshot: &Snapshot, format: Format) -> Page {
         page.plain("  ").put(Style::Path, path).plain(": ").line(Style::Plain, why);
     }
     page
+}
+
+fn tier(language: &str) -> Option<Tier> {
+    FAMILIES.iter().flat_map(|family| family.languages).find(|it| it.name == language).map(|it| it.tier)
 }

@@ -37,7 +37,9 @@ impl<'p> Evaluator<'p> {
             | Expr::Builtin(_)
             | Expr::Definition(_)
             | Expr::Module(_) => self.type_of(&self.meaning(site), None),
-            Expr::Apply { base, .. } => self.type_of(&self.meaning(site.with(base)), Some(site)),
+            Expr::Apply { base, .. } => {
+                self.without_idle_nullable(self.type_of(&self.meaning(site.with(base)), Some(site)))
+            }
             Expr::This(id) => Type::Parameter(Symbol { file: site.file, id }),
             Expr::Instance(inner) | Expr::Flow { declared: inner, .. } => annotation(inner),
             Expr::TypeOf(value) => self.value(site.with(value)),
@@ -100,7 +102,7 @@ impl<'p> Evaluator<'p> {
             let kind = self.definition(place).kind;
             kind.is_class() || matches!(kind, Kind::TypeAlias | Kind::TypeParameter)
         };
-        let symbol = *defined.places.iter().find(is_type).unwrap_or(&defined.symbol());
+        let symbol = self.first_part(*defined.places.iter().find(is_type).unwrap_or(&defined.symbol()));
         let definition = self.definition(symbol);
         match definition.kind {
             Kind::TypeParameter => self.substitute(&Type::Parameter(symbol), &defined.bindings),
@@ -189,7 +191,10 @@ impl<'p> Evaluator<'p> {
                         explicit.iter().filter(|(_, argument)| *argument != Type::Unknown).cloned();
                     Signature { bindings: it.bindings.and(explicit), ..it.clone() }
                 };
-                Type::Function(signatures.iter().map(apply).collect())
+                let count = self.type_arguments(Some(site)).count();
+                let takes = |it: &&Signature| self.type_parameters(it.symbol).len() == count;
+                let is_counted = self.dialect.ranking.is_some() && signatures.iter().any(|it| takes(&it));
+                Type::Function(signatures.iter().filter(|it| !is_counted || takes(it)).map(apply).collect())
             }
             Type::Class(_) => Type::class(self.annotation(site)),
             Type::Foreign(foreign) => {

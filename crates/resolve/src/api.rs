@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crowfly_facts::{Reference, Spaces};
+use crowfly_facts::{Flags, Reference, Spaces};
 
 use crate::evaluator::Evaluator;
 use crate::{Certainty, FileId, Project, Resolution, Symbol};
@@ -47,13 +47,23 @@ impl<'p> Resolver<'p> {
     /// Every place of the symbol that `symbol` is one place of. The first identifies the symbol. A
     /// reference uses the symbol if any of its targets is among these.
     pub fn places(&self, symbol: Symbol) -> Vec<Symbol> {
-        self.ask(symbol.file, |evaluator| evaluator.places(symbol)).unwrap_or_else(|| vec![symbol])
+        let places = |evaluator: &Evaluator<'p>| match evaluator.has_flag(symbol, Flags::PARTIAL) {
+            true => evaluator.parts(symbol).to_vec(),
+            false => evaluator.places(symbol),
+        };
+        self.ask(symbol.file, places).unwrap_or_else(|| vec![symbol])
     }
 
     /// Every word that a use of the symbol may spell: its name first, then its renames, generated
     /// accessors, and for a constructor the names of its classes and `super` or `this`.
     pub fn spellings(&self, symbol: Symbol) -> Vec<String> {
-        self.survey(symbol.file, |evaluator| evaluator.spellings(symbol))
+        self.survey(symbol.file, |evaluator| {
+            let mut words = evaluator.spellings(symbol);
+            let mut more = evaluator.rules.neighbour_words(self.project, evaluator.name(symbol));
+            more.retain(|word| !words.contains(word));
+            words.append(&mut more);
+            words
+        })
     }
 
     /// The type, namespace or function that holds the symbol.
@@ -69,7 +79,10 @@ impl<'p> Resolver<'p> {
     /// The display name after the name of its module: `shop.orders.Order.amount`.
     pub fn qualified_name(&self, symbol: Symbol) -> String {
         self.survey(symbol.file, |evaluator| {
-            let module = evaluator.rules.module_name(self.project, symbol.file);
+            let module = match self.project.facts(symbol.file).namespace_of(symbol.id) {
+                Some((namespace, _)) => namespace.to_owned(),
+                None => evaluator.rules.module_name(self.project, symbol.file),
+            };
             let separator = if module.is_empty() { "" } else { evaluator.dialect.separator };
             format!("{module}{separator}{}", evaluator.display_name(symbol))
         })

@@ -41,7 +41,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// The arguments that are not wanted stay unknown, because their types may be waiting for this call.
-    fn some_arguments(&self, call: Site, is_wanted: impl Fn(usize) -> bool) -> Vec<Passed<'p>> {
+    pub(crate) fn some_arguments(&self, call: Site, is_wanted: impl Fn(usize) -> bool) -> Vec<Passed<'p>> {
         let facts = self.facts(call.file);
         let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = facts[call.id] else {
             return Vec::new();
@@ -99,6 +99,9 @@ impl<'p> Evaluator<'p> {
                 Expr::New { class, .. } => (class, true),
                 _ => return Rc::from([Callee::Opaque(Type::Unknown)]),
             };
+            if let Some(extension) = self.extension_call(call) {
+                return Rc::from([extension.callee()]);
+            }
             let callee = self.expand(&self.value(call.with(callee)));
             let mut found: Vec<Callee> =
                 callee.arms().iter().filter_map(|arm| self.callee(arm, is_new, call)).collect();
@@ -120,6 +123,7 @@ impl<'p> Evaluator<'p> {
             (0, Type::Class(instance)) => Some(Callee::Opaque(self.forget_variables(instance))),
             (0, _) => None,
             (1, _) => Some(Callee::Known(signatures)),
+            _ if self.dialect.ranking.is_some() => Some(Callee::Known(self.rank_overloads(signatures, call))),
             _ => {
                 let rivals = self
                     .countable(self.accessible(signatures, call.file), &self.some_arguments(call, |_| false));
@@ -226,7 +230,8 @@ impl<'p> Evaluator<'p> {
         if let Some(parameter) = first.filter(|&it| signature.is_bound && self.has_flag(it, Flags::RECEIVER))
             && let Some(receiver) = self.member_of(signature.symbol).and_then(|owner| bindings.get(owner))
         {
-            let is_static = self.has_flag(signature.symbol, Flags::STATIC);
+            let is_static =
+                self.has_flag(signature.symbol, Flags::STATIC) && !self.is_extension_method(signature.symbol);
             let receiver = if is_static { Type::class(receiver.clone()) } else { receiver.clone() };
             self.unify(&self.parameter_type(parameter, bindings), &receiver, inference);
         }

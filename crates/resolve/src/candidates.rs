@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crowfly_facts::{KeyKind, Kind, Spaces};
+use crowfly_facts::{Definition, KeyKind, Kind, Spaces};
 
-use crate::Symbol;
 use crate::evaluator::Evaluator;
+use crate::{FileId, Symbol};
 
 /// How a reference gets at its target, which limits what that can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +23,7 @@ pub(crate) enum Reach {
 impl<'p> Evaluator<'p> {
     /// The project's symbols of this name that could be reached this way.
     pub(crate) fn candidates(&self, name: &'p str, spaces: Spaces, reach: Reach) -> Arc<[Symbol]> {
+        let spaces = spaces.in_any_build();
         let mut known = self.memos.candidates.borrow_mut();
         let find = || {
             let files = self
@@ -34,9 +35,39 @@ impl<'p> Evaluator<'p> {
             let reachable = named.filter(|&it| {
                 self.definition(it).spaces.intersects(spaces) && self.is_within(it, spaces, reach)
             });
-            reachable.map(|symbol| self.written(symbol)).collect()
+            reachable.chain(self.neighbours(name)).map(|symbol| self.written(symbol)).collect()
         };
         known.entry((name, spaces, reach)).or_insert_with(find).clone()
+    }
+
+    /// The symbols of neighbouring families that `name` may stand for.
+    fn neighbours(&self, name: &str) -> Vec<Symbol> {
+        let is_neighbour = |&file: &FileId| {
+            let family = self.project.rules(file).map(|rules| rules.dialect().family);
+            family.is_some_and(|it| self.dialect.neighbours.contains(&it)) && !self.project.is_prelude(file)
+        };
+        let mut found = Vec::new();
+        for word in self.rules.neighbour_words(self.project, name) {
+            for file in
+                self.project.files_with_key(KeyKind::Defines, &word).iter().copied().filter(is_neighbour)
+            {
+                let named = self.facts(file).named(&word).iter().map(|&id| Symbol { file, id });
+                found.extend(named.filter(|&it| self.is_within(it, Spaces::all(), Reach::Any)));
+            }
+        }
+        found
+    }
+
+    /// What stands in for a member in the builds that the default one leaves out.
+    pub(crate) fn dormant_variants(&self, member: Symbol) -> impl Iterator<Item = Symbol> {
+        let (facts, own) = (self.facts(member.file), self.definition(member));
+        let is_variant = move |other: &Definition| {
+            Spaces::DORMANT.contains(other.spaces)
+                && other.spaces.intersects(own.spaces.dormant())
+                && facts[other.parameters].len() == facts[own.parameters].len()
+        };
+        let namesakes = facts.named_in(own.scope, own.name).iter();
+        namesakes.filter(move |&&id| is_variant(&facts[id])).map(move |&id| member.with(id))
     }
 
     fn is_within(&self, symbol: Symbol, spaces: Spaces, reach: Reach) -> bool {
@@ -51,7 +82,7 @@ impl<'p> Evaluator<'p> {
             Reach::TopLevel => is_top_level || definition.kind == Kind::Variant,
             // A module can be passed around as an object, and a path may start at one that we lost.
             Reach::Member => {
-                let is_path = spaces == Spaces::VALUE | Spaces::METHOD;
+                let is_path = spaces == (Spaces::VALUE | Spaces::METHOD).in_any_build();
                 owner.is_some()
                     || is_top_level && (self.dialect.dynamic || is_path || definition.kind.is_class())
             }

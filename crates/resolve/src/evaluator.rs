@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::calls::Callee;
 use crate::candidates::Reach;
+use crate::extension_methods::ExtensionCall;
 use crate::lineage::Lineage;
 use crate::meaning::Meaning;
 use crate::memo::{Memo, Tracker};
@@ -41,6 +42,9 @@ pub(crate) struct Memos<'p> {
     pub(crate) lineages: Memo<Symbol, Rc<Lineage<'p>>>,
     pub(crate) extensions: Memo<&'p str, Rc<[(Symbol, Type<'p>)]>>,
     pub(crate) free_parameters: Memo<Symbol, Rc<[Symbol]>>,
+    pub(crate) parts: Memo<Symbol, Rc<[Symbol]>>,
+    pub(crate) extension_calls: Memo<Site, Option<ExtensionCall<'p>>>,
+    pub(crate) extension_methods: Memo<(FileId, ScopeId, NameId, Spaces), Meaning<'p>>,
     pub(crate) imports: RefCell<FxHashMap<(FileId, NameId), Imported>>,
     pub(crate) builtins: RefCell<FxHashMap<&'p str, Meaning<'p>>>,
     pub(crate) candidates: RefCell<FxHashMap<Sought<'p>, Arc<[Symbol]>>>,

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crowfly_facts::{ANY_TYPE, KeyKind, Kind};
+use crowfly_facts::{ANY_TYPE, Flags, KeyKind, Kind};
 
 use crate::evaluator::Evaluator;
 use crate::inference::Inference;
@@ -73,15 +73,21 @@ impl<'p> Evaluator<'p> {
         let merges = |&id: &crowfly_facts::DefId| {
             id != class.id
                 && (facts[id].kind.is_class() || facts[id].kind == Kind::Module)
-                && (self.dialect.dynamic || facts[id].kind == own.kind)
+                && (self.dialect.dynamic
+                    || facts[id].kind == own.kind && facts[id].spaces.intersects(own.spaces))
         };
-        let holders = std::iter::once(class.id).chain(merged.iter().copied().filter(merges));
-        holders
-            .map(|id| {
-                let shared = facts[facts[id].type_parameters].iter().zip(&facts[own.type_parameters]);
+        let others: Vec<Symbol> = match own.flags.contains(Flags::PARTIAL) {
+            true => self.parts(class).iter().copied().filter(|&part| part != class).collect(),
+            false => merged.iter().copied().filter(merges).map(|id| class.with(id)).collect(),
+        };
+        std::iter::once(class)
+            .chain(others)
+            .map(|holder| {
+                let theirs = &self.facts(holder.file)[self.definition(holder).type_parameters];
+                let shared = theirs.iter().zip(&facts[own.type_parameters]);
                 let bindings =
-                    shared.map(|(&theirs, &ours)| (class.with(theirs), Type::Parameter(class.with(ours))));
-                Ancestor { holder: class.with(id), class, bindings: bindings.collect(), distance: 0 }
+                    shared.map(|(&theirs, &ours)| (holder.with(theirs), Type::Parameter(class.with(ours))));
+                Ancestor { holder, class, bindings: bindings.collect(), distance: 0 }
             })
             .map(|it| if it.holder == class { Ancestor { bindings: self.identity(class), ..it } } else { it })
             .collect()
@@ -137,7 +143,8 @@ impl<'p> Evaluator<'p> {
         left == right
             || left.file == right.file
                 && (ours.scope, ours.name) == (theirs.scope, theirs.name)
-                && !ours.spaces.is_empty()
+                && (ours.spaces.intersects(theirs.spaces) || self.dialect.dynamic && !ours.spaces.is_empty())
+            || ours.flags.contains(Flags::PARTIAL) && self.parts(left).contains(&right)
     }
 
     /// What an extension's type parameters are when it applies to `instance`.

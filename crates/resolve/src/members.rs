@@ -235,6 +235,7 @@ impl<'p> Evaluator<'p> {
         else {
             return SmallVec::new();
         };
+        let spaces = if spaces.intersects(Spaces::DORMANT) { spaces.in_any_build() } else { spaces };
         let named = facts.named_in(scope, name).iter().filter(|&&id| facts[id].spaces.intersects(spaces));
         named.map(|&id| holder.with(id)).collect()
     }
@@ -250,7 +251,10 @@ impl<'p> Evaluator<'p> {
         for ancestor in ancestors {
             let mut places = self.own_members(ancestor.holder, request.name, request.spaces);
             self.keep_preferred(&mut places, request);
-            if places.is_empty() || !self.extension_applies(ancestor, bindings) {
+            if places.is_empty()
+                || !self.extension_applies(ancestor, bindings)
+                || !self.lends(ancestor, ancestors)
+            {
                 continue;
             }
             let member_bindings = self.member_bindings(ancestor, bindings, request.receiver);
@@ -266,6 +270,17 @@ impl<'p> Evaluator<'p> {
             }
         }
         nearest.map(|_| found)
+    }
+
+    /// Whether an ancestor's members are the type's own. A prelude's classes leave theirs to their interfaces.
+    fn lends(&self, ancestor: &Ancestor<'p>, all: &[Ancestor<'p>]) -> bool {
+        let is_interface = |it: &Ancestor| self.definition(it.holder).kind == Kind::Interface;
+        let is_builtin_class =
+            |it: &Ancestor| self.is_prelude(it.holder) && !is_interface(it) && it.distance < u32::MAX / 2;
+        !self.dialect.redeclares_interfaces
+            || !is_interface(ancestor)
+            || is_interface(&all[0])
+            || self.is_prelude(ancestor.holder) && all.iter().any(is_builtin_class)
     }
 
     /// An extension of `Parser<Json>` gives nothing to a `Parser<Yaml>`.

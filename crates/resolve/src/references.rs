@@ -7,7 +7,7 @@ use crowfly_facts::{Expr, Flags, Kind, Reference, Role, Spaces};
 use crate::calls::Callee;
 use crate::candidates::Reach;
 use crate::evaluator::Evaluator;
-use crate::meaning::{Hit, Meaning};
+use crate::meaning::{Defined, Hit, Meaning};
 use crate::types::{Foreign, Site, Type};
 use crate::{Certainty, FileId, Resolution, Symbol};
 
@@ -15,12 +15,20 @@ impl<'p> Evaluator<'p> {
     /// The resolution of a reference, and whether its token uses a symbol at all: it does not if it
     /// names a module, or is a key that fills nothing.
     pub(crate) fn resolve(&self, file: FileId, reference: &Reference) -> (Resolution, bool) {
-        let site = Site { file, id: reference.expression };
+        let mut site = Site { file, id: reference.expression };
+        let mut qualified = None;
+        if let Expr::Qualifier { name, member } = self.expression(site) {
+            (site, qualified) = (site.with(name), Some(&self.facts(file)[member]));
+        }
         let attempt = self.tracker.ask(|| {
-            let meaning = self.meaning(site);
+            let meaning = match qualified {
+                Some(member) => self.qualifier(self.meaning(site), member),
+                None => self.meaning(site),
+            };
             let meaning = reference
                 .call
-                .and_then(|call| self.implementation(&meaning, site.with(call)))
+                .map(|call| site.with(call))
+                .and_then(|call| self.implementation(&meaning, call).or_else(|| self.extension_meaning(call)))
                 .unwrap_or(meaning);
             let is_nothing = |hit: &Hit| match hit {
                 Hit::Unnamed(Type::Null) => matches!(self.expression(site), Expr::Key { .. }),
@@ -32,6 +40,26 @@ impl<'p> Evaluator<'p> {
         attempt.unwrap_or_else(|| (self.judge(site, reference, &Meaning::default()), true))
     }
 
+    /// What a word means before `.member`; see [`Expr::Qualifier`].
+    fn qualifier(&self, variable: Meaning<'p>, member: &'p str) -> Meaning<'p> {
+        let Some(name) = variable.defined().next().map(|it| self.name(it.symbol())) else { return variable };
+        match self.expand(&self.value_of(&variable)) {
+            instance @ Type::Instance(class, _) if self.name(class) == name => {
+                let found = self.member(&instance, member, Spaces::all());
+                let is_static = |it: &Defined| self.has_flag(it.symbol(), Flags::STATIC);
+                if found.is_found() && found.defined().all(is_static) {
+                    return Hit::Defined(Defined::plain([class])).into();
+                }
+                let is_open = found.defined().any(is_static) || !found.is_found() && self.is_prelude(class);
+                Meaning { is_optional: is_open, ..variable }
+            }
+            Type::Foreign(foreign) if foreign.name == name && !foreign.is_path => {
+                Meaning { is_optional: true, ..variable }
+            }
+            _ => variable,
+        }
+    }
+
     fn judge(&self, site: Site, reference: &Reference, meaning: &Meaning<'p>) -> Resolution {
         let (found, is_ambiguous) = self.targets(meaning, reference.call.map(|call| site.with(call)));
         let (builtin, mut own): (Vec<Symbol>, Vec<Symbol>) =
@@ -41,10 +69,10 @@ impl<'p> Evaluator<'p> {
         if self.dialect.overloads_are_symbols
             && own.len() > 2
             && !is_constructor(&own[0])
-            && is_constructor(&own[1])
+            && is_constructor(&own[own.len() - 2])
         {
             // The class is proven, but not which of its constructors runs.
-            doubts = own.split_off(1).into();
+            doubts = own.split_off(own.iter().position(is_constructor).unwrap_or(1)).into();
         }
         let answer = |certainty, targets, also_possible| Resolution {
             certainty,
@@ -65,7 +93,8 @@ impl<'p> Evaluator<'p> {
         let is_local = own.iter().all(|it| self.facts(it.file).is_local(it.id));
         let is_here = |it: Symbol| it.file == site.file && self.definition(it).offset == reference.offset;
         let defines = is_here(first) && is_here(self.places(first)[0]);
-        let also_possible = doubts.iter().copied().filter(|it| !own.contains(it)).collect();
+        let variants = self.dormant_variants(own[own.len() - 1]);
+        let also_possible = doubts.iter().copied().chain(variants).filter(|it| !own.contains(it)).collect();
         Resolution {
             defines,
             ..answer(if is_local { Certainty::Local } else { Certainty::Exact }, own.into(), also_possible)
@@ -93,7 +122,10 @@ impl<'p> Evaluator<'p> {
             _ => {}
         }
         if let (Some(call), [only]) = (call, &targets[..]) {
-            is_ambiguous |= self.may_call_unseen_overload(*only, call);
+            is_ambiguous |= match self.dialect.ranking {
+                Some(_) => self.misses_only_overload(*only, call),
+                None => self.may_call_unseen_overload(*only, call),
+            };
         }
         let mut written = Vec::with_capacity(targets.len());
         for target in targets.into_iter().map(|it| self.written(it)) {

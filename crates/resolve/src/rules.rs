@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crowfly_facts::ScopeId;
+
 use crate::{FileId, Project};
 
 /// Something that can be imported.
@@ -51,6 +53,28 @@ pub trait Rules: Send + Sync {
         project.package_definers(package, name)
     }
 
+    /// The scopes that may give a package the name `name`, as the file `from` sees it.
+    fn package_scopes(
+        &self,
+        project: &dyn Project,
+        from: FileId,
+        package: &str,
+        name: &str,
+    ) -> Vec<(FileId, ScopeId)> {
+        let files = self.package_files(project, from, package, name);
+        files.into_iter().map(|file| (file, project.facts(file).exports)).collect()
+    }
+
+    /// The words that stand for `name` in the [`Dialect::neighbours`], if the project has any of those.
+    fn neighbour_words(&self, _project: &dyn Project, _name: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether a small constant of the prelude type `from` is passed as `to`, though other values are not.
+    fn narrows_constant(&self, _from: &str, _to: &str) -> bool {
+        false
+    }
+
     /// How a value of the prelude type `from` is passed as the different prelude type `to`, where
     /// inheritance does not connect them.
     fn conversion(&self, _from: &str, _to: &str) -> Option<Conversion> {
@@ -73,6 +97,8 @@ pub enum Conversion {
 pub struct Dialect {
     /// Languages of one family use each other's symbols.
     pub family: &'static str,
+    /// Other families whose symbols it can use, though no such use is ever proven.
+    pub neighbours: &'static [&'static str],
     /// The prelude files, below [`PRELUDE_ROOT`](crate::PRELUDE_ROOT), that `Expr::Builtin` searches.
     pub builtins: &'static [&'static str],
     /// What joins the parts of a qualified name.
@@ -105,6 +131,12 @@ pub struct Dialect {
     pub function_class: Option<&'static str>,
     /// The member names that constructors are defined under, in order of preference.
     pub constructors: &'static [&'static str],
+    /// The keywords that call a constructor without naming its class.
+    pub constructor_words: &'static [&'static str],
+    /// If set, overloads are ranked argument by argument, by these conversions.
+    pub ranking: Option<Ranking>,
+    /// A class has only the members of its interfaces that it declares too.
+    pub redeclares_interfaces: bool,
     /// The member that runs when an instance is called.
     pub call_member: Option<&'static str>,
     /// The method whose result is searched next when a type lacks a member.
@@ -117,6 +149,7 @@ impl Dialect {
     /// A statically typed language with nothing unusual.
     pub const PLAIN: Self = Self {
         family: "",
+        neighbours: &[],
         builtins: &[],
         separator: ".",
         dynamic: false,
@@ -133,10 +166,22 @@ impl Dialect {
         key_class: None,
         function_class: None,
         constructors: &[],
+        constructor_words: &["super", "this"],
+        ranking: None,
+        redeclares_interfaces: false,
         call_member: None,
         dereference: None,
         descriptor: None,
     };
+}
+
+/// The implicit conversions of a language whose structs and enums are value types.
+#[derive(Clone, Copy, Debug)]
+pub struct Ranking {
+    /// The builtin type that lets a value type be null. Around any other type it means nothing.
+    pub nullable_class: &'static str,
+    /// The name of the static methods by which a type converts to or from another.
+    pub converter: &'static str,
 }
 
 /// How a type gets members from its bases.

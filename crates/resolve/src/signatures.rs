@@ -67,7 +67,9 @@ impl<'p> Evaluator<'p> {
         };
         let is_usable = |symbol: Symbol| match self.member_of(symbol) {
             owner if owner == root => false,
-            owner if self.dialect.overloads_are_symbols => owner == own_class,
+            owner if self.dialect.overloads_are_symbols => {
+                owner.zip(own_class).is_some_and(|(owner, class)| self.is_same_class(owner, class))
+            }
             // A record's implicit constructor hides the ones that it inherits.
             owner => owner == own_class || own_class.is_none_or(|class| !self.has_flag(class, Flags::RECORD)),
         };

@@ -48,7 +48,9 @@ impl<'p> Evaluator<'p> {
             Expr::Call { .. } | Expr::New { .. } => self.call_result(site),
             Expr::Apply { base, .. } => self.applied_value(site, &value(base)),
             Expr::Instance(annotation) => self.annotation(site.with(annotation)),
-            Expr::TypeOf(inner) => value(inner),
+            Expr::TypeOf(inner)
+            | Expr::Extensible { member: inner, .. }
+            | Expr::Qualifier { name: inner, .. } => value(inner),
             Expr::ClassOf(annotation) => Type::class(self.annotation(site.with(annotation))),
             Expr::Union(parts) => Type::union(values(parts)),
             Expr::Intersection(parts) => Type::intersection(values(parts)),
@@ -151,6 +153,7 @@ impl<'p> Evaluator<'p> {
             Kind::TypeParameter => Type::class(self.substitute(&Type::Parameter(symbol), &defined.bindings)),
             Kind::Extension => Type::class(Type::Parameter(symbol)),
             kind if kind.is_class() || kind == Kind::TypeAlias => {
+                let symbol = self.first_part(symbol);
                 Type::class(self.named_type(symbol, self.variables(symbol), &defined.bindings))
             }
             _ if self.is_callable(symbol) => self.function_value(defined),
@@ -169,7 +172,8 @@ impl<'p> Evaluator<'p> {
         let signature = |symbol| Signature {
             symbol,
             bindings: defined.bindings.clone(),
-            is_bound: defined.access == Access::Instance || self.has_flag(symbol, Flags::STATIC),
+            is_bound: !self.is_extension_method(symbol)
+                && (defined.access == Access::Instance || self.has_flag(symbol, Flags::STATIC)),
             constructs: None,
         };
         let offered = functions.filter(|&place| !has_overloads || self.has_flag(place, Flags::OVERLOAD));
