@@ -56,7 +56,17 @@ pub(crate) enum Command {
         also: Vec<PathBuf>,
     },
     /// Build the index now. Every question does so by itself, so this is never required
-    Index,
+    Index {
+        /// Go on, and index each change as it happens
+        #[arg(long)]
+        watch: bool,
+    },
+    /// Remove this project's cache. The next question builds it again
+    Clean {
+        /// Remove the cache of every project
+        #[arg(long)]
+        all: bool,
+    },
     /// Show the root, the cache, the files by language, and what was skipped and why
     Status {
         /// Print one JSON object

@@ -1,18 +1,17 @@
 //! Carrying out a command.
 
-use std::io::{self, Write};
-use std::time::Instant;
+use std::io;
 
 use anyhow::Result;
 use crowfly_index::Options;
 use crowfly_query::{Question, Workspace};
 
 use crate::cli::{self, Arguments, Command, ExportFormat};
-use crate::{server, terminal};
+use crate::{server, terminal, upkeep};
 
 /// Returns whether the command found what it was asked for.
 pub(crate) fn run(Arguments { root, command }: Arguments) -> Result<bool> {
-    let mut workspace = Workspace::new(root, Options::from_environment());
+    let mut workspace = Workspace::new(root.clone(), Options::from_environment());
     if !matches!(command, Command::Serve { .. }) {
         workspace.on_progress(terminal::progress_bar());
     }
@@ -26,10 +25,8 @@ pub(crate) fn run(Arguments { root, command }: Arguments) -> Result<bool> {
             server::serve(workspace, deferred)?;
             return Ok(true);
         }
-        Command::Index => {
-            index(&mut workspace)?;
-            return Ok(true);
-        }
+        Command::Index { watch } => return upkeep::index(workspace, watch).map(|()| true),
+        Command::Clean { all } => return upkeep::clean(root, all).map(|()| true),
         Command::Status { json } => {
             terminal::print(&workspace.status(cli::format(json))?)?;
             return Ok(true);
@@ -44,19 +41,4 @@ pub(crate) fn run(Arguments { root, command }: Arguments) -> Result<bool> {
     // The process is about to end, and freeing an index piece by piece would only delay that.
     std::mem::forget(workspace);
     Ok(answer.found)
-}
-
-fn index(workspace: &mut Workspace) -> Result<()> {
-    let started = Instant::now();
-    let snapshot = workspace.refresh(None)?;
-    let (files, root, seconds) =
-        (snapshot.files().count(), snapshot.root().display(), started.elapsed().as_secs_f64());
-    let noun = if files == 1 { "file" } else { "files" };
-    writeln!(io::stdout(), "{files} {noun} of {root} up to date in {seconds:.2} s.")?;
-    if let Err(why) = snapshot.cache() {
-        anyhow::bail!(
-            "the index could not be saved ({why}). Set CROWFLY_CACHE_DIR to a folder that can be written"
-        );
-    }
-    Ok(())
 }

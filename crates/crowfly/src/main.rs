@@ -1,15 +1,19 @@
 //! crowfly's two faces, the command line and the MCP server. Both hand a request to
 //! [`crowfly_query`] and pass on its answer.
 
+mod changes;
 mod cli;
 mod commands;
+mod lifetime;
 mod server;
 mod terminal;
+mod upkeep;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use crowfly_query::Page;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -22,7 +26,7 @@ fn main() -> ExitCode {
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             // With standard error closed too, there is nobody left to tell.
-            let _ = writeln!(io::stderr(), "crowfly: {error}");
+            let _ = write!(io::stderr(), "{}", Page::of_line(format_args!("crowfly: {error}")).text());
             ExitCode::from(2)
         }
     }

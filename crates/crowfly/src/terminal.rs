@@ -1,5 +1,6 @@
 //! Colour and progress, where a person is watching.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::time::{Duration, Instant};
 
@@ -23,6 +24,11 @@ pub(crate) fn print(page: &Page) -> io::Result<()> {
         write!(output, "{colour}{text}{colour:#}")?;
     }
     output.flush()
+}
+
+/// Prints a line that may hold a file's name.
+pub(crate) fn say(line: impl Display) -> io::Result<()> {
+    print(&Page::of_line(line))
 }
 
 fn colour(style: Style) -> anstyle::Style {

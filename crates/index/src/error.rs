@@ -20,6 +20,14 @@ pub enum Error {
         .0.display()
     )]
     NoProject(PathBuf),
+    /// A cache cannot be removed.
+    #[error("cannot remove {}: {cause}. Close the programs that use it, or remove it by hand", path.display())]
+    Removal {
+        /// The cache's folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
     /// The encoding has no such name.
     #[error("CROWFLY_ENCODING={0} names no encoding. Use a label such as utf-8, gbk, shift_jis or latin1")]
     Encoding(String),

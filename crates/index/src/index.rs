@@ -13,16 +13,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::reader::Reader;
 use crate::record::Record;
-use crate::root::{cache_folder, canonical};
+use crate::root::{canonical, worktrees};
 use crate::stamp::Stamp;
-use crate::store::{Change, Known, Store};
-use crate::walk::{Listing, sweep};
-use crate::{Error, Skip, Snapshot};
+use crate::store::{Change, Known, Place, Store};
+use crate::walk::{IGNORE_FILES, Listing, sweep};
+use crate::watch::{Listener, Verdict, Watch};
+use crate::{Error, Skip, Snapshot, caches};
 
 /// Parsers and the resolver recurse. Untouched stack costs address space only.
 const STACK_BYTES: usize = 256 << 20;
-/// Files in one transaction: what a crash can lose, and what another process may have to wait for.
-const BATCH: usize = 256;
+/// The size of one transaction: what a crash can lose, what another process may have to wait for,
+/// and what the write-ahead log must hold.
+const BATCH_FILES: usize = 256;
+const BATCH_BYTES: usize = 4 << 20;
 
 /// Where caches go and how files are read.
 #[derive(Clone, Debug, Default)]
@@ -53,7 +56,7 @@ pub struct Progress {
     pub done: usize,
     /// Files to read in all.
     pub total: usize,
-    /// Those of `done` whose content was new.
+    /// Those of `done` that are indexed with a new content.
     pub indexed: usize,
 }
 
@@ -64,6 +67,7 @@ pub struct Index {
     cache: Option<PathBuf>,
     known: FxHashMap<String, Known>,
     latest: Option<Arc<Snapshot>>,
+    watch: Option<Watch>,
 }
 
 impl Index {
@@ -78,14 +82,22 @@ impl Index {
                 .ok_or_else(|| Error::Encoding(label.clone()))?,
             None => UTF_8,
         };
-        let folder = options.cache.as_deref().map(|cache| cache_folder(cache, &root));
-        let (store, known) = Store::open(folder.as_deref(), encoding.name());
+        let store_place =
+            options.cache.as_deref().ok_or("there is no cache folder".to_owned()).and_then(|cache| {
+                caches::prune(cache);
+                let folder = caches::folder_of(cache, &root);
+                caches::create(&folder, &root).map_err(|error| error.to_string())?;
+                let siblings = worktrees(&root).iter().map(|top| caches::folder_of(cache, top)).collect();
+                Ok(Place { folder, siblings })
+            });
+        let (store, known) = Store::open(store_place, encoding.name());
         Ok(Self {
             reader: Arc::new(Reader { root, encoding }),
             store: Arc::new(store),
             cache: options.cache.as_deref().and_then(|cache| canonical(cache).ok()),
             known: known.into_iter().map(|known| (known.record.path.clone(), known)).collect(),
             latest: None,
+            watch: None,
         })
     }
 
@@ -94,14 +106,60 @@ impl Index {
         &self.reader.root
     }
 
+    /// From the next refresh on, tells `listener` when the tree may have changed.
+    pub fn watch(&mut self, listener: Listener) {
+        let cookies =
+            self.cache.as_deref().map(|cache| caches::folder_of(cache, self.root()).join("cookies"));
+        self.watch = Some(Watch::new(self.root().to_owned(), cookies, listener));
+    }
+
+    /// Whether the listener is told of changes. It is not if the system has run out of watches.
+    pub fn is_watched(&self) -> bool {
+        self.watch.as_ref().is_some_and(|watch| !watch.is_refused())
+    }
+
+    /// Refreshes, but only if the watcher has seen a change that matters. For work in the background.
+    pub fn catch_up(&mut self, progress: &mut dyn FnMut(Progress)) -> Result<(), Error> {
+        if self.verdict() == Verdict::Changed {
+            self.sweep(progress)?;
+        }
+        Ok(())
+    }
+
     /// The tree as it is now: every write that finished before this call is in the snapshot. While
     /// nothing changes it is the same snapshot, with all that it has loaded.
     pub fn refresh(&mut self, progress: &mut dyn FnMut(Progress)) -> Result<Arc<Snapshot>, Error> {
-        let Listing { mut files, mut skipped } = sweep(self.root(), self.cache.as_deref())?;
+        match (self.verdict(), &self.latest) {
+            (Verdict::Unchanged, Some(latest)) if !latest.is_outdated() && !latest.has_unreadable() => {
+                Ok(Arc::clone(latest))
+            }
+            _ => self.sweep(progress),
+        }
+    }
+
+    fn verdict(&mut self) -> Verdict {
+        let Some(watch) = &mut self.watch else { return Verdict::Unknown };
+        let skipped = self.latest.as_ref().map_or(&[][..], |latest| latest.skipped());
+        let verdict = watch.verdict(|path| {
+            self.known.contains_key(path)
+                || skipped.binary_search_by(|(it, _)| it.as_str().cmp(path)).is_ok()
+                || IGNORE_FILES.iter().any(|name| path.ends_with(name))
+        });
+        if self.latest.is_some() { verdict } else { Verdict::Changed }
+    }
+
+    fn sweep(&mut self, progress: &mut dyn FnMut(Progress)) -> Result<Arc<Snapshot>, Error> {
+        // Taken out, so that a sweep that fails leaves nothing that could pass for current.
+        let mut latest = self.latest.take();
+        let Listing { mut files, mut skipped, folders, witnesses } =
+            sweep(self.root(), self.cache.as_deref())?;
+        if let Some(watch) = &mut self.watch {
+            watch.follow(folders.into_iter().collect(), witnesses);
+        }
         files.extend(preludes_for(&files));
         let mut changed = self.forget_all_but(&files);
         // A snapshot can find that a file differs although its stamp does not.
-        let doubted = self.latest.take_if(|latest| latest.is_outdated()).map(|it| it.outdated_paths());
+        let doubted = latest.take_if(|latest| latest.is_outdated()).map(|it| it.outdated_paths());
         let doubted = doubted.unwrap_or_default();
         files.retain(|(path, stamp)| {
             stamp.is_none()
@@ -116,12 +174,11 @@ impl Index {
                 .map(|(skip, path)| (path.clone(), skip)),
         );
         skipped.sort_unstable_by(|left, right| left.0.cmp(&right.0));
-        let snapshot =
-            self.latest.take().filter(|it| !changed && it.skipped() == skipped).unwrap_or_else(|| {
-                let records = self.known.values().map(|known| Arc::clone(&known.record));
-                let records = records.filter(|record| record.summary.skip.is_none()).collect();
-                Arc::new(Snapshot::new(Arc::clone(&self.reader), Arc::clone(&self.store), records, skipped))
-            });
+        let snapshot = latest.filter(|it| !changed && it.skipped() == skipped).unwrap_or_else(|| {
+            let records = self.known.values().map(|known| Arc::clone(&known.record));
+            let records = records.filter(|record| record.summary.skip.is_none()).collect();
+            Arc::new(Snapshot::new(Arc::clone(&self.reader), Arc::clone(&self.store), records, skipped))
+        });
         self.latest = Some(Arc::clone(&snapshot));
         Ok(snapshot)
     }
@@ -149,9 +206,9 @@ impl Index {
         }
         let mut state = Progress { done: 0, total: files.len(), indexed: 0 };
         let work: Vec<_> = files.into_iter().map(|file| (self.known.get(&file.0).cloned(), file)).collect();
-        let (sender, receiver) = mpsc::sync_channel(BATCH);
+        let (sender, receiver) = mpsc::sync_channel(BATCH_FILES);
         let reader = &*self.reader;
-        let mut lost = false;
+        let mut changed = false;
         thread::scope(|scope| {
             scope.spawn(move || {
                 work.into_par_iter().with_max_len(16).for_each_with(
@@ -162,28 +219,36 @@ impl Index {
                     },
                 );
             });
-            let mut batch = Vec::new();
+            let (mut batch, mut batch_bytes) = (Vec::new(), 0);
             for outcome in receiver {
                 state.done += 1;
-                state.indexed += usize::from(matches!(outcome, Outcome::New(..)));
+                if let Outcome::New(Known { record, .. }, _) = &outcome {
+                    changed = true;
+                    state.indexed += usize::from(!record.is_prelude() && record.summary.skip.is_none());
+                }
                 match outcome {
                     Outcome::Same => {}
                     Outcome::Touched(known) => batch.push(remember(&mut self.known, known, None)),
-                    Outcome::New(known, facts) => batch.push(remember(&mut self.known, known, facts)),
+                    Outcome::New(known, facts) => {
+                        batch_bytes += facts.as_ref().map_or(0, Vec::len);
+                        batch.push(remember(&mut self.known, known, facts));
+                    }
                     Outcome::Failed(path, error) => {
-                        lost |= self.known.remove(&path).is_some();
+                        changed |= self.known.remove(&path).is_some();
                         if error.kind() != io::ErrorKind::NotFound {
                             skipped.push((path, Skip::Unreadable(error.kind().to_string())));
                         }
                     }
                 }
-                if batch.len() == BATCH || state.done == state.total && !batch.is_empty() {
+                let is_full = batch.len() == BATCH_FILES || batch_bytes > BATCH_BYTES;
+                if is_full || state.done == state.total && !batch.is_empty() {
                     self.store.write(&std::mem::take(&mut batch));
+                    batch_bytes = 0;
                 }
                 progress(state);
             }
         });
-        lost || state.indexed > 0
+        changed
     }
 }
 
@@ -225,12 +290,11 @@ fn preludes_for(files: &[(String, Option<Stamp>)]) -> Vec<(String, Option<Stamp>
 #[cfg(test)]
 mod tests {
     use std::fs;
-    use std::sync::Arc;
 
     use crowfly_resolve::Project;
     use tempfile::TempDir;
 
-    use crate::{Index, Options, Snapshot};
+    use super::*;
 
     /// The snapshot, and how many files were indexed for it.
     fn refresh(index: &mut Index) -> (Arc<Snapshot>, usize) {
@@ -257,6 +321,22 @@ mod tests {
         fs::write(tree.path().join("a.ts"), "let c;").unwrap();
         assert_eq!(refresh(&mut index).1, 1);
         assert_eq!(refresh(&mut open()).1, 0);
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_watched_tree_is_swept_only_after_a_change_that_matters() {
+        let (tree, open) = two_files();
+        fs::write(tree.path().join(".gitignore"), "*.log").unwrap();
+        fs::write(tree.path().join("a.log"), "").unwrap();
+        let mut index = open();
+        index.watch(Arc::new(|| {}));
+        refresh(&mut index);
+        refresh(&mut index);
+        fs::write(tree.path().join("a.log"), "ignored").unwrap();
+        assert_eq!(index.verdict(), Verdict::Unchanged);
+        fs::write(tree.path().join("a.ts"), "let c;").unwrap();
+        assert_eq!(index.verdict(), Verdict::Changed);
     }
 
     #[test]

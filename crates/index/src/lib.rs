@@ -5,6 +5,7 @@
 //! memory of one process. The SQLite store only saves work: whatever it lacks, has lost to another
 //! process or cannot take is made again from the file. Nothing here resolves a name.
 
+mod caches;
 mod error;
 mod index;
 mod keys;
@@ -18,8 +19,10 @@ mod stamp;
 mod store;
 mod terms;
 mod walk;
+mod watch;
 mod words;
 
+pub use caches::Cache;
 pub use error::Error;
 pub use index::{Index, Options, Progress};
 pub use record::Trouble;
@@ -28,3 +31,4 @@ pub use root::{find_root, same_repository};
 pub use skip::Skip;
 pub use snapshot::Snapshot;
 pub use terms::{Frequency, Term, Terms, for_each_term, for_each_word, parts_of};
+pub use watch::Listener;

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 use xxhash_rust::xxh3::xxh3_64;
@@ -23,6 +23,17 @@ pub(crate) struct Text {
     pub(crate) first_undecodable: Option<usize>,
 }
 
+/// The sweep saw a regular file here, but a link or a pipe may have taken its place since.
+fn open(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    {
+        let flags = rustix::fs::OFlags::NOFOLLOW | rustix::fs::OFlags::NONBLOCK;
+        std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, flags.bits().cast_signed());
+    }
+    options.read(true).open(path)
+}
+
 impl Reader {
     pub(crate) fn read(&self, path: &str) -> io::Result<Text> {
         if let Some((_, text)) = prelude(path) {
@@ -32,7 +43,7 @@ impl Reader {
                 first_undecodable: None,
             });
         }
-        let file = File::open(self.root.join(path))?;
+        let file = open(&self.root.join(path))?;
         let mut bytes = Vec::with_capacity(file.metadata()?.len().min(MAX_FILE_BYTES) as usize + 1);
         file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
         Ok(self.decode(&bytes))

@@ -1,12 +1,10 @@
-//! Where a project starts, and where its cache lives.
+//! Where a project starts, and which worktrees belong together.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use crate::skip::is_manifest;
-use crate::{Error, Options};
+use crate::{Error, Options, caches};
 
 /// The root for work that starts in `folder`: the git worktree around it, else the nearest folder
 /// with an index or a manifest. Never the home folder or the top of the file system.
@@ -16,7 +14,7 @@ pub fn find_root(folder: &Path, options: &Options) -> Result<PathBuf, Error> {
     let candidates =
         || folder.ancestors().take_while(|&it| it.parent().is_some() && Some(it) != home.as_deref());
     let has_index =
-        |root: &Path| options.cache.as_ref().is_some_and(|cache| cache_folder(cache, root).is_dir());
+        |root: &Path| options.cache.as_ref().is_some_and(|cache| caches::folder_of(cache, root).is_dir());
     let root = candidates()
         .find(|it| it.join(".git").exists())
         .or_else(|| candidates().find(|it| has_index(it) || has_manifest(it)));
@@ -32,18 +30,18 @@ pub(crate) fn canonical(folder: &Path) -> Result<PathBuf, Error> {
     dunce::canonicalize(folder).map_err(|cause| Error::Root { path: folder.to_owned(), cause })
 }
 
-/// The folder within `cache` that belongs to `root`.
-pub(crate) fn cache_folder(cache: &Path, root: &Path) -> PathBuf {
-    let name = root.file_name().unwrap_or_default().to_string_lossy();
-    let name: String = name.chars().take(40).collect();
-    cache.join(format!("{name}-{:016x}", xxh3_64(root.as_os_str().as_encoded_bytes())))
+/// The tops of all worktrees of the repository at `top`.
+pub(crate) fn worktrees(top: &Path) -> Vec<PathBuf> {
+    let Some(common) = common_git_folder(top) else { return Vec::new() };
+    let added = fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten();
+    let markers = added.filter_map(|entry| Some(entry.path().join(line_of(&entry.path().join("gitdir"))?)));
+    markers.chain([common.clone()]).filter_map(|marker| dunce::canonicalize(marker.parent()?).ok()).collect()
 }
 
 /// The git folder that all worktrees of the repository at `top` share.
 pub(crate) fn common_git_folder(top: &Path) -> Option<PathBuf> {
     let own = git_folder(top)?;
-    let common = fs::read_to_string(own.join("commondir")).unwrap_or_default();
-    dunce::canonicalize(own.join(common.trim())).ok()
+    dunce::canonicalize(own.join(line_of(&own.join("commondir")).unwrap_or_default())).ok()
 }
 
 /// Whether `top` is a worktree added to a repository, rather than a clone or a submodule.
@@ -51,12 +49,17 @@ pub(crate) fn is_added_worktree(top: &Path) -> bool {
     git_folder(top).is_some_and(|own| own.join("commondir").is_file())
 }
 
-fn git_folder(top: &Path) -> Option<PathBuf> {
+pub(crate) fn git_folder(top: &Path) -> Option<PathBuf> {
     let marker = top.join(".git");
-    if !marker.is_file() {
-        return marker.is_dir().then_some(marker);
+    if marker.is_dir() {
+        return Some(marker);
     }
-    Some(top.join(fs::read_to_string(marker).ok()?.strip_prefix("gitdir:")?.trim()))
+    Some(top.join(line_of(&marker)?.strip_prefix("gitdir:")?.trim()))
+}
+
+/// One of git's one-line files. Opening a pipe in its place would block.
+fn line_of(file: &Path) -> Option<String> {
+    file.is_file().then(|| fs::read_to_string(file).ok())?.map(|line| line.trim().to_owned())
 }
 
 fn has_manifest(folder: &Path) -> bool {

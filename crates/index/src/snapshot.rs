@@ -114,6 +114,11 @@ impl Snapshot {
         &self.skipped
     }
 
+    /// Whether something could not be read, which may pass without any change to it.
+    pub(crate) fn has_unreadable(&self) -> bool {
+        self.skipped.iter().any(|(_, skip)| matches!(skip, Skip::Unreadable(_)))
+    }
+
     /// The skipped files and folders that may be code someone wrote, without which an answer can be incomplete.
     pub fn unread_code(&self) -> impl Iterator<Item = &(String, Skip)> {
         let may_be_code = |path: &str| path.ends_with('/') || language_of(path).is_some();

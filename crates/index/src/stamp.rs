@@ -1,6 +1,7 @@
 //! Telling from a file's metadata that it has not changed.
 
-use std::fs::Metadata;
+use std::fs::{self, Metadata};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use xxhash_rust::xxh3::Xxh3Default;
@@ -30,6 +31,52 @@ impl Stamp {
         }
         Some(Self(hasher.digest().cast_signed()))
     }
+}
+
+/// Something that a sweep depended on and that can change without an event in a watched folder.
+pub(crate) struct Witness {
+    path: PathBuf,
+    /// None if it did not exist.
+    stamp: Option<Option<Stamp>>,
+}
+
+impl Witness {
+    /// To be called before the thing is read.
+    pub(crate) fn of(path: PathBuf) -> Self {
+        Self { stamp: stamp_at(&path), path }
+    }
+
+    pub(crate) fn is_unchanged(&self) -> bool {
+        self.stamp != Some(None) && self.stamp == stamp_at(&self.path)
+    }
+}
+
+fn stamp_at(path: &Path) -> Option<Option<Stamp>> {
+    let now = SystemTime::now();
+    fs::metadata(path).ok().map(|metadata| Stamp::of(&metadata, now))
+}
+
+/// The device and inode at a path.
+#[cfg(unix)]
+pub(crate) fn identity(path: &Path) -> Option<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(path).ok().map(|metadata| (metadata.dev(), metadata.ino()))
+}
+
+#[cfg(not(unix))]
+pub(crate) fn identity(_: &Path) -> Option<(u64, u64)> {
+    None
+}
+
+/// Whether the file has a second name, through which it can be written unseen.
+#[cfg(unix)]
+pub(crate) fn is_hard_linked(metadata: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(metadata) > 1
+}
+
+#[cfg(not(unix))]
+pub(crate) fn is_hard_linked(_: &Metadata) -> bool {
+    false
 }
 
 /// The change time cannot be set back, and the inode tells a file from one renamed over it.

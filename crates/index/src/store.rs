@@ -5,11 +5,11 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crowfly_facts::FileFacts;
-use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior, params};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior, params};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::record::Record;
@@ -43,24 +43,42 @@ pub(crate) enum Change {
     Remove(String),
 }
 
+/// Where a store goes.
+pub(crate) struct Place {
+    pub(crate) folder: PathBuf,
+    /// The folders of the stores that a new one may start from.
+    pub(crate) siblings: Vec<PathBuf>,
+}
+
 pub(crate) struct Store {
     path: Option<PathBuf>,
-    /// The open file, or why there is none.
-    connection: Mutex<Result<Connection, String>>,
+    connection: Mutex<Option<Connection>>,
+    /// Why the store could not be opened, or the last write to it failed.
+    failure: Mutex<Option<String>>,
 }
 
 impl Store {
-    /// Opens the store in `folder` and reads its records. A damaged one is started afresh.
-    pub(crate) fn open(folder: Option<&Path>, encoding: &str) -> (Self, Vec<Known>) {
+    /// Opens the store and reads its records. A damaged one is started afresh.
+    pub(crate) fn open(place: Result<Place, String>, encoding: &str) -> (Self, Vec<Known>) {
         let writer = xxh3_64([env!("CROWFLY_CODE_STAMP"), encoding].concat().as_bytes());
-        let path = folder.map(|folder| folder.join(format!("index-{writer:016x}.db")));
-        let opened =
-            path.as_deref().map_or_else(|| Err("there is no cache folder".to_owned()), open_or_replace);
-        let (connection, known) = match opened {
-            Ok((connection, known)) => (Ok(connection), known),
-            Err(cause) => (Err(cause), Vec::new()),
-        };
-        (Self { path, connection: Mutex::new(connection) }, known)
+        let name = format!("index-{writer:016x}.db");
+        let path = place.as_ref().ok().map(|place| place.folder.join(&name));
+        let opened = place.and_then(|Place { folder, siblings }| {
+            let path = folder.join(&name);
+            if !path.exists() {
+                remove_stores(&path, false);
+                // Without a start, every file is indexed as usual.
+                let _ = start_from_newest(&path, siblings.iter().map(|folder| folder.join(&name)));
+            }
+            open_or_replace(&path).map_err(|error| error.to_string())
+        });
+        let failure = opened.as_ref().err().cloned();
+        let opened = opened.ok().or_else(|| load(open_read_only(path.as_deref()?).ok()?).ok());
+        let (connection, known) = opened.unzip();
+        (
+            Self { path, connection: Mutex::new(connection), failure: Mutex::new(failure) },
+            known.unwrap_or_default(),
+        )
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
@@ -69,55 +87,77 @@ impl Store {
 
     /// Why nothing is being saved, if so.
     pub(crate) fn failure(&self) -> Option<String> {
-        self.connection.lock().unwrap_or_else(PoisonError::into_inner).as_ref().err().cloned()
+        lock(&self.failure).clone()
     }
 
     /// The facts of exactly this version of the file, if they are here and intact.
     pub(crate) fn facts(&self, record: &Record) -> Option<FileFacts> {
-        let (checksum, encoded): (i64, Vec<u8>) = self.with(|connection| {
-            let mut select = connection.prepare_cached("SELECT checksum, facts FROM facts WHERE path = ?")?;
-            select.query_row([&record.path], |row| Ok((row.get(0)?, row.get(1)?))).optional()
-        })??;
+        let (checksum, encoded): (i64, Vec<u8>) = self
+            .with(|connection| {
+                let mut select =
+                    connection.prepare_cached("SELECT checksum, facts FROM facts WHERE path = ?")?;
+                select.query_row([&record.path], |row| Ok((row.get(0)?, row.get(1)?))).optional()
+            })?
+            .ok()??;
         (checksum == facts_checksum(record, &encoded)).then(|| postcard::from_bytes(&encoded).ok())?
     }
 
     /// Applies all of the changes or none.
     pub(crate) fn write(&self, changes: &[Change]) {
-        self.with(|connection| {
+        let outcome = self.with(|connection| {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             changes.iter().try_for_each(|change| apply(&transaction, change))?;
             transaction.commit()
         });
+        match outcome {
+            Some(Ok(())) => *lock(&self.failure) = None,
+            Some(Err(error)) if !is_busy(&error) && !is_damage(&error) => {
+                *lock(&self.failure) = Some(error.to_string());
+            }
+            _ => {}
+        }
     }
 
-    /// Runs `work` on the connection, and gives the store up if that fails.
-    fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Option<T> {
-        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
-        let error = match work(connection.as_mut().ok()?) {
-            Ok(value) => return Some(value),
-            Err(error) if is_busy(&error) => return None,
-            Err(error) => error,
-        };
-        *connection = Err(error.to_string());
-        if let Some(path) = self.path.as_deref().filter(|_| is_damage(&error)) {
+    /// Runs `work` on the connection, if there is one, and starts afresh if it finds damage.
+    fn with<T>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
+    ) -> Option<rusqlite::Result<T>> {
+        let mut connection = lock(&self.connection);
+        let outcome = work(connection.as_mut()?);
+        if let Some(path) = self.path.as_deref().filter(|_| outcome.as_ref().is_err_and(is_damage)) {
+            *connection = None;
             remove_stores(path, true);
+            match open_or_replace(path) {
+                Ok((fresh, _)) => *connection = Some(fresh),
+                Err(error) => *lock(&self.failure) = Some(error.to_string()),
+            }
         }
-        None
+        Some(outcome)
     }
 }
 
-fn open_or_replace(path: &Path) -> Result<(Connection, Vec<Known>), String> {
-    if !path.exists() {
-        let mut folders = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-        folders.recursive(true).create(path.parent().unwrap_or(path)).map_err(|error| error.to_string())?;
-        remove_stores(path, false);
-    }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Copies the newest of `stores` to `path`. Its stamps fit no file here, so each is compared by content.
+fn start_from_newest(path: &Path, stores: impl Iterator<Item = PathBuf>) -> Option<()> {
+    let (_, newest) =
+        stores.filter_map(|store| Some((store.metadata().ok()?.modified().ok()?, store))).max()?;
+    let copy =
+        tempfile::Builder::new().prefix("index-copy").tempfile_in(path.parent()?).ok()?.into_temp_path();
+    let source = Connection::open_with_flags(newest, OpenFlags::SQLITE_OPEN_READ_WRITE).ok()?;
+    source.execute_batch("PRAGMA synchronous = OFF").ok()?;
+    source.execute("VACUUM INTO ?", [copy.to_str()?]).ok()?;
+    copy.persist_noclobber(path).ok()
+}
+
+fn open_or_replace(path: &Path) -> rusqlite::Result<(Connection, Vec<Known>)> {
     let started = Instant::now();
     let mut replaced = false;
     loop {
-        match load(path) {
+        match open(path).and_then(load) {
             // SQLite does not wait by itself while another process turns the journal on.
             Err(error) if is_busy(&error) && started.elapsed() < PATIENCE => {
                 std::thread::sleep(Duration::from_millis(5));
@@ -126,15 +166,30 @@ fn open_or_replace(path: &Path) -> Result<(Connection, Vec<Known>), String> {
                 remove_stores(path, true);
                 replaced = true;
             }
-            outcome => return outcome.map_err(|error| error.to_string()),
+            outcome => return outcome,
         }
     }
 }
 
-fn load(path: &Path) -> rusqlite::Result<(Connection, Vec<Known>)> {
+fn open(path: &Path) -> rusqlite::Result<Connection> {
+    // SQLite would make the file readable by all. Its logs take the file's permissions.
+    #[cfg(unix)]
+    let _ = std::os::unix::fs::OpenOptionsExt::mode(fs::File::options().write(true).create_new(true), 0o600)
+        .open(path);
     let connection = Connection::open(path)?;
     connection.busy_timeout(PATIENCE)?;
     connection.execute_batch(SCHEMA)?;
+    Ok(connection)
+}
+
+/// Reads without locks or log, which a sandbox may forbid. What a writer tears fails its checksum.
+fn open_read_only(path: &Path) -> rusqlite::Result<Connection> {
+    let path = path.to_string_lossy().replace('%', "%25").replace('?', "%3f").replace('#', "%23");
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    Connection::open_with_flags(format!("file:{path}?immutable=1"), flags)
+}
+
+fn load(connection: Connection) -> rusqlite::Result<(Connection, Vec<Known>)> {
     let mut known = Vec::new();
     {
         let mut select =

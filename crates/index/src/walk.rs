@@ -2,47 +2,54 @@
 
 use std::fs::{self, DirEntry};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
 use ignore::Match;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 use rayon::prelude::*;
 
-use crate::root::{common_git_folder, is_added_worktree};
+use crate::root::{common_git_folder, git_folder, is_added_worktree};
 use crate::skip::{MAX_FILE_BYTES, is_manifest};
-use crate::stamp::Stamp;
+use crate::stamp::{Stamp, Witness, is_hard_linked};
 use crate::{Error, Skip};
 
 /// Within one folder, a later file's rules win.
-const IGNORE_FILES: [&str; 2] = [".gitignore", ".crowflyignore"];
+pub(crate) const IGNORE_FILES: [&str; 2] = [".gitignore", ".crowflyignore"];
 
 /// What a sweep saw, by path. A skipped folder's path ends in `/`.
 #[derive(Default)]
 pub(crate) struct Listing {
     pub(crate) files: Vec<(String, Option<Stamp>)>,
     pub(crate) skipped: Vec<(String, Skip)>,
+    /// The folders whose files are listed.
+    pub(crate) folders: Vec<PathBuf>,
+    /// What else the listing depends on.
+    pub(crate) witnesses: Vec<Witness>,
 }
 
 impl Listing {
     fn merge(mut self, mut other: Self) -> Self {
         self.files.append(&mut other.files);
         self.skipped.append(&mut other.skipped);
+        self.folders.append(&mut other.folders);
+        self.witnesses.append(&mut other.witnesses);
         self
     }
 
     fn of_skipped(path: String, skip: Skip) -> Self {
-        Self { files: Vec::new(), skipped: vec![(path, skip)] }
+        Self { skipped: vec![(path, skip)], ..Self::default() }
     }
 }
 
 /// Lists the tree at `root`, leaving out the folder `cache` if it lies within.
 pub(crate) fn sweep(root: &Path, cache: Option<&Path>) -> Result<Listing, Error> {
     let walk = Walk { root, cache, started: SystemTime::now() };
-    let outer = outer_rules(root);
+    let mut around = Listing::default();
+    let outer = outer_rules(root, &mut around.witnesses);
     let listing = walk.folder("", &outer.iter().collect::<Vec<_>>());
-    listing.map_err(|cause| Error::Root { path: root.to_owned(), cause })
+    Ok(listing.map_err(|cause| Error::Root { path: root.to_owned(), cause })?.merge(around))
 }
 
 struct Walk<'a> {
@@ -54,18 +61,22 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// `prefix` is empty or ends in `/`. `outer` holds the ignore rules in force, weakest first.
     fn folder(&self, prefix: &str, outer: &[&Gitignore]) -> io::Result<Listing> {
-        let folder = self.root.join(prefix);
+        let folder = prefix.split_terminator('/').fold(self.root.to_owned(), |path, name| path.join(name));
         let entries = fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()?;
         let names: Vec<String> =
             entries.iter().map(|it| it.file_name().to_string_lossy().into_owned()).collect();
         let has = |wanted: &str| names.iter().any(|name| name == wanted);
         if let Some(skip) = skip_by_marker(&folder, has).filter(|_| !prefix.is_empty()) {
-            return Ok(Listing::of_skipped(prefix.to_owned(), skip));
+            let witnesses = vec![Witness::of(folder)];
+            return Ok(Listing { witnesses, ..Listing::of_skipped(prefix.to_owned(), skip) });
         }
         let own: Vec<Gitignore> = IGNORE_FILES
             .iter()
             .filter(|name| has(name))
-            .map(|name| rules(&folder, &folder.join(name)))
+            .map(|name| folder.join(name))
+            // Nor does git follow a link here.
+            .filter(|file| !file.is_symlink())
+            .map(|file| rules(&folder, &file))
             .collect();
         let in_force: Vec<&Gitignore> = outer.iter().copied().chain(&own).collect();
 
@@ -85,13 +96,14 @@ impl Walk<'_> {
                 continue;
             }
             let path = [prefix, name, "/"].concat();
-            match skip_by_folder_name(&folder, name, &names) {
+            match skip_by_folder_name(&folder, name, &names, &mut listing.witnesses) {
                 Some(skip) => listing.skipped.push((path, skip)),
                 None => folders.push(path),
             }
         }
         // Entries keep their folder open, and a deep tree would run out of handles.
         drop(entries);
+        listing.folders.push(folder);
         let below = folders.into_par_iter().map(|path| match self.folder(&path, &in_force) {
             Ok(listing) => listing,
             Err(error) if error.kind() == io::ErrorKind::NotFound => Listing::default(),
@@ -112,6 +124,9 @@ impl Walk<'_> {
         } else {
             Skip::by_file_name(name).or((metadata.len() > MAX_FILE_BYTES).then_some(Skip::TooLarge))
         };
+        if metadata.is_file() && is_hard_linked(&metadata) {
+            listing.witnesses.push(Witness::of(entry.path()));
+        }
         match skip {
             Some(skip) => listing.skipped.push((path, skip)),
             None => listing.files.push((path, Stamp::of(&metadata, self.started))),
@@ -129,24 +144,31 @@ fn skip_by_marker(folder: &Path, has: impl Fn(&str) -> bool) -> Option<Skip> {
     }
 }
 
-fn skip_by_folder_name(parent: &Path, name: &str, siblings: &[String]) -> Option<Skip> {
+fn skip_by_folder_name(
+    parent: &Path,
+    name: &str,
+    siblings: &[String],
+    witnesses: &mut Vec<Witness>,
+) -> Option<Skip> {
     match name {
         "node_modules" => Some(Skip::Dependencies),
         "__pycache__" => Some(Skip::Cache),
         "dist" | "build" | "target" | "out" => {
-            let is_output = siblings.iter().any(|sibling| is_manifest(sibling)) && !git_tracks(parent, name);
+            let is_output =
+                siblings.iter().any(|sibling| is_manifest(sibling)) && !git_tracks(parent, name, witnesses);
             is_output.then_some(Skip::BuildOutput)
         }
         _ => None,
     }
 }
 
-fn git_tracks(parent: &Path, name: &str) -> bool {
+fn git_tracks(parent: &Path, name: &str, witnesses: &mut Vec<Witness>) -> bool {
+    let Some(git) = parent.ancestors().find_map(git_folder) else { return false };
+    witnesses.push(Witness::of(git.join("index")));
     // A repository's own configuration may name a program as its file monitor, which must not run.
     let arguments = ["-c", "core.fsmonitor=false", "ls-files", "--", name];
     let list = || Command::new("git").args(arguments).current_dir(parent).stdin(Stdio::null()).output();
-    parent.ancestors().any(|it| it.join(".git").exists())
-        && list().is_ok_and(|output| !output.stdout.is_empty())
+    list().is_ok_and(|output| !output.stdout.is_empty())
 }
 
 fn is_ignored(in_force: &[&Gitignore], path: &Path, is_folder: bool) -> bool {
@@ -164,14 +186,23 @@ fn rules(base: &Path, file: &Path) -> Gitignore {
 }
 
 /// The rules that reach into `root` from the git repository around it, weakest first.
-fn outer_rules(root: &Path) -> Vec<Gitignore> {
+fn outer_rules(root: &Path, witnesses: &mut Vec<Witness>) -> Vec<Gitignore> {
+    let without_git = root.ancestors().map(|it| it.join(".git")).take_while(|marker| !marker.exists());
+    witnesses.extend(without_git.map(Witness::of));
     let Some(top) = root.ancestors().find(|it| it.join(".git").exists()) else { return Vec::new() };
-    let mut all = vec![GitignoreBuilder::new(top).build_global().0];
-    all.extend(common_git_folder(top).map(|git| rules(top, &git.join("info/exclude"))));
+    let settings = [
+        dirs::home_dir().map(|it| it.join(".gitconfig")),
+        dirs::config_dir().map(|it| it.join("git/config")),
+    ];
+    witnesses.extend(settings.into_iter().flatten().map(Witness::of));
+    let excludes = [gitconfig_excludes_path(), common_git_folder(top).map(|git| git.join("info/exclude"))];
+    let mut files: Vec<(&Path, PathBuf)> = excludes.into_iter().flatten().map(|file| (top, file)).collect();
     let between: Vec<&Path> = root.ancestors().skip(1).take_while(|it| it.starts_with(top)).collect();
     for folder in between.into_iter().rev() {
-        all.extend(IGNORE_FILES.iter().map(|name| rules(folder, &folder.join(name))));
+        files.extend(IGNORE_FILES.map(|name| (folder, folder.join(name))));
     }
+    witnesses.extend(files.iter().map(|(_, file)| Witness::of(file.clone())));
+    let mut all: Vec<Gitignore> = files.iter().map(|(base, file)| rules(base, file)).collect();
     // A root that is itself ignored is no part of that repository.
     if all
         .iter()

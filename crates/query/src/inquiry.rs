@@ -86,6 +86,9 @@ impl Inquiry<'_> {
             let listed = some_of(unread.iter().map(|(path, why)| format!("{path} ({why})")), 3);
             caveats.line(Style::Note, format!("Not searched: {listed}."));
         }
+        if let Err(why) = self.view.snapshot.cache() {
+            caveats.line(Style::Note, format!("The index is not saved ({why}), which costs only time. Set CROWFLY_CACHE_DIR to mend that."));
+        }
         let mut page = Page::default();
         for (position, part) in parts.iter().enumerate() {
             if position > 0 {

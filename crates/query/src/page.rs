@@ -32,6 +32,13 @@ pub struct Page {
 }
 
 impl Page {
+    /// One line of plain text.
+    pub fn of_line(content: impl Display) -> Self {
+        let mut page = Self::default();
+        page.line(Style::Plain, content);
+        page
+    }
+
     /// The plain text.
     pub fn text(&self) -> &str {
         &self.text

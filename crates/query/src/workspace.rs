@@ -6,7 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crowfly_index::{Index, Options, Progress, Snapshot, find_root, same_repository};
+use crowfly_index::{Index, Listener, Options, Progress, Snapshot, find_root, same_repository};
 
 use crate::view::View;
 use crate::{Answer, Error, Format, Page, Request, export, inquiry, status};
@@ -21,12 +21,20 @@ pub struct Workspace {
     options: Options,
     indexes: HashMap<PathBuf, Index>,
     progress: Box<dyn FnMut(Progress) + Send>,
+    listener: Option<Listener>,
 }
 
 impl Workspace {
     /// Touches nothing yet. Without a root, the default one is the project around the working folder.
     pub fn new(root: Option<PathBuf>, options: Options) -> Self {
-        Self { root, other_roots: Vec::new(), options, indexes: HashMap::new(), progress: Box::new(|_| {}) }
+        Self {
+            root,
+            other_roots: Vec::new(),
+            options,
+            indexes: HashMap::new(),
+            progress: Box::new(|_| {}),
+            listener: None,
+        }
     }
 
     /// Lets requests name these roots too.
@@ -37,6 +45,29 @@ impl Workspace {
     /// Has `listener` told of each file that is read while an index is brought up to date.
     pub fn on_progress(&mut self, listener: impl FnMut(Progress) + Send + 'static) {
         self.progress = Box::new(listener);
+    }
+
+    /// Watches each tree from its first question on, and tells `listener` when it is time to
+    /// [catch up](Self::catch_up). Answers are as fresh without this, but may take longer.
+    pub fn watch(&mut self, listener: Listener) {
+        self.indexes.values_mut().for_each(|index| index.watch(Arc::clone(&listener)));
+        self.listener = Some(listener);
+    }
+
+    /// Whether every tree that has been asked about is being watched.
+    pub fn is_watched(&self) -> bool {
+        self.indexes.values().all(Index::is_watched)
+    }
+
+    /// Indexes the changes that have been noticed. A tree that can no longer be read is let go.
+    pub fn catch_up(&mut self) -> Result<(), Error> {
+        let mut outcome = Ok(());
+        self.indexes.retain(|_, index| {
+            let Err(error) = index.catch_up(&mut self.progress) else { return true };
+            outcome = Err(error.into());
+            false
+        });
+        outcome
     }
 
     /// Answers a question.
@@ -69,7 +100,10 @@ impl Workspace {
         let index = match self.indexes.entry(root) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let index = Index::open(entry.key(), &self.options)?;
+                let mut index = Index::open(entry.key(), &self.options)?;
+                if let Some(listener) = &self.listener {
+                    index.watch(Arc::clone(listener));
+                }
                 entry.insert(index)
             }
         };

@@ -1,8 +1,11 @@
 //! Arguments as models really send them: numbers as strings, lists for text, null for nothing.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use rmcp::model::JsonObject;
 use serde_json::Value;
+
+/// Room for a long stack trace.
+const MAX_BYTES: usize = 32 * 1024;
 
 pub(super) struct Arguments<'a>(pub(super) &'a JsonObject);
 
@@ -13,13 +16,17 @@ impl Arguments<'_> {
             Value::Null => Ok(String::new()),
             Value::String(text) => Ok(text.trim().to_owned()),
             Value::Number(number) => Ok(number.to_string()),
-            _ => Err(anyhow!("{name} must be a string, not {value}")),
+            _ => Err(anyhow!("{name} must be a string")),
         };
         let text = match self.0.get(name) {
             None => return Ok(None),
             Some(Value::Array(items)) => items.iter().map(scalar).collect::<Result<Vec<_>>>()?.join(","),
             Some(value) => scalar(value)?,
         };
+        ensure!(
+            text.len() <= MAX_BYTES,
+            "{name} is longer than {MAX_BYTES} bytes. Send only the part that matters"
+        );
         Ok(Some(text).filter(|text| !text.is_empty()))
     }
 

@@ -1,44 +1,62 @@
 //! The MCP server. Standard output carries the protocol and nothing else.
 
 mod arguments;
+mod backend;
 mod tools;
 
 use std::io::{self, Write};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use crowfly_index::Progress;
 use crowfly_query::Workspace;
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    JsonObject, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    JsonObject, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities,
+    ServerConfig, Tool,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::arguments::Arguments;
+use self::backend::Backend;
+use crate::lifetime;
 
 /// The tool list never changes while a binary runs, but the next session may have a newer binary.
 const TOOL_LIST_TTL_MS: u64 = 5 * 60 * 1000;
+const MOST_LOGGED_BYTES: usize = 1000;
 
 struct Server {
-    workspace: Arc<Mutex<Workspace>>,
+    backend: Backend,
     tools: Vec<Tool>,
     logs_calls: bool,
 }
 
-/// Serves until the input ends. The tree is not touched before the first call.
+/// Serves until the input ends, a signal comes or the parent dies. The handshake comes before the tree.
 pub(crate) fn serve(workspace: Workspace, deferred: bool) -> anyhow::Result<()> {
+    let orphaned = lifetime::orphaned();
+    let backend = Backend::new(workspace);
     let server = Server {
-        workspace: Arc::new(Mutex::new(workspace)),
+        backend: backend.clone(),
         tools: tools::TOOLS.iter().map(|tool| tool.describe(deferred)).collect(),
         logs_calls: std::env::var_os("CROWFLY_LOG").is_some_and(|value| !value.is_empty() && value != "0"),
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let outcome = runtime.block_on(async {
+    let serving = async {
         match server.serve(rmcp::transport::stdio()).await {
-            Ok(running) => running.waiting().await.map(drop).map_err(anyhow::Error::from),
+            Ok(running) => {
+                backend.keep_warm();
+                running.waiting().await.map(drop).map_err(anyhow::Error::from)
+            }
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.into()),
+        }
+    };
+    let outcome = runtime.block_on(async {
+        let signalled = lifetime::signalled()?;
+        tokio::select! {
+            outcome = serving => outcome,
+            () = signalled => Ok(()),
+            () = orphaned => Ok(()),
         }
     });
     // Nobody is left to read an answer that is still being made.
@@ -65,7 +83,7 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         call: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = tools::TOOLS.iter().find(|tool| tool.name == call.name) else {
             let names: Vec<&str> = tools::TOOLS.iter().map(|tool| tool.name).collect();
@@ -73,7 +91,7 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let (started, arguments) = (Instant::now(), call.arguments.unwrap_or_default());
-        let outcome = self.answer(tool, &arguments).await;
+        let outcome = self.answer(tool, &arguments, &context).await;
         if self.logs_calls {
             log(tool.name, arguments, started, &outcome);
         }
@@ -87,11 +105,24 @@ impl ServerHandler for Server {
 }
 
 impl Server {
-    async fn answer(&self, tool: &tools::Tool, arguments: &JsonObject) -> anyhow::Result<String> {
+    async fn answer(
+        &self,
+        tool: &tools::Tool,
+        arguments: &JsonObject,
+        context: &RequestContext<RoleServer>,
+    ) -> anyhow::Result<String> {
         let request = tool.request(&Arguments(arguments))?;
-        let workspace = Arc::clone(&self.workspace);
-        let ask = move || workspace.lock().unwrap_or_else(PoisonError::into_inner).ask(&request);
-        Ok(tokio::task::spawn_blocking(ask).await??.page.text().to_owned())
+        let report = |Progress { done, total, .. }| async move {
+            let Some(token) = context.meta.get_progress_token() else { return };
+            let notice = ProgressNotificationParam::new(token, done as f64).with_total(total as f64);
+            // A client that has gone needs no telling.
+            let _ = context
+                .peer
+                .notify_progress(notice.with_message(format!("indexing {done} of {total}")))
+                .await;
+        };
+        let answer = context.ct.run_until_cancelled(self.backend.ask(request, report)).await;
+        answer.unwrap_or_else(|| anyhow::bail!("the call was cancelled"))
     }
 }
 
@@ -99,7 +130,9 @@ fn log(tool: &str, arguments: JsonObject, started: Instant, outcome: &anyhow::Re
     let result = outcome
         .as_ref()
         .map_or_else(|error| format!("error: {error}"), |text| format!("{} bytes", text.len()));
-    let (arguments, milliseconds) = (serde_json::Value::Object(arguments), started.elapsed().as_millis());
+    let arguments = serde_json::Value::Object(arguments).to_string();
+    let arguments = &arguments[..arguments.floor_char_boundary(MOST_LOGGED_BYTES)];
+    let milliseconds = started.elapsed().as_millis();
     // A log that cannot be written must not cost the answer.
     let _ = writeln!(io::stderr(), "crowfly: {tool} {arguments} {milliseconds} ms, {result}");
 }

@@ -40,7 +40,11 @@ impl Project {
 
     /// The binary with a home and a cache of its own, and none of the environment.
     pub(crate) fn bare_command(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_crowfly"));
+        self.isolated(env!("CARGO_BIN_EXE_crowfly"))
+    }
+
+    fn isolated(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
         let needed = std::env::vars_os()
             .filter(|(name, _)| ["PATH", "SYSTEMROOT"].iter().any(|it| name.eq_ignore_ascii_case(it)));
         command.env_clear().envs(needed).env("HOME", self.scratch.path());
@@ -52,6 +56,38 @@ impl Project {
         let mut command = self.bare_command();
         command.arg("--root").arg(&self.root).args(arguments);
         command
+    }
+
+    /// A shell `script` that gets the whole command as its arguments.
+    #[cfg(unix)]
+    pub(crate) fn wrapped(&self, script: &str, arguments: &[&str]) -> Command {
+        let (mut shell, inner) = (self.isolated("sh"), self.command(arguments));
+        shell.args(["-c", script, "sh"]).arg(inner.get_program()).args(inner.get_args());
+        shell
+    }
+
+    /// A command that permissions bind, even if the tests run as root.
+    #[cfg(unix)]
+    pub(crate) fn unprivileged(&self, arguments: &[&str]) -> Command {
+        use std::os::unix::fs::{MetadataExt, PermissionsExt};
+        const NOBODY: u32 = 65534;
+        let inner = self.command(arguments);
+        if self.root.metadata().unwrap().uid() != 0 {
+            return inner;
+        }
+        fs::set_permissions(&self.scratch, fs::Permissions::from_mode(0o755)).unwrap();
+        // Another process copies, since a file that a fork of this one holds open for writing cannot run.
+        let copy = self.scratch.path().join("crowfly");
+        assert!(Command::new("cp").arg(inner.get_program()).arg(&copy).status().unwrap().success());
+        let mut command = self.isolated(copy);
+        std::os::unix::process::CommandExt::uid(command.args(inner.get_args()), NOBODY);
+        command
+    }
+
+    pub(crate) fn run_git(&self, arguments: &[&str]) {
+        let mut git = self.isolated("git");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@localhost"]).args(arguments);
+        assert!(git.current_dir(&self.root).status().unwrap().success(), "git {arguments:?}");
     }
 
     pub(crate) fn run(&self, arguments: &[&str]) -> Output {

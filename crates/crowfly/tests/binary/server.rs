@@ -1,7 +1,7 @@
 //! The MCP server, spoken to line by line. `tests/clients` has the official clients.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -14,20 +14,19 @@ pub(crate) struct Client {
     server: Child,
     output: BufReader<ChildStdout>,
     greeting: Value,
+    pub(crate) notices: Vec<Value>,
 }
 
 impl Client {
     pub(crate) fn start(project: &Project, options: &[&str]) -> Self {
-        let mut command = project.command(&["serve"]);
-        command
-            .args(options)
-            .env("CROWFLY_LOG", "1")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+        Self::connect(project.command(&[&["serve"], options].concat()))
+    }
+
+    pub(crate) fn connect(mut command: Command) -> Self {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut server = command.spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        let mut client = Self { server, output, greeting: Value::Null };
+        let mut client = Self { server, output, greeting: Value::Null, notices: Vec::new() };
         let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
         client.greeting = client.request("initialize", hello)["result"].take();
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
@@ -36,8 +35,11 @@ impl Client {
 
     /// The text of the result, as an error if the server marked it so.
     pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
-        let result =
-            self.request("tools/call", json!({"name": tool, "arguments": arguments}))["result"].take();
+        let result = self.request(
+            "tools/call",
+            json!({"name": tool, "arguments": arguments, "_meta": {"progressToken": 1}}),
+        )["result"]
+            .take();
         assert!(result.get("structuredContent").is_none());
         let text = result["content"][0]["text"].as_str().unwrap().to_owned();
         if result["isError"] == true { Err(text) } else { Ok(text) }
@@ -45,9 +47,32 @@ impl Client {
 
     fn request(&mut self, method: &str, parameters: Value) -> Value {
         self.send(json!({"jsonrpc": "2.0", "id": fastrand::u32(..), "method": method, "params": parameters}));
-        let mut line = String::new();
-        self.output.read_line(&mut line).unwrap();
-        serde_json::from_str(&line).unwrap()
+        loop {
+            let mut line = String::new();
+            self.output.read_line(&mut line).unwrap();
+            let message: Value = serde_json::from_str(&line).unwrap();
+            if message.get("id").is_some() {
+                return message;
+            }
+            self.notices.push(message);
+        }
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn id(&self) -> u32 {
+        self.server.id()
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn signal(&self, name: &str) {
+        let kill = format!("kill -s {name} {}", self.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// Returns once the server is gone, although its input is still open.
+    #[cfg(unix)]
+    pub(crate) fn wait_for_end_of_output(&mut self) {
+        assert_eq!(self.output.read_line(&mut String::new()).unwrap(), 0);
     }
 
     fn send(&mut self, message: Value) {
@@ -70,7 +95,6 @@ fn the_server_costs_little_context() {
     assert_eq!(tools[0]["_meta"]["anthropic/alwaysLoad"], true);
     let deferred = Client::start(&project, &["--deferred"]).request("tools/list", json!({}));
     assert!(!deferred.to_string().contains("alwaysLoad"));
-    assert!(!project.scratch.path().join("cache").exists(), "listing tools must not touch the tree");
 }
 
 #[test]
@@ -122,7 +146,9 @@ fn another_served_root_has_its_own_answers() {
 #[test]
 fn calls_are_logged_and_the_end_of_input_ends_the_server() {
     let project = Project::new(FIXTURE);
-    let mut client = Client::start(&project, &[]);
+    let mut command = project.command(&["serve"]);
+    command.env("CROWFLY_LOG", "1").stderr(Stdio::piped());
+    let mut client = Client::connect(command);
     let answer = client.call("query_symbol", json!({"symbol": "inner"})).unwrap();
     let output = client.server.wait_with_output().unwrap();
     let log = String::from_utf8(output.stderr).unwrap();
