@@ -1,10 +1,9 @@
 //! What is known of one version of one file.
 
-use std::panic;
 use std::sync::OnceLock;
 
 use crowfly_facts::FileFacts;
-use crowfly_languages::{FAMILIES, language_of};
+use crowfly_languages::{FAMILIES, Refusal, language_of};
 use crowfly_resolve::PRELUDE_ROOT;
 use serde::{Deserialize, Serialize};
 
@@ -56,13 +55,19 @@ impl Record {
         let summary =
             Summary { hash: text.hash, skip: Skip::by_text(&path, &text.text), ..Summary::default() };
         let mut record = Self::new(path, summary, Vec::new(), Vec::new());
-        if record.summary.skip.is_some() {
-            return (record, None);
-        }
+        let lowered =
+            record.summary.skip.take().map_or_else(|| record.lower(&text.text).map_err(Skip::from), Err);
+        let facts = match lowered {
+            Ok(facts) => facts,
+            Err(skip) => {
+                record.summary.skip = Some(skip);
+                return (record, None);
+            }
+        };
         if !record.is_prelude() {
             record.words = words::filter(&text.text);
         }
-        let facts = record.lower(&text.text);
+
         let problem = facts.as_ref().and_then(|facts| facts.problems.iter().min_by_key(|it| it.offset));
         let problem = problem.map(|it| (it.offset as usize, it.message.as_str()));
         let undecodable = text.first_undecodable.map(|offset| (offset, UNDECODABLE));
@@ -85,15 +90,9 @@ impl Record {
         self.path.starts_with(PRELUDE_ROOT)
     }
 
-    /// The facts of a source file. A fault in a front end costs this file's facts and nothing else.
-    pub(crate) fn lower(&self, text: &str) -> Option<FileFacts> {
-        let (lower, path) = (FAMILIES[self.family?].lower, self.path.as_str());
-        Some(panic::catch_unwind(|| lower(path, text)).unwrap_or_else(|_| {
-            let mut builder = crowfly_facts::Builder::default();
-            builder
-                .problem(0, "crowfly failed on this file, so it is searched as plain text; please report it");
-            builder.finish()
-        }))
+    /// The facts, if it is source.
+    pub(crate) fn lower(&self, text: &str) -> Result<Option<FileFacts>, Refusal> {
+        self.family.map(|family| FAMILIES[family].facts(&self.path, text)).transpose()
     }
 }
 

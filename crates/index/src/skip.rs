@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crowfly_languages::Refusal;
 use serde::{Deserialize, Serialize};
 
 /// The size of the largest file that is read.
@@ -34,6 +35,12 @@ pub enum Skip {
     Secret,
     /// Past the size limit.
     TooLarge,
+    /// Past the limit on nesting.
+    TooDeep,
+    /// Past the limit on parse time.
+    TooSlow,
+    /// crowfly failed on it.
+    Fault,
     /// It could not be read, for this reason.
     Unreadable(String),
 }
@@ -41,7 +48,7 @@ pub enum Skip {
 impl Skip {
     /// Whether it may be code that someone wrote, so that an answer without it can be incomplete.
     pub(crate) fn may_hide_code(&self) -> bool {
-        matches!(self, Self::TooLarge | Self::Unreadable(_))
+        matches!(self, Self::TooLarge | Self::TooDeep | Self::TooSlow | Self::Fault | Self::Unreadable(_))
     }
 
     pub(crate) fn by_file_name(name: &str) -> Option<Self> {
@@ -72,6 +79,16 @@ impl Skip {
     }
 }
 
+impl From<Refusal> for Skip {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::TooDeep => Self::TooDeep,
+            Refusal::TooSlow => Self::TooSlow,
+            Refusal::Fault => Self::Fault,
+        }
+    }
+}
+
 impl fmt::Display for Skip {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
@@ -86,6 +103,9 @@ impl fmt::Display for Skip {
             Self::LockFile => "lock file",
             Self::Minified => "minified",
             Self::Secret => "may hold secrets",
+            Self::TooDeep => "nested too deeply to parse",
+            Self::TooSlow => "took too long to parse",
+            Self::Fault => "crowfly failed on it; please report this",
             Self::TooLarge => return write!(formatter, "larger than {} MB", MAX_FILE_BYTES >> 20),
             Self::Unreadable(cause) => return write!(formatter, "unreadable: {cause}"),
         })

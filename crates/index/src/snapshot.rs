@@ -171,7 +171,7 @@ impl Project for Snapshot {
         if record.family.is_none() || self.outdated().contains(&record.path) {
             return &self.no_facts;
         }
-        match self.store.facts(record).or_else(|| record.lower(&self.text(file)?)) {
+        match self.store.facts(record).or_else(|| record.lower(&self.text(file)?).ok()?) {
             Some(facts) => record.facts.get_or_init(|| Box::new(facts)),
             None => &self.no_facts,
         }

@@ -10,6 +10,7 @@
 mod go;
 #[cfg(feature = "java")]
 mod java;
+mod limits;
 mod paths;
 mod python;
 #[cfg(feature = "rust")]
@@ -19,6 +20,7 @@ mod typescript;
 
 use crowfly_facts::FileFacts;
 use crowfly_resolve::Rules;
+pub use limits::Refusal;
 
 /// Every family of languages.
 pub static FAMILIES: &[&Family] = &[

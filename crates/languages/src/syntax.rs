@@ -143,7 +143,7 @@ impl<'t, G: Grammar> Tree<'t, G> {
     pub(crate) fn parse_as(text: &'t str, shown: &[u8], builder: &mut Builder) -> Option<Self> {
         let mut parser = Parser::new();
         parser.set_language(&G::tables().language).ok()?;
-        let parsed = parser.parse(shown, None)?;
+        let parsed = crate::limits::parse(&mut parser, shown)?;
         if let Some(error) = first_error(parsed.root_node()) {
             builder.problem(error.start_byte() as u32, "syntax error");
         }

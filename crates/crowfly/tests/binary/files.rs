@@ -1,4 +1,4 @@
-//! Which files are indexed, and that the way they are saved does not matter.
+//! Which files are indexed.
 
 use crate::project::{Project, items};
 
@@ -46,18 +46,4 @@ fn status_names_what_is_left_out_and_why() {
         ]
     );
     assert_eq!(status["unparsed"][0]["path"], "broken.ts");
-}
-
-#[test]
-fn the_way_a_file_is_saved_changes_nothing() {
-    let text = "const é = 1;\nexport function f() {\n  return é + é;\n}\n";
-    let export = |bytes: Vec<u8>| {
-        let project = Project::new("");
-        project.write("a.ts", bytes);
-        project.text(&["export"])
-    };
-    let clean = export(text.into());
-    assert!(clean.contains(r#""line":3,"column":14"#));
-    assert_eq!(export(format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n")).into()), clean);
-    assert_eq!(export(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()), clean);
 }

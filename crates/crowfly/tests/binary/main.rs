@@ -2,6 +2,7 @@
 
 mod accounting;
 mod answers;
+mod bad_files;
 mod budgets;
 mod caches;
 mod cases;
@@ -11,5 +12,6 @@ mod freshness;
 mod hierarchy;
 mod lifetime;
 mod project;
+mod saved_forms;
 mod selectors;
 mod server;

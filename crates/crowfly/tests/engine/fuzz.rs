@@ -49,7 +49,10 @@ fn fuzz(root: &Path, rounds: usize, random: &mut Rng) -> usize {
         let damaged = damage(text, &vocabulary, random);
         fs::write(root.join(path), &damaged).unwrap();
         let snapshot = index.refresh(&mut |_| {}).unwrap();
-        let check = || rayon::scope(|_| snapshot.files().for_each(|file| ask_everything(&snapshot, file)));
+        let check = || {
+            assert_eq!(snapshot.unread_code().next(), None, "lowering panicked or hung");
+            rayon::scope(|_| snapshot.files().for_each(|file| ask_everything(&snapshot, file)));
+        };
         let outcome = panic::catch_unwind(panic::AssertUnwindSafe(check));
         assert!(outcome.is_ok(), "{}, with this as {path}:\n{damaged}", root.display());
         fs::write(root.join(path), text).unwrap();
@@ -99,8 +102,6 @@ fn damage(text: &str, vocabulary: &[&str], random: &mut Rng) -> String {
 }
 
 fn ask_everything(snapshot: &Snapshot, file: FileId) {
-    let trouble = snapshot.trouble(file).map_or("", |it| &it.message);
-    assert!(!trouble.contains("crowfly failed"), "lowering panicked");
     let (facts, text, resolver) =
         (snapshot.facts(file), snapshot.text(file).unwrap(), Resolver::new(snapshot));
     for (reference, _) in resolver.resolve_file(file) {

@@ -57,7 +57,7 @@ fn a_file_cut_anywhere_loses_no_identifier() {
 
 #[test]
 fn deep_nesting_is_lowered() {
-    let depth = 20_000;
+    let depth = 4_000;
     for value in ["(".repeat(depth) + "a" + &")".repeat(depth), "a".to_owned() + &".b().c + d".repeat(depth)]
     {
         let facts = (FAMILY.lower)("a.go", &format!("package p\nvar x = f({value})\n"));

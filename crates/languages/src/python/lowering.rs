@@ -4,11 +4,12 @@ use crowfly_facts::{
     Builder, DefId, Expr, ExprId, FileFacts, Flags, NameId, Role, ScopeId, ScopeKind, Spaces, Span,
 };
 use ruff_python_ast::token::TokenKind;
-use ruff_python_ast::{self as ast, PySourceType};
+use ruff_python_ast::{self as ast};
 use ruff_text_size::Ranged;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fixtures::Fixtures;
+use super::parse::{parse, repaired};
 
 pub(super) struct Lowering<'a> {
     pub(super) path: &'a str,
@@ -53,10 +54,11 @@ impl Frame {
 }
 
 pub(super) fn lower(path: &str, text: &str) -> FileFacts {
-    let parsed = ruff_python_parser::parse_unchecked_source(text, PySourceType::Python);
+    let mut parsed = parse(text);
     let mut builder = Builder::default();
     if let Some(error) = parsed.errors().first() {
         builder.problem(error.location.start().into(), format!("syntax error: {}", error.error));
+        parsed = repaired(text, &parsed).unwrap_or(parsed);
     }
     for token in parsed.tokens().iter().filter(|token| token.kind() == TokenKind::Comment) {
         builder.comment(span(token));

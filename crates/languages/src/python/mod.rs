@@ -8,6 +8,8 @@ mod fixtures;
 mod functions;
 mod imports;
 mod lowering;
+mod nesting;
+mod parse;
 mod rules;
 mod statements;
 mod targets;

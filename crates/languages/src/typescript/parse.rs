@@ -13,6 +13,7 @@ use oxc_span::SourceType;
 
 use super::lowering::Lowering;
 use super::{is_declaration_file, is_javascript, nesting};
+use crate::limits::{Refusal, refuse};
 
 const MAX_REPAIRS: usize = 16;
 const MAX_MISSING_BRACES: usize = 4;
@@ -24,10 +25,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     let mut source_type = source_type(path);
     let error = match parse(&allocator, text, source_type) {
         Ok(program) => return Lowering::file(builder, path, text, &program),
-        Err(Failure::TooDeep) => {
-            builder.problem(0, "nested too deeply to parse");
-            return builder.finish();
-        }
+        Err(Failure::TooDeep) => refuse(Refusal::TooDeep),
         Err(Failure::At(offset)) => offset,
     };
     if is_javascript(path) {

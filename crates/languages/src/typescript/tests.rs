@@ -128,8 +128,8 @@ fn deep_nesting_is_read_or_refused() {
     for (open, close) in shapes.into_iter().chain(more) {
         let nested = |depth: usize| format!("const kept = {}a{};", open.repeat(depth), close.repeat(depth));
         assert!(symbols(&lower("deep.tsx", &nested(1_500))).contains(&"kept"), "{open}{close}");
-        let refused = lower("deep.tsx", &nested(200_000));
-        assert_eq!(refused.problems[0].message, "nested too deeply to parse", "{open}{close}");
+        let refused = super::FAMILY.facts("deep.tsx", &nested(200_000));
+        assert_eq!(refused.err(), Some(crate::Refusal::TooDeep), "{open}{close}");
     }
     let chain = format!("{}{{}}\nfunction kept() {{}}", "if (a) {}\nelse ".repeat(10_000));
     assert_eq!(symbols(&lower("chain.js", &chain)), ["kept"]);

@@ -1,0 +1,103 @@
+#!/usr/bin/env python3
+"""Time crowfly on files made to hurt it, in each language, and check that the other files still answer.
+
+    run.py CROWFLY [FILTER]
+
+Each question is a process of its own, and the first one indexes. Linux only.
+"""
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+N = 100_000
+MAX_SECONDS = 5
+MAX_MEGABYTES = 2048
+
+# Where an expression goes, in each language.
+FRAMES = {
+    "py": "def f(a):\n    return {}\n",
+    "ts": "export function f(a) {{ return {}; }}\n",
+    "vue": "<script setup>const b = {};</script>\n",
+    "java": "class A {{ int f(A a) {{ return {}; }} }}\n",
+    "go": "package p\nfunc f(a int) int {{ return {} }}\n",
+    "rs": "fn f(a: u8) -> u8 {{ {} }}\n",
+    "c": "int f(int a) {{ return {}; }}\n",
+    "cpp": "int f(int a) {{ return {}; }}\n",
+    "cs": "class A {{ int f(A a) {{ return {}; }} }}\n",
+    "kt": "fun f(a: Int) = {}\n",
+    "php": "<?php function f($a) {{ return {}; }}\n",
+    "rb": "def f(a)\n  {}\nend\n",
+    "swift": "func f(a: Int) -> Int {{ return {} }}\n",
+    "scala": "object A {{ def f(a: Int) = {} }}\n",
+    "dart": "int f(int a) {{ return {}; }}\n",
+    "lua": "function f(a) return {} end\n",
+    "sh": "f() {{ echo $(( {} )); }}\n",
+    "ex": "defmodule A do\n  def f(a), do: {}\nend\n",
+}
+EXPRESSIONS = {
+    "nested brackets": "(" * N + "f(a)" + ")" * N,
+    "nested lists": "[" * N + "f(a)" + "]" * N,
+    "nested blocks": "{" * N + "f(a)" + "}" * N,
+    "nested calls": "f(" * N + "a" + ")" * N,
+    "unclosed brackets": "f([{" * N,
+    "long sum": " + ".join(["f(a)"] * N),
+    "long chain": "a" + ".f()" * N,
+    "many prefixes": "- " * N + "f(a)",
+    "many arguments": "f(" + ", ".join(["a"] * N) + ")",
+    "many angles": "f<" * N + "a",
+}
+
+
+def inputs() -> Iterator[tuple[str, str, str]]:
+    for extension, frame in FRAMES.items():
+        for shape, expression in EXPRESSIONS.items():
+            yield extension, shape, frame.format(expression)
+    yield "py", "50 MB line", "f = 1; " * (50_000_000 // 7)
+
+
+def measure(command: list[str], cache: str) -> tuple[float, float, int]:
+    """Seconds, peak megabytes and exit code."""
+    started = time.monotonic()
+    process = subprocess.Popen(command, env={"CROWFLY_CACHE_DIR": cache}, stdout=subprocess.DEVNULL)
+    resource.prlimit(process.pid, resource.RLIMIT_CPU, (3 * MAX_SECONDS, 3 * MAX_SECONDS))
+    resource.prlimit(process.pid, resource.RLIMIT_DATA, (8 << 30, 8 << 30))
+    _, status, usage = os.wait4(process.pid, 0)
+    return time.monotonic() - started, usage.ru_maxrss / 1024, os.waitstatus_to_exitcode(status)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("binary", type=os.path.abspath)
+    parser.add_argument("filter", nargs="?", default="", help="only inputs whose label starts so, such as py")
+    args = parser.parse_args()
+    rows: list[tuple[float, float, str]] = []
+    failures = 0
+    for extension, shape, text in inputs():
+        if not f"{extension} {shape}".startswith(args.filter):
+            continue
+        with tempfile.TemporaryDirectory() as root, tempfile.TemporaryDirectory() as cache:
+            Path(root, f"hostile.{extension}").write_text(text)
+            Path(root, "plain.py").write_text("def f(): ...\ndef other(): f()\n")
+            for question in (["symbol", "other"], ["symbol", "f"], ["callers", "f"]):
+                seconds, megabytes, code = measure([args.binary, "--root", root, *question], cache)
+                label = f"{extension} {shape}, {' '.join(question)}"
+                rows.append((seconds, megabytes, label))
+                if code != 0 or seconds > MAX_SECONDS or megabytes > MAX_MEGABYTES:
+                    print(f"FAILED {label}: exit {code}, {seconds:.1f} s, {megabytes:.0f} MB", flush=True)
+                    failures += 1
+                    break
+    slowest, largest = max(rows), max(rows, key=lambda row: row[1])
+    print(f"{len(rows)} runs, {failures} failed")
+    print(f"slowest: {slowest[0]:.1f} s ({slowest[2]})\nlargest: {largest[1]:.0f} MB ({largest[2]})")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
