@@ -6,17 +6,22 @@
 
 #![cfg_attr(not(feature = "default"), allow(unused, reason = "shared code outlives the grammars left out"))]
 
+#[cfg(feature = "csharp")]
+mod csharp;
+mod expected;
 #[cfg(feature = "go")]
 mod go;
 #[cfg(feature = "java")]
 mod java;
 mod limits;
+mod packages;
 mod paths;
 mod python;
 #[cfg(feature = "rust")]
 mod rust;
 mod syntax;
 mod typescript;
+mod words;
 
 use crowfly_facts::FileFacts;
 use crowfly_resolve::Rules;
@@ -24,6 +29,8 @@ pub use limits::Refusal;
 
 /// Every family of languages.
 pub static FAMILIES: &[&Family] = &[
+    #[cfg(feature = "csharp")]
+    &csharp::FAMILY,
     #[cfg(feature = "go")]
     &go::FAMILY,
     #[cfg(feature = "java")]

@@ -179,6 +179,11 @@ impl<'t, G: Grammar> Tree<'t, G> {
         doc
     }
 
+    /// The first byte from `offset` on that is not white space.
+    pub(crate) fn next_code(&self, offset: u32) -> u32 {
+        (self.text.len() - self.text.get(offset as usize..).unwrap_or_default().trim_start().len()) as u32
+    }
+
     /// Makes a reference of each word that lowering stepped over because of a syntax error.
     pub(crate) fn refer_to_strays(&self, builder: &mut Builder, is_word: impl Fn(G) -> bool) {
         let facts = builder.facts();
@@ -281,6 +286,11 @@ impl<'t, G: Grammar> Node<'t, G> {
         self.tree.text.get(self.span().range()).unwrap_or_default()
     }
 
+    /// The text between its end and the start of a later node.
+    pub(crate) fn text_until(self, later: Self) -> &'t str {
+        self.tree.text.get(Span::new(self.span().end, later.start()).range()).unwrap_or_default()
+    }
+
     /// From its start up to `body`, without the space between: a signature. All of it if there is no body.
     pub(crate) fn span_before(self, body: Option<Self>) -> Span {
         let end = body.map_or(self.span().end, Self::start);
@@ -298,13 +308,23 @@ impl<'t, G: Grammar> Node<'t, G> {
         builder.refer(self.text(), self.start(), Role::Read, expression, None);
     }
 
+    /// Whether it is no keyword or punctuation.
+    pub(crate) fn is_named(self) -> bool {
+        self.entry().named
+    }
+
+    /// Its children of a kind.
+    pub(crate) fn children_of(self, kind: G) -> impl Iterator<Item = Self> {
+        self.children_and_tokens().filter(move |child| child.kind() == kind)
+    }
+
     /// Its named children.
-    pub(crate) fn children(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn children(self) -> impl Iterator<Item = Self> + Clone {
         self.children_and_tokens().filter(|child| child.entry().named)
     }
 
     /// Its named children, and the tokens that the front end listed.
-    pub(crate) fn children_and_tokens(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn children_and_tokens(self) -> impl Iterator<Item = Self> + Clone {
         let end = self.entry().after;
         let at = move |index: u32| (index < end).then_some(Self { tree: self.tree, index });
         std::iter::successors(at(self.index + 1), move |child| at(child.entry().after))

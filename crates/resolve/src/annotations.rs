@@ -187,8 +187,10 @@ impl<'p> Evaluator<'p> {
             Type::Function(signatures) => {
                 let apply = |it: &Signature<'p>| {
                     let explicit = self.bind_arguments(it.symbol, Some(site));
-                    let explicit =
-                        explicit.iter().filter(|(_, argument)| *argument != Type::Unknown).cloned();
+                    let explicit = explicit
+                        .iter()
+                        .filter(|(_, it)| *it != Type::Unknown || self.dialect.ranking.is_some())
+                        .cloned();
                     Signature { bindings: it.bindings.and(explicit), ..it.clone() }
                 };
                 let count = self.type_arguments(Some(site)).count();

@@ -37,6 +37,10 @@ impl<'p> Evaluator<'p> {
                 if fits.iter().all(|&fit| fit == fits[0]) { fits[0] } else { Fit::Maybe }
             }
             (Type::Null, Type::Foreign(_)) => Fit::Maybe,
+            // A prelude leaves out some supertypes and conversions.
+            (Type::Instance(class, _), Type::Foreign(_)) if self.is_prelude(*class) => {
+                self.fit(actual, declared).max(Fit::Maybe)
+            }
             (Type::Null, _) => Fit::when(!self.is_value_type(declared)),
             (Type::Function(given), Type::Instance(class, _)) => {
                 self.converts_function(given, declared, *class)

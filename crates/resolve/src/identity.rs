@@ -121,7 +121,7 @@ impl<'p> Evaluator<'p> {
             if !self.dialect.overloads_are_symbols {
                 sought.extend(self.subtypes(class));
             }
-            words.extend(["super", "this"]);
+            words.extend(self.dialect.constructor_words);
         }
         words.extend(sought.iter().map(|&it| self.spelled_name(it)));
         words.extend(self.renames(&sought));

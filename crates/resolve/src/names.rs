@@ -190,15 +190,17 @@ impl<'p> Evaluator<'p> {
         search: &mut Search<'p>,
         by_glob: bool,
     ) -> Option<Meaning<'p>> {
-        let files = match module {
+        let scopes = match module {
             Module::File(file) => {
                 return self.search_scope(*file, self.facts(*file).exports, search, by_glob);
             }
-            Module::Package(package) => self.rules.package_files(self.project, from, package, search.name),
+            Module::Package(package) => self.rules.package_scopes(self.project, from, package, search.name),
         };
-        let exports = files
-            .into_iter()
-            .filter_map(|file| self.own_names(file, self.facts(file).exports, search, by_glob));
+        let exports =
+            scopes.into_iter().filter_map(|(file, scope)| match scope == self.facts(file).exports {
+                true => self.own_names(file, scope, search, by_glob),
+                false => self.search_scope(file, scope, search, by_glob),
+            });
         Some(exports.collect::<Meaning>()).filter(|found| !found.hits.is_empty())
     }
 

@@ -64,6 +64,8 @@ impl<'p> Evaluator<'p> {
         from: FileId,
     ) -> Vec<Signature<'p>> {
         all.retain(|it| self.filled(it, arguments).is_some() && self.may_call(it.symbol, from));
+        let common = |it: &Passed<'p>| Passed { slot: it.slot, value: self.common_type(&it.value) };
+        let arguments = &arguments.iter().map(common).collect::<Vec<_>>();
         let levelled = self.without_hidden(all).into_iter();
         let forms: Vec<Form> = levelled.filter_map(|(it, level)| self.form(it, level, arguments)).collect();
         let is_beaten = |loser: &Form<'p>| {
@@ -71,6 +73,28 @@ impl<'p> Evaluator<'p> {
                 && forms.iter().any(|it| !std::ptr::eq(it, loser) && self.outranks(it, loser, arguments))
         };
         forms.iter().filter(|it| !is_beaten(it)).map(|it| it.signature.clone()).collect()
+    }
+
+    /// The arm of a union that all the others convert to, if there is one.
+    fn common_type(&self, value: &Type<'p>) -> Type<'p> {
+        let arms = value.arms();
+        let takes_all = |wide: &&Type<'p>| arms.iter().all(|arm| self.converts(arm, wide) == Fit::Yes);
+        arms.iter().filter(|_| (2..8).contains(&arms.len())).find(takes_all).unwrap_or(value).clone()
+    }
+
+    /// Whether each type parameter is given, or is mentioned where an argument can say what it is.
+    fn can_infer(&self, signature: &Signature<'p>, filled: &[Symbol]) -> bool {
+        let bindings = self.call_bindings(signature);
+        let mentions = |parameter, variable| {
+            self.parameter_type(parameter, &bindings).any(&mut |it| match it {
+                Type::Foreign(foreign) => foreign.carries,
+                it => *it == Type::Variable(variable) || *it == Type::Unknown,
+            })
+        };
+        let parameters = self.type_parameters(signature.symbol);
+        let mut open = parameters.iter().filter(|&&it| signature.bindings.get(it).is_none());
+        signature.constructs.is_some()
+            || open.all(|&it| filled.iter().any(|&parameter| mentions(parameter, it)))
     }
 
     fn may_call(&self, method: Symbol, from: FileId) -> bool {
@@ -132,7 +156,7 @@ impl<'p> Evaluator<'p> {
         level: Option<Symbol>,
         arguments: &[Passed<'p>],
     ) -> Option<Form<'p>> {
-        let filled = self.filled(&signature, arguments)?;
+        let filled = self.filled(&signature, arguments).filter(|it| self.can_infer(&signature, it))?;
         let bindings = self.call_bindings(&signature);
         let is_list = |it: Symbol| self.has_flag(it, Flags::VARIADIC);
         let items: Vec<_> = filled.iter().zip(arguments).filter(|(it, _)| is_list(**it)).collect();

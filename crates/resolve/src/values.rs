@@ -169,11 +169,13 @@ impl<'p> Evaluator<'p> {
     fn function_value(&self, defined: &Defined<'p>) -> Type<'p> {
         let functions = defined.places.iter().copied().filter(|&place| self.is_callable(place));
         let has_overloads = functions.clone().any(|place| self.has_flag(place, Flags::OVERLOAD));
+        // Only some languages call a method through its class with the instance as first argument.
+        let has_instance = defined.access == Access::Instance || self.dialect.ranking.is_some();
         let signature = |symbol| Signature {
             symbol,
             bindings: defined.bindings.clone(),
             is_bound: !self.is_extension_method(symbol)
-                && (defined.access == Access::Instance || self.has_flag(symbol, Flags::STATIC)),
+                && (has_instance || self.has_flag(symbol, Flags::STATIC)),
             constructs: None,
         };
         let offered = functions.filter(|&place| !has_overloads || self.has_flag(place, Flags::OVERLOAD));

@@ -6,7 +6,8 @@ use crowfly_facts::{
 
 use super::expressions::is_type_like;
 use super::grammar::{Field, Node, Syntax};
-use super::lower::{Expected, Lowering, Results};
+use super::lower::Lowering;
+use crate::expected::{Expected, Results};
 
 /// How many calls deep a lambda may lie and still have the outermost call's expected type reach it.
 const MAX_TARGET_DEPTH: usize = 3;
@@ -88,7 +89,7 @@ impl<'t> Lowering<'t> {
             })
             .collect();
         if (holds_lambda(list, MAX_TARGET_DEPTH) || expected.reads_value() && is_bare_factory(node, list))
-            && let Some(value) = self.expectation(expected)
+            && let Some(value) = expected.instance(&mut self.out)
         {
             arguments.push(Argument { kind: ArgumentKind::Expected, value });
         }
@@ -96,7 +97,7 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn lambda(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
-        let function = self.expectation(expected).unwrap_or(ExprId::UNKNOWN);
+        let function = expected.instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
         let id = self.out.define_unnamed("", Kind::Function, node.span());
         self.within(ScopeKind::Block, Some(id), |this| {
             this.lambda_parameters(id, node, function);
@@ -152,7 +153,7 @@ impl<'t> Lowering<'t> {
     /// A function that passes whatever it is given to a method or constructor.
     pub(super) fn method_reference(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
         let Some(owner) = node.first() else { return ExprId::UNKNOWN };
-        let value = self.expectation(expected).unwrap_or(ExprId::UNKNOWN);
+        let value = expected.instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
         let arguments = self.out.arguments([Argument { kind: ArgumentKind::Forwarded, value }]);
         let call = self.out.reserve();
         let name = node.children().skip(1).find(|child| child.kind() == Syntax::Identifier);

@@ -4,9 +4,10 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeKind, Spaces};
 
 use super::CONSTRUCTOR;
 use super::grammar::{Field, Node, Syntax};
-use super::lower::{Expected, Lowering, Results};
+use super::lower::Lowering;
 use super::modifiers::{caller_flags, has_modifier, keyword_flags};
 use super::types::is_annotation;
+use crate::expected::{Expected, Results};
 
 impl<'t> Lowering<'t> {
     pub(super) fn class(&mut self, node: Node<'t>) {

@@ -3,7 +3,8 @@
 use crowfly_facts::{DefId, Expr, ExprId, Role, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
-use super::lower::{Expected, Lowering};
+use super::lower::Lowering;
+use crate::expected::Expected;
 use crate::syntax::deeper;
 
 /// What the word before a dot may be.

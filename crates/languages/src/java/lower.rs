@@ -3,10 +3,11 @@
 //! The file's scopes spell Java's lookup order. From the outside in: wildcard imports and
 //! `java.lang`, the file's own package, single imports, its own types.
 
-use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+use crowfly_facts::{Builder, DefId, ExprId, FileFacts, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
 use rustc_hash::FxHashMap;
 
 use super::grammar::{Node, Syntax, Tree};
+use crate::expected::Results;
 use crate::syntax::deeper;
 
 pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
@@ -46,37 +47,6 @@ pub(super) struct Lowering<'t> {
     /// Of the innermost switch.
     pub(super) yields: Results,
     literals: FxHashMap<&'static str, ExprId>,
-}
-
-/// The values that leave a function or a switch.
-#[derive(Default)]
-pub(super) struct Results {
-    pub(super) expected: Expected,
-    pub(super) values: Vec<ExprId>,
-}
-
-/// What the place of an expression asks of it. It becomes an expression only for a lambda.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Expected {
-    /// Nothing reads the value.
-    #[default]
-    Nothing,
-    /// The value is read, as whatever it is.
-    Anything,
-    /// The value has this type, whatever the expression's own is.
-    Type(ExprId),
-    /// It is assigned to this variable.
-    Assigned(ExprId),
-    /// It is this argument of this call.
-    Argument(ExprId, u16),
-    /// It is returned by a lambda that is expected to be this value.
-    Returned(ExprId),
-}
-
-impl Expected {
-    pub(super) fn reads_value(self) -> bool {
-        matches!(self, Self::Anything | Self::Argument(..) | Self::Returned(_))
-    }
 }
 
 impl<'t> Lowering<'t> {
@@ -165,17 +135,6 @@ impl<'t> Lowering<'t> {
     /// Some value of a builtin type.
     pub(super) fn literal(&mut self, class: &'static str) -> ExprId {
         *self.literals.entry(class).or_insert_with(|| self.out.literal(class, ""))
-    }
-
-    /// An instance of what is expected, if anything is.
-    pub(super) fn expectation(&mut self, expected: Expected) -> Option<ExprId> {
-        Some(match expected {
-            Expected::Nothing | Expected::Anything => return None,
-            Expected::Type(declared) => self.out.add(Expr::Instance(declared)),
-            Expected::Assigned(target) => target,
-            Expected::Argument(call, index) => self.out.add(Expr::ArgumentType { call, index }),
-            Expected::Returned(function) => self.out.add(Expr::ReturnType(function)),
-        })
     }
 }
 

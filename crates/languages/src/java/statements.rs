@@ -3,7 +3,8 @@
 use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
-use super::lower::{Expected, Lowering, Results};
+use super::lower::Lowering;
+use crate::expected::{Expected, Results};
 use crate::syntax::deeper;
 
 /// Labels have a namespace of their own, and Java has no macros.

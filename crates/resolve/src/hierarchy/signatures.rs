@@ -61,7 +61,8 @@ impl<'p> Evaluator<'p> {
                 let is_array = Some(*left) == self.builtin_class(self.dialect.tuple_class);
                 let mut pairs =
                     given.iter().filter_map(|(parameter, ours)| Some((ours, wanted.get(*parameter)?)));
-                erases && !is_array || pairs.all(|(ours, theirs)| self.is_same_type(ours, theirs))
+                erases && !is_array && self.dialect.ranking.is_none()
+                    || pairs.all(|(ours, theirs)| self.is_same_type(ours, theirs))
             }
             (Type::Instance(left, _), Type::Instance(right, _)) => {
                 self.name(*left) == self.name(*right)

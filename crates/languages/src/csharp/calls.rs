@@ -1,0 +1,208 @@
+//! Calls, constructions, attributes and lambdas.
+
+use crowfly_facts::{Argument, ArgumentKind, DefId, Expr, ExprId, Flags, Kind, List, Role, Spaces};
+
+use super::expressions::operands;
+use super::grammar::{Field, Node, Syntax};
+use super::lower::{Lowering, word};
+use super::modifiers::has_modifier;
+use super::types::split_generic;
+use super::{ATTRIBUTE, QUALIFIER, VALUE};
+use crate::expected::{Expected, Results};
+
+impl<'t> Lowering<'t> {
+    pub(super) fn invocation(&mut self, node: Node<'t>) -> ExprId {
+        let (Some(function), list) = (node.field(Field::Function), node.field(Field::Arguments)) else {
+            return self.operand(node, Expected::Nothing);
+        };
+        if function.kind() == Syntax::Identifier && function.text() == "nameof" {
+            self.mention(None, function, Spaces::METHOD, Role::Call);
+            list.into_iter().flat_map(Node::children).filter_map(Node::first).for_each(|it| self.named(it));
+            return self.literal("String");
+        }
+        let call = self.out.reserve();
+        let callee = match function.kind() {
+            Syntax::Identifier
+            | Syntax::GenericName
+            | Syntax::MemberAccessExpression
+            | Syntax::MemberBindingExpression => self.method(function, call),
+            _ => self.expression(function, Expected::Anything),
+        };
+        let arguments = self.arguments(call, list);
+        self.out.fill(call, Expr::Call { callee, arguments })
+    }
+
+    /// The operand of `nameof`.
+    fn named(&mut self, node: Node<'t>) {
+        match node.kind() {
+            Syntax::Identifier | Syntax::GenericName | Syntax::MemberAccessExpression => {
+                self.variable(node, QUALIFIER | VALUE, Role::Read);
+            }
+            _ => self.visit(node),
+        }
+    }
+
+    fn method(&mut self, function: Node<'t>, call: ExprId) -> ExprId {
+        let (base, name) = self.access(function);
+        let (token, type_arguments) = split_generic(name);
+        let mut method = self.lookup(base, token, Spaces::METHOD);
+        self.refer(token, Role::Call, method, Some(call));
+        if base.is_some() {
+            method = self.out.add(Expr::Extensible { member: method, scope: self.out.scope });
+        }
+        self.with_type_arguments(method, type_arguments)
+    }
+
+    pub(super) fn arguments(&mut self, call: ExprId, list: Option<Node<'t>>) -> List<Argument> {
+        let nodes = list.into_iter().flat_map(Node::children).filter(|it| !sets_property(*it));
+        let arguments: Vec<Argument> =
+            nodes.enumerate().map(|(index, it)| self.argument(call, index, it)).collect();
+        self.out.arguments(arguments)
+    }
+
+    fn argument(&mut self, call: ExprId, index: usize, node: Node<'t>) -> Argument {
+        let kind = node.field(Field::Name).map_or(ArgumentKind::Positional, |token| {
+            let name = self.out.intern(word(token).0);
+            let parameter = self.out.add(Expr::Keyword { call, name });
+            self.refer(token, Role::Write, parameter, None);
+            ArgumentKind::Named(name)
+        });
+        let Some(passed) = operands(node).last() else { return Argument { kind, value: ExprId::UNKNOWN } };
+        let expected = u16::try_from(index).map_or(Expected::Anything, |it| Expected::Argument(call, it));
+        let value = match node.has(Syntax::Out) || node.has(Syntax::Ref) {
+            true if passed.kind() != Syntax::DeclarationExpression => self.target(passed),
+            _ => self.expression(passed, expected),
+        };
+        // What takes its type from the call cannot help to choose among overloads.
+        let is_inferred =
+            matches!(passed.kind(), Syntax::ImplicitObjectCreationExpression) || passed.text() == "_";
+        Argument { kind, value: if is_inferred { ExprId::UNKNOWN } else { value } }
+    }
+
+    pub(super) fn creation(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
+        let call = self.out.reserve();
+        let class = match (node.field(Field::Type), node.child(Syntax::New)) {
+            (Some(written), _) => self.called_type(written, Role::Call, Some(call)),
+            (None, keyword) => {
+                let instance = expected.instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
+                let declared = self.out.add(Expr::TypeOf(instance));
+                self.constructor_word(keyword, declared, call)
+            }
+        };
+        self.construct(call, class, node.child(Syntax::ArgumentList));
+        node.children_of(Syntax::InitializerExpression).for_each(|it| self.initialiser(it, call));
+        call
+    }
+
+    pub(super) fn construct(&mut self, call: ExprId, class: ExprId, list: Option<Node<'t>>) {
+        let arguments = self.arguments(call, list);
+        self.out.fill(call, Expr::New { class, arguments });
+    }
+
+    /// Makes `new`, `this` or `base` a call of the constructors of the type `declared`.
+    fn constructor_word(&mut self, keyword: Option<Node<'t>>, declared: ExprId, call: ExprId) -> ExprId {
+        let constructors = self.out.add(Expr::Constructor(declared));
+        keyword.into_iter().for_each(|it| self.refer(it, Role::Call, constructors, Some(call)));
+        constructors
+    }
+
+    /// `: this(…)` or `: base(…)`.
+    pub(super) fn constructor_call(&mut self, node: Node<'t>) {
+        let Some(&class) = self.classes.last() else { return self.children(node) };
+        let declared = match node.has(Syntax::This) {
+            true => self.out.add(Expr::Definition(class)),
+            false => self.out.facts()[self.out[class].bases].first().copied().unwrap_or(ExprId::UNKNOWN),
+        };
+        let call = self.out.reserve();
+        let constructors = self.constructor_word(operands(node).next(), declared, call);
+        self.construct(call, constructors, node.child(Syntax::ArgumentList));
+    }
+
+    pub(super) fn attribute(&mut self, node: Node<'t>) {
+        let Some(name) = node.field(Field::Name) else { return self.children(node) };
+        let (call, list) = (self.out.reserve(), node.child(Syntax::AttributeArgumentList));
+        let class = self.type_name(name, ATTRIBUTE, Role::Call, Some(call));
+        self.construct(call, class, list);
+        for setting in list.into_iter().flat_map(Node::children).filter(|it| sets_property(*it)) {
+            self.setting(setting, call);
+        }
+    }
+
+    pub(super) fn lambda(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
+        let function = expected.instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
+        let id = self.out.define_unnamed("", Kind::Function, node.span());
+        self.attributes(node);
+        self.out[id].declared = node.field(Field::Type).map(|it| self.type_expression(it, Role::Type));
+        self.in_block(Some(id), |this| {
+            this.lambda_parameters(id, node, function);
+            let is_async = has_modifier(node, "async");
+            let mut expected = Expected::Returned(function);
+            if is_async {
+                let task = this.out.add(Expr::ReturnType(function));
+                expected = Expected::Assigned(this.imply(node, task, "__Await", &[]));
+            }
+            let around = std::mem::replace(&mut this.returns, Results { expected, values: Vec::new() });
+            node.field(Field::Body)
+                .or(node.child(Syntax::Block))
+                .into_iter()
+                .for_each(|it| this.lambda_body(id, it));
+            let values = std::mem::replace(&mut this.returns, around).values;
+            let mut value = (!values.is_empty()).then(|| this.out.union(values));
+            if is_async {
+                this.out[id].flags |= Flags::OPTIONAL;
+                value = Some(this.operate("Promise", value.as_slice()));
+            }
+            this.out[id].value = value;
+        });
+        self.out.add(Expr::Definition(id))
+    }
+
+    /// A body that is a statement, or that only throws, suits delegates with and without a result.
+    fn lambda_body(&mut self, id: DefId, body: Node<'t>) {
+        use Syntax::*;
+        let throws = body.kind() == ThrowExpression
+            || body.children().last().is_some_and(|it| it.kind() == ThrowStatement);
+        if body.kind() == Block || throws {
+            self.visit(body);
+        } else {
+            let value = self.expression(body, self.returns.expected);
+            self.returns.values.push(value);
+        }
+        let never_returns = throws && self.returns.values.is_empty();
+        self.returns.values.extend(never_returns.then_some(ExprId::UNKNOWN));
+        let is_statement = matches!(
+            body.kind(),
+            InvocationExpression
+                | ObjectCreationExpression
+                | AssignmentExpression
+                | AwaitExpression
+                | PrefixUnaryExpression
+                | PostfixUnaryExpression
+                | ConditionalAccessExpression
+        );
+        if is_statement || never_returns {
+            self.out[id].flags |= Flags::OPTIONAL;
+        }
+    }
+
+    fn lambda_parameters(&mut self, id: DefId, lambda: Node<'t>, function: ExprId) {
+        let mut parameters = self.parameters(lambda.child(Syntax::ParameterList), None);
+        for token in lambda.children_of(Syntax::ImplicitParameter) {
+            parameters.push(self.define_in(self.out.scope, token, Kind::Parameter, VALUE));
+        }
+        for (&parameter, index) in parameters.iter().zip(0..=u16::MAX) {
+            if self.out[parameter].declared.is_none() {
+                self.out[parameter].value = Some(self.out.add(Expr::ParameterType { function, index }));
+            }
+        }
+        // `delegate { … }` takes any parameters.
+        self.out[id].flags.set(Flags::VARIADIC, lambda.field(Field::Parameters).is_none());
+        self.out[id].parameters = self.out.definitions(parameters);
+    }
+}
+
+/// `Name = value` among the arguments of an attribute.
+fn sets_property(argument: Node<'_>) -> bool {
+    argument.kind() == Syntax::AttributeArgument
+        && (argument.has(Syntax::Assign) || argument.has(Syntax::AssignmentExpression))
+}

@@ -1,0 +1,136 @@
+//! Object and collection initialisers, arrays, tuples and anonymous objects.
+
+use crowfly_facts::{Expr, ExprId, Role, Spaces};
+
+use super::VALUE;
+use super::expressions::operands;
+use super::grammar::{Field, Node, Syntax};
+use super::lower::Lowering;
+use super::types::Element;
+use crate::expected::Expected;
+use crate::syntax::deeper;
+
+impl<'t> Lowering<'t> {
+    /// The braces that fill in `object`.
+    pub(super) fn initialiser(&mut self, node: Node<'t>, object: ExprId) {
+        let mut element = None;
+        for item in node.children() {
+            match item.kind() {
+                Syntax::AssignmentExpression if node.kind() == Syntax::InitializerExpression => {
+                    self.setting(item, object)
+                }
+                Syntax::InitializerExpression => self.entry(item, object),
+                _ => {
+                    let element = *element.get_or_insert_with(|| self.element_of(node, object));
+                    self.expression(item, Expected::Assigned(element));
+                }
+            }
+        }
+    }
+
+    /// `{ key, value }`, which are the arguments of an `Add` that is not spelled.
+    fn entry(&mut self, node: Node<'t>, object: ExprId) {
+        let call = self.out.reserve();
+        let callee = self.out.member(object, "Add", self.searched(node, Spaces::METHOD));
+        let items = operands(node).zip(0..=u16::MAX);
+        let values: Vec<_> =
+            items.map(|(it, index)| self.expression(it, Expected::Argument(call, index)).into()).collect();
+        let arguments = self.out.arguments(values);
+        self.out.fill(call, Expr::Call { callee, arguments });
+    }
+
+    /// `Name = value` or `[key] = value`, said of `object`.
+    pub(super) fn setting(&mut self, node: Node<'t>, object: ExprId) {
+        let node =
+            node.child(Syntax::AssignmentExpression).filter(|it| it.span() == node.span()).unwrap_or(node);
+        let mut parts = operands(node);
+        let target = parts.next().map_or(ExprId::UNKNOWN, |key| match key.kind() {
+            Syntax::Identifier => self.mention(Some(object), key, VALUE, Role::Write),
+            Syntax::ElementBindingExpression => self.index(object, key),
+            _ => self.target(key),
+        });
+        for value in parts {
+            self.expression(value, Expected::Assigned(target));
+        }
+    }
+
+    /// `[a, b]`, or braces without a `new` before them.
+    pub(super) fn collection(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
+        let object = expected.instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
+        deeper(|| self.initialiser(node, object));
+        ExprId::UNKNOWN
+    }
+
+    pub(super) fn with(&mut self, node: Node<'t>) -> ExprId {
+        let mut parts = operands(node);
+        let original = parts.next().map_or(ExprId::UNKNOWN, |it| self.expression(it, Expected::Anything));
+        parts.for_each(|it| self.setting(it, original));
+        original
+    }
+
+    pub(super) fn array_creation(&mut self, node: Node<'t>) -> ExprId {
+        let declared = self.type_in(node, Field::Type);
+        let array = self.out.add(Expr::Instance(declared));
+        node.children_of(Syntax::InitializerExpression).for_each(|it| self.initialiser(it, array));
+        array
+    }
+
+    pub(super) fn implicit_array(&mut self, node: Node<'t>) -> ExprId {
+        let items = node.children().flat_map(operands).map(|it| self.expression(it, Expected::Anything));
+        let items: Vec<ExprId> = items.collect();
+        let element = self.out.union(items.into_iter().take(8));
+        self.operate("ArrayOf", &[element])
+    }
+
+    pub(super) fn tuple(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
+        let whole = expected.instance(&mut self.out);
+        let mut elements: Vec<Element> = Vec::new();
+        for (argument, index) in node.children().zip(0..=i16::MAX) {
+            let Some(value) = operands(argument).last() else { continue };
+            let part = whole.map(|base| self.out.add(Expr::Part { base, index, otherwise: ExprId::UNKNOWN }));
+            let given = self.expression(value, part.map_or(Expected::Anything, Expected::Assigned));
+            elements
+                .push((argument.field(Field::Name).or(lent_name(value)), self.out.add(Expr::TypeOf(given))));
+        }
+        let declared = self.tuple_type(node, &elements);
+        self.out.add(Expr::Instance(declared))
+    }
+
+    pub(super) fn anonymous_object(&mut self, node: Node<'t>) -> ExprId {
+        let mut members: Vec<Element> = Vec::new();
+        let mut parts =
+            node.children_and_tokens().filter(|it| it.is_named() || it.kind() == Syntax::Assign).peekable();
+        while let Some(first) = parts.next() {
+            let (name, value) = match parts.next_if(|it| it.kind() == Syntax::Assign) {
+                Some(_) => (Some(first), parts.next_if(|it| it.start() > first.start())),
+                None if first.kind() == Syntax::AssignmentExpression => {
+                    (first.field(Field::Left), first.field(Field::Right))
+                }
+                None => (lent_name(first), Some(first)),
+            };
+            let value = value.map_or(ExprId::UNKNOWN, |it| self.expression(it, Expected::Anything));
+            members.push((name, self.out.add(Expr::TypeOf(value))));
+        }
+        let object = self.object(node, &members);
+        self.out.add(Expr::Definition(object))
+    }
+
+    /// What a loop over `collection` gives.
+    pub(super) fn element_of(&mut self, node: Node<'t>, collection: ExprId) -> ExprId {
+        let enumerator = self.imply(node, collection, "GetEnumerator", &[]);
+        let current = self.out.member(enumerator, "Current", VALUE);
+        let inherited = self.operate("Element", &[collection]);
+        self.first_known([current, inherited])
+    }
+}
+
+/// The name that a part without one takes from its value: `Id` in `new { order.Id }`.
+fn lent_name(value: Node<'_>) -> Option<Node<'_>> {
+    match value.kind() {
+        Syntax::Identifier => Some(value),
+        Syntax::MemberAccessExpression => {
+            value.field(Field::Name).filter(|it| it.kind() == Syntax::Identifier)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,231 @@
+//! C#'s namespaces and numeric conversions.
+
+use std::sync::OnceLock;
+
+use crowfly_facts::{FileFacts, Flags, KeyKind, ScopeId, Spaces};
+use crowfly_resolve::{Conversion, Dialect, FileId, Imported, Module, Project, Ranking, Rules};
+use rustc_hash::FxHashSet;
+
+use super::projects::Projects;
+use super::{CONSTRUCTOR, GLOBAL_USINGS, IMPLICIT_OPERATOR, INVOKE, SYSTEM_PRELUDE};
+use crate::paths;
+
+static DIALECT: Dialect = Dialect {
+    family: "csharp",
+    builtins: &[SYSTEM_PRELUDE],
+    implicit_this: true,
+    overloads_are_symbols: true,
+    root_class: Some("Object"),
+    tuple_class: Some("__Tuple"),
+    function_class: Some("Delegate"),
+    constructors: &[CONSTRUCTOR],
+    constructor_words: &["base", "this", "new"],
+    ranking: Some(Ranking { nullable_class: "Nullable", converter: IMPLICIT_OPERATOR }),
+    redeclares_interfaces: true,
+    call_member: Some(INVOKE),
+    dereference: Some("__Inner"),
+    ..Dialect::PLAIN
+};
+
+/// Each type of whole number, with its bits and whether it has a sign.
+const INTEGERS: [(&str, u8, bool); 9] = [
+    ("SByte", 8, true),
+    ("Byte", 8, false),
+    ("Int16", 16, true),
+    ("UInt16", 16, false),
+    ("Char", 16, false),
+    ("Int32", 32, true),
+    ("UInt32", 32, false),
+    ("Int64", 64, true),
+    ("UInt64", 64, false),
+];
+
+#[derive(Default)]
+pub(super) struct CSharpRules {
+    namespaces: OnceLock<FxHashSet<String>>,
+    projects: OnceLock<Projects>,
+}
+
+impl Rules for CSharpRules {
+    fn dialect(&self) -> &'static Dialect {
+        &DIALECT
+    }
+
+    /// A namespace may be named from within one of those around it.
+    fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {
+        match specifier {
+            "" | GLOBAL_USINGS => Imported::Module(Module::Package(specifier.into())),
+            _ => self
+                .namespace(project, "", specifier)
+                .or_else(|| self.relative(project, from, specifier))
+                .unwrap_or(Imported::External),
+        }
+    }
+
+    fn module_name(&self, project: &dyn Project, file: FileId) -> String {
+        let facts = project.facts(file);
+        facts.package.map_or("", |package| &facts[package]).to_owned()
+    }
+
+    fn submodule(&self, project: &dyn Project, _from: FileId, module: &Module, name: &str) -> Imported {
+        let Module::Package(outer) = module else { return Imported::External };
+        self.namespace(project, outer, name).unwrap_or_else(|| missing(project, name))
+    }
+
+    /// A syntax error may have hidden the name's declaration.
+    fn unbound(&self, project: &dyn Project, from: FileId, name: &str) -> Imported {
+        let namespace = self.relative(project, from, name).or_else(|| self.namespace(project, "", name));
+        namespace.unwrap_or_else(|| match project.facts(from).problems.is_empty() {
+            true => missing(project, name),
+            false => Imported::Unknown,
+        })
+    }
+
+    /// Only the parts of a partial type are one symbol, and they say so themselves.
+    fn package_files(
+        &self,
+        _project: &dyn Project,
+        _from: FileId,
+        _package: &str,
+        _name: &str,
+    ) -> Vec<FileId> {
+        Vec::new()
+    }
+
+    fn package_scopes(
+        &self,
+        project: &dyn Project,
+        from: FileId,
+        package: &str,
+        name: &str,
+    ) -> Vec<(FileId, ScopeId)> {
+        if package != GLOBAL_USINGS {
+            return self.declarers(project, from, package, name);
+        }
+        let projects = self.projects(project);
+        let own = projects.folder_of(project, from);
+        let files = project.files_with_key(KeyKind::Package, GLOBAL_USINGS);
+        let near = files
+            .iter()
+            .filter(|&&file| !project.is_prelude(from) && projects.folder_of(project, file) == own);
+        let mut scopes: Vec<_> =
+            near.filter_map(|&file| Some((file, scope_of(project.facts(file), package)?))).collect();
+        if !project.files_with_key(KeyKind::Defines, name).is_empty() {
+            scopes.extend(
+                projects.usings(project.path(from)).flat_map(|it| self.declarers(project, from, it, name)),
+            );
+        }
+        scopes
+    }
+
+    fn narrows_constant(&self, from: &str, to: &str) -> bool {
+        integer(from).is_some_and(|(_, is_signed)| is_signed)
+            && to != "Char"
+            && integer(to).is_some_and(|(_, is_signed)| from == "Int32" || !is_signed)
+    }
+
+    fn conversion(&self, from: &str, to: &str) -> Option<Conversion> {
+        let widens = match (integer(from), integer(to)) {
+            (Some(ours), Some(theirs)) => {
+                to != "Char"
+                    && (ours.0 < theirs.0 || from == "Char" && to == "UInt16")
+                    && (theirs.1 || !ours.1)
+            }
+            (Some(_), None) => matches!(to, "Single" | "Double" | "Decimal"),
+            _ => (from, to) == ("Single", "Double"),
+        };
+        widens.then_some(Conversion::Widening)
+    }
+}
+
+impl CSharpRules {
+    fn projects(&self, project: &dyn Project) -> &Projects {
+        self.projects.get_or_init(|| Projects::read(project))
+    }
+
+    fn namespace(&self, project: &dyn Project, outer: &str, name: &str) -> Option<Imported> {
+        let namespaces =
+            self.namespaces.get_or_init(|| crate::packages::with_prefixes(project, &[DIALECT.family]));
+        let full = if outer.is_empty() { name.to_owned() } else { format!("{outer}.{name}") };
+        namespaces.contains(&full).then(|| Imported::Module(Module::Package(full.into())))
+    }
+
+    /// A namespace within one of the file's, or within one around those.
+    fn relative(&self, project: &dyn Project, from: FileId, name: &str) -> Option<Imported> {
+        let facts = project.facts(from);
+        let outwards = |own| std::iter::successors(Some(own), |inner: &&str| Some(inner.rsplit_once('.')?.0));
+        facts
+            .namespaces
+            .iter()
+            .flat_map(|&(own, _)| outwards(&facts[own]))
+            .find_map(|it| self.namespace(project, it, name))
+    }
+
+    /// Where several projects declare one type, a file sees the nearest.
+    fn declarers(
+        &self,
+        project: &dyn Project,
+        from: FileId,
+        package: &str,
+        name: &str,
+    ) -> Vec<(FileId, ScopeId)> {
+        let declared = project.package_definers(package, name).into_iter().filter_map(|file| {
+            let facts = project.facts(file);
+            let scope =
+                scope_of(facts, package).filter(|_| project.is_prelude(file) || !project.is_prelude(from))?;
+            let own = facts.named_in(scope, facts.find_name(name)?).iter().map(|&id| &facts[id]);
+            let is_partial = own.clone().any(|it| it.flags.contains(Flags::PARTIAL));
+            let spaces: Spaces = own.map(|it| it.spaces).collect();
+            (!spaces.is_empty()).then_some((file, scope, spaces, is_partial))
+        });
+        let declared: Vec<_> = declared.collect();
+        if declared.len() < 2 {
+            return declared.into_iter().map(|(file, scope, ..)| (file, scope)).collect();
+        }
+        let nearness = |&(file, _, spaces, is_partial): &(FileId, ScopeId, Spaces, bool)| {
+            let is_shared = is_partial || spaces.intersects(Spaces::EXTENSION.in_any_build());
+            let depth =
+                paths::shared_depth(project.path(from), project.path(file)) + usize::from(file == from);
+            (self.reach(project, from, file, spaces), if is_shared { 0 } else { depth })
+        };
+        let ranks: Vec<_> = declared.iter().map(nearness).collect();
+        let kept = declared.iter().zip(&ranks).filter(|&(own, rank)| {
+            !declared.iter().zip(&ranks).any(|(other, theirs)| theirs > rank && other.2.contains(own.2))
+        });
+        kept.map(|(&(file, scope, ..), _)| (file, scope)).collect()
+    }
+
+    /// Ranks a file by its project: the same one, a referenced one, the prelude, any other. Extension
+    /// methods do not hide each other, so all in sight rank alike.
+    fn reach(&self, project: &dyn Project, from: FileId, file: FileId, spaces: Spaces) -> u8 {
+        let projects = self.projects(project);
+        let rank = match (projects.folder_of(project, from), projects.folder_of(project, file)) {
+            _ if project.is_prelude(file) => 1,
+            (ours, theirs) if ours == theirs => 3,
+            (Some(ours), Some(theirs)) if !projects.references(ours, theirs) => 0,
+            _ => 2,
+        };
+        if spaces.intersects(Spaces::EXTENSION.in_any_build()) { rank.min(1) } else { rank }
+    }
+}
+
+/// A name that is nowhere in sight is a library's, unless some other build declares it.
+fn missing(project: &dyn Project, name: &str) -> Imported {
+    let is_dormant = |&file: &FileId| {
+        let facts = project.facts(file);
+        facts
+            .named(name)
+            .iter()
+            .any(|&id| Spaces::DORMANT.contains(facts[id].spaces) && facts.member_of(id).is_none())
+    };
+    let definers = project.files_with_key(KeyKind::Defines, name);
+    if definers.iter().any(is_dormant) { Imported::Unknown } else { Imported::External }
+}
+
+fn scope_of(facts: &FileFacts, namespace: &str) -> Option<ScopeId> {
+    facts.namespaces.iter().find(|&&(name, _)| &facts[name] == namespace).map(|&(_, scope)| scope)
+}
+
+fn integer(name: &str) -> Option<(u8, bool)> {
+    INTEGERS.iter().find(|it| it.0 == name).map(|&(_, bits, is_signed)| (bits, is_signed))
+}

@@ -1,0 +1,26 @@
+//! The words of code that no parser has read.
+
+use std::ops::Range;
+
+use crowfly_facts::{Builder, ExprId, Role, Spaces};
+
+/// Whether a character may be part of a name.
+pub(crate) fn is_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_' || letter == '$'
+}
+
+/// The words within `range`, each with its offset.
+pub(crate) fn words(text: &str, range: Range<usize>) -> impl Iterator<Item = (&str, usize)> {
+    let parts = text.get(range).unwrap_or_default().split(|letter| !is_letter(letter));
+    let words = parts.filter(|part| part.starts_with(|first: char| !first.is_numeric()));
+    words.map(move |word| (word, word.as_ptr().addr() - text.as_ptr().addr()))
+}
+
+/// Makes each word within `range` a possible use of whatever has that name.
+pub(crate) fn refer_to_all(builder: &mut Builder, text: &str, range: Range<usize>) {
+    for (word, offset) in words(text, range) {
+        let role = if text[offset + word.len()..].starts_with('(') { Role::Call } else { Role::Read };
+        let anything = builder.member(ExprId::UNKNOWN, word, Spaces::all());
+        builder.refer(word, offset as u32, role, anything, None);
+    }
+}
