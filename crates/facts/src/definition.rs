@@ -178,6 +178,16 @@ bitflags! {
         const PACKAGE_PRIVATE = 1 << 16;
         /// A type whose name, as a value, is its only instance.
         const SINGLETON = 1 << 17;
+        /// A variable, parameter or result through which nothing may be changed.
+        const READ_ONLY = 1 << 18;
+        /// A method that may be called on a read-only instance.
+        const READ_ONLY_RECEIVER = 1 << 19;
+        /// A parameter or result that is a reference to a temporary.
+        const TEMPORARY = 1 << 20;
+        /// A method that subtypes override, where methods have to say so.
+        const VIRTUAL = 1 << 21;
+        /// A constructor that is no implicit conversion.
+        const EXPLICIT = 1 << 22;
         /// One part of a type or method that other files may have parts of.
         const PARTIAL = 1 << 28;
         /// Says that it overrides, and so competes with other overloads as what it overrides does.

@@ -204,6 +204,10 @@ impl Project for Snapshot {
         files_by_key.into_iter().map(|(key, files)| (key.to_owned(), files)).collect()
     }
 
+    fn keys_of(&self, file: FileId, kind: KeyKind) -> Vec<&str> {
+        keys::unpack(&self.record(file).summary.keys, kind).collect()
+    }
+
     fn text(&self, file: FileId) -> Option<String> {
         let record = self.record(file);
         if let Some(text) = self.earlier_texts.get(&record.path) {

@@ -6,6 +6,8 @@
 
 #![cfg_attr(not(feature = "default"), allow(unused, reason = "shared code outlives the grammars left out"))]
 
+#[cfg(any(feature = "c", feature = "cpp"))]
+mod c;
 #[cfg(feature = "csharp")]
 mod csharp;
 mod expected;
@@ -29,6 +31,8 @@ pub use limits::Refusal;
 
 /// Every family of languages.
 pub static FAMILIES: &[&Family] = &[
+    #[cfg(any(feature = "c", feature = "cpp"))]
+    &c::FAMILY,
     #[cfg(feature = "csharp")]
     &csharp::FAMILY,
     #[cfg(feature = "go")]

@@ -98,6 +98,9 @@ impl<'p> Evaluator<'p> {
     }
 
     fn defined_type(&self, defined: &Defined<'p>, applied: Option<Site>) -> Type<'p> {
+        if let Some(replacement) = self.replacement_type(defined.symbol()) {
+            return replacement;
+        }
         let is_type = |&&place: &&Symbol| {
             let kind = self.definition(place).kind;
             kind.is_class() || matches!(kind, Kind::TypeAlias | Kind::TypeParameter)

@@ -129,7 +129,7 @@ impl<'p> Evaluator<'p> {
                     .countable(self.accessible(signatures, call.file), &self.some_arguments(call, |_| false));
                 Some(Callee::Known(match rivals.len() {
                     1 => rivals,
-                    _ => self.choose_overloads(rivals, &self.arguments(call)),
+                    _ => self.by_qualifiers(self.choose_overloads(rivals, &self.arguments(call)), call),
                 }))
             }
         }
@@ -146,6 +146,9 @@ impl<'p> Evaluator<'p> {
     }
 
     pub(crate) fn call_result(&self, call: Site) -> Type<'p> {
+        if let Some(expanded) = self.expanded_call(call) {
+            return expanded;
+        }
         let callees = self.callees(call);
         Type::union(callees.iter().map(|callee| {
             match callee {

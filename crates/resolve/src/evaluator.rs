@@ -41,6 +41,7 @@ pub(crate) struct Memos<'p> {
     pub(crate) imported_names: Memo<(FileId, ScopeId, NameId, Spaces), Meaning<'p>>,
     pub(crate) lineages: Memo<Symbol, Rc<Lineage<'p>>>,
     pub(crate) extensions: Memo<&'p str, Rc<[(Symbol, Type<'p>)]>>,
+    pub(crate) declarations: crate::linkage::Declarations<'p>,
     pub(crate) free_parameters: Memo<Symbol, Rc<[Symbol]>>,
     pub(crate) parts: Memo<Symbol, Rc<[Symbol]>>,
     pub(crate) extension_calls: Memo<Site, Option<ExtensionCall<'p>>>,

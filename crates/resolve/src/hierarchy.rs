@@ -80,6 +80,7 @@ impl<'p> Evaluator<'p> {
     }
 
     pub(crate) fn overridden(&self, member: Symbol) -> Vec<Symbol> {
+        let member = self.declaration(member);
         let Some(class) = self.class_of(member).filter(|_| self.can_override(member)) else {
             return Vec::new();
         };
@@ -105,6 +106,17 @@ impl<'p> Evaluator<'p> {
         let own = self.places(member);
         let mut found = self.counterparts(member, &lineage.ancestors, |it| it.distance > 0);
         found.retain(|it| !own.contains(it));
+        if self.dialect.has_linkage {
+            let differs = |it: Symbol| {
+                (self.definition(it).flags ^ self.definition(member).flags)
+                    .contains(Flags::READ_ONLY_RECEIVER)
+            };
+            found.retain(|&it| !differs(it));
+            // A method hides those that neither are virtual nor override one that is.
+            found.truncate(
+                found.iter().rposition(|&it| self.has_flag(it, Flags::VIRTUAL)).map_or(0, |last| last + 1),
+            );
+        }
         found
     }
 
@@ -133,7 +145,7 @@ impl<'p> Evaluator<'p> {
     /// A subtype may implement an interface with a method that it inherits from elsewhere. Each
     /// list is such a method, then those that it answers for.
     fn joined_in_subtypes(&self, class: Symbol, member: Symbol) -> Vec<Vec<Symbol>> {
-        if !self.dialect.overloads_are_symbols {
+        if !self.dialect.overloads_are_symbols || self.dialect.has_linkage {
             return Vec::new();
         }
         let joins = self.declared_subtypes(class).into_iter().filter(|&it| self.bases(it).nth(1).is_some());
@@ -147,6 +159,7 @@ impl<'p> Evaluator<'p> {
     }
 
     pub(crate) fn overriders(&self, member: Symbol) -> Vec<Symbol> {
+        let member = self.declaration(member);
         let Some(class) = self.class_of(member).filter(|_| self.can_override(member)) else {
             return Vec::new();
         };
@@ -161,9 +174,9 @@ impl<'p> Evaluator<'p> {
         );
         let overrides = |&it: &Symbol| {
             let overridden = self.tracker.ask(|| self.overridden_in_bases(it)).unwrap_or_default();
-            overridden.iter().any(|it| own.contains(it)) && self.places(it)[0] == it
+            overridden.iter().any(|it| own.contains(it)) && self.declaration(self.places(it)[0]) == it
         };
-        let mut found = named.iter().copied().filter(overrides).collect();
+        let mut found = named.iter().copied().filter(overrides).map(|it| self.places(it)[0]).collect();
         let inherited = self.joined_in_subtypes(class, member).into_iter().map(|joined| joined[0]);
         add_new(
             &mut found,
@@ -180,6 +193,7 @@ impl<'p> Evaluator<'p> {
     }
 
     pub(crate) fn has_foreign_base(&self, member: Symbol) -> bool {
+        let member = self.declaration(member);
         let holder = self
             .member_of(member)
             .filter(|&it| self.definition(it).kind == Kind::Extension && !self.dialect.dynamic);

@@ -22,6 +22,9 @@ impl<'p> Evaluator<'p> {
     }
 
     pub(crate) fn places(&self, symbol: Symbol) -> Vec<Symbol> {
+        if self.dialect.has_linkage {
+            return self.linked_places(symbol);
+        }
         let (facts, definition) = (self.facts(symbol.file), self.definition(symbol));
         let mut places = self.siblings(symbol);
         if self.dialect.overloads_are_symbols && definition.kind.is_function() {

@@ -15,6 +15,7 @@ mod hierarchy;
 mod identity;
 mod inference;
 mod lineage;
+mod linkage;
 mod meaning;
 mod members;
 mod memo;
@@ -34,6 +35,7 @@ mod types;
 mod values;
 
 pub use api::Resolver;
+pub use linkage::SHARES_IMPORTS;
 pub use project::{FileId, PRELUDE_ROOT, Project, Symbol};
 pub use resolution::{Certainty, Resolution};
-pub use rules::{Conversion, Dialect, Imported, Inheritance, Module, Ranking, Rules};
+pub use rules::{Conversion, Dialect, Imported, Inheritance, Module, Ranking, Rules, Sight};

@@ -31,6 +31,15 @@ impl<'p> Evaluator<'p> {
         self.memoise(&self.memos.meanings, site, Meaning::default, || {
             let facts = self.facts(site.file);
             match facts[site.id] {
+                Expr::Name { name, scope, spaces } if self.dialect.has_linkage => {
+                    self.linked_name(site, name, scope, spaces)
+                }
+                Expr::Member { base, name, spaces } if self.dialect.has_linkage => {
+                    self.linked_member(site, base, &facts[name], spaces)
+                }
+                Expr::Keyword { call, name } if self.dialect.has_linkage => {
+                    self.member_as_argument(site.with(call), &facts[name])
+                }
                 Expr::Name { name, scope, spaces } => self.bare_name(site, name, scope, spaces),
                 Expr::Member { base, name, spaces } => match self.expression(site.with(base)) {
                     Expr::Super(owner) => {
@@ -65,6 +74,7 @@ impl<'p> Evaluator<'p> {
         let facts = self.facts(file);
         let own = &facts[id];
         let stands_alone = own.spaces.is_empty()
+            || self.dialect.has_linkage && own.kind.is_class()
             || own.flags.contains(Flags::SHADOWS)
             || self.dialect.overloads_are_symbols && own.kind.is_function();
         if stands_alone {
@@ -106,7 +116,13 @@ impl<'p> Evaluator<'p> {
     }
 
     /// The definitions of one scope that the bare name at `site` can see.
-    fn visible(&self, site: Site, scope: ScopeId, name: NameId, spaces: Spaces) -> SmallVec<[DefId; 2]> {
+    pub(crate) fn visible(
+        &self,
+        site: Site,
+        scope: ScopeId,
+        name: NameId,
+        spaces: Spaces,
+    ) -> SmallVec<[DefId; 2]> {
         let facts = self.facts(site.file);
         let mut visible = SmallVec::new();
         for &id in facts.named_in(scope, name).iter().rev() {
@@ -300,6 +316,12 @@ impl<'p> Evaluator<'p> {
         access: Access,
     ) -> Option<Meaning<'p>> {
         let hit = |places| Hit::Defined(Defined { places, bindings: bindings.clone(), access });
+        let is_declared_type =
+            |&it: &Symbol| self.definition(it).kind.is_class() && self.has_flag(it, Flags::ABSTRACT);
+        if self.dialect.has_linkage && places.first().is_some_and(is_declared_type) {
+            let definitions = self.completions(places[0]);
+            return Some(hit(if definitions.is_empty() { places } else { definitions.into() }).into());
+        }
         let has_overloads = self.dialect.overloads_are_symbols
             && places.iter().any(|&place| self.definition(place).kind.is_function());
         if has_overloads {

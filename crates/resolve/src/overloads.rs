@@ -1,5 +1,6 @@
 //! Choosing among overloads by the number and types of arguments.
 
+mod conversions;
 mod fit;
 
 use crowfly_facts::{Flags, Kind};
@@ -41,7 +42,7 @@ impl<'p> Evaluator<'p> {
                     && (!self.has_flag(it.symbol, Flags::PACKAGE_PRIVATE)
                         || package(it.symbol.file) == package(from))
         };
-        if self.dialect.overloads_are_symbols && all.iter().any(is_accessible) {
+        if self.dialect.overloads_are_symbols && !self.dialect.has_linkage && all.iter().any(is_accessible) {
             all.retain(is_accessible);
         }
         all
@@ -51,6 +52,7 @@ impl<'p> Evaluator<'p> {
     /// library that may have another of the name.
     pub(crate) fn may_call_unseen_overload(&self, method: Symbol, call: Site) -> bool {
         let is_open = self.dialect.overloads_are_symbols
+            && !self.dialect.has_linkage
             && self.definition(method).kind == Kind::Method
             && !self.is_prelude(method)
             && self.has_foreign_base(method);
@@ -74,6 +76,9 @@ impl<'p> Evaluator<'p> {
         if rivals.len() <= 1 {
             return rivals;
         }
+        if self.dialect.pointer_class.is_some() {
+            return self.best_converting(rivals, arguments);
+        }
         if self.dialect.dynamic && !self.dialect.overloads_are_symbols {
             let first = rivals.iter().find(|it| self.reading(it, arguments, true).is_some());
             return first.or(rivals.last()).cloned().into_iter().collect();
@@ -92,11 +97,38 @@ impl<'p> Evaluator<'p> {
         if all.iter().any(|it| self.takes_count(it, arguments)) {
             all.retain(|it| self.takes_count(it, arguments));
         }
-        if self.dialect.overloads_are_symbols && all.len() <= MAX_RIVALS {
+        if self.dialect.has_linkage && all.len() <= MAX_RIVALS {
+            self.without_hidden_or_repeated(all)
+        } else if self.dialect.overloads_are_symbols && all.len() <= MAX_RIVALS {
             self.without_overridden(all)
         } else {
             all
         }
+    }
+
+    /// With linkage, a class's overloads hide those of its bases, and a function may be declared twice.
+    fn without_hidden_or_repeated(&self, all: Vec<Signature<'p>>) -> Vec<Signature<'p>> {
+        let mut kept: Vec<Signature> = Vec::new();
+        for further in all {
+            let hides = |nearer: &Signature<'p>| {
+                let (ours, theirs) = (self.member_of(nearer.symbol), self.member_of(further.symbol));
+                let inherits = |class| {
+                    self.has_flag(class, Flags::OPTIONAL)
+                        && !self.has_same_types(
+                            (nearer.symbol, &nearer.bindings),
+                            (further.symbol, &further.bindings),
+                        )
+                };
+                match ours == theirs {
+                    true => self.is_same_function(nearer.symbol, further.symbol),
+                    false => !ours.is_some_and(inherits),
+                }
+            };
+            if !kept.iter().any(hides) {
+                kept.push(further);
+            }
+        }
+        kept
     }
 
     /// Signatures come nearest first, so one that repeats an earlier one's parameters is overridden.

@@ -43,6 +43,12 @@ pub trait Project: Sync {
     /// Every key of one kind, with the files that have it.
     fn keys(&self, kind: KeyKind) -> Vec<(String, Vec<FileId>)>;
 
+    /// The keys of one kind that a file has. A store can say without loading its facts.
+    fn keys_of(&self, file: FileId, kind: KeyKind) -> Vec<&str> {
+        let keys = self.facts(file).keys().into_iter();
+        keys.filter_map(|(it, key)| (it == kind).then_some(key)).collect()
+    }
+
     /// The text of a file, for rules that read manifests.
     fn text(&self, file: FileId) -> Option<String>;
 

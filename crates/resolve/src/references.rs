@@ -164,6 +164,7 @@ impl<'p> Evaluator<'p> {
             Expr::Member { spaces, .. } => (spaces, Reach::Member),
             Expr::Name { spaces, .. } => (spaces, Reach::TopLevel),
             Expr::Key { .. } | Expr::Keyword { .. } => (Spaces::VALUE, Reach::Field),
+            Expr::FirstKnown(_) if self.dialect.has_linkage => (Spaces::all(), Reach::Any),
             Expr::FirstKnown(_) => (Spaces::VALUE | Spaces::METHOD | Spaces::FIELD, Reach::Any),
             _ => (Spaces::all(), Reach::TopLevel),
         };

@@ -75,11 +75,35 @@ pub trait Rules: Send + Sync {
         false
     }
 
+    /// With linkage: the files whose declarations `from` sees, ascending, the preludes among them.
+    fn files_in_sight(&self, _project: &dyn Project, _from: FileId, _sight: Sight) -> Arc<[FileId]> {
+        Arc::default()
+    }
+
+    /// With linkage: whether other files may include this one.
+    fn is_included(&self, _project: &dyn Project, _file: FileId) -> bool {
+        false
+    }
+
+    /// With linkage: whether the likeliest build of `from` has the code at an offset of `file`.
+    fn is_built(&self, _project: &dyn Project, _from: FileId, _file: FileId, _offset: u32) -> bool {
+        true
+    }
+
     /// How a value of the prelude type `from` is passed as the different prelude type `to`, where
     /// inheritance does not connect them.
     fn conversion(&self, _from: &str, _to: &str) -> Option<Conversion> {
         None
     }
+}
+
+/// Whose includes count for a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sight {
+    /// Its own.
+    Own,
+    /// Those that all of the files that include it have.
+    Includers,
 }
 
 /// An implicit conversion between builtin types. An overload that needs only the earlier kind wins.
@@ -109,6 +133,10 @@ pub struct Dialect {
     pub implicit_this: bool,
     /// Each overload is a symbol of its own.
     pub overloads_are_symbols: bool,
+    /// Files see each other by textual inclusion, macros are textual, and a linker joins declarations.
+    pub has_linkage: bool,
+    /// The builtin type of pointers. Where there is one, overloads are ranked by their conversions.
+    pub pointer_class: Option<&'static str>,
     /// How members are inherited.
     pub inheritance: Inheritance,
     /// Assigning to a declared variable gives it the value's type, not just one arm of a union.
@@ -155,6 +183,8 @@ impl Dialect {
         dynamic: false,
         implicit_this: false,
         overloads_are_symbols: false,
+        has_linkage: false,
+        pointer_class: None,
         inheritance: Inheritance::Nominal,
         assignment_narrows: false,
         declarations_govern_subtypes: false,

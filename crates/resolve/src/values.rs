@@ -140,6 +140,9 @@ impl<'p> Evaluator<'p> {
         if let Some(mapped) = defined.bindings.get(defined.symbol()).filter(|_| self.is_retyped(defined)) {
             return mapped.clone();
         }
+        if let Some(replacement) = self.replacement(defined.symbol()) {
+            return replacement;
+        }
         // Where a type and a value share a name, the value is meant.
         let is_value = |&&place: &&Symbol| {
             let definition = self.definition(place);

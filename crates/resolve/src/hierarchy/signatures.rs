@@ -12,6 +12,18 @@ type Bound<'a, 'p> = (Symbol, &'a Bindings<'p>);
 impl<'p> Evaluator<'p> {
     /// Whether two methods take the same types, as far as those are known. Receivers do not count.
     pub(crate) fn has_same_parameters(&self, ours: Bound<'_, 'p>, theirs: Bound<'_, 'p>) -> bool {
+        let qualifiers = |method: Symbol| {
+            let facts = self.facts(method.file);
+            facts[facts[method.id].parameters]
+                .iter()
+                .map(|&id| facts[id].flags & (Flags::READ_ONLY | Flags::TEMPORARY))
+        };
+        (!self.dialect.has_linkage || qualifiers(ours.0).eq(qualifiers(theirs.0)))
+            && self.has_same_types(ours, theirs)
+    }
+
+    /// The same, whatever the parameters' qualifiers.
+    pub(crate) fn has_same_types(&self, ours: Bound<'_, 'p>, theirs: Bound<'_, 'p>) -> bool {
         let parameters = |method: Symbol| {
             let all = self.facts(method.file)[self.definition(method).parameters].iter();
             all.map(move |&id| method.with(id)).filter(|&it| !self.has_flag(it, Flags::RECEIVER))
@@ -48,8 +60,17 @@ impl<'p> Evaluator<'p> {
     /// Where inheritance is declared, types are compared as erased. Where it is implied, a type
     /// parameter may turn out to be anything.
     fn is_same_expanded(&self, ours: &Type<'p>, theirs: &Type<'p>) -> bool {
-        let erases = self.dialect.inheritance == Inheritance::Nominal;
+        let erases = self.dialect.inheritance == Inheritance::Nominal && !self.dialect.has_linkage;
         match (ours, theirs) {
+            (Type::Parameter(left), Type::Parameter(right)) if self.dialect.has_linkage => {
+                self.name(*left) == self.name(*right)
+            }
+            (Type::Unknown, Type::Unknown) => true,
+            (Type::Unknown | Type::Parameter(_), _) | (_, Type::Unknown | Type::Parameter(_))
+                if self.dialect.has_linkage =>
+            {
+                false
+            }
             (Type::Unknown, _) | (_, Type::Unknown) => true,
             (parameter @ Type::Parameter(_), other) | (other, parameter @ Type::Parameter(_)) => {
                 !erases || self.is_same_type(&self.apparent(parameter), other)

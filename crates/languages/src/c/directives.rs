@@ -1,0 +1,179 @@
+//! Preprocessor directives: includes, macros and conditions.
+
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+
+use super::lower::Lowering;
+use super::source::pair_brackets;
+use super::tokens::{Class, Lexer, Token, classify};
+use super::{CONDITIONS, FUNCTION_MACRO, MACRO_NAME, OBJECT_MACRO};
+
+/// A branch of an `#if`. Its condition is the name of a definition in the scope [`CONDITIONS`].
+pub(super) struct Branch {
+    id: DefId,
+    /// What must hold for a later branch to be tried.
+    otherwise: String,
+}
+
+/// Past this length, a chain of `#elif` forgets its earlier conditions.
+const MAX_CONDITION: usize = 2000;
+
+impl<'t> Lowering<'t> {
+    /// Reads the directives that start before an offset, each as tokens of its own.
+    pub(super) fn directives_before(&mut self, offset: u32) {
+        while let Some(span) = self.directives.pop_if(|it| it.start < offset) {
+            let mut tokens = paste(self.text, Lexer::new(self.text, span).skip(1));
+            // `#define inline` and `#if` must keep their first words.
+            let words = tokens.len().min(2);
+            classify(&mut tokens[words..], self.is_cpp);
+            pair_brackets(&mut tokens);
+            let position = (self.at, self.end, self.in_angles);
+            (self.at, self.end, self.in_angles) = (1, tokens.len(), false);
+            let outer = (std::mem::replace(&mut self.tokens, tokens), std::mem::take(&mut self.directives));
+            let enclosing = (self.function.take(), self.template.take());
+            self.directive(span);
+            (self.function, self.template) = enclosing;
+            (self.tokens, self.directives) = outer;
+            (self.at, self.end, self.in_angles) = position;
+        }
+    }
+
+    fn directive(&mut self, span: Span) {
+        let rest = self.text.get(self.token(0).end() as usize..span.end as usize).unwrap_or_default().trim();
+        match self.token(0).text {
+            "define" if self.is_word(1) => return self.definition(span),
+            "include" | "include_next" | "import" if !self.is_word(1) => {
+                // The key keeps the `<` that says where to search.
+                let specifier = rest.trim_start_matches('"').split(['"', '>']).next().unwrap_or_default();
+                self.out.module(&specifier.replace('\\', "/"));
+                return;
+            }
+            "if" | "ifdef" | "ifndef" => self.branch(span, rest, String::new()),
+            "elif" | "elifdef" | "elifndef" | "else" | "endif" => {
+                let Some(ended) = self.branches.pop() else { return };
+                self.out[ended.id].span.end = span.start;
+                if self.token(0).text != "endif" {
+                    self.branch(span, rest, ended.otherwise);
+                }
+            }
+            "undef" | "include" => {}
+            _ => return,
+        }
+        for at in 1..self.end {
+            if self.is_word(at) && self.tokens[at].text != "defined" {
+                let name = self.out.intern(self.tokens[at].text);
+                let name = self.out.add(Expr::Name { name, scope: ScopeId::ROOT, spaces: MACRO_NAME });
+                self.refer(at, Role::Read, name, None);
+            }
+        }
+    }
+
+    fn branch(&mut self, span: Span, test: &str, mut earlier: String) {
+        let test = match self.token(0).text {
+            "else" => "1".to_owned(),
+            "ifdef" | "elifdef" => format!("defined {}", self.token(1).text),
+            "ifndef" | "elifndef" => format!("!defined {}", self.token(1).text),
+            _ => test.replace('\r', ""),
+        };
+        if earlier.len() > MAX_CONDITION {
+            earlier.clear();
+        }
+        let id = self.out.define_unnamed(
+            &format!("{earlier}({test})"),
+            Kind::Constant,
+            Span::new(span.start, self.text.len() as u32),
+        );
+        self.out[id].scope = CONDITIONS;
+        self.branches.push(Branch { id, otherwise: format!("{earlier}!({test})&&") });
+    }
+
+    fn definition(&mut self, span: Span) {
+        let name = self.tokens[1];
+        let has_parameters = self.mark(2) == "(" && self.tokens[2].start == name.end();
+        let id = self.define(
+            ScopeId::ROOT,
+            name.text,
+            1,
+            Kind::Macro,
+            if has_parameters { FUNCTION_MACRO } else { OBJECT_MACRO },
+        );
+        self.out.visible_from_here(id);
+        self.at = 2;
+        let mut head_end = name.end();
+        if !has_parameters && self.end == 3 && self.class(2) == Class::Number {
+            self.macro_body = Some(id);
+            self.out[id].value = Some(self.unary(ExprId::UNKNOWN));
+        } else if self.end > 2 {
+            self.within(ScopeKind::Block, Some(id), |this| {
+                if has_parameters {
+                    this.macro_parameters(id);
+                    head_end = this.last_end();
+                }
+                this.macro_body = Some(id);
+                this.replacement(id);
+            });
+        }
+        self.macro_body = None;
+        self.at = self.end;
+        self.describe(id, span.start, head_end);
+        self.tokens[0].is_recorded = true;
+        self.doubt_the_rest();
+    }
+
+    fn macro_parameters(&mut self, id: DefId) {
+        let mut parameters = Vec::new();
+        self.inside(|this| {
+            this.repeat(|this| {
+                if this.next() == "..." {
+                    let rest = this.define_unnamed(Kind::Parameter);
+                    this.out[rest].flags |= Flags::VARIADIC;
+                    parameters.push(rest);
+                } else if this.next() != "," {
+                    parameters.push(this.define_next(Kind::Parameter, super::VALUE_NAME | Spaces::MACRO));
+                }
+            });
+        });
+        self.out[id].parameters = self.out.definitions(parameters);
+    }
+
+    /// The body is read as a type if it is one, and else as statements. Its value is the last of
+    /// its expressions, so that the resolver can tell which are its own.
+    fn replacement(&mut self, id: DefId) {
+        let is_type = self.is_type(self.at)
+            && !self.tokens[self.at..].iter().any(|it| matches!(it.text, ";" | "{" | "="));
+        let value = if is_type && self.class(self.at) != Class::Storage {
+            let declared = self.type_id();
+            self.expressions();
+            self.instance(declared)
+        } else if self.next() == "." || self.next() == "[" && !self.is_cpp {
+            self.initialiser_items(ExprId::UNKNOWN);
+            ExprId::UNKNOWN
+        } else {
+            self.statements()
+        };
+        self.out[id].value = Some(self.out.add(Expr::TypeOf(value)));
+    }
+}
+
+/// Makes one word of `a ## b`, and one string of `#a`.
+fn paste<'t>(text: &'t str, tokens: impl Iterator<Item = Token<'t>>) -> Vec<Token<'t>> {
+    let mut pasted: Vec<Token<'t>> = Vec::new();
+    let mut is_joined = false;
+    for token in tokens {
+        match pasted.last_mut() {
+            _ if token.text == "##" => is_joined = true,
+            Some(last)
+                if matches!(token.class, Class::Word | Class::Number)
+                    && (last.text == "#"
+                        || is_joined && matches!(last.class, Class::Word | Class::Number)) =>
+            {
+                last.class = if last.text == "#" { Class::Text } else { last.class };
+                (last.text, is_joined) = (&text[last.start as usize..token.end() as usize], false);
+            }
+            _ => {
+                pasted.push(token);
+                is_joined = false;
+            }
+        }
+    }
+    pasted
+}

@@ -1,0 +1,90 @@
+//! C and C++.
+//!
+//! One reader serves both, and it is our own: text that has not been preprocessed fits no grammar,
+//! because macros stand in declarations, `#if` cuts through them, and macro bodies hold code too.
+//!
+//! Pointers and arrays are one generic type of the prelude, whose members are its target's. References
+//! are transparent. Constness is a flag of a definition, not part of a type.
+
+mod calls;
+mod classes;
+mod commands;
+mod conditions;
+mod declarations;
+mod declarators;
+mod directives;
+mod expressions;
+mod includes;
+mod lookahead;
+mod lower;
+mod names;
+mod rules;
+mod scopes;
+mod source;
+mod specifiers;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use crowfly_facts::{ScopeId, Spaces};
+
+use crate::{Family, Language};
+
+pub(crate) static FAMILY: Family = Family {
+    languages: &[
+        #[cfg(feature = "c")]
+        Language::typed("C", &["c"]),
+        #[cfg(feature = "cpp")]
+        Language::typed("C++", CPP_EXTENSIONS),
+        Language::typed("C or C++ header", &["h", "inc"]),
+    ],
+    lower: lower::lower,
+    rules: || Box::new(rules::CRules::default()),
+    preludes: &[
+        ("c/builtins.hpp", include_str!("prelude/builtins.hpp")),
+        ("c/libc.h", include_str!("prelude/libc.h")),
+        ("c/std.hpp", include_str!("prelude/std.hpp")),
+    ],
+};
+
+const CPP_EXTENSIONS: &[&str] =
+    &["cc", "cpp", "cxx", "c++", "C", "hh", "hpp", "hxx", "h++", "H", "inl", "ipp", "tcc", "tpp"];
+
+const CONSTRUCTOR: &str = "<init>";
+/// The prelude's type of pointers and arrays, and its member for what they point at.
+const POINTER: &str = "$Pointer";
+const ELEMENT: &str = "$element";
+/// The prelude's type of a number whose exact type is not worked out.
+const NUMBER: &str = "$Number";
+
+/// The scope whose definitions are the branches of `#if`: each spans one, and is named by its condition.
+const CONDITIONS: ScopeId = ScopeId::new(1);
+
+/// A macro without parameters may stand for anything. One with them needs its parentheses.
+const OBJECT_MACRO: Spaces = VALUE_NAME.union(Spaces::MACRO);
+const FUNCTION_MACRO: Spaces = Spaces::METHOD;
+const LABEL: Spaces = Spaces::FIELD;
+
+/// What a name may be in each position. After `struct` it is `Spaces::TYPE` alone, which no `typedef` answers.
+const TYPE_NAME: Spaces = Spaces::TYPE.union(Spaces::MACRO);
+const VALUE_NAME: Spaces = Spaces::TYPE.union(Spaces::VALUE);
+const CALLEE: Spaces = VALUE_NAME.union(FUNCTION_MACRO);
+const MACRO_NAME: Spaces = Spaces::MACRO.union(FUNCTION_MACRO);
+
+fn extension(path: &str) -> &str {
+    path.rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+fn is_c_source(path: &str) -> bool {
+    extension(path) == "c"
+}
+
+fn is_cpp_by_name(path: &str) -> bool {
+    CPP_EXTENSIONS.contains(&extension(path))
+}
+
+/// Whether a file of this name is compiled, rather than included.
+fn is_unit(path: &str) -> bool {
+    matches!(extension(path), "c" | "cc" | "cpp" | "cxx" | "c++" | "C")
+}

@@ -1,0 +1,415 @@
+//! Names in languages whose files include each other's text and are then linked.
+//!
+//! A file **sees** itself and whatever it includes, directly or not. Namespaces are open, and are known
+//! by their **path**. A name is never searched for along the includes: the index says which files
+//! define it, and only those in sight are loaded. A reference points at the declarations in sight;
+//! `places.rs` joins them with the definition.
+
+mod declarations;
+mod expansion;
+mod places;
+mod qualifiers;
+
+use std::rc::Rc;
+
+use crowfly_facts::{Expr, ExprId, Flags, Kind, NameId, ScopeId, ScopeKind, Spaces};
+
+use crate::evaluator::Evaluator;
+use crate::meaning::{Defined, Hit, Meaning};
+use crate::types::{Site, Type};
+use crate::{FileId, Sight, Symbol};
+
+pub(crate) use declarations::Declarations;
+use declarations::Path;
+
+/// The name of an empty extension in each namespace scope that has globs or aliases. Its key is how
+/// the files that see the scope find those.
+pub const SHARES_IMPORTS: &str = "<using>";
+
+/// One name being looked up.
+#[derive(Clone, Copy)]
+struct Lookup<'p> {
+    site: Site,
+    name: &'p str,
+    spaces: Spaces,
+    sight: Sight,
+    /// The macro whose body has the name.
+    in_macro: Option<Symbol>,
+}
+
+impl<'p> Evaluator<'p> {
+    /// What a bare name means.
+    pub(crate) fn linked_name(
+        &self,
+        site: Site,
+        name: NameId,
+        scope: ScopeId,
+        spaces: Spaces,
+    ) -> Meaning<'p> {
+        let facts = self.facts(site.file);
+        let is_local = |scope: &ScopeId| matches!(facts[*scope].kind, ScopeKind::Block | ScopeKind::Header);
+        if let Some(local) = facts
+            .scope_chain(scope)
+            .take_while(is_local)
+            .find_map(|it| self.local_name(site, it, name, spaces))
+        {
+            return local;
+        }
+        let mut owners = facts.scope_chain(scope).filter_map(|it| facts[it].owner);
+        let in_macro =
+            owners.find(|&id| facts[id].kind == Kind::Macro).map(|id| Symbol { file: site.file, id });
+        let lookup = Lookup { site, name: &facts[name], spaces, sight: Sight::Own, in_macro };
+        let search = |lookup| self.with_macros(lookup, || self.search_outwards(lookup, site.file, scope));
+        search(lookup)
+            .or_else(|| {
+                self.with_macros(Lookup { spaces: Spaces::METHOD, ..lookup }, || None)
+                    .filter(|_| spaces.contains(Spaces::VALUE))
+            })
+            .or_else(|| self.defined_by_includers(lookup))
+            .or_else(|| search(Lookup { sight: Sight::Includers, ..lookup }))
+            .unwrap_or_else(|| self.unseen(lookup, None))
+    }
+
+    fn local_name(&self, site: Site, scope: ScopeId, name: NameId, spaces: Spaces) -> Option<Meaning<'p>> {
+        let visible = self.visible(site, scope, name, spaces);
+        (!visible.is_empty()).then(|| self.follow_aliases(site.file, visible, spaces))
+    }
+
+    /// What a name means after a dot, or after a namespace or type and its separator.
+    pub(crate) fn linked_member(
+        &self,
+        site: Site,
+        base: ExprId,
+        name: &'p str,
+        spaces: Spaces,
+    ) -> Meaning<'p> {
+        let lookup = Lookup { site, name, spaces, sight: Sight::Own, in_macro: None };
+        let receiver = self.value(site.with(base));
+        if self.as_namespace(&receiver).is_some() {
+            let paths = self.paths_of(site.with(base));
+            let search =
+                |lookup| paths.iter().find_map(|path| self.in_namespace(lookup, path, &mut Vec::new()));
+            return search(lookup)
+                .or_else(|| search(Lookup { sight: Sight::Includers, ..lookup }))
+                .unwrap_or_else(|| self.unseen(lookup, Some(&paths)));
+        }
+        // A method that is named through its class still gets its instance implicitly.
+        let found = match &receiver {
+            Type::Class(class) => match self.expand(class) {
+                Type::Foreign(_) => self.member(&receiver, name, spaces),
+                class => self.among_specialisations(self.member(&class, name, spaces), name, spaces),
+            },
+            _ => self.member(&receiver, name, spaces),
+        };
+        let is_missing = |hit: &Hit| matches!(hit, Hit::Missing { class, .. } if !self.is_prelude(*class) && !self.type_parameters(*class).is_empty());
+        match found.hits.iter().any(is_missing) {
+            _ if found.is_found() => found,
+            // A specialisation may have what its template lacks.
+            true => Meaning::unknown(name),
+            false if found.hits.iter().any(|it| matches!(it, Hit::Unknown(_))) => found,
+            false => self.with_macros(lookup, || None).unwrap_or(found),
+        }
+    }
+
+    /// Doubts a member of a template if a specialisation has one of that name too.
+    fn among_specialisations(&self, mut found: Meaning<'p>, name: &str, spaces: Spaces) -> Meaning<'p> {
+        let owner = found.defined().next().and_then(|it| self.member_of(it.symbol()));
+        let Some(template) = owner.filter(|&it| !self.is_prelude(it) && !self.type_parameters(it).is_empty())
+        else {
+            return found;
+        };
+        let all = self.declared_anywhere(self.name(template));
+        let special = all.iter().filter(|&&it| {
+            it != template && self.has_flag(it, Flags::OVERLOAD) && self.path_of(it) == self.path_of(template)
+        });
+        for member in special.flat_map(|&it| self.own_members(it, name, spaces)).take(64) {
+            found.push(Hit::Defined(Defined::plain([member])));
+            found.is_optional = true;
+        }
+        found
+    }
+
+    pub(crate) fn as_namespace(&self, value: &Type<'p>) -> Option<Symbol> {
+        match value {
+            Type::Instance(symbol, _) if self.definition(*symbol).kind == Kind::Module => Some(*symbol),
+            _ => None,
+        }
+    }
+
+    /// The paths of the namespace that an expression names: two, if a macro opens it too.
+    fn paths_of(&self, namespace: Site) -> Vec<Path<'p>> {
+        let meaning = self.meaning(namespace);
+        let places = meaning
+            .defined()
+            .flat_map(|it| &it.places)
+            .filter(|&&it| self.definition(it).kind == Kind::Module);
+        places.map(|&it| self.inner_path(it)).collect()
+    }
+
+    /// Searches a scope and those around it. They may be another file's, where a member is defined
+    /// outside its class.
+    fn search_outwards(&self, lookup: Lookup<'p>, file: FileId, scope: ScopeId) -> Option<Meaning<'p>> {
+        let (facts, site) = (self.facts(file), lookup.site);
+        let (mut extended, mut globs) = (None, Vec::new());
+        let mut namespace = ScopeId::ROOT;
+        for scope in facts.scope_chain(scope) {
+            let found = match (facts[scope].kind, facts[scope].owner) {
+                (ScopeKind::Module, _) => {
+                    namespace = scope;
+                    break;
+                }
+                (ScopeKind::Members, Some(id)) => {
+                    let holder = Symbol { file, id };
+                    if facts[id].kind == Kind::Extension
+                        && let Type::Instance(class, _) = self.expand(&self.self_type(holder))
+                    {
+                        extended.get_or_insert(class);
+                    }
+                    self.in_class(lookup, holder)
+                }
+                _ if file == site.file => {
+                    globs.extend(facts.globs_of(scope).map(|it| it.source).filter(|&it| it < site.id));
+                    facts
+                        .find_name(lookup.name)
+                        .and_then(|name| self.local_name(site, scope, name, lookup.spaces))
+                }
+                _ => None,
+            };
+            if found.is_some() {
+                return found;
+            }
+        }
+        let found = match extended {
+            Some(class) if self.definition(class).kind == Kind::Module => {
+                self.in_namespaces(lookup, &self.inner_path(class))
+            }
+            Some(class) => self
+                .nested(|| self.search_outwards(lookup, class.file, self.definition(class).scope))
+                .flatten(),
+            None => None,
+        };
+        found.or_else(|| self.in_namespaces(lookup, &self.scope_path(file, namespace))).or_else(|| {
+            globs.iter().find_map(|&source| self.through_glob(lookup, site.with(source), &mut Vec::new()))
+        })
+    }
+
+    /// A member, or the name of the class or of one of its bases.
+    fn in_class(&self, lookup: Lookup<'p>, holder: Symbol) -> Option<Meaning<'p>> {
+        let Type::Instance(class, _) = self.expand(&self.self_type(holder)) else { return None };
+        if self.definition(class).kind == Kind::Module {
+            return None;
+        }
+        let member = self.implicit_member(holder, lookup.name, lookup.spaces);
+        if member.is_found() {
+            return Some(member);
+        }
+        let lineage = self.lineage(class);
+        let named = lineage
+            .ancestors
+            .iter()
+            .find(|it| self.name(it.class) == lookup.name && lookup.spaces.contains(Spaces::TYPE))?;
+        let is_template =
+            !self.type_parameters(named.class).is_empty() || self.has_flag(named.class, Flags::OVERLOAD);
+        // With arguments, the name of a specialisation means its template.
+        (!is_template || named.distance > 0).then(|| Hit::Defined(Defined::plain([named.class])).into())
+    }
+
+    fn in_namespaces(&self, lookup: Lookup<'p>, path: &[&'p str]) -> Option<Meaning<'p>> {
+        (0..=path.len()).rev().find_map(|length| self.in_namespace(lookup, &path[..length], &mut Vec::new()))
+    }
+
+    fn in_namespace(
+        &self,
+        lookup: Lookup<'p>,
+        path: &[&'p str],
+        visited: &mut Vec<Path<'p>>,
+    ) -> Option<Meaning<'p>> {
+        if visited.iter().any(|it| it[..] == *path) {
+            return None;
+        }
+        visited.push(path.into());
+        let Lookup { site, name, spaces, sight, .. } = lookup;
+        let declared = self.declared_in_sight(site.file, sight, name);
+        let is_wanted = |&it: &Symbol| {
+            let definition = self.definition(it);
+            definition.kind != Kind::Macro
+                && definition.spaces.intersects(spaces)
+                && self.path_of(it).is_some_and(|it| it[..] == *path)
+        };
+        let mut found = self.select(site.file, declared.iter().copied().filter(is_wanted).collect(), spaces);
+        let has_functions =
+            |found: &Meaning| found.defined().all(|it| self.definition(it.symbol()).kind.is_function());
+        for (_, file, scope) in self.import_scopes(site.file, sight).iter().filter(|it| it.0[..] == *path) {
+            let facts = self.facts(*file);
+            let is_earlier = |&source: &ExprId| *file != site.file || source < site.id;
+            let named = facts.find_name(name).map_or(&[][..], |name| facts.named_in(*scope, name));
+            let aliases = named.iter().copied().filter(|&id| {
+                facts[id].kind == Kind::Alias && facts[id].value.as_ref().is_some_and(is_earlier)
+            });
+            if has_functions(&found) {
+                self.add_overloads(&mut found, self.follow_aliases(*file, aliases.collect(), spaces));
+            }
+            for source in facts.globs_of(*scope).map(|it| it.source).filter(is_earlier) {
+                if has_functions(&found)
+                    && let Some(more) = self.through_glob(lookup, Site { file: *file, id: source }, visited)
+                {
+                    self.add_overloads(&mut found, more);
+                }
+            }
+        }
+        (!found.hits.is_empty()).then_some(found)
+    }
+
+    fn add_overloads(&self, found: &mut Meaning<'p>, more: Meaning<'p>) {
+        if found.defined().next().is_none() && !more.hits.is_empty() {
+            *found = more;
+        } else if more.defined().any(|it| self.definition(it.symbol()).kind.is_function()) {
+            found.extend(more);
+            found.are_rivals |= found.hits.len() > 1;
+        }
+    }
+
+    fn through_glob(
+        &self,
+        lookup: Lookup<'p>,
+        source: Site,
+        visited: &mut Vec<Path<'p>>,
+    ) -> Option<Meaning<'p>> {
+        match self.value(source) {
+            Type::Class(enumeration) => {
+                Some(self.member(&enumeration, lookup.name, lookup.spaces)).filter(Meaning::is_found)
+            }
+            _ => self
+                .paths_of(source)
+                .iter()
+                .find_map(|path| self.nested(|| self.in_namespace(lookup, path, visited))?),
+        }
+    }
+
+    /// A macro comes before whatever else has its name, unless no likely build defines it. Either
+    /// way, the loser is a variant of the winner.
+    fn with_macros(
+        &self,
+        lookup: Lookup<'p>,
+        otherwise: impl FnOnce() -> Option<Meaning<'p>>,
+    ) -> Option<Meaning<'p>> {
+        let Lookup { site, name, spaces, sight, in_macro } = lookup;
+        let declared = self.declared_in_sight(site.file, sight, name);
+        let is_later = |it: Symbol| {
+            it.file == site.file && self.definition(it).visible_from.is_some_and(|first| site.id < first)
+        };
+        let is_wanted = |&it: &Symbol| {
+            let definition = self.definition(it);
+            definition.kind == Kind::Macro
+                && definition.spaces.intersects(spaces)
+                && in_macro.map_or(!is_later(it), |outer| self.name(outer) != name)
+        };
+        let mut macros: Vec<Symbol> = declared.iter().copied().filter(is_wanted).collect();
+        if macros.len() > 1 {
+            // Of the file's own, the latest so far is in force.
+            macros.sort_by_key(|&it| {
+                (
+                    !self.is_built(site.file, it),
+                    is_later(it),
+                    std::cmp::Reverse((it.file == site.file).then_some(it.id)),
+                )
+            });
+        }
+        let Some(&best) = macros.first() else { return otherwise() };
+        if self.is_built(site.file, best) {
+            let is_variant = |&it: &Symbol| {
+                self.definition(it).kind == Kind::Function
+                    && !self.is_prelude(it)
+                    && self.path_of(it).is_some_and(|it| it.is_empty())
+            };
+            macros.extend(
+                declared.iter().copied().filter(is_variant).filter(|_| spaces.contains(Spaces::VALUE)),
+            );
+            return Some(Hit::Defined(Defined::plain(macros)).into());
+        }
+        let is_use_built = self.is_site_built(site);
+        match otherwise() {
+            Some(mut found) if is_use_built || found.defined().any(|it| !self.is_prelude(it.symbol())) => {
+                let is_builtin = found.defined().all(|it| self.is_prelude(it.symbol()));
+                found.is_optional |= is_builtin;
+                if let ([Hit::Defined(only)], false) = (&mut found.hits[..], found.are_rivals)
+                    && self.path_of(only.symbol()).is_some()
+                {
+                    only.places.extend(macros);
+                }
+                Some(found)
+            }
+            // Where the code is built but the macro is not, a library supplies the name.
+            _ => Some(Meaning {
+                is_optional: is_use_built && spaces.contains(Spaces::TYPE) && macros.len() < 2,
+                ..Hit::Defined(Defined::plain(macros)).into()
+            }),
+        }
+    }
+
+    /// References and expressions come in nearly the same order, which places the site well enough.
+    fn is_site_built(&self, site: Site) -> bool {
+        let references = &self.facts(site.file).references;
+        let position = references.partition_point(|it| it.expression < site.id);
+        references
+            .get(position)
+            .is_none_or(|it| self.rules.is_built(self.project, site.file, site.file, it.offset))
+    }
+
+    /// A tag declares its type, which a file that includes this one may go on to define.
+    fn defined_by_includers(&self, lookup: Lookup<'p>) -> Option<Meaning<'p>> {
+        let file = lookup.site.file;
+        if lookup.spaces != Spaces::TYPE || !self.rules.is_included(self.project, file) {
+            return None;
+        }
+        let all = self.declared_anywhere(lookup.name);
+        let definitions =
+            all.iter().copied().filter(|&it| self.is_complete_type(it) && self.sees(it.file, file));
+        Some(self.one_of_types(definitions.collect())).filter(Meaning::is_found)
+    }
+
+    /// What a name is that nothing in sight declares. It may still be the project's, through an
+    /// include that could not be followed or a declaration that a macro writes.
+    fn unseen(&self, lookup: Lookup<'p>, paths: Option<&[Path<'p>]>) -> Meaning<'p> {
+        let is_included = |file| self.rules.is_included(self.project, file);
+        let may_be_meant = |&it: &Symbol| {
+            let definition = self.definition(it);
+            let is_reachable =
+                is_included(it.file) || is_included(lookup.site.file) || self.has_external_linkage(it);
+            let is_within = |path: Path<'p>| {
+                paths.is_none_or(|all| {
+                    all.contains(&path) || path.is_empty() && !all.iter().any(|it| it.first() == Some(&"std"))
+                })
+            };
+            definition.spaces.intersects(lookup.spaces)
+                && !self.is_prelude(it)
+                && is_reachable
+                && self.path_of(it).is_some_and(is_within)
+        };
+        let is_bare = matches!(self.expression(lookup.site), Expr::Name { .. });
+        match lookup.in_macro.is_some() || self.declared_anywhere(lookup.name).iter().any(may_be_meant) {
+            true => Meaning::unknown(lookup.name),
+            // A variable that a macro declares may have one of the project's types.
+            false if is_bare && lookup.spaces.contains(Spaces::VALUE) => Hit::Unnamed(Type::Unknown).into(),
+            false => Meaning::foreign(lookup.name),
+        }
+    }
+
+    fn import_scopes(&self, from: FileId, sight: Sight) -> Rc<[(Path<'p>, FileId, ScopeId)]> {
+        let find = || {
+            let files = self.files_in_sight(from, sight, crowfly_facts::KeyKind::Extends, SHARES_IMPORTS);
+            let mut scopes: Vec<(FileId, ScopeId)> = files
+                .into_iter()
+                .flat_map(|file| {
+                    self.facts(file)
+                        .named(SHARES_IMPORTS)
+                        .iter()
+                        .map(move |&id| (file, self.facts(file)[id].scope))
+                })
+                .collect();
+            scopes.dedup();
+            scopes.into_iter().map(|(file, scope)| (self.scope_path(file, scope), file, scope)).collect()
+        };
+        self.memos.declarations.import_scopes.borrow_mut().entry((from, sight)).or_insert_with(find).clone()
+    }
+}

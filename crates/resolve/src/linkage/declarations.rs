@@ -1,0 +1,210 @@
+//! Finding the declarations of a name in namespaces, and choosing among them.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use crowfly_facts::{DefId, Expr, ExprId, Flags, KeyKind, Kind, ScopeId, ScopeKind, Spaces};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::evaluator::Evaluator;
+use crate::meaning::{Defined, Hit, Meaning};
+use crate::{FileId, Sight, Symbol};
+
+/// The names of a namespace and of those around it, outermost first.
+pub(super) type Path<'p> = SmallVec<[&'p str; 4]>;
+
+type Cache<K, V> = RefCell<FxHashMap<K, V>>;
+type ImportScopes<'p> = Rc<[(Path<'p>, FileId, ScopeId)]>;
+
+/// What has been read from keys and facts alone, and so cannot take part in a cycle.
+#[derive(Default)]
+pub(crate) struct Declarations<'p> {
+    in_sight: Cache<(FileId, Sight, &'p str), Rc<[Symbol]>>,
+    anywhere: Cache<&'p str, Rc<[Symbol]>>,
+    built: Cache<(FileId, Symbol), bool>,
+    pub(super) import_scopes: Cache<(FileId, Sight), ImportScopes<'p>>,
+}
+
+impl<'p> Evaluator<'p> {
+    pub(super) fn files_in_sight(&self, from: FileId, sight: Sight, kind: KeyKind, key: &str) -> Vec<FileId> {
+        let having = self.project.files_with_key(kind, key);
+        if having.is_empty() {
+            return Vec::new();
+        }
+        let seen = self.rules.files_in_sight(self.project, from, sight);
+        let (few, many) = if seen.len() < having.len() { (seen, having) } else { (having, seen) };
+        few.iter().copied().filter(|file| many.binary_search(file).is_ok()).collect()
+    }
+
+    pub(super) fn sees(&self, from: FileId, file: FileId) -> bool {
+        from == file
+            || self.rules.is_included(self.project, file)
+                && self.rules.files_in_sight(self.project, from, Sight::Own).binary_search(&file).is_ok()
+    }
+
+    /// The declarations of a name in any namespace that a file sees, the likeliest to be meant first.
+    pub(super) fn declared_in_sight(&self, from: FileId, sight: Sight, name: &'p str) -> Rc<[Symbol]> {
+        let find = || {
+            let mut found = self.declared_in(self.files_in_sight(from, sight, KeyKind::Defines, name), name);
+            if found.len() > 1 {
+                let here = self.project.path(from).bytes();
+                let nearness = |it: Symbol| {
+                    here.clone().zip(self.project.path(it.file).bytes()).take_while(|(a, b)| a == b).count()
+                };
+                found.sort_by_cached_key(|&it| {
+                    (!self.is_built(from, it), it.file != from, Reverse(nearness(it)))
+                });
+            }
+            found.into()
+        };
+        self.memos.declarations.in_sight.borrow_mut().entry((from, sight, name)).or_insert_with(find).clone()
+    }
+
+    pub(super) fn declared_anywhere(&self, name: &'p str) -> Rc<[Symbol]> {
+        let find = || self.declared_in(self.files_with_key(KeyKind::Defines, name), name).into();
+        self.memos.declarations.anywhere.borrow_mut().entry(name).or_insert_with(find).clone()
+    }
+
+    fn declared_in(&self, files: Vec<FileId>, name: &str) -> Vec<Symbol> {
+        let named = files
+            .into_iter()
+            .flat_map(|file| self.facts(file).named(name).iter().map(move |&id| Symbol { file, id }));
+        named
+            .filter(|&it| {
+                !matches!(self.definition(it).kind, Kind::Alias | Kind::Extension)
+                    && self.namespace_scope(it).is_some()
+            })
+            .collect()
+    }
+
+    pub(super) fn is_built(&self, from: FileId, symbol: Symbol) -> bool {
+        let ask = || self.rules.is_built(self.project, from, symbol.file, self.definition(symbol).offset);
+        *self.memos.declarations.built.borrow_mut().entry((from, symbol)).or_insert_with(ask)
+    }
+
+    /// The namespace scope whose name it is. An enumeration that is not final is no scope.
+    fn namespace_scope(&self, symbol: Symbol) -> Option<ScopeId> {
+        let facts = self.facts(symbol.file);
+        let is_open = |&id: &DefId| facts[id].kind == Kind::Enum && !facts[id].flags.contains(Flags::FINAL);
+        let scope = facts[facts.member_of(symbol.id).filter(is_open).unwrap_or(symbol.id)].scope;
+        (facts[scope].kind == ScopeKind::Module).then_some(scope)
+    }
+
+    /// The path of the namespace that a symbol is directly in, if it is in one.
+    pub(super) fn path_of(&self, symbol: Symbol) -> Option<Path<'p>> {
+        self.namespace_scope(symbol).map(|scope| self.scope_path(symbol.file, scope))
+    }
+
+    pub(super) fn scope_path(&self, file: FileId, scope: ScopeId) -> Path<'p> {
+        let facts = self.facts(file);
+        let mut path: Path = facts
+            .scope_chain(scope)
+            .filter_map(|it| facts[it].owner)
+            .map(|id| &facts[facts[id].name])
+            .collect();
+        path.reverse();
+        path
+    }
+
+    /// The path of a namespace's members. One without a scope stands for the namespace around it.
+    pub(super) fn inner_path(&self, namespace: Symbol) -> Path<'p> {
+        let definition = self.definition(namespace);
+        self.scope_path(namespace.file, definition.members.unwrap_or(definition.scope))
+    }
+
+    pub(super) fn has_external_linkage(&self, symbol: Symbol) -> bool {
+        let definition = self.definition(symbol);
+        matches!(definition.kind, Kind::Function | Kind::Method | Kind::Variable | Kind::Field)
+            && !definition.flags.contains(Flags::PRIVATE)
+    }
+
+    pub(super) fn is_complete_type(&self, symbol: Symbol) -> bool {
+        let definition = self.definition(symbol);
+        definition.kind.is_class() && !definition.flags.intersects(Flags::ABSTRACT | Flags::OVERLOAD)
+    }
+
+    /// Whether it is the alias in `typedef struct point point`.
+    pub(super) fn repeats_tag(&self, symbol: Symbol) -> bool {
+        let (facts, definition) = (self.facts(symbol.file), self.definition(symbol));
+        let is_plain = |&it: &ExprId| !matches!(facts[it], Expr::Member { .. });
+        definition.kind == Kind::TypeAlias
+            && definition.declared.filter(is_plain).and_then(|it| facts.last_name(it))
+                == Some(definition.name)
+    }
+
+    /// What the declarations of one name in one namespace come to.
+    pub(super) fn select(&self, from: FileId, mut found: Vec<Symbol>, spaces: Spaces) -> Meaning<'p> {
+        let kind = |it: &Symbol| self.definition(*it).kind;
+        if found.iter().any(|it| kind(it) == Kind::Module) {
+            let mut paths = Vec::new();
+            found.retain(|it| {
+                kind(it) == Kind::Module
+                    && !paths.contains(&self.inner_path(*it))
+                    && (paths.push(self.inner_path(*it)), true).1
+            });
+            return Hit::Defined(Defined::plain(found)).into();
+        }
+        if spaces == Spaces::TYPE {
+            found.retain(|it| kind(it) != Kind::TypeAlias);
+        }
+        let is_doubted = found.iter().any(|&it| self.is_prelude(it))
+            && !found.iter().any(|&it| !self.is_prelude(it) && self.is_built(from, it));
+        prefer(&mut found, |it| !self.is_prelude(*it));
+        prefer(&mut found, |it| !kind(it).is_class() && kind(it) != Kind::TypeAlias);
+        prefer(&mut found, |it| {
+            kind(it) == Kind::TypeAlias && !self.repeats_tag(*it) && self.is_built(from, *it)
+                || !kind(it).is_class() && kind(it) != Kind::TypeAlias
+        });
+        let Some(&first) = found.first() else { return Meaning::default() };
+        let mut meaning = if found.iter().all(|it| kind(it).is_function()) {
+            self.one_of_functions(from, found)
+        } else if found.iter().all(|it| kind(it).is_class() || self.repeats_tag(*it))
+            && found.iter().any(|it| kind(it).is_class())
+        {
+            self.visible_type(found)
+        } else {
+            Hit::Defined(Defined::plain(found)).into()
+        };
+        meaning.is_optional |= is_doubted && !self.is_prelude(first);
+        meaning
+    }
+
+    fn one_of_functions(&self, from: FileId, mut found: Vec<Symbol>) -> Meaning<'p> {
+        let is_one = |found: &[Symbol]| found[1..].iter().all(|&it| self.is_same_function(found[0], it));
+        if !is_one(&found) {
+            prefer(&mut found, |&it| self.is_built(from, it));
+        }
+        if is_one(&found) {
+            return Hit::Defined(Defined::plain(found)).into();
+        }
+        let hits = found.into_iter().map(|it| Hit::Defined(Defined::plain([it]))).collect();
+        Meaning { hits, are_rivals: true, ..Meaning::default() }
+    }
+
+    fn visible_type(&self, mut found: Vec<Symbol>) -> Meaning<'p> {
+        prefer(&mut found, |&it| self.definition(it).kind.is_class());
+        if found.iter().any(|&it| self.is_complete_type(it)) {
+            found.retain(|&it| self.is_complete_type(it));
+            return Meaning { is_optional: false, ..self.one_of_types(found) };
+        }
+        let definitions = self.completions(found[0]);
+        self.one_of_types(if definitions.is_empty() { vec![found[0]] } else { definitions })
+    }
+
+    /// A type with a definition for each platform has the members of any of them.
+    pub(super) fn one_of_types(&self, definitions: Vec<Symbol>) -> Meaning<'p> {
+        let by_file = definitions.chunk_by(|left, right| left.file == right.file);
+        let hits: SmallVec<_> =
+            by_file.map(|places| Hit::Defined(Defined::plain(places.iter().copied()))).collect();
+        Meaning { is_optional: hits.len() > 1, hits, are_rivals: false }
+    }
+}
+
+/// Keeps only the preferred items, if there are any.
+pub(crate) fn prefer<T>(items: &mut Vec<T>, is_preferred: impl Fn(&T) -> bool) {
+    if items.iter().any(&is_preferred) {
+        items.retain(is_preferred);
+    }
+}
