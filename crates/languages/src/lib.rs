@@ -16,6 +16,7 @@ mod go;
 #[cfg(feature = "java")]
 mod java;
 mod limits;
+mod mending;
 mod packages;
 mod paths;
 mod python;

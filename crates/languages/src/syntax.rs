@@ -8,6 +8,9 @@ use crowfly_facts::{Builder, ExprId, FileFacts, Role, Spaces, Span};
 use rustc_hash::FxHashSet;
 use tree_sitter::{Language, Parser};
 
+use crate::limits;
+use crate::mending::{Apostrophe, mended};
+
 /// Runs one step of a recursive walk on a stack that grows, so that deep nesting cannot overflow it.
 pub(crate) fn deeper<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 * 1024, 4 * 1024 * 1024, step)
@@ -143,9 +146,11 @@ impl<'t, G: Grammar> Tree<'t, G> {
     pub(crate) fn parse_as(text: &'t str, shown: &[u8], builder: &mut Builder) -> Option<Self> {
         let mut parser = Parser::new();
         parser.set_language(&G::tables().language).ok()?;
-        let parsed = crate::limits::parse(&mut parser, shown)?;
+        let mut parsed = limits::parse(&mut parser, shown)?;
         if let Some(error) = first_error(parsed.root_node()) {
             builder.problem(error.start_byte() as u32, "syntax error");
+            let again = mended(shown, Apostrophe::Character).and_then(|it| limits::parse(&mut parser, &it));
+            parsed = again.filter(|it| damage(it) < damage(&parsed)).unwrap_or(parsed);
         }
         let entries = Vec::with_capacity(parsed.root_node().descendant_count());
         let mut tree = Self { text, entries, comments: Vec::new() };
@@ -237,6 +242,19 @@ impl<'t, G: Grammar> Tree<'t, G> {
 fn accounted(facts: &FileFacts) -> FxHashSet<u32> {
     let defined = facts.definitions().map(|(_, definition)| definition.offset);
     defined.chain(facts.references.iter().map(|reference| reference.offset)).collect()
+}
+
+/// The bytes that the grammar could not place, and one for each token that it made up.
+fn damage(tree: &tree_sitter::Tree) -> usize {
+    let (mut bytes, mut nodes) = (0, vec![tree.root_node()]);
+    while let Some(node) = nodes.pop() {
+        if node.is_error() || node.is_missing() {
+            bytes += node.byte_range().len().max(1);
+        } else {
+            nodes.extend(node.children(&mut node.walk()).filter(tree_sitter::Node::has_error));
+        }
+    }
+    bytes
 }
 
 fn first_error(mut node: tree_sitter::Node<'_>) -> Option<tree_sitter::Node<'_>> {

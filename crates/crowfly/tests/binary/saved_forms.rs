@@ -88,3 +88,26 @@ fn a_syntax_error_or_a_merge_conflict_leaves_the_other_symbols() {
         }
     }
 }
+
+#[test]
+fn a_bracket_or_quote_too_many_or_too_few_misplaces_nothing_after_it() {
+    let sources = [
+        ("ts", "function one() {\n@}\nfunction two() {\n    one();\n}\n"),
+        ("java", "class A {\n  void one() {\n@  }\n  void two() {\n    one();\n  }\n}\n"),
+        ("go", "package a\nfunc one() {\n@}\nfunc two() {\n    one()\n}\n"),
+        ("rs", "fn one() {\n@}\nfn two() {\n    one();\n}\n"),
+    ];
+    let conflict = "<<<<<<< HEAD\n    if (a) {\n=======\n    if (b) {\n>>>>>>> theirs\n    }\n";
+    for (extension, text) in sources {
+        for damage in [conflict, "    if (a) { // {\n", "    }\n", "    f(a,\n", "    x = \"a\n"] {
+            let project = Project::new("");
+            project.write(&format!("a.{extension}"), text.replace('@', damage));
+            let call = &project.symbols("one")[0]["references"][0];
+            let caller = if extension == "java" { "A.two" } else { "two" };
+            assert!(
+                call["enclosing"] == caller && call["resolution"] == "exact",
+                "{extension}: {damage}{call}"
+            );
+        }
+    }
+}

@@ -14,10 +14,10 @@ use oxc_span::SourceType;
 use super::lowering::Lowering;
 use super::{is_declaration_file, is_javascript, nesting};
 use crate::limits::{Refusal, refuse};
+use crate::mending::{Apostrophe, mended, without_conflict_markers};
 
 const MAX_REPAIRS: usize = 16;
 const MAX_MISSING_BRACES: usize = 4;
-const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 
 pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     let mut builder = Builder::default();
@@ -84,7 +84,11 @@ fn first_error(text: &str, source_type: SourceType) -> Option<usize> {
 
 /// A text that parses, in which everything that is left has its old offset.
 fn repair(text: &str, source_type: SourceType) -> Option<String> {
-    let mut text = without_conflict_markers(text);
+    let paired = mended(text.as_bytes(), Apostrophe::String).and_then(|it| String::from_utf8(it).ok());
+    if let Some(paired) = paired.filter(|it| first_error(it, source_type).is_none()) {
+        return Some(paired);
+    }
+    let mut text = String::from_utf8(without_conflict_markers(text.as_bytes())).ok()?;
     let mut error = first_error(&text, source_type);
     for _ in 0..MAX_REPAIRS {
         let Some(offset) = error else { break };
@@ -141,16 +145,4 @@ fn block_end(text: &str, start: usize) -> usize {
 fn blank(text: &str, range: Range<usize>) -> String {
     let spaces = text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
     text[..range.start].chars().chain(spaces).chain(text[range.end..].chars()).collect()
-}
-
-fn without_conflict_markers(text: &str) -> String {
-    let mut kept = String::with_capacity(text.len());
-    for line in text.split_inclusive('\n') {
-        if CONFLICT_MARKERS.iter().any(|marker| line.starts_with(marker)) {
-            kept.push_str(&blank(line, 0..line.len()));
-        } else {
-            kept.push_str(line);
-        }
-    }
-    kept
 }
