@@ -2,7 +2,8 @@
 // Usage: npm ci && node check.mjs PATH_TO_BINARY
 
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -18,24 +19,32 @@ const identity = { name: "check", version: "1.0.0" };
 
 async function check(label, client, Transport, checkProtocol = () => {}) {
   const scratch = mkdtempSync(join(tmpdir(), "crowfly-"));
-  const root = fileURLToPath(new URL("../../examples/shop", import.meta.url));
-  const env = { HOME: scratch, CROWFLY_CACHE_DIR: join(scratch, "cache") };
+  const root = join(scratch, "shop");
+  const env = { HOME: scratch, PATH: process.env.PATH, CROWFLY_CACHE_DIR: join(scratch, "cache") };
+  const git = (...args) => execFileSync("git", ["-c", "user.name=check", "-c", "user.email=check@localhost", ...args], { cwd: root, env });
   const call = async (name, input, isError = false) => {
     const result = await client.callTool({ name, arguments: input });
     assert.equal(result.isError ?? false, isError, result.content[0].text);
     return result.content[0].text;
   };
   try {
+    cpSync(fileURLToPath(new URL("../../examples/shop", import.meta.url)), root, { recursive: true });
+    git("init", "-q");
+    git("add", "--all");
+    git("commit", "-qm", "Shop");
     await client.connect(new Transport({ command: resolve(binary), args: ["--root", root, "serve"], env }));
     checkProtocol();
     assert.match(client.getInstructions(), /query_symbol/);
     const { tools } = await client.listTools();
-    assert.deepEqual(tools.map((tool) => tool.name), ["query_symbol", "graph_callers"]);
+    assert.deepEqual(tools.map((tool) => tool.name), ["query_symbol", "graph_callers", "explore_code", "change_impact"]);
 
     const uses = await call("query_symbol", { symbol: "Order.amount" });
     assert.match(uses, /OrderConverter\.toDto: int cents = order\.amount;/);
     assert.doesNotMatch(uses, /dto\.amount/);
     assert.match(await call("graph_callers", { symbol: "Order.reprice" }), /Checkout\.redeem/);
+    assert.match(await call("explore_code", { query: "how is a voucher redeemed" }), /order\.reprice\(order\.amount - voucher\.amount\);/);
+    rmSync(join(root, "src/main/java/shop/billing/Voucher.java"));
+    assert.match(await call("change_impact", {}), /dangling uses of Voucher/);
     assert.match(await call("query_symbol", { symbol: "amount", role: "use" }, true), /call, read, write/);
     console.log(`${label} client: ok`);
   } finally {

@@ -3,18 +3,20 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use crowfly_query::{DEFAULT_TOKENS, Direction, Format, Question, Request, Shown};
+use crowfly_query::{Diagram, Direction, Format, Question, Request, Shown};
 
 const EXAMPLES: &str = "\
 Examples:
   crowfly symbol Order.amount           its definition and every use
   crowfly symbol src/orders.py          the file's outline and importers
   crowfly callers checkout --depth 2    who calls it, and who calls them
+  crowfly explore how totals are taxed  the code that matters, from words
+  crowfly impact                        what the uncommitted change breaks
   crowfly serve                         the same, for an agent, over MCP
 
 Exit codes: 0 found, 1 nothing found, 2 error.";
 
-/// A code graph for coding agents: where a symbol is defined, who uses it and who calls it.
+/// A code graph for coding agents: who uses a symbol, how the code works and what a change breaks.
 #[derive(Parser)]
 #[command(name = "crowfly", version, after_help = EXAMPLES)]
 pub(crate) struct Arguments {
@@ -29,6 +31,8 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Show a symbol's definition and every use, or a file's outline and importers
     Symbol {
+        #[command(flatten)]
+        selectors: Selectors,
         /// Only this: call, read, write, import, type, inherit, possible, mention or definition
         #[arg(long)]
         role: Option<Shown>,
@@ -37,12 +41,46 @@ pub(crate) enum Command {
     },
     /// Show what calls a function, and what it calls
     Callers {
+        #[command(flatten)]
+        selectors: Selectors,
+        /// Show the shortest call paths to this instead
+        #[arg(long, value_name = "SELECTOR", conflicts_with_all = ["depth", "direction"])]
+        to: Option<String>,
+        /// Draw the calls as a diagram
+        #[arg(long, value_enum, conflicts_with = "json")]
+        format: Option<CallersFormat>,
         /// How many calls away to go
         #[arg(long, default_value_t = 1, value_name = "N")]
         depth: u32,
         /// Which way to go: callers, callees or both
         #[arg(long, default_value = "both")]
         direction: Direction,
+        #[command(flatten)]
+        asking: Asking,
+    },
+    /// Find the code that some words are about; without any, show a map of the project
+    Explore {
+        /// A sentence, names, an error message or a URL path, in any mix
+        query: Vec<String>,
+        #[command(flatten)]
+        asking: Asking,
+    },
+    /// Show what the uncommitted change affects, what it leaves dangling, and which tests reach it
+    Impact {
+        /// Compare with the merge base of HEAD and this revision, not with HEAD
+        #[arg(long, value_name = "REVISION")]
+        base: Option<String>,
+        /// The same as --base
+        #[arg(conflicts_with = "base")]
+        revision: Option<String>,
+        /// Print only the paths of all the tests, one a line
+        #[arg(long, conflicts_with_all = ["json", "max_tokens", "offset"])]
+        tests: bool,
+        #[command(flatten)]
+        asking: Asking,
+    },
+    /// List the symbols that nothing uses or mentions
+    Unused {
         #[command(flatten)]
         asking: Asking,
     },
@@ -78,6 +116,9 @@ pub(crate) enum Command {
         /// The form of the output
         #[arg(long, value_enum, default_value_t = ExportFormat::Jsonl)]
         format: ExportFormat,
+        /// Write to this file, not to standard output
+        #[arg(long, short, value_name = "FILE")]
+        output: Option<PathBuf>,
     },
 }
 
@@ -85,23 +126,54 @@ pub(crate) enum Command {
 pub(crate) enum ExportFormat {
     /// One JSON object a line
     Jsonl,
+    /// A database with the tables symbols, refs and calls
+    Sqlite,
+    /// A SCIP index of the proven references
+    Scip,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum CallersFormat {
+    /// A Mermaid flowchart
+    Mermaid,
+    /// A Graphviz graph
+    Dot,
+}
+
+impl From<CallersFormat> for Format {
+    fn from(format: CallersFormat) -> Self {
+        Self::Diagram(match format {
+            CallersFormat::Mermaid => Diagram::Mermaid,
+            CallersFormat::Dot => Diagram::Dot,
+        })
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Selectors {
+    /// name, Owner.name, path:name, path:line, path or 'GET /orders/7'
+    #[arg(required = true, value_name = "SELECTOR")]
+    selectors: Vec<String>,
+}
+
+impl Selectors {
+    pub(crate) fn joined(&self) -> String {
+        self.selectors.join(",")
+    }
 }
 
 /// What the questions have in common.
 #[derive(Args)]
 pub(crate) struct Asking {
-    /// name, Owner.name, path:name, path:line or path
-    #[arg(required = true, value_name = "SELECTOR")]
-    selectors: Vec<String>,
-    /// Only uses in this file, folder or glob
+    /// Only this file, folder or glob
     #[arg(long)]
     path: Option<String>,
     /// Skip this many items, to get the next page
     #[arg(long, default_value_t = 0, value_name = "N")]
     offset: usize,
-    /// The answer's budget, from 300 to 9000
-    #[arg(long, default_value_t = DEFAULT_TOKENS, value_name = "N")]
-    max_tokens: usize,
+    /// The answer's budget, from 300 to 9000 [default: 2000, for explore 4000]
+    #[arg(long, value_name = "N")]
+    max_tokens: Option<usize>,
     /// Print everything, without a budget
     #[arg(long, conflicts_with = "max_tokens")]
     all: bool,
@@ -111,14 +183,13 @@ pub(crate) struct Asking {
 }
 
 impl Asking {
-    /// The request for the question that `question` makes of the selectors.
-    pub(crate) fn request(self, question: impl FnOnce(String) -> Question) -> Request {
+    pub(crate) fn request(self, question: Question) -> Request {
         Request {
             path: self.path,
             offset: self.offset,
-            max_tokens: (!self.all).then_some(self.max_tokens),
+            max_tokens: (!self.all).then(|| self.max_tokens.unwrap_or(question.default_tokens())),
             format: format(self.json),
-            ..Request::new(question(self.selectors.join(",")))
+            ..Request::new(question)
         }
     }
 }

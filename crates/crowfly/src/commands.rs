@@ -1,10 +1,12 @@
 //! Carrying out a command.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow, ensure};
 use crowfly_index::Options;
-use crowfly_query::{Question, Workspace};
+use crowfly_query::{Archive, Question, Request, Workspace};
 
 use crate::cli::{self, Arguments, Command, ExportFormat};
 use crate::{server, terminal, upkeep};
@@ -16,10 +18,23 @@ pub(crate) fn run(Arguments { root, command }: Arguments) -> Result<bool> {
         workspace.on_progress(terminal::progress_bar());
     }
     let request = match command {
-        Command::Symbol { role, asking } => asking.request(|symbol| Question::Symbol { symbol, role }),
-        Command::Callers { depth, direction, asking } => {
-            asking.request(|symbol| Question::Callers { symbol, depth, direction })
+        Command::Symbol { selectors, role, asking } => {
+            asking.request(Question::Symbol { symbol: selectors.joined(), role })
         }
+        Command::Callers { selectors, to, format, depth, direction, asking } => {
+            let symbol = selectors.joined();
+            let request = asking.request(match to {
+                Some(to) => Question::Paths { symbol, to },
+                None => Question::Callers { symbol, depth, direction },
+            });
+            Request { format: format.map_or(request.format, Into::into), ..request }
+        }
+        Command::Explore { query, asking } => asking.request(Question::Explore { query: query.join(" ") }),
+        Command::Impact { base, revision, tests, asking } => {
+            let request = asking.request(Question::Impact { base: base.or(revision), only_tests: tests });
+            Request { max_tokens: request.max_tokens.filter(|_| !tests), ..request }
+        }
+        Command::Unused { asking } => asking.request(Question::Unused),
         Command::Serve { deferred, also } => {
             workspace.allow(also);
             server::serve(workspace, deferred)?;
@@ -31,14 +46,37 @@ pub(crate) fn run(Arguments { root, command }: Arguments) -> Result<bool> {
             terminal::print(&workspace.status(cli::format(json))?)?;
             return Ok(true);
         }
-        Command::Export { format: ExportFormat::Jsonl } => {
-            workspace.export(&mut io::stdout())?;
-            return Ok(true);
-        }
+        Command::Export { format, output } => return export(&mut workspace, format, output).map(|()| true),
     };
     let answer = workspace.ask(&request)?;
     terminal::print(&answer.page)?;
+    io::stderr().write_all(answer.caveats.text().as_bytes())?;
     // The process is about to end, and freeing an index piece by piece would only delay that.
     std::mem::forget(workspace);
     Ok(answer.found)
+}
+
+fn export(workspace: &mut Workspace, format: ExportFormat, path: Option<PathBuf>) -> Result<()> {
+    let archive = match format {
+        ExportFormat::Jsonl => None,
+        ExportFormat::Sqlite => Some(Archive::Sqlite),
+        ExportFormat::Scip => Some(Archive::Scip),
+    };
+    ensure!(
+        archive.is_none() || path.is_some() || !io::stdout().is_terminal(),
+        "this format is not text. Give --output FILE"
+    );
+    // First, so that a tree that cannot be read does not cost an earlier export.
+    let snapshot = workspace.refresh(None)?;
+    let mut output: BufWriter<Box<dyn Write + Send>> = BufWriter::new(match path {
+        Some(path) => {
+            Box::new(File::create(&path).map_err(|why| anyhow!("cannot write {}: {why}", path.display()))?)
+        }
+        None => Box::new(io::stdout()),
+    });
+    match archive {
+        Some(archive) => archive.write(&snapshot, &mut output)?,
+        None => workspace.export(&mut output)?,
+    }
+    Ok(output.flush()?)
 }

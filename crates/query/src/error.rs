@@ -8,6 +8,9 @@ pub enum Error {
     /// The tree cannot be indexed.
     #[error(transparent)]
     Index(#[from] crowfly_index::Error),
+    /// The tree cannot be compared with a revision.
+    #[error(transparent)]
+    Revision(#[from] crowfly_index::RevisionError),
     /// An argument makes no sense.
     #[error("{0}")]
     Argument(String),

@@ -51,26 +51,38 @@ impl Mention {
 }
 
 /// How much to look for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Reach {
     References,
     /// Whatever a search of the text finds.
     Everything,
 }
 
-/// The occurrences of `word` in the files that the inquiry is narrowed to, by place.
-pub(crate) fn find<'a>(inquiry: &Inquiry<'a>, word: &str, reach: Reach) -> Vec<Hit<'a>> {
+/// The occurrences of each word in the files that the inquiry is narrowed to, by place.
+pub(crate) fn find<'a>(inquiry: &Inquiry<'a>, words: &[(String, Reach)]) -> Vec<Vec<Hit<'a>>> {
     let view = inquiry.view;
-    let mut files = if word.is_empty() { Vec::new() } else { view.snapshot.files_that_may_contain(word) };
-    files.retain(|&file| inquiry.admits(file));
-    let search = |resolver: &Resolver<'a>, files: &[FileId]| -> Vec<Hit<'a>> {
-        files.iter().flat_map(|&file| in_file(view, resolver, file, word, reach)).collect()
+    let files_of = |(position, (word, _)): (usize, &(String, Reach))| {
+        let files = if word.is_empty() { Vec::new() } else { view.snapshot.files_that_may_contain(word) };
+        files.into_iter().map(move |file| (file, position))
     };
-    if files.len() < PARALLEL_FROM {
-        return search(&inquiry.resolver, &files);
-    }
-    let share = files.len().div_ceil(rayon::current_num_threads() * 2);
-    files.par_chunks(share).flat_map_iter(|files| search(&view.resolver(), files)).collect()
+    let mut tasks: Vec<(FileId, usize)> = words.par_iter().enumerate().flat_map_iter(files_of).collect();
+    tasks.retain(|&(file, _)| inquiry.admits(file));
+    tasks.sort_unstable();
+    let search = |resolver: &Resolver<'a>, tasks: &[(FileId, usize)]| -> Vec<(usize, Vec<Hit<'a>>)> {
+        tasks
+            .iter()
+            .map(|&(file, at)| (at, in_file(view, resolver, file, &words[at].0, words[at].1)))
+            .collect()
+    };
+    let found = if tasks.len() < PARALLEL_FROM {
+        search(&inquiry.resolver, &tasks)
+    } else {
+        let share = tasks.len().div_ceil(rayon::current_num_threads() * 2);
+        tasks.par_chunks(share).flat_map_iter(|tasks| search(&view.resolver(), tasks)).collect()
+    };
+    let mut hits: Vec<Vec<Hit<'a>>> = words.iter().map(|_| Vec::new()).collect();
+    found.into_iter().for_each(|(position, more)| hits[position].extend(more));
+    hits
 }
 
 fn in_file<'a>(

@@ -1,13 +1,22 @@
 //! What every question works with.
 
-use crowfly_resolve::{FileId, Resolver, Symbol};
+use crowfly_facts::Reference;
+use crowfly_resolve::{Certainty, FileId, Resolver, Symbol};
+use serde_json::{Value, json};
 
 use crate::budget::Budget;
+use crate::outline::window;
 use crate::page::{Page, Style, some_of};
 use crate::path_filter::PathFilter;
 use crate::select::{self, Selected};
 use crate::view::View;
-use crate::{Answer, Error, Format, MAX_TOKENS, MIN_TOKENS, Question, Request, callers, symbol};
+use crate::{
+    Answer, Error, Format, MAX_TOKENS, MIN_TOKENS, Question, Request, callers, explore, impact, symbol,
+    unused,
+};
+
+/// The most skipped paths that an answer names.
+const MOST_UNREAD: usize = 3;
 
 /// One request being answered from one snapshot.
 pub(crate) struct Inquiry<'a> {
@@ -31,14 +40,53 @@ pub(crate) fn answer<'a>(view: &'a View<'a>, request: &'a Request) -> Result<Ans
         Question::Callers { symbol, depth, direction } => {
             callers::answer(&inquiry, symbol, *depth, *direction)?
         }
+        Question::Paths { symbol, to } => callers::between::answer(&inquiry, symbol, to)?,
+        Question::Explore { query } => explore::answer(&inquiry, query)?,
+        Question::Impact { base, only_tests } => impact::answer(&inquiry, base.as_deref(), *only_tests)?,
+        Question::Unused => unused::answer(&inquiry),
     };
-    if request.format == Format::Text {
-        inquiry.budget.cut(&mut answer.page);
+    match (request.format, &request.question) {
+        (Format::Diagram(_), _) | (_, Question::Impact { only_tests: true, .. }) => {
+            answer.caveats = inquiry.caveats()
+        }
+        (Format::Text, _) => inquiry.budget.cut(&mut answer.page),
+        (Format::Json, _) => {}
     }
     Ok(answer)
 }
 
+/// The one symbol of the tree that a reference means or may mean, and whether that is proven.
+pub(crate) fn sole_target(
+    view: &View<'_>,
+    resolver: &Resolver<'_>,
+    file: FileId,
+    reference: &Reference,
+) -> Option<(Symbol, bool)> {
+    let resolution = resolver.resolve(file, reference);
+    let mut targets = resolution.targets.iter().take(8).map(|&it| select::written(view, resolver, it));
+    let first = targets.next().filter(|&it| view.is_ours(it))?;
+    match resolution.certainty {
+        Certainty::Possible => targets.all(|it| it == first).then_some((first, false)),
+        certainty => certainty.is_proven().then_some((first, true)),
+    }
+}
+
 impl Inquiry<'_> {
+    /// The same request without its `path`, asked of a view that may be another.
+    pub(crate) fn unnarrowed<'v>(&'v self, view: &'v View<'v>) -> Inquiry<'v> {
+        Inquiry {
+            request: self.request,
+            view,
+            resolver: view.resolver(),
+            filter: PathFilter::Everything,
+            budget: self.budget,
+        }
+    }
+
+    pub(crate) fn sole_target(&self, file: FileId, reference: &Reference) -> Option<(Symbol, bool)> {
+        sole_target(self.view, &self.resolver, file, reference)
+    }
+
     pub(crate) fn admits(&self, file: FileId) -> bool {
         self.filter.admits(self.view.snapshot, file)
     }
@@ -78,18 +126,31 @@ impl Inquiry<'_> {
         Request { question, offset: 0, ..self.request.clone() }
     }
 
-    /// Renders parts one after another. Each gets an even share of what the earlier ones left.
-    pub(crate) fn compose<T>(&self, parts: &[T], render: impl Fn(&T, Budget) -> Page) -> Page {
+    /// An object as a page, with the first few skipped paths that may hold code, if there are any.
+    pub(crate) fn json_page(&self, mut object: Value) -> Page {
+        let unread: Vec<&str> = self.view.snapshot.unread_code().map(|(path, _)| path.as_str()).collect();
+        if !unread.is_empty() {
+            object["not_searched"] = json!({"count": unread.len(), "paths": window(&unread, 0, MOST_UNREAD)});
+        }
+        Page::of_json(&object)
+    }
+
+    fn caveats(&self) -> Page {
         let mut caveats = Page::default();
         let unread: Vec<_> = self.view.snapshot.unread_code().collect();
         if !unread.is_empty() {
-            let listed = some_of(unread.iter().map(|(path, why)| format!("{path} ({why})")), 3);
+            let listed = some_of(unread.iter().map(|(path, why)| format!("{path} ({why})")), MOST_UNREAD);
             caveats.line(Style::Note, format!("Not searched: {listed}."));
         }
         if let Err(why) = self.view.snapshot.cache() {
             caveats.line(Style::Note, format!("The index is not saved ({why}), which costs only time. Set CROWFLY_CACHE_DIR to mend that."));
         }
-        let mut page = Page::default();
+        caveats
+    }
+
+    /// Renders parts one after another. Each gets an even share of what the earlier ones left.
+    pub(crate) fn compose<T>(&self, parts: &[T], render: impl Fn(&T, Budget) -> Page) -> Page {
+        let (caveats, mut page) = (self.caveats(), Page::default());
         for (position, part) in parts.iter().enumerate() {
             if position > 0 {
                 page.end_line();

@@ -50,7 +50,7 @@ impl Page {
     }
 
     pub(crate) fn of_json(value: &Value) -> Self {
-        let text = format!("{value}\n");
+        let text = escape_json_controls(format!("{value}\n"));
         Self { pieces: vec![(Style::Plain, 0..text.len())], text }
     }
 
@@ -97,6 +97,21 @@ impl Page {
         self.text.truncate(length);
         self.pieces.retain(|(_, range)| range.end <= length);
     }
+}
+
+/// JSON may hold DEL and the C1 controls as they are, but a terminal obeys them.
+pub(crate) fn escape_json_controls(json: String) -> String {
+    if memchr::memchr2(0x7f, 0xc2, json.as_bytes()).is_none() {
+        return json;
+    }
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character {
+            '\u{7f}'..='\u{9f}' => escaped.push_str(&format!("\\u{:04x}", character as u32)),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
 }
 
 /// `1 read`, `2 reads`.

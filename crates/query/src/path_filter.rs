@@ -56,7 +56,10 @@ impl PathFilter {
     }
 
     pub(crate) fn admits(&self, snapshot: &Snapshot, file: FileId) -> bool {
-        let path = snapshot.path(file);
+        self.admits_path(snapshot.path(file))
+    }
+
+    pub(crate) fn admits_path(&self, path: &str) -> bool {
         match self {
             Self::Everything => true,
             Self::Under(top) => {

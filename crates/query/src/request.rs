@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crowfly_facts::Role;
 use serde_json::Value;
 
-use crate::{DEFAULT_TOKENS, Error, Page};
+use crate::{DEFAULT_TOKENS, EXPLORE_TOKENS, Error, Page};
 
 /// The furthest that calls are followed.
 pub const MAX_DEPTH: u32 = 10;
@@ -47,6 +47,27 @@ pub enum Question {
         /// Which way to go.
         direction: Direction,
     },
+    /// How does one symbol reach another?
+    Paths {
+        /// Selectors of where the paths start.
+        symbol: String,
+        /// Selectors of where they end.
+        to: String,
+    },
+    /// How does this work?
+    Explore {
+        /// Words, names, a message or a URL; nothing for a map of the project.
+        query: String,
+    },
+    /// What does my change break?
+    Impact {
+        /// The revision whose merge base with `HEAD` is compared, instead of `HEAD`.
+        base: Option<String>,
+        /// Whether the answer is just the paths of the tests.
+        only_tests: bool,
+    },
+    /// Which symbols does nothing use? No tool asks this.
+    Unused,
 }
 
 /// The form of an answer.
@@ -56,6 +77,17 @@ pub enum Format {
     Text,
     /// One object, for a program.
     Json,
+    /// For questions about calls, a diagram of them. It has no budget.
+    Diagram(Diagram),
+}
+
+/// A language for diagrams.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Diagram {
+    /// A Mermaid flowchart.
+    Mermaid,
+    /// A Graphviz graph.
+    Dot,
 }
 
 /// What comes back.
@@ -65,6 +97,14 @@ pub struct Answer {
     pub page: Page,
     /// Whether anything matched.
     pub found: bool,
+    /// What was not searched, where the page is for a program and has no place to say it.
+    pub caveats: Page,
+}
+
+impl Answer {
+    pub(crate) fn new(page: Page, found: bool) -> Self {
+        Self { page, found, caveats: Page::default() }
+    }
 }
 
 /// One part of the answer about a symbol.
@@ -158,8 +198,16 @@ impl Question {
     pub fn tool(&self) -> &'static str {
         match self {
             Self::Symbol { .. } => "query_symbol",
-            Self::Callers { .. } => "graph_callers",
+            Self::Callers { .. } | Self::Paths { .. } => "graph_callers",
+            Self::Explore { .. } => "explore_code",
+            Self::Impact { .. } => "change_impact",
+            Self::Unused => "unused",
         }
+    }
+
+    /// The budget of its answer unless one is given.
+    pub fn default_tokens(&self) -> usize {
+        if matches!(self, Self::Explore { .. }) { EXPLORE_TOKENS } else { DEFAULT_TOKENS }
     }
 }
 
@@ -167,11 +215,11 @@ impl Request {
     /// A question with every option at its default.
     pub fn new(question: Question) -> Self {
         Self {
+            max_tokens: Some(question.default_tokens()),
             question,
             path: None,
             root: None,
             offset: 0,
-            max_tokens: Some(DEFAULT_TOKENS),
             format: Format::Text,
         }
     }
@@ -195,11 +243,24 @@ impl Request {
                 arguments
                     .extend((*direction != Direction::Both).then(|| ("direction", direction.label().into())));
             }
+            Question::Paths { symbol, to } => {
+                arguments.extend([("symbol", symbol.as_str().into()), ("to", to.as_str().into())])
+            }
+            Question::Explore { query } => {
+                arguments.extend((!query.is_empty()).then(|| ("query", query.as_str().into())))
+            }
+            Question::Impact { base, .. } => {
+                arguments.extend(base.as_deref().map(|base| ("base", base.into())))
+            }
+            Question::Unused => {}
         }
         arguments.extend(self.path.as_deref().map(|path| ("path", path.into())));
         arguments.extend((self.offset > 0).then(|| ("offset", self.offset.into())));
-        arguments
-            .extend(self.max_tokens.filter(|&it| it != DEFAULT_TOKENS).map(|it| ("max_tokens", it.into())));
+        arguments.extend(
+            self.max_tokens
+                .filter(|&it| it != self.question.default_tokens())
+                .map(|it| ("max_tokens", it.into())),
+        );
         arguments.extend(self.root.as_deref().map(|root| ("root", root.into())));
         arguments
     }

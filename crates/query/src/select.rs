@@ -1,12 +1,14 @@
 //! From a selector to what it means in a project.
 
 use crowfly_facts::{Flags, KeyKind, Kind, Role};
-use crowfly_resolve::{FileId, Project, Symbol};
+use crowfly_resolve::{FileId, Project, Resolver, Symbol};
 use rustc_hash::FxHashSet;
 
 use crate::inquiry::Inquiry;
 use crate::path_filter::relative;
+use crate::routes;
 use crate::selector::{line_and_column, name_parts, path_splits};
+use crate::view::View;
 
 /// What a selector means.
 pub(crate) enum Selected {
@@ -34,6 +36,13 @@ pub(crate) fn select(inquiry: &Inquiry<'_>, selector: &str, wanted: Wanted) -> S
             }
             None => by_name(inquiry, &name_parts(rest), Some(&files)),
         },
+        None if selector
+            .split_whitespace()
+            .last()
+            .is_some_and(|it| it.starts_with('/') || it.contains("://")) =>
+        {
+            routes::matching(inquiry, selector).iter().filter_map(|route| route.handler).collect()
+        }
         None => by_name(inquiry, &name_parts(selector), None),
     };
     let mut seen = FxHashSet::default();
@@ -44,8 +53,13 @@ pub(crate) fn select(inquiry: &Inquiry<'_>, selector: &str, wanted: Wanted) -> S
 
 /// The place that stands for the whole symbol.
 pub(crate) fn identity(inquiry: &Inquiry<'_>, symbol: Symbol) -> Symbol {
-    let written = inquiry.view.definition(symbol).stands_for.map_or(symbol, |id| Symbol { id, ..symbol });
-    inquiry.resolver.places(written).into_iter().find(|&it| inquiry.view.is_ours(it)).unwrap_or(written)
+    written(inquiry.view, &inquiry.resolver, symbol)
+}
+
+/// The same, with any resolver.
+pub(crate) fn written(view: &View<'_>, resolver: &Resolver<'_>, symbol: Symbol) -> Symbol {
+    let written = view.definition(symbol).stands_for.map_or(symbol, |id| Symbol { id, ..symbol });
+    resolver.places(written).into_iter().find(|&it| view.is_ours(it)).unwrap_or(written)
 }
 
 /// The files that a selector starts with, by their whole path or else its end, and the rest of it.
@@ -111,6 +125,17 @@ fn at_line(
 fn by_name(inquiry: &Inquiry<'_>, parts: &[String], files: Option<&[FileId]>) -> Vec<Symbol> {
     let Some((name, owners)) = parts.split_last() else { return Vec::new() };
     let mut named = defined_as(inquiry, name);
+    if owners.last() == Some(name) {
+        // Answers name a constructor as the source spells it, which is not always how it is filed.
+        let members = |class: &Symbol| {
+            let (file, facts) = (class.file, inquiry.view.facts(class.file));
+            let all = facts[class.id].members.map_or(&[][..], |scope| facts.definitions_in(scope));
+            let constructors =
+                all.iter().filter(move |&&id| facts[id].kind == Kind::Constructor && facts.is_symbol(id));
+            constructors.map(move |&id| Symbol { file, id })
+        };
+        named.extend(named.iter().flat_map(members).collect::<Vec<_>>());
+    }
     named.retain(|symbol| files.is_none_or(|files| files.contains(&symbol.file)));
     if owners.is_empty() {
         // Where constructors bear the name of their class, the name alone means the class.

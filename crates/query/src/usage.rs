@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use crowfly_facts::{Expr, FileFacts, Flags, Kind, Reference, Role};
+use crowfly_facts::{Expr, FileFacts, Kind, Reference, Role};
 use crowfly_resolve::{Certainty, FileId, Resolution, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -54,7 +54,7 @@ pub(crate) struct Usage {
 pub(crate) struct Search<'i, 'a> {
     inquiry: &'i Inquiry<'a>,
     reach: Reach,
-    hits: FxHashMap<(String, bool), Vec<Hit<'a>>>,
+    hits: FxHashMap<(String, Reach), Vec<Hit<'a>>>,
 }
 
 impl<'i, 'a> Search<'i, 'a> {
@@ -62,25 +62,29 @@ impl<'i, 'a> Search<'i, 'a> {
         Self { inquiry, reach, hits: FxHashMap::default() }
     }
 
-    pub(crate) fn usage(&mut self, symbols: &[Symbol]) -> Usage {
+    /// Searches for the words of many symbols in one pass over the files, which is quicker than one by one.
+    pub(crate) fn prepare(&mut self, symbols: &[Symbol]) -> BTreeSet<(String, Reach)> {
         let inquiry = self.inquiry;
-        let subjects = Subjects::new(inquiry, symbols);
-        let names: BTreeSet<&str> = symbols.iter().map(|&symbol| spelled_name(inquiry, symbol)).collect();
-        let mut words: BTreeSet<String> =
-            symbols.iter().flat_map(|&it| inquiry.resolver.spellings(it)).collect();
-        words.extend(names.iter().map(|&name| name.to_owned()));
+        let names: BTreeSet<&str> = symbols.iter().map(|&symbol| inquiry.view.spelled_name(symbol)).collect();
+        let spellings = symbols.iter().flat_map(|&it| inquiry.resolver.spellings(it));
+        // Only a subject's own name is accounted for in full. Its other spellings add references.
+        let others =
+            spellings.filter(|word| !names.contains(word.as_str())).map(|word| (word, Reach::References));
+        let words: BTreeSet<_> =
+            names.iter().map(|&name| (name.to_owned(), self.reach)).chain(others).collect();
+        let missing: Vec<_> = words.iter().filter(|word| !self.hits.contains_key(*word)).cloned().collect();
+        let found = hits::find(inquiry, &missing);
+        self.hits.extend(missing.into_iter().zip(found));
+        words
+    }
+
+    pub(crate) fn usage(&mut self, symbols: &[Symbol]) -> Usage {
+        let subjects = Subjects::new(self.inquiry, symbols);
         let mut usage = Usage { exact: vec![Vec::new(); symbols.len()], ..Usage::default() };
-        for word in words {
-            // Only a subject's own name is accounted for in full. Its other spellings add references.
-            let is_own = self.reach == Reach::Everything && names.contains(word.as_str());
-            let reach = if is_own { Reach::Everything } else { Reach::References };
-            let hits = self
-                .hits
-                .entry((word, is_own))
-                .or_insert_with_key(|(word, _)| hits::find(inquiry, word, reach));
-            for hit in hits.iter() {
-                subjects.judge(hit, is_own, &mut usage);
-            }
+        for word in self.prepare(symbols) {
+            self.hits[&word]
+                .iter()
+                .for_each(|hit| subjects.judge(hit, word.1 == Reach::Everything, &mut usage));
         }
         for uses in usage.exact.iter_mut().chain([&mut usage.possible]) {
             uses.sort_by_key(|it| it.site);
@@ -88,17 +92,6 @@ impl<'i, 'a> Search<'i, 'a> {
         usage.mentions.sort_unstable_by_key(|&(site, kind)| (kind, site));
         usage
     }
-}
-
-/// The word at the symbol's name token, which for a constructor may not be the name it is filed under.
-pub(crate) fn spelled_name<'a>(inquiry: &Inquiry<'a>, symbol: Symbol) -> &'a str {
-    let (name, definition) = (inquiry.view.name(symbol), inquiry.view.definition(symbol));
-    let text = &inquiry.view.source(symbol.file).text;
-    let token = text.get(definition.offset as usize..).unwrap_or_default();
-    if definition.kind != Kind::Constructor || definition.flags.contains(Flags::UNSPELLED) {
-        return name;
-    }
-    token.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '$').next().unwrap_or(name)
 }
 
 /// Whether the receiver's own type chooses what runs. `super.save()` and an import name it outright.

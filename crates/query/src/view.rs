@@ -1,10 +1,12 @@
 //! A snapshot as one question sees it.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use crowfly_facts::{Definition, Expr, FileFacts};
+use crowfly_facts::{Definition, Expr, FileFacts, Flags, Kind, Reference};
 use crowfly_index::Snapshot;
+use crowfly_languages::{Tier, language_of};
 use crowfly_resolve::{FileId, Project, Resolver, Symbol};
 use serde::Serialize;
 
@@ -59,6 +61,32 @@ impl<'s> View<'s> {
 
     pub(crate) fn name(&self, symbol: Symbol) -> &'s str {
         &self.facts(symbol.file)[self.definition(symbol).name]
+    }
+
+    /// The word at the symbol's name token, which for a constructor may not be the name it is filed under.
+    pub(crate) fn spelled_name(&self, symbol: Symbol) -> &str {
+        let (name, definition) = (self.name(symbol), self.definition(symbol));
+        if definition.kind != Kind::Constructor || definition.flags.contains(Flags::UNSPELLED) {
+            return name;
+        }
+        let token = self.source(symbol.file).text.get(definition.offset as usize..).unwrap_or_default();
+        token.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '$').next().unwrap_or(name)
+    }
+
+    /// The references that start within some bytes of a file.
+    pub(crate) fn references_in(&self, file: FileId, bytes: Range<usize>) -> &'s [Reference] {
+        let all = &self.facts(file).references;
+        let from = &all[all.partition_point(|it| (it.offset as usize) < bytes.start)..];
+        &from[..from.partition_point(|it| (it.offset as usize) < bytes.end)]
+    }
+
+    pub(crate) fn source_files(&self) -> impl Iterator<Item = FileId> {
+        self.snapshot.files().filter(|&file| self.snapshot.language(file).is_some())
+    }
+
+    /// Whether the file's language has no proven uses, so that possible ones are the best there are.
+    pub(crate) fn is_outline(&self, file: FileId) -> bool {
+        language_of(self.path(file)).is_some_and(|(_, language)| language.tier == Tier::Outline)
     }
 
     /// Whether the symbol belongs to the tree and not to a prelude.

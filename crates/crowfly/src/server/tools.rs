@@ -1,7 +1,7 @@
 //! What the model is told of the server and its tools. Every byte is paid for in every session.
 
 use anyhow::Result;
-use crowfly_query::{DEFAULT_TOKENS, Direction, Question, Request, Shown};
+use crowfly_query::{DEFAULT_TOKENS, Direction, EXPLORE_TOKENS, Question, Request, Shown};
 use rmcp::model::{JsonObject, MetaObject, ToolAnnotations};
 use serde_json::{Value, json};
 
@@ -9,12 +9,13 @@ use super::arguments::Arguments;
 
 /// Some clients show only the first 250 characters, so the first paragraph stands alone.
 pub(super) const INSTRUCTIONS: &str = "\
-To find where code is defined, used or called, call query_symbol or graph_callers before grep or reading files. \
-One call lists every use, resolved by imports and types, without same-named strangers. Always current; no setup.
+Before grep or reading files: query_symbol finds where a name is defined and used, explore_code how something works, \
+graph_callers the call chains, change_impact what your edit breaks. Resolved by imports and types. Always current.
 
-An answer accounts for every whole-word hit of the name, so there is no need to grep afterwards. Exact references \
-are proven; check only those marked possible. Any name or path:line in an answer works as symbol. Use grep for \
-free text.";
+An answer from query_symbol accounts for every whole-word hit of the name, so there is no need to grep afterwards. \
+Exact references are proven; check only those marked possible. Source in an answer is verbatim and numbered: edit from \
+it without reading the file again. Any name or path:line in an answer works as symbol. After editing, change_impact \
+lists the uses left dangling and the tests to run. Use grep for free text.";
 
 pub(super) struct Tool {
     pub(super) name: &'static str,
@@ -27,7 +28,7 @@ pub(super) struct Tool {
     question: fn(&Arguments<'_>) -> Result<Question>,
 }
 
-pub(super) const TOOLS: [Tool; 2] = [
+pub(super) const TOOLS: [Tool; 4] = [
     Tool {
         name: "query_symbol",
         description: "Find references, usages and the definition of a function, class, field or variable: its source, \
@@ -62,11 +63,16 @@ pub(super) const TOOLS: [Tool; 2] = [
                 "symbol": {"type": "string", "description": "As in query_symbol; or give file and line"},
                 "file": {"type": "string"},
                 "line": {"type": "integer"},
+                "to": {"type": "string", "description": "Give the call paths from symbol to this one"},
                 "depth": {"type": "integer", "default": 1},
                 "direction": {"type": "string", "enum": Direction::ALL.map(Direction::label)},
             })
         },
         question: |arguments| {
+            if let Some(to) = arguments.text("to")? {
+                let symbol = arguments.text("from")?.map_or_else(|| arguments.selector(), Ok)?;
+                return Ok(Question::Paths { symbol, to });
+            }
             Ok(Question::Callers {
                 symbol: arguments.selector()?,
                 depth: arguments.number("depth")?.unwrap_or(1),
@@ -74,17 +80,48 @@ pub(super) const TOOLS: [Tool; 2] = [
             })
         },
     },
+    Tool {
+        name: "explore_code",
+        description: "Search code by meaning: how does X work, where is Y handled, where does this error come from. \
+            Gives the few symbols that matter as numbered source, and the calls between them. Prefer to grep and \
+            reading files when you have no exact name. Example: query=\"how are refunds rounded\". Then query_symbol \
+            for all uses.",
+        always_load: true,
+        required: &[],
+        parameters: || {
+            json!({
+                "query": {"type": "string", "description": "Words, names, an error message or GET /a/url; none for a project map"},
+                "max_tokens": {"type": "integer", "default": EXPLORE_TOKENS},
+            })
+        },
+        question: |arguments| {
+            let query =
+                arguments.text("query")?.or(arguments.text("question")?).or(arguments.text("symbol")?);
+            Ok(Question::Explore { query: query.unwrap_or_default() })
+        },
+    },
+    Tool {
+        name: "change_impact",
+        description: "Impact, blast radius of the git diff: changed symbols, their users, uses left dangling by a rename \
+            or removal, and the tests to run. Prefer to grep after editing and in review. Example: base=\"main\". Then \
+            query_symbol for any listed.",
+        always_load: false,
+        required: &[],
+        parameters: || json!({"base": {"type": "string", "description": "Branch or commit; none for uncommitted work"}}),
+        question: |arguments| Ok(Question::Impact { base: arguments.text("base")?, only_tests: false }),
+    },
 ];
 
 impl Tool {
     pub(super) fn describe(&self, deferred: bool) -> rmcp::model::Tool {
         let mut properties = object((self.parameters)());
-        properties.extend(object(json!({
+        let shared = object(json!({
             "path": {"type": "string", "description": "Only this folder or glob"},
             "offset": {"type": "integer"},
             "max_tokens": {"type": "integer", "default": DEFAULT_TOKENS},
             "root": {"type": "string", "description": "Another git worktree"},
-        })));
+        }));
+        shared.into_iter().for_each(|(name, schema)| _ = properties.entry(name).or_insert(schema));
         let mut schema = object(json!({"type": "object", "properties": properties}));
         if !self.required.is_empty() {
             schema.insert("required".to_owned(), self.required.into());
@@ -98,14 +135,13 @@ impl Tool {
     }
 
     pub(super) fn request(&self, arguments: &Arguments<'_>) -> Result<Request> {
+        let request = Request::new((self.question)(arguments)?);
         Ok(Request {
             path: arguments.text("path")?,
             root: arguments.text("root")?,
             offset: arguments.number("offset")?.unwrap_or(0) as usize,
-            max_tokens: Some(
-                arguments.number("max_tokens")?.map_or(DEFAULT_TOKENS, |tokens| tokens as usize),
-            ),
-            ..Request::new((self.question)(arguments)?)
+            max_tokens: arguments.number("max_tokens")?.map(|tokens| tokens as usize).or(request.max_tokens),
+            ..request
         })
     }
 }

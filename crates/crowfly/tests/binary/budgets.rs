@@ -18,11 +18,15 @@ fn popular(files: usize) -> Project {
 }
 
 /// The tool and arguments of an answer's `Next:` line.
-fn next_call(answer: &str) -> Option<(String, Value)> {
-    let (tool, arguments) = answer.lines().find_map(|line| line.strip_prefix("Next: "))?.split_once('(')?;
-    let pairs = arguments.strip_suffix(')')?.split(", ").map(|pair| pair.split_once('=').unwrap());
-    let arguments: Map<_, _> =
-        pairs.map(|(name, value)| (name.to_owned(), serde_json::from_str(value).unwrap())).collect();
+pub(crate) fn next_call(answer: &str) -> Option<(String, Value)> {
+    let (tool, mut rest) = answer.lines().find_map(|line| line.strip_prefix("Next: "))?.split_once('(')?;
+    let mut arguments = Map::new();
+    rest = rest.strip_suffix(')').unwrap();
+    while let Some((name, text)) = rest.split_once('=') {
+        let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+        arguments.insert(name.trim_start_matches(", ").to_owned(), values.next().unwrap().unwrap());
+        rest = &text[values.byte_offset()..];
+    }
     Some((tool.to_owned(), arguments.into()))
 }
 

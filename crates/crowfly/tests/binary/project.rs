@@ -38,6 +38,18 @@ impl Project {
         fs::write(path, content).unwrap();
     }
 
+    /// Replaces every `old` in a file, which must have one.
+    pub(crate) fn replace(&self, path: &str, old: &str, new: &str) {
+        let text = fs::read_to_string(self.root.join(path)).unwrap();
+        assert!(text.contains(old), "{path} has no {old}");
+        self.write(path, text.replace(old, new));
+    }
+
+    pub(crate) fn commit(&self) {
+        self.run_git(&["add", "--all"]);
+        self.run_git(&["commit", "--quiet", "--message", "Change"]);
+    }
+
     /// The binary with a home and a cache of its own, and none of the environment.
     pub(crate) fn bare_command(&self) -> Command {
         self.isolated(env!("CARGO_BIN_EXE_crowfly"))

@@ -86,13 +86,13 @@ fn the_server_costs_little_context() {
     let mut client = Client::start(&project, &[]);
     let list = client.request("tools/list", json!({}))["result"].take();
     let tools = items(&list["tools"]);
-    // Four tools have 4,000 bytes, and the two with the most parameters are here.
-    assert!(list.to_string().len() <= 2200, "{} bytes", list.to_string().len());
+    assert!(tools.len() == 4 && list.to_string().len() <= 4000, "{} bytes", list.to_string().len());
     assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
     let instructions = client.greeting["instructions"].as_str().unwrap();
     assert!(instructions.len() <= 1200 && instructions.find("\n\n").unwrap() <= 250);
 
-    assert_eq!(tools[0]["_meta"]["anthropic/alwaysLoad"], true);
+    let loaded = tools.iter().filter(|tool| tool["_meta"]["anthropic/alwaysLoad"] == true);
+    assert_eq!(Vec::from_iter(loaded.map(|tool| &tool["name"])), ["query_symbol", "explore_code"]);
     let deferred = Client::start(&project, &["--deferred"]).request("tools/list", json!({}));
     assert!(!deferred.to_string().contains("alwaysLoad"));
 }

@@ -1,12 +1,17 @@
 //! Who calls it, and what does it call?
 
+pub(crate) mod between;
+mod diagram;
+pub(crate) mod open_ends;
+mod paths;
 mod text;
-mod walk;
+pub(crate) mod walk;
 
 use std::cell::OnceCell;
 
-use crowfly_facts::Flags;
+use crowfly_facts::{Flags, Kind, Role};
 use crowfly_resolve::Symbol;
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use self::walk::{Edge, Link, LooseEnds, Walk};
@@ -14,6 +19,7 @@ use crate::hits::Reach;
 use crate::inquiry::Inquiry;
 use crate::outline::{describe, window};
 use crate::page::Page;
+use crate::routes::{self, Route};
 use crate::select::{Selected, Wanted, select};
 use crate::suggest::{self, Unknown};
 use crate::usage::Search;
@@ -31,6 +37,8 @@ struct Graph<'a> {
     callees: Walk,
     /// Of the symbol itself, not of those further away.
     loose_ends: LooseEnds<'a>,
+    /// The routes of the symbol and of its proven callers.
+    routes: Vec<Route>,
 }
 
 enum Part<'t> {
@@ -46,20 +54,10 @@ pub(crate) fn answer(
     direction: Direction,
 ) -> Result<Answer, Error> {
     let depth = depth.clamp(1, MAX_DEPTH);
-    let walks_all = inquiry.request.format == Format::Json || inquiry.budget.0.is_none();
+    let walks_all = inquiry.request.format != Format::Text || inquiry.budget.0.is_none();
     let mut parts = Vec::new();
     for selector in selector::split(selectors)? {
-        let mut symbols = match select(inquiry, selector, Wanted::Function) {
-            Selected::Symbols(symbols) => symbols,
-            Selected::Files(files) => {
-                let all = files.iter().flat_map(|&file| crate::outline::symbols_of(inquiry.view, file));
-                all.map(|(symbol, _)| symbol).filter(|&it| walk::has_calls(inquiry, it)).collect()
-            }
-            Selected::Nothing => Vec::new(),
-        };
-        if symbols.iter().any(|&it| walk::has_calls(inquiry, it)) {
-            symbols.retain(|&it| walk::has_calls(inquiry, it) || inquiry.view.definition(it).kind.is_class());
-        }
+        let symbols = subjects(inquiry, selector);
         match symbols.len() {
             0 => parts.push(Part::Unknown(Unknown::new(inquiry, selector))),
             count if count <= MOST_WALKED || walks_all => parts.extend(symbols.into_iter().map(Part::Symbol)),
@@ -69,7 +67,22 @@ pub(crate) fn answer(
     let graph = |symbol| Graph::new(inquiry, symbol, depth, direction);
     let page = match inquiry.request.format {
         Format::Json => json_page(inquiry, &parts, graph),
-        Format::Text => inquiry.compose(&parts, |part, budget| match part {
+        Format::Diagram(syntax) if parts.iter().all(|part| matches!(part, Part::Symbol(_))) => {
+            let symbols: Vec<Symbol> = parts
+                .iter()
+                .filter_map(|it| if let Part::Symbol(it) = it { Some(*it) } else { None })
+                .collect();
+            let graphs: Vec<Graph<'_>> = symbols.iter().map(|&symbol| graph(symbol)).collect();
+            let edges = graphs.iter().flat_map(|it| {
+                it.callers
+                    .edges
+                    .iter()
+                    .map(|edge| (edge, false))
+                    .chain(it.callees.edges.iter().map(|edge| (edge, true)))
+            });
+            diagram::page(inquiry, syntax, &symbols, edges)
+        }
+        Format::Text | Format::Diagram(_) => inquiry.compose(&parts, |part, budget| match part {
             Part::Symbol(symbol) => text::page(inquiry, &graph(*symbol), budget),
             Part::Choice(selector, symbols) => {
                 text::choice(inquiry, selector, symbols, (depth, direction), budget)
@@ -77,21 +90,49 @@ pub(crate) fn answer(
             Part::Unknown(unknown) => unknown.page(),
         }),
     };
-    Ok(Answer { page, found: parts.iter().any(|part| !matches!(part, Part::Unknown(_))) })
+    Ok(Answer::new(page, parts.iter().any(|part| !matches!(part, Part::Unknown(_)))))
+}
+
+/// What a selector means where calls are asked about: functions before their namesakes, and all of a file's.
+fn subjects(inquiry: &Inquiry<'_>, selector: &str) -> Vec<Symbol> {
+    let mut symbols = match select(inquiry, selector, Wanted::Function) {
+        Selected::Symbols(symbols) => symbols,
+        Selected::Files(files) => {
+            let all = files.iter().flat_map(|&file| crate::outline::symbols_of(inquiry.view, file));
+            all.map(|(symbol, _)| symbol).filter(|&it| walk::has_calls(inquiry, it)).collect()
+        }
+        Selected::Nothing => Vec::new(),
+    };
+    if symbols.iter().any(|&it| walk::has_calls(inquiry, it)) {
+        symbols.retain(|&it| walk::has_calls(inquiry, it) || inquiry.view.definition(it).kind.is_class());
+    }
+    symbols
 }
 
 /// Why a symbol may run although nothing names it; empty if there is no such reason.
 pub(crate) fn implicit_note(inquiry: &Inquiry<'_>, symbol: Symbol) -> &'static str {
-    let (view, resolver) = (inquiry.view, &inquiry.resolver);
-    let has = |flag| resolver.places(symbol).iter().any(|&it| view.definition(it).flags.contains(flag));
+    let (view, resolver, definition) = (inquiry.view, &inquiry.resolver, inquiry.view.definition(symbol));
+    let has = |flags| resolver.places(symbol).iter().any(|&it| view.definition(it).flags.intersects(flags));
     if has(Flags::TEST) {
-        " It is a test, which the test runner calls."
-    } else if has(Flags::CALLED_IMPLICITLY) {
-        " The language or a framework calls it without naming it."
-    } else if view.is_callable(symbol)
-        && (resolver.has_foreign_base(symbol)
-            || resolver.overridden(symbol).iter().any(|&it| !view.is_ours(it)))
-    {
+        return " It is a test, which the test runner calls.";
+    }
+    if has(Flags::CALLED_IMPLICITLY) {
+        return " The language or a framework calls it without naming it.";
+    }
+    if !view.is_callable(symbol) || has(Flags::PRIVATE) {
+        return "";
+    }
+    let (overridden, has_foreign_base) = (resolver.overridden(symbol), resolver.has_foreign_base(symbol));
+    let says_so = || {
+        let head = view.source(symbol.file).slice(definition.span.start as usize..definition.offset as usize);
+        head.split(|it: char| !it.is_alphanumeric() && it != '_')
+            .any(|it| it.eq_ignore_ascii_case("override"))
+    };
+    let overrides_library = overridden.iter().any(|&it| !view.is_ours(it))
+        || has_foreign_base && overridden.is_empty() && says_so();
+    if overrides_library && definition.kind != Kind::Constructor {
+        " It overrides a method of a library, which calls it."
+    } else if has_foreign_base {
         " Its type inherits from a library, which may call it."
     } else {
         ""
@@ -110,7 +151,12 @@ impl<'a> Graph<'a> {
                 1 => walk::callees(inquiry, near, depth, &mut loose_ends),
                 _ => walk::callees(inquiry, near, depth, &mut LooseEnds::default()),
             });
-        Self { symbol, depth, direction, callers, callees, loose_ends }
+        let routes = if direction == Direction::Callees {
+            Vec::new()
+        } else {
+            routes(inquiry, &mut search, symbol, &callers)
+        };
+        Self { symbol, depth, direction, callers, callees, loose_ends, routes }
     }
 
     /// The items are the callers, then the callees.
@@ -129,6 +175,20 @@ impl<'a> Graph<'a> {
             ),
         )
     }
+}
+
+fn routes(inquiry: &Inquiry<'_>, search: &mut Search<'_, '_>, symbol: Symbol, callers: &Walk) -> Vec<Route> {
+    let proven = callers.edges.iter().filter(|edge| edge.link != Link::Possible);
+    let handlers: FxHashSet<Symbol> = proven.clone().filter_map(|edge| edge.far).chain([symbol]).collect();
+    // A class that handles a route is passed on, which is no call of it.
+    let usage = search.usage(&[symbol]);
+    let users = usage.exact[0]
+        .iter()
+        .chain(&usage.possible)
+        .filter(|it| it.role == Role::Read)
+        .map(|it| it.site.file);
+    let files = proven.map(|edge| edge.site.file).chain(users).chain([symbol.file]).collect();
+    routes::of_handlers(inquiry, &handlers, &files)
 }
 
 fn json_page<'a>(inquiry: &Inquiry<'a>, parts: &[Part<'_>], graph: impl Fn(Symbol) -> Graph<'a>) -> Page {
@@ -150,6 +210,7 @@ fn json_page<'a>(inquiry: &Inquiry<'a>, parts: &[Part<'_>], graph: impl Fn(Symbo
                 let mut value = describe(inquiry, *symbol);
                 value["callers"] = callers.iter().map(|edge| json_edge(inquiry, edge)).collect();
                 value["callees"] = callees.iter().map(|edge| json_edge(inquiry, edge)).collect();
+                value["routes"] = graph.routes.iter().take(count.max(1)).map(|it| it.json(inquiry)).collect();
                 value["stopped_at_depth"] =
                     graph.callers.stopped.or(graph.callees.stopped).map(|it| it.0).into();
                 listed.push(value);
@@ -159,7 +220,7 @@ fn json_page<'a>(inquiry: &Inquiry<'a>, parts: &[Part<'_>], graph: impl Fn(Symbo
             }
         }
         let unknown = suggest::json(unknown.iter().copied());
-        Page::of_json(&json!({"symbols": listed, "unknown": unknown, "next_offset": cursor.next_offset()}))
+        inquiry.json_page(json!({"symbols": listed, "unknown": unknown, "next_offset": cursor.next_offset()}))
     })
 }
 
@@ -172,7 +233,7 @@ fn json_edge(inquiry: &Inquiry<'_>, edge: &Edge) -> Value {
     value["definition"] = json!(edge.far.map(|far| view.place_of(far)));
     value["depth"] = edge.depth.into();
     value["role"] = edge.role.label().into();
-    value["resolution"] = if edge.link == Link::Exact { "exact" } else { "possible" }.into();
+    value["resolution"] = edge.link.label().into();
     if let Link::Via(via) = edge.link {
         value["via"] = resolver.qualified_name(via).into();
     }

@@ -56,6 +56,11 @@ fn render(inquiry: &Inquiry<'_>, graph: &Graph<'_>, selector: &str, plan: Plan, 
     page.line(Style::Plain, signature(inquiry.view, graph.symbol));
     if graph.direction != Direction::Callees {
         page.end_line();
+        let most = if inquiry.budget.0.is_some() { MOST_NAMES.min(count.max(2)) } else { usize::MAX };
+        graph.routes.iter().take(most).for_each(|route| route.put(inquiry, page.plain("route ")));
+        if graph.routes.len() > most {
+            page.line(Style::Note, format!("and {} more routes", graph.routes.len() - most));
+        }
         put_callers(inquiry, graph, callers, plan, &mut page);
     }
     if graph.direction != Direction::Callers {

@@ -13,15 +13,22 @@ use crate::usage::{Search, Site, Use, is_dispatched};
 /// The most symbols that a walk expands.
 const MOST_EXPANDED: usize = 200;
 /// A call with more candidates than this says nothing about any of them.
-const MOST_CANDIDATES: usize = 3;
+pub(super) const MOST_CANDIDATES: usize = 3;
 
 /// How sure it is that a call joins two symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Link {
+pub(crate) enum Link {
     Exact,
     /// The call names this member, which the callee overrides.
     Via(Symbol),
     Possible,
+}
+
+impl Link {
+    /// Its resolution in JSON.
+    pub(crate) fn label(self) -> &'static str {
+        if self == Self::Exact { "exact" } else { "possible" }
+    }
 }
 
 /// One call, or one use that may lead to a call.
@@ -120,9 +127,11 @@ pub(super) fn callees<'a>(
     let view = inquiry.view;
     let mut edges = Vec::new();
     for place in inquiry.resolver.places(near).into_iter().filter(|&it| view.is_ours(it)) {
-        let (facts, span) = (view.facts(place.file), view.definition(place).span);
-        let inside = &facts.references[facts.references.partition_point(|it| it.offset < span.start)..];
-        for reference in inside.iter().take_while(|it| it.offset < span.end) {
+        let definition = view.definition(place);
+        for reference in view.references_in(place.file, definition.span.range()) {
+            // A library's annotation or decorator says something about the symbol; the symbol does not call it.
+            let loose =
+                if reference.offset < definition.offset { &mut LooseEnds::default() } else { &mut *loose };
             let site = Site { file: place.file, offset: reference.offset };
             let targets = targets(inquiry, site, reference, loose).into_iter();
             let edge = |(far, link)| Edge { depth, link, site, role: reference.role, near, far: Some(far) };

@@ -44,7 +44,7 @@ pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) 
         let file =
             |it: &&Outline| cursor.take(it.len()).map(|(offset, count)| it.json(inquiry, offset, count));
         let files: Vec<Value> = outlines.iter().filter_map(file).collect();
-        Page::of_json(&json!({
+        inquiry.json_page(json!({
             "symbols": listed,
             "files": files,
             "unknown": suggest::json(unknown.iter().copied()),

@@ -43,7 +43,7 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, selectors: &str, shown: Option<Shown
     }
     let page = match inquiry.request.format {
         Format::Json => json::page(inquiry, &parts, shown),
-        Format::Text => inquiry.compose(&parts, |part, budget| match part {
+        _ => inquiry.compose(&parts, |part, budget| match part {
             Part::Symbols { symbols, .. } if shown == Some(Shown::Definition) && symbols.len() == 1 => {
                 definition::whole(inquiry, symbols[0], budget)
             }
@@ -52,7 +52,7 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, selectors: &str, shown: Option<Shown
             Part::Unknown(unknown) => unknown.page(),
         }),
     };
-    Ok(Answer { page, found: parts.iter().any(|part| !matches!(part, Part::Unknown(_))) })
+    Ok(Answer::new(page, parts.iter().any(|part| !matches!(part, Part::Unknown(_)))))
 }
 
 /// A file name that more files share, such as `index.ts`, gets their paths instead of their outlines.

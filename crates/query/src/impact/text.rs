@@ -1,0 +1,188 @@
+//! The impact of a change, as text.
+
+use super::changes::{Change, How};
+use super::dangling::{Dangling, Evidence};
+use super::reach::Tests;
+use super::{Affected, Report};
+use crate::Request;
+use crate::budget::Budget;
+use crate::excerpt::{signature, title};
+use crate::listing::{self, Detail, Entry};
+use crate::outline::window;
+use crate::page::{Page, Style, counted, some_of, tally};
+
+/// How much is said of uses that may need an edit, of those of a changed body, and of unproven ones,
+/// and how many tests of a file are named.
+#[derive(Clone, Copy)]
+struct Plan {
+    urgent: Detail,
+    other: Detail,
+    possible: Detail,
+    names: usize,
+}
+
+/// From the richest to the barest.
+const PLANS: [Plan; 6] = {
+    use Detail::{Counts, Lines, Names, Numbers};
+    [
+        Plan { urgent: Lines, other: Lines, possible: Lines, names: 3 },
+        Plan { urgent: Lines, other: Lines, possible: Numbers, names: 2 },
+        Plan { urgent: Lines, other: Names, possible: Numbers, names: 1 },
+        Plan { urgent: Lines, other: Numbers, possible: Counts, names: 0 },
+        Plan { urgent: Names, other: Numbers, possible: Counts, names: 0 },
+        Plan { urgent: Numbers, other: Numbers, possible: Counts, names: 0 },
+    ]
+};
+
+pub(super) fn page(report: &Report<'_, '_>, budget: Budget) -> Page {
+    let left = report.len().saturating_sub(report.after.request.offset);
+    let mut whole = PLANS.iter().filter(|_| budget.may_fit(left / 2)).map(|&plan| render(report, plan, left));
+    let paged = || budget.longest(left, |count| render(report, PLANS[PLANS.len() - 1], count));
+    whole.find(|page| budget.fits(page)).unwrap_or_else(paged)
+}
+
+fn render(report: &Report<'_, '_>, plan: Plan, count: usize) -> Page {
+    let (after, offset, mut page) = (report.after, report.after.request.offset, Page::default());
+    let scope = after.request.path.as_ref().map(|path| format!(" in {path}")).unwrap_or_default();
+    if report.file_count == 0 {
+        page.line(
+            Style::Heading,
+            format!(
+                "Nothing{scope} differs from {}. For committed work give a base, such as HEAD~1.",
+                report.base
+            ),
+        );
+        return page;
+    }
+    let (symbols, files) = (counted(report.changes.len(), "symbol"), counted(report.file_count, "file"));
+    page.line(Style::Heading, format!("{symbols} changed in {files}{scope}, against {}", report.base));
+    window(&report.changes, offset, count)
+        .iter()
+        .for_each(|change| put_change(report, change, plan, &mut page));
+    for &file in window(&report.top_levels, offset, count) {
+        page.plain("  imports or top-level code: ").line(Style::Path, after.view.path(file));
+    }
+    if !report.other_paths.is_empty() {
+        let paths = some_of(report.other_paths.iter().map(|&it| it.to_owned()), count.min(5));
+        page.line(Style::Note, format!("  not source, so not followed: {paths}"));
+    }
+    put_dangling(report, window(&report.dangling, offset, count), plan, &mut page);
+    put_affected(report, window(&report.affected, offset, count), plan, &mut page);
+    put_tests(report, window(&report.tests, offset, count), plan, &mut page);
+    if offset.saturating_add(count) < report.len() {
+        page.line(
+            Style::Note,
+            format!("Not shown: each list after its first {}. Narrow with path.", offset + count),
+        );
+        page.next(&Request { offset: offset + count, ..after.request.clone() });
+    } else if plan.possible != Detail::Lines && report.dangling.len() + report.affected.len() > 0 {
+        page.line(Style::Note, "Not shown: some source lines. Narrow with path, or raise max_tokens.");
+    }
+    page
+}
+
+fn put_change(report: &Report<'_, '_>, change: &Change, plan: Plan, page: &mut Page) {
+    let Some((tree, symbol)) = report.latest(change) else { return };
+    title(tree, symbol, page.plain(format!("  {}: ", change.how.label())));
+    match (change.how, change.old) {
+        (How::Renamed, Some(old)) => page.plain(", was ").put(Style::Name, report.before.name(old)),
+        (How::Moved, Some(old)) => {
+            page.plain(", was in ").put(Style::Path, report.before.view.path(old.file))
+        }
+        (How::Signature, Some(_)) if plan.urgent == Detail::Lines => {
+            page.plain(": ").plain(signature(tree.view, symbol))
+        }
+        _ => page,
+    }
+    .end_line();
+}
+
+fn put_dangling(report: &Report<'_, '_>, shown: &[Dangling], plan: Plan, page: &mut Page) {
+    if report.dangling.is_empty() && report.changes.iter().any(|it| it.how <= How::Moved) {
+        page.end_line();
+        page.line(Style::Heading, "No use is left dangling.");
+    }
+    for section in shown.chunk_by(|left, right| left.evidence == right.evidence) {
+        let whole: Vec<&Dangling> =
+            report.dangling.iter().filter(|it| it.evidence == section[0].evidence).collect();
+        let names =
+            some_of(tally(whole.iter().map(|it| it.lost)).iter().map(|&(it, _)| report.before.name(it)), 3);
+        let (noun, detail) = match section[0].evidence {
+            Evidence::Exact => ("dangling use", plan.urgent),
+            Evidence::Override => ("dangling override", plan.urgent),
+            Evidence::Possible => ("possibly dangling use", plan.possible),
+            Evidence::Mention => ("dangling mention", plan.other),
+        };
+        page.end_line();
+        page.line(Style::Heading, format!("{} of {names}", counted(whole.len(), noun)));
+        let entries: Vec<Entry> =
+            section.iter().map(|it| Entry { site: it.site, role: it.role, link: None }).collect();
+        listing::put(report.after, &entries, detail, None, page);
+    }
+}
+
+fn put_affected(report: &Report<'_, '_>, shown: &[Affected], plan: Plan, page: &mut Page) {
+    let key = |it: &Affected| (it.is_exact, it.is_at_risk);
+    for section in shown.chunk_by(|left, right| key(left) == key(right)) {
+        let whole: Vec<&Affected> = report.affected.iter().filter(|it| key(it) == key(&section[0])).collect();
+        let (noun, detail) = match key(&section[0]) {
+            (true, true) => ("use", plan.urgent),
+            (true, false) => ("use", plan.other),
+            (false, _) => ("possible use", plan.possible),
+        };
+        let what = if section[0].is_at_risk { "a changed signature or target" } else { "a changed body" };
+        page.end_line();
+        page.line(Style::Heading, format!("{} of {what}", counted(whole.len(), noun)));
+        // A line of source shows what it uses; a name alone does not.
+        let is_ambiguous = detail == Detail::Names && whole.iter().any(|it| it.of != section[0].of);
+        let entry =
+            |it: &Affected| Entry { link: is_ambiguous.then_some(("->", it.of)), ..Entry::from(&it.usage) };
+        listing::put(
+            report.after,
+            &section.iter().map(entry).collect::<Vec<_>>(),
+            detail,
+            Some(crowfly_facts::Role::Call),
+            page,
+        );
+    }
+}
+
+fn put_tests(report: &Report<'_, '_>, shown: &[Tests], plan: Plan, page: &mut Page) {
+    if report.tests.is_empty() && !report.is_capped {
+        page.end_line();
+        page.line(Style::Heading, "No test is known to reach the change.");
+    }
+    for section in shown.chunk_by(|left, right| left.distance.is_possible == right.distance.is_possible) {
+        let is_possible = section[0].distance.is_possible;
+        let files =
+            counted(report.tests.iter().filter(|it| it.distance.is_possible == is_possible).count(), "file");
+        page.end_line();
+        let verb = if is_possible { "may reach" } else { "reach" };
+        page.line(Style::Heading, format!("Tests that {verb} the change, nearest first: {files}"));
+        for tests in section {
+            page.plain("  ").put(Style::Path, report.after.view.path(tests.file));
+            if plan.names > 0 && !is_possible {
+                let steps = tests.distance.steps as usize;
+                page.plain(if steps == 0 {
+                    " (changed)".to_owned()
+                } else {
+                    format!(" ({})", counted(steps, "step"))
+                });
+                let names = tests
+                    .symbols
+                    .iter()
+                    .filter(|(_, it)| !it.is_possible)
+                    .map(|&(it, _)| report.after.name(it));
+                let names = some_of(names.collect::<Vec<_>>().into_iter(), plan.names);
+                page.plain(if names.is_empty() { "" } else { ": " }).put(Style::Name, names);
+            }
+            page.end_line();
+        }
+    }
+    if report.is_capped {
+        page.line(
+            Style::Note,
+            "More tests may reach it: the search stopped early. `crowfly impact --tests` lists all.",
+        );
+    }
+}
