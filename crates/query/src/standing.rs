@@ -70,8 +70,8 @@ impl Standing {
     pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Product => "source",
-            Self::Example => "examples",
-            Self::Test => "tests",
+            Self::Example => "example",
+            Self::Test => "test",
             Self::Generated => "generated",
             Self::Vendored => "vendored",
         }
@@ -91,9 +91,13 @@ pub(crate) fn is_inline_test(view: &View<'_>, symbol: Symbol) -> bool {
 /// Whether a test runner would run the file, unlike the helpers and data beside it.
 pub(crate) fn holds_tests(view: &View<'_>, file: FileId) -> bool {
     let (facts, name) = (view.facts(file), view.path(file).rsplit('/').next().unwrap_or_default());
+    let stem = name.split('.').next().unwrap_or_default();
     let declares_by_call = || ["it", "test", "describe"].iter().any(|word| facts.find_name(word).is_some());
+    let is_program =
+        || facts.named("main").iter().any(|&id| facts[id].kind.is_function()) && !name.ends_with(".py");
+    let is_suite = || stem.ends_with("Spec") || stem.ends_with("Suite") || declares_by_call() || is_program();
     Standing::of_path(view, file) == Standing::Test
-        && (name != "conftest.py" && has_test_name(name) || declares_by_call())
+        && (name != "conftest.py" && has_test_name(name) || is_suite())
         || facts.definitions().any(|(_, it)| it.flags.contains(Flags::TEST))
 }
 

@@ -155,10 +155,12 @@ fn can_be_unused(inquiry: &Inquiry<'_>, symbol: Symbol) -> bool {
     let is_special = name == "_" || name.starts_with("__") && name.ends_with("__");
     // Whatever decorates a declaration may register it.
     let head = view.references_in(symbol.file, definition.span.start as usize..definition.offset as usize);
-    let is_decorated = definition.kind.is_class() && head.iter().any(|it| it.role == Role::Call);
+    let is_decorated = definition.kind.is_class() && head.iter().any(|it| it.role == Role::Call)
+        || view.is_outline(symbol.file) && view.head(symbol).contains('@');
     !(is_data
         || is_special
         || is_decorated
+        || view.says_override(symbol)
         || matches!(definition.kind, Kind::Constructor | Kind::Module | Kind::TypeParameter)
         || is_entry_point(inquiry, symbol)
         || Standing::of(view, symbol) == Standing::Test

@@ -95,6 +95,7 @@ fn a_rename_dangles_in_every_language() {
     for (own, declaration, user, usage) in [
         ("a.ts", "export class A { tally() {} }", "b.ts", "import { A } from './a'; new A().tally();"),
         ("A.java", "class A { void tally() {} }", "B.java", "class B { void run(A a) { a.tally(); } }"),
+        ("A.cs", "class A { public void tally() {} }", "B.cs", "class B { void Run(A a) { a.tally(); } }"),
         (
             "a.go",
             "package p\ntype A struct{}\nfunc (A) tally() {}",
@@ -114,6 +115,21 @@ fn a_rename_dangles_in_every_language() {
         let answer = project.json(&["impact"]);
         assert_eq!(listed(&answer, "dangling", "resolution"), [format!("{user}:1 exact")]);
         assert_eq!(answer["changed"][0]["change"], "renamed", "{own}");
+    }
+}
+
+#[test]
+fn renaming_only_the_prototype_or_only_the_body_leaves_callers_dangling() {
+    let c = "-- a.h --\nint tally(void);\n-- a.c --\n#include \"a.h\"\nint tally(void) { return 1; }
+-- tests/check.c --\n#include \"../a.h\"\nint main(void) { return tally(); }";
+    let cpp = "-- a.h --\nclass A { public: int tally(); };\n-- a.cc --\n#include \"a.h\"\nint A::tally() { return 1; }
+-- tests/check.cc --\n#include \"../a.h\"\nint main() { A a; return a.tally(); }";
+    for (fixture, own, user) in [(c, "a.c", "c"), (c, "a.h", "c"), (cpp, "a.cc", "cc"), (cpp, "a.h", "cc")] {
+        let project = committed(fixture);
+        project.replace(own, "tally", "count_up");
+        let dangling = listed(&project.json(&["impact"]), "dangling", "resolution");
+        assert!(dangling.contains(&format!("tests/check.{user}:2 exact")), "{own}: {dangling:?}");
+        assert_eq!(project.text(&["impact", "--tests"]), format!("tests/check.{user}\n"));
     }
 }
 

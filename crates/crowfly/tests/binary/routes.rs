@@ -217,3 +217,31 @@ fn main() {
         &[("GET /orders/7", "show", "GET /orders/{id}"), ("PUT /orders/7", "update", "PUT /orders/{id}")],
     );
 }
+
+#[test]
+fn asp_net() {
+    let fixture = r#"
+-- OrdersController.cs --
+[ApiController]
+[Route("api/[controller]")]
+public class OrdersController : ControllerBase {
+    [HttpGet("{id}")]
+    public string Show(int id) => "";
+    [HttpPost]
+    public void Create() {}
+}
+-- Program.cs --
+var app = WebApplication.Create();
+var health = app.MapGroup("/health");
+health.MapGet("/{part}", Checks.Run);
+static class Checks { public static void Run() {} }
+"#;
+    check(
+        fixture,
+        &[
+            ("GET /api/orders/7", "Show", "GET /api/orders/{id}"),
+            ("POST /api/orders", "Create", "POST /api/orders"),
+            ("GET /health/db", "Run", "GET /health/{part}"),
+        ],
+    );
+}

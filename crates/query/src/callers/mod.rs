@@ -123,13 +123,8 @@ pub(crate) fn implicit_note(inquiry: &Inquiry<'_>, symbol: Symbol) -> &'static s
         return "";
     }
     let (overridden, has_foreign_base) = (resolver.overridden(symbol), resolver.has_foreign_base(symbol));
-    let says_so = || {
-        let head = view.source(symbol.file).slice(definition.span.start as usize..definition.offset as usize);
-        head.split(|it: char| !it.is_alphanumeric() && it != '_')
-            .any(|it| it.eq_ignore_ascii_case("override"))
-    };
     let overrides_library = overridden.iter().any(|&it| !view.is_ours(it))
-        || has_foreign_base && overridden.is_empty() && says_so();
+        || has_foreign_base && overridden.is_empty() && view.says_override(symbol);
     if overrides_library && definition.kind != Kind::Constructor {
         " It overrides a method of a library, which calls it."
     } else if has_foreign_base {

@@ -133,7 +133,8 @@ impl Map<'_> {
             let is_inside = |(it, _): &&(Symbol, usize)| part.files.binary_search(&it.file).is_ok();
             let names: Vec<String> =
                 self.most_used.iter().filter(is_inside).take(3).map(|&(it, _)| inquiry.name(it)).collect();
-            page.plain(format!("  {counts}{}", if names.is_empty() { "" } else { ": " }))
+            let noun = if part.files.len() == 1 { "file" } else { "files" };
+            page.plain(format!("  {counts} {noun}{}", if names.is_empty() { "" } else { ": " }))
                 .line(Style::Name, names.join(", "));
         }
         put_more(self.parts.len(), count * 3 / 2, "folders", &mut page);

@@ -13,10 +13,10 @@ const MOST_SELECTORS: usize = 12;
 const NAME_WEIGHT: f32 = 1.3;
 const PAIR_WEIGHT: f32 = 0.2;
 const VAGUE_WEIGHT: f32 = 0.3;
-/// What people say of any fault or wish. Code seldom says it, so it would pass for a rare and telling word.
+/// What people say of any fault, wish or flow. Code seldom says it, so it would pass for a rare and telling word.
 const VAGUE: &str = "add allow always break broken bug cause certain correct correctly crash ensure fail fix \
-    impossible improve incorrect incorrectly issue just like longer make multiple need new possible prevent problem \
-    properly regression sometimes specific still support unable unexpected unnecessary want way wrong wrongly";
+    flow implement impossible improve incorrect incorrectly issue just like longer make multiple need new possible \
+    prevent problem properly reach regression sometimes specific still support unable unexpected unnecessary want way wrong wrongly";
 /// The grammar of a question, which says nothing about its subject.
 const FILLERS: &str = "a about after all also an and any are as at be because been before being but by can cannot could \
     did do does doesn doing don done even for from had happen happens has have how i if in instead into is isn it its \

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crowfly_facts::{KeyKind, Kind, Reference, Role};
+use crowfly_facts::{Flags, KeyKind, Kind, Reference, Role};
 use crowfly_resolve::{FileId, Project, Symbol};
 
 use super::changes::{Change, How};
@@ -90,6 +90,9 @@ pub(super) fn find<'a>(
                 let resolution = after.resolver.resolve(file, reference);
                 let target = resolution.targets.first().filter(|&&it| after.view.is_ours(it));
                 match target {
+                    Some(&target) if is_gone && trees.is_other_half(lost, target, file) => {
+                        outcome.dangling.push(Dangling { evidence, site, role: Some(role), lost });
+                    }
                     Some(&target) if resolution.certainty.is_proven() => {
                         let is_redirected = is_gone && after.view.facts(target.file).is_symbol(target.id);
                         outcome.redirected.extend(
@@ -128,6 +131,18 @@ pub(super) fn find<'a>(
 }
 
 impl<'a> Trees<'_, 'a> {
+    /// Whether `target` is just what is left of `lost`, where a function has a prototype and a body: a use
+    /// in the file `user` still finds it, but no longer builds.
+    fn is_other_half(&self, lost: Symbol, target: Symbol, user: FileId) -> bool {
+        let is_prototype = |tree: &Inquiry<'_>, it| tree.view.definition(it).flags.contains(Flags::ABSTRACT);
+        let (before, after) = (self.before, self.after);
+        let serves = |&place: &Symbol| match is_prototype(before, lost) {
+            true => is_prototype(after, place) || place.file == user && after.resolver.owner(place).is_none(),
+            false => !is_prototype(after, place),
+        };
+        before.name(lost) == after.name(target) && !after.resolver.places(target).iter().any(serves)
+    }
+
     /// The same site in the present tree, if its file has not changed.
     fn unchanged(&self, site: Site) -> Option<Site> {
         let file = self.after.view.snapshot.file(self.before.view.path(site.file))?;
