@@ -2,8 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{
+    Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser,
+};
 use crowfly_query::{Diagram, Direction, Format, Question, Request, Shown};
+
+use crate::agents::SetupOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -12,7 +16,7 @@ Examples:
   crowfly callers checkout --depth 2    who calls it, and who calls them
   crowfly explore how totals are taxed  the code that matters, from words
   crowfly impact                        what the uncommitted change breaks
-  crowfly serve                         the same, for an agent, over MCP
+  crowfly setup                         give your agents the same, over MCP
 
 Exit codes: 0 found, 1 nothing found, 2 error.";
 
@@ -20,11 +24,32 @@ Exit codes: 0 found, 1 nothing found, 2 error.";
 #[derive(Parser)]
 #[command(name = "crowfly", version, after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// The project's folder [default: the git worktree or project around the working folder]
-    #[arg(long, global = true, value_name = "DIR")]
-    pub(crate) root: Option<PathBuf>,
+    /// Each `--root`, before the command or after it.
+    #[arg(skip)]
+    pub(crate) roots: Vec<PathBuf>,
     #[command(subcommand)]
     pub(crate) command: Command,
+}
+
+impl Arguments {
+    /// Every command with its options. Of a global option, clap would keep one level's values only.
+    pub(crate) fn grammar() -> clap::Command {
+        fn with_root(command: clap::Command) -> clap::Command {
+            let help =
+                "The project's folder [default: the git worktree or project around the working folder]";
+            let root = Arg::new("root").long("root").value_name("DIR").help(help).action(ArgAction::Append);
+            command.arg(root.value_parser(value_parser!(PathBuf))).mut_subcommands(with_root)
+        }
+        with_root(Self::command())
+    }
+
+    /// Exits with a message if they are wrong.
+    pub(crate) fn of_process() -> Self {
+        let matches = Self::grammar().get_matches();
+        let levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
+        let roots = levels.flat_map(|level| level.get_many("root").into_iter().flatten()).cloned().collect();
+        Self { roots, ..Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) }
+    }
 }
 
 #[derive(Subcommand)]
@@ -84,14 +109,31 @@ pub(crate) enum Command {
         #[command(flatten)]
         asking: Asking,
     },
-    /// Answer an agent over MCP, on standard input and output
+    /// Register crowfly with your agent clients, with its skill and hooks
+    Setup(SetupOptions),
+    /// Check the index and each client's registration, and say how to mend what is wrong
+    Doctor {
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Answer one of Claude Code's hook events, read from standard input. `setup` installs this
+    Hook {
+        /// A usage error would exit with 2, which blocks the agent.
+        #[arg(hide = true, allow_hyphen_values = true, trailing_var_arg = true)]
+        ignored: Vec<std::ffi::OsString>,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Answer an agent over MCP. Repeat --root to serve several projects
     Serve {
         /// Let the client load every tool on demand, query_symbol too
         #[arg(long)]
         deferred: bool,
-        /// Another project that a call may name as its root; may be repeated
-        #[arg(long, value_name = "DIR")]
-        also: Vec<PathBuf>,
+        /// Speak Streamable HTTP at this port or HOST:PORT, not standard input and output. Beyond loopback
+        /// it needs a bearer token in CROWFLY_HTTP_TOKEN
+        #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "7345")]
+        http: Option<String>,
     },
     /// Build the index now. Every question does so by itself, so this is never required
     Index {

@@ -9,10 +9,16 @@ use crowfly_index::Options;
 use crowfly_query::{Archive, Question, Request, Workspace};
 
 use crate::cli::{self, Arguments, Command, ExportFormat};
-use crate::{server, terminal, upkeep};
+use crate::{agents, doctor, hook, server, terminal, upkeep};
 
 /// Returns whether the command found what it was asked for.
-pub(crate) fn run(Arguments { root, command }: Arguments) -> Result<bool> {
+pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
+    let root = (!roots.is_empty()).then(|| roots.remove(0));
+    let takes_several = matches!(command, Command::Serve { .. } | Command::Hook { .. });
+    ensure!(
+        roots.is_empty() || takes_several,
+        "only serve takes more than one --root. Ask about each in turn"
+    );
     let mut workspace = Workspace::new(root.clone(), Options::from_environment());
     if !matches!(command, Command::Serve { .. }) {
         workspace.on_progress(terminal::progress_bar());
@@ -35,10 +41,20 @@ pub(crate) fn run(Arguments { root, command }: Arguments) -> Result<bool> {
             Request { max_tokens: request.max_tokens.filter(|_| !tests), ..request }
         }
         Command::Unused { asking } => asking.request(Question::Unused),
-        Command::Serve { deferred, also } => {
-            workspace.allow(also);
-            server::serve(workspace, deferred)?;
+        Command::Setup(options) => return agents::setup(root, options).map(|()| true),
+        Command::Doctor { json } => return doctor::run(workspace, root, json),
+        Command::Hook { .. } => {
+            hook::run();
             return Ok(true);
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::grammar(), "crowfly", &mut script);
+            return Ok(io::stdout().write_all(&script).map(|()| true)?);
+        }
+        Command::Serve { deferred, http } => {
+            workspace.allow(roots);
+            return server::serve(workspace, deferred, http.as_deref()).map(|()| true);
         }
         Command::Index { watch } => return upkeep::index(workspace, watch).map(|()| true),
         Command::Clean { all } => return upkeep::clean(root, all).map(|()| true),

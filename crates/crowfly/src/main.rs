@@ -1,9 +1,12 @@
 //! crowfly's two faces, the command line and the MCP server. Both hand a request to
 //! [`crowfly_query`] and pass on its answer.
 
+mod agents;
 mod changes;
 mod cli;
 mod commands;
+mod doctor;
+mod hook;
 mod lifetime;
 mod server;
 mod terminal;
@@ -12,7 +15,6 @@ mod upkeep;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
 use crowfly_query::Page;
 
 #[global_allocator]
@@ -20,7 +22,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The exit codes are grep's: 0 found, 1 nothing found, 2 error.
 fn main() -> ExitCode {
-    match commands::run(cli::Arguments::parse()) {
+    match commands::run(cli::Arguments::of_process()) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,

@@ -31,6 +31,10 @@ pub(crate) fn say(line: impl Display) -> io::Result<()> {
     print(&Page::of_line(line))
 }
 
+pub(crate) fn print_json(value: &serde_json::Value) -> io::Result<()> {
+    print(&Page::of_json(value))
+}
+
 fn colour(style: Style) -> anstyle::Style {
     match style {
         Style::Plain => anstyle::Style::new(),

@@ -47,6 +47,11 @@ impl Options {
             encoding: variable("CROWFLY_ENCODING").map(|label| label.to_string_lossy().into_owned()),
         }
     }
+
+    /// Whether anything has begun to index the tree at `root`.
+    pub fn has_index(&self, root: &Path) -> bool {
+        self.cache.as_ref().is_some_and(|cache| caches::folder_of(cache, root).is_dir())
+    }
 }
 
 /// How far a refresh has come with the files that it must read.
@@ -151,7 +156,7 @@ impl Index {
     fn sweep(&mut self, progress: &mut dyn FnMut(Progress)) -> Result<Arc<Snapshot>, Error> {
         // Taken out, so that a sweep that fails leaves nothing that could pass for current.
         let mut latest = self.latest.take();
-        let Listing { mut files, mut skipped, folders, witnesses } =
+        let Listing { mut files, mut skipped, folders, witnesses, .. } =
             sweep(self.root(), self.cache.as_deref())?;
         if let Some(watch) = &mut self.watch {
             watch.follow(folders.into_iter().collect(), witnesses);

@@ -7,6 +7,7 @@
 
 mod caches;
 mod error;
+mod exclusions;
 mod index;
 mod keys;
 mod reader;
@@ -24,6 +25,7 @@ mod words;
 
 pub use caches::Cache;
 pub use error::Error;
+pub use exclusions::Exclusion;
 pub use index::{Index, Options, Progress};
 pub use record::Trouble;
 pub use revision::{Revision, RevisionError};

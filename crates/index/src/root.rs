@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::skip::is_manifest;
-use crate::{Error, Options, caches};
+use crate::{Error, Options};
 
 /// The root for work that starts in `folder`: the git worktree around it, else the nearest folder
 /// with an index or a manifest. Never the home folder or the top of the file system.
@@ -13,11 +13,10 @@ pub fn find_root(folder: &Path, options: &Options) -> Result<PathBuf, Error> {
     let home = dirs::home_dir().and_then(|home| dunce::canonicalize(home).ok());
     let candidates =
         || folder.ancestors().take_while(|&it| it.parent().is_some() && Some(it) != home.as_deref());
-    let has_index =
-        |root: &Path| options.cache.as_ref().is_some_and(|cache| caches::folder_of(cache, root).is_dir());
+
     let root = candidates()
         .find(|it| it.join(".git").exists())
-        .or_else(|| candidates().find(|it| has_index(it) || has_manifest(it)));
+        .or_else(|| candidates().find(|it| options.has_index(it) || has_manifest(it)));
     root.map(Path::to_owned).ok_or_else(|| Error::NoProject(folder.clone()))
 }
 

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
 use ignore::Match;
-use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
+use ignore::gitignore::{Gitignore, GitignoreBuilder, Glob, gitconfig_excludes_path};
 use rayon::prelude::*;
 
 use crate::root::{common_git_folder, git_folder, is_added_worktree};
@@ -27,6 +27,15 @@ pub(crate) struct Listing {
     pub(crate) folders: Vec<PathBuf>,
     /// What else the listing depends on.
     pub(crate) witnesses: Vec<Witness>,
+    /// Empty unless it was asked for.
+    pub(crate) ignored: Vec<Ignored>,
+}
+
+/// A file or folder that a line of an ignore file names.
+pub(crate) struct Ignored {
+    pub(crate) path: String,
+    pub(crate) pattern: String,
+    pub(crate) file: PathBuf,
 }
 
 impl Listing {
@@ -35,6 +44,7 @@ impl Listing {
         self.skipped.append(&mut other.skipped);
         self.folders.append(&mut other.folders);
         self.witnesses.append(&mut other.witnesses);
+        self.ignored.append(&mut other.ignored);
         self
     }
 
@@ -45,20 +55,28 @@ impl Listing {
 
 /// Lists the tree at `root`, leaving out the folder `cache` if it lies within.
 pub(crate) fn sweep(root: &Path, cache: Option<&Path>) -> Result<Listing, Error> {
-    let walk = Walk { root, cache, started: SystemTime::now() };
-    let mut around = Listing::default();
-    let outer = outer_rules(root, &mut around.witnesses);
-    let listing = walk.folder("", &outer.iter().collect::<Vec<_>>());
-    Ok(listing.map_err(|cause| Error::Root { path: root.to_owned(), cause })?.merge(around))
+    Walk { root, cache, started: SystemTime::now(), lists_ignored: false }.run()
+}
+
+pub(crate) fn ignored_by_rules(root: &Path) -> Result<Vec<Ignored>, Error> {
+    Ok(Walk { root, cache: None, started: SystemTime::now(), lists_ignored: true }.run()?.ignored)
 }
 
 struct Walk<'a> {
     root: &'a Path,
     cache: Option<&'a Path>,
     started: SystemTime,
+    lists_ignored: bool,
 }
 
 impl Walk<'_> {
+    fn run(&self) -> Result<Listing, Error> {
+        let mut around = Listing::default();
+        let outer = outer_rules(self.root, &mut around.witnesses);
+        let listing = self.folder("", &outer.iter().collect::<Vec<_>>());
+        Ok(listing.map_err(|cause| Error::Root { path: self.root.to_owned(), cause })?.merge(around))
+    }
+
     /// `prefix` is empty or ends in `/`. `outer` holds the ignore rules in force, weakest first.
     fn folder(&self, prefix: &str, outer: &[&Gitignore]) -> io::Result<Listing> {
         let folder = prefix.split_terminator('/').fold(self.root.to_owned(), |path, name| path.join(name));
@@ -87,8 +105,15 @@ impl Walk<'_> {
             let absolute = entry.path();
             if matches!(name.as_str(), ".git" | ".hg" | ".svn" | ".jj")
                 || is_folder && Some(absolute.as_path()) == self.cache
-                || is_ignored(&in_force, &absolute, is_folder)
             {
+                continue;
+            }
+            if let Some(rule) = ignoring_rule(&in_force, &absolute, is_folder) {
+                listing.ignored.extend(self.lists_ignored.then(|| Ignored {
+                    path: [prefix, name, if is_folder { "/" } else { "" }].concat(),
+                    pattern: rule.original().to_owned(),
+                    file: rule.from().unwrap_or(&folder).to_owned(),
+                }));
                 continue;
             }
             if !is_folder {
@@ -171,9 +196,12 @@ fn git_tracks(parent: &Path, name: &str, witnesses: &mut Vec<Witness>) -> bool {
     list().is_ok_and(|output| !output.stdout.is_empty())
 }
 
-fn is_ignored(in_force: &[&Gitignore], path: &Path, is_folder: bool) -> bool {
+fn ignoring_rule<'r>(in_force: &[&'r Gitignore], path: &Path, is_folder: bool) -> Option<&'r Glob> {
     let mut verdicts = in_force.iter().rev().map(|rules| rules.matched(path, is_folder));
-    matches!(verdicts.find(|verdict| !verdict.is_none()), Some(Match::Ignore(_)))
+    match verdicts.find(|verdict| !verdict.is_none())? {
+        Match::Ignore(rule) => Some(rule),
+        _ => None,
+    }
 }
 
 /// The rules of one file. As in git, a line that is no pattern is passed over.

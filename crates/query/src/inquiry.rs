@@ -27,14 +27,20 @@ pub(crate) struct Inquiry<'a> {
     pub(crate) budget: Budget,
 }
 
+impl<'a> Inquiry<'a> {
+    pub(crate) fn new(view: &'a View<'a>, request: &'a Request) -> Result<Self, Error> {
+        Ok(Self {
+            request,
+            view,
+            resolver: view.resolver(),
+            filter: PathFilter::new(view.snapshot, request.path.as_deref())?,
+            budget: Budget(request.max_tokens.map(|tokens| tokens.clamp(MIN_TOKENS, MAX_TOKENS))),
+        })
+    }
+}
+
 pub(crate) fn answer<'a>(view: &'a View<'a>, request: &'a Request) -> Result<Answer, Error> {
-    let inquiry = Inquiry {
-        request,
-        view,
-        resolver: view.resolver(),
-        filter: PathFilter::new(view.snapshot, request.path.as_deref())?,
-        budget: Budget(request.max_tokens.map(|tokens| tokens.clamp(MIN_TOKENS, MAX_TOKENS))),
-    };
+    let inquiry = Inquiry::new(view, request)?;
     let mut answer = match &request.question {
         Question::Symbol { symbol, role } => symbol::answer(&inquiry, symbol, *role)?,
         Question::Callers { symbol, depth, direction } => {

@@ -49,7 +49,8 @@ impl Page {
         self.pieces.iter().map(|(style, range)| (*style, &self.text[range.clone()]))
     }
 
-    pub(crate) fn of_json(value: &Value) -> Self {
+    /// One line of JSON.
+    pub fn of_json(value: &Value) -> Self {
         let text = escape_json_controls(format!("{value}\n"));
         Self { pieces: vec![(Style::Plain, 0..text.len())], text }
     }

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use crowfly_index::{Index, Listener, Options, Progress, Snapshot, find_root, same_repository};
 
+use crate::inquiry::Inquiry;
 use crate::view::View;
-use crate::{Answer, Error, Format, Page, Request, export, inquiry, status};
+use crate::{Answer, Error, Format, Page, Question, Request, export, inquiry, status, symbol};
 
 /// How often an answer is begun again because a file changed under it.
 const ATTEMPTS: usize = 8;
@@ -73,6 +74,12 @@ impl Workspace {
     /// Answers a question.
     pub fn ask(&mut self, request: &Request) -> Result<Answer, Error> {
         self.settled(request.root.as_deref(), |snapshot| inquiry::answer(&View::new(snapshot), request))
+    }
+
+    /// At most 150 tokens on what a name is, for an agent that has searched the text for it.
+    pub fn hint(&mut self, name: &str) -> Result<Option<Page>, Error> {
+        let request = Request::new(Question::symbol(name.to_owned(), None));
+        self.settled(None, |snapshot| Ok(symbol::hint(&Inquiry::new(&View::new(snapshot), &request)?, name)))
     }
 
     /// What is indexed, and what is not and why.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod backend;
+mod http;
 mod tools;
 
 use std::io::{self, Write};
@@ -25,14 +26,16 @@ use crate::lifetime;
 const TOOL_LIST_TTL_MS: u64 = 5 * 60 * 1000;
 const MOST_LOGGED_BYTES: usize = 1000;
 
+#[derive(Clone)]
 struct Server {
     backend: Backend,
     tools: Vec<Tool>,
     logs_calls: bool,
 }
 
-/// Serves until the input ends, a signal comes or the parent dies. The handshake comes before the tree.
-pub(crate) fn serve(workspace: Workspace, deferred: bool) -> anyhow::Result<()> {
+/// Serves until a signal comes, or without an HTTP address until the input ends or the parent dies.
+/// The handshake comes before the tree.
+pub(crate) fn serve(workspace: Workspace, deferred: bool, address: Option<&str>) -> anyhow::Result<()> {
     let orphaned = lifetime::orphaned();
     let backend = Backend::new(workspace);
     let server = Server {
@@ -42,6 +45,9 @@ pub(crate) fn serve(workspace: Workspace, deferred: bool) -> anyhow::Result<()> 
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let serving = async {
+        if let Some(address) = address {
+            return http::serve(server, address).await;
+        }
         match server.serve(rmcp::transport::stdio()).await {
             Ok(running) => {
                 backend.keep_warm();
@@ -56,7 +62,7 @@ pub(crate) fn serve(workspace: Workspace, deferred: bool) -> anyhow::Result<()> 
         tokio::select! {
             outcome = serving => outcome,
             () = signalled => Ok(()),
-            () = orphaned => Ok(()),
+            () = orphaned, if address.is_none() => Ok(()),
         }
     });
     // Nobody is left to read an answer that is still being made.

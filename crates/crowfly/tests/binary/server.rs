@@ -133,7 +133,7 @@ fn only_a_call_that_cannot_be_answered_is_an_error() {
 #[test]
 fn another_served_root_has_its_own_answers() {
     let (project, other) = (Project::new(FIXTURE), Project::new("-- b.ts --\nfunction inner() {}"));
-    let mut client = Client::start(&project, &["--also", other.root.to_str().unwrap()]);
+    let mut client = Client::start(&project, &["--root", other.root.to_str().unwrap()]);
     assert!(
         client
             .call("query_symbol", json!({"symbol": "inner", "root": other.root}))

@@ -2,6 +2,7 @@
 
 mod accounting;
 mod definition;
+mod hint;
 mod json;
 mod text;
 
@@ -10,6 +11,7 @@ use std::cmp::Reverse;
 use crowfly_resolve::Symbol;
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::hint::hint;
 use crate::hits::{Mention, Reach};
 use crate::inquiry::Inquiry;
 use crate::outline::Outline;

@@ -1,0 +1,26 @@
+//! The user's agent clients: where each keeps its settings, which servers it loads, and how crowfly
+//! gets into them and out again. Nothing here knows the code graph.
+
+mod clients;
+mod config;
+mod connection;
+mod deferral;
+mod doctor;
+mod finding;
+mod hook;
+mod machine;
+mod servers;
+mod setup;
+mod shell;
+
+pub use clients::{CLIENTS, Client, Scope};
+pub use doctor::check_clients;
+pub use finding::{Finding, Severity};
+pub use hook::{HookEvent, Occasion};
+pub use machine::Machine;
+pub use setup::Setup;
+
+/// The name under which crowfly is registered.
+const SERVER_NAME: &str = "code-graph";
+/// The tools that it offers. All of them only read.
+const TOOL_NAMES: [&str; 4] = ["query_symbol", "graph_callers", "explore_code", "change_impact"];

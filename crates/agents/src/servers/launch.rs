@@ -1,0 +1,111 @@
+//! How a server is reached, read from any client's spelling of it.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use serde_json::Value;
+
+use crate::config::items;
+
+/// How to reach a server. Values are as the file has them until they are [expanded](Self::expanded).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Launch {
+    Stdio { command: String, args: Vec<String>, env: BTreeMap<String, String>, cwd: Option<String> },
+    Http { url: String, headers: BTreeMap<String, String> },
+}
+
+impl Launch {
+    pub(crate) fn of_entry(entry: &Value) -> Result<Self> {
+        if let Some(url) = entry["url"].as_str().or(entry["httpUrl"].as_str()) {
+            if let Some(kind @ ("sse" | "ws")) = entry["type"].as_str() {
+                bail!("it uses the {kind} transport, which crowfly does not speak");
+            }
+            let mut headers = pairs(&entry["headers"]);
+            headers.extend(pairs(&entry["http_headers"]));
+            headers.extend(
+                pairs(&entry["env_http_headers"]).into_iter().map(|(name, it)| (name, format!("${{{it}}}"))),
+            );
+            let token = entry["bearer_token_env_var"].as_str();
+            headers.extend(token.map(|it| ("Authorization".to_owned(), format!("Bearer ${{{it}}}"))));
+            return Ok(Self::Http { url: url.to_owned(), headers });
+        }
+        let program = entry["command"].is_string().then_some(&entry["command"]);
+        let mut words =
+            program.into_iter().chain(items(&entry["command"])).chain(items(&entry["args"])).map(text);
+        let Some(command) = words.next().filter(|_| !entry["command"].is_null()) else {
+            bail!("it has neither a command nor a url")
+        };
+        let mut env = pairs(&entry["env"]);
+        env.extend(pairs(&entry["environment"]));
+        Ok(Self::Stdio { command, args: words.collect(), env, cwd: entry["cwd"].as_str().map(str::to_owned) })
+    }
+
+    /// With each `${NAME}`, `${NAME:-default}`, `${env:NAME}` and `{env:NAME}` replaced by what `variable`
+    /// gives. One that has no value stays as it is.
+    pub(crate) fn expanded(&self, variable: &dyn Fn(&str) -> Option<String>) -> Self {
+        let one = |text: &String| expand(text, variable);
+        let all =
+            |map: &BTreeMap<String, String>| map.iter().map(|(key, it)| (key.clone(), one(it))).collect();
+        match self {
+            Self::Stdio { command, args, env, cwd } => Self::Stdio {
+                command: one(command),
+                args: args.iter().map(one).collect(),
+                env: all(env),
+                cwd: cwd.as_ref().map(one),
+            },
+            Self::Http { url, headers } => Self::Http { url: one(url), headers: all(headers) },
+        }
+    }
+
+    /// Whether it is `crowfly serve`, directly or through a runner such as `npx`.
+    pub(crate) fn is_crowfly(&self) -> bool {
+        matches!(self, Self::Stdio { command, args, .. } if runs_crowfly(command, args, "serve"))
+    }
+}
+
+/// Whether a command line runs this subcommand of crowfly.
+pub(crate) fn runs_crowfly(command: &str, args: &[String], subcommand: &str) -> bool {
+    let is_own = |word: &str| env::current_exe().is_ok_and(|own| own == Path::new(word));
+    let is_crowfly = |word: &str| {
+        let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
+        name.split(['.', '@', '=']).next() == Some("crowfly") || is_own(word)
+    };
+    let mut words = std::iter::once(command).chain(args.iter().map(String::as_str));
+    words.any(is_crowfly) && words.any(|word| word == subcommand)
+}
+
+fn expand(mut text: &str, variable: &dyn Fn(&str) -> Option<String>) -> String {
+    let mut result = String::new();
+    while let Some(start) = [text.find("${"), text.find("{env:")].into_iter().flatten().min()
+        && let Some(end) = text[start..].find('}').map(|length| start + length + 1)
+    {
+        let inside = text[start..end - 1].trim_start_matches(['$', '{']).trim_start_matches("env:");
+        let value = match inside.split_once(":-") {
+            Some((name, default)) => variable(name).filter(|it| !it.is_empty()).or(Some(default.to_owned())),
+            None => variable(inside),
+        };
+        result.extend([&text[..start], value.as_deref().unwrap_or(&text[start..end])]);
+        text = &text[end..];
+    }
+    result + text
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+fn pairs(object: &Value) -> BTreeMap<String, String> {
+    object.as_object().into_iter().flatten().map(|(key, value)| (key.clone(), text(value))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn variables_expand_once_in_every_spelling() {
+        let variable = |name: &str| (name == "A").then(|| "${A}!".to_owned());
+        let expanded = super::expand("${A} ${env:A} {env:A} ${B:-b} ${B} {A} ${", &variable);
+        assert_eq!(expanded, "${A}! ${A}! ${A}! b ${B} {A} ${");
+    }
+}
