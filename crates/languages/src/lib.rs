@@ -17,6 +17,8 @@ mod go;
 mod java;
 mod limits;
 mod mending;
+mod neighbours;
+mod outline;
 mod packages;
 mod paths;
 mod python;
@@ -44,6 +46,24 @@ pub static FAMILIES: &[&Family] = &[
     #[cfg(feature = "rust")]
     &rust::FAMILY,
     &typescript::FAMILY,
+    #[cfg(feature = "bash")]
+    &outline::BASH,
+    #[cfg(feature = "dart")]
+    &outline::DART,
+    #[cfg(feature = "elixir")]
+    &outline::ELIXIR,
+    #[cfg(feature = "kotlin")]
+    &outline::KOTLIN,
+    #[cfg(feature = "lua")]
+    &outline::LUA,
+    #[cfg(feature = "php")]
+    &outline::PHP,
+    #[cfg(feature = "ruby")]
+    &outline::RUBY,
+    #[cfg(feature = "scala")]
+    &outline::SCALA,
+    #[cfg(feature = "swift")]
+    &outline::SWIFT,
 ];
 
 /// Languages that share a front end and a module system, as TypeScript and JavaScript do.

@@ -20,3 +20,9 @@ pub(crate) fn with_prefixes(project: &dyn Project, families: &[&str]) -> FxHashS
     }
     packages
 }
+
+/// The package that a file declares; empty if it declares none.
+pub(crate) fn name_of(project: &dyn Project, file: FileId) -> String {
+    let facts = project.facts(file);
+    facts.package.map_or("", |package| &facts[package]).to_owned()
+}

@@ -147,8 +147,8 @@ impl<'t, G: Grammar> Tree<'t, G> {
         let mut parser = Parser::new();
         parser.set_language(&G::tables().language).ok()?;
         let mut parsed = limits::parse(&mut parser, shown)?;
-        if let Some(error) = first_error(parsed.root_node()) {
-            builder.problem(error.start_byte() as u32, "syntax error");
+        report_first_error(&parsed, builder);
+        if parsed.root_node().has_error() {
             let again = mended(shown, Apostrophe::Character).and_then(|it| limits::parse(&mut parser, &it));
             parsed = again.filter(|it| damage(it) < damage(&parsed)).unwrap_or(parsed);
         }
@@ -167,21 +167,7 @@ impl<'t, G: Grammar> Tree<'t, G> {
     /// The comments that end just above `offset`, or before it on its line, as long as each starts
     /// its own line and `is_doc` accepts its text. Empty if there are none.
     pub(crate) fn doc_before(&self, offset: u32, is_doc: impl Fn(&str) -> bool) -> Span {
-        let mut doc = Span::default();
-        let mut next = offset as usize;
-        for comment in self.comments[..self.comments.partition_point(|it| it.end <= offset)].iter().rev() {
-            let start = comment.start as usize;
-            let text = self.text.get(comment.range()).unwrap_or_default().trim_end();
-            let gap = self.text.get(start + text.len()..next).unwrap_or_default();
-            let adjacent = gap.trim_end().is_empty() && gap.matches('\n').count() <= 1;
-            let before = self.text.get(..start).unwrap_or_default().trim_end_matches([' ', '\t']);
-            if !(adjacent && (before.is_empty() || before.ends_with('\n')) && is_doc(text)) {
-                break;
-            }
-            doc = Span::new(comment.start, doc.end.max((start + text.len()) as u32));
-            next = start;
-        }
-        doc
+        doc_before(self.text, &self.comments, offset, is_doc)
     }
 
     /// The first byte from `offset` on that is not white space.
@@ -245,7 +231,7 @@ fn accounted(facts: &FileFacts) -> FxHashSet<u32> {
 }
 
 /// The bytes that the grammar could not place, and one for each token that it made up.
-fn damage(tree: &tree_sitter::Tree) -> usize {
+pub(crate) fn damage(tree: &tree_sitter::Tree) -> usize {
     let (mut bytes, mut nodes) = (0, vec![tree.root_node()]);
     while let Some(node) = nodes.pop() {
         if node.is_error() || node.is_missing() {
@@ -255,6 +241,31 @@ fn damage(tree: &tree_sitter::Tree) -> usize {
         }
     }
     bytes
+}
+
+/// See [`Tree::doc_before`].
+pub(crate) fn doc_before(text: &str, comments: &[Span], offset: u32, is_doc: impl Fn(&str) -> bool) -> Span {
+    let mut doc = Span::default();
+    let mut next = offset as usize;
+    for comment in comments[..comments.partition_point(|it| it.end <= offset)].iter().rev() {
+        let start = comment.start as usize;
+        let written = text.get(comment.range()).unwrap_or_default().trim_end();
+        let gap = text.get(start + written.len()..next).unwrap_or_default();
+        let adjacent = gap.trim_end().is_empty() && gap.matches('\n').count() <= 1;
+        let before = text.get(..start).unwrap_or_default().trim_end_matches([' ', '\t']);
+        if !(adjacent && (before.is_empty() || before.ends_with('\n')) && is_doc(written)) {
+            break;
+        }
+        doc = Span::new(comment.start, doc.end.max((start + written.len()) as u32));
+        next = start;
+    }
+    doc
+}
+
+pub(crate) fn report_first_error(tree: &tree_sitter::Tree, builder: &mut Builder) {
+    if let Some(error) = first_error(tree.root_node()) {
+        builder.problem(error.start_byte() as u32, "syntax error");
+    }
 }
 
 fn first_error(mut node: tree_sitter::Node<'_>) -> Option<tree_sitter::Node<'_>> {

@@ -1,6 +1,7 @@
 //! What a file or a type holds, and who imports a file.
 
 use crowfly_facts::{DefId, Flags};
+use crowfly_languages::{Tier, language_of};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
@@ -74,10 +75,13 @@ impl Outline {
         for &(symbol, depth) in symbols {
             put_symbol(view, symbol, depth, with_signatures, &mut page);
         }
-        page.put(
-            Style::Heading,
-            format!("Imported by {}{}", counted(self.importers.len(), "file"), inquiry.narrowing()),
-        );
+        let imported = match language_of(path).map(|(_, language)| language.tier) {
+            Some(Tier::Outline) => {
+                format!("Importers are not known in {language}: ask for the uses of its symbols")
+            }
+            _ => format!("Imported by {}{}", counted(self.importers.len(), "file"), inquiry.narrowing()),
+        };
+        page.put(Style::Heading, imported);
         let listed = some_of(importers.iter().map(|&file| view.path(file).to_owned()), usize::MAX);
         page.plain(if listed.is_empty() { "." } else { ": " }).line(Style::Path, listed);
         if offset.saturating_add(count) < self.len() {

@@ -123,6 +123,13 @@ fn at_line(
 }
 
 fn by_name(inquiry: &Inquiry<'_>, parts: &[String], files: Option<&[FileId]>) -> Vec<Symbol> {
+    // The `!` is part of Ruby's `save!`, and no part of Rust's `ensure!`.
+    if let [owners @ .., name] = parts
+        && let Some(bare) = name.strip_suffix('!')
+        && defined_as(inquiry, name).is_empty()
+    {
+        return by_name(inquiry, &[owners, &[bare.trim_end_matches('!').to_owned()]].concat(), files);
+    }
     let Some((name, owners)) = parts.split_last() else { return Vec::new() };
     let mut named = defined_as(inquiry, name);
     if owners.last() == Some(name) {

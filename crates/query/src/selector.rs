@@ -62,9 +62,9 @@ pub(crate) fn name_parts(text: &str) -> Vec<String> {
     };
     let bare = without_type_arguments(text.split('(').next().unwrap_or_default());
     let word = bare.split_whitespace().last().unwrap_or_default().trim_start_matches(['@', '*', '&']);
-    let word = word.trim_end_matches(['!', ';']).replace("->", ".");
+    let word = word.trim_end_matches(';').replace("->", ".");
     let mut parts = Vec::new();
-    for part in word.split(['.', ':', '/']).filter(|part| !part.is_empty()) {
+    for part in word.split(['.', ':', '/', '\\']).filter(|part| !part.is_empty()) {
         // A `#` that starts a part belongs to a private name.
         match part.split_once('#').filter(|(owner, _)| !owner.is_empty()) {
             Some((owner, member)) => parts.extend([owner.to_owned(), member.to_owned()]),

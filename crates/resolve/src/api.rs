@@ -59,7 +59,7 @@ impl<'p> Resolver<'p> {
     pub fn spellings(&self, symbol: Symbol) -> Vec<String> {
         self.survey(symbol.file, |evaluator| {
             let mut words = evaluator.spellings(symbol);
-            let mut more = evaluator.rules.neighbour_words(self.project, evaluator.name(symbol));
+            let mut more = evaluator.rules.respellings(self.project, evaluator.name(symbol));
             more.retain(|word| !words.contains(word));
             words.append(&mut more);
             words

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crowfly_facts::{Definition, KeyKind, Kind, Spaces};
+use crowfly_facts::{Definition, Flags, KeyKind, Kind, Spaces};
 
 use crate::evaluator::Evaluator;
 use crate::{FileId, Symbol};
@@ -35,13 +35,14 @@ impl<'p> Evaluator<'p> {
             let reachable = named.filter(|&it| {
                 self.definition(it).spaces.intersects(spaces) && self.is_within(it, spaces, reach)
             });
-            reachable.chain(self.neighbours(name)).map(|symbol| self.written(symbol)).collect()
+            reachable.chain(self.neighbours(name, spaces)).map(|symbol| self.written(symbol)).collect()
         };
         known.entry((name, spaces, reach)).or_insert_with(find).clone()
     }
 
-    /// The symbols of neighbouring families that `name` may stand for.
-    fn neighbours(&self, name: &str) -> Vec<Symbol> {
+    /// The symbols of neighbouring families that `name` may stand for. A call of a class may run any
+    /// of its constructors.
+    fn neighbours(&self, name: &str, spaces: Spaces) -> Vec<Symbol> {
         let is_neighbour = |&file: &FileId| {
             let family = self.project.rules(file).map(|rules| rules.dialect().family);
             family.is_some_and(|it| self.dialect.neighbours.contains(&it)) && !self.project.is_prelude(file)
@@ -52,7 +53,17 @@ impl<'p> Evaluator<'p> {
                 self.project.files_with_key(KeyKind::Defines, &word).iter().copied().filter(is_neighbour)
             {
                 let named = self.facts(file).named(&word).iter().map(|&id| Symbol { file, id });
-                found.extend(named.filter(|&it| self.is_within(it, Spaces::all(), Reach::Any)));
+                for symbol in named.filter(|&it| self.is_within(it, Spaces::all(), Reach::Any)) {
+                    let members = self.definition(symbol).members.filter(|_| spaces.contains(Spaces::METHOD));
+                    let members = members
+                        .iter()
+                        .flat_map(|&it| self.facts(file).definitions_in(it))
+                        .map(|&id| symbol.with(id));
+                    found.push(symbol);
+                    found.extend(members.filter(|&it| {
+                        self.definition(it).kind == Kind::Constructor && !self.has_flag(it, Flags::UNSPELLED)
+                    }));
+                }
             }
         }
         found
@@ -78,6 +89,7 @@ impl<'p> Evaluator<'p> {
         let owner = self.member_of(symbol);
         let is_top_level = owner.is_none() && !facts.is_local(symbol.id);
         match reach {
+            _ if self.dialect.matches_by_name => true,
             Reach::Any => is_top_level || owner.is_some(),
             Reach::TopLevel => is_top_level || definition.kind == Kind::Variant,
             // A module can be passed around as an object, and a path may start at one that we lost.

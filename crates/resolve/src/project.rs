@@ -55,7 +55,7 @@ pub trait Project: Sync {
     /// The rules of the file's language, if it is source.
     fn rules(&self, file: FileId) -> Option<&dyn Rules>;
 
-    /// The files of a package that define `name` at any depth, ascending.
+    /// The files of a package that define `name` at any depth, ascending, in any language.
     fn package_definers(&self, package: &str, name: &str) -> Vec<FileId> {
         let members = self.files_with_key(KeyKind::Package, package);
         let definers = self.files_with_key(KeyKind::Defines, name);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crowfly_facts::{Expr, Flags, Kind, Reference, Role, Spaces};
+use crowfly_facts::{DEFAULT_EXPORT, Expr, Flags, Kind, Reference, Role, Spaces};
 
 use crate::calls::Callee;
 use crate::candidates::Reach;
@@ -81,7 +81,7 @@ impl<'p> Evaluator<'p> {
             defines: false,
         };
         let Some(&first) = own.first() else {
-            return match doubts.is_empty() {
+            return match doubts.is_empty() && !self.dialect.matches_by_name {
                 true => answer(Certainty::External, builtin.into(), doubts),
                 false => answer(Certainty::Possible, doubts, Arc::default()),
             };
@@ -172,6 +172,10 @@ impl<'p> Evaluator<'p> {
         let open =
             |name: &'p str| self.candidates(if name.is_empty() { own_name } else { name }, spaces, reach);
         let of_hit = |hit: &Hit<'p>| match *hit {
+            // What a module exports as its default is mostly imported under its own name.
+            Hit::Unknown(DEFAULT_EXPORT) if own_name != DEFAULT_EXPORT => {
+                Some([open(DEFAULT_EXPORT), open(own_name)].concat().into())
+            }
             Hit::Unknown(name) | Hit::Missing { name, has_foreign_base: false, .. } => Some(open(name)),
             Hit::Unnamed(Type::Foreign(Foreign { is_path: false, .. }) | Type::Unknown)
                 if self.dialect.bases_are_traits && reach == Reach::Member =>

@@ -50,7 +50,16 @@ pub trait Rules: Send + Sync {
 
     /// The files of a package that may export `name` to the file `from`.
     fn package_files(&self, project: &dyn Project, _from: FileId, package: &str, name: &str) -> Vec<FileId> {
-        project.package_definers(package, name)
+        self.own_definers(project, package, name)
+    }
+
+    /// [`Project::package_definers`] in this family, as another's packages may have the same names.
+    fn own_definers(&self, project: &dyn Project, package: &str, name: &str) -> Vec<FileId> {
+        let mut files = project.package_definers(package, name);
+        files.retain(|&file| {
+            project.rules(file).is_some_and(|it| it.dialect().family == self.dialect().family)
+        });
+        files
     }
 
     /// The scopes that may give a package the name `name`, as the file `from` sees it.
@@ -68,6 +77,11 @@ pub trait Rules: Send + Sync {
     /// The words that stand for `name` in the [`Dialect::neighbours`], if the project has any of those.
     fn neighbour_words(&self, _project: &dyn Project, _name: &str) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The words besides `name` that may use a symbol of that name, though no import renames it.
+    fn respellings(&self, project: &dyn Project, name: &str) -> Vec<String> {
+        self.neighbour_words(project, name)
     }
 
     /// Whether a small constant of the prelude type `from` is passed as `to`, though other values are not.
@@ -129,6 +143,8 @@ pub struct Dialect {
     pub separator: &'static str,
     /// Objects may have members that no type declares, and libraries may hand back the project's objects.
     pub dynamic: bool,
+    /// Nothing is proven: a use may mean any symbol of its name, or something unseen.
+    pub matches_by_name: bool,
     /// A bare name finds the members, inherited ones too, of the types around it.
     pub implicit_this: bool,
     /// Each overload is a symbol of its own.
@@ -181,6 +197,7 @@ impl Dialect {
         builtins: &[],
         separator: ".",
         dynamic: false,
+        matches_by_name: false,
         implicit_this: false,
         overloads_are_symbols: false,
         has_linkage: false,

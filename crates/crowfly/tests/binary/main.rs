@@ -16,6 +16,7 @@ mod hook;
 mod http;
 mod impact;
 mod lifetime;
+mod outlines;
 mod paths;
 mod project;
 mod routes;

@@ -63,8 +63,7 @@ impl Rules for CSharpRules {
     }
 
     fn module_name(&self, project: &dyn Project, file: FileId) -> String {
-        let facts = project.facts(file);
-        facts.package.map_or("", |package| &facts[package]).to_owned()
+        crate::packages::name_of(project, file)
     }
 
     fn submodule(&self, project: &dyn Project, _from: FileId, module: &Module, name: &str) -> Imported {

@@ -78,7 +78,7 @@ impl Rules for GoRules {
             return Vec::new();
         }
         let here = project.path(from);
-        let mut files = project.package_definers(package, name);
+        let mut files = self.own_definers(project, package, name);
         files.retain(|&file| {
             let path = project.path(file);
             !is_test_file(path) || is_test_file(here) && paths::folder(here) == paths::folder(path)

@@ -2,14 +2,15 @@
 
 use std::sync::OnceLock;
 
-use crowfly_facts::KeyKind;
 use crowfly_resolve::{Conversion, Dialect, FileId, Imported, Module, Project, Rules};
 use rustc_hash::FxHashSet;
 
-use crate::paths;
+use crate::neighbours::Neighbours;
+use crate::{packages, paths};
 
 static DIALECT: Dialect = Dialect {
     family: "java",
+    neighbours: &["kotlin", "scala"],
     builtins: &["java/builtins.java", "java/lang.java"],
     implicit_this: true,
     overloads_are_symbols: true,
@@ -31,10 +32,16 @@ const PRIMITIVES: &[(&str, &str, &[&str])] = &[
     ("double", "Double", &[]),
 ];
 
-#[derive(Default)]
 pub(super) struct JavaRules {
     /// Every declared package and every prefix of one.
     packages: OnceLock<FxHashSet<String>>,
+    neighbours: Neighbours,
+}
+
+impl Default for JavaRules {
+    fn default() -> Self {
+        Self { packages: OnceLock::new(), neighbours: Neighbours::of(&DIALECT) }
+    }
 }
 
 impl Rules for JavaRules {
@@ -44,12 +51,7 @@ impl Rules for JavaRules {
 
     fn import(&self, project: &dyn Project, _from: FileId, specifier: &str) -> Imported {
         let packages = self.packages.get_or_init(|| {
-            let mut packages = FxHashSet::default();
-            for (package, _) in project.keys(KeyKind::Package) {
-                packages.extend(package.match_indices('.').map(|(end, _)| package[..end].to_owned()));
-                packages.insert(package);
-            }
-            packages
+            packages::with_prefixes(project, &[&[DIALECT.family], DIALECT.neighbours].concat())
         });
         if packages.contains(specifier) {
             Imported::Module(Module::Package(specifier.into()))
@@ -59,13 +61,15 @@ impl Rules for JavaRules {
     }
 
     fn module_name(&self, project: &dyn Project, file: FileId) -> String {
-        let facts = project.facts(file);
-        facts.package.map(|package| facts[package].to_owned()).unwrap_or_default()
+        packages::name_of(project, file)
     }
 
     fn submodule(&self, project: &dyn Project, from: FileId, module: &Module, name: &str) -> Imported {
         match module {
-            Module::Package(package) => self.import(project, from, &format!("{package}.{name}")),
+            Module::Package(package) => match self.import(project, from, &format!("{package}.{name}")) {
+                Imported::External if self.neighbours.may_define(project, name) => Imported::Unknown,
+                imported => imported,
+            },
             Module::File(_) => Imported::External,
         }
     }
@@ -74,13 +78,19 @@ impl Rules for JavaRules {
     fn unbound(&self, project: &dyn Project, from: FileId, name: &str) -> Imported {
         match self.import(project, from, name) {
             Imported::External if !project.facts(from).problems.is_empty() => Imported::Unknown,
+            Imported::External if self.neighbours.may_define(project, name) => Imported::Unknown,
             imported => imported,
         }
     }
 
+    fn neighbour_words(&self, project: &dyn Project, name: &str) -> Vec<String> {
+        self.neighbours.words(project, name)
+    }
+
     /// Where several source roots declare one class, a file sees the nearest.
     fn package_files(&self, project: &dyn Project, from: FileId, package: &str, name: &str) -> Vec<FileId> {
-        let mut files = project.package_definers(package, name);
+        let mut files = self.own_definers(project, package, name);
+
         if files.len() > 1 {
             files.retain(|&file| declares(project, file, name));
             let here = project.path(from);

@@ -21,6 +21,8 @@ pub(super) struct Lowering<'s> {
     pub(super) is_javascript: bool,
     /// Whether the file imports or exports. Otherwise it is a script, and its names are global.
     pub(super) is_module: bool,
+    /// Whether the file is a symbol itself, which an unnamed default export only describes.
+    pub(super) is_component: bool,
     /// Where `export` puts names: the file's exports, or those of the namespace being lowered.
     pub(super) exports: ScopeId,
     pub(super) frame: Frame,
@@ -86,24 +88,26 @@ impl Receiver {
 }
 
 impl<'s> Lowering<'s> {
-    pub(super) fn file(
-        mut builder: Builder,
-        path: &'s str,
-        text: &'s str,
-        program: &ast::Program,
-    ) -> FileFacts {
+    pub(super) fn file(builder: Builder, path: &'s str, text: &'s str, program: &ast::Program) -> FileFacts {
+        let mut lowering = Self::new(builder, path, text);
+        lowering.program(program);
+        lowering.builder.finish()
+    }
+
+    pub(super) fn new(mut builder: Builder, path: &'s str, text: &'s str) -> Self {
         let globals = builder.module(GLOBALS);
         builder.glob(ScopeId::ROOT, globals);
         let top = builder.enter(ScopeKind::Module, None);
         let exports = builder.enter(ScopeKind::Module, None);
         builder.scope = top;
         builder.set_exports(exports);
-        let mut lowering = Self {
+        Self {
             builder,
             path,
             text,
             is_javascript: is_javascript(path),
             is_module: [".mjs", ".cjs", ".mts", ".cts"].iter().any(|ending| path.ends_with(ending)),
+            is_component: false,
             exports,
             frame: Frame::new(top, ExprId::UNKNOWN),
             receiver: Receiver::UNKNOWN,
@@ -114,15 +118,17 @@ impl<'s> Lowering<'s> {
             conditions: FxHashMap::default(),
             assignment_counts: FxHashMap::default(),
             shared: FxHashMap::default(),
-        };
-        lowering.program(program);
-        lowering.builder.finish()
+        }
     }
 
-    fn program(&mut self, program: &ast::Program) {
+    pub(super) fn comments(&mut self, program: &ast::Program) {
         for comment in &program.comments {
             self.builder.comment(self.span(comment.span));
         }
+    }
+
+    pub(super) fn program(&mut self, program: &ast::Program) {
+        self.comments(program);
         self.jsdoc_declarations();
         self.statements(&program.body);
         self.close_variables();

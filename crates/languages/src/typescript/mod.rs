@@ -1,4 +1,4 @@
-//! TypeScript and JavaScript, parsed by oxc.
+//! TypeScript and JavaScript, also within components, parsed by oxc.
 //!
 //! A file has three outer scopes. The root imports the globals: the prelude, script files and
 //! `declare global` blocks. The top level lies inside it, and the exports inside that.
@@ -8,6 +8,7 @@ mod assignments;
 mod calls;
 mod classes;
 mod commonjs;
+mod components;
 mod conditions;
 mod declarations;
 mod expected;
@@ -38,6 +39,9 @@ pub(crate) static FAMILY: Family = Family {
     languages: &[
         Language::typed("typescript", &["ts", "tsx", "mts", "cts"]),
         Language::typed("javascript", &["js", "jsx", "mjs", "cjs"]),
+        Language::typed("vue", &["vue"]),
+        Language::typed("svelte", &["svelte"]),
+        Language::typed("astro", &["astro"]),
     ],
     lower: parse::lower,
     rules: || Box::new(rules::NodeRules::default()),

@@ -190,6 +190,7 @@ impl Lowering<'_> {
     fn export_default_value(&mut self, value: &ast::Expression, keyword: u32, span: Span) {
         match self.passed_on(value) {
             Some(original) => _ = self.alias(self.exports, DEFAULT_EXPORT, None, original),
+            None if self.is_component => _ = self.value(value),
             None => {
                 _ = self
                     .fill(Slot::new(self.exports, DEFAULT_EXPORT, keyword, span, Kind::Constant), Some(value))

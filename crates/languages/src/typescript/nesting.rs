@@ -46,7 +46,7 @@ fn is_word(byte: u8) -> bool {
 }
 
 /// Stops at the end of the line, so an apostrophe in a template, a pattern or a tag hides little.
-fn string_length(rest: &[u8], quote: u8) -> usize {
+pub(super) fn string_length(rest: &[u8], quote: u8) -> usize {
     let mut length = 0;
     while let Some(&byte) = rest.get(length) {
         length += if byte == b'\\' { 2 } else { 1 };

@@ -11,6 +11,7 @@ use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
+use super::components::{self, Framework};
 use super::lowering::Lowering;
 use super::{is_declaration_file, is_javascript, nesting};
 use crate::limits::{Refusal, refuse};
@@ -20,27 +21,37 @@ const MAX_REPAIRS: usize = 16;
 const MAX_MISSING_BRACES: usize = 4;
 
 pub(super) fn lower(path: &str, text: &str) -> FileFacts {
-    let mut builder = Builder::default();
-    let allocator = Allocator::default();
-    let mut source_type = source_type(path);
-    let error = match parse(&allocator, text, source_type) {
-        Ok(program) => return Lowering::file(builder, path, text, &program),
+    if let Some(framework) = Framework::of(path) {
+        return components::lower(framework, path, text);
+    }
+    let (mut builder, allocator) = (Builder::default(), Allocator::default());
+    match leniently(&allocator, text, source_type(path), &mut builder) {
+        Some(program) => Lowering::file(builder, path, text, &program),
+        None => builder.finish(),
+    }
+}
+
+/// Parses as much of `text` as repairs can save, and records its first error.
+pub(super) fn leniently<'a>(
+    allocator: &'a Allocator,
+    text: &'a str,
+    mut source_type: SourceType,
+    builder: &mut Builder,
+) -> Option<Program<'a>> {
+    let error = match parse(allocator, text, source_type) {
+        Ok(program) => return Some(program),
         Err(Failure::TooDeep) => refuse(Refusal::TooDeep),
         Err(Failure::At(offset)) => offset,
     };
-    if is_javascript(path) {
+    if source_type.is_javascript() {
         // Most of Flow's annotations are valid TypeScript.
         source_type = SourceType::tsx().with_unambiguous(true);
-        if let Ok(program) = parse(&allocator, text, source_type) {
-            return Lowering::file(builder, path, text, &program);
+        if let Ok(program) = parse(allocator, text, source_type) {
+            return Some(program);
         }
     }
     builder.problem(error as u32, "syntax error");
-    let repaired = repair(text, source_type);
-    match repaired.as_ref().map(|repaired| parse(&allocator, repaired, source_type)) {
-        Some(Ok(program)) => Lowering::file(builder, path, text, &program),
-        _ => builder.finish(),
-    }
+    parse(allocator, allocator.alloc_str(&repair(text, source_type)?), source_type).ok()
 }
 
 pub(super) enum Failure {

@@ -6,6 +6,7 @@ use crowfly_facts::{KeyKind, Kind};
 use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules};
 use rustc_hash::FxHashMap;
 
+use super::components::{Framework, kebab_case};
 use super::manifests::{Config, Package, split_package};
 use super::{
     DIALECT, EVENTS_PRELUDE, FAMILY, FOREIGN, GLOBALS, REACT_PRELUDE, is_declaration_file, is_javascript,
@@ -26,6 +27,7 @@ const FIXTURE_FOLDERS: [&str; 6] = ["fixtures", "__fixtures__", "__mocks__", "te
 #[derive(Default)]
 pub(super) struct NodeRules {
     workspace: OnceLock<Workspace>,
+    has_vue: OnceLock<bool>,
 }
 
 /// Every manifest of the project.
@@ -60,6 +62,13 @@ impl Rules for NodeRules {
 
     fn module_name(&self, _project: &dyn Project, _file: FileId) -> String {
         String::new()
+    }
+
+    /// A Vue template may write `PriceTag` as `price-tag`, and `Price` as `price`.
+    fn respellings(&self, project: &dyn Project, name: &str) -> Vec<String> {
+        let is_vue = |&file: &FileId| Framework::of(project.path(file)) == Some(Framework::Vue);
+        let has_vue = *self.has_vue.get_or_init(|| project.files_under("").iter().any(is_vue));
+        Vec::from_iter(has_vue.then(|| kebab_case(name)))
     }
 
     /// A script's globals reach the files of its package. The prelude's reach all.
@@ -144,6 +153,7 @@ impl Search<'_> {
         let configured = self.configured(specifier);
         configured
             .or_else(|| self.private_import(specifier))
+            .or_else(|| self.svelte_library(specifier))
             .or_else(|| {
                 let (name, subpath) = split_package(specifier);
                 self.entry_point(self.package_named(name)?, &subpath)
@@ -177,6 +187,14 @@ impl Search<'_> {
                 places.find_map(|path| self.module_at(&path).or_else(|| self.source_of(&path)))
             })
         })
+    }
+
+    /// SvelteKit writes this alias into a config that is generated and ignored.
+    fn svelte_library(&self, specifier: &str) -> Option<FileId> {
+        let rest = specifier.strip_prefix("$lib").filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
+        let package = self.workspace.packages_around(self.from).next()?;
+        package.dependency("@sveltejs/kit")?;
+        self.module_at(&paths::join(&package.folder, &format!("src/lib{rest}"))?)
     }
 
     fn private_import(&self, specifier: &str) -> Option<FileId> {
@@ -244,7 +262,7 @@ impl Search<'_> {
     fn file_at(&self, path: &str) -> Option<FileId> {
         let endings = if is_javascript(self.from) { JAVASCRIPT_FIRST } else { TYPESCRIPT_FIRST };
         let stem = without_extension(path);
-        let exact = self.project.file(path).filter(|_| stem != path);
+        let exact = self.project.file(path).filter(|_| stem != path || Framework::of(path).is_some());
         let typed_twins: &[&str] = match &path[stem.len()..] {
             _ if is_javascript(self.from) => &[],
             ".js" | ".jsx" => &[".ts", ".tsx", ".d.ts"],
@@ -255,7 +273,10 @@ impl Search<'_> {
         let with_ending = |endings: &[&str]| {
             endings.iter().find_map(|ending| self.project.file(&format!("{stem}{ending}")))
         };
-        with_ending(typed_twins).or(exact).or_else(|| with_ending(&endings))
+        with_ending(typed_twins)
+            .or(exact)
+            .or_else(|| with_ending(&endings))
+            .or_else(|| with_ending(&[".vue"]))
     }
 
     /// The source of built output that is not in the tree.
@@ -325,6 +346,8 @@ fn prelude_for(project: &dyn Project, specifier: &str) -> Option<FileId> {
 fn without_extension(path: &str) -> &str {
     let extensions = || FAMILY.languages.iter().flat_map(|language| language.extensions);
     match path.rsplit_once('.') {
+        // `./cart.svelte` may be `cart.svelte.ts`.
+        _ if Framework::of(path).is_some() => path,
         Some((stem, _)) if is_declaration_file(path) => &stem[..stem.len() - ".d".len()],
         Some((stem, extension)) if extensions().any(|known| *known == extension) => stem,
         _ => path,

@@ -1,0 +1,50 @@
+//! The outline tier: languages that have a tags query instead of a lowering.
+//!
+//! The query finds definitions and the tokens that use something. A use may mean any definition of
+//! its name, so it is always `possible`. `docs/languages.md` lists the captures.
+
+#[cfg(feature = "kotlin")]
+mod kotlin;
+mod lower;
+mod rules;
+mod tags;
+
+use crowfly_resolve::Dialect;
+
+use crate::{Family, Language, Tier};
+
+/// Declares the family of one language, whose query is `queries/<name>.scm`.
+macro_rules! outline {
+    ($family:ident, $name:literal, $grammar:expr, $extensions:expr, neighbours: $neighbours:expr $(, shown: $shown:expr)?) => {
+        #[cfg(feature = $name)]
+        pub(crate) static $family: Family = {
+            static QUERY: tags::TagsQuery =
+                tags::TagsQuery::new(|| $grammar.into(), include_str!(concat!("queries/", $name, ".scm")))
+                    $(.showing($shown))?;
+            static DIALECT: Dialect = Dialect {
+                family: $name,
+                neighbours: $neighbours,
+                dynamic: true,
+                matches_by_name: true,
+                ..Dialect::PLAIN
+            };
+            Family {
+                languages: &[Language { name: $name, extensions: $extensions, tier: Tier::Outline }],
+                lower: |_, text| lower::lower(&QUERY, text),
+                rules: || Box::new(rules::OutlineRules::new(&DIALECT)),
+                preludes: &[],
+            }
+        };
+    };
+}
+
+outline!(BASH, "bash", tree_sitter_bash::LANGUAGE, &["sh", "bash"], neighbours: &[]);
+outline!(DART, "dart", tree_sitter_dart::LANGUAGE, &["dart"], neighbours: &[]);
+outline!(ELIXIR, "elixir", tree_sitter_elixir::LANGUAGE, &["ex", "exs"], neighbours: &[]);
+outline!(KOTLIN, "kotlin", tree_sitter_kotlin_sg::LANGUAGE, &["kt", "kts"], neighbours: &["java", "scala"],
+    shown: kotlin::with_terminators);
+outline!(LUA, "lua", tree_sitter_lua::LANGUAGE, &["lua"], neighbours: &[]);
+outline!(PHP, "php", tree_sitter_php::LANGUAGE_PHP, &["php", "phtml"], neighbours: &[]);
+outline!(RUBY, "ruby", tree_sitter_ruby::LANGUAGE, &["rb", "rake", "gemspec", "ru"], neighbours: &[]);
+outline!(SCALA, "scala", tree_sitter_scala::LANGUAGE, &["scala", "sc", "sbt"], neighbours: &["java", "kotlin"]);
+outline!(SWIFT, "swift", tree_sitter_swift::LANGUAGE, &["swift"], neighbours: &[]);

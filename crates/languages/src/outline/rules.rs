@@ -1,0 +1,45 @@
+//! The rules of a language whose imports are not followed.
+
+use crowfly_resolve::{Dialect, FileId, Imported, Project, Rules};
+
+use crate::neighbours::Neighbours;
+
+pub(super) struct OutlineRules {
+    dialect: &'static Dialect,
+    neighbours: Neighbours,
+}
+
+impl OutlineRules {
+    pub(super) fn new(dialect: &'static Dialect) -> Self {
+        Self { dialect, neighbours: Neighbours::of(dialect) }
+    }
+}
+
+impl Rules for OutlineRules {
+    fn dialect(&self) -> &'static Dialect {
+        self.dialect
+    }
+
+    fn import(&self, _project: &dyn Project, _from: FileId, _specifier: &str) -> Imported {
+        Imported::Unknown
+    }
+
+    fn module_name(&self, project: &dyn Project, file: FileId) -> String {
+        crate::packages::name_of(project, file)
+    }
+
+    /// Namesakes in two files may be private to each, so they stay two symbols.
+    fn package_files(
+        &self,
+        _project: &dyn Project,
+        _from: FileId,
+        _package: &str,
+        _name: &str,
+    ) -> Vec<FileId> {
+        Vec::new()
+    }
+
+    fn neighbour_words(&self, project: &dyn Project, name: &str) -> Vec<String> {
+        self.neighbours.words(project, name)
+    }
+}
