@@ -118,7 +118,6 @@ fn has_test_folder(view: &View<'_>, folders: &str) -> bool {
         // A package `test` within another is importable: it is what a library offers its users' tests.
         let is_package = || folder == "test" && view.snapshot.file(&format!("{parent}__init__.py")).is_some();
         TEST_FOLDERS.iter().any(|it| folder.eq_ignore_ascii_case(it)) && !is_package()
-            || folder.ends_with("Tests")
-            || folder.ends_with(".Test")
+            || ["Tests", ".Test", "_tests", "-tests"].iter().any(|ending| folder.ends_with(ending))
     })
 }

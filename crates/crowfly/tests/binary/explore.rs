@@ -88,6 +88,15 @@ fn names_messages_split_names_and_chinese_all_match() {
 }
 
 #[test]
+fn a_named_file_or_one_letter_class_is_found_though_no_word_matches_in_it() {
+    let project = Project::new(SHOP);
+    project.write("shop/ledger.py", "class Q: ...");
+    for query in ["ledger.py", "Q(total=1) breaks refunds"] {
+        assert!(names(&project, &[query]).contains(&"Q".to_owned()), "{query}");
+    }
+}
+
+#[test]
 fn a_literal_outside_source_is_found() {
     let project = Project::new(SHOP);
     project.write("messages.properties", "stock.empty=Nothing is left of this item\n");

@@ -32,14 +32,16 @@ use crate::{Answer, Error, Format};
 /// How many files are read for their score, and how many more for having the most terms.
 const BEST_FILES: usize = 24;
 const FULLEST_FILES: usize = 4;
-/// How many candidates the graph reranks, and how many an answer can page through.
+/// How many candidates have their uses followed, and how many an answer can page through.
 const RERANKED: usize = 36;
 const MOST_CANDIDATES: usize = 100;
 /// A candidate with less than this share of the best score is noise.
 const FLOOR: f32 = 0.2;
-/// The shares of the best score that being named in passing adds, and of a neighbour's that a use adds.
+/// The shares of the best score that being named in passing adds, and of a user's that its use adds.
 const NAME_GAIN: f32 = 0.1;
 const LINK_GAIN: f32 = 0.1;
+/// The share of the best score that a symbol has at least if the query names it alone.
+const LEAST_NAMED: f32 = 0.6;
 /// What each further definition of a file keeps of its score.
 const DECAY: f32 = 0.85;
 /// What a file's second best definition adds to all of them, and the factor for a file that the query names.
@@ -219,6 +221,8 @@ fn rank(inquiry: &Inquiry<'_>, query: &Query<'_>, findings: &Findings) -> Vec<Ca
             ranked.len() - 1
         });
         let candidate = &mut ranked[position];
+        // A name may be too short to be a term, or the only thing that the query says of its symbol.
+        candidate.score = candidate.score.max(best * LEAST_NAMED * (gain / NAME_GAIN).min(1.0));
         candidate.score += best * gain * if offset.is_some() { weight(candidate.standing) } else { 1.0 };
         candidate.is_named |= offset.is_none() && gain >= 0.5;
         candidate.hits.extend(offset.map(|offset| (offset, best)));
@@ -252,22 +256,19 @@ fn spread(ranked: &mut [Candidate]) {
     sort(ranked);
 }
 
-/// What uses a good candidate, or is used by one, gains from it. Tests vouch for what they use.
+/// What a good candidate uses gains from it, as people name the surface and mean what is below. Only the
+/// best user counts, so that a hub does not become the answer. Tests vouch for what they use.
 fn rerank(inquiry: &Inquiry<'_>, ranked: &mut [Candidate]) {
-    let best = &ranked[..RERANKED.min(ranked.len())];
-    let symbols: Vec<Symbol> = best.iter().map(|it| identity(inquiry, it.symbol)).collect();
-    let (targets, mut gains) = (Targets::new(inquiry, &symbols), vec![Vec::new(); best.len()]);
-    for (user, candidate) in best.iter().enumerate() {
-        for hop in targets.used_by(candidate.symbol) {
+    let symbols: Vec<Symbol> = ranked.iter().map(|it| identity(inquiry, it.symbol)).collect();
+    let (targets, mut gains) = (Targets::new(inquiry, &symbols), vec![0.0_f32; ranked.len()]);
+    for user in ranked.iter().take(RERANKED) {
+        for hop in targets.used_by(user.symbol) {
             let Some(used) = symbols.iter().position(|&it| it == hop.to) else { continue };
-            gains[used].push(LINK_GAIN * candidate.score);
-            gains[user].push(LINK_GAIN * best[used].score);
+            let share = if hop.to.file == user.symbol.file { LINK_GAIN / 2.0 } else { LINK_GAIN };
+            gains[used] = gains[used].max(share * user.score);
         }
     }
-    for (candidate, gains) in ranked.iter_mut().zip(gains) {
-        // Added as the sides of a right angle, so that many weak links do not make a hub the answer.
-        candidate.score += gains.iter().map(|it| it * it).sum::<f32>().sqrt();
-    }
+    ranked.iter_mut().zip(gains).for_each(|(candidate, gain)| candidate.score += gain);
     sort(ranked);
 }
 
