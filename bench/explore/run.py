@@ -17,7 +17,7 @@ from pathlib import Path
 
 def files_named(binary: Path, root: Path, cache: str, question: str) -> list[str]:
     command: list[str | Path] = [binary, "--root", root, "explore", "--json", "--", question]
-    result = subprocess.run(command, env={**os.environ, "CROWFLY_CACHE_DIR": cache}, stdout=subprocess.PIPE)
+    result = subprocess.run(command, env={**os.environ, "CROWFLY_CACHE_DIR": cache}, stdout=subprocess.PIPE, check=False)
     if result.returncode > 1:
         raise SystemExit(f"crowfly failed on {question!r}")
     return list(dict.fromkeys(symbol["path"] for symbol in json.loads(result.stdout)["symbols"]))

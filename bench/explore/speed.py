@@ -31,7 +31,7 @@ def send(server: subprocess.Popen[str], method: str, parameters: object) -> floa
 
 def grep(root: Path, question: str) -> float:
     started = time.perf_counter()
-    subprocess.run(["rg", "-nw", max(re.findall(r"\w+", question), key=len), root], stdout=subprocess.PIPE)
+    subprocess.run(["rg", "-nw", max(re.findall(r"\w+", question), key=len), root], stdout=subprocess.PIPE, check=False)
     return time.perf_counter() - started
 
 

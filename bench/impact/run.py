@@ -35,7 +35,7 @@ class Break:
 
 def run(folder: Path, *command: str | Path, **env: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
-        command, cwd=folder, env={**os.environ, **env}, capture_output=True, text=True, timeout=TIMEOUT_SECONDS
+        command, cwd=folder, env={**os.environ, **env}, capture_output=True, text=True, timeout=TIMEOUT_SECONDS, check=False
     )
 
 
@@ -51,7 +51,7 @@ class Pytest:
                 if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                     first = node.body[0]
                     decorators: list[ast.expr] = getattr(first, "decorator_list", [])
-                    line = min(it.lineno for it in [first, *decorators]) - 1
+                    line = min([first.lineno, *(it.lineno for it in decorators)]) - 1
                     if not path.read_text().splitlines()[line][: first.col_offset].strip():
                         yield Break(path, node.name, line, " " * first.col_offset + "raise SystemError('broken')")
 

@@ -113,8 +113,16 @@ pub(crate) fn estimate(text: &str) -> usize {
             0x80.. => (run(|byte| !byte.is_ascii()), 2),
             _ => (1, 1),
         };
-        tokens += length.div_ceil(bytes_per_token);
+        tokens +=
+            length.div_ceil(bytes_per_token) + usize::from(is_abbreviated(&bytes[position..][..length]));
         position += length;
     }
-    tokens
+    // Room for rare words that look like any other.
+    tokens + tokens / 20
+}
+
+/// Whether a word starts as no English one does, as `gcstate`, and so is not in a tokenizer's vocabulary.
+fn is_abbreviated(word: &[u8]) -> bool {
+    let is_none_of = |letter: &u8, letters: &[u8]| letter.is_ascii_lowercase() && !letters.contains(letter);
+    matches!(word, [first, second, _, _, ..] if is_none_of(first, b"aeiouys") && is_none_of(second, b"aeiouyhlrw"))
 }

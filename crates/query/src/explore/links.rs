@@ -18,6 +18,8 @@ const MOST_DETOURS: usize = 40;
 /// How many calls back the way to a symbol is followed, and from how many callers on there is no one way.
 const LONGEST_APPROACH: usize = 4;
 const MANY_CALLERS: usize = 4;
+/// For how many of the best functions a way is sought.
+const APPROACHED: usize = 4;
 /// A name in more files than this takes too long to search for on the side.
 const MOST_SEARCHED: usize = 60;
 
@@ -78,12 +80,9 @@ impl<'i, 'a> Targets<'i, 'a> {
     }
 }
 
-/// The flow around the best of `ranked`: the functions that lead to it, outermost first, then itself, then
-/// those that any of them calls and that hand over to a function known only at run time.
-pub(super) fn flow(inquiry: &Inquiry<'_>, ranked: &[Symbol]) -> Vec<Symbol> {
-    let view = inquiry.view;
-    let mut flow = Vec::from_iter(ranked.iter().copied().find(|&it| view.is_callable(it)));
-    let mut search = Search::new(inquiry, Reach::References);
+/// The functions that lead to one, outermost first, and then itself.
+fn approach(inquiry: &Inquiry<'_>, search: &mut Search<'_, '_>, function: Symbol) -> Vec<Symbol> {
+    let (view, mut flow) = (inquiry.view, vec![function]);
     while let Some(&callee) = flow.first()
         && flow.len() <= LONGEST_APPROACH
         && view.snapshot.files_that_may_contain(view.spelled_name(callee)).len() <= MOST_SEARCHED
@@ -103,6 +102,17 @@ pub(super) fn flow(inquiry: &Inquiry<'_>, ranked: &[Symbol]) -> Vec<Symbol> {
         let Some(&caller) = callers.first().filter(|_| callers.len() < MANY_CALLERS) else { break };
         flow.insert(0, identity(inquiry, caller));
     }
+    flow
+}
+
+/// The longest way to one of the best few of `ranked`, then the functions that are called on that way and
+/// hand over to one known only at run time.
+pub(super) fn flow(inquiry: &Inquiry<'_>, ranked: &[Symbol]) -> Vec<Symbol> {
+    let (view, mut search) = (inquiry.view, Search::new(inquiry, Reach::References));
+    let best = ranked.iter().filter(|&&it| view.is_callable(it)).take(APPROACHED);
+    let ways = best.map(|&it| approach(inquiry, &mut search, it));
+    // A way of two calls is good enough to prefer the better match.
+    let mut flow = ways.min_by_key(|way| std::cmp::Reverse(way.len().min(3))).unwrap_or_default();
     for from in flow.clone() {
         let references = view.references_in(from.file, view.definition(from).span.range());
         for reference in references.iter().filter(|it| it.role == Role::Call).take(MOST_DETOURS) {

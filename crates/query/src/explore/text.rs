@@ -208,7 +208,7 @@ fn put_calls(inquiry: &Inquiry<'_>, calls: &[Hop], shown: &[Candidate], page: &m
     let (view, mut lines) = (inquiry.view, Page::default());
     let mut seen = BTreeSet::new();
     let mut put_handover = |symbol: Symbol, lines: &mut Page| {
-        if let Some(site) = seen.insert(symbol).then(|| links::handover(inquiry, symbol)).flatten() {
+        if let Some(site) = links::handover(inquiry, symbol).filter(|&site| seen.insert(site)) {
             lines.plain("  ").put(Style::Name, inquiry.name(symbol)).plain(" -> known only at run time  ");
             lines
                 .put(Style::Path, view.place(site.file, site.offset))

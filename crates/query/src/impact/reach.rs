@@ -87,7 +87,7 @@ impl Distance {
 impl Node {
     pub(super) fn around(inquiry: &Inquiry<'_>, site: Site) -> Self {
         let symbol = inquiry.view.enclosing(site.file, site.offset);
-        symbol.map_or(Self::File(site.file), |it| Self::Symbol(it))
+        symbol.map_or(Self::File(site.file), Self::Symbol)
     }
 }
 
