@@ -188,6 +188,8 @@ bitflags! {
         const VIRTUAL = 1 << 21;
         /// A constructor that is no implicit conversion.
         const EXPLICIT = 1 << 22;
+        /// A macro's argument that the macro may declare; on the macro's parameter, that it does.
+        const TENTATIVE = 1 << 23;
         /// One part of a type or method that other files may have parts of.
         const PARTIAL = 1 << 28;
         /// Says that it overrides, and so competes with other overloads as what it overrides does.

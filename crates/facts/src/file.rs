@@ -97,6 +97,13 @@ impl FileFacts {
         self.expressions.iter().enumerate().map(|(index, expression)| (ExprId::new(index), expression))
     }
 
+    /// The call of `callee`, if that is the next expression.
+    pub fn call_after(&self, callee: ExprId) -> Option<ExprId> {
+        let next = callee.index() + 1;
+        matches!(self.expressions.get(next), Some(Expr::Call { callee: it, .. }) if *it == callee)
+            .then(|| ExprId::new(next))
+    }
+
     /// The handle of `text`, if the file has that name anywhere.
     pub fn find_name(&self, text: &str) -> Option<NameId> {
         let names = &self.sorted().names;

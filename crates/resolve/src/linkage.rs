@@ -5,11 +5,13 @@
 //! define it, and only those in sight are loaded. A reference points at the declarations in sight;
 //! `places.rs` joins them with the definition.
 
+mod arguments;
 mod declarations;
 mod expansion;
 mod places;
 mod qualifiers;
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use crowfly_facts::{Expr, ExprId, Flags, Kind, NameId, ScopeId, ScopeKind, Spaces};
@@ -26,6 +28,12 @@ use declarations::Path;
 /// the files that see the scope find those.
 pub const SHARES_IMPORTS: &str = "<using>";
 
+/// How many definitions of one macro are compared with each other.
+const MAX_VARIANTS: usize = 32;
+
+/// A name with more declarations than this is not sorted out, which takes time for each pair.
+const MAX_NAMESAKES: usize = 1024;
+
 /// One name being looked up.
 #[derive(Clone, Copy)]
 struct Lookup<'p> {
@@ -35,6 +43,8 @@ struct Lookup<'p> {
     sight: Sight,
     /// The macro whose body has the name.
     in_macro: Option<Symbol>,
+    /// It is for the arguments that macros may declare, and for nothing else.
+    is_tentative: bool,
 }
 
 impl<'p> Evaluator<'p> {
@@ -55,18 +65,26 @@ impl<'p> Evaluator<'p> {
         {
             return local;
         }
+        let declared = self.declared_in_sight(site.file, Sight::Own, &facts[name]);
+        if declared.len() > MAX_NAMESAKES && self.definition(declared[0]).kind != Kind::Module {
+            return Meaning::unknown(&facts[name]);
+        }
         let mut owners = facts.scope_chain(scope).filter_map(|it| facts[it].owner);
         let in_macro =
             owners.find(|&id| facts[id].kind == Kind::Macro).map(|id| Symbol { file: site.file, id });
-        let lookup = Lookup { site, name: &facts[name], spaces, sight: Sight::Own, in_macro };
+        let lookup =
+            Lookup { site, name: &facts[name], spaces, sight: Sight::Own, in_macro, is_tentative: false };
         let search = |lookup| self.with_macros(lookup, || self.search_outwards(lookup, site.file, scope));
         search(lookup)
             .or_else(|| {
                 self.with_macros(Lookup { spaces: Spaces::METHOD, ..lookup }, || None)
                     .filter(|_| spaces.contains(Spaces::VALUE))
             })
+            .or_else(|| self.beside_arguments(lookup))
             .or_else(|| self.defined_by_includers(lookup))
             .or_else(|| search(Lookup { sight: Sight::Includers, ..lookup }))
+            .or_else(|| self.declared_by_macro(lookup, search))
+            .or_else(|| self.defined_beside(lookup))
             .unwrap_or_else(|| self.unseen(lookup, None))
     }
 
@@ -83,7 +101,7 @@ impl<'p> Evaluator<'p> {
         name: &'p str,
         spaces: Spaces,
     ) -> Meaning<'p> {
-        let lookup = Lookup { site, name, spaces, sight: Sight::Own, in_macro: None };
+        let lookup = Lookup { site, name, spaces, sight: Sight::Own, in_macro: None, is_tentative: false };
         let receiver = self.value(site.with(base));
         if self.as_namespace(&receiver).is_some() {
             let paths = self.paths_of(site.with(base));
@@ -91,6 +109,7 @@ impl<'p> Evaluator<'p> {
                 |lookup| paths.iter().find_map(|path| self.in_namespace(lookup, path, &mut Vec::new()));
             return search(lookup)
                 .or_else(|| search(Lookup { sight: Sight::Includers, ..lookup }))
+                .or_else(|| self.declared_by_macro(lookup, search))
                 .unwrap_or_else(|| self.unseen(lookup, Some(&paths)));
         }
         // A method that is named through its class still gets its instance implicitly.
@@ -102,13 +121,29 @@ impl<'p> Evaluator<'p> {
             _ => self.member(&receiver, name, spaces),
         };
         let is_missing = |hit: &Hit| matches!(hit, Hit::Missing { class, .. } if !self.is_prelude(*class) && !self.type_parameters(*class).is_empty());
+        let is_replaced = || {
+            let declared = self.declared_in_sight(site.file, Sight::Own, name);
+            declared.iter().any(|&it| self.definition(it).kind == Kind::Macro && self.is_built(site.file, it))
+        };
         match found.hits.iter().any(is_missing) {
-            _ if found.is_found() => found,
+            _ if found.is_found() => self.likeliest_first(found, site.file),
             // A specialisation may have what its template lacks.
             true => Meaning::unknown(name),
-            false if found.hits.iter().any(|it| matches!(it, Hit::Unknown(_))) => found,
+            false if found.hits.iter().any(|it| matches!(it, Hit::Unknown(_))) && !is_replaced() => found,
             false => self.with_macros(lookup, || None).unwrap_or(found),
         }
+    }
+
+    /// Orders the variants that one class has of a member.
+    fn likeliest_first(&self, mut found: Meaning<'p>, from: FileId) -> Meaning<'p> {
+        for hit in &mut found.hits {
+            if let Hit::Defined(Defined { places, .. }) = hit
+                && (2..MAX_VARIANTS).contains(&places.len())
+            {
+                places.sort_by_key(|&it| !self.is_built(from, it));
+            }
+        }
+        found
     }
 
     /// Doubts a member of a template if a specialisation has one of that name too.
@@ -201,7 +236,15 @@ impl<'p> Evaluator<'p> {
         }
         let member = self.implicit_member(holder, lookup.name, lookup.spaces);
         if member.is_found() {
-            return Some(member);
+            return Some(self.likeliest_first(member, lookup.site.file));
+        }
+        // Its declaration in the class may be a macro's work.
+        let mut outside = self.named_in_class(class, lookup.name);
+        outside.retain(|&it| {
+            self.definition(it).kind == Kind::Method && !self.has_flag(it, Flags::CALLED_IMPLICITLY)
+        });
+        if !outside.is_empty() && lookup.spaces.contains(Spaces::VALUE) {
+            return Some(self.select(lookup.site.file, outside, lookup.spaces));
         }
         let lineage = self.lineage(class);
         let named = lineage
@@ -233,6 +276,7 @@ impl<'p> Evaluator<'p> {
         let is_wanted = |&it: &Symbol| {
             let definition = self.definition(it);
             definition.kind != Kind::Macro
+                && definition.flags.contains(Flags::TENTATIVE) == lookup.is_tentative
                 && definition.spaces.intersects(spaces)
                 && self.path_of(it).is_some_and(|it| it[..] == *path)
         };
@@ -275,6 +319,15 @@ impl<'p> Evaluator<'p> {
         source: Site,
         visited: &mut Vec<Path<'p>>,
     ) -> Option<Meaning<'p>> {
+        if let Some(used) = self
+            .meaning(source)
+            .defined()
+            .map(Defined::symbol)
+            .find(|&it| self.definition(it).kind == Kind::Macro)
+            && source.file == lookup.site.file
+        {
+            return self.left_open_by(lookup, used, visited);
+        }
         match self.value(source) {
             Type::Class(enumeration) => {
                 Some(self.member(&enumeration, lookup.name, lookup.spaces)).filter(Meaning::is_found)
@@ -293,7 +346,7 @@ impl<'p> Evaluator<'p> {
         lookup: Lookup<'p>,
         otherwise: impl FnOnce() -> Option<Meaning<'p>>,
     ) -> Option<Meaning<'p>> {
-        let Lookup { site, name, spaces, sight, in_macro } = lookup;
+        let Lookup { site, name, spaces, sight, in_macro, .. } = lookup;
         let declared = self.declared_in_sight(site.file, sight, name);
         let is_later = |it: Symbol| {
             it.file == site.file && self.definition(it).visible_from.is_some_and(|first| site.id < first)
@@ -306,12 +359,23 @@ impl<'p> Evaluator<'p> {
         };
         let mut macros: Vec<Symbol> = declared.iter().copied().filter(is_wanted).collect();
         if macros.len() > 1 {
-            // Of the file's own, the latest so far is in force.
-            macros.sort_by_key(|&it| {
+            // The latest so far is in force, and a header comes after those that it includes.
+            let rivals = &macros[..macros.len().min(MAX_VARIANTS)].to_vec();
+            macros.sort_by_cached_key(|&it| {
+                let position = match it.file == site.file {
+                    true => self.definition(it).visible_from,
+                    false => self.inclusion(site.file, it.file),
+                };
+                let (is_built, is_later) = (self.is_built(site.file, it), position > Some(site.id));
+                let earlier =
+                    rivals.iter().filter(|rival| it.file == site.file || self.sees(it.file, rival.file));
                 (
-                    !self.is_built(site.file, it),
-                    is_later(it),
-                    std::cmp::Reverse((it.file == site.file).then_some(it.id)),
+                    !is_built,
+                    position.is_none(),
+                    is_later,
+                    Reverse((position, earlier.count())),
+                    it.file,
+                    Reverse(it.id),
                 )
             });
         }
@@ -325,7 +389,8 @@ impl<'p> Evaluator<'p> {
             macros.extend(
                 declared.iter().copied().filter(is_variant).filter(|_| spaces.contains(Spaces::VALUE)),
             );
-            return Some(Hit::Defined(Defined::plain(macros)).into());
+            let is_optional = self.is_prelude(best) && macros.len() > 1;
+            return Some(Meaning { is_optional, ..Hit::Defined(Defined::plain(macros)).into() });
         }
         let is_use_built = self.is_site_built(site);
         match otherwise() {
@@ -368,6 +433,15 @@ impl<'p> Evaluator<'p> {
         Some(self.one_of_types(definitions.collect())).filter(Meaning::is_found)
     }
 
+    /// A tag that a header only mentions is the type that is defined where the header is used.
+    fn defined_beside(&self, lookup: Lookup<'p>) -> Option<Meaning<'p>> {
+        let file = lookup.site.file;
+        let is_tag = lookup.spaces == Spaces::TYPE && self.rules.is_included(self.project, file);
+        let all = is_tag.then(|| self.declared_in_sight(file, Sight::SomeIncluder, lookup.name))?;
+        let definitions = all.iter().copied().filter(|&it| self.is_complete_type(it) && !self.is_prelude(it));
+        Some(self.one_of_types(definitions.collect())).filter(Meaning::is_found)
+    }
+
     /// What a name is that nothing in sight declares. It may still be the project's, through an
     /// include that could not be followed or a declaration that a macro writes.
     fn unseen(&self, lookup: Lookup<'p>, paths: Option<&[Path<'p>]>) -> Meaning<'p> {
@@ -387,12 +461,30 @@ impl<'p> Evaluator<'p> {
                 && self.path_of(it).is_some_and(is_within)
         };
         let is_bare = matches!(self.expression(lookup.site), Expr::Name { .. });
-        match lookup.in_macro.is_some() || self.declared_anywhere(lookup.name).iter().any(may_be_meant) {
+        match lookup.in_macro.is_some()
+            || self.is_in_unknown_class(lookup.site)
+            || self.declared_anywhere(lookup.name).iter().any(may_be_meant)
+        {
             true => Meaning::unknown(lookup.name),
             // A variable that a macro declares may have one of the project's types.
             false if is_bare && lookup.spaces.contains(Spaces::VALUE) => Hit::Unnamed(Type::Unknown).into(),
             false => Meaning::foreign(lookup.name),
         }
+    }
+
+    /// Whether a bare name may be a member of a class, or of a base, that could not be worked out.
+    pub(crate) fn is_in_unknown_class(&self, site: Site) -> bool {
+        let (true, Expr::Name { scope, .. }) = (self.dialect.has_linkage, self.expression(site)) else {
+            return false;
+        };
+        let facts = self.facts(site.file);
+        let classes = facts.scope_chain(scope).filter(|&it| facts[it].kind == ScopeKind::Members);
+        classes.filter_map(|it| facts[it].owner).any(|id| {
+            match self.expand(&self.self_type(Symbol { file: site.file, id })) {
+                Type::Instance(class, _) => self.lineage(class).has_unknown_base,
+                other => other == Type::Unknown,
+            }
+        })
     }
 
     fn import_scopes(&self, from: FileId, sight: Sight) -> Rc<[(Path<'p>, FileId, ScopeId)]> {

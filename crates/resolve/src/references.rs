@@ -162,6 +162,7 @@ impl<'p> Evaluator<'p> {
                 (spaces, Reach::TopLevel)
             }
             Expr::Member { spaces, .. } => (spaces, Reach::Member),
+            Expr::Name { spaces, .. } if self.is_in_unknown_class(site) => (spaces, Reach::Any),
             Expr::Name { spaces, .. } => (spaces, Reach::TopLevel),
             Expr::Key { .. } | Expr::Keyword { .. } => (Spaces::VALUE, Reach::Field),
             Expr::FirstKnown(_) if self.dialect.has_linkage => (Spaces::all(), Reach::Any),

@@ -104,6 +104,17 @@ pub trait Rules: Send + Sync {
         true
     }
 
+    /// With linkage: the first expression of `from` that comes after the text of `file`; none if the
+    /// likeliest build of `from` leaves that file out.
+    fn inclusion(
+        &self,
+        _project: &dyn Project,
+        _from: FileId,
+        _file: FileId,
+    ) -> Option<crowfly_facts::ExprId> {
+        None
+    }
+
     /// How a value of the prelude type `from` is passed as the different prelude type `to`, where
     /// inheritance does not connect them.
     fn conversion(&self, _from: &str, _to: &str) -> Option<Conversion> {
@@ -118,6 +129,8 @@ pub enum Sight {
     Own,
     /// Those that all of the files that include it have.
     Includers,
+    /// Those that some file that includes it has.
+    SomeIncluder,
 }
 
 /// An implicit conversion between builtin types. An overload that needs only the earlier kind wins.

@@ -53,6 +53,26 @@ fn a_large_file_of_real_shape_is_read() {
 }
 
 #[test]
+fn c_and_cpp_are_read_however_they_nest() {
+    let double = |level: usize| {
+        format!("#define M{}(x) (M{level}(x) ? M{level}(x) : M{level}(M{level}(x)))\n", level + 1)
+    };
+    let bomb = format!(
+        "#define M0(x) x.next\n{}static M40(it);\nint x = M40(it).last",
+        (0..40).map(double).collect::<String>()
+    );
+    let runs =
+        ["(", "a + ", "requires ", "\n#if a\n", "\n#elif a\n", "struct a {"].map(|it| it.repeat(20_000));
+    for text in runs.into_iter().chain([bomb]) {
+        let project = Project::new(PLAIN);
+        project.write("a.hpp", "#ifndef A\n#include \"a.cpp\"\n#define A A\n#endif\nint last;");
+        project.write("a.cpp", format!("#include \"a.hpp\"\nint first = last;\n{text}"));
+        assert_still_answers(&project);
+        assert!(project.text(&["symbol", "last"]).contains("int first = last;"), "{}", &text[..20]);
+    }
+}
+
+#[test]
 fn cycles_end() {
     let project = Project::new(&format!(
         "{PLAIN}

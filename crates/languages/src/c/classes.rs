@@ -116,7 +116,11 @@ impl Lowering<'_> {
                     Some(name),
                 );
             }
-            return (self.define_unnamed(kind), None);
+            let id = self.define_unnamed(kind);
+            if kind == Kind::Enum {
+                self.out[id].scope = scope;
+            }
+            return (id, None);
         }
         let qualifier = self.qualifier();
         if let Qualifier::Named(owner, word) = qualifier {
@@ -182,8 +186,17 @@ impl Lowering<'_> {
 
     /// The resolver sees through an unscoped enumeration in a namespace. Elsewhere each name gets an alias.
     fn enumerator(&mut self, owner: DefId, declared: ExprId, around: ScopeId) {
-        while self.is_word(self.at) && self.mark(self.at + 1) == "(" {
+        let is_before_name = |this: &Self| {
+            let next = this.token(this.at + 1);
+            let is_attribute = this.mark(this.at + 2) == "("
+                || next.text.starts_with("__")
+                || next.text.contains("DEPRECATED");
+            this.is_macro_like(this.at) && next.class == Class::Word && next.starts_line && !is_attribute
+        };
+        while self.is_word(self.at) && (self.mark(self.at + 1) == "(" || is_before_name(self)) {
+            let name = self.at;
             self.macro_use();
+            self.declare_argument(name, false);
         }
         if !self.is_word(self.at) {
             return;

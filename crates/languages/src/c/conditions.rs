@@ -1,63 +1,33 @@
-//! Which branches of `#if` the likeliest build takes.
+//! Which branches of `#if` the likeliest build takes, and so which files it includes.
 //!
-//! That build is GCC on 64-bit Linux, with the macros of `compile_commands.json` and those that the
-//! file sees. It only orders the variants of a symbol: every branch is indexed.
+//! That build has the macros of its platform, of `compile_commands.json` and of the files in sight.
+//! It only orders the variants of a symbol: every branch is indexed.
 
 use std::cell::{Cell, RefCell};
-use std::iter::Peekable;
+use std::iter::{Peekable, successors};
 
-use crowfly_facts::{DefId, Expr, KeyKind, Kind};
+use crowfly_facts::{DefId, Expr, ExprId, FileFacts, KeyKind, Kind};
 use crowfly_resolve::{FileId, Project, Sight};
 
 use super::includes::Includes;
+use super::platform::Platform;
 use super::tokens::{Class, Lexer};
-use super::{CONDITIONS, is_c_source};
+use super::{CONDITIONS, INCLUDES, is_c_source};
+use crate::paths;
+use crate::syntax::deeper;
 
-const PREDEFINED: &[(&str, i64)] = &[
-    ("__STDC__", 1),
-    ("__STDC_HOSTED__", 1),
-    ("__GNUC__", 12),
-    ("__GNUC_MINOR__", 2),
-    ("__linux__", 1),
-    ("__linux", 1),
-    ("__unix__", 1),
-    ("__unix", 1),
-    ("__ELF__", 1),
-    ("__GLIBC__", 2),
-    ("__x86_64__", 1),
-    ("__SSE2__", 1),
-    ("__LP64__", 1),
-    ("_LP64", 1),
-    ("__SIZEOF_INT128__", 16),
-    ("__SIZEOF_POINTER__", 8),
-    ("__BYTE_ORDER__", 1234),
-    ("__ORDER_LITTLE_ENDIAN__", 1234),
-    ("__ORDER_BIG_ENDIAN__", 4321),
-    ("__has_include", 1),
-    ("__has_attribute", 1),
-    ("__has_builtin", 1),
-    ("__has_cpp_attribute", 1),
-    ("true", 1),
-    ("CHAR_BIT", 8),
-    ("INT_MAX", i32::MAX as i64),
-    ("UINT_MAX", u32::MAX as i64),
-    ("LONG_MAX", i64::MAX),
-    ("LLONG_MAX", i64::MAX),
-    ("ULONG_MAX", i64::MAX),
-    ("SIZE_MAX", i64::MAX),
-    ("INTPTR_MAX", i64::MAX),
-    ("UINTPTR_MAX", i64::MAX),
-];
-
-/// How many macros and operands one question may look at.
-const BUDGET: u32 = 2000;
+/// How many branches, macros and operands one question may look at.
+const BUDGET: u32 = 4000;
 const MAX_DEPTH: usize = 8;
+/// After a search through this many includers, a file counts as included.
+const MAX_INCLUDERS: usize = 48;
 
 /// The likeliest build of one file.
 pub(super) struct Build<'a> {
     project: &'a dyn Project,
     includes: &'a Includes,
     from: FileId,
+    platform: Platform,
     /// The conditions that are being worked out. None of them can be why it holds itself.
     open: RefCell<Vec<(FileId, DefId)>>,
     spent: Cell<u32>,
@@ -69,33 +39,88 @@ type Tokens<'t> = Peekable<Lexer<'t>>;
 
 impl<'a> Build<'a> {
     pub(super) fn new(project: &'a dyn Project, includes: &'a Includes, from: FileId) -> Self {
-        Self { project, includes, from, open: RefCell::default(), spent: Cell::new(0) }
+        let platform = Platform::of(project.path(from));
+        Self { project, includes, from, platform, open: RefCell::default(), spent: Cell::new(0) }
     }
 
     /// Whether the build has the code at an offset.
     pub(super) fn has(&self, file: FileId, offset: u32) -> bool {
         let facts = self.project.facts(file);
         let branches = facts.definitions_in(CONDITIONS);
-        let started = &branches[..branches.partition_point(|&id| facts[id].span.start <= offset)];
-        started.iter().filter(|&&id| facts[id].span.contains(offset)).all(|&id| {
+        let latest = branches[..branches.partition_point(|&id| facts[id].span.start <= offset)].last();
+        let around = successors(latest.copied(), |&id| branch(facts, facts[id].declared));
+        around.take(BUDGET as usize).filter(|&id| facts[id].span.contains(offset)).all(|id| {
             if self.open.borrow().contains(&(file, id)) || self.open.borrow().len() >= MAX_DEPTH {
                 return false;
             }
             self.open.borrow_mut().push((file, id));
-            let text = &facts[facts[id].name];
-            let mut tokens = Lexer::new(text, (0..text.len()).into()).peekable();
-            let holds = self.binary(&mut tokens, 0, (file, facts[id].span.start)) != 0;
+            let holds = |id: DefId| {
+                let text = &facts[facts[id].name];
+                let mut tokens = Lexer::new(text, (0..text.len()).into()).peekable();
+                self.conditional(&mut tokens, (file, facts[id].span.start)) != 0
+            };
+            let mut earlier = successors(Some(id), |&id| branch(facts, facts[id].value)).skip(1);
+            let is_taken = holds(id) && !earlier.any(|id| self.is_spent() || holds(id));
             self.open.borrow_mut().pop();
-            holds
+            is_taken
         })
+    }
+
+    /// See [`Rules::inclusion`](crowfly_resolve::Rules::inclusion).
+    pub(super) fn inclusion(&self, file: FileId) -> Option<ExprId> {
+        let seen = self.includes.in_sight(self.project, self.from, Sight::Own);
+        if file == self.from || seen.binary_search(&file).is_err() {
+            return Some(ExprId::UNKNOWN);
+        }
+        self.inclusion_through(file, &seen, &mut vec![self.from])
+    }
+
+    fn inclusion_through(&self, file: FileId, seen: &[FileId], met: &mut Vec<FileId>) -> Option<ExprId> {
+        met.push(file);
+        if met.len() > MAX_INCLUDERS || self.includes.implied(self.project, self.from).any(|it| it == file) {
+            return Some(ExprId::UNKNOWN);
+        }
+        self.directive(self.from, file).or_else(|| {
+            seen.iter().find_map(|&outer| {
+                let is_new =
+                    self.includes.direct(self.project, outer).contains(&file) && !met.contains(&outer);
+                is_new.then(|| self.directive(outer, file))??;
+                self.inclusion_through(outer, seen, met)
+            })
+        })
+    }
+
+    /// What follows the directive with which the build includes `inner` in `outer`.
+    fn directive(&self, outer: FileId, inner: FileId) -> Option<ExprId> {
+        let (project, facts) = (self.project, self.project.facts(outer));
+        let is_likely = |&file: &FileId| self.platform.is_named_in(project.path(file));
+        let names_it = |specifier: &str| {
+            specifier.ends_with(paths::file_name(project.path(inner))) && {
+                let found = self.includes.find(project, outer, specifier);
+                found.contains(&inner) && (is_likely(&inner) || !found.iter().any(is_likely))
+            }
+        };
+        let mut directives = facts.definitions_in(INCLUDES).iter().map(|&id| &facts[id]);
+        directives.find(|it| names_it(&facts[it.name]) && self.has(outer, it.offset))?.visible_from
+    }
+
+    fn conditional(&self, tokens: &mut Tokens<'_>, place: Place) -> i128 {
+        let test = self.binary(tokens, 0, place);
+        if tokens.next_if(|it| it.text == "?" && !self.is_spent()).is_none() {
+            return test;
+        }
+        let then = deeper(|| self.conditional(tokens, place));
+        tokens.next();
+        let otherwise = deeper(|| self.conditional(tokens, place));
+        if test != 0 { then } else { otherwise }
     }
 
     fn is_spent(&self) -> bool {
         self.spent.replace(self.spent.get().saturating_add(1)) > BUDGET
     }
 
-    fn binary(&self, tokens: &mut Tokens<'_>, lowest: u8, place: Place) -> i64 {
-        let mut left = crate::syntax::deeper(|| self.operand(tokens, place));
+    fn binary(&self, tokens: &mut Tokens<'_>, lowest: u8, place: Place) -> i128 {
+        let mut left = deeper(|| self.operand(tokens, place));
         loop {
             let mut ahead = tokens.peek().map_or("", |it| it.text);
             let level = match ahead {
@@ -108,7 +133,7 @@ impl<'a> Build<'a> {
                 "*" | "/" | "%" => 7,
                 _ => return left,
             };
-            if level < lowest {
+            if level < lowest || self.is_spent() {
                 return left;
             }
             tokens.next();
@@ -119,13 +144,13 @@ impl<'a> Build<'a> {
         }
     }
 
-    fn operand(&self, tokens: &mut Tokens<'_>, place: Place) -> i64 {
+    fn operand(&self, tokens: &mut Tokens<'_>, place: Place) -> i128 {
         let Some(token) = tokens.next().filter(|_| !self.is_spent()) else { return 0 };
         match token.text {
-            "!" => i64::from(self.operand(tokens, place) == 0),
-            "-" => self.operand(tokens, place).wrapping_neg(),
+            "!" => i128::from(deeper(|| self.operand(tokens, place)) == 0),
+            "-" => deeper(|| self.operand(tokens, place)).wrapping_neg(),
             "(" => {
-                let value = self.binary(tokens, 0, place);
+                let value = self.conditional(tokens, place);
                 skip_group(tokens);
                 value
             }
@@ -136,6 +161,7 @@ impl<'a> Build<'a> {
                 is_defined.into()
             }
             text if token.class == Class::Number => number(text),
+            text if token.class == Class::Character => text.bytes().nth_back(1).map_or(0, i128::from),
             name => {
                 if tokens.next_if(|it| it.text == "(").is_some() {
                     skip_group(tokens);
@@ -146,7 +172,7 @@ impl<'a> Build<'a> {
     }
 
     /// The value of a macro, if it is defined. A body that is not a number or a name counts as 1.
-    fn value(&self, name: &str, place: Place) -> Option<i64> {
+    fn value(&self, name: &str, place: Place) -> Option<i128> {
         let (project, path) = (self.project, self.project.path(self.from));
         let is_c = || is_c_source(path) || super::extension(path) == "h" && self.includes.is_mostly_c;
         match name {
@@ -157,9 +183,7 @@ impl<'a> Build<'a> {
         }
         let given =
             self.includes.commands.nearest(path).and_then(|it| it.macros.iter().find(|(it, _)| it == name));
-        if let Some(value) = given
-            .map(|(_, value)| number(value))
-            .or_else(|| Some(PREDEFINED.iter().find(|it| it.0 == name)?.1))
+        if let Some(value) = given.map(|(_, value)| number(value)).or_else(|| self.platform.predefines(name))
         {
             return Some(value);
         }
@@ -167,9 +191,23 @@ impl<'a> Build<'a> {
             project.files_with_key(KeyKind::Defines, name),
             self.includes.in_sight(project, self.from, Sight::Own),
         );
+        if definers.is_empty() {
+            let is_guessed = self.includes.commands.nearest(path).is_none();
+            return (is_guessed && self.platform.is_configured_by(name)).then_some(1);
+        }
         let is_defined = |&(file, id): &(FileId, DefId)| {
             let it = &project.facts(file)[id];
-            it.kind == Kind::Macro && (file != place.0 || it.offset < place.1) && self.has(file, it.offset)
+            let is_earlier = || match file {
+                _ if file == place.0 => it.offset < place.1,
+                _ if file == self.from => self
+                    .inclusion(place.0)
+                    .is_none_or(|at| at == ExprId::UNKNOWN || it.visible_from <= Some(at)),
+                _ => true,
+            };
+            it.kind == Kind::Macro
+                && is_earlier()
+                && self.has(file, it.offset)
+                && (file == place.0 || self.inclusion(file).is_some())
         };
         // What includes a file is read after the file's own conditions, as a rule.
         let is_later = |file: FileId| {
@@ -188,6 +226,7 @@ impl<'a> Build<'a> {
             .filter(|&it| (it == place.0 || seen.binary_search(&it).is_ok()) && !is_later(it));
         let (file, id) = files
             .flat_map(|file| project.facts(file).named(name).iter().rev().map(move |&id| (file, id)))
+            .take_while(|_| !self.is_spent())
             .find(is_defined)?;
         let facts = project.facts(file);
         let Some(mut body) = facts[id].value else { return Some(1) };
@@ -197,11 +236,19 @@ impl<'a> Build<'a> {
                 Expr::FirstKnown(parts) => *facts[parts].first()?,
                 Expr::Literal { text, .. } if !facts[text].is_empty() => return Some(number(&facts[text])),
                 Expr::Name { name, .. } => {
-                    return Some(crate::syntax::deeper(|| self.value(&facts[name], place)).unwrap_or(0));
+                    return Some(deeper(|| self.value(&facts[name], place)).unwrap_or(0));
                 }
                 _ => return Some(1),
             }
         }
+    }
+}
+
+/// The branch that a link of another points at.
+fn branch(facts: &FileFacts, link: Option<ExprId>) -> Option<DefId> {
+    match facts[link?] {
+        Expr::Definition(id) => Some(id),
+        _ => None,
     }
 }
 
@@ -215,16 +262,16 @@ fn skip_group(tokens: &mut Tokens<'_>) {
     }
 }
 
-fn number(text: &str) -> i64 {
+fn number(text: &str) -> i128 {
     let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
     let parsed = match digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X")) {
         Some(digits) => u64::from_str_radix(digits, 16),
         None => digits.parse(),
     };
-    parsed.map_or(1, |it| i64::try_from(it).unwrap_or(i64::MAX))
+    parsed.map_or(1, i128::from)
 }
 
-fn apply(left: i64, operator: &str, right: i64) -> i64 {
+fn apply(left: i128, operator: &str, right: i128) -> i128 {
     match operator {
         "||" => (left != 0 || right != 0).into(),
         "&&" => (left != 0 && right != 0).into(),

@@ -35,7 +35,14 @@ impl<'t> Lowering<'t> {
             _ if self.class(self.at) == Class::Keyword && self.next() != "operator" || self.next() == "{" => {
                 self.within(ScopeKind::Block, None, Self::statement);
             }
-            _ if self.label_word() || self.lone_macro() => {}
+            _ if self.is_word(self.at)
+                && self.mark(self.at + 1) == "{"
+                && self.holds_statements(self.at + 1) =>
+            {
+                self.macro_use();
+                self.block();
+            }
+            _ if self.label_word() || self.wrapped_function() || self.lone_macro() => {}
             _ if self.is_specifier(self.at) || self.starts_name(self.at) || self.is_attribute(self.at) => {
                 self.simple_declaration()
             }
@@ -70,11 +77,23 @@ impl<'t> Lowering<'t> {
             self.starts_name(after) && !self.is_macro_like(after) && self.mark(self.after_name(after)) == "("
                 || self.is_indirection(after);
         let is_apart = gap.bytes().filter(|&byte| byte == b'\n').nth(1).is_some();
-        let is_lone = next.starts_line
+        // Among members, a word that no declarator's end follows is a type or another macro.
+        let starts_member = self.own_class().is_some()
+            && match self.mark(self.after_name(after)) {
+                "(" => self.is_macro_like(after) && !self.is_cpp,
+                end => !matches!(end, ";" | "," | "=" | "[" | ":" | "{"),
+            };
+        let is_lone = (next.starts_line || gap.contains('\n'))
             && !matches!(next.text, "{" | "=")
-            && (is_apart || !is_return_type && (has_arguments || next.class != Class::Word));
+            && (is_apart || !is_return_type && (has_arguments || next.class != Class::Word || starts_member));
         if is_lone {
-            self.macro_use();
+            let (name, used) = (self.at, self.macro_use());
+            if has_arguments {
+                self.declare_argument(name, false)
+            } else {
+                self.take_members_from(used);
+                self.enter_namespaces_of(name, used);
+            }
             self.may_hide_members();
         }
         is_lone
@@ -104,13 +123,14 @@ impl<'t> Lowering<'t> {
     pub(super) fn simple_declaration(&mut self) {
         let mut specifiers = self.specifiers(Purpose::Statement);
         if specifiers.declared.is_none() && self.is_invocation() {
-            return self.invocation(specifiers.start);
+            return self.invocation(&specifiers);
         }
         if self.next() == ";"
             && self.is_word(self.at.saturating_sub(1))
             && self.mark(self.at.saturating_sub(2)) != "class"
         {
             self.may_hide_members();
+            specifiers.declared.into_iter().for_each(|name| self.take_members_from(name));
         }
         loop {
             if specifiers.is_auto && self.structured_binding() {
@@ -168,6 +188,9 @@ impl<'t> Lowering<'t> {
             }
             _ => None,
         };
+        if self.macro_body.is_some() && self.at == self.tokens.len() {
+            self.last_initialiser = value;
+        }
         if let (Some(id), Some(_)) = (found.id, value) {
             self.out[id].flags -= Flags::ABSTRACT;
             self.out[id].value = value.filter(|_| specifiers.is_auto);
@@ -245,11 +268,13 @@ impl<'t> Lowering<'t> {
             && (self.is_macro_like(at) || !is_function())
     }
 
-    fn invocation(&mut self, start: u32) {
+    fn invocation(&mut self, specifiers: &Specifiers) {
         if self.mark(self.after(self.at + 1)) == "{" {
-            return self.function_by_macro(start);
+            return self.function_by_macro(specifiers.start);
         }
+        let name = self.at;
         self.expression();
+        self.declare_argument(name, specifiers.is_static);
         self.may_hide_members();
     }
 
@@ -257,7 +282,7 @@ impl<'t> Lowering<'t> {
     fn function_by_macro(&mut self, start: u32) {
         let (first, second) = (self.at + 2, self.at + 4);
         let name = self.tokens[self.at].text;
-        let is_test = name.split('_').any(|part| matches!(part, "TEST" | "SCENARIO"));
+        let is_test = name.split('_').any(|part| part.ends_with("TEST") || part == "SCENARIO");
         let has_two_words = self.is_word(first)
             && self.mark(first + 1) == ","
             && self.is_word(second)
@@ -265,11 +290,14 @@ impl<'t> Lowering<'t> {
         let has_fixture = name.ends_with("_F")
             || name.ends_with("_P")
             || name.contains("TYPED_TEST")
-            || name.ends_with("CASE_METHOD");
+            || name.ends_with("CASE_METHOD")
+            || self.is_cpp && has_two_words && name.contains("FIXTURE");
+        // Without a fixture, the first word of a plain test only names its suite.
+        let may_have_class = self.is_cpp && has_two_words && name != "TEST";
         let (fixture, title) = match () {
             () if name.contains("FIXTURE_TEST_CASE") && has_two_words => (Some(second), Some(first)),
             () if has_fixture && self.is_word(first) => (Some(first), has_two_words.then_some(second)),
-            () if is_test && has_two_words => (None, Some(second)),
+            () if may_have_class || is_test && has_two_words => (None, Some(second)),
             () => (None, (self.is_word(first) && matches!(self.mark(first + 1), "," | ")")).then_some(first)),
         };
         let mut scope = self.out.scope;
@@ -277,6 +305,9 @@ impl<'t> Lowering<'t> {
             let class = self.out.name(self.tokens[fixture].text, TYPE_NAME);
             self.refer(fixture, Role::Inherit, class, None);
             let extension = self.extension(class, fixture);
+            scope = self.out.members(extension);
+        } else if may_have_class {
+            let extension = self.extension(ExprId::UNKNOWN, first);
             scope = self.out.members(extension);
         } else if title == Some(second) {
             self.refer(first, Role::Read, ExprId::NULL, None);
@@ -307,6 +338,8 @@ impl<'t> Lowering<'t> {
     fn macro_head(&mut self) {
         let name = self.part(Qualifier::None, super::MACRO_NAME, true);
         self.refer(name.token, Role::Call, name.name, None);
+        // The macro may give the function parameters of its own.
+        self.out.glob(self.out.scope, name.name);
         let mut declared = None;
         let argument = |this: &mut Self| match declared.take() {
             Some(declared) if this.is_word(this.at) && !this.is_type(this.at) => {
@@ -330,6 +363,8 @@ impl<'t> Lowering<'t> {
             let id = self.define_next(Kind::TypeAlias, Spaces::TYPE);
             self.annotations();
             self.eat("=");
+            let is_read_only = self.next() == "const";
+            self.out[id].flags.set(Flags::READ_ONLY, is_read_only);
             self.out[id].declared = Some(self.type_id());
             return self.describe(id, start, u32::MAX);
         }

@@ -210,7 +210,7 @@ impl<'t> Lowering<'t> {
         if !found.is_function
             && (!has_parentheses || specifiers.purpose == Purpose::Parameter || specifiers.is_typedef)
         {
-            found.declared = self.suffixes(found.declared);
+            found.declared = self.in_scope(found.scope, |this| this.suffixes(found.declared));
         }
         self.out[id].declared = (!specifiers.is_auto && kind != Kind::Constructor).then_some(found.declared);
         if found.is_function {

@@ -5,17 +5,7 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, 
 use super::lower::Lowering;
 use super::source::pair_brackets;
 use super::tokens::{Class, Lexer, Token, classify};
-use super::{CONDITIONS, FUNCTION_MACRO, MACRO_NAME, OBJECT_MACRO};
-
-/// A branch of an `#if`. Its condition is the name of a definition in the scope [`CONDITIONS`].
-pub(super) struct Branch {
-    id: DefId,
-    /// What must hold for a later branch to be tried.
-    otherwise: String,
-}
-
-/// Past this length, a chain of `#elif` forgets its earlier conditions.
-const MAX_CONDITION: usize = 2000;
+use super::{CONDITIONS, FUNCTION_MACRO, INCLUDES, MACRO_NAME, OBJECT_MACRO};
 
 impl<'t> Lowering<'t> {
     /// Reads the directives that start before an offset, each as tokens of its own.
@@ -44,15 +34,19 @@ impl<'t> Lowering<'t> {
             "include" | "include_next" | "import" if !self.is_word(1) => {
                 // The key keeps the `<` that says where to search.
                 let specifier = rest.trim_start_matches('"').split(['"', '>']).next().unwrap_or_default();
-                self.out.module(&specifier.replace('\\', "/"));
+                let specifier = specifier.replace('\\', "/");
+                self.out.module(&specifier);
+                let id = self.out.define_unnamed(&specifier, Kind::Constant, span);
+                self.out[id].scope = INCLUDES;
+                self.out.visible_from_here(id);
                 return;
             }
-            "if" | "ifdef" | "ifndef" => self.branch(span, rest, String::new()),
+            "if" | "ifdef" | "ifndef" => self.branch(span, rest, None),
             "elif" | "elifdef" | "elifndef" | "else" | "endif" => {
                 let Some(ended) = self.branches.pop() else { return };
-                self.out[ended.id].span.end = span.start;
+                self.out[ended].span.end = span.start;
                 if self.token(0).text != "endif" {
-                    self.branch(span, rest, ended.otherwise);
+                    self.branch(span, rest, Some(ended));
                 }
             }
             "undef" | "include" => {}
@@ -67,23 +61,19 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    fn branch(&mut self, span: Span, test: &str, mut earlier: String) {
+    fn branch(&mut self, span: Span, test: &str, earlier: Option<DefId>) {
         let test = match self.token(0).text {
             "else" => "1".to_owned(),
             "ifdef" | "elifdef" => format!("defined {}", self.token(1).text),
             "ifndef" | "elifndef" => format!("!defined {}", self.token(1).text),
             _ => test.replace('\r', ""),
         };
-        if earlier.len() > MAX_CONDITION {
-            earlier.clear();
-        }
-        let id = self.out.define_unnamed(
-            &format!("{earlier}({test})"),
-            Kind::Constant,
-            Span::new(span.start, self.text.len() as u32),
-        );
+        let id =
+            self.out.define_unnamed(&test, Kind::Constant, Span::new(span.start, self.text.len() as u32));
         self.out[id].scope = CONDITIONS;
-        self.branches.push(Branch { id, otherwise: format!("{earlier}!({test})&&") });
+        self.out[id].declared = self.branches.last().map(|&around| self.out.add(Expr::Definition(around)));
+        self.out[id].value = earlier.map(|it| self.out.add(Expr::Definition(it)));
+        self.branches.push(id);
     }
 
     fn definition(&mut self, span: Span) {
@@ -102,6 +92,9 @@ impl<'t> Lowering<'t> {
         if !has_parameters && self.end == 3 && self.class(2) == Class::Number {
             self.macro_body = Some(id);
             self.out[id].value = Some(self.unary(ExprId::UNKNOWN));
+        } else if !has_parameters && self.holds_members() {
+            self.macro_body = Some(id);
+            self.members_of_macro(id, span);
         } else if self.end > 2 {
             self.within(ScopeKind::Block, Some(id), |this| {
                 if has_parameters {
@@ -109,6 +102,7 @@ impl<'t> Lowering<'t> {
                     head_end = this.last_end();
                 }
                 this.macro_body = Some(id);
+                this.note_enumerator();
                 this.replacement(id);
             });
         }
@@ -148,9 +142,13 @@ impl<'t> Lowering<'t> {
             self.initialiser_items(ExprId::UNKNOWN);
             ExprId::UNKNOWN
         } else {
-            self.statements()
+            self.last_initialiser = None;
+            let value = self.statements();
+            self.last_initialiser.unwrap_or(value)
         };
-        self.out[id].value = Some(self.out.add(Expr::TypeOf(value)));
+        let opened = self.out.expressions(self.left_open.drain(..));
+        let value = if opened.is_empty() { Expr::TypeOf(value) } else { Expr::Tuple(opened) };
+        self.out[id].value = Some(self.out.add(value));
     }
 }
 

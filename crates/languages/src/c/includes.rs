@@ -11,7 +11,7 @@ use super::is_unit;
 use crate::paths;
 
 /// How many closures are remembered. Each may list thousands of files.
-const MAX_REMEMBERED: usize = 4096;
+const MAX_REMEMBERED: usize = 2048;
 /// How many of the files that include a header stand for all of them.
 const MAX_INCLUDERS: usize = 8;
 
@@ -29,8 +29,10 @@ pub(super) struct Includes {
     preludes: Vec<FileId>,
     /// By file, the files that it includes directly.
     direct: Vec<OnceLock<Box<[FileId]>>>,
-    closures: Mutex<FxHashMap<(FileId, Sight), Arc<[FileId]>>>,
+    closures: Mutex<Closures>,
 }
+
+type Closures = FxHashMap<(FileId, Sight), Arc<[FileId]>>;
 
 impl Includes {
     pub(super) fn new(project: &dyn Project) -> Self {
@@ -96,7 +98,7 @@ impl Includes {
         ranked.into_iter().map(|(_, file)| file).collect()
     }
 
-    fn direct(&self, project: &dyn Project, file: FileId) -> &[FileId] {
+    pub(super) fn direct(&self, project: &dyn Project, file: FileId) -> &[FileId] {
         self.direct[file.0 as usize].get_or_init(|| {
             let specifiers = project.keys_of(file, KeyKind::Imports);
             specifiers.into_iter().flat_map(|it| self.find(project, file, it)).collect()
@@ -111,6 +113,7 @@ impl Includes {
         let found: Arc<[FileId]> = match sight {
             Sight::Own => self.closure(project, from),
             Sight::Includers => self.shared_by_includers(project, from),
+            Sight::SomeIncluder => self.seen_by_some_includer(project, from),
         }
         .into();
         let mut closures = closures();
@@ -121,9 +124,14 @@ impl Includes {
         found
     }
 
+    /// The files that one includes without a directive.
+    pub(super) fn implied(&self, project: &dyn Project, from: FileId) -> impl Iterator<Item = FileId> {
+        let options = self.commands.nearest(project.path(from)).filter(|_| !project.is_prelude(from));
+        self.preludes.iter().chain(options.into_iter().flat_map(|it| &it.forced)).copied()
+    }
+
     fn closure(&self, project: &dyn Project, from: FileId) -> Vec<FileId> {
-        let forced = self.commands.nearest(project.path(from)).filter(|_| !project.is_prelude(from));
-        let mut pending = [&self.preludes[..], &[from], forced.map_or(&[], |it| &it.forced)].concat();
+        let mut pending: Vec<FileId> = self.implied(project, from).chain([from]).collect();
         let (mut is_seen, mut found) = (vec![false; self.direct.len()], Vec::new());
         while let Some(file) = pending.pop() {
             if !std::mem::replace(&mut is_seen[file.0 as usize], true) {
@@ -154,6 +162,15 @@ impl Includes {
             all
         };
         sights.reduce(shared).unwrap_or_default()
+    }
+
+    fn seen_by_some_includer(&self, project: &dyn Project, header: FileId) -> Vec<FileId> {
+        let includers = self.includers(project, header).take(4 * MAX_INCLUDERS);
+        let mut all: Vec<FileId> =
+            includers.flat_map(|it| self.in_sight(project, it, Sight::Own).to_vec()).collect();
+        all.sort_unstable();
+        all.dedup();
+        all
     }
 
     /// The files that include one directly, by any of the usual spellings.

@@ -116,8 +116,12 @@ impl Lowering<'_> {
             && match self.mark(after) {
                 "(" => is_pointer || is_name,
                 "[" => is_pointer,
-                _ => is_pointer && is_wrapped && first == open + 1,
+                _ => is_pointer && is_wrapped && (first == open + 1 || self.starts_parameter(after + 3)),
             }
+    }
+
+    fn starts_parameter(&self, at: usize) -> bool {
+        self.is_specifier(at) || self.is_word(at) && (self.is_word(at + 1) || self.is_indirection(at + 1))
     }
 
     /// Whether the parentheses here hold parameters rather than arguments; none if they hold only names.
@@ -220,7 +224,8 @@ impl Lowering<'_> {
             let is_cast = self.class(at) == Class::Primitive && self.mark(at + 1) == "(" && is_condition;
             return !is_cast;
         }
-        if !self.starts_name(at) || self.is_variable(at) && !self.is_word(at + 1) {
+        if !self.starts_name(at) || self.is_variable(at) && !self.is_word(at + 1) && self.mark(at + 1) != "::"
+        {
             return false;
         }
         let mut name_end = self.after_name(at);
@@ -296,7 +301,9 @@ impl Lowering<'_> {
     /// Whether the braces here hold statements rather than values.
     pub(super) fn holds_statements(&self, open: usize) -> bool {
         let close = self.token(open).partner as usize;
+        let first = std::iter::successors(Some(open + 1), |&at| Some(self.after(at))).take(16);
         self.mark(close - 1) == ";"
+            || first.take_while(|&at| at < close).any(|at| self.mark(at) == ";")
             || matches!(self.mark(open + 1), "if" | "for" | "while" | "switch" | "try")
     }
 }

@@ -4,21 +4,28 @@
 //! writes facts as it goes. A mistake cannot outlast the brackets that it is made in, and any word
 //! that was stepped over becomes a possible use.
 
+use std::ops::ControlFlow;
+
 use crowfly_facts::{
     Builder, DefId, Expr, ExprId, FileFacts, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::directives::Branch;
 use super::source::{Source, is_opener, pair_brackets};
 use super::tokens::{Class, Token, classify};
-use super::{POINTER, is_c_source, is_cpp_by_name};
+use super::{CONDITIONS, INCLUDES, POINTER, is_c_source, is_cpp_by_name};
+use crate::limits::{Refusal, in_time, refuse};
 use crate::syntax::deeper;
 
 /// Code that is nested deeper than this is only searched for words.
-const MAX_DEPTH: u32 = 400;
+pub(super) const MAX_DEPTH: u32 = 400;
+const STEPS_BETWEEN_CLOCKS: u32 = 256;
 
 pub(super) fn lower(path: &str, text: &str) -> FileFacts {
+    in_time(text.len(), |go_on| lower_until(path, text, go_on))
+}
+
+fn lower_until(path: &str, text: &str, go_on: &mut dyn FnMut() -> ControlFlow<()>) -> FileFacts {
     let mut source = Source::read(text);
     let mut out = Builder::default();
     let is_cpp = is_cpp_by_name(path) || !is_c_source(path) && source.shows_cpp();
@@ -27,8 +34,10 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     if let Some(offset) = pair_brackets(&mut source.code) {
         out.problem(offset, "syntax error");
     }
-    out.enter(ScopeKind::Block, None);
-    out.scope = ScopeId::ROOT;
+    for expected in [CONDITIONS, INCLUDES] {
+        assert_eq!(out.enter(ScopeKind::Block, None), expected);
+        out.scope = ScopeId::ROOT;
+    }
     source.directives.reverse();
     let mut lowering = Lowering {
         out,
@@ -39,8 +48,10 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
         comments: source.comments,
         is_cpp,
         has_c_linkage: is_c_source(path),
+        go_on: Some(go_on),
         ..Lowering::default()
     };
+    lowering.is_list = lowering.holds_only_invocations();
     lowering.repeat(Lowering::declaration);
     lowering.directives_before(u32::MAX);
     lowering.tokens.extend(source.set_aside);
@@ -58,25 +69,35 @@ pub(super) struct Lowering<'t> {
     pub(super) at: usize,
     /// Where the innermost brackets end. Nothing past it can be seen.
     pub(super) end: usize,
-    depth: u32,
+    pub(super) depth: u32,
+    steps: u32,
+    go_on: Option<&'t mut dyn FnMut() -> ControlFlow<()>>,
     /// Those still to be read, the next one last.
     pub(super) directives: Vec<Span>,
     /// The open branches of `#if`, the innermost last.
-    pub(super) branches: Vec<Branch>,
+    pub(super) branches: Vec<DefId>,
     comments: Vec<Span>,
     pub(super) is_cpp: bool,
+    /// The file is a list of macro uses, to which each file that includes it gives a meaning.
+    pub(super) is_list: bool,
     pub(super) has_c_linkage: bool,
     pub(super) in_unnamed_namespace: bool,
     /// A `>` ends a list of template arguments here.
     pub(super) in_angles: bool,
     /// The macro whose body is being read.
     pub(super) macro_body: Option<DefId>,
+    /// The value that ends a macro's body, if that is a declaration without its semicolon.
+    pub(super) last_initialiser: Option<ExprId>,
+    /// The namespaces that the macro being read opens and does not close.
+    pub(super) left_open: Vec<ExprId>,
     /// The function whose body is being read, with the scope of its parameters and labels.
     pub(super) function: Option<(DefId, ScopeId)>,
     /// The owner of the template parameters just read, which the next definition becomes.
     pub(super) template: Option<DefId>,
     /// What holds the members that each scope defines for each qualifier.
     pub(super) extensions: FxHashMap<(ScopeId, &'t str), DefId>,
+    /// The macros that may have opened a namespace in each scope.
+    pub(super) openers: FxHashSet<(ScopeId, &'t str)>,
     literals: FxHashMap<(&'static str, &'t str), ExprId>,
 }
 
@@ -135,15 +156,24 @@ impl<'t> Lowering<'t> {
 
     /// Runs a step that may lead to itself, unless that has gone too deep.
     pub(super) fn nested<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.count_step();
         self.depth += 1;
         let result = (self.depth < MAX_DEPTH).then(|| deeper(|| step(self)));
         self.depth -= 1;
         result
     }
 
+    fn count_step(&mut self) {
+        self.steps = (self.steps + 1) % STEPS_BETWEEN_CLOCKS;
+        if self.steps == 0 && self.go_on.as_mut().is_some_and(|go_on| go_on().is_break()) {
+            refuse(Refusal::TooSlow);
+        }
+    }
+
     /// Runs `step` until the brackets end, stepping over whatever it cannot read.
     pub(super) fn repeat(&mut self, mut step: impl FnMut(&mut Self)) {
         while self.at < self.end {
+            self.count_step();
             let before = self.at;
             self.directives_before(self.tokens[before].start);
             step(self);
@@ -211,7 +241,10 @@ impl<'t> Lowering<'t> {
 
     /// Whether the word is surely no type. A macro's parameter may be one.
     pub(super) fn is_variable(&mut self, at: usize) -> bool {
-        let is_data = |it: DefId, this: &Self| matches!(this.out[it].kind, Kind::Variable | Kind::Parameter);
+        let is_data = |it: DefId, this: &Self| {
+            matches!(this.out[it].kind, Kind::Variable | Kind::Parameter)
+                && !this.out[it].flags.contains(Flags::TENTATIVE)
+        };
         self.binding(at).is_some_and(|it| is_data(it, self)) && !self.is_macro_parameter(at)
     }
 
@@ -229,6 +262,11 @@ impl<'t> Lowering<'t> {
         kind: Kind,
         spaces: Spaces,
     ) -> DefId {
+        if kind == Kind::Variant
+            || kind != Kind::Parameter && self.out.facts()[scope].owner == self.macro_body
+        {
+            self.note_declared(name);
+        }
         self.tokens[at].is_recorded = true;
         let start = self.tokens[at].start;
         let id = match self.template.take_if(|_| kind != Kind::Parameter) {

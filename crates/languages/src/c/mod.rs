@@ -17,7 +17,9 @@ mod expressions;
 mod includes;
 mod lookahead;
 mod lower;
+mod macros;
 mod names;
+mod platform;
 mod rules;
 mod scopes;
 mod source;
@@ -58,8 +60,11 @@ const ELEMENT: &str = "$element";
 /// The prelude's type of a number whose exact type is not worked out.
 const NUMBER: &str = "$Number";
 
-/// The scope whose definitions are the branches of `#if`: each spans one, and is named by its condition.
+/// The scope whose definitions are the branches of `#if`. Each spans one and is named by its condition.
+/// It is `declared` as the branch around it, and its `value` is the one before it.
 const CONDITIONS: ScopeId = ScopeId::new(1);
+/// The scope whose definitions are the `#include` directives, each named by its specifier.
+const INCLUDES: ScopeId = ScopeId::new(2);
 
 /// A macro without parameters may stand for anything. One with them needs its parentheses.
 const OBJECT_MACRO: Spaces = VALUE_NAME.union(Spaces::MACRO);

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crowfly_facts::ExprId;
 use crowfly_resolve::{Conversion, Dialect, FileId, Imported, Module, Project, Rules, Sight};
 
 use super::conditions::Build;
@@ -17,6 +18,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     has_linkage: true,
     pointer_class: Some(POINTER),
     constructors: &[CONSTRUCTOR],
+    constructor_words: &[],
     call_member: Some("operator()"),
     dereference: Some("$target"),
     ..Dialect::PLAIN
@@ -57,6 +59,10 @@ impl Rules for CRules {
 
     fn is_built(&self, project: &dyn Project, from: FileId, file: FileId, offset: u32) -> bool {
         Build::new(project, self.includes(project), from).has(file, offset)
+    }
+
+    fn inclusion(&self, project: &dyn Project, from: FileId, file: FileId) -> Option<ExprId> {
+        Build::new(project, self.includes(project), from).inclusion(file)
     }
 
     fn conversion(&self, from: &str, to: &str) -> Option<Conversion> {

@@ -1,9 +1,10 @@
 //! Namespaces and templates.
 
-use crowfly_facts::{DefId, Expr, Flags, Kind, Role, ScopeId, ScopeKind, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces};
 
 use super::TYPE_NAME;
-use super::lower::Lowering;
+use super::lower::{Lowering, MAX_DEPTH};
+use crate::limits::{Refusal, refuse};
 
 impl Lowering<'_> {
     /// The names of an unnamed or inline namespace go into the namespace around it.
@@ -18,6 +19,10 @@ impl Lowering<'_> {
         self.in_unnamed_namespace |= !self.is_word(self.at);
         let mut opened = Vec::new();
         while self.is_word(self.at) {
+            self.depth += 1;
+            if self.depth >= MAX_DEPTH {
+                refuse(Refusal::TooDeep);
+            }
             opened.push(self.open_namespace(is_inline));
             if !self.eat("::") {
                 break;
@@ -28,6 +33,7 @@ impl Lowering<'_> {
         if self.next() == "{" {
             self.inside(|this| this.repeat(Self::declaration));
         }
+        self.depth -= opened.len() as u32;
         opened.into_iter().for_each(|id| self.describe(id, start, head_end));
         (self.out.scope, self.in_unnamed_namespace) = outer;
     }
@@ -42,6 +48,9 @@ impl Lowering<'_> {
         let home = if is_left_open { home } else { self.home() };
         let id = self.define(home, self.tokens[token].text, token, Kind::Module, Spaces::TYPE);
         self.at += 1;
+        if is_left_open {
+            self.left_open.push(self.out.add(Expr::Definition(id)));
+        }
         if !is_inline && self.macro_body.is_none() {
             self.out[id].members = earlier.and_then(|it| self.out[it].members);
             self.out.scope = self.out.members(id);
@@ -139,7 +148,7 @@ impl Lowering<'_> {
             } else if let Some(concept) = self.type_path(super::VALUE_NAME) {
                 self.refer(concept.token, Role::Type, concept.name, None);
             } else {
-                self.unary(crowfly_facts::ExprId::UNKNOWN);
+                self.nested(|this| this.unary(ExprId::UNKNOWN));
             }
             if !(self.eat("&&") || self.eat("||")) {
                 return true;
@@ -148,13 +157,13 @@ impl Lowering<'_> {
     }
 
     /// The value of `this`, which is read-only in a `const` method.
-    pub(super) fn this(&mut self) -> crowfly_facts::ExprId {
+    pub(super) fn this(&mut self) -> ExprId {
         let facts = self.out.facts();
         let scopes = || facts.scope_chain(self.out.scope).map(|scope| &facts[scope]);
         let class = scopes().find(|it| it.kind == ScopeKind::Members).and_then(|it| it.owner);
         let is_read_only =
             scopes().filter_map(|it| it.owner).any(|it| facts[it].flags.contains(Flags::READ_ONLY_RECEIVER));
-        let Some(class) = class else { return crowfly_facts::ExprId::UNKNOWN };
+        let Some(class) = class else { return ExprId::UNKNOWN };
         let (id, instance) = (self.define_unnamed(Kind::Parameter), self.out.add(Expr::This(class)));
         self.out[id].declared = Some(self.pointer_to(instance));
         self.out[id].flags.set(Flags::READ_ONLY, is_read_only);

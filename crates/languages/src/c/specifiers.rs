@@ -56,7 +56,12 @@ impl<'t> Lowering<'t> {
                     (found.declared, is_sure) = (declared.or(found.declared), is_sure || declared.is_some());
                 }
                 _ if !self.starts_name(self.at) => break,
-                _ if purpose != Purpose::Type && self.is_declared_name(self.at, is_sure, has_word) => break,
+                _ if purpose != Purpose::Type
+                    && (has_word || !found.is_typedef)
+                    && self.is_declared_name(self.at, is_sure, has_word) =>
+                {
+                    break;
+                }
                 _ if purpose == Purpose::Type && is_sure && !self.is_macro_like(self.at) => break,
                 _ if self.is_macro_like(self.at) && !self.is_constructed(&found) => {
                     doubtful.push(self.macro_or_type())

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use crowfly_facts::{DefId, Expr, ExprId, Flags, KeyKind, Kind, ScopeId, ScopeKind, Spaces};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::evaluator::Evaluator;
@@ -14,6 +14,9 @@ use crate::{FileId, Sight, Symbol};
 
 /// The names of a namespace and of those around it, outermost first.
 pub(super) type Path<'p> = SmallVec<[&'p str; 4]>;
+
+/// A call of a function with more overloads than this may mean any of them.
+const MAX_OVERLOADS: usize = 128;
 
 type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 type ImportScopes<'p> = Rc<[(Path<'p>, FileId, ScopeId)]>;
@@ -24,6 +27,7 @@ pub(crate) struct Declarations<'p> {
     in_sight: Cache<(FileId, Sight, &'p str), Rc<[Symbol]>>,
     anywhere: Cache<&'p str, Rc<[Symbol]>>,
     built: Cache<(FileId, Symbol), bool>,
+    inclusions: Cache<(FileId, FileId), Option<ExprId>>,
     pub(super) import_scopes: Cache<(FileId, Sight), ImportScopes<'p>>,
 }
 
@@ -50,11 +54,17 @@ impl<'p> Evaluator<'p> {
             let mut found = self.declared_in(self.files_in_sight(from, sight, KeyKind::Defines, name), name);
             if found.len() > 1 {
                 let here = self.project.path(from).bytes();
+                // Namespaces and prototypes are alike wherever they stand.
+                let mut variants = found.iter().filter(|&&it| {
+                    self.definition(it).kind != Kind::Module && !self.has_flag(it, Flags::ABSTRACT)
+                });
+                let is_spread = variants.next().is_some_and(|first| variants.any(|it| it.file != first.file));
                 let nearness = |it: Symbol| {
                     here.clone().zip(self.project.path(it.file).bytes()).take_while(|(a, b)| a == b).count()
                 };
                 found.sort_by_cached_key(|&it| {
-                    (!self.is_built(from, it), it.file != from, Reverse(nearness(it)))
+                    let is_left_out = is_spread && self.inclusion(from, it.file).is_none();
+                    (!self.is_built(from, it), is_left_out, it.file != from, Reverse(nearness(it)))
                 });
             }
             found.into()
@@ -82,6 +92,11 @@ impl<'p> Evaluator<'p> {
     pub(super) fn is_built(&self, from: FileId, symbol: Symbol) -> bool {
         let ask = || self.rules.is_built(self.project, from, symbol.file, self.definition(symbol).offset);
         *self.memos.declarations.built.borrow_mut().entry((from, symbol)).or_insert_with(ask)
+    }
+
+    pub(super) fn inclusion(&self, from: FileId, file: FileId) -> Option<ExprId> {
+        let ask = || self.rules.inclusion(self.project, from, file);
+        *self.memos.declarations.inclusions.borrow_mut().entry((from, file)).or_insert_with(ask)
     }
 
     /// The namespace scope whose name it is. An enumeration that is not final is no scope.
@@ -138,12 +153,8 @@ impl<'p> Evaluator<'p> {
     pub(super) fn select(&self, from: FileId, mut found: Vec<Symbol>, spaces: Spaces) -> Meaning<'p> {
         let kind = |it: &Symbol| self.definition(*it).kind;
         if found.iter().any(|it| kind(it) == Kind::Module) {
-            let mut paths = Vec::new();
-            found.retain(|it| {
-                kind(it) == Kind::Module
-                    && !paths.contains(&self.inner_path(*it))
-                    && (paths.push(self.inner_path(*it)), true).1
-            });
+            let mut paths = FxHashSet::default();
+            found.retain(|it| kind(it) == Kind::Module && paths.insert(self.inner_path(*it)));
             return Hit::Defined(Defined::plain(found)).into();
         }
         if spaces == Spaces::TYPE {
@@ -172,6 +183,9 @@ impl<'p> Evaluator<'p> {
     }
 
     fn one_of_functions(&self, from: FileId, mut found: Vec<Symbol>) -> Meaning<'p> {
+        if found.len() > MAX_OVERLOADS {
+            return Meaning::unknown(self.name(found[0]));
+        }
         let is_one = |found: &[Symbol]| found[1..].iter().all(|&it| self.is_same_function(found[0], it));
         if !is_one(&found) {
             prefer(&mut found, |&it| self.is_built(from, it));

@@ -1,10 +1,15 @@
 //! What a textual macro gives: its body, read with the types of the arguments for its parameters.
 
-use crowfly_facts::{Expr, ExprId, Kind, NameId, ScopeKind, Spaces};
+use std::cell::Cell;
+use std::rc::Rc;
 
+use crowfly_facts::{DefId, Expr, ExprId, Kind, NameId, ScopeKind, Spaces};
+
+use super::Lookup;
+use super::declarations::Path;
 use crate::Symbol;
 use crate::evaluator::Evaluator;
-use crate::meaning::{Hit, Meaning};
+use crate::meaning::{Defined, Hit, Meaning};
 use crate::types::{Site, Type};
 
 /// A macro with the arguments of one use.
@@ -14,9 +19,19 @@ struct Expansion<'a> {
     /// The expansion that the use is part of.
     outer: Option<&'a Expansion<'a>>,
     depth: u32,
+    /// The steps taken so far, with those of the expansions around it.
+    steps: Rc<Cell<u32>>,
 }
 
 const MAX_DEPTH: u32 = 8;
+/// A macro may double in size at each level, so the work for one use is limited too.
+const MAX_STEPS: u32 = 1000;
+
+impl Expansion<'_> {
+    fn may_go_on(&self) -> bool {
+        self.depth < MAX_DEPTH && self.steps.replace(self.steps.get().saturating_add(1)) < MAX_STEPS
+    }
+}
 
 impl<'p> Evaluator<'p> {
     /// The value of a macro without parameters; none if the symbol is something else.
@@ -55,11 +70,17 @@ impl<'p> Evaluator<'p> {
         let depth = outer.map_or(0, |it| it.depth + 1);
         let has_parameters = self.definition(definition).kind == Kind::Macro
             && self.definition(definition).spaces == Spaces::METHOD;
-        has_parameters.then_some(Expansion { definition, call, outer, depth })
+        has_parameters.then(|| Expansion {
+            definition,
+            call,
+            outer,
+            depth,
+            steps: outer.map(|it| it.steps.clone()).unwrap_or_default(),
+        })
     }
 
     fn expand_body(&self, expansion: &Expansion<'_>) -> Type<'p> {
-        match self.definition(expansion.definition).value.filter(|_| expansion.depth < MAX_DEPTH) {
+        match self.definition(expansion.definition).value {
             Some(body) => self.value_in(expansion.definition.site(body), Some(expansion)),
             None => Type::Unknown,
         }
@@ -88,7 +109,11 @@ impl<'p> Evaluator<'p> {
     /// Types are read as values too: an argument that is a type gives an instance of it.
     fn value_in(&self, site: Site, within: Option<&Expansion<'_>>) -> Type<'p> {
         let Some(expansion) = within else { return self.value(site) };
-        self.nested(|| self.step_in(site, expansion)).unwrap_or(Type::Unknown)
+        expansion
+            .may_go_on()
+            .then(|| self.nested(|| self.step_in(site, expansion)))
+            .flatten()
+            .unwrap_or(Type::Unknown)
     }
 
     fn step_in(&self, site: Site, expansion: &Expansion<'_>) -> Type<'p> {
@@ -100,7 +125,10 @@ impl<'p> Evaluator<'p> {
                 None => self.local_of_macro(site, expansion).map_or_else(|| self.value(site), value),
             },
             Expr::Member { base, name, spaces } => match self.word_in(site.file, name, Some(expansion)) {
-                Some(word) => self.value_of(&self.member(&self.as_type(value(base)), word, spaces)),
+                Some(word) => match self.as_type(value(base)) {
+                    owner if self.as_namespace(&owner).is_some() => self.value(site),
+                    owner => self.value_of(&self.member(&owner, word, spaces)),
+                },
                 None => Type::Unknown,
             },
             Expr::Call { callee, arguments } => match self.expansion(site, Some(expansion)) {
@@ -142,6 +170,38 @@ impl<'p> Evaluator<'p> {
         definition.declared.or(definition.value).filter(|_| is_own)
     }
 
+    /// A name in what a macro leaves open for the code after it: namespaces, or a function's parameters.
+    pub(super) fn left_open_by(
+        &self,
+        lookup: Lookup<'p>,
+        used: Symbol,
+        visited: &mut Vec<Path<'p>>,
+    ) -> Option<Meaning<'p>> {
+        let (facts, definition) = (self.facts(used.file), self.definition(used));
+        match facts[definition.value?] {
+            Expr::Tuple(opened) => {
+                let path: Path =
+                    facts[opened].iter().filter_map(|&it| Some(&facts[facts.last_name(it)?])).collect();
+                (1..=path.len()).rev().find_map(|length| self.in_namespace(lookup, &path[..length], visited))
+            }
+            Expr::TypeOf(last) => {
+                let ends_macro =
+                    |id: DefId| facts[id].kind == Kind::Function && facts[id].span.end == definition.span.end;
+                let is_parameter = |&&id: &&DefId| {
+                    facts[id].kind == Kind::Parameter && facts[facts[id].scope].owner.is_some_and(ends_macro)
+                };
+                if let Some(&id) = facts.named(lookup.name).iter().find(is_parameter) {
+                    return Some(Hit::Defined(Defined::plain([used.with(id)])).into());
+                }
+                let last = if let Expr::Call { callee, .. } = facts[last] { callee } else { last };
+                let inner = self.meaning(used.site(last)).defined().next()?.symbol();
+                (self.definition(inner).kind == Kind::Macro)
+                    .then(|| self.nested(|| self.left_open_by(lookup, inner, visited)))??
+            }
+            _ => None,
+        }
+    }
+
     /// The member that an argument names, if the call uses a macro that puts it after a dot.
     pub(crate) fn member_as_argument(&self, call: Site, name: &'p str) -> Meaning<'p> {
         let found = self.expansion(call, None).and_then(|it| self.member_in(&it, name));
@@ -165,7 +225,7 @@ impl<'p> Evaluator<'p> {
                     spaces,
                 )),
                 Expr::Call { arguments, .. }
-                    if expansion.depth < MAX_DEPTH && facts[arguments].iter().any(passes_word) =>
+                    if facts[arguments].iter().any(passes_word) && expansion.may_go_on() =>
                 {
                     self.expansion(symbol.site(id), Some(expansion))
                         .and_then(|inner| self.nested(|| self.member_in(&inner, word))?)

@@ -2,19 +2,28 @@
 
 use crowfly_facts::{Flags, KeyKind, Kind, Spaces};
 
+use super::MAX_NAMESAKES;
 use super::declarations::{Path, prefer};
-use crate::Symbol;
 use crate::evaluator::Evaluator;
 use crate::types::{Bindings, Type};
+use crate::{Sight, Symbol};
 
 impl<'p> Evaluator<'p> {
     /// The places of a symbol, with its definition first.
     pub(crate) fn linked_places(&self, symbol: Symbol) -> Vec<Symbol> {
-        let definition = self.definition(symbol);
-        if self.facts(symbol.file).is_local(symbol.id)
-            || definition.flags.intersects(Flags::TEST | Flags::UNSPELLED)
+        let (facts, definition) = (self.facts(symbol.file), self.definition(symbol));
+        if facts.named_in(definition.scope, definition.name).len() > MAX_NAMESAKES
+            && definition.kind != Kind::Module
         {
+            return vec![symbol];
+        }
+        if facts.is_local(symbol.id) || definition.flags.intersects(Flags::TEST | Flags::UNSPELLED) {
             return self.siblings(symbol);
+        }
+        if let Some(named) = self.named_by_argument(symbol) {
+            let mut places = self.linked_places(named);
+            places.extend(Some(symbol).filter(|it| !places.contains(it)));
+            return places;
         }
         let mut places = match (self.linked_path(symbol), self.class_of(symbol)) {
             (Some(path), _) => self.places_in_namespace(symbol, &path),
@@ -61,7 +70,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// The definitions of a name in a class's body and outside it.
-    fn named_in_class(&self, class: Symbol, name: &str) -> Vec<Symbol> {
+    pub(super) fn named_in_class(&self, class: Symbol, name: &str) -> Vec<Symbol> {
         let lineage = self.lineage(class);
         let holders = lineage.ancestors.iter().filter(|it| it.class == class).map(|it| it.holder);
         let named_in = |holder: Symbol| {
@@ -106,7 +115,13 @@ impl<'p> Evaluator<'p> {
         {
             return Vec::new();
         }
-        let files = if is_shared { self.files_with_key(KeyKind::Defines, name) } else { vec![symbol.file] };
+        let is_confined =
+            self.has_flag(symbol, Flags::PRIVATE) && !self.rules.is_included(self.project, symbol.file);
+        let files = match is_shared {
+            true if is_confined => self.files_in_sight(symbol.file, Sight::Own, KeyKind::Defines, name),
+            true => self.files_with_key(KeyKind::Defines, name),
+            false => vec![symbol.file],
+        };
         let named = files
             .into_iter()
             .filter(|&file| !self.project.is_prelude(file))
@@ -141,6 +156,13 @@ impl<'p> Evaluator<'p> {
             found => found.iter().any(|it| places.contains(it)),
         };
         let joined: Vec<Symbol> = declarations.iter().copied().filter(joins).collect();
+        // The definitions of what one header declares are its variants, one for each build.
+        for &header in joined.iter().filter(|it| !is_type && self.rules.is_included(self.project, it.file)) {
+            let variants = self.declared_by(header, &definitions).into_iter();
+            places.extend(
+                variants.filter(|&it| self.has_external_linkage(it) && self.sees(it.file, header.file)),
+            );
+        }
         places.extend(joined);
         places
     }
@@ -160,6 +182,10 @@ impl<'p> Evaluator<'p> {
         if found.len() > 1 {
             prefer(&mut found, |it| it.file == declaration.file);
             prefer(&mut found, is_near);
+            // A type that other files can use is defined in one that they include.
+            prefer(&mut found, |it| {
+                self.definition(*it).kind.is_class() && self.rules.is_included(self.project, it.file)
+            });
         }
         found
     }
@@ -190,6 +216,9 @@ impl<'p> Evaluator<'p> {
                 .collect(),
         };
         all.retain(|&it| self.is_complete_type(it));
+        if all.len() > 1 {
+            all.sort_by_key(|&it| (it.file, !self.is_built(it.file, it)));
+        }
         self.declared_by(declaration, &all)
     }
 }

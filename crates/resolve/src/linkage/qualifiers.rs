@@ -39,11 +39,13 @@ impl<'p> Evaluator<'p> {
                 let facts = self.facts(it.symbol.file);
                 facts[facts[it.symbol.id].parameters].get(position).map(|&id| it.symbol.with(id))
             };
-            let tests: [(Flags, fn(&Self, Site) -> Option<bool>); 2] =
-                [(Flags::TEMPORARY, Self::is_temporary), (Flags::READ_ONLY, Self::is_read_only)];
-            for (flag, test) in tests {
+            let value = call.with(argument.value);
+            let test = |flag| {
+                if flag == Flags::TEMPORARY { self.is_temporary(value) } else { self.is_read_only(value) }
+            };
+            for flag in [Flags::TEMPORARY, Flags::READ_ONLY] {
                 if differ(&rivals, flag, &parameter)
-                    && let Some(holds) = test(self, call.with(argument.value))
+                    && let Some(holds) = test(flag)
                 {
                     prefer(&mut rivals, |it| {
                         parameter(it).is_some_and(|it| self.has_flag(it, flag) == holds)
@@ -107,6 +109,9 @@ impl<'p> Evaluator<'p> {
         let is_pointer = || self.pointee(&self.value(site)).is_some();
         match (definition.declared, definition.value) {
             _ if definition.flags.contains(Flags::READ_ONLY) => Some(true),
+            (Some(declared), _) if matches!(self.annotation(variable.site(declared)), Type::Alias(it, _) if self.has_flag(it, Flags::READ_ONLY)) => {
+                Some(true)
+            }
             (None, Some(value)) => self.is_read_only(variable.site(value)).filter(|&it| !it || is_pointer()),
             _ if definition.kind == Kind::Field
                 && !is_pointer()

@@ -3,6 +3,7 @@
 #define NULL __null
 void __null;
 
+typedef struct { void *next; } va_list;
 typedef _Bool bool;
 typedef signed char int8_t;
 typedef unsigned char uint8_t;

@@ -23,13 +23,19 @@ template <class T> struct _Iterator {
     long operator-(_Iterator<T> other);
 };
 
+template <class T> struct _Reversed : _Iterator<T> {};
+
 template <class T> struct _Range {
     typedef T value_type;
     typedef T& reference;
     typedef const T& const_reference;
     typedef size_t size_type;
-    typedef _Iterator<T> iterator, const_iterator, reverse_iterator, const_reverse_iterator;
-    iterator begin(), end(), cbegin(), cend(), rbegin(), rend(), crbegin(), crend(), erase(...);
+    typedef _Iterator<T> iterator;
+    typedef const _Iterator<T> const_iterator;
+    typedef _Reversed<T> reverse_iterator;
+    typedef const _Reversed<T> const_reverse_iterator;
+    iterator begin(), end(), cbegin(), cend(), erase(...);
+    reverse_iterator rbegin(), rend(), crbegin(), crend();
     size_t size(), capacity(), count(...);
     bool empty(), contains(...);
 };
@@ -86,6 +92,8 @@ struct string {
     int compare(...);
 };
 
+template <class C> using basic_string = string;
+
 struct string_view {
     string_view(const char* text);
     string_view(const string& text);
@@ -96,6 +104,16 @@ struct string_view {
 };
 
 string to_string(...);
+
+struct istream {};
+struct ostream { ostream& operator<<(...); };
+struct iostream : istream, ostream {};
+struct ifstream : istream {};
+struct ofstream : ostream {};
+struct fstream : iostream {};
+struct istringstream : istream { string str(...); };
+struct ostringstream : ostream { string str(...); };
+struct stringstream : iostream { string str(...); };
 
 template <class T> struct _Owner {
     typedef T element_type;
