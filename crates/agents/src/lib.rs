@@ -12,6 +12,7 @@ mod machine;
 mod servers;
 mod setup;
 mod shell;
+mod table;
 
 pub use clients::{CLIENTS, Client, Scope};
 pub use doctor::check_clients;

@@ -1,0 +1,49 @@
+//! Columns of text for a terminal.
+
+/// The lines of a table whose first row is its heading. A column of figures is aligned to the right.
+pub(crate) fn lines(rows: &[Vec<String>]) -> Vec<String> {
+    let is_figure = |cell: &str| {
+        let digits = cell.trim_start_matches(['+', '-', '~']);
+        digits.is_empty() || digits.starts_with(|it: char| it.is_ascii_digit())
+    };
+    let layout = |column: usize| {
+        let cells = rows.iter().map(|row| row.get(column).map_or("", String::as_str));
+        let width = cells.clone().map(|cell| cell.chars().count()).max().unwrap_or(0);
+        (width, column > 0 && cells.skip(1).all(is_figure))
+    };
+    let columns: Vec<(usize, bool)> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(layout).collect();
+    let padded = |(cell, &(width, is_right)): (&String, &(usize, bool))| {
+        if is_right { format!("{cell:>width$}") } else { format!("{cell:width$}") }
+    };
+    let line = |row: &Vec<String>| row.iter().zip(&columns).map(padded).collect::<Vec<_>>().join("  ");
+    rows.iter().map(|row| line(row).trim_end().to_owned()).collect()
+}
+
+/// A row of fixed cells.
+pub(crate) fn row(cells: &[&str]) -> Vec<String> {
+    cells.iter().map(|&cell| cell.to_owned()).collect()
+}
+
+/// `1,234,567`.
+pub(crate) fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// `1 run`, `2 runs`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// The text on one line, cut to `most` characters.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    let mut characters = text.split_whitespace().flat_map(|word| " ".chars().chain(word.chars())).skip(1);
+    let mut short: String = characters.by_ref().take(most).collect();
+    if characters.next().is_some() {
+        short.pop();
+        short.push('…');
+    }
+    short
+}
