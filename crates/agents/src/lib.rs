@@ -12,7 +12,9 @@ mod machine;
 mod servers;
 mod setup;
 mod shell;
+mod stats;
 mod table;
+mod transcripts;
 
 pub use clients::{CLIENTS, Client, Scope};
 pub use doctor::check_clients;
@@ -20,6 +22,7 @@ pub use finding::{Finding, Severity};
 pub use hook::{HookEvent, Occasion};
 pub use machine::Machine;
 pub use setup::Setup;
+pub use stats::{Comparison, Stats};
 
 /// The name under which crowfly is registered.
 const SERVER_NAME: &str = "code-graph";

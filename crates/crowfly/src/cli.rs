@@ -8,6 +8,7 @@ use clap::{
 use crowfly_query::{Diagram, Direction, Format, Question, Request, Shown};
 
 use crate::agents::SetupOptions;
+use crate::stats::StatsOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -117,6 +118,8 @@ pub(crate) enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Show where your agent's calls, tokens and time went, from Claude Code's and Codex's transcripts
+    Stats(StatsOptions),
     /// Answer one of Claude Code's hook events, read from standard input. `setup` installs this
     Hook {
         /// A usage error would exit with 2, which blocks the agent.

@@ -43,6 +43,7 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
         Command::Unused { asking } => asking.request(Question::Unused),
         Command::Setup(options) => return agents::setup(root, options).map(|()| true),
         Command::Doctor { json } => return doctor::run(workspace, root, json),
+        Command::Stats(options) => return crate::stats::run(root, options),
         Command::Hook { .. } => {
             hook::run();
             return Ok(true);

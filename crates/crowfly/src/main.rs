@@ -9,6 +9,7 @@ mod doctor;
 mod hook;
 mod lifetime;
 mod server;
+mod stats;
 mod terminal;
 mod upkeep;
 

@@ -1,5 +1,9 @@
 //! What an agent's shell command does, as far as its words show.
 
+mod purpose;
+
+pub(crate) use self::purpose::purpose;
+
 /// One program with its arguments.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Command {
@@ -64,14 +68,19 @@ pub(crate) fn commands(line: &str) -> Vec<Command> {
         match (quote, character) {
             _ if is_escaped => is_escaped = false,
             (None | Some('"'), '\\') => is_escaped = true,
-            (Some(open), _) => quote = quote.filter(|_| character != open),
+            (Some(open), _) if character != '\n' || open != '\n' => {
+                quote = quote.filter(|_| character != open);
+            }
+            // A comment is a quotation that the end of the line closes.
+            (None, '#') if previous.is_whitespace() => quote = Some('\n'),
             (None, '\'' | '"') => quote = Some(character),
             (None, '<') if previous == '<' => {
                 end = line[offset..].find('\n').map_or(end, |length| offset + length);
             }
-            (None, '&') if previous == '>' => {}
+            (None, '&') if previous == '>' || line[offset..].starts_with("&>") => {}
             _ if offset >= end => break,
-            (None, '|' | '&' | ';' | '\n' | '(' | ')' | '`') => {
+            (_, '|' | '&' | ';' | '\n' | '(' | ')' | '`') => {
+                quote = None;
                 commands.extend(command(&line[start..offset], is_piped));
                 (start, is_piped) = (offset + 1, character == '|' && previous != '|');
             }
@@ -80,7 +89,7 @@ pub(crate) fn commands(line: &str) -> Vec<Command> {
         previous = character;
     }
     commands.extend(command(&line[start.min(end)..end], is_piped));
-    commands
+    commands.into_iter().flat_map(Command::unwrapped).collect()
 }
 
 fn command(text: &str, is_piped: bool) -> Option<Command> {
@@ -96,6 +105,11 @@ fn command(text: &str, is_piped: bool) -> Option<Command> {
 }
 
 impl Command {
+    /// The commands of `bash -c LINE`, or else itself.
+    fn unwrapped(self) -> Vec<Self> {
+        script_of(&self.words).map(commands).unwrap_or_else(|| vec![self])
+    }
+
     /// The patterns, if it is grep, ripgrep or the like, or runs one.
     pub(crate) fn search_patterns(&self) -> Vec<&str> {
         let is_grep = |word: &str| matches!(word, "grep" | "egrep" | "fgrep" | "rg" | "ag" | "ack" | "ugrep");
@@ -121,6 +135,14 @@ impl Command {
         }
         if named.is_empty() { first.into_iter().collect() } else { named }
     }
+}
+
+/// The command line that these words hand to a shell.
+pub(crate) fn script_of(words: &[String]) -> Option<&str> {
+    let [program, .., option, script] = words else { return None };
+    let program = program.rsplit(['/', '\\']).next()?.trim_end_matches(".exe");
+    let is_shell = matches!(program, "sh" | "bash" | "zsh" | "dash" | "pwsh" | "powershell");
+    (is_shell && matches!(option.as_str(), "-c" | "-lc" | "-Command")).then_some(script)
 }
 
 /// The identifiers that a search pattern is after. `def total`, `\btotal\(` and `\.total` are each after `total`.
@@ -173,6 +195,8 @@ mod tests {
             ("find . -name '*.go' | xargs -0 grep -l Serve", "Serve"),
             ("find . -exec grep -H Serve {} +", "Serve"),
             ("rg 'class\\s+Order'", "Order"),
+            ("# where's it used; rg other\nrg amount &>found", "amount"),
+            ("bash -lc 'rg amount'", "amount"),
             ("ps aux | grep python", ""),
             ("echo 'grep amount'", ""),
             ("cat > a.sh <<E\ngrep amount\nE", ""),
