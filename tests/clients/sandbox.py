@@ -90,6 +90,7 @@ class Sandbox:
             capture_output=True,
             text=True,
             timeout=PATIENCE_SECONDS,
+            check=False,
         )
         assert done.returncode == status, f"{command} exited with {done.returncode}:\n{done.stdout}\n{done.stderr}"
         return done
@@ -153,7 +154,7 @@ def leave_network() -> None:
             fcntl.ioctl(handle, set_flags, struct.pack("16sH22x", b"lo", up))
         return
     unshare = ["unshare", "--net"] + (["--map-root-user"] if os.getuid() else [])
-    if shutil.which("unshare") and subprocess.run([*unshare, "true"], capture_output=True).returncode == 0:
+    if shutil.which("unshare") and subprocess.run([*unshare, "true"], capture_output=True, check=False).returncode == 0:
         os.execvpe("unshare", [*unshare, sys.executable, *sys.orig_argv[1:]], os.environ | {UNSHARED: "1"})
     print("note: no network namespace is available, so the clients can reach the network", file=sys.stderr)
 
@@ -175,7 +176,7 @@ def run_checks(checks: Sequence[Callable[[Sandbox], None]]) -> int:
         with tempfile.TemporaryDirectory(prefix="crowfly-", ignore_cleanup_errors=True) as folder:
             try:
                 check(Sandbox(Path(folder).resolve(), binary))
-            except Exception:
+            except Exception:  # noqa: BLE001 (one failure must not hide the others)
                 traceback.print_exc()
                 failures, verdict = failures + 1, "FAILED"
         print(f"{check.__name__}: {verdict} ({time.monotonic() - started:.0f} s)", flush=True)
