@@ -57,7 +57,7 @@ def subfolder(box: Sandbox) -> Path:
 
 def play_a_task(box: Sandbox, prefix: str, skill: str, cwd: Path) -> None:
     """An agent uses all that crowfly installs, and each part must reach its model."""
-    (box.project / "src/main/java/shop/billing/Voucher.java").unlink()
+    next(cwd.rglob("Voucher.java")).unlink()
     grep = call("Bash", command="grep -rn reprice . | head")
     script: Script = {
         "MAIN-TASK": [
@@ -106,6 +106,23 @@ def claude_code_uses_the_graph_in_the_local_scope(box: Sandbox) -> None:
     play_a_task(box, AFTER_SETUP, "codebase-explorer", subfolder(box))
 
 
+def the_local_scope_serves_every_worktree(box: Sandbox) -> None:
+    added = box.folder / "added"
+    box.run("git", "worktree", "add", "--quiet", added)
+    box.run("crowfly", "setup", "--client", "claude", "--scope", "local", cwd=added)
+    for worktree in (added, box.project):
+        play_a_task(box, AFTER_SETUP, "codebase-explorer", worktree)
+        expect(box.run("crowfly", "doctor", cwd=worktree).stdout, "Claude Code, local scope")
+
+
+def the_local_scope_serves_a_worktree_of_a_bare_repository(box: Sandbox) -> None:
+    bare, added = box.folder / "shop.git", box.folder / "added"
+    box.run("git", "clone", "--quiet", "--bare", ".", bare)
+    box.run("git", "worktree", "add", "--quiet", added, cwd=bare)
+    box.run("crowfly", "setup", "--client", "claude", "--scope", "local", cwd=added)
+    play_a_task(box, AFTER_SETUP, "codebase-explorer", added)
+
+
 def claude_code_uses_the_graph_in_the_project_scope(box: Sandbox) -> None:
     box.run("crowfly", "setup", "--client", "claude", "--scope", "project", cwd=subfolder(box))
     trust_in_claude_code(box)
@@ -124,8 +141,9 @@ def trust_in_claude_code(box: Sandbox) -> None:
 def the_plugin_is_valid_and_works(box: Sandbox) -> None:
     for manifest in (CHECKOUT, CHECKOUT / "crates/agents/plugin"):
         expect(box.run("claude", "plugin", "validate", manifest).stdout, "Validation passed")
-    box.run("claude", "plugin", "marketplace", "add", CHECKOUT)
-    box.run("claude", "plugin", "install", "crowfly@crowfly")
+    with box.model({}) as url:
+        box.run("claude", "plugin", "marketplace", "add", CHECKOUT, ANTHROPIC_BASE_URL=url)
+        box.run("claude", "plugin", "install", "crowfly@crowfly", ANTHROPIC_BASE_URL=url)
 
     unpermitted = box.claude({"MAIN-TASK": [call(AS_PLUGIN + "change_impact")]})
     assert unpermitted.denials == [AS_PLUGIN + "change_impact"], unpermitted.denials
@@ -135,7 +153,7 @@ def the_plugin_is_valid_and_works(box: Sandbox) -> None:
     play_a_task(box, AS_PLUGIN, "crowfly:codebase-explorer", subfolder(box))
 
     expect(box.run("crowfly", "doctor").stdout, "answers")
-    box.run("crowfly", "setup", "--client", "claude")
+    expect(box.run("crowfly", "setup", "--client", "claude").stdout, "has crowfly's plugin too")
     expect(box.run("crowfly", "doctor").stdout, "registered twice")
 
 
@@ -146,13 +164,24 @@ def codex_lists_the_server_and_the_skill(box: Sandbox) -> None:
     expect(box.run("codex", "debug", "prompt-input", cwd=subfolder(box)).stdout, "codebase-explorer")
 
 
-def gemini_connects_and_lists_the_skill(box: Sandbox) -> None:
-    box.run("crowfly", "setup", "--client", "gemini")
-    box.write(box.home / ".gemini/trustedFolders.json", json.dumps({str(box.project): "TRUST_FOLDER"}))
-    listing = box.run("gemini", "mcp", "list", cwd=subfolder(box))
-    assert re.search("code-graph.*Connected", listing.stdout + listing.stderr), listing
-    listing = box.run("gemini", "skills", "list", cwd=subfolder(box))
-    expect(listing.stdout + listing.stderr, "codebase-explorer")
+def codex_and_doctor_agree_that_a_project_needs_trust(box: Sandbox) -> None:
+    box.run("crowfly", "setup", "--client", "codex", "--scope", "project")
+    for is_trusted in (False, True):
+        box.write(box.home / ".codex/config.toml", f'projects."{box.project}".trust_level = "trusted"' if is_trusted else "")
+        assert ("code-graph" in box.run("codex", "mcp", "list", cwd=subfolder(box)).stdout) == is_trusted
+        assert ("not trusted" in box.run("crowfly", "doctor", cwd=subfolder(box)).stdout) != is_trusted
+
+
+def gemini_connects_where_doctor_says_so_and_lists_the_skill(box: Sandbox) -> None:
+    expect(box.run("crowfly", "setup", "--client", "gemini").stdout, "only in folders that you have trusted")
+    trusted = {str(box.project): "TRUST_PARENT"}
+    for rules, is_trusted in (({}, False), (trusted | {str(subfolder(box)): "DO_NOT_TRUST"}, False), (trusted, True)):
+        box.write(box.home / ".gemini/trustedFolders.json", json.dumps(rules))
+        listing = box.run("gemini", "mcp", "list", cwd=subfolder(box)).stderr
+        assert re.search("code-graph.*" + ("Connected" if is_trusted else "Disabled"), listing), listing
+        assert ("not trusted" in box.run("crowfly", "doctor", cwd=subfolder(box)).stdout) != is_trusted
+    skills = box.run("gemini", "skills", "list", cwd=subfolder(box))
+    expect(skills.stdout + skills.stderr, "codebase-explorer")
 
 
 def opencode_connects_and_lists_the_skill(box: Sandbox) -> None:
@@ -160,6 +189,16 @@ def opencode_connects_and_lists_the_skill(box: Sandbox) -> None:
     listing = box.run("opencode", "mcp", "list", cwd=subfolder(box)).stdout
     assert re.search("✓.* code-graph .*connected", listing), listing
     expect(box.run("opencode", "debug", "skill", cwd=subfolder(box)).stdout, "codebase-explorer")
+
+
+def setup_follows_the_variables_that_move_settings(box: Sandbox) -> None:
+    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"):
+        box.environment[name] = str(box.folder / name)
+    box.run("crowfly", "setup")
+    with box.model({}) as url:
+        for client in ("claude", "codex", "gemini", "opencode"):
+            listing = box.run(client, "mcp", "list", ANTHROPIC_BASE_URL=url)
+            expect(listing.stdout + listing.stderr, "code-graph")
 
 
 def removal_restores_the_files_that_clients_wrote(box: Sandbox) -> None:
@@ -210,11 +249,15 @@ def official_clients_carry_on_after_a_restart(box: Sandbox) -> None:
 CHECKS = [
     claude_code_uses_the_graph_after_setup_and_not_after_removal,
     claude_code_uses_the_graph_in_the_local_scope,
+    the_local_scope_serves_every_worktree,
+    the_local_scope_serves_a_worktree_of_a_bare_repository,
     claude_code_uses_the_graph_in_the_project_scope,
     the_plugin_is_valid_and_works,
     codex_lists_the_server_and_the_skill,
-    gemini_connects_and_lists_the_skill,
+    codex_and_doctor_agree_that_a_project_needs_trust,
+    gemini_connects_where_doctor_says_so_and_lists_the_skill,
     opencode_connects_and_lists_the_skill,
+    setup_follows_the_variables_that_move_settings,
     removal_restores_the_files_that_clients_wrote,
     the_conformance_suite_passes_over_http,
     claude_code_asks_over_http_with_a_token,

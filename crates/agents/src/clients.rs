@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::machine::Base::{Home, Movable, Project};
+use crate::machine::Base::{Home, MainWorktree, Movable, Project};
 use crate::machine::{Base, Machine, Place};
 
 /// Whom a setting is for. Where two scopes name one server, the earlier wins.
@@ -38,8 +38,8 @@ pub struct Client {
     skills: [Place; 2],
     /// The files that hold its permissions and hooks.
     pub(crate) settings: &'static [(Scope, Place)],
-    /// What the user must do before a project's file takes effect.
-    pub(crate) project_caveat: Option<&'static str>,
+    /// What the user must know for the files of a scope to take effect.
+    pub(crate) caveats: &'static [(Scope, &'static str)],
 }
 
 /// A file with a table of servers.
@@ -55,6 +55,7 @@ pub(crate) const CLAUDE_CODE: &Client = &CLIENTS[0];
 pub(crate) const CLAUDE_FOLDER: Base = Movable("CLAUDE_CONFIG_DIR", ".claude");
 pub(crate) const CLAUDE_STATE: Place = Place(Movable("CLAUDE_CONFIG_DIR", ""), ".claude.json");
 pub(crate) const CODEX_FOLDER: Base = Movable("CODEX_HOME", ".codex");
+pub(crate) const GEMINI_HOME: Base = Movable("GEMINI_CLI_HOME", "");
 const XDG_CONFIG: Base = Movable("XDG_CONFIG_HOME", ".config");
 const SHARED_SKILLS: [Place; 2] = [Place(Home, ".agents/skills"), Place(Project, ".agents/skills")];
 const VS_CODE_PROFILE: Place = if cfg!(windows) {
@@ -80,11 +81,18 @@ pub static CLIENTS: [Client; 6] = [
         ],
         skills: [Place(CLAUDE_FOLDER, "skills"), Place(Project, ".claude/skills")],
         settings: &[
-            (Scope::Local, Place(Project, ".claude/settings.local.json")),
+            (Scope::Local, Place(MainWorktree, ".claude/settings.local.json")),
             (Scope::Project, Place(Project, ".claude/settings.json")),
             (Scope::User, Place(CLAUDE_FOLDER, "settings.json")),
         ],
-        project_caveat: Some("Claude Code asks each user once before it starts a project's server."),
+        caveats: &[
+            (Scope::Project, "Claude Code asks each user once before it starts a project's server."),
+            (
+                Scope::Project,
+                "Claude Code reads a project's permissions and hooks only if it starts in the top folder.",
+            ),
+            (Scope::Local, "The local settings name a path on this machine, so do not commit them."),
+        ],
     },
     Client {
         id: "codex",
@@ -98,7 +106,10 @@ pub static CLIENTS: [Client; 6] = [
         ],
         skills: SHARED_SKILLS,
         settings: &[],
-        project_caveat: Some("Codex reads a project's settings only if you have trusted the project."),
+        caveats: &[(
+            Scope::Project,
+            "Codex reads a project's settings only if you have trusted the project.",
+        )],
     },
     Client {
         id: "cursor",
@@ -112,21 +123,27 @@ pub static CLIENTS: [Client; 6] = [
         ],
         skills: SHARED_SKILLS,
         settings: &[],
-        project_caveat: None,
+        caveats: &[],
     },
     Client {
         id: "gemini",
         aliases: &["gemini-cli"],
         name: "Gemini CLI",
         programs: &["gemini"],
-        traces: &[Place(Home, ".gemini")],
+        traces: &[Place(GEMINI_HOME, ".gemini")],
         server_files: &[
             file(Scope::Project, Place(Project, ".gemini/settings.json"), "mcpServers", plain),
-            file(Scope::User, Place(Home, ".gemini/settings.json"), "mcpServers", plain),
+            file(Scope::User, Place(GEMINI_HOME, ".gemini/settings.json"), "mcpServers", plain),
         ],
-        skills: SHARED_SKILLS,
+        skills: [Place(GEMINI_HOME, ".agents/skills"), SHARED_SKILLS[1]],
         settings: &[],
-        project_caveat: None,
+        caveats: &[
+            (
+                Scope::Project,
+                "Gemini CLI reads a project's settings only if it starts in the top folder, and you trust that.",
+            ),
+            (Scope::User, "Gemini CLI starts servers only in folders that you have trusted."),
+        ],
     },
     Client {
         id: "vscode",
@@ -142,7 +159,7 @@ pub static CLIENTS: [Client; 6] = [
         ],
         skills: [Place(Home, ".copilot/skills"), Place(Project, ".github/skills")],
         settings: &[],
-        project_caveat: None,
+        caveats: &[],
     },
     Client {
         id: "opencode",
@@ -158,7 +175,7 @@ pub static CLIENTS: [Client; 6] = [
         ],
         skills: SHARED_SKILLS,
         settings: &[],
-        project_caveat: None,
+        caveats: &[],
     },
 ];
 
@@ -193,7 +210,12 @@ impl Client {
     }
 
     pub(crate) fn skills_folder(&self, machine: &Machine, scope: Scope) -> PathBuf {
-        machine.path(self.skills[usize::from(scope != Scope::User)])
+        let [user, project] = self.skills;
+        machine.path(match scope {
+            Scope::Local => Place(MainWorktree, project.1),
+            Scope::Project => project,
+            Scope::User => user,
+        })
     }
 }
 

@@ -1,15 +1,16 @@
 //! Whether the clients can reach crowfly.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::clients::{CLAUDE_CODE, CLIENTS, Client};
+use crate::clients::{CLAUDE_CODE, CLIENTS, Client, GEMINI_HOME};
 use crate::finding::Finding;
-use crate::machine::Machine;
+use crate::machine::{Machine, Place};
 use crate::servers::{Inventory, Launch, Registration, State};
-use crate::{SERVER_NAME, TOOL_NAMES, connection, deferral};
+use crate::{SERVER_NAME, TOOL_NAMES, config, connection, deferral};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -36,6 +37,7 @@ pub async fn check_clients(machine: &Machine) -> Vec<Finding> {
             findings.push(check(machine, registration, &mut handshakes).await);
         }
         findings.extend(registered_twice(machine, client, &own));
+        findings.extend(distrust(machine, client, &own));
     }
     if CLAUDE_CODE.is_installed(machine) || ours.iter().any(|it| it.client == CLAUDE_CODE) {
         findings.extend(deferral::off_switches(&inventory));
@@ -110,4 +112,34 @@ fn registered_twice(machine: &Machine, client: &Client, own: &[&Registration]) -
         format!("Keep one: remove {} from {}", last.name, machine.shown(&last.file))
     };
     Some(Finding::warning(message, remedy))
+}
+
+/// A command that answers is still of no use to a client that will not start it in this folder.
+fn distrust(machine: &Machine, client: &Client, own: &[&Registration]) -> Option<Finding> {
+    let is_ignored = match client.id {
+        "codex" => own.iter().all(|it| it.state == State::Unapproved),
+        "gemini" => !gemini_trusts_working_folder(machine),
+        _ => false,
+    };
+    (is_ignored && !own.is_empty()).then(|| {
+        Finding::warning(
+            format!("{} does not start crowfly here, because you have not trusted this folder", client.name),
+            format!("Start {} here, and trust the folder when it asks", client.name),
+        )
+    })
+}
+
+/// Of the rules that cover the folder, the one with the longest path decides.
+fn gemini_trusts_working_folder(machine: &Machine) -> bool {
+    let read = |file| config::read(&machine.path(Place(GEMINI_HOME, file))).unwrap_or_default();
+    if read(".gemini/settings.json")["security"]["folderTrust"]["enabled"] == false {
+        return true;
+    }
+    let rules = read(".gemini/trustedFolders.json");
+    let covering = rules.as_object().into_iter().flatten().filter(|&(path, level)| {
+        let folder = Path::new(path).ancestors().nth(usize::from(level == "TRUST_PARENT"));
+        folder
+            .is_some_and(|it| dunce::canonicalize(it).is_ok_and(|it| machine.working_folder.starts_with(it)))
+    });
+    covering.max_by_key(|(path, _)| path.len()).is_some_and(|(_, level)| level != "DO_NOT_TRUST")
 }

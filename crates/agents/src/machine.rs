@@ -10,6 +10,8 @@ pub struct Machine {
     pub(crate) home: PathBuf,
     /// The top of the project, or the working folder outside any.
     pub(crate) project: PathBuf,
+    /// The same for all worktrees of a repository. Claude Code keeps the local scope there.
+    main_worktree: PathBuf,
     pub(crate) working_folder: PathBuf,
 }
 
@@ -17,6 +19,8 @@ pub struct Machine {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Base {
     Project,
+    /// The project itself, if its repository is bare.
+    MainWorktree,
     Home,
     /// The folder that an environment variable names, else this one in the home folder.
     Movable(&'static str, &'static str),
@@ -27,8 +31,8 @@ pub(crate) enum Base {
 pub(crate) struct Place(pub(crate) Base, pub(crate) &'static str);
 
 impl Machine {
-    /// This process's surroundings, in `project` if there is one.
-    pub fn new(project: Option<&Path>) -> Result<Self> {
+    /// This process's surroundings, in `project` if there is one. An added worktree has a `main_worktree`.
+    pub fn new(project: Option<&Path>, main_worktree: Option<PathBuf>) -> Result<Self> {
         let home = env::home_dir().context("there is no home folder. Set HOME")?;
         let here = dunce::canonicalize(".").context("the working folder is gone. Change to another")?;
         let project = match project {
@@ -37,14 +41,16 @@ impl Machine {
             None => here.clone(),
         };
         let working_folder = if here.starts_with(&project) { here } else { project.clone() };
-        Ok(Self { home, project, working_folder })
+        let main_worktree = main_worktree.unwrap_or_else(|| project.clone());
+        Ok(Self { home, project, main_worktree, working_folder })
     }
 
     pub(crate) fn path(&self, Place(base, path): Place) -> PathBuf {
         let join =
             |base: PathBuf, path: &str| path.split_terminator('/').fold(base, |it, name| it.join(name));
         let base = match base {
-            Base::Project => self.project.clone(),
+            Base::MainWorktree if self.main_worktree.join(".git").exists() => self.main_worktree.clone(),
+            Base::Project | Base::MainWorktree => self.project.clone(),
             Base::Home => self.home.clone(),
             Base::Movable(name, usual) => {
                 let moved = env::var_os(name).filter(|value| !value.is_empty());
@@ -65,6 +71,6 @@ impl Machine {
 
     /// The project as Claude Code spells it in its keys.
     pub(crate) fn project_key(&self) -> String {
-        self.project.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        self.main_worktree.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 }

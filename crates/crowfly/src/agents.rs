@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use crowfly_agents::{CLIENTS, Client, Machine, Scope, Setup};
-use crowfly_index::{Options, find_root};
+use crowfly_index::{Options, find_root, main_worktree};
 
 use crate::terminal;
 
@@ -37,7 +37,8 @@ pub(crate) fn setup(root: Option<PathBuf>, options: SetupOptions) -> Result<()> 
 
 /// The surroundings of the given root, or else of the project that the working folder is in.
 pub(crate) fn machine(root: Option<PathBuf>) -> Result<Machine> {
-    Machine::new(root.or_else(|| find_root(".".as_ref(), &Options::from_environment()).ok()).as_deref())
+    let root = root.or_else(|| find_root(".".as_ref(), &Options::from_environment()).ok());
+    Machine::new(root.as_deref(), root.as_deref().and_then(main_worktree))
 }
 
 pub(crate) fn block_on<T>(work: impl Future<Output = T>) -> Result<T> {

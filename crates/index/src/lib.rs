@@ -29,7 +29,7 @@ pub use exclusions::Exclusion;
 pub use index::{Index, Options, Progress};
 pub use record::Trouble;
 pub use revision::{Revision, RevisionError};
-pub use root::{find_root, same_repository};
+pub use root::{find_root, main_worktree, same_repository};
 pub use skip::Skip;
 pub use snapshot::Snapshot;
 pub use terms::{Frequency, Term, Terms, for_each_term, for_each_word, parts_of};

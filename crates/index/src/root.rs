@@ -37,6 +37,12 @@ pub(crate) fn worktrees(top: &Path) -> Vec<PathBuf> {
     markers.chain([common.clone()]).filter_map(|marker| dunce::canonicalize(marker.parent()?).ok()).collect()
 }
 
+/// For a worktree that was added to a repository: the first worktree, or the repository if it is bare.
+pub fn main_worktree(top: &Path) -> Option<PathBuf> {
+    let common = common_git_folder(top).filter(|_| is_added_worktree(top))?;
+    Some(if common.ends_with(".git") { common.parent()?.to_owned() } else { common })
+}
+
 /// The git folder that all worktrees of the repository at `top` share.
 pub(crate) fn common_git_folder(top: &Path) -> Option<PathBuf> {
     let own = git_folder(top)?;

@@ -12,7 +12,7 @@ use self::draft::Draft;
 use crate::SERVER_NAME;
 use crate::clients::{CLIENTS, Client, Scope, ServerFile};
 use crate::machine::Machine;
-use crate::servers::Launch;
+use crate::servers::{Inventory, Launch};
 
 const SKILL_NAME: &str = "codebase-explorer";
 const SKILL: &str = include_str!("../../plugin/skills/codebase-explorer/SKILL.md");
@@ -124,8 +124,12 @@ impl Work<'_> {
             None => {
                 self.draft.add(&path, &keys, Some(SERVER_NAME), &(file.entry)(&self.program))?;
                 self.say("add", "added", &format!("the server {SERVER_NAME}"), &path);
-                self.notes
-                    .extend(client.project_caveat.filter(|_| scope == Scope::Project).map(str::to_owned));
+                let caveats = client.caveats.iter().filter(|it| it.0 == scope);
+                self.notes.extend(caveats.map(|it| it.1.to_owned()));
+                if has_plugin(machine, client) {
+                    let note = "has crowfly's plugin too, and will load the tools twice. Disable the plugin.";
+                    self.notes.push(format!("{} {note}", client.name));
+                }
             }
         }
         if let Some(path) = self.settings_file(client) {
@@ -229,6 +233,14 @@ fn entry_keys(machine: &Machine, file: &ServerFile) -> Vec<String> {
 
 fn skill_file(machine: &Machine, client: &Client, scope: Scope) -> PathBuf {
     client.skills_folder(machine, scope).join(SKILL_NAME).join("SKILL.md")
+}
+
+fn has_plugin(machine: &Machine, client: &Client) -> bool {
+    Inventory::of(machine).registrations.iter().any(|it| {
+        it.client == client
+            && it.plugin.is_some()
+            && Launch::of_entry(&it.entry).is_ok_and(|it| it.is_crowfly())
+    })
 }
 
 /// Whether a command names a program that has been moved or deleted.
