@@ -89,7 +89,7 @@ async fn handshake(launch: &Launch) -> Result<String> {
             "it has no tool {name}, so it is not crowfly"
         );
     }
-    Ok(catalogue.info.server_info.map(|it| it.version).unwrap_or_default())
+    Ok(catalogue.identity.map(|it| it.version).unwrap_or_default())
 }
 
 fn registered_twice(machine: &Machine, client: &Client, own: &[&Registration]) -> Option<Finding> {

@@ -1,6 +1,7 @@
 //! The user's agent clients: where each keeps its settings, which servers it loads, and how crowfly
 //! gets into them and out again. Nothing here knows the code graph.
 
+mod audit;
 mod clients;
 mod config;
 mod connection;
@@ -9,14 +10,19 @@ mod doctor;
 mod finding;
 mod hook;
 mod machine;
+mod secrets;
 mod servers;
 mod setup;
 mod shell;
 mod stats;
 mod table;
+mod tokens;
 mod transcripts;
+mod words;
 
+pub use audit::{Report as AuditReport, audit_clients, audit_command, audit_url};
 pub use clients::{CLIENTS, Client, Scope};
+pub use connection::stop_servers;
 pub use doctor::check_clients;
 pub use finding::{Finding, Severity};
 pub use hook::{HookEvent, Occasion};

@@ -8,6 +8,7 @@ use clap::{
 use crowfly_query::{Diagram, Direction, Format, Question, Request, Shown};
 
 use crate::agents::SetupOptions;
+use crate::audit::AuditOptions;
 use crate::stats::StatsOptions;
 
 const EXAMPLES: &str = "\
@@ -120,6 +121,8 @@ pub(crate) enum Command {
     },
     /// Show where your agent's calls, tokens and time went, from Claude Code's and Codex's transcripts
     Stats(StatsOptions),
+    /// Show what your clients' MCP servers cost in tokens, or lint one server
+    Audit(AuditOptions),
     /// Answer one of Claude Code's hook events, read from standard input. `setup` installs this
     Hook {
         /// A usage error would exit with 2, which blocks the agent.

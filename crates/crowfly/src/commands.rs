@@ -44,6 +44,7 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
         Command::Setup(options) => return agents::setup(root, options).map(|()| true),
         Command::Doctor { json } => return doctor::run(workspace, root, json),
         Command::Stats(options) => return crate::stats::run(root, options),
+        Command::Audit(options) => return crate::audit::run(root, options),
         Command::Hook { .. } => {
             hook::run();
             return Ok(true);

@@ -22,7 +22,7 @@ pub(crate) fn run(mut workspace: Workspace, root: Option<PathBuf>, json: bool) -
         )],
     };
     let machine = agents::machine(root.filter(|root| root.is_dir()))?;
-    findings.extend(agents::block_on(check_clients(&machine))?);
+    findings.extend(crate::audit::with_servers(async { Ok(check_clients(&machine).await) })?);
     if json {
         terminal::print_json(&json!({"findings": findings}))?;
     } else {

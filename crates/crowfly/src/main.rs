@@ -2,6 +2,7 @@
 //! [`crowfly_query`] and pass on its answer.
 
 mod agents;
+mod audit;
 mod changes;
 mod cli;
 mod commands;

@@ -8,6 +8,9 @@ use anyhow::{Result, bail};
 use serde_json::Value;
 
 use crate::config::items;
+use crate::secrets::pattern;
+
+pattern!(UNSET_VARIABLE, r"(?:\$\{(?:env:)?|\{env:)([A-Za-z_][A-Za-z0-9_]*)\}");
 
 /// How to reach a server. Values are as the file has them until they are [expanded](Self::expanded).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -57,6 +60,40 @@ impl Launch {
             },
             Self::Http { url, headers } => Self::Http { url: one(url), headers: all(headers) },
         }
+    }
+
+    /// The first variable that expansion left as it was. An argument with spaces may be a script with its own.
+    pub(crate) fn unset_variable(&self) -> Option<String> {
+        let texts: Vec<&String> = match self {
+            Self::Stdio { command, args, env, cwd } => args
+                .iter()
+                .filter(|it| !it.contains(' '))
+                .chain([command])
+                .chain(env.values())
+                .chain(cwd)
+                .collect(),
+            Self::Http { url, headers } => headers.values().chain([url]).collect(),
+        };
+        texts.iter().find_map(|text| UNSET_VARIABLE.captures(text)).map(|it| it[1].to_owned())
+    }
+
+    /// Whether the two reach the same server with the same credentials, however they are spelled.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        let plain = |launch: &Self| {
+            let mut launch = launch.clone();
+            match &mut launch {
+                Self::Stdio { command, args, .. } if command == "npx" => {
+                    args.drain(..usize::from(args.first().is_some_and(|it| it == "-y" || it == "--yes")));
+                }
+                Self::Stdio { .. } => {}
+                Self::Http { url, headers } => {
+                    url.truncate(url.trim_end_matches('/').len());
+                    *headers = headers.iter().map(|(name, it)| (name.to_lowercase(), it.clone())).collect();
+                }
+            }
+            launch
+        };
+        plain(self) == plain(other)
     }
 
     /// Whether it is `crowfly serve`, directly or through a runner such as `npx`.

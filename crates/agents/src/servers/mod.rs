@@ -1,5 +1,6 @@
 //! The MCP servers that the user's clients would load here.
 
+mod choice;
 mod launch;
 
 use std::env;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Map, Value};
 
+pub(crate) use self::choice::Choice;
 pub(crate) use self::launch::{Launch, runs_crowfly};
 use crate::clients::{CLAUDE_CODE, CLAUDE_FOLDER, CLAUDE_STATE, CLIENTS, CODEX_FOLDER, Client, Scope};
 use crate::config::{self, items};
@@ -167,9 +169,11 @@ impl<'a> Inventory<'a> {
                 State::Disabled
             } else if loaded.contains(&key) {
                 State::Shadowed
+            } else if is_shared && !is_approved {
+                State::Unapproved
             } else {
                 loaded.push(key);
-                if is_shared && !is_approved { State::Unapproved } else { State::Enabled }
+                State::Enabled
             };
         }
     }

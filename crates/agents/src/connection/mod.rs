@@ -1,0 +1,253 @@
+//! Talking to an MCP server as a client.
+
+mod failure;
+mod process;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
+use rmcp::model::{
+    ClientCapabilities, ClientConfig, ErrorCode, Implementation, ProgressNotificationParam, ProtocolVersion,
+    Tool,
+};
+use rmcp::service::{
+    ClientLifecycleMode, ClientServiceExt, NotificationContext, RunningService, ServiceError,
+};
+use rmcp::transport::StreamableHttpClientTransport;
+use rmcp::transport::async_rw::AsyncRwTransport;
+use rmcp::transport::common::client_side_sse::ExponentialBackoff;
+use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
+use rmcp::{ClientHandler, Peer, RoleClient};
+use serde::{Deserialize, Serialize};
+use tokio::sync::{Notify, broadcast};
+use tokio::time::timeout;
+
+pub(crate) use self::failure::{Class, Failure};
+use self::process::Process;
+pub use self::process::stop_servers;
+use crate::servers::Launch;
+use crate::{secrets, table};
+
+const MOST_PAGES: usize = 2000;
+const MOST_MESSAGE_BYTES: usize = 256 << 20;
+const MOST_FAILURE_CHARACTERS: usize = 400;
+/// For what should take no time, and is not worth failing over.
+const MOMENT: Duration = Duration::from_secs(2);
+
+/// What a server says of itself.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Catalogue {
+    pub(crate) identity: Option<Implementation>,
+    pub(crate) instructions: String,
+    pub(crate) declares_tools: bool,
+    pub(crate) tools: Vec<Tool>,
+}
+
+/// Dropping it ends the server's process.
+pub(crate) struct Connection {
+    service: RunningService<RoleClient, Listener>,
+    process: Option<Process>,
+    launch: Launch,
+}
+
+/// What a server says unasked.
+pub(crate) struct Listener {
+    pub(crate) progress: broadcast::Sender<ProgressNotificationParam>,
+    pub(crate) tools_changed: Notify,
+}
+
+/// Connects, lists the tools and disconnects.
+pub(crate) async fn catalogue(launch: &Launch, patience: Duration) -> Result<Catalogue, Failure> {
+    let (connection, catalogue) = Connection::open(launch, patience).await?;
+    connection.close().await;
+    Ok(catalogue)
+}
+
+impl Connection {
+    /// `initialize` comes first, because some older servers die of the modern probe or never answer it,
+    /// whereas a modern one rejects `initialize` at once.
+    pub(crate) async fn open(launch: &Launch, patience: Duration) -> Result<(Self, Catalogue), Failure> {
+        let opening = async {
+            let connection = match Self::connect(launch, ClientLifecycleMode::Initialize).await {
+                Err(first) if first.class == Class::Rejected => {
+                    let modern =
+                        ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::LATEST] };
+                    Self::connect(launch, modern).await.map_err(|_| first)?
+                }
+                outcome => outcome?,
+            };
+            let catalogue = connection.catalogue().await?;
+            Ok((connection, catalogue))
+        };
+        timeout(patience, opening).await.unwrap_or_else(|_| Err(Failure::timed_out(patience)))
+    }
+
+    async fn connect(launch: &Launch, lifecycle: ClientLifecycleMode) -> Result<Self, Failure> {
+        let listener = Listener { progress: broadcast::Sender::new(1024), tools_changed: Notify::new() };
+        let unusable = |why: anyhow::Error| told(launch, Failure::new(Class::Other, format!("{why:#}")));
+        let (service, process) = match launch {
+            Launch::Stdio { command, args, env, cwd } => {
+                let folder = Path::new(cwd.as_deref().unwrap_or("."));
+                let (process, output, input) = spawn(command, args, env, folder).map_err(unusable)?;
+                let transport =
+                    AsyncRwTransport::new_client(output, input).with_max_line_length(MOST_MESSAGE_BYTES);
+                (listener.serve_with_lifecycle(transport, lifecycle).await, Some(process))
+            }
+            Launch::Http { url, headers } => {
+                let transport = http_transport(url, headers).map_err(unusable)?;
+                (listener.serve_with_lifecycle(transport, lifecycle).await, None)
+            }
+        };
+        match service {
+            Ok(service) => Ok(Self { service, process, launch: launch.clone() }),
+            Err(error) => Err(explained(launch, process.as_ref(), Failure::of_handshake(error)).await),
+        }
+    }
+
+    pub(crate) async fn catalogue(&self) -> Result<Catalogue, Failure> {
+        let info = self.service.peer_info();
+        let declares_tools = info.as_ref().is_some_and(|it| it.capabilities.tools.is_some());
+        let listing = self.service.list_all_tools_with_max_pages(MOST_PAGES);
+        // Some servers have tools without saying so.
+        let listed = if declares_tools {
+            Some(listing.await)
+        } else {
+            timeout(MOMENT, listing).await.ok().filter(Result::is_ok)
+        };
+        let tools = match listed {
+            Some(Ok(list)) => list.items,
+            Some(Err(ServiceError::McpError(error))) if error.code == ErrorCode::METHOD_NOT_FOUND => {
+                Vec::new()
+            }
+            Some(Err(error)) => return Err(self.failure(error).await),
+            None => Vec::new(),
+        };
+        let instructions = info.as_ref().and_then(|it| it.instructions.clone()).unwrap_or_default();
+        Ok(Catalogue {
+            identity: info.and_then(|it| it.server_info.clone()),
+            instructions,
+            declares_tools,
+            tools,
+        })
+    }
+
+    pub(crate) fn peer(&self) -> &Peer<RoleClient> {
+        self.service.peer()
+    }
+
+    pub(crate) fn listener(&self) -> &Listener {
+        self.service.service()
+    }
+
+    pub(crate) async fn failure(&self, error: ServiceError) -> Failure {
+        explained(&self.launch, self.process.as_ref(), Failure::of_request(error)).await
+    }
+
+    /// Completes when the server's process has ended, if it has one.
+    pub(crate) async fn ended(&self) -> Failure {
+        match &self.process {
+            Some(process) if let Some(ending) = process.ended().await => {
+                told(&self.launch, Failure::of_ending(&ending))
+            }
+            _ => std::future::pending().await,
+        }
+    }
+
+    /// Closes the server's input, or ends the HTTP session. Nothing depends on how that goes.
+    async fn close(mut self) {
+        let _ = self.service.close_with_timeout(MOMENT).await;
+    }
+}
+
+impl ClientHandler for Listener {
+    fn get_info(&self) -> ClientConfig {
+        let identity = Implementation::new("crowfly", env!("CARGO_PKG_VERSION"));
+        let mut config = ClientConfig::new(ClientCapabilities::default(), identity);
+        config.protocol_version = ProtocolVersion::LATEST_WITH_INITIALIZE;
+        config
+    }
+
+    async fn on_progress(&self, notice: ProgressNotificationParam, _: NotificationContext<RoleClient>) {
+        // No call may be waiting for it.
+        let _ = self.progress.send(notice);
+    }
+
+    async fn on_tool_list_changed(&self, _: NotificationContext<RoleClient>) {
+        self.tools_changed.notify_one();
+    }
+}
+
+/// A closed pipe says little. The process's last words say why.
+async fn explained(launch: &Launch, process: Option<&Process>, failure: Failure) -> Failure {
+    let ending = match process.filter(|_| failure.class == Class::Transient && !failure.is_answer()) {
+        Some(process) => timeout(MOMENT, process.ended()).await.ok().flatten(),
+        None => None,
+    };
+    told(launch, ending.as_ref().map_or(failure, Failure::of_ending))
+}
+
+/// The failure as it may be shown.
+fn told(launch: &Launch, mut failure: Failure) -> Failure {
+    if let Launch::Http { headers, .. } = launch
+        && failure.class == Class::SignIn
+        && headers.keys().any(|name| secrets::is_secret_name(name))
+    {
+        failure = Failure::of_status(401);
+    }
+    failure.message = table::shortened(&secrets::redacted(&failure.message, launch), MOST_FAILURE_CHARACTERS);
+    failure
+}
+
+fn spawn(
+    command: &str,
+    args: &[String],
+    env: &BTreeMap<String, String>,
+    folder: &Path,
+) -> Result<(Process, tokio::process::ChildStdout, tokio::process::ChildStdin)> {
+    let folder = dunce::canonicalize(folder).with_context(|| format!("cannot enter {}", folder.display()))?;
+    let path = env.get("PATH").map(Into::into).or_else(|| std::env::var_os("PATH"));
+    let program = which::which_in(command, path, &folder).ok();
+    let program = program.with_context(|| format!("there is no program {command} (not found)"))?;
+    let mut process = tokio::process::Command::new(program);
+    process.args(args).envs(env).current_dir(folder);
+    Process::spawn(process).with_context(|| format!("cannot run {command}"))
+}
+
+fn http_transport(
+    url: &str,
+    headers: &BTreeMap<String, String>,
+) -> Result<StreamableHttpClientTransport<reqwest::Client>> {
+    let url = reqwest::Url::parse(url).ok().filter(|it| matches!(it.scheme(), "http" | "https"));
+    let url = url.context("its url is not valid. It must begin with http:// or https://")?;
+    // It fails only if one is installed already.
+    #[expect(deprecated, reason = "the successor needs minutes of C to build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let header = |(name, value): (&String, &String)| {
+        let pair = name.parse::<HeaderName>().ok().zip(value.trim().parse::<HeaderValue>().ok());
+        pair.with_context(|| format!("its header {name} is not valid"))
+    };
+    // The headers must not reach another host.
+    let origin = url.origin();
+    let redirects = reqwest::redirect::Policy::custom(move |attempt| {
+        let keeps_body = matches!(attempt.status().as_u16(), 307 | 308);
+        let is_safe = keeps_body && attempt.url().origin() == origin && attempt.previous().len() < 5;
+        if is_safe { attempt.follow() } else { attempt.stop() }
+    });
+    let client = reqwest::Client::builder()
+        .default_headers(headers.iter().map(header).collect::<Result<HeaderMap>>()?)
+        .redirect(redirects)
+        // A request that breaks on a kept connection cannot be told from one that was carried out.
+        .pool_max_idle_per_host(0);
+    // The library would send a call again after it has renewed a session.
+    let mut config =
+        StreamableHttpClientTransportConfig::with_uri(url.as_str()).reinit_on_expired_session(false);
+    let mut resumption = ExponentialBackoff::default();
+    resumption.max_times = Some(5);
+    config.retry_config = Arc::new(resumption);
+    (config.max_json_response_size, config.max_sse_event_size) = (MOST_MESSAGE_BYTES, MOST_MESSAGE_BYTES);
+    Ok(StreamableHttpClientTransport::with_client(client.build()?, config))
+}
