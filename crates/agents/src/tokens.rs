@@ -18,6 +18,15 @@ pub(crate) fn estimate(text: &str) -> u64 {
     pieces(text).map(|(_, cost)| cost).sum::<f64>().ceil() as u64
 }
 
+/// The longest start of `text` that has at most this many tokens.
+pub(crate) fn prefix_within(text: &str, tokens: u64) -> &str {
+    let spent = pieces(text).scan(0.0, |spent, (end, cost)| {
+        *spent += cost;
+        (*spent <= tokens as f64).then_some(end)
+    });
+    &text[..spent.last().unwrap_or(0)]
+}
+
 fn kind(byte: u8) -> Kind {
     match byte {
         b'a'..=b'z' | b'A'..=b'Z' => Kind::Letter,

@@ -45,7 +45,7 @@ pub(crate) fn block_on<T>(work: impl Future<Output = T>) -> Result<T> {
     Ok(tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work))
 }
 
-fn client_parser() -> impl TypedValueParser<Value = &'static Client> {
+pub(crate) fn client_parser() -> impl TypedValueParser<Value = &'static Client> {
     let names =
         CLIENTS.iter().map(|client| PossibleValue::new(client.id).aliases(client.aliases.iter().copied()));
     PossibleValuesParser::new(names).try_map(|name| {

@@ -9,6 +9,7 @@ use crowfly_query::{Diagram, Direction, Format, Question, Request, Shown};
 
 use crate::agents::SetupOptions;
 use crate::audit::AuditOptions;
+use crate::gateway::GatewayOptions;
 use crate::stats::StatsOptions;
 
 const EXAMPLES: &str = "\
@@ -123,6 +124,8 @@ pub(crate) enum Command {
     Stats(StatsOptions),
     /// Show what your clients' MCP servers cost in tokens, or lint one server
     Audit(AuditOptions),
+    /// Serve many MCP servers behind three small tools, with results cut to a limit
+    Gateway(GatewayOptions),
     /// Answer one of Claude Code's hook events, read from standard input. `setup` installs this
     Hook {
         /// A usage error would exit with 2, which blocks the agent.

@@ -45,6 +45,7 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
         Command::Doctor { json } => return doctor::run(workspace, root, json),
         Command::Stats(options) => return crate::stats::run(root, options),
         Command::Audit(options) => return crate::audit::run(root, options),
+        Command::Gateway(options) => return crate::gateway::run(root, options).map(|()| true),
         Command::Hook { .. } => {
             hook::run();
             return Ok(true);

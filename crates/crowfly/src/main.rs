@@ -7,6 +7,7 @@ mod changes;
 mod cli;
 mod commands;
 mod doctor;
+mod gateway;
 mod hook;
 mod lifetime;
 mod server;

@@ -6,6 +6,7 @@ use rmcp::model::Tool;
 use serde::Serialize;
 use serde_json::json;
 
+use crate::servers::spelled;
 use crate::tokens;
 
 /// Claude Code cuts instructions and descriptions after this many characters.
@@ -46,9 +47,4 @@ impl Sum for Cost {
             loaded: sum.loaded + it.loaded,
         })
     }
-}
-
-/// A server's name as it stands in the names of its tools.
-pub(super) fn spelled(server: &str) -> String {
-    server.replace(|it: char| !it.is_ascii_alphanumeric() && it != '-', "_")
 }

@@ -18,7 +18,7 @@ const MOST_ENUM_VALUES: usize = 30;
 
 pattern!(
     FILLER,
-    r"(?i-u)\b(this (tool|function|endpoint|method) (allows|lets|enables|helps|provides|will|can|is)( you)?( used| designed)?( to)?",
+    r"(?i-u)\b(this (tool|function|endpoint|method) (allows|lets|enables|helps|provides|will|can|is (used|designed|an?))( you)?( to)?",
     r"|(allows|enables) (you|users|the user) to|can be used to|is designed to|in order to|please note( that)?",
     r"|it is important to note( that)?|feel free to|a wide (range|variety) of|state-of-the-art|cutting-edge",
     r"|powerful|comprehensive|seamless(ly)?|robust|versatile|amazing|effortless(ly)?|easily|simply|basically",

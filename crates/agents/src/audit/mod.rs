@@ -17,11 +17,15 @@ use self::report::{Advice, Total, Weight, listed};
 use self::survey::{Server, Status, survey};
 use crate::clients::{CLAUDE_CODE, CLIENTS, Client, Scope};
 use crate::machine::Machine;
-use crate::servers::{Inventory, Launch};
-use crate::{deferral, secrets, transcripts};
+use crate::servers::{Inventory, Launch, spelled};
+use crate::table::grouped;
+use crate::{deferral, gateway, secrets, transcripts};
 
 /// Up to here, always-loaded tools cost less than the searches that they spare.
 const MODEST_TOKENS: u64 = 1000;
+
+/// About what a search costs. A gateway that saves less than this saves nothing.
+const SEARCH_TOKENS: u64 = 1500;
 
 /// Audits every server that the user's clients would load here. Those of the project that the user has not
 /// approved are started only if it `trusts_project`.
@@ -60,6 +64,7 @@ pub async fn audit_clients(machine: &Machine, patience: Duration, trusts_project
             findings.extend(own.iter().filter_map(|it| always_loaded(it, defers)));
             findings.extend(own.iter().filter_map(|it| never_called(it, called.as_ref()?, defers)));
         }
+        findings.extend(gateway_advice(client, &own).filter(|_| !defers));
         if !own.is_empty() {
             let tool_count = own.iter().filter_map(|it| it.tool_count).sum();
             totals.push(Total {
@@ -182,7 +187,7 @@ fn always_loaded(server: &Server, defers: bool) -> Option<Advice> {
 }
 
 fn never_called(server: &Server, called: &BTreeSet<String>, defers: bool) -> Option<Advice> {
-    let folded = |name: &str| cost::spelled(name).replace('-', "_");
+    let folded = |name: &str| spelled(name).replace('-', "_");
     let is_idle =
         !server.catalogue.tools.is_empty() && !called.iter().any(|it| folded(it) == folded(&server.name));
     is_idle.then(|| {
@@ -190,6 +195,29 @@ fn never_called(server: &Server, called: &BTreeSet<String>, defers: bool) -> Opt
         Advice::new("never-called", message, "Disable it until you need it")
             .saving(server.cost().paid(defers))
     })
+}
+
+/// For a client that loads every tool. Always-loaded tools would stay loaded, and plugins stay with it.
+fn gateway_advice(client: &Client, servers: &[&Server]) -> Option<Advice> {
+    let movable = servers.iter().filter(|it| it.tool_count.is_some() && it.scope != "plugin");
+    let tools = movable.clone().flat_map(|server| {
+        server
+            .catalogue
+            .tools
+            .iter()
+            .filter(|it| !server.choice.always_loads(it))
+            .map(|it| server.cost_of(it).loaded)
+    });
+    let (before, after) = (tools.sum::<u64>(), gateway::tokens_up_front(movable.count()));
+    let saved = before.checked_sub(after).filter(|&saved| saved > SEARCH_TOKENS)?;
+    let message = format!(
+        "{} loads about {} tokens of tools in every request; behind the gateway they would take about {}",
+        client.name,
+        grouped(before),
+        grouped(after)
+    );
+    let remedy = format!("Run crowfly gateway import --client {}", client.id);
+    Some(Advice::new("use-gateway", message, remedy).saving(saved).weighing(Weight::Note))
 }
 
 fn plain_secrets(inventory: &Inventory<'_>) -> Vec<Advice> {

@@ -48,7 +48,12 @@ impl Launch {
     /// With each `${NAME}`, `${NAME:-default}`, `${env:NAME}` and `{env:NAME}` replaced by what `variable`
     /// gives. One that has no value stays as it is.
     pub(crate) fn expanded(&self, variable: &dyn Fn(&str) -> Option<String>) -> Self {
-        let one = |text: &String| expand(text, variable);
+        self.rewritten(&|text| expand(text, variable))
+    }
+
+    /// With `change` made to every value.
+    pub(crate) fn rewritten(&self, change: &dyn Fn(&str) -> String) -> Self {
+        let one = |text: &String| change(text);
         let all =
             |map: &BTreeMap<String, String>| map.iter().map(|(key, it)| (key.clone(), one(it))).collect();
         match self {

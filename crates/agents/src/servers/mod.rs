@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Map, Value};
 
-pub(crate) use self::choice::Choice;
+pub(crate) use self::choice::{ALWAYS_LOAD_MARK, Choice};
 pub(crate) use self::launch::{Launch, runs_crowfly};
 use crate::clients::{CLAUDE_CODE, CLAUDE_FOLDER, CLAUDE_STATE, CLIENTS, CODEX_FOLDER, Client, Scope};
 use crate::config::{self, items};
@@ -190,6 +190,11 @@ fn paths_of(machine: &Machine, client: &Client, scope: Scope, place: Place) -> V
         Scope::Project if client.files_of(Scope::User).any(|it| machine.path(it.place) == path) => Vec::new(),
         _ => vec![path],
     }
+}
+
+/// A server's name as it stands in the names of its tools.
+pub(crate) fn spelled(server: &str) -> String {
+    server.replace(|it: char| !it.is_ascii_alphanumeric() && it != '-', "_")
 }
 
 impl Registration {

@@ -2,6 +2,7 @@
 
 mod accounting;
 mod answers;
+mod audit;
 mod bad_files;
 mod budgets;
 mod caches;
@@ -11,11 +12,13 @@ mod explore;
 mod files;
 mod formats;
 mod freshness;
+mod gateway;
 mod hierarchy;
 mod hook;
 mod http;
 mod impact;
 mod lifetime;
+mod mocks;
 mod outlines;
 mod paths;
 mod project;

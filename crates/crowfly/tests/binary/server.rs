@@ -13,7 +13,7 @@ const FIXTURE: &str = "-- a.ts --\nfunction inner() {}\nfunction outer() {\n  in
 pub(crate) struct Client {
     server: Child,
     output: BufReader<ChildStdout>,
-    greeting: Value,
+    pub(crate) greeting: Value,
     pub(crate) notices: Vec<Value>,
 }
 
@@ -45,7 +45,7 @@ impl Client {
         if result["isError"] == true { Err(text) } else { Ok(text) }
     }
 
-    fn request(&mut self, method: &str, parameters: Value) -> Value {
+    pub(crate) fn request(&mut self, method: &str, parameters: Value) -> Value {
         self.send(json!({"jsonrpc": "2.0", "id": fastrand::u32(..), "method": method, "params": parameters}));
         loop {
             let mut line = String::new();
@@ -75,7 +75,7 @@ impl Client {
         assert_eq!(self.output.read_line(&mut String::new()).unwrap(), 0);
     }
 
-    fn send(&mut self, message: Value) {
+    pub(crate) fn send(&mut self, message: Value) {
         writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
     }
 }

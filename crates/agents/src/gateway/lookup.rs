@@ -1,0 +1,88 @@
+//! Answering `search_tools`.
+
+use std::sync::Arc;
+
+use rmcp::model::{CallToolResult, ContentBlock};
+use serde_json::json;
+
+use super::arguments::Arguments;
+use super::ranking::{self, Candidate};
+use super::status::explained;
+use super::upstream::{Link, Upstream};
+use super::{SHORT_WAIT, Shared, WARM_UP, definition, tool_names};
+use crate::table::shortened;
+use crate::tokens;
+
+const MOST_FOUND: usize = 5;
+const MOST_FOUND_TOKENS: u64 = 8000;
+
+impl Shared {
+    pub(super) async fn search(&self, mut arguments: Arguments) -> CallToolResult {
+        let query = arguments.name(&["query", "q", "keywords", "name", "tool"]).filter(|it| it != "*");
+        self.wait_for_catalogues(|_| true, SHORT_WAIT).await;
+        let mut result = match query {
+            None => self.overview(),
+            Some(query) => {
+                if self.found(&query).is_none() {
+                    self.wait_for_catalogues(|_| true, WARM_UP).await;
+                }
+                let text = self.found(&query).unwrap_or_else(|| {
+                    format!(
+                        "No tool matches. Try other words, or an empty query for a list. The servers: {}",
+                        self.names()
+                    )
+                });
+                CallToolResult::success(vec![ContentBlock::text(text)])
+            }
+        };
+        let absent = self.upstreams.iter().filter_map(|it| {
+            let state = Some(it.state()).filter(|it| it.catalogue.is_none())?;
+            let why = match &state.link {
+                Link::Failed(failure, _) | Link::Pending(Some(failure)) => explained(failure),
+                _ => "it is still starting".to_owned(),
+            };
+            Some(format!("Not searched: {} ({}).", it.name(), shortened(&why, 200)))
+        });
+        let absent = Some(absent.collect::<Vec<_>>().join("\n")).filter(|it| !it.is_empty());
+        result.content.extend(absent.map(ContentBlock::text));
+        result
+    }
+
+    /// A JSON list of definitions, one a line.
+    fn found(&self, query: &str) -> Option<String> {
+        let servers: Vec<_> =
+            self.upstreams.iter().map(|it| (it, it.state().catalogue, it.entry.context())).collect();
+        let candidates: Vec<Candidate<'_>> = servers
+            .iter()
+            .flat_map(|(upstream, catalogue, context)| {
+                catalogue.iter().flat_map(|it| &it.tools).map(|tool| Candidate {
+                    server: upstream.name(),
+                    context,
+                    tool,
+                })
+            })
+            .collect();
+        let mut found = ranking::named(&candidates, query);
+        // A plain word may be one tool's name and still be meant as a keyword.
+        if found.is_empty() || query.chars().all(|it| it.is_lowercase() || it == ' ') {
+            found = ranking::ranked(&candidates, query).into_iter().take(MOST_FOUND).collect();
+        }
+        let mut spent = 0;
+        let line = |Candidate { server, tool, .. }: &Candidate<'_>| {
+            let whole = definition(server, tool).to_string();
+            let fits = spent == 0 || spent + tokens::estimate(&whole) <= MOST_FOUND_TOKENS;
+            let brief = || json!({"server": server, "name": tool.name, "note": "search for this name to get its schema"});
+            let line = if fits { whole } else { brief().to_string() };
+            spent += tokens::estimate(&line);
+            line
+        };
+        (!found.is_empty())
+            .then(|| format!("[{}]", found.into_iter().map(line).collect::<Vec<_>>().join(",\n")))
+    }
+
+    fn overview(&self) -> CallToolResult {
+        let line = |it: &Arc<Upstream>| format!("{}: {}", it.name(), tool_names(it));
+        let text = self.upstreams.iter().map(line).collect::<Vec<_>>().join("\n");
+        self.results.bounded(CallToolResult::success(vec![ContentBlock::text(text)]))
+    }
+}
