@@ -43,7 +43,7 @@ pub(super) struct Entry {
 impl Settings {
     /// Where the file is unless the user names another.
     pub fn usual_file() -> Result<PathBuf> {
-        Ok(Machine::new(None)?.path(USUAL_FILE))
+        Ok(Machine::new(None, None)?.path(USUAL_FILE))
     }
 
     /// The same for each spelling of the file's path.

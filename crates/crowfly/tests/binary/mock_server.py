@@ -31,7 +31,9 @@ DESCRIPTIONS = {
     "reject": "Find fault with any arguments",
 }
 SCHEMA = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
-TOOLS = [{"name": it, "description": text, "inputSchema": SCHEMA if it == "echo" else {"type": "object"}} for it, text in DESCRIPTIONS.items()]
+TOOLS = [
+    {"name": it, "description": text, "inputSchema": SCHEMA if it == "echo" else {"type": "object"}} for it, text in DESCRIPTIONS.items()
+]
 if FILE.with_suffix(".tools").exists():
     TOOLS = json.loads(FILE.with_suffix(".tools").read_text(encoding="utf-8"))
 LEDGER = "".join(f"entry {number}: café paid {number * 7} cents\n" for number in range(5000))
@@ -125,7 +127,7 @@ if "stubborn" in TRAITS:
 if "hangs" in TRAITS:
     time.sleep(300)
 if "http" in TRAITS:
-    server = ThreadingHTTPServer(("127.0.0.1", int(os.environ.get("PORT", 0))), Handler)
+    server = ThreadingHTTPServer(("127.0.0.1", int(os.environ.get("PORT", "0"))), Handler)
     print(server.server_port, flush=True)
     server.serve_forever()
 for line in sys.stdin:
