@@ -57,7 +57,7 @@ fn pieces(text: &str) -> impl Iterator<Item = (usize, f64)> {
             // Mixed case and a digit just before are the marks of hashes and base64.
             Kind::Letter if previous == Some(Kind::Digit) || is_jumble(piece) => (length / 1.7).max(1.0),
             Kind::Letter if piece.iter().all(u8::is_ascii_uppercase) => (length / 4.0).max(1.0),
-            Kind::Letter => 1.0 + (length - 8.0).max(0.0) * if length > 16.0 { 0.35 } else { 0.12 },
+            Kind::Letter => 1.0 + (length - 8.0).max(0.0) * if length > 20.0 { 0.35 } else { 0.12 },
             Kind::Digit => (length / 3.0).ceil(),
             // One space or mark joins the word after it, and a line end the marks before it.
             Kind::Space if piece == b" " => f64::from(next == Some(Kind::Digit)),
@@ -66,6 +66,8 @@ fn pieces(text: &str) -> impl Iterator<Item = (usize, f64)> {
                 f64::from(ends_line) + f64::from(piece.ends_with(b"  ")) + (length / 24.0).floor()
             }
             _ if length == 1.0 && next == Some(Kind::Letter) && previous != Some(Kind::Space) => 0.3,
+            // What follows it in a tool's name is often split.
+            _ if piece == b"__" => 1.25,
             _ => 1.0 + (length - 3.0).max(0.0) * 0.3,
         };
         Some((end, cost))

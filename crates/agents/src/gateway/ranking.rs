@@ -5,15 +5,17 @@ use std::collections::{BTreeSet, HashMap};
 use rmcp::model::Tool;
 use serde_json::Value;
 
+use crate::config::items;
 use crate::words::{self, stems};
 
 const MOST_QUERY_WORDS: usize = 64;
+const MOST_ENUM_VALUES: usize = 12;
 const SATURATION: f64 = 1.2;
 const NAME_WEIGHT: f64 = 3.0;
 const PARAMETER_WEIGHT: f64 = 0.3;
 const SYNONYM_WEIGHT: f64 = 0.6;
 /// Words that requests and the authors of tools use for one another.
-const SYNONYMS: [&str; 13] = [
+const SYNONYMS: [&str; 18] = [
     "create add make new",
     "delete remove erase forget drop",
     "get read show view retrieve fetch see print",
@@ -27,6 +29,11 @@ const SYNONYMS: [&str; 13] = [
     "directory folder dir",
     "repository repo",
     "database db",
+    "issue bug ticket",
+    "navigate go visit open",
+    "memory remember recall",
+    "image picture photo screenshot",
+    "reply answer respond",
 ];
 
 /// A tool, and the server that has it.
@@ -61,8 +68,10 @@ impl Candidate<'_> {
         let hint = self.tool.meta.as_ref().and_then(|it| it.0.get("anthropic/searchHint")?.as_str());
         let properties =
             self.tool.input_schema.get("properties").and_then(Value::as_object).into_iter().flatten();
-        let parameters =
-            properties.flat_map(|(name, it)| [name, it["description"].as_str().unwrap_or_default()]);
+        let parameters = properties.flat_map(|(name, it)| {
+            let texts = items(&it["enum"]).iter().take(MOST_ENUM_VALUES).chain([&it["description"]]);
+            texts.filter_map(Value::as_str).chain([name.as_str()])
+        });
         add(&self.tool.name, NAME_WEIGHT, 3.0);
         add(&[self.server, self.context].join(" "), 1.0, 3.0);
         add(&[self.tool.title.as_deref(), hint].map(Option::unwrap_or_default).join(" "), 1.0, 4.0);

@@ -124,7 +124,7 @@ impl Upstream {
         }
     }
 
-    /// Ends an HTTP session. Processes are ended by [`crate::stop_servers`].
+    /// Lets go of the connection, which closes a server's input.
     pub(super) fn disconnect(&self) {
         self.set(Link::Idle);
     }
