@@ -1,0 +1,46 @@
+"""The real Claude Code finds and calls a tool through the gateway, with a mock model and no account.
+
+Usage: npm ci && python3 gateway.py PATH_TO_BINARY [PART_OF_A_NAME]
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+
+from agents import QUESTIONS, call
+from mock_model import Script
+from sandbox import Sandbox, expect, run_checks, text_of
+
+
+def claude_code_searches_for_a_tool_and_calls_it_through_the_gateway(box: Sandbox) -> None:
+    box.run("claude", "mcp", "add", "-s", "user", "graph", "--", "crowfly", "serve", "--deferred")
+    advice = box.run("crowfly", "gateway", "import", "--client", "claude").stdout
+    expect(advice, "Remove graph from ~/.claude.json")
+    [entry] = re.findall(r'"gateway": (\{.*\})', advice)
+    box.run("claude", "mcp", "remove", "-s", "user", "graph")
+    box.run("claude", "mcp", "add-json", "-s", "user", "gateway", entry)
+    expect(box.run("crowfly", "gateway", "status").stdout, "idle")
+
+    arguments, answer = QUESTIONS["graph_callers"]
+    script: Script = {
+        "MAIN-TASK": [
+            call("mcp__gateway__search_tools", query="who calls a function"),
+            [{"name": "mcp__gateway__call_tool", "input": {"server": "graph", "tool": "graph_callers", "arguments": arguments}}],
+        ]
+    }
+    conversation = box.claude(script, "--allowedTools", "mcp__gateway")
+    assert conversation.servers == {"gateway": "connected"}, conversation.servers
+    results = dict(conversation.results("MAIN-TASK"))
+    best = json.loads(results["mcp__gateway__search_tools"].splitlines()[0].strip("[,]"))
+    assert (best["server"], best["name"]) == ("graph", "graph_callers"), best
+    expect(results["mcp__gateway__call_tool"], answer)
+    last = conversation.sent("MAIN-TASK")[-1]
+    expect(text_of(last), "graph: Before grep")
+    offered = {tool["name"] for tool in last["tools"] if tool["name"].startswith("mcp__")}
+    assert offered == {f"mcp__gateway__{it}" for it in ("search_tools", "call_tool", "read_result")}, offered
+
+
+if __name__ == "__main__":
+    sys.exit(run_checks([claude_code_searches_for_a_tool_and_calls_it_through_the_gateway]))
