@@ -19,6 +19,7 @@ mod stats;
 mod table;
 mod tokens;
 mod transcripts;
+mod trial;
 mod words;
 
 pub use audit::{Report as AuditReport, audit_clients, audit_command, audit_url};
@@ -31,6 +32,7 @@ pub use hook::{HookEvent, Occasion};
 pub use machine::Machine;
 pub use setup::Setup;
 pub use stats::{Comparison, Stats};
+pub use trial::{OFF_SWITCH, Trial, TrialSettings};
 
 /// The name under which crowfly is registered.
 const SERVER_NAME: &str = "code-graph";

@@ -11,6 +11,7 @@ use crate::agents::SetupOptions;
 use crate::audit::AuditOptions;
 use crate::gateway::GatewayOptions;
 use crate::stats::StatsOptions;
+use crate::trial::TrialOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -126,6 +127,8 @@ pub(crate) enum Command {
     Audit(AuditOptions),
     /// Serve many MCP servers behind three small tools, with results cut to a limit
     Gateway(GatewayOptions),
+    /// Run tasks in Claude Code with the graph and without it, and compare. This spends money, so it asks first
+    Trial(TrialOptions),
     /// Answer one of Claude Code's hook events, read from standard input. `setup` installs this
     Hook {
         /// A usage error would exit with 2, which blocks the agent.

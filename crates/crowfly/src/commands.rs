@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
+use crowfly_agents::OFF_SWITCH;
 use crowfly_index::Options;
 use crowfly_query::{Archive, Question, Request, Workspace};
 
@@ -13,6 +14,10 @@ use crate::{agents, doctor, hook, server, terminal, upkeep};
 
 /// Returns whether the command found what it was asked for.
 pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
+    if std::env::var_os(OFF_SWITCH).is_some_and(|it| !it.is_empty()) {
+        ensure!(matches!(command, Command::Hook { .. }), "it is switched off here, by {OFF_SWITCH}");
+        return Ok(true);
+    }
     let root = (!roots.is_empty()).then(|| roots.remove(0));
     let takes_several = matches!(command, Command::Serve { .. } | Command::Hook { .. });
     ensure!(
@@ -46,6 +51,7 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
         Command::Stats(options) => return crate::stats::run(root, options),
         Command::Audit(options) => return crate::audit::run(root, options),
         Command::Gateway(options) => return crate::gateway::run(root, options).map(|()| true),
+        Command::Trial(options) => return crate::trial::run(root, options),
         Command::Hook { .. } => {
             hook::run();
             return Ok(true);

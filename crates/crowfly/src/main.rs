@@ -13,6 +13,7 @@ mod lifetime;
 mod server;
 mod stats;
 mod terminal;
+mod trial;
 mod upkeep;
 
 use std::io::{self, Write};

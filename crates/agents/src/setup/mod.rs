@@ -9,13 +9,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use self::draft::Draft;
+pub(crate) use self::settings::hooks_running;
 use crate::SERVER_NAME;
 use crate::clients::{CLIENTS, Client, Scope, ServerFile};
 use crate::machine::Machine;
 use crate::servers::{Inventory, Launch};
 
-const SKILL_NAME: &str = "codebase-explorer";
-const SKILL: &str = include_str!("../../plugin/skills/codebase-explorer/SKILL.md");
+pub(crate) const SKILL_NAME: &str = "codebase-explorer";
+pub(crate) const SKILL: &str = include_str!("../../plugin/skills/codebase-explorer/SKILL.md");
 
 /// What to set up, or to remove.
 pub struct Setup {
@@ -249,7 +250,7 @@ fn is_gone(command: &str) -> bool {
 }
 
 /// How clients should name this program, and what the user must know about that.
-fn program(scope: Scope) -> Result<(String, Option<String>)> {
+pub(crate) fn program(scope: Scope) -> Result<(String, Option<String>)> {
     let on_path = which::which("crowfly").ok();
     if scope == Scope::Project {
         let note = "A project's files name the program as crowfly, which is not on your PATH. Add it there.";

@@ -38,7 +38,7 @@ pub(super) fn allow_tools(draft: &mut Draft<'_>, path: &Path, is_wanted: bool) -
 /// Adds the hooks that run `program`, or without one removes them. Returns whether anything changed.
 pub(super) fn set_hooks(draft: &mut Draft<'_>, path: &Path, program: Option<&str>) -> Result<bool> {
     let (template, mut is_changed) = (serde_json::from_str::<Value>(HOOKS)?, false);
-    for (event, groups) in template["hooks"].as_object().into_iter().flatten() {
+    for event in template["hooks"].as_object().into_iter().flat_map(|it| it.keys()) {
         let list = keys(&["hooks", event]);
         let is_unwanted = |command: &str| program.is_none() || is_gone(command);
         while let Some(place) = find_ours(&draft.value(path, &list)?, is_unwanted) {
@@ -48,15 +48,22 @@ pub(super) fn set_hooks(draft: &mut Draft<'_>, path: &Path, program: Option<&str
         if let Some(program) = program
             && find_ours(&draft.value(path, &list)?, |_| true).is_none()
         {
-            // The hook runs in a POSIX shell, on Windows too.
-            let program = program.replace(std::path::MAIN_SEPARATOR, "/");
-            let mut group = groups[0].clone();
-            group["hooks"][0]["command"] = format!("{} hook", shlex::try_quote(&program)?).into();
-            draft.add(path, &list, None, &group)?;
+            draft.add(path, &list, None, &hooks_running(program)?[event][0])?;
             is_changed = true;
         }
     }
     Ok(is_changed)
+}
+
+/// The hooks by event, as they run `program`.
+pub(crate) fn hooks_running(program: &str) -> Result<Value> {
+    // The hook runs in a POSIX shell, on Windows too.
+    let program = program.replace(std::path::MAIN_SEPARATOR, "/");
+    let mut hooks = serde_json::from_str::<Value>(HOOKS)?["hooks"].take();
+    for groups in hooks.as_object_mut().into_iter().flat_map(|it| it.values_mut()) {
+        groups[0]["hooks"][0]["command"] = format!("{} hook", shlex::try_quote(&program)?).into();
+    }
+    Ok(hooks)
 }
 
 /// The keys, within an event's list, of one of crowfly's handlers, or of its group if it is alone there.

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Stats, percent_change, rounded};
-use crate::table::{self, grouped, row};
+use super::{Stats, figure, percent_change};
+use crate::table::{self, row};
 
 /// Two sets of transcripts, each counted by itself.
 pub struct Comparison {
@@ -63,10 +63,6 @@ impl Change {
     pub(super) fn percent(&self) -> String {
         percent_change(self.before, self.after).map(|it| format!("{it:+}%")).unwrap_or_default()
     }
-}
-
-pub(super) fn figure(number: f64) -> String {
-    if number >= 1000.0 { grouped(number.round() as u64) } else { rounded(number).to_string() }
 }
 
 fn figures(stats: &Stats) -> Vec<(&'static str, f64)> {

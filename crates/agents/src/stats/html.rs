@@ -2,8 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::compare::{Comparison, figure};
-use super::{Conversation, Stats};
+use super::{Comparison, Conversation, Stats, figure};
 use crate::table;
 use crate::transcripts::Kind;
 

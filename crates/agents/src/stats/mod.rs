@@ -125,7 +125,12 @@ pub(crate) fn rounded(number: f64) -> f64 {
     (number * 10.0).round() / 10.0 + 0.0
 }
 
+/// With one decimal place at most, and none if it is large.
+pub(crate) fn figure(number: f64) -> String {
+    if number >= 1000.0 { crate::table::grouped(number.round() as u64) } else { rounded(number).to_string() }
+}
+
 /// By how many percent `after` is more than `before`. None if there was nothing before, and is now.
-pub(crate) fn percent_change(before: f64, after: f64) -> Option<f64> {
+fn percent_change(before: f64, after: f64) -> Option<f64> {
     if before == after { Some(0.0) } else { (before > 0.0).then(|| rounded((after / before - 1.0) * 100.0)) }
 }

@@ -7,7 +7,7 @@ use crate::config::items;
 
 /// The types of lines that have nothing to count.
 const BOOKKEEPING: &str = "agent-name ai-title api-request api-request-blob api-request-route api-request-shape \
-    atis-latch attachment cost-state custom-title file-history-snapshot last-prompt mode permission-mode pr-link \
+    atis-latch attachment call-started cost-state custom-title file-history-snapshot last-prompt mode permission-mode pr-link \
     progress queue-operation rate_limit_event stream_event summary system tag tool_progress tools-used";
 /// How the client's own messages begin, which it files as the user's.
 const NOTICES: [&str; 5] =

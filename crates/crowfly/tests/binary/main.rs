@@ -27,5 +27,7 @@ mod saved_forms;
 mod selectors;
 mod server;
 mod setup;
+mod stats;
 mod tokens;
+mod trial;
 mod unused;
