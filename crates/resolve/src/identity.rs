@@ -126,7 +126,8 @@ impl<'p> Evaluator<'p> {
             }
             words.extend(self.dialect.constructor_words);
         }
-        words.extend(sought.iter().map(|&it| self.spelled_name(it)));
+        // A generated name with a space is out of reach of ordinary lookup, and its uses spell its last word.
+        words.extend(sought.iter().filter_map(|&it| self.spelled_name(it).rsplit(' ').next()));
         words.extend(self.renames(&sought));
         let mut seen = FxHashSet::default();
         words.into_iter().filter(|word| seen.insert(*word)).map(str::to_owned).collect()
