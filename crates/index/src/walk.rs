@@ -16,7 +16,9 @@ use crate::stamp::{Stamp, Witness, is_hard_linked};
 use crate::{Error, Skip};
 
 /// Within one folder, a later file's rules win.
-pub(crate) const IGNORE_FILES: [&str; 2] = [".gitignore", ".crowflyignore"];
+pub(crate) const IGNORE_FILES: [&str; 2] = [".gitignore", OWN_IGNORE_FILE];
+const OWN_IGNORE_FILE: &str = ".crowflyignore";
+const COMPILATION_DATABASE: &str = "compile_commands.json";
 
 /// What a sweep saw, by path. A skipped folder's path ends in `/`.
 #[derive(Default)]
@@ -109,6 +111,9 @@ impl Walk<'_> {
                 continue;
             }
             if let Some(rule) = ignoring_rule(&in_force, &absolute, is_folder) {
+                if rule.from().is_some_and(|file| !file.ends_with(OWN_IGNORE_FILE)) {
+                    self.compilation_database(prefix, name, is_folder, &mut listing);
+                }
                 listing.ignored.extend(self.lists_ignored.then(|| Ignored {
                     path: [prefix, name, if is_folder { "/" } else { "" }].concat(),
                     pattern: rule.original().to_owned(),
@@ -122,7 +127,10 @@ impl Walk<'_> {
             }
             let path = [prefix, name, "/"].concat();
             match skip_by_folder_name(&folder, name, &names, &mut listing.witnesses) {
-                Some(skip) => listing.skipped.push((path, skip)),
+                Some(skip) => {
+                    self.compilation_database(prefix, name, true, &mut listing);
+                    listing.skipped.push((path, skip));
+                }
                 None => folders.push(path),
             }
         }
@@ -135,6 +143,22 @@ impl Walk<'_> {
             Err(error) => Listing::of_skipped(path, Skip::Unreadable(error.kind().to_string())),
         });
         Ok(below.reduce(Listing::default, Listing::merge).merge(listing))
+    }
+
+    /// Lists the one build product that resolution reads, if a left-out entry is it or a build folder with it.
+    fn compilation_database(&self, prefix: &str, name: &str, is_folder: bool, listing: &mut Listing) {
+        let path = match name {
+            COMPILATION_DATABASE => [prefix, name].concat(),
+            _ if is_folder && name.contains("build") => [prefix, name, "/", COMPILATION_DATABASE].concat(),
+            _ => return,
+        };
+        let absolute = self.root.join(&path);
+        listing.witnesses.push(Witness::of(absolute.clone()));
+        if let Some(metadata) =
+            fs::symlink_metadata(absolute).ok().filter(|it| it.is_file() && it.len() <= MAX_FILE_BYTES)
+        {
+            listing.files.push((path, Stamp::of(&metadata, self.started)));
+        }
     }
 
     fn file(&self, path: String, name: &str, entry: &DirEntry, listing: &mut Listing) {

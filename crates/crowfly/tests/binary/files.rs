@@ -47,3 +47,23 @@ fn status_names_what_is_left_out_and_why() {
     );
     assert_eq!(status["unparsed"][0]["path"], "broken.ts");
 }
+
+#[test]
+fn a_compilation_database_is_read_from_an_ignored_build_folder() {
+    let project = Project::new(
+        r#"-- .gitignore --
+build/
+-- one/port.h --
+static int port;
+-- two/port.h --
+static int port;
+-- main.c --
+#include <port.h>
+int main(void) { return port; }
+-- build/compile_commands.json --
+[{"directory": "/p/build", "file": "/p/main.c", "command": "cc -I/p/two -Dport_x -o port /p/main.c"}]"#,
+    );
+    let port = &project.symbols("two/port.h:port")[0];
+    assert_eq!(port["references"][0]["resolution"], "exact");
+    assert!(!project.text(&["symbol", "two/port.h:port"]).contains("compile_commands"));
+}

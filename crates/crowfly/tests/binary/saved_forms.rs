@@ -95,6 +95,7 @@ fn a_bracket_or_quote_too_many_or_too_few_misplaces_nothing_after_it() {
         ("ts", "function one() {\n@}\nfunction two() {\n    one();\n}\n"),
         ("java", "class A {\n  void one() {\n@  }\n  void two() {\n    one();\n  }\n}\n"),
         ("go", "package a\nfunc one() {\n@}\nfunc two() {\n    one()\n}\n"),
+        ("c", "void one() {\n@}\nvoid two() {\n    one();\n}\n"),
         ("rs", "fn one() {\n@}\nfn two() {\n    one();\n}\n"),
     ];
     let conflict = "<<<<<<< HEAD\n    if (a) {\n=======\n    if (b) {\n>>>>>>> theirs\n    }\n";

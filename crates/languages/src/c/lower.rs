@@ -7,7 +7,7 @@
 use std::ops::ControlFlow;
 
 use crowfly_facts::{
-    Builder, DefId, Expr, ExprId, FileFacts, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span,
+    Builder, DefId, Expr, ExprId, FileFacts, Flags, Kind, Problem, Role, ScopeId, ScopeKind, Spaces, Span,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,6 +15,7 @@ use super::source::{Source, is_opener, pair_brackets};
 use super::tokens::{Class, Token, classify};
 use super::{CONDITIONS, INCLUDES, POINTER, is_c_source, is_cpp_by_name};
 use crate::limits::{Refusal, in_time, refuse};
+use crate::mending::{Apostrophe, mended};
 use crate::syntax::deeper;
 
 /// Code that is nested deeper than this is only searched for words.
@@ -32,6 +33,12 @@ fn lower_until(path: &str, text: &str, go_on: &mut dyn FnMut() -> ControlFlow<()
     classify(&mut source.code, is_cpp);
     classify(&mut source.set_aside, is_cpp);
     if let Some(offset) = pair_brackets(&mut source.code) {
+        let paired = mended(text.as_bytes(), Apostrophe::Character).and_then(|it| String::from_utf8(it).ok());
+        if let Some(paired) = paired.filter(|it| pair_brackets(&mut Source::read(it).code).is_none()) {
+            let mut facts = lower_until(path, &paired, go_on);
+            facts.problems.push(Problem { offset, message: "syntax error".to_owned() });
+            return facts;
+        }
         out.problem(offset, "syntax error");
     }
     for expected in [CONDITIONS, INCLUDES] {
