@@ -19,25 +19,29 @@ struct Plan {
     other: Detail,
     possible: Detail,
     names: usize,
+    most_test_files: usize,
 }
 
 /// From the richest to the barest.
-const PLANS: [Plan; 6] = {
+const PLANS: [Plan; 7] = {
     use Detail::{Counts, Lines, Names, Numbers};
     [
-        Plan { urgent: Lines, other: Lines, possible: Lines, names: 3 },
-        Plan { urgent: Lines, other: Lines, possible: Numbers, names: 2 },
-        Plan { urgent: Lines, other: Names, possible: Numbers, names: 1 },
-        Plan { urgent: Lines, other: Numbers, possible: Counts, names: 0 },
-        Plan { urgent: Names, other: Numbers, possible: Counts, names: 0 },
-        Plan { urgent: Numbers, other: Numbers, possible: Counts, names: 0 },
+        Plan { urgent: Lines, other: Lines, possible: Lines, names: 3, most_test_files: usize::MAX },
+        Plan { urgent: Lines, other: Lines, possible: Numbers, names: 2, most_test_files: usize::MAX },
+        Plan { urgent: Lines, other: Names, possible: Numbers, names: 1, most_test_files: usize::MAX },
+        Plan { urgent: Lines, other: Numbers, possible: Counts, names: 0, most_test_files: usize::MAX },
+        Plan { urgent: Lines, other: Numbers, possible: Counts, names: 0, most_test_files: 20 },
+        Plan { urgent: Names, other: Numbers, possible: Counts, names: 0, most_test_files: 20 },
+        Plan { urgent: Numbers, other: Numbers, possible: Counts, names: 0, most_test_files: 20 },
     ]
 };
 
 pub(super) fn page(report: &Report<'_, '_>, budget: Budget) -> Page {
     let left = report.len().saturating_sub(report.after.request.offset);
-    let mut whole = PLANS.iter().filter(|_| budget.may_fit(left / 2)).map(|&plan| render(report, plan, left));
-    let paged = || budget.longest(left, |count| render(report, PLANS[PLANS.len() - 1], count));
+    let may_fit = budget.may_fit(left.saturating_sub(report.tests.len()) / 2);
+    let mut whole = PLANS.iter().filter(|_| may_fit).map(|&plan| render(report, plan, left));
+    let barest = Plan { most_test_files: usize::MAX, ..PLANS[PLANS.len() - 1] };
+    let paged = || budget.longest(left, |count| render(report, barest, count));
     whole.find(|page| budget.fits(page)).unwrap_or_else(paged)
 }
 
@@ -68,7 +72,13 @@ fn render(report: &Report<'_, '_>, plan: Plan, count: usize) -> Page {
     }
     put_dangling(report, window(&report.dangling, offset, count), plan, &mut page);
     put_affected(report, window(&report.affected, offset, count), plan, &mut page);
-    put_tests(report, window(&report.tests, offset, count), plan, &mut page);
+    let tests = window(&report.tests, offset, count.min(plan.most_test_files));
+    put_tests(report, tests, plan, &mut page);
+    let farther = window(&report.tests, offset, count).len() - tests.len();
+    if farther > 0 {
+        let (files, offset) = (counted(farther, "farther test file"), offset + tests.len());
+        page.line(Style::Note, format!("Not shown: {files}: offset={offset}, or `crowfly impact --tests`."));
+    }
     if offset.saturating_add(count) < report.len() {
         page.line(
             Style::Note,
