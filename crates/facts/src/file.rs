@@ -92,6 +92,16 @@ impl FileFacts {
         self.definitions.iter().enumerate().map(|(index, definition)| (DefId::new(index), definition))
     }
 
+    /// Roughly how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        let tables = [
+            size_of_val(&*self.references),
+            size_of_val(&*self.definitions),
+            size_of_val(&*self.expressions),
+        ];
+        size_of::<Self>() + tables.iter().sum::<usize>() + size_of_val(&*self.scopes) + self.name_text.len()
+    }
+
     /// Every expression.
     pub fn expressions(&self) -> impl Iterator<Item = (ExprId, &Expr)> {
         self.expressions.iter().enumerate().map(|(index, expression)| (ExprId::new(index), expression))

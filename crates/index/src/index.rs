@@ -26,6 +26,8 @@ const STACK_BYTES: usize = 256 << 20;
 /// and what the write-ahead log must hold.
 const BATCH_FILES: usize = 256;
 const BATCH_BYTES: usize = 4 << 20;
+/// Between questions, facts past this are let go. They come back from the store as needed.
+const MOST_LOADED_BYTES: usize = 256 << 20;
 
 /// Where caches go and how files are read.
 #[derive(Clone, Debug, Default)]
@@ -134,6 +136,13 @@ impl Index {
     /// The tree as it is now: every write that finished before this call is in the snapshot. While
     /// nothing changes it is the same snapshot, with all that it has loaded.
     pub fn refresh(&mut self, progress: &mut dyn FnMut(Progress)) -> Result<Arc<Snapshot>, Error> {
+        if let Some(latest) =
+            self.latest.take_if(|it| it.loaded_bytes() > MOST_LOADED_BYTES && !it.is_outdated())
+        {
+            let loaded = self.known.values_mut().filter(|known| known.record.facts.get().is_some());
+            loaded.for_each(|known| known.record = Arc::new(known.record.without_facts()));
+            self.latest = Some(self.snapshot(latest.skipped().to_vec(), Some(&latest)));
+        }
         match (self.verdict(), &self.latest) {
             (Verdict::Unchanged, Some(latest)) if !latest.is_outdated() && !latest.has_unreadable() => {
                 Ok(Arc::clone(latest))
@@ -155,7 +164,7 @@ impl Index {
 
     fn sweep(&mut self, progress: &mut dyn FnMut(Progress)) -> Result<Arc<Snapshot>, Error> {
         // Taken out, so that a sweep that fails leaves nothing that could pass for current.
-        let mut latest = self.latest.take();
+        let latest = self.latest.take();
         let Listing { mut files, mut skipped, folders, witnesses, .. } =
             sweep(self.root(), self.cache.as_deref())?;
         if let Some(watch) = &mut self.watch {
@@ -164,8 +173,7 @@ impl Index {
         files.extend(preludes_for(&files));
         let mut changed = self.forget_all_but(&files);
         // A snapshot can find that a file differs although its stamp does not.
-        let doubted = latest.take_if(|latest| latest.is_outdated()).map(|it| it.outdated_paths());
-        let doubted = doubted.unwrap_or_default();
+        let doubted = latest.as_ref().map(|it| it.outdated_paths()).unwrap_or_default();
         files.retain(|(path, stamp)| {
             stamp.is_none()
                 || self.known.get(path).is_none_or(|it| it.stamp != *stamp)
@@ -179,13 +187,22 @@ impl Index {
                 .map(|(skip, path)| (path.clone(), skip)),
         );
         skipped.sort_unstable_by(|left, right| left.0.cmp(&right.0));
-        let snapshot = latest.filter(|it| !changed && it.skipped() == skipped).unwrap_or_else(|| {
-            let records = self.known.values().map(|known| Arc::clone(&known.record));
-            let records = records.filter(|record| record.summary.skip.is_none()).collect();
-            Arc::new(Snapshot::new(Arc::clone(&self.reader), Arc::clone(&self.store), records, skipped))
-        });
+        let snapshot = match latest {
+            Some(latest) if !changed && doubted.is_empty() && latest.skipped() == skipped => latest,
+            earlier => self.snapshot(skipped, earlier.as_deref()),
+        };
         self.latest = Some(Arc::clone(&snapshot));
         Ok(snapshot)
+    }
+
+    fn snapshot(&self, skipped: Vec<(String, Skip)>, earlier: Option<&Snapshot>) -> Arc<Snapshot> {
+        let records = self.known.values().map(|known| Arc::clone(&known.record));
+        let records = records.filter(|record| record.summary.skip.is_none()).collect();
+        let snapshot = Snapshot::new(Arc::clone(&self.reader), Arc::clone(&self.store), records, skipped);
+        Arc::new(match earlier {
+            Some(earlier) => snapshot.after(earlier),
+            None => snapshot,
+        })
     }
 
     /// Returns whether any file is gone.

@@ -4,45 +4,62 @@ use std::sync::Arc;
 
 use crowfly_facts::{FileFacts, KeyKind};
 use crowfly_resolve::FileId;
-use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Each key is a letter for its kind, its text and a NUL, so that loading a file's keys is one copy.
+use crate::record::Record;
+
+const END_OF_KEY: char = '\0';
+const END_OF_KIND: char = '\u{1}';
+
+/// One text, kind after kind, so that loading a file's keys is one copy.
 pub(crate) fn pack(facts: &FileFacts) -> String {
-    let mut packed = String::new();
-    for (kind, key) in facts.keys().into_iter().filter(|(_, key)| !key.contains('\0')) {
-        packed.push(letter(kind));
+    let (mut packed, mut kinds_done) = (String::new(), 0);
+    for (kind, key) in facts.keys().into_iter().filter(|(_, key)| !key.contains([END_OF_KEY, END_OF_KIND])) {
+        packed.extend((kinds_done..kind as usize).map(|_| END_OF_KIND));
+        kinds_done = kind as usize;
         packed.push_str(key);
-        packed.push('\0');
+        packed.push(END_OF_KEY);
     }
+    packed.push(END_OF_KIND);
+    packed.shrink_to_fit();
     packed
+}
+
+/// The part of packed keys that has those of one kind.
+pub(crate) fn section(packed: &str, kind: usize) -> &str {
+    pieces(packed, END_OF_KIND).nth(kind).unwrap_or_default()
 }
 
 /// The keys of one kind among packed ones.
 pub(crate) fn unpack(packed: &str, kind: KeyKind) -> impl Iterator<Item = &str> {
-    packed.split_terminator('\0').filter_map(move |key| key.strip_prefix(letter(kind)))
+    pieces(section(packed, kind as usize), END_OF_KEY)
 }
 
-fn letter(kind: KeyKind) -> char {
-    char::from(b'a' + kind as u8)
+fn pieces(text: &str, terminator: char) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    memchr::memchr_iter(terminator as u8, text.as_bytes())
+        .map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
 }
 
-/// The files that have each key of one kind.
-pub(crate) struct KeyTable {
-    files: FxHashMap<u64, Arc<[FileId]>>,
-    none: Arc<[FileId]>,
-}
+/// The files that have each key of one kind: the key's hash with a file, ascending.
+pub(crate) struct KeyTable(Vec<(u64, FileId)>);
 
 impl KeyTable {
-    pub(crate) fn new<'a>(keys: impl Iterator<Item = (&'a str, FileId)>) -> Self {
-        let mut pairs: Vec<(u64, FileId)> = keys.map(|(key, file)| (xxh3_64(key.as_bytes()), file)).collect();
-        pairs.sort_unstable();
-        let runs = pairs.chunk_by(|left, right| left.0 == right.0);
-        let files = runs.map(|run| (run[0].0, run.iter().map(|&(_, file)| file).collect())).collect();
-        Self { files, none: Arc::default() }
+    /// It uses no other thread, since those may be waiting for this very table.
+    pub(crate) fn new(records: &[Arc<Record>], kind: KeyKind) -> Self {
+        let mut pairs = Vec::new();
+        for (file, record) in (0..).map(FileId).zip(records) {
+            pairs.extend(unpack(&record.summary.keys, kind).map(|key| (xxh3_64(key.as_bytes()), file)));
+        }
+        pairs.sort_unstable_by_key(|&(hash, file)| u128::from(hash) << 32 | u128::from(file.0));
+        pairs.shrink_to_fit();
+        Self(pairs)
     }
 
     pub(crate) fn get(&self, key: &str) -> Arc<[FileId]> {
-        Arc::clone(self.files.get(&xxh3_64(key.as_bytes())).unwrap_or(&self.none))
+        let hash = xxh3_64(key.as_bytes());
+        let from = &self.0[self.0.partition_point(|it| it.0 < hash)..];
+        let count = from.iter().take_while(|it| it.0 == hash).count();
+        if count == 0 { Arc::default() } else { from[..count].iter().map(|it| it.1).collect() }
     }
 }

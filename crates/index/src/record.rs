@@ -8,6 +8,7 @@ use crowfly_resolve::PRELUDE_ROOT;
 use serde::{Deserialize, Serialize};
 
 use crate::reader::Text;
+
 use crate::{Skip, keys, terms, words};
 
 /// Something in an indexed file that could not be read.
@@ -24,6 +25,7 @@ pub(crate) struct Record {
     pub(crate) path: String,
     /// The position of its family in `FAMILIES`, if it is source.
     pub(crate) family: Option<usize>,
+    is_prelude: bool,
     pub(crate) summary: Summary,
     /// The filter of its words; empty for a prelude or a skipped file.
     pub(crate) words: Vec<u8>,
@@ -33,7 +35,7 @@ pub(crate) struct Record {
 }
 
 /// The part of a record that every question needs.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Summary {
     pub(crate) hash: u64,
     pub(crate) skip: Option<Skip>,
@@ -47,7 +49,19 @@ impl Record {
             Some((family, _)) => Some(family),
             None => language_of(&path).map(|(family, _)| family),
         };
-        Self { path, family, summary, words, terms, facts: OnceLock::new() }
+        Self {
+            is_prelude: path.starts_with(PRELUDE_ROOT),
+            path,
+            family,
+            summary,
+            words,
+            terms,
+            facts: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn without_facts(&self) -> Self {
+        Self::new(self.path.clone(), self.summary.clone(), self.words.clone(), self.terms.clone())
     }
 
     /// Indexes a text. The facts come back apart and encoded, to be stored and loaded on demand.
@@ -87,7 +101,7 @@ impl Record {
     }
 
     pub(crate) fn is_prelude(&self) -> bool {
-        self.path.starts_with(PRELUDE_ROOT)
+        self.is_prelude
     }
 
     /// The facts, if it is source.

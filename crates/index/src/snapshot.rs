@@ -1,7 +1,8 @@
 //! One unchanging state of a tree.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crowfly_facts::{FileFacts, KeyKind};
@@ -14,11 +15,13 @@ use crate::keys::{self, KeyTable};
 use crate::reader::{Reader, Text};
 use crate::record::Record;
 use crate::store::Store;
-use crate::words::Needle;
+use crate::words::{Needle, Sieve};
 use crate::{Skip, Terms, Trouble};
 
 /// Room for every [`KeyKind`].
-const KEY_KINDS: usize = 16;
+const KEY_KINDS: usize = 8;
+/// Building a sieve costs about as much as this many searches without one.
+const SEARCHES_BEFORE_A_SIEVE: usize = 16;
 
 /// One state of a tree. Text and facts are loaded when first needed; if a file has changed by then,
 /// it reads as empty and the snapshot [is outdated](Self::is_outdated).
@@ -28,7 +31,12 @@ pub struct Snapshot {
     records: Vec<Arc<Record>>,
     skipped: Vec<(String, Skip)>,
     rules: Vec<OnceLock<Box<dyn Rules>>>,
-    key_tables: [OnceLock<KeyTable>; KEY_KINDS],
+    key_tables: [Arc<OnceLock<KeyTable>>; KEY_KINDS],
+    /// With the files that it leaves out.
+    sieve: OnceLock<(Sieve, Vec<FileId>)>,
+    searches: AtomicUsize,
+    /// The memory that the facts loaded through this snapshot and its forerunners take, roughly.
+    loaded_bytes: AtomicUsize,
     no_facts: FileFacts,
     outdated: Arc<Mutex<FxHashSet<String>>>,
     /// The texts that are not on disk, in a snapshot of an earlier state.
@@ -50,10 +58,33 @@ impl Snapshot {
             skipped,
             rules: FAMILIES.iter().map(|_| OnceLock::new()).collect(),
             key_tables: Default::default(),
+            sieve: OnceLock::new(),
+            searches: AtomicUsize::new(0),
+            loaded_bytes: AtomicUsize::new(0),
             no_facts: FileFacts::default(),
             outdated: Arc::default(),
             earlier_texts: FxHashMap::default(),
         }
+    }
+
+    /// Takes over the key tables of an earlier state that still hold, as they do after most edits.
+    pub(crate) fn after(mut self, earlier: &Self) -> Self {
+        let differing =
+            || self.records.iter().zip(&earlier.records).filter(|(new, old)| !Arc::ptr_eq(new, old));
+        if self.records.len() == earlier.records.len() {
+            for kind in 0..KEY_KINDS {
+                let keys = |record: &'_ Record| keys::section(&record.summary.keys, kind).to_owned();
+                if differing().all(|(new, old)| keys(new) == keys(old)) {
+                    self.key_tables[kind] = Arc::clone(&earlier.key_tables[kind]);
+                }
+            }
+        }
+        let kept = self.records.iter().filter_map(|record| record.facts.get());
+        Self { loaded_bytes: kept.map(|facts| facts.bytes()).sum::<usize>().into(), ..self }
+    }
+
+    pub(crate) fn loaded_bytes(&self) -> usize {
+        self.loaded_bytes.load(Ordering::Relaxed)
     }
 
     /// This tree without the files at `paths`, and with `texts`. Either is outdated if the other is.
@@ -129,7 +160,24 @@ impl Snapshot {
     /// longer one, ascending. None that does is missing; a few that do not may be there.
     pub fn files_that_may_contain(&self, name: &str) -> Vec<FileId> {
         let needle = Needle::new(name);
-        self.numbered().filter(|(_, record)| needle.may_be_in(&record.words)).map(|(file, _)| file).collect()
+        if self.searches.fetch_add(1, Ordering::Relaxed) < SEARCHES_BEFORE_A_SIEVE {
+            return self
+                .numbered()
+                .filter(|(_, it)| needle.may_be_in(&it.words))
+                .map(|(file, _)| file)
+                .collect();
+        }
+        let (sieve, rest) =
+            self.sieve.get_or_init(|| Sieve::new(self.numbered().map(|(file, it)| (file, &it.words[..]))));
+        let mut files = sieve.find(&needle);
+        files.extend(rest.iter().filter(|&&file| needle.may_be_in(&self.record(file).words)));
+        files.sort_unstable();
+        files
+    }
+
+    /// The names of the symbols that a file defines, without loading its facts.
+    pub fn defined_names(&self, file: FileId) -> impl Iterator<Item = &str> {
+        keys::unpack(&self.record(file).summary.keys, KeyKind::Defines)
     }
 
     /// Whether a file turned out to have changed since the snapshot was made. What was worked out
@@ -153,12 +201,6 @@ impl Snapshot {
     fn numbered(&self) -> impl Iterator<Item = (FileId, &Record)> {
         (0..).map(FileId).zip(self.records.iter().map(Arc::as_ref))
     }
-
-    fn keys_of_kind(&self, kind: KeyKind) -> impl Iterator<Item = (&str, FileId)> {
-        self.numbered().flat_map(move |(file, record)| {
-            keys::unpack(&record.summary.keys, kind).map(move |key| (key, file))
-        })
-    }
 }
 
 impl Project for Snapshot {
@@ -172,13 +214,20 @@ impl Project for Snapshot {
             return &self.no_facts;
         }
         match self.store.facts(record).or_else(|| record.lower(&self.text(file)?).ok()?) {
-            Some(facts) => record.facts.get_or_init(|| Box::new(facts)),
+            Some(facts) => record.facts.get_or_init(|| {
+                self.loaded_bytes.fetch_add(facts.bytes(), Ordering::Relaxed);
+                Box::new(facts)
+            }),
             None => &self.no_facts,
         }
     }
 
     fn path(&self, file: FileId) -> &str {
         &self.record(file).path
+    }
+
+    fn is_prelude(&self, file: FileId) -> bool {
+        self.record(file).is_prelude()
     }
 
     fn file(&self, path: &str) -> Option<FileId> {
@@ -193,15 +242,18 @@ impl Project for Snapshot {
     }
 
     fn files_with_key(&self, kind: KeyKind, key: &str) -> Arc<[FileId]> {
-        self.key_tables[kind as usize].get_or_init(|| KeyTable::new(self.keys_of_kind(kind))).get(key)
+        self.key_tables[kind as usize].get_or_init(|| KeyTable::new(&self.records, kind)).get(key)
     }
 
     fn keys(&self, kind: KeyKind) -> Vec<(String, Vec<FileId>)> {
-        let mut files_by_key: BTreeMap<&str, Vec<FileId>> = BTreeMap::new();
-        for (key, file) in self.keys_of_kind(kind) {
-            files_by_key.entry(key).or_default().push(file);
+        let mut files_by_key: FxHashMap<&str, Vec<FileId>> = FxHashMap::default();
+        for (file, record) in self.numbered() {
+            keys::unpack(&record.summary.keys, kind)
+                .for_each(|key| files_by_key.entry(key).or_default().push(file));
         }
-        files_by_key.into_iter().map(|(key, files)| (key.to_owned(), files)).collect()
+        let mut all: Vec<_> = files_by_key.into_iter().map(|(key, files)| (key.to_owned(), files)).collect();
+        all.sort_unstable();
+        all
     }
 
     fn keys_of(&self, file: FileId, kind: KeyKind) -> Vec<&str> {

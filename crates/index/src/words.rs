@@ -4,11 +4,12 @@
 //! part of its text, and every pair of parts that only underscores separate. So it finds `amount` in
 //! `amount__gt`, and `net_amount` in `old_net_amount`, and never misses a whole word.
 
+use crowfly_resolve::FileId;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Together these make about one file in four hundred a false candidate.
-const BITS_PER_TERM: usize = 13;
+const BITS_PER_TERM: usize = 12;
 const PROBES: u32 = 6;
 
 /// The filter for a text.
@@ -17,7 +18,9 @@ pub(crate) fn filter(text: &str) -> Vec<u8> {
     for_each_term(text, |term| {
         terms.insert(term);
     });
-    let mut filter = vec![0; (terms.len() * BITS_PER_TERM).div_ceil(8).max(8)];
+    let least = (terms.len() * BITS_PER_TERM).div_ceil(8).max(8);
+    // Few sizes, four for each doubling, so that a sieve finds many filters of each.
+    let mut filter = vec![0; least.next_multiple_of(1 << (least.ilog2() - 2))];
     for term in terms {
         for (byte, mask) in probes(term, filter.len()) {
             filter[byte] |= mask;
@@ -41,6 +44,59 @@ impl Needle {
     pub(crate) fn may_be_in(&self, filter: &[u8]) -> bool {
         let has = |&term: &u64| probes(term, filter.len()).all(|(byte, mask)| filter[byte] & mask != 0);
         !filter.is_empty() && self.0.iter().all(has)
+    }
+}
+
+/// The filters of many files, interleaved so that one read probes a whole group.
+pub(crate) struct Sieve(Vec<Group>);
+
+const GROUP: usize = 64;
+
+/// Files whose filters have one size. A row has the same byte of each.
+struct Group {
+    files: Vec<FileId>,
+    rows: Vec<[u8; GROUP]>,
+}
+
+impl Sieve {
+    /// Returns the files that are not worth a group, too.
+    pub(crate) fn new<'f>(filters: impl Iterator<Item = (FileId, &'f [u8])>) -> (Self, Vec<FileId>) {
+        let mut filters: Vec<_> = filters.filter(|(_, filter)| !filter.is_empty()).collect();
+        filters.sort_by_key(|(_, filter)| filter.len());
+        let (mut groups, mut rest) = (Vec::new(), Vec::new());
+        for members in
+            filters.chunk_by(|left, right| left.1.len() == right.1.len()).flat_map(|it| it.chunks(GROUP))
+        {
+            let files = members.iter().map(|&(file, _)| file);
+            if members.len() < GROUP / 2 {
+                rest.extend(files);
+                continue;
+            }
+            let mut rows = vec![[0; GROUP]; members[0].1.len()];
+            for (column, (_, filter)) in members.iter().enumerate() {
+                rows.iter_mut().zip(*filter).for_each(|(row, &byte)| row[column] = byte);
+            }
+            groups.push(Group { files: files.collect(), rows });
+        }
+        (Self(groups), rest)
+    }
+
+    /// The files whose filters may have the name, in no order.
+    pub(crate) fn find(&self, needle: &Needle) -> Vec<FileId> {
+        let mut found = Vec::new();
+        for Group { files, rows } in &self.0 {
+            let mut passed = [true; GROUP];
+            let any_pass = needle.0.iter().all(|&term| {
+                for (byte, mask) in probes(term, rows.len()) {
+                    passed.iter_mut().zip(&rows[byte]).for_each(|(passes, it)| *passes &= it & mask != 0);
+                }
+                passed != [false; GROUP]
+            });
+            if any_pass {
+                found.extend(files.iter().zip(passed).filter(|&(_, passes)| passes).map(|(&file, _)| file));
+            }
+        }
+        found
     }
 }
 
@@ -80,7 +136,23 @@ fn for_each_term(text: &str, mut visit: impl FnMut(u64)) {
 
 #[cfg(test)]
 mod tests {
-    use super::{Needle, filter};
+    use super::{FileId, Needle, Sieve, filter};
+
+    #[test]
+    fn a_sieve_finds_what_its_filters_do() {
+        let text = |file: u32| {
+            (0..file % 7 * 3).map(|it| format!("a{}_b{} ", it * file % 50, it)).collect::<String>()
+        };
+        let filters: Vec<_> = (0..500).map(|file| (FileId(file), filter(&text(file)))).collect();
+        let (sieve, rest) = Sieve::new(filters.iter().map(|(file, it)| (*file, &it[..])));
+        assert!(rest.len() < 200);
+        for needle in ["a7", "a0_b0", "a14_b2", "absent", "_"].map(Needle::new) {
+            let mut found = sieve.find(&needle);
+            found.sort_unstable();
+            let having = filters.iter().filter(|(file, it)| !rest.contains(file) && needle.may_be_in(it));
+            assert_eq!(found, having.map(|it| it.0).collect::<Vec<_>>());
+        }
+    }
 
     #[test]
     fn finds_whole_words_and_parts_of_longer_names() {

@@ -3,7 +3,6 @@
 use crowfly_facts::{DefId, FileFacts, Flags, Reference};
 use crowfly_resolve::{FileId, Resolution, Resolver};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use crate::inquiry::Inquiry;
 use crate::view::View;
@@ -32,7 +31,7 @@ pub(crate) enum HitKind<'a> {
 pub(crate) enum Mention {
     /// In a string, or in a file that is not source.
     Text,
-    /// In documentation, which no change can break.
+    /// In documentation or a build's own records, which no change can break.
     Prose,
     Comment,
     /// Between the underscores of a longer name.
@@ -108,9 +107,9 @@ fn in_file<'a>(
     if reach == Reach::References {
         return hits;
     }
-    let (references, definitions) = (hits.len(), definitions_by_offset(facts));
-    for (offset, is_whole) in occurrences(&view.source(file).text, word) {
-        let definition = definitions.get(&offset).copied().filter(|_| is_whole);
+    let (references, spots) = (hits.len(), Vec::from_iter(occurrences(&view.source(file).text, word)));
+    for (&(offset, is_whole), definition) in spots.iter().zip(definitions_at(facts, &spots)) {
+        let definition = definition.filter(|_| is_whole);
         if let Ok(position) = hits[..references].binary_search_by_key(&offset, |hit| hit.offset) {
             if let HitKind::Token { definition: slot, .. } = &mut hits[position].kind {
                 *slot = definition;
@@ -131,20 +130,24 @@ fn in_file<'a>(
 }
 
 fn is_prose(path: &str) -> bool {
-    [".md", ".mdx", ".markdown", ".rst", ".adoc", ".po"].iter().any(|ending| path.ends_with(ending))
+    [".md", ".mdx", ".markdown", ".rst", ".adoc", ".po", "compile_commands.json"]
+        .iter()
+        .any(|ending| path.ends_with(ending))
         || path.ends_with(".txt") && path.split('/').any(|folder| matches!(folder, "doc" | "docs"))
 }
 
 /// Where one token defines two things, as a parameter that is also a field does, the symbol counts.
-fn definitions_by_offset(facts: &FileFacts) -> FxHashMap<u32, DefId> {
-    let mut by_offset = FxHashMap::default();
-    for (id, definition) in facts.definitions().filter(|(_, it)| !it.flags.contains(Flags::UNSPELLED)) {
-        let chosen = by_offset.entry(definition.offset).or_insert(id);
-        if !facts.is_symbol(*chosen) {
-            *chosen = id;
+fn definitions_at(facts: &FileFacts, spots: &[(u32, bool)]) -> Vec<Option<DefId>> {
+    let mut found = vec![None; spots.len()];
+    for (id, definition) in facts.definitions() {
+        if let Ok(position) = spots.binary_search_by_key(&definition.offset, |&(offset, _)| offset)
+            && !definition.flags.contains(Flags::UNSPELLED)
+            && found[position].is_none_or(|chosen| !facts.is_symbol(chosen))
+        {
+            found[position] = Some(id);
         }
     }
-    by_offset
+    found
 }
 
 /// Where `word` stands in `text`, and whether as a whole word rather than a part of a longer name.

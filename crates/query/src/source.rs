@@ -1,6 +1,7 @@
 //! The text of one file, by line and column.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// Bytes between the checkpoints that keep a column in a huge line quick to count.
 const STRIDE: usize = 256;
@@ -8,15 +9,20 @@ const STRIDE: usize = 256;
 /// The text of a file. Lines and columns count from 1, columns in Unicode scalar values.
 pub(crate) struct Source {
     pub(crate) text: String,
-    line_starts: Vec<u32>,
+    /// Most files are searched and never quoted.
+    lines: OnceLock<Lines>,
+}
+
+struct Lines {
+    starts: Vec<u32>,
     /// The characters before each multiple of `STRIDE`; empty if all are ASCII.
     checkpoints: Vec<u32>,
 }
 
-impl Source {
-    pub(crate) fn new(text: String) -> Self {
+impl Lines {
+    fn of(text: &str) -> Self {
         let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|position| position as u32 + 1);
-        let line_starts = std::iter::once(0).chain(breaks).collect();
+        let starts = std::iter::once(0).chain(breaks).collect();
         let mut checkpoints = Vec::new();
         if !text.is_ascii() {
             checkpoints.push(0);
@@ -24,25 +30,36 @@ impl Source {
                 checkpoints.push(checkpoints[checkpoints.len() - 1] + characters(chunk));
             }
         }
-        Self { text, line_starts, checkpoints }
+        Self { starts, checkpoints }
+    }
+}
+
+impl Source {
+    pub(crate) fn new(text: String) -> Self {
+        Self { text, lines: OnceLock::new() }
+    }
+
+    fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| Lines::of(&self.text))
     }
 
     pub(crate) fn line(&self, offset: u32) -> u32 {
-        self.line_starts.partition_point(|&start| start <= offset) as u32
+        self.lines().starts.partition_point(|&start| start <= offset) as u32
     }
 
     pub(crate) fn column(&self, offset: u32) -> u32 {
-        let start = self.line_starts[self.line(offset) as usize - 1];
+        let start = self.lines().starts[self.line(offset) as usize - 1];
         self.characters_before(offset) - self.characters_before(start) + 1
     }
 
     pub(crate) fn line_count(&self) -> u32 {
-        self.line_starts.len() as u32 - u32::from(self.text.is_empty() || self.text.ends_with('\n'))
+        self.lines().starts.len() as u32 - u32::from(self.text.is_empty() || self.text.ends_with('\n'))
     }
 
     /// The bytes of a line without its line break; none past the end.
     pub(crate) fn line_range(&self, line: u32) -> Range<usize> {
-        let start_of = |line: usize| self.line_starts.get(line.wrapping_sub(1)).map(|&start| start as usize);
+        let start_of =
+            |line: usize| self.lines().starts.get(line.wrapping_sub(1)).map(|&start| start as usize);
         let start = start_of(line as usize).unwrap_or(self.text.len());
         start..start_of(line as usize + 1).map_or(self.text.len(), |next| next.saturating_sub(1)).max(start)
     }
@@ -54,7 +71,7 @@ impl Source {
 
     fn characters_before(&self, offset: u32) -> u32 {
         let offset = (offset as usize).min(self.text.len());
-        match self.checkpoints.get(offset / STRIDE) {
+        match self.lines().checkpoints.get(offset / STRIDE) {
             Some(before) => before + characters(&self.text.as_bytes()[offset - offset % STRIDE..offset]),
             None => offset as u32,
         }

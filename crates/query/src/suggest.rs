@@ -1,7 +1,7 @@
 //! What to say of a selector that matches nothing.
 
-use crowfly_facts::KeyKind;
 use crowfly_resolve::{FileId, Project, Symbol};
+use rayon::prelude::*;
 
 use crate::hits::occurrences;
 use crate::inquiry::Inquiry;
@@ -116,12 +116,12 @@ fn similar_files(inquiry: &Inquiry<'_>, path: &str) -> Vec<String> {
 fn similar_symbols(inquiry: &Inquiry<'_>, parts: &[String]) -> Vec<String> {
     let Some((name, owners)) = parts.split_last() else { return Vec::new() };
     let (wanted, owner) = (name.to_lowercase(), owners.last().map_or("", String::as_str));
-    let keys = inquiry.view.snapshot.keys(KeyKind::Defines);
-    let mut names: Vec<(usize, &str)> = keys
-        .iter()
-        .filter_map(|(key, _)| Some((distance(&wanted, &key.to_lowercase())?, key.as_str())))
-        .collect();
+    let (snapshot, files) = (inquiry.view.snapshot, Vec::from_iter(inquiry.view.snapshot.files()));
+    let defined = files.into_par_iter().flat_map_iter(|file| snapshot.defined_names(file));
+    let mut names: Vec<(usize, &str)> =
+        defined.filter_map(|name| Some((distance(&wanted, &name.to_lowercase())?, name))).collect();
     names.sort_unstable();
+    names.dedup();
     let mut ranked: Vec<((usize, usize), Symbol)> = Vec::new();
     for &(name_distance, name) in names.iter().take(4 * MOST) {
         for symbol in defined_as(inquiry, name).into_iter().take(200) {

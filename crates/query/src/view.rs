@@ -15,8 +15,11 @@ use crate::source::Source;
 /// A snapshot with the texts that one question has read, each read once.
 pub(crate) struct View<'s> {
     pub(crate) snapshot: &'s Snapshot,
-    sources: Vec<OnceLock<Box<Source>>>,
+    /// In pages, so that a question about few files costs the same in a huge tree.
+    sources: Vec<OnceLock<Box<[OnceLock<Source>; PAGE]>>>,
 }
+
+const PAGE: usize = 64;
 
 /// A position as answers give it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -35,7 +38,10 @@ impl fmt::Display for Place<'_> {
 
 impl<'s> View<'s> {
     pub(crate) fn new(snapshot: &'s Snapshot) -> Self {
-        Self { snapshot, sources: (0..snapshot.file_count()).map(|_| OnceLock::new()).collect() }
+        Self {
+            snapshot,
+            sources: (0..snapshot.file_count().div_ceil(PAGE)).map(|_| OnceLock::new()).collect(),
+        }
     }
 
     pub(crate) fn resolver(&self) -> Resolver<'s> {
@@ -43,8 +49,9 @@ impl<'s> View<'s> {
     }
 
     pub(crate) fn source(&self, file: FileId) -> &Source {
-        self.sources[file.0 as usize]
-            .get_or_init(|| Box::new(Source::new(self.snapshot.text(file).unwrap_or_default())))
+        let page =
+            self.sources[file.0 as usize / PAGE].get_or_init(|| Box::new([const { OnceLock::new() }; PAGE]));
+        page[file.0 as usize % PAGE].get_or_init(|| Source::new(self.snapshot.text(file).unwrap_or_default()))
     }
 
     pub(crate) fn facts(&self, file: FileId) -> &'s FileFacts {

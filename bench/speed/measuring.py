@@ -1,0 +1,83 @@
+"""Timing whole processes, and single calls to a running server."""
+
+import json
+import os
+import re
+import statistics
+import subprocess
+import time
+from pathlib import Path
+from typing import NamedTuple, Self
+
+Environment = dict[str, str]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def cost(command: list[str], folder: Path, environment: Environment) -> Cost:
+    """Wall time and peak resident memory. Exit code 1 is grep's "nothing found"."""
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    )
+    assert process.stdout is not None
+    # A pipe, because ripgrep stops at the first match when it sees that nobody reads its output.
+    printed = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        raise RuntimeError(f"{command} failed: {printed[-500:]!r}")
+    return Cost(seconds, usage.ru_maxrss / 1024)
+
+
+def median(costs: list[Cost]) -> Cost:
+    return Cost(statistics.median(it.seconds for it in costs), max(it.megabytes for it in costs))
+
+
+def megabytes_in(folder: Path) -> float:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 2**20
+
+
+class Server:
+    """`crowfly serve`, spoken to as a client would."""
+
+    def __init__(self, binary: str, root: Path, environment: Environment) -> None:
+        started = time.perf_counter()
+        command = [binary, "--root", str(root), "serve"]
+        environment = environment | {"CROWFLY_WAIT_SECONDS": "900"}
+        self.process = subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.request("initialize", {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}})
+        self.handshake_seconds = time.perf_counter() - started
+        self.send({"method": "notifications/initialized"})
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.communicate()
+
+    def send(self, message: dict[str, object]) -> None:
+        assert self.process.stdin is not None
+        print(json.dumps({"jsonrpc": "2.0"} | message), file=self.process.stdin, flush=True)
+
+    def request(self, method: str, parameters: dict[str, object]) -> str:
+        assert self.process.stdout is not None
+        self.send({"id": 1, "method": method, "params": parameters})
+        return str(self.process.stdout.readline())
+
+    def ask(self, tool: str, expecting: str = "", **arguments: str) -> float:
+        """The seconds that an answer takes. It must be no error, and hold the expected text."""
+        started = time.perf_counter()
+        reply = self.request("tools/call", {"name": tool, "arguments": arguments})
+        seconds = time.perf_counter() - started
+        result = json.loads(reply)["result"]
+        if result.get("isError") or expecting not in result["content"][0]["text"]:
+            raise RuntimeError(f"{tool} {arguments}: {reply[:500]}")
+        return seconds
+
+    def megabytes(self) -> float:
+        resident = re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())
+        return int(resident[0]) / 1024
