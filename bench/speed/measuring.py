@@ -1,7 +1,6 @@
 """Timing whole processes, and single calls to a running server."""
 
 import json
-import os
 import re
 import statistics
 import subprocess
@@ -19,18 +18,14 @@ class Cost(NamedTuple):
 
 def cost(command: list[str], folder: Path, environment: Environment) -> Cost:
     """Wall time and peak resident memory. Exit code 1 is grep's "nothing found"."""
+    # Through GNU time, because a direct child would inherit this script's own peak.
+    timed = ["time", "--format", "%M", *command]
     started = time.perf_counter()
-    process = subprocess.Popen(
-        command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    )
-    assert process.stdout is not None
-    # A pipe, because ripgrep stops at the first match when it sees that nobody reads its output.
-    printed = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
+    result = subprocess.run(timed, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     seconds = time.perf_counter() - started
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        raise RuntimeError(f"{command} failed: {printed[-500:]!r}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    if result.returncode not in (0, 1):
+        raise RuntimeError(f"{command} failed: {result.stderr[-500:]!r}")
+    return Cost(seconds, int(result.stderr.split()[-1]) / 1024)
 
 
 def median(costs: list[Cost]) -> Cost:

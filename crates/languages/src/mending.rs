@@ -6,6 +6,8 @@
 use std::ops::Range;
 
 const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
+/// More than this is no edit in progress, and not worth a second parse.
+const MOST_UNCLOSED: usize = 32;
 
 /// What a single quote starts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,9 +70,12 @@ pub(crate) fn mended(text: &[u8], apostrophe: Apostrophe) -> Option<Vec<u8>> {
             _ => {}
         }
     }
-    let unclosed =
-        (0..marks.len()).rev().filter(|&it| b"([{".contains(&marks[it].byte) && closers[it].is_none());
-    for position in unclosed.take(32) {
+    let is_unclosed = |&it: &usize| b"([{".contains(&marks[it].byte) && closers[it].is_none();
+    let unclosed: Vec<usize> = (0..marks.len()).rev().filter(is_unclosed).collect();
+    if unclosed.len() > MOST_UNCLOSED {
+        return None;
+    }
+    for position in unclosed {
         close(&mut bytes, &marks[position..], |inner| closers[position + inner].map(|it| it - position));
     }
     (bytes != text).then_some(bytes)

@@ -11,9 +11,11 @@ use serde_json::{Map, Value};
 
 pub(crate) use self::choice::{ALWAYS_LOAD_MARK, Choice};
 pub(crate) use self::launch::{Launch, runs_crowfly};
-use crate::clients::{CLAUDE_CODE, CLAUDE_FOLDER, CLAUDE_STATE, CLIENTS, CODEX_FOLDER, Client, Scope};
+use crate::clients::{
+    CLAUDE_CODE, CLAUDE_FOLDER, CLAUDE_STATE, CLIENTS, CODEX_FOLDER, Client, GEMINI_HOME, Scope,
+};
 use crate::config::{self, items};
-use crate::machine::{Base, Machine, Place};
+use crate::machine::{Machine, Place};
 
 /// One entry in one client's table of servers.
 pub(crate) struct Registration {
@@ -133,9 +135,9 @@ impl<'a> Inventory<'a> {
         let claude = self.read(&machine.path(CLAUDE_STATE))["projects"][machine.project_key()].take();
         let codex = self.read(&machine.path(Place(CODEX_FOLDER, "config.toml")));
         let codex_trusts = codex["projects"][&*machine.project.to_string_lossy()]["trust_level"] == "trusted";
-        let gemini = self.read(&machine.path(Place(Base::Home, ".gemini/settings.json")));
+        let gemini = self.read(&machine.path(Place(GEMINI_HOME, ".gemini/settings.json")));
         let gemini_switches =
-            self.read(&machine.path(Place(Base::Home, ".gemini/mcp-server-enablement.json")));
+            self.read(&machine.path(Place(GEMINI_HOME, ".gemini/mcp-server-enablement.json")));
         // The project's own files could approve anything, so they count only in a folder that the user trusts.
         let is_trusted = claude["hasTrustDialogAccepted"] == true;
         let scopes = CLAUDE_CODE.settings.iter().map(|(scope, _)| *scope);

@@ -42,7 +42,7 @@ fn a_search_for_a_symbol_gets_one_hint_in_each_conversation() {
     let hint = grep("one", "grep -rn amount .").unwrap();
     assert_eq!(
         hint,
-        "code-graph: amount is Order.amount src/order.py:2 (1 use). Of 6 whole-word hits: 1 proven use, 1 possible, \
+        "code-graph: amount is defined as Order.amount src/order.py:2 (1 use). Of 6 whole-word hits: 1 proven use, 1 possible, \
          1 definition. query_symbol(symbol=\"Order.amount\") lists them."
     );
     assert_eq!(grep("one", "rg -w amount"), None);

@@ -226,9 +226,9 @@ impl<'s> Lowering<'s> {
         lowered
     }
 
-    /// Where a slice of the file's text starts.
+    /// Where a slice of the file's text starts. An empty part may be no slice of it.
     fn offset_of(&self, part: &str) -> u32 {
-        (part.as_ptr().addr() - self.text.as_ptr().addr()) as u32
+        part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr()).min(self.text.len()) as u32
     }
 }
 

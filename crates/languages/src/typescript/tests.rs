@@ -141,3 +141,10 @@ fn a_member_that_is_assigned_everywhere_has_few_places() {
     assert_eq!(facts.named("count").len(), 32);
     assert_eq!(facts.references.len(), 500);
 }
+
+#[test]
+fn a_doc_tag_with_a_part_missing_costs_nothing() {
+    for tag in ["@template {Visitor}", "@import { Line } line", "@param {T}", "@typedef", "@type"] {
+        assert_eq!(symbols(&lower("doc.js", &format!("/** {tag} */\nconst kept = (a) => a;"))), ["kept"]);
+    }
+}

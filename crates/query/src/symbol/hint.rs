@@ -40,7 +40,7 @@ pub(crate) fn hint(inquiry: &Inquiry<'_>, name: &str) -> Option<Page> {
             .iter()
             .map(|&(symbol, uses)| format!("{} ({})", inquiry.label(symbol), counted(uses, "use")));
         let mut page = Page::default();
-        page.plain("code-graph: ").plain(name).plain(" is ").plain(some_of(described, listed));
+        page.plain("code-graph: ").plain(name).plain(" is defined as ").plain(some_of(described, listed));
         page.plain(format!(
             ". Of {}: {}{possible}, ",
             counted(hits, "whole-word hit"),
