@@ -208,7 +208,7 @@ impl<'p> Evaluator<'p> {
         }
         // A library's trait adds too few members to explain one that a type of ours lacks.
         let has_foreign_base =
-            lineage.has_foreign_base && !(self.dialect.bases_are_traits && !self.is_prelude(class));
+            lineage.has_foreign_base && (!self.dialect.bases_are_traits || self.is_prelude(class));
         Hit::Missing { class, name: request.name, has_foreign_base }.into()
     }
 
