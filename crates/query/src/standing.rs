@@ -96,7 +96,8 @@ pub(crate) fn holds_tests(view: &View<'_>, file: FileId) -> bool {
     let is_program =
         || facts.named("main").iter().any(|&id| facts[id].kind.is_function()) && !name.ends_with(".py");
     let is_suite = || stem.ends_with("Spec") || stem.ends_with("Suite") || declares_by_call() || is_program();
-    Standing::of_path(view, file) == Standing::Test
+    view.snapshot.language(file).is_some()
+        && Standing::of_path(view, file) == Standing::Test
         && (name != "conftest.py" && has_test_name(name) || is_suite())
         || facts.definitions().any(|(_, it)| it.flags.contains(Flags::TEST))
 }

@@ -82,6 +82,14 @@ fn a_changed_body_has_users_and_tests_nearest_first() {
 }
 
 #[test]
+fn data_that_is_named_like_a_test_is_no_test() {
+    let project = committed(&format!("{CART}-- tests/conftest.py --\nLIMIT = 1\n-- tests/page_test.html --"));
+    project.replace("tests/conftest.py", "LIMIT = 1", "LIMIT = 1\nprint(LIMIT)");
+    let tests = project.text(&["impact", "--tests"]);
+    assert!(tests.contains("test_cart.py") && !tests.contains("html"), "{tests}");
+}
+
+#[test]
 fn a_rename_leaves_its_callers_dangling_until_they_follow() {
     let project = committed(CART);
     project.replace("cart.py", "total", "sum");
