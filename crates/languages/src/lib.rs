@@ -24,6 +24,7 @@ mod paths;
 mod python;
 #[cfg(feature = "rust")]
 mod rust;
+mod scoped;
 mod syntax;
 mod typescript;
 mod words;

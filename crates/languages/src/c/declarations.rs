@@ -8,6 +8,7 @@ use super::names::Qualifier;
 use super::specifiers::{Purpose, Specifiers};
 use super::tokens::Class;
 use super::{TYPE_NAME, VALUE_NAME};
+use crate::scoped::Scoped;
 
 impl<'t> Lowering<'t> {
     pub(super) fn declaration(&mut self) {

@@ -8,6 +8,7 @@ use super::lower::Lowering;
 use super::names::Qualifier;
 use super::specifiers::{Purpose, Specifiers};
 use super::tokens::Class;
+use crate::scoped::Scoped;
 
 /// What a declarator came to.
 #[derive(Clone, Copy)]

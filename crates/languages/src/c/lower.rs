@@ -16,6 +16,7 @@ use super::tokens::{Class, Token, classify};
 use super::{CONDITIONS, INCLUDES, POINTER, is_c_source, is_cpp_by_name};
 use crate::limits::{Refusal, in_time, refuse};
 use crate::mending::{Apostrophe, mended};
+use crate::scoped::Scoped;
 use crate::syntax::deeper;
 
 /// Code that is nested deeper than this is only searched for words.
@@ -108,6 +109,12 @@ pub(super) struct Lowering<'t> {
     literals: FxHashMap<(&'static str, &'t str), ExprId>,
 }
 
+impl Scoped for Lowering<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.out
+    }
+}
+
 impl<'t> Lowering<'t> {
     pub(super) fn token(&self, at: usize) -> &Token<'t> {
         if at < self.end { &self.tokens[at] } else { &Token::END }
@@ -188,20 +195,6 @@ impl<'t> Lowering<'t> {
                 self.skip();
             }
         }
-    }
-
-    /// Runs `step` in a new scope.
-    pub(super) fn within<T>(
-        &mut self,
-        kind: ScopeKind,
-        owner: Option<DefId>,
-        step: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let outer = self.out.scope;
-        self.out.enter(kind, owner);
-        let result = step(self);
-        self.out.scope = outer;
-        result
     }
 
     pub(super) fn in_scope<T>(&mut self, scope: ScopeId, step: impl FnOnce(&mut Self) -> T) -> T {

@@ -5,6 +5,7 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, 
 use super::TYPE_NAME;
 use super::lower::{Lowering, MAX_DEPTH};
 use crate::limits::{Refusal, refuse};
+use crate::scoped::Scoped;
 
 impl Lowering<'_> {
     /// The names of an unnamed or inline namespace go into the namespace around it.

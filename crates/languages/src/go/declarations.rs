@@ -5,6 +5,7 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeKind, Spaces, S
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use super::types::type_name;
+use crate::scoped::Scoped;
 
 /// Methods that the standard library calls through its own interfaces.
 const CONVENTIONAL_METHODS: &[&str] = &[

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::grammar::{Field, Node, Syntax, Tree};
 use crate::paths;
+use crate::scoped::Scoped;
 use crate::syntax::deeper;
 
 /// Everything but labels. Go has one namespace, but a type is never looked up as a variable.
@@ -57,6 +58,12 @@ pub(super) struct Lowering<'t> {
     pub(super) extensions: FxHashMap<&'t str, DefId>,
 }
 
+impl Scoped for Lowering<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.out
+    }
+}
+
 impl<'t> Lowering<'t> {
     /// Lowers any node for its definitions and references.
     pub(super) fn visit(&mut self, node: Node<'t>) {
@@ -99,20 +106,6 @@ impl<'t> Lowering<'t> {
         };
         self.out[alias].spaces = ANY;
         self.out[alias].value = Some(module);
-    }
-
-    /// Runs `step` in a new scope.
-    pub(super) fn within<T>(
-        &mut self,
-        kind: ScopeKind,
-        owner: Option<DefId>,
-        step: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let outer = self.out.scope;
-        self.out.enter(kind, owner);
-        let result = step(self);
-        self.out.scope = outer;
-        result
     }
 
     pub(super) fn in_block(&mut self, step: impl FnOnce(&mut Self)) {

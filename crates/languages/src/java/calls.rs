@@ -8,6 +8,7 @@ use super::expressions::is_type_like;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use crate::expected::{Expected, Results};
+use crate::scoped::Scoped;
 
 /// How many calls deep a lambda may lie and still have the outermost call's expected type reach it.
 const MAX_TARGET_DEPTH: usize = 3;

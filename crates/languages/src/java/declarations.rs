@@ -8,6 +8,7 @@ use super::lower::Lowering;
 use super::modifiers::{caller_flags, has_modifier, keyword_flags};
 use super::types::is_annotation;
 use crate::expected::{Expected, Results};
+use crate::scoped::Scoped;
 
 impl<'t> Lowering<'t> {
     pub(super) fn class(&mut self, node: Node<'t>) {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::grammar::{Node, Syntax, Tree};
 use crate::expected::Results;
+use crate::scoped::Scoped;
 use crate::syntax::deeper;
 
 pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
@@ -49,6 +50,12 @@ pub(super) struct Lowering<'t> {
     literals: FxHashMap<&'static str, ExprId>,
 }
 
+impl Scoped for Lowering<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.out
+    }
+}
+
 impl<'t> Lowering<'t> {
     /// Lowers any node for its definitions and references.
     pub(super) fn visit(&mut self, node: Node<'t>) {
@@ -78,20 +85,6 @@ impl<'t> Lowering<'t> {
 
     pub(super) fn children(&mut self, node: Node<'t>) {
         node.children().for_each(|child| self.visit(child));
-    }
-
-    /// Runs `step` in a new scope.
-    pub(super) fn within<T>(
-        &mut self,
-        kind: ScopeKind,
-        owner: Option<DefId>,
-        step: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let outer = self.out.scope;
-        self.out.enter(kind, owner);
-        let result = step(self);
-        self.out.scope = outer;
-        result
     }
 
     pub(super) fn in_block<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
