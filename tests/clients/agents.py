@@ -1,6 +1,6 @@
 """Real agent clients meet crowfly, with a mock model and no account.
 
-Usage: npm ci && python3 agents.py PATH_TO_BINARY [PART_OF_A_NAME]
+Usage: npm install --no-save && python3 agents.py PATH_TO_BINARY [PART_OF_A_NAME]
 """
 
 from __future__ import annotations

@@ -1,5 +1,5 @@
 // The official MCP clients, one of each protocol generation, list and call every tool.
-// Usage: npm ci && node check.mjs PATH_TO_BINARY
+// Usage: npm install --no-save && node check.mjs PATH_TO_BINARY
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";

@@ -1,6 +1,6 @@
 """The real Claude Code finds and calls a tool through the gateway, with a mock model and no account.
 
-Usage: npm ci && python3 gateway.py PATH_TO_BINARY [PART_OF_A_NAME]
+Usage: npm install --no-save && python3 gateway.py PATH_TO_BINARY [PART_OF_A_NAME]
 """
 
 from __future__ import annotations

@@ -1,6 +1,6 @@
 """`stats` and `trial` against the real Claude Code and Codex, with a mock model and no account.
 
-Usage: npm ci && python3 measuring.py PATH_TO_BINARY [PART_OF_A_NAME]
+Usage: npm install --no-save && python3 measuring.py PATH_TO_BINARY [PART_OF_A_NAME]
 
 With CROWFLY_FIXTURES=DIR, the transcripts are also saved there, trimmed, for the tests of `cargo test`.
 """

@@ -164,7 +164,7 @@ def run_checks(checks: Sequence[Callable[[Sandbox], None]]) -> int:
     if not 2 <= len(sys.argv) <= 3:
         sys.exit(f"usage: {sys.argv[0]} PATH_TO_BINARY [PART_OF_A_NAME]")
     if not (CLIENTS / "claude").exists():
-        sys.exit(f"The clients are not installed. Run npm ci in {HERE}")
+        sys.exit(f"The clients are not installed. Run npm install --no-save in {HERE}")
     binary = Path(sys.argv[1]).resolve(strict=True)
     chosen = [check for check in checks if "".join(sys.argv[2:]) in check.__name__]
     if not chosen:

@@ -99,7 +99,8 @@ impl Project {
     pub(crate) fn run_git(&self, arguments: &[&str]) {
         let mut git = self.isolated("git");
         git.args(["-c", "user.name=test", "-c", "user.email=test@localhost"]).args(arguments);
-        assert!(git.current_dir(&self.root).status().unwrap().success(), "git {arguments:?}");
+        let output = git.current_dir(&self.root).output().unwrap();
+        assert!(output.status.success(), "git {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
     }
 
     pub(crate) fn run(&self, arguments: &[&str]) -> Output {
