@@ -59,7 +59,7 @@ impl Project {
         let mut command = Command::new(program);
         let needed = std::env::vars_os()
             .filter(|(name, _)| ["PATH", "SYSTEMROOT"].iter().any(|it| name.eq_ignore_ascii_case(it)));
-        command.env_clear().envs(needed).env("HOME", self.scratch.path());
+        command.env_clear().envs(needed).envs(["HOME", "USERPROFILE"].map(|it| (it, self.scratch.path())));
         command.env("CROWFLY_CACHE_DIR", self.scratch.path().join("cache"));
         command
     }
