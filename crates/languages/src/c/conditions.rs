@@ -171,6 +171,12 @@ impl<'a> Build<'a> {
         }
     }
 
+    /// Whether a source file defines the macro for this header alone, as it does `LIB_IMPLEMENTATION`.
+    fn is_switched_on(&self, name: &str, definers: &[FileId]) -> bool {
+        let is_includer = |&file: &FileId| self.includes.direct(self.project, file).contains(&self.from);
+        (name.ends_with("_IMPL") || name.ends_with("_IMPLEMENTATION")) && definers.iter().any(is_includer)
+    }
+
     /// The value of a macro, if it is defined. A body that is not a number or a name counts as 1.
     fn value(&self, name: &str, place: Place) -> Option<i128> {
         let (project, path) = (self.project, self.project.path(self.from));
@@ -224,10 +230,11 @@ impl<'a> Build<'a> {
             .iter()
             .copied()
             .filter(|&it| (it == place.0 || seen.binary_search(&it).is_ok()) && !is_later(it));
-        let (file, id) = files
+        let found = files
             .flat_map(|file| project.facts(file).named(name).iter().rev().map(move |&id| (file, id)))
             .take_while(|_| !self.is_spent())
-            .find(is_defined)?;
+            .find(is_defined);
+        let Some((file, id)) = found else { return self.is_switched_on(name, &definers).then_some(1) };
         let facts = project.facts(file);
         let Some(mut body) = facts[id].value else { return Some(1) };
         loop {

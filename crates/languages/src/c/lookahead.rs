@@ -191,8 +191,11 @@ impl Lowering<'_> {
                     || after >= self.end
                     || self.is_macro_like(after)
                     || is_annotation && self.mark(after) == "{" && has_type;
+                // `local u32 TABLE[]` and `local size_t LIMIT` have a macro before the type, not after the name.
+                let is_type = !is_call && (self.mark(after) == "[" || self.token(at).text.ends_with("_t"));
                 self.is_macro_like(next)
                     && ends
+                    && !is_type
                     && (has_type || has_word && is_annotation)
                     && (is_wrapper
                         || is_call == is_annotation && (!self.is_macro_like(at) || has_type && is_call))
