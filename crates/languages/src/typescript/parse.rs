@@ -18,6 +18,8 @@ use crate::limits::{Refusal, refuse};
 use crate::mending::{Apostrophe, mended, without_conflict_markers};
 
 const MAX_REPAIRS: usize = 16;
+/// Further into a file, a statement with errors is blanked whole, since each repair costs several parses.
+const MOST_REPAIRED_BYTES: usize = 256 << 10;
 const MAX_MISSING_BRACES: usize = 4;
 
 pub(super) fn lower(path: &str, text: &str) -> FileFacts {
@@ -38,7 +40,7 @@ pub(super) fn leniently<'a>(
     mut source_type: SourceType,
     builder: &mut Builder,
 ) -> Option<Program<'a>> {
-    let error = match parse(allocator, text, source_type) {
+    let mut error = match parse(allocator, text, source_type) {
         Ok(program) => return Some(program),
         Err(Failure::TooDeep) => refuse(Refusal::TooDeep),
         Err(Failure::At(offset)) => offset,
@@ -46,12 +48,15 @@ pub(super) fn leniently<'a>(
     if source_type.is_javascript() {
         // Most of Flow's annotations are valid TypeScript.
         source_type = SourceType::tsx().with_unambiguous(true);
-        if let Ok(program) = parse(allocator, text, source_type) {
-            return Some(program);
+        match parse(allocator, text, source_type) {
+            Ok(program) => return Some(program),
+            Err(Failure::At(offset)) => error = error.max(offset),
+            Err(Failure::TooDeep) => {}
         }
     }
     builder.problem(error as u32, "syntax error");
-    parse(allocator, allocator.alloc_str(&repair(text, source_type)?), source_type).ok()
+    let repaired = repair(text, source_type).unwrap_or_else(|| salvage(text, source_type));
+    parse(allocator, allocator.alloc_str(&repaired), source_type).ok()
 }
 
 pub(super) enum Failure {
@@ -111,6 +116,38 @@ fn repair(text: &str, source_type: SourceType) -> Option<String> {
     error.is_none().then_some(text)
 }
 
+/// For a text with too many errors to repair: each top-level statement repaired alone, or else blanked.
+fn salvage(text: &str, source_type: SourceType) -> String {
+    let mut saved = String::with_capacity(text.len());
+    while saved.len() < text.len() {
+        let start = saved.len();
+        let statement = &text[start..statement_end(text, start)];
+        let is_sound = first_error(statement, source_type).is_none();
+        let repaired = match is_sound {
+            true => Some(statement.to_owned()),
+            false => (start + statement.len() <= MOST_REPAIRED_BYTES)
+                .then(|| repair(statement, source_type))
+                .flatten(),
+        };
+        let in_place = repaired.filter(|it| it.len() == statement.len());
+        saved += &in_place.unwrap_or_else(|| blank(statement, 0..statement.len()));
+    }
+    saved
+}
+
+/// Where the next line starts a top-level statement. A block comment is one of its own.
+fn statement_end(text: &str, start: usize) -> usize {
+    let comment =
+        text[start..].strip_prefix("/*").map_or(0, |rest| rest.find("*/").unwrap_or(rest.len()) + 2);
+    let lines = text[start + comment..].match_indices('\n').map(|(at, _)| start + comment + at + 1);
+    let mut starts = lines.filter(|&line| starts_statement(&text[line..]) || text[line..].starts_with("/*"));
+    starts.next().unwrap_or(text.len())
+}
+
+fn starts_statement(line: &str) -> bool {
+    line.starts_with(|first: char| first.is_alphabetic() || first == '@')
+}
+
 /// Repairs for an error at `offset`, the gentlest first, each with the offset that it must get past.
 fn attempts(text: &str, offset: usize) -> impl Iterator<Item = (String, usize)> {
     let at_end = text[offset..].trim().is_empty();
@@ -134,7 +171,7 @@ fn line_start(text: &str, offset: usize) -> usize {
 }
 
 fn top_level_start(text: &str, mut line: usize) -> usize {
-    while line > 0 && !text[line..].starts_with(|first: char| first.is_alphabetic() || first == '@') {
+    while line > 0 && !starts_statement(&text[line..]) {
         line = line_start(text, line - 1);
     }
     line
