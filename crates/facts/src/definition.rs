@@ -190,6 +190,10 @@ bitflags! {
         const EXPLICIT = 1 << 22;
         /// A macro's argument that the macro may declare; on the macro's parameter, that it does.
         const TENTATIVE = 1 << 23;
+        /// A parameter that takes a variable, not its value; with `READ_ONLY`, either.
+        const BY_REFERENCE = 1 << 24;
+        /// A type that cannot be a type argument; on a type parameter, that it takes such a type.
+        const STACK_ONLY = 1 << 25;
         /// One part of a type or method that other files may have parts of.
         const PARTIAL = 1 << 28;
         /// Says that it overrides, and so competes with other overloads as what it overrides does.

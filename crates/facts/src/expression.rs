@@ -128,6 +128,8 @@ pub struct Argument {
 pub enum ArgumentKind {
     /// By position.
     Positional,
+    /// By position, as a variable that the callee may set.
+    ByReference,
     /// By name.
     Named(NameId),
     /// It expands to any number of arguments.

@@ -145,7 +145,10 @@ impl<'p> Evaluator<'p> {
         }
     }
 
-    fn type_arguments(&self, applied: Option<Site>) -> impl Iterator<Item = (Option<&'p str>, Type<'p>)> {
+    pub(crate) fn type_arguments(
+        &self,
+        applied: Option<Site>,
+    ) -> impl Iterator<Item = (Option<&'p str>, Type<'p>)> {
         applied.into_iter().flat_map(move |site| {
             let facts = self.facts(site.file);
             let arguments = match facts[site.id] {
@@ -196,8 +199,7 @@ impl<'p> Evaluator<'p> {
                         .cloned();
                     Signature { bindings: it.bindings.and(explicit), ..it.clone() }
                 };
-                let count = self.type_arguments(Some(site)).count();
-                let takes = |it: &&Signature| self.type_parameters(it.symbol).len() == count;
+                let takes = |it: &&Signature<'p>| self.takes_type_arguments(it, site);
                 let is_counted = self.dialect.ranking.is_some() && signatures.iter().any(|it| takes(&it));
                 Type::Function(signatures.iter().filter(|it| !is_counted || takes(it)).map(apply).collect())
             }

@@ -147,7 +147,7 @@ impl<'p> Evaluator<'p> {
         self.nullable_of(&subject).filter(|inner| !self.is_value_type(inner)).cloned().unwrap_or(subject)
     }
 
-    fn is_value_type(&self, subject: &Type<'p>) -> bool {
+    pub(crate) fn is_value_type(&self, subject: &Type<'p>) -> bool {
         match self.expand(subject) {
             Type::Instance(class, _) | Type::Literal(class, _) => {
                 matches!(self.definition(class).kind, Kind::Struct | Kind::Enum)

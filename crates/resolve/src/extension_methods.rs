@@ -5,7 +5,7 @@ use crowfly_facts::{Expr, ExprId, FileFacts, NameId, ScopeId, Spaces};
 use crate::calls::{Callee, Passed, Slot};
 use crate::evaluator::Evaluator;
 use crate::meaning::{Defined, Hit, Meaning};
-use crate::overloads::Fit;
+use crate::overloads::{Fit, prefer};
 use crate::types::{Signature, Site, Type};
 use crate::{FileId, Symbol};
 
@@ -75,7 +75,8 @@ impl<'p> Evaluator<'p> {
     }
 
     fn has_suitable_member(&self, call: Site, callee: ExprId) -> bool {
-        let members = self.signatures_of(&self.value(call.with(callee)), false);
+        let mut members = self.signatures_of(&self.value(call.with(callee)), false);
+        members.retain(|it| self.takes_type_arguments(it, call.with(callee)));
         !members.is_empty() && !self.best_overloads(members, &self.arguments(call), call.file).is_empty()
     }
 
@@ -100,6 +101,7 @@ impl<'p> Evaluator<'p> {
         if signatures.is_empty() {
             return None;
         }
+        prefer(&mut signatures, |it| self.is_passed_as_declared(it, call, 1));
         let shifted = self.arguments(call).into_iter().map(|it| match it.slot {
             Slot::Position(position) => Passed { slot: Slot::Position(position + 1), ..it },
             _ => it,

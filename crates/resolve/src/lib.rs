@@ -6,6 +6,7 @@
 
 mod annotations;
 mod api;
+mod applicability;
 mod calls;
 mod candidates;
 mod conversions;

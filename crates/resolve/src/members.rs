@@ -219,7 +219,13 @@ impl<'p> Evaluator<'p> {
         let request = Request { name, spaces: Spaces::all(), access: Access::Instance, receiver: pointer };
         let method =
             self.search_ancestors(&self.lineage(class).ancestors, &self.complete(class, &bindings), request)?;
-        Some(self.result_without_arguments(&self.value_of(&method)))
+        let method = self.value_of(&method);
+        // In a parameter's type, `Expression<Func<T, R>>`, the variables are yet to be inferred.
+        let open = pointer.has_variables().then(|| self.signatures_of(&method, false).into_iter().next());
+        Some(match open.flatten() {
+            Some(signature) => self.return_type(&signature, &signature.bindings),
+            None => self.result_without_arguments(&method),
+        })
     }
 
     /// A member that only an index signature provides. One of unknown values may be any object.

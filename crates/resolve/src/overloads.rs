@@ -94,9 +94,7 @@ impl<'p> Evaluator<'p> {
         mut all: Vec<Signature<'p>>,
         arguments: &[Passed<'p>],
     ) -> Vec<Signature<'p>> {
-        if all.iter().any(|it| self.takes_count(it, arguments)) {
-            all.retain(|it| self.takes_count(it, arguments));
-        }
+        prefer(&mut all, |it| self.takes_count(it, arguments));
         if self.dialect.has_linkage && all.len() <= MAX_RIVALS {
             self.without_hidden_or_repeated(all)
         } else if self.dialect.overloads_are_symbols && all.len() <= MAX_RIVALS {
@@ -265,5 +263,12 @@ impl<'p> Evaluator<'p> {
         let mut required =
             self.parameters(signature).filter(|&it| !self.has_flag(it, Flags::OPTIONAL | Flags::VARIADIC));
         filled.is_some_and(|filled| required.all(|parameter| filled.contains(&parameter)))
+    }
+}
+
+/// Keeps only the preferred items, if there are any.
+pub(crate) fn prefer<T>(items: &mut Vec<T>, is_preferred: impl Fn(&T) -> bool) {
+    if items.iter().any(&is_preferred) {
+        items.retain(is_preferred);
     }
 }

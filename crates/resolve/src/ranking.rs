@@ -9,7 +9,7 @@ use crowfly_facts::{ExprId, Flags, Kind};
 
 use crate::calls::{Callee, Passed, Slot};
 use crate::evaluator::Evaluator;
-use crate::overloads::Fit;
+use crate::overloads::{Fit, prefer};
 use crate::types::{Signature, Site, Type};
 use crate::{FileId, Symbol};
 
@@ -23,6 +23,8 @@ struct Form<'p> {
     /// For each argument: the type of its parameter, with the type arguments that were inferred.
     expected: Vec<Type<'p>>,
     fits: Vec<Fit>,
+    /// Its type arguments are known to meet their constraints.
+    is_allowed: bool,
     /// What counts against it in a tie: being generic, taking a list item by item, leaving
     /// parameters to their defaults, and how many are bare type parameters.
     drawbacks: (bool, bool, bool, usize),
@@ -32,9 +34,8 @@ impl<'p> Evaluator<'p> {
     /// The overloads that a call may run; all that take its number of arguments if none seems to suit.
     pub(crate) fn rank_overloads(&self, mut all: Vec<Signature<'p>>, call: Site) -> Vec<Signature<'p>> {
         let counted = self.some_arguments(call, |_| false);
-        if all.iter().any(|it| self.filled(it, &counted).is_some()) {
-            all.retain(|it| self.filled(it, &counted).is_some());
-        }
+        prefer(&mut all, |it| self.filled(it, &counted).is_some());
+        prefer(&mut all, |it| self.is_passed_as_declared(it, call, 0));
         if all.len() == 1 {
             return all;
         }
@@ -171,6 +172,7 @@ impl<'p> Evaluator<'p> {
         let plain = arguments.iter().filter(|it| !matches!(it.value, Type::Function(_)));
         let plain = plain.map(|it| Passed { slot: it.slot, value: self.widened(&it.value) });
         let inference = self.infer(&signature, &bindings, &plain.collect::<Vec<_>>(), None);
+        let allowed = Some(self.meets_constraints(&signature, &inference)).filter(|&fit| fit > Fit::No)?;
         let (mut expected, mut fits, mut bare) = (Vec::new(), Vec::new(), 0);
         for (&parameter, argument) in filled.iter().zip(arguments) {
             let declared = match is_spread {
@@ -193,7 +195,7 @@ impl<'p> Evaluator<'p> {
         }
         let has_defaults = self.parameters(&signature).any(|it| !is_list(it) && !filled.contains(&it));
         let drawbacks = (!self.type_parameters(signature.symbol).is_empty(), is_spread, has_defaults, bare);
-        Some(Form { signature, level, expected, fits, drawbacks })
+        Some(Form { signature, level, expected, fits, is_allowed: allowed > Fit::Maybe, drawbacks })
     }
 
     /// The type of a value, without what is known of the value itself.
@@ -209,7 +211,10 @@ impl<'p> Evaluator<'p> {
     fn outranks(&self, winner: &Form<'p>, loser: &Form<'p>, arguments: &[Passed<'p>]) -> bool {
         let pairs = || winner.expected.iter().zip(&loser.expected);
         let is_sure = |(&fit, (ours, theirs))| fit == Fit::Yes || self.is_identical(ours, theirs);
-        if !winner.fits.iter().zip(pairs()).all(is_sure) || self.is_below(loser.level, winner.level) {
+        if !winner.is_allowed
+            || !winner.fits.iter().zip(pairs()).all(is_sure)
+            || self.is_below(loser.level, winner.level)
+        {
             return false;
         }
         if self.is_below(winner.level, loser.level) {

@@ -61,7 +61,10 @@ impl<'t> Lowering<'t> {
     }
 
     fn argument(&mut self, call: ExprId, index: usize, node: Node<'t>) -> Argument {
-        let kind = node.field(Field::Name).map_or(ArgumentKind::Positional, |token| {
+        let is_set = node.has(Syntax::Out) || node.has(Syntax::Ref);
+        let unnamed =
+            if is_set || node.has(Syntax::In) { ArgumentKind::ByReference } else { ArgumentKind::Positional };
+        let kind = node.field(Field::Name).map_or(unnamed, |token| {
             let name = self.out.intern(word(token).0);
             let parameter = self.out.add(Expr::Keyword { call, name });
             self.refer(token, Role::Write, parameter, None);
@@ -69,7 +72,7 @@ impl<'t> Lowering<'t> {
         });
         let Some(passed) = operands(node).last() else { return Argument { kind, value: ExprId::UNKNOWN } };
         let expected = u16::try_from(index).map_or(Expected::Anything, |it| Expected::Argument(call, it));
-        let value = match node.has(Syntax::Out) || node.has(Syntax::Ref) {
+        let value = match is_set {
             true if passed.kind() != Syntax::DeclarationExpression => self.target(passed),
             _ => self.expression(passed, expected),
         };

@@ -146,7 +146,9 @@ impl<'t> Lowering<'t> {
         node: Node<'t>,
         rest: impl FnOnce(&mut Self, Node<'t>) -> ExprId,
     ) -> ExprId {
-        let receiver = self.expression_in(node, Field::Condition, Expected::Anything);
+        let tested = self.expression_in(node, Field::Condition, Expected::Anything);
+        let present = self.operate("Present", &[tested]);
+        let receiver = self.first_known([present, tested]);
         let outer = std::mem::replace(&mut self.conditional_receiver, receiver);
         let binding = node.children().last().filter(|it| it.role() != Some(Field::Condition));
         let value = binding.map_or(ExprId::UNKNOWN, |it| rest(self, it));

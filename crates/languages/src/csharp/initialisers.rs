@@ -22,10 +22,24 @@ impl<'t> Lowering<'t> {
                 Syntax::InitializerExpression => self.entry(item, object),
                 _ => {
                     let element = *element.get_or_insert_with(|| self.element_of(node, object));
-                    self.expression(item, Expected::Assigned(element));
+                    match item.kind() {
+                        Syntax::LambdaExpression => self.added_lambda(item, object, element),
+                        _ => _ = self.expression(item, Expected::Assigned(element)),
+                    }
                 }
             }
         }
+    }
+
+    /// What `Add` takes need not be what the collection holds.
+    fn added_lambda(&mut self, lambda: Node<'t>, object: ExprId, element: ExprId) {
+        let call = self.out.reserve();
+        let callee = self.out.member(object, "Add", self.searched(lambda, Spaces::METHOD));
+        let taken = Expected::Argument(call, 0).instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
+        let expected = self.first_known([taken, element]);
+        let value = self.expression(lambda, Expected::Assigned(expected));
+        let arguments = self.out.arguments([value.into()]);
+        self.out.fill(call, Expr::Call { callee, arguments });
     }
 
     /// `{ key, value }`, which are the arguments of an `Add` that is not spelled.

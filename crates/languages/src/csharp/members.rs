@@ -4,7 +4,9 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, 
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
-use super::modifiers::{caller_flags, has_modifier, is_called_by_language, is_shared, keyword_flags};
+use super::modifiers::{
+    caller_flags, has_modifier, is_called_by_language, is_shared, keyword_flags, parameter_flags,
+};
 use super::{CONSTRUCTOR, IMPLICIT_OPERATOR, INDEXER, VALUE};
 use crate::expected::{Expected, Results};
 
@@ -146,7 +148,7 @@ impl<'t> Lowering<'t> {
         let declared = node.field(Field::Type).map(|it| self.type_expression(it, Role::Type));
         let id = self.define_in(self.out.scope, name, member_kind.unwrap_or(Kind::Parameter), VALUE);
         self.out[id].declared = declared;
-        self.out[id].flags.set(Flags::RECEIVER, has_modifier(node, "this"));
+        self.out[id].flags |= parameter_flags(node);
         if let Some(default) = node.children().last().filter(|last| last.start() > name.start()) {
             self.out[id].flags |= Flags::OPTIONAL;
             self.expression(default, declared.map_or(Expected::Anything, Expected::Type));

@@ -37,6 +37,16 @@ pub(super) fn keyword_flags(declaration: Node<'_>) -> Flags {
     flags.collect()
 }
 
+pub(super) fn parameter_flags(parameter: Node<'_>) -> Flags {
+    let flags = parameter.children_of(Syntax::Modifier).map(|it| match it.text() {
+        "this" => Flags::RECEIVER,
+        "ref" | "out" => Flags::BY_REFERENCE,
+        "in" | "readonly" => Flags::BY_REFERENCE | Flags::READ_ONLY,
+        _ => Flags::empty(),
+    });
+    flags.collect()
+}
+
 pub(super) fn is_shared(member: Node<'_>) -> bool {
     ["public", "protected", "internal"].iter().any(|keyword| has_modifier(member, keyword))
 }

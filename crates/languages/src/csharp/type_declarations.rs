@@ -53,6 +53,7 @@ impl<'t> Lowering<'t> {
         self.out[id].flags = keyword_flags(node) | Flags::STATIC;
         let is_final = matches!(kind, Kind::Enum | Kind::Struct) || has_modifier(node, "sealed");
         self.out[id].flags.set(Flags::FINAL, is_final);
+        self.out[id].flags.set(Flags::STACK_ONLY, node.has(Syntax::Ref) || has_modifier(node, "ref"));
         if is_attribute {
             let class = self.out.add(Expr::Definition(id));
             if let Some(short) = self.shorten_attribute(scope, name, class) {
@@ -110,6 +111,8 @@ impl<'t> Lowering<'t> {
                 self.out[id].bases = self.out.expressions(bounds);
                 let is_value_type = clause.children().any(|it| matches!(it.text(), "struct" | "unmanaged"));
                 self.out[id].flags.set(Flags::VALUE_TYPE, is_value_type);
+                let allows_any = clause.children().any(|it| it.text().starts_with("allows "));
+                self.out[id].flags.set(Flags::STACK_ONLY, allows_any);
             }
         }
         parameters

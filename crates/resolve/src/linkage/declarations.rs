@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use crate::evaluator::Evaluator;
 use crate::meaning::{Defined, Hit, Meaning};
+use crate::overloads::prefer;
 use crate::{FileId, Sight, Symbol};
 
 /// The names of a namespace and of those around it, outermost first.
@@ -213,12 +214,5 @@ impl<'p> Evaluator<'p> {
         let hits: SmallVec<_> =
             by_file.map(|places| Hit::Defined(Defined::plain(places.iter().copied()))).collect();
         Meaning { is_optional: hits.len() > 1, hits, are_rivals: false }
-    }
-}
-
-/// Keeps only the preferred items, if there are any.
-pub(crate) fn prefer<T>(items: &mut Vec<T>, is_preferred: impl Fn(&T) -> bool) {
-    if items.iter().any(&is_preferred) {
-        items.retain(is_preferred);
     }
 }

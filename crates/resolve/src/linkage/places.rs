@@ -3,8 +3,9 @@
 use crowfly_facts::{Flags, KeyKind, Kind, Spaces};
 
 use super::MAX_NAMESAKES;
-use super::declarations::{Path, prefer};
+use super::declarations::Path;
 use crate::evaluator::Evaluator;
+use crate::overloads::prefer;
 use crate::types::{Bindings, Type};
 use crate::{Sight, Symbol};
 

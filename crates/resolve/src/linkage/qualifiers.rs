@@ -2,9 +2,9 @@
 
 use crowfly_facts::{Expr, Flags, Kind, ScopeId};
 
-use super::declarations::prefer;
 use crate::Symbol;
 use crate::evaluator::Evaluator;
+use crate::overloads::prefer;
 use crate::types::{Signature, Site, Type};
 
 impl<'p> Evaluator<'p> {

@@ -112,11 +112,11 @@ class Array : IList, ICloneable {
     object GetValue(params int[] index); static Array CreateInstance(Type element, params int[] lengths);
 }
 sealed class __Array<out T> : Array, IList<T>, IReadOnlyList<T> { T this[params object[] index] { get; } IEnumerator<T> GetEnumerator(); }
-struct Span<T> {
+ref struct Span<T> {
     int Length; T this[int index] { get; } Span<T> Slice(int start, int length = 0); T[] ToArray(); IEnumerator<T> GetEnumerator();
     static implicit operator Span<T>(T[] array); static implicit operator ReadOnlySpan<T>(Span<T> span);
 }
-struct ReadOnlySpan<T> {
+ref struct ReadOnlySpan<T> {
     int Length; T this[int index] { get; } ReadOnlySpan<T> Slice(int start, int length = 0); T[] ToArray();
     IEnumerator<T> GetEnumerator(); static implicit operator ReadOnlySpan<T>(T[] array);
 }
