@@ -59,6 +59,7 @@ def inputs() -> Iterator[tuple[str, str, str]]:
     for extension, frame in FRAMES.items():
         for shape, expression in EXPRESSIONS.items():
             yield extension, shape, frame.format(expression)
+    yield "ts", "an error in every statement", "f(a b);\n" * (10 * N)
     yield "py", "50 MB line", "f = 1; " * (50_000_000 // 7)
 
 
