@@ -6,8 +6,9 @@ mod audit;
 mod bad_files;
 mod budgets;
 mod caches;
-mod cases;
 mod command_line;
+#[path = "../common/mod.rs"]
+mod common;
 mod explore;
 mod files;
 mod formats;

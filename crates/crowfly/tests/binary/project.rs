@@ -7,6 +7,8 @@ use std::process::{Command, Output};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub(crate) use crate::common::{columns_of, items, path_and_line, sections, site};
+
 pub(crate) struct Project {
     pub(crate) scratch: TempDir,
     pub(crate) root: PathBuf,
@@ -128,37 +130,4 @@ impl Project {
     pub(crate) fn places(&self, selector: &str) -> Vec<String> {
         self.symbols(selector).iter().map(path_and_line).collect()
     }
-}
-
-pub(crate) fn sections(fixture: &str) -> Vec<(&str, String)> {
-    let mut sections: Vec<(&str, String)> = Vec::new();
-    for line in fixture.lines() {
-        if let Some(name) = line.strip_prefix("-- ").and_then(|rest| rest.strip_suffix(" --")) {
-            sections.push((name, String::new()));
-        } else if let Some((_, text)) = sections.last_mut() {
-            text.extend([line, "\n"]);
-        }
-    }
-    sections
-}
-
-pub(crate) fn items(list: &Value) -> &[Value] {
-    list.as_array().unwrap()
-}
-
-pub(crate) fn path_and_line(place: &Value) -> String {
-    format!("{}:{}", place["path"].as_str().unwrap(), place["line"])
-}
-
-/// `path:line:column`.
-pub(crate) fn site(place: &Value) -> String {
-    format!("{}:{}", path_and_line(place), place["column"])
-}
-
-/// The columns at which `name` stands in `line` with no word character beside it.
-pub(crate) fn columns_of(name: &str, line: &str, is_word: impl Fn(char) -> bool) -> Vec<usize> {
-    let is_whole = |&(at, _): &(usize, &str)| {
-        !line[..at].ends_with(&is_word) && !line[at + name.len()..].starts_with(&is_word)
-    };
-    line.match_indices(name).filter(is_whole).map(|(at, _)| line[..at].chars().count() + 1).collect()
 }
