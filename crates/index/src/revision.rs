@@ -1,11 +1,9 @@
 //! The tree as it was at a git revision.
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::thread;
+use std::io;
 
+use crowfly_git::Git;
 use crowfly_resolve::Project;
 
 use crate::skip::MAX_FILE_BYTES;
@@ -33,6 +31,15 @@ pub enum RevisionError {
     Git(String),
 }
 
+impl From<crowfly_git::Error> for RevisionError {
+    fn from(error: crowfly_git::Error) -> Self {
+        match error {
+            crowfly_git::Error::NotRun(cause) => Self::NoGit(cause),
+            crowfly_git::Error::Failed(reason) => Self::Git(reason),
+        }
+    }
+}
+
 /// A tree beside an earlier state of it.
 pub struct Revision {
     /// The commit that it is compared with; none in a repository without commits.
@@ -46,13 +53,16 @@ pub struct Revision {
 impl Snapshot {
     /// Compares the tree, untracked files included, with `HEAD` or with its merge base with `base`.
     pub fn compare(&self, base: Option<&str>) -> Result<Revision, RevisionError> {
-        let git = Git::new(self.root())?;
-        let commit = git.commit_to_compare(base)?;
+        if !self.root().ancestors().any(|folder| folder.join(".git").exists()) {
+            return Err(RevisionError::NoRepository(self.root().display().to_string()));
+        }
+        let git = Git::read_only(self.root()).without_filters()?;
+        let commit = commit_to_compare(&git, base)?;
         let mut paths =
             BTreeSet::from_iter(git.list(&["ls-files", "-z", "--others", "--exclude-standard"])?);
         let mut blobs = Vec::new();
         match &commit {
-            Some(commit) => blobs = git.differences(commit)?,
+            Some(commit) => blobs = differences(&git, commit)?,
             None => paths.extend(git.list(&["ls-files", "-z"])?),
         }
         paths.extend(blobs.iter().map(|(path, _)| path.clone()));
@@ -66,7 +76,7 @@ impl Snapshot {
             blobs.iter().filter_map(|(path, id)| Some((path.as_str(), id.as_deref()?))).collect();
         blobs.retain(|(path, _)| paths.contains(*path));
         let mut texts = Vec::new();
-        for (path, bytes) in git.read_blobs(blobs)? {
+        for (path, bytes) in read_blobs(&git, blobs)? {
             let old = self.decode(&bytes);
             if self.file(path).and_then(|file| self.text(file)).is_some_and(|new| new == old.text) {
                 paths.remove(path);
@@ -80,113 +90,53 @@ impl Snapshot {
     }
 }
 
-/// Git, run so that it writes nothing and starts no program that a repository's configuration names.
-struct Git<'p> {
-    folder: &'p Path,
-    /// Settings, as `key=value`, that switch such programs off.
-    overrides: Vec<String>,
+fn commit_to_compare(git: &Git<'_>, base: Option<&str>) -> Result<Option<String>, RevisionError> {
+    git.text(&["rev-parse", "--git-dir"])?;
+    let commit =
+        |name: &str| git.text(&["rev-parse", "--verify", "--quiet", &format!("{name}^{{commit}}")]).ok();
+    let Some(base) = base else { return Ok(commit("HEAD")) };
+    // No revision starts with a dash, and git would take one that did as an option.
+    let found = if base.starts_with(['-', '^']) { None } else { commit(base) };
+    let found = found.ok_or_else(|| RevisionError::UnknownBase(base.to_owned()))?;
+    git.text(&["merge-base", "HEAD", &found]).map(Some).map_err(|_| RevisionError::Unrelated(base.to_owned()))
 }
 
-impl<'p> Git<'p> {
-    fn new(folder: &'p Path) -> Result<Self, RevisionError> {
-        if !folder.ancestors().any(|folder| folder.join(".git").exists()) {
-            return Err(RevisionError::NoRepository(folder.display().to_string()));
+/// The tracked paths that differ from the commit or were only touched, each with the id of the
+/// regular file that the commit has there. Unlike `diff`, `diff-index` never rewrites the index.
+fn differences(git: &Git<'_>, commit: &str) -> Result<Vec<(String, Option<String>)>, RevisionError> {
+    let options = ["--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--ignore-submodules=all"];
+    let fields = git.list(&[&["diff-index"], &options[..], &[commit, "--"]].concat())?;
+    let difference = |[details, path]: &[String; 2]| {
+        let id = details.split(' ').nth(2).filter(|_| details.starts_with(":100"));
+        (path.clone(), id.map(str::to_owned))
+    };
+    Ok(fields.as_chunks().0.iter().map(difference).collect())
+}
+
+/// For each path and id, the path and the content, unless that is past the size limit.
+fn read_blobs<'b>(
+    git: &Git<'_>,
+    blobs: Vec<(&'b str, &str)>,
+) -> Result<Vec<(&'b str, Vec<u8>)>, RevisionError> {
+    let missing =
+        |path| RevisionError::Git(format!("the clone lacks the earlier version of {path}. Fetch it"));
+    let ids: String = blobs.iter().flat_map(|&(_, id)| [id, "\n"]).collect();
+    let sizes = git.run(&["cat-file", "--batch-check=%(objectsize)"], &ids)?;
+    let (mut wanted, mut ids) = (Vec::new(), String::new());
+    for ((path, id), size) in blobs.into_iter().zip(String::from_utf8_lossy(&sizes).lines()) {
+        let size: usize = size.parse().map_err(|_| missing(path))?;
+        if size as u64 <= MAX_FILE_BYTES {
+            wanted.push((path, size));
+            ids.extend([id, "\n"]);
         }
-        let mut git = Self { folder, overrides: vec!["core.fsmonitor=".to_owned()] };
-        // Git passes a file through its filter whenever the file's times leave it in doubt.
-        let keys = git.list(&["config", "-z", "--name-only", "--list"])?;
-        let filters = keys.iter().filter_map(|key| Some(key.strip_prefix("filter.")?.rsplit_once('.')?.0));
-        for filter in filters {
-            if filter.contains(['=', char::REPLACEMENT_CHARACTER]) {
-                return Err(RevisionError::Git(format!(
-                    "filter {filter:?} cannot be switched off. Rename it"
-                )));
-            }
-            git.overrides
-                .extend(["clean", "process", "required"].map(|key| format!("filter.{filter}.{key}=")));
-        }
-        Ok(git)
     }
-
-    fn commit_to_compare(&self, base: Option<&str>) -> Result<Option<String>, RevisionError> {
-        self.run(&["rev-parse", "--git-dir"], "")?;
-        let line = |arguments: &[&str]| {
-            Some(String::from_utf8_lossy(&self.run(arguments, "").ok()?).trim().to_owned())
-        };
-        let commit = |name: &str| line(&["rev-parse", "--verify", "--quiet", &format!("{name}^{{commit}}")]);
-        let Some(base) = base else { return Ok(commit("HEAD")) };
-        // No revision starts with a dash, and git would take one that did as an option.
-        let found = Some(base).filter(|base| !base.starts_with(['-', '^'])).and_then(commit);
-        let found = found.ok_or_else(|| RevisionError::UnknownBase(base.to_owned()))?;
-        line(&["merge-base", "HEAD", &found])
-            .map(Some)
-            .ok_or_else(|| RevisionError::Unrelated(base.to_owned()))
-    }
-
-    /// The tracked paths that differ from the commit or were only touched, each with the id of the
-    /// regular file that the commit has there. Unlike `diff`, `diff-index` never rewrites the index.
-    fn differences(&self, commit: &str) -> Result<Vec<(String, Option<String>)>, RevisionError> {
-        let options = ["--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--ignore-submodules=all"];
-        let fields = self.list(&[&["diff-index"], &options[..], &[commit, "--"]].concat())?;
-        let difference = |[details, path]: &[String; 2]| {
-            let id = details.split(' ').nth(2).filter(|_| details.starts_with(":100"));
-            (path.clone(), id.map(str::to_owned))
-        };
-        Ok(fields.as_chunks().0.iter().map(difference).collect())
-    }
-
-    fn list(&self, arguments: &[&str]) -> Result<Vec<String>, RevisionError> {
-        let output = self.run(arguments, "")?;
-        Ok(String::from_utf8_lossy(&output).split_terminator('\0').map(str::to_owned).collect())
-    }
-
-    /// For each path and id, the path and the content, unless that is past the size limit.
-    fn read_blobs<'b>(&self, blobs: Vec<(&'b str, &str)>) -> Result<Vec<(&'b str, Vec<u8>)>, RevisionError> {
-        let missing =
-            |path| RevisionError::Git(format!("the clone lacks the earlier version of {path}. Fetch it"));
-        let ids: String = blobs.iter().flat_map(|&(_, id)| [id, "\n"]).collect();
-        let sizes = self.run(&["cat-file", "--batch-check=%(objectsize)"], &ids)?;
-        let (mut wanted, mut ids) = (Vec::new(), String::new());
-        for ((path, id), size) in blobs.into_iter().zip(String::from_utf8_lossy(&sizes).lines()) {
-            let size: usize = size.parse().map_err(|_| missing(path))?;
-            if size as u64 <= MAX_FILE_BYTES {
-                wanted.push((path, size));
-                ids.extend([id, "\n"]);
-            }
-        }
-        // Each comes as a line with its size, its bytes and a line break.
-        let output = self.run(&["cat-file", "--batch=%(objectsize)"], &ids)?;
-        let mut end = 0;
-        let read = |(path, size): (&'b str, usize)| {
-            let start = end + size.to_string().len() + 1;
-            end = start + size + 1;
-            Ok((path, output.get(start..start + size).ok_or_else(|| missing(path))?.to_vec()))
-        };
-        wanted.into_iter().map(read).collect()
-    }
-
-    fn run(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, RevisionError> {
-        let mut command = Command::new("git");
-        command.args(self.overrides.iter().flat_map(|setting| ["-c", setting]));
-        command.args(arguments).current_dir(self.folder);
-        // Within a hook these name the repository of the hook, which need not be that of the root.
-        command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
-        // A partial clone would fetch what it lacks, through a program that its configuration may name.
-        command
-            .env("GIT_NO_LAZY_FETCH", "1")
-            .env("GIT_ALLOW_PROTOCOL", "none")
-            .env("GIT_OPTIONAL_LOCKS", "0");
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let pipe = child.stdin.take();
-        let output = thread::scope(|scope| {
-            // If git stops reading, its exit status says why.
-            scope.spawn(move || pipe.map(|mut pipe| pipe.write_all(input.as_bytes())));
-            child.wait_with_output()
-        })?;
-        if !output.status.success() {
-            return Err(RevisionError::Git(String::from_utf8_lossy(&output.stderr).trim().to_owned()));
-        }
-        Ok(output.stdout)
-    }
+    // Each comes as a line with its size, its bytes and a line break.
+    let output = git.run(&["cat-file", "--batch=%(objectsize)"], &ids)?;
+    let mut end = 0;
+    let read = |(path, size): (&'b str, usize)| {
+        let start = end + size.to_string().len() + 1;
+        end = start + size + 1;
+        Ok((path, output.get(start..start + size).ok_or_else(|| missing(path))?.to_vec()))
+    };
+    wanted.into_iter().map(read).collect()
 }

@@ -3,9 +3,9 @@
 use std::fs::{self, DirEntry};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
+use crowfly_git::Git;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder, Glob, gitconfig_excludes_path};
 use rayon::prelude::*;
@@ -214,10 +214,7 @@ fn skip_by_folder_name(
 fn git_tracks(parent: &Path, name: &str, witnesses: &mut Vec<Witness>) -> bool {
     let Some(git) = parent.ancestors().find_map(git_folder) else { return false };
     witnesses.push(Witness::of(git.join("index")));
-    // A repository's own configuration may name a program as its file monitor, which must not run.
-    let arguments = ["-c", "core.fsmonitor=false", "ls-files", "--", name];
-    let list = || Command::new("git").args(arguments).current_dir(parent).stdin(Stdio::null()).output();
-    list().is_ok_and(|output| !output.stdout.is_empty())
+    Git::read_only(parent).run(&["ls-files", "--", name], "").is_ok_and(|paths| !paths.is_empty())
 }
 
 fn ignoring_rule<'r>(in_force: &[&'r Gitignore], path: &Path, is_folder: bool) -> Option<&'r Glob> {

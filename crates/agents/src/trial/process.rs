@@ -31,7 +31,7 @@ pub(super) async fn run(command: Command, limit: Duration) -> io::Result<Option<
 pub(super) fn command(program: impl AsRef<std::ffi::OsStr>, folder: &Path) -> Command {
     let mut command = Command::new(program);
     command.current_dir(folder).stdin(std::process::Stdio::null());
-    command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
+    crowfly_git::clear_repository_variables(command.as_std_mut());
     command
 }
 

@@ -7,9 +7,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use crowfly_git::Git;
 use tempfile::TempDir;
 
-use super::process;
+use crate::table;
 
 pub(super) struct Repository {
     top: PathBuf,
@@ -85,12 +86,5 @@ pub(super) fn yard(results: &Path) -> Result<TempDir> {
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
-    let output = process::command("git", folder).args(arguments).as_std_mut().output();
-    let output = output.map_err(|why| anyhow!("cannot run git: {why}"))?;
-    ensure!(
-        output.status.success(),
-        "git: {}",
-        crate::table::shortened(&String::from_utf8_lossy(&output.stderr), 300)
-    );
-    Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches(['\r', '\n']).to_owned())
+    Git::new(folder).text(arguments).map_err(|why| anyhow!(table::shortened(&why.to_string(), 300)))
 }

@@ -67,3 +67,30 @@ int main(void) { return port; }
     assert_eq!(port["references"][0]["resolution"], "exact");
     assert!(!project.text(&["symbol", "two/port.h:port"]).contains("compile_commands"));
 }
+
+/// Git sets these for its hooks, which may ask about any repository.
+#[test]
+fn the_variables_of_another_repository_change_no_answer() {
+    let project = Project::new("-- package.json --\n{}\n-- build/a.ts --\nexport function needle() {}");
+    let other = Project::new("-- other.ts --");
+    for repository in [&project, &other] {
+        repository.run_git(&["init", "--quiet"]);
+        repository.commit();
+    }
+    project.replace("build/a.ts", "{}", "{ return 1; }");
+    let variables = [
+        ("GIT_DIR", ".git"),
+        ("GIT_COMMON_DIR", ".git"),
+        ("GIT_INDEX_FILE", ".git/index"),
+        ("GIT_OBJECT_DIRECTORY", ".git/objects"),
+        ("GIT_WORK_TREE", "."),
+    ];
+    for question in [&["symbol", "needle"][..], &["impact"]] {
+        let expected = project.text(question);
+        assert!(expected.contains("needle") && expected.contains("build/a.ts"), "{expected}");
+        for (name, path) in variables {
+            let output = project.command(question).env(name, other.root.join(path)).output().unwrap();
+            assert_eq!(String::from_utf8_lossy(&output.stdout), expected, "{name}");
+        }
+    }
+}
