@@ -1,25 +1,26 @@
 //! The words of names and descriptions, in a form that can be compared.
 
+use crowfly_text::{for_each_part, stem};
+
 const COMMON: &str = "a about all an and any are as at be by can could do does for from has have how i if in into is \
     it its me my need of on or our please should so some that the their them then there these this those to want \
     was we what which will with would you your";
 
-/// The parts of `getFileInfo`, `get_file-info` or a sentence, in lower case.
+/// The parts of `getFileInfo`, `get_file-info` or a sentence, in lower case. Digits stay with their
+/// letters, because `s3` and `k8s` are the names of products here.
 pub(crate) fn parts(text: &str) -> Vec<String> {
-    let (mut parts, mut previous) = (Vec::<String>::new(), ' ');
-    for character in text.chars() {
-        if character.is_alphanumeric() {
-            // Scripts without spaces give a part for each character.
-            let is_apart = !previous.is_alphanumeric() || character.max(previous) >= '\u{2e80}';
-            match parts.last_mut() {
-                Some(part) if !(is_apart || previous.is_lowercase() && character.is_uppercase()) => {
-                    part.extend(character.to_lowercase());
-                }
-                _ => parts.push(character.to_lowercase().collect()),
-            }
+    let mut parts = Vec::<String>::new();
+    for_each_part(text, |offset, part| {
+        let continues = match (text[..offset].bytes().next_back(), part.as_bytes()) {
+            (Some(before), [b'0'..=b'9', ..]) => before.is_ascii_alphabetic(),
+            (Some(before), [b'a'..=b'z', ..]) => before.is_ascii_digit(),
+            _ => false,
+        };
+        match parts.last_mut() {
+            Some(last) if continues => last.push_str(&part.to_lowercase()),
+            _ => parts.push(part.to_lowercase()),
         }
-        previous = character;
-    }
+    });
     parts
 }
 
@@ -35,13 +36,16 @@ pub(crate) fn is_among(word: &str, words: &str) -> bool {
     words.split(' ').any(|it| it == word)
 }
 
-fn stem(word: &str) -> &str {
-    let steps: [(&[&str], usize); 3] = [(&["s"], 3), (&["ing", "ed", "ion"], 3), (&["ie", "e", "y", "i"], 3)];
-    let word = steps.iter().fold(word, |word, (endings, shortest)| {
-        endings.iter().filter_map(|it| word.strip_suffix(it)).find(|it| it.len() >= *shortest).unwrap_or(word)
-    });
-    match word.as_bytes() {
-        [_, _, .., before, last] if before == last && last.is_ascii_alphabetic() => &word[..word.len() - 1],
-        _ => word,
+#[cfg(test)]
+mod tests {
+    use super::{parts, stems};
+
+    #[test]
+    fn names_and_sentences_can_be_compared() {
+        assert_eq!(
+            parts("listS3Buckets k8s-getHTTPLog_2"),
+            ["list", "s3", "buckets", "k8s", "get", "http", "log", "2"]
+        );
+        assert_eq!(stems("Please list all the directories"), stems("list_directory"));
     }
 }

@@ -24,6 +24,7 @@ mod watch;
 mod words;
 
 pub use caches::Cache;
+pub use crowfly_text::{for_each_word, parts_of};
 pub use error::Error;
 pub use exclusions::Exclusion;
 pub use index::{Index, Options, Progress};
@@ -32,5 +33,5 @@ pub use revision::{Revision, RevisionError};
 pub use root::{find_root, main_worktree, same_repository};
 pub use skip::Skip;
 pub use snapshot::Snapshot;
-pub use terms::{Frequency, Term, Terms, for_each_term, for_each_word, parts_of};
+pub use terms::{Frequency, Term, Terms, for_each_term};
 pub use watch::Listener;

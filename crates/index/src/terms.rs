@@ -6,11 +6,10 @@
 //! neighbouring characters.
 
 use crowfly_facts::FileFacts;
+use crowfly_text::{LONGEST_WORD, for_each_word, parts_of, stem_bytes};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// A longer run of letters is data, not a name.
-const LONGEST_WORD: usize = 80;
 /// Status and error codes are searched for; the numbers in tables of data are not.
 const LONGEST_NUMBER: usize = 5;
 /// An entry is a term, then how many defined names have it, then how often the text has it.
@@ -37,82 +36,8 @@ impl Term {
         } else {
             word.to_lowercase().bytes().filter(|&byte| byte != b'_').for_each(push);
         }
-        Self((xxh3_64(stem(&buffer[..length])) >> (32 + NAME_BITS + TEXT_BITS)) as u32)
+        Self((xxh3_64(stem_bytes(&buffer[..length])) >> (32 + NAME_BITS + TEXT_BITS)) as u32)
     }
-}
-
-/// Takes off English endings, so that `validator`, `validated` and `validation` meet. Every distinct
-/// word of every file passes here, which rules out a full stemmer.
-fn stem(mut word: &[u8]) -> &[u8] {
-    const ENDINGS: [&[&[u8]]; 3] =
-        [&[b"s"], &[b"ing", b"ed", b"ion", b"er", b"or"], &[b"ie", b"e", b"y", b"i"]];
-    for (step, endings) in ENDINGS.into_iter().enumerate() {
-        let shortest = if step == 1 { 4 } else { 3 };
-        let mut stems = endings.iter().filter_map(|ending| word.strip_suffix(*ending));
-        word = stems.find(|stem| stem.len() >= shortest).unwrap_or(word);
-    }
-    match word {
-        [_, _, .., before, last] if before == last && last.is_ascii_alphabetic() => &word[..word.len() - 1],
-        _ => word,
-    }
-}
-
-fn is_unspaced(character: char) -> bool {
-    character >= '\u{2e80}' && character.is_alphanumeric()
-}
-
-/// Visits each word of a text with its offset: a name, or two characters of a script without spaces.
-pub fn for_each_word<'t>(text: &'t str, mut visit: impl FnMut(usize, &'t str)) {
-    let bytes = text.as_bytes();
-    let is_ascii_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-    let mut position = 0;
-    while let Some(gap) = bytes[position..].iter().position(|byte| is_ascii_word(byte) || !byte.is_ascii()) {
-        let start = position + gap;
-        position = start + bytes[start..].iter().take_while(|byte| is_ascii_word(byte)).count();
-        if bytes.get(position).is_some_and(|byte| !byte.is_ascii()) {
-            let rest = &text[position..];
-            let is_letter = |it: char| it == '_' || it.is_alphanumeric() && !is_unspaced(it);
-            position += rest.len() - rest.trim_start_matches(is_letter).len();
-        }
-        if position > start {
-            if position - start <= LONGEST_WORD {
-                visit(start, &text[start..position]);
-            }
-            continue;
-        }
-        position = text.ceil_char_boundary(start + 1);
-        if text[start..].starts_with(is_unspaced) {
-            if text[position..].starts_with(is_unspaced) {
-                visit(start, &text[start..text.ceil_char_boundary(position + 1)]);
-            } else if !text[..start].ends_with(is_unspaced) {
-                visit(start, &text[start..position]);
-            }
-        }
-    }
-}
-
-/// The parts of a name, split at underscores, changes of case and digits.
-pub fn parts_of(word: &str) -> impl Iterator<Item = &str> {
-    let mut rest = word;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start_matches('_');
-        let bytes = rest.as_bytes();
-        let is_boundary = |&at: &usize| {
-            let (before, here) = (bytes[at - 1], bytes[at]);
-            // The `s` of `URLs` starts no word.
-            let starts_word = || match bytes[at + 1..] {
-                [b's'] | [b's', b'_' | b'A'..=b'Z', ..] => false,
-                [next, ..] => next.is_ascii_lowercase(),
-                [] => false,
-            };
-            here == b'_'
-                || before.is_ascii_digit() != here.is_ascii_digit()
-                || here.is_ascii_uppercase() && (!before.is_ascii_uppercase() || starts_word())
-        };
-        let (part, after) = rest.split_at((1..bytes.len()).find(is_boundary).unwrap_or(bytes.len()));
-        rest = after;
-        (!part.is_empty()).then_some(part)
-    })
 }
 
 /// Visits the terms of a word's parts, and `with_whole` that of the whole if it has several.
@@ -194,14 +119,10 @@ impl<'s> Terms<'s> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Term, for_each_word, parts_of};
+    use super::Term;
 
     #[test]
-    fn names_split_and_endings_meet() {
-        assert_eq!(
-            Vec::from_iter(parts_of("__parseHTTPDate_v2URLs")),
-            ["parse", "HTTP", "Date", "v", "2", "URLs"]
-        );
+    fn case_endings_and_underscores_make_no_difference() {
         for (left, right) in [
             ("validator", "Validation"),
             ("queries", "query"),
@@ -212,12 +133,5 @@ mod tests {
             assert_eq!(Term::of(left), Term::of(right), "{left}");
         }
         assert_ne!(Term::of("user"), Term::of("use"));
-    }
-
-    #[test]
-    fn scripts_without_spaces_are_read_in_pairs() {
-        let mut words = Vec::new();
-        for_each_word("größe=计算金额total，税", |_, word| words.push(word));
-        assert_eq!(words, ["größe", "计算", "算金", "金额", "total", "税"]);
     }
 }

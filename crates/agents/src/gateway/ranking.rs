@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use crowfly_text::bm25;
 use rmcp::model::Tool;
 use serde_json::Value;
 
@@ -10,10 +11,10 @@ use crate::words::{self, stems};
 
 const MOST_QUERY_WORDS: usize = 64;
 const MOST_ENUM_VALUES: usize = 12;
-const SATURATION: f64 = 1.2;
-const NAME_WEIGHT: f64 = 3.0;
-const PARAMETER_WEIGHT: f64 = 0.3;
-const SYNONYM_WEIGHT: f64 = 0.6;
+const LENGTH_EFFECT: f32 = 0.6;
+const NAME_WEIGHT: f32 = 3.0;
+const PARAMETER_WEIGHT: f32 = 0.3;
+const SYNONYM_WEIGHT: f32 = 0.6;
 /// Words that requests and the authors of tools use for one another.
 const SYNONYMS: [&str; 18] = [
     "create add make new",
@@ -58,11 +59,11 @@ impl Candidate<'_> {
     }
 
     /// How often it has each stem. A word counts for less in a longer text.
-    fn frequencies(&self, usual_length: f64) -> HashMap<String, f64> {
-        let mut frequencies: HashMap<String, f64> = HashMap::new();
-        let mut add = |text: &str, weight: f64, usual_length: f64| {
+    fn frequencies(&self, usual_length: f32) -> HashMap<String, f32> {
+        let mut frequencies: HashMap<String, f32> = HashMap::new();
+        let mut add = |text: &str, weight: f32, usual_length: f32| {
             let stems = stems(text);
-            let weight = weight / (0.4 + 0.6 * stems.len() as f64 / usual_length);
+            let weight = weight / bm25::length_norm(stems.len() as f32, usual_length, LENGTH_EFFECT);
             stems.into_iter().for_each(|stem| *frequencies.entry(stem).or_default() += weight);
         };
         let hint = self.tool.meta.as_ref().and_then(|it| it.0.get("anthropic/searchHint")?.as_str());
@@ -93,21 +94,21 @@ pub(super) fn named<'c, 'a>(candidates: &'c [Candidate<'a>], query: &str) -> Vec
 
 /// Those that have any word of the query, best first.
 pub(super) fn ranked<'c, 'a>(candidates: &'c [Candidate<'a>], query: &str) -> Vec<&'c Candidate<'a>> {
-    let count = candidates.len() as f64;
+    let count = candidates.len() as f32;
     let usual_length =
-        candidates.iter().map(|it| it.description().split_whitespace().count()).sum::<usize>() as f64 / count;
+        candidates.iter().map(|it| it.description().split_whitespace().count()).sum::<usize>() as f32 / count;
     let documents: Vec<_> = candidates.iter().map(|it| it.frequencies(usual_length.max(1.0))).collect();
     let synonyms = SYNONYMS.map(stems);
     let mut scores = vec![0.0; candidates.len()];
     for word in stems(query).into_iter().take(MOST_QUERY_WORDS).collect::<BTreeSet<_>>() {
         let others = synonyms.iter().filter(|it| it.contains(&word)).flatten().map(|it| (it, SYNONYM_WEIGHT));
-        let mut best = vec![0.0_f64; candidates.len()];
+        let mut best = vec![0.0_f32; candidates.len()];
         for (stem, weight) in others.chain([(&word, 1.0)]) {
-            let holders = documents.iter().filter(|it| it.contains_key(stem)).count() as f64;
-            let rarity = (1.0 + (count - holders + 0.5) / (holders + 0.5)).ln();
+            let holders = documents.iter().filter(|it| it.contains_key(stem)).count();
+            let idf = bm25::idf(documents.len(), holders);
             for (best, document) in best.iter_mut().zip(&documents) {
                 let frequency = document.get(stem).copied().unwrap_or_default();
-                *best = best.max(weight * rarity * frequency / (frequency + SATURATION));
+                *best = best.max(weight * idf * bm25::saturate(frequency));
             }
         }
         scores.iter_mut().zip(best).for_each(|(score, best)| *score += best);
