@@ -1,12 +1,11 @@
 //! Pieces of source, trimmed for an answer.
 
+use crowfly_analysis::{LineSpan, Site, View};
 use crowfly_facts::Span;
 use crowfly_resolve::Symbol;
 
 use crate::inquiry::Inquiry;
 use crate::page::{Page, Style};
-use crate::usage::Site;
-use crate::view::View;
 
 /// The bytes shown of a line that holds a use, of a signature, and of a line of a definition.
 const USE_WIDTH: usize = 120;
@@ -25,24 +24,11 @@ pub(crate) fn line_at(view: &View<'_>, site: Site) -> String {
     format!("{}{}", if start > 0 { "…" } else { "" }, clip(&line[start..], USE_WIDTH))
 }
 
-/// What stands before the dot in `order.lines().amount`; empty for a bare name.
-pub(crate) fn receiver_at<'v>(view: &'v View<'_>, site: Site) -> &'v str {
-    let text = &view.source(site.file).text;
-    let end = text.floor_char_boundary(site.offset as usize);
-    let Some(before) = text[text.ceil_char_boundary(end.saturating_sub(40))..end].strip_suffix('.') else {
-        return "";
-    };
-    let before = before.trim_end_matches(['?', '!']);
-    let head =
-        before.trim_end_matches("()").trim_end_matches(|it: char| it.is_alphanumeric() || "_$.".contains(it));
-    before[head.len()..].trim_start_matches('.')
-}
-
 /// The declaration without its body, on one line.
 pub(crate) fn signature(view: &View<'_>, symbol: Symbol) -> String {
     let (source, definition) = (view.source(symbol.file), view.definition(symbol));
     if definition.signature.is_empty() {
-        return line_at(view, Site { file: symbol.file, offset: definition.offset });
+        return line_at(view, view.site_of(symbol));
     }
     let words: Vec<&str> =
         source.slice(definition.signature.range()).split_whitespace().take(SIGNATURE_WIDTH).collect();
@@ -67,15 +53,22 @@ pub(crate) fn title(inquiry: &Inquiry<'_>, symbol: Symbol, page: &mut Page) {
     page.put(Style::Name, inquiry.name(symbol)).plain("  ").put(Style::Path, inquiry.view.place_of(symbol));
 }
 
-/// The numbers of the declaration's lines. Without `with_doc`, a docstring inside it is left out.
-pub(crate) fn declaration_lines(view: &View<'_>, symbol: Symbol, with_doc: bool) -> Vec<u32> {
-    let (source, (first, last)) = (view.source(symbol.file), view.lines_of(symbol));
+/// What becomes of a doc comment above a declaration, or of a docstring inside it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Doc {
+    Included,
+    Omitted,
+}
+
+/// The numbers of the declaration's lines.
+pub(crate) fn declaration_lines(view: &View<'_>, symbol: Symbol, choice: Doc) -> Vec<u32> {
+    let (source, LineSpan { first, last }) = (view.source(symbol.file), view.lines_of(symbol));
     let doc: Span = view.definition(symbol).doc;
     if doc.is_empty() {
         return (first..=last).collect();
     }
     let doc_lines = source.line(doc.start)..=source.line(doc.end - 1);
-    if with_doc {
+    if choice == Doc::Included {
         return (first.min(*doc_lines.start())..=last).collect();
     }
     let name_line = view.place_of(symbol).line;

@@ -1,17 +1,16 @@
 //! What every question works with.
 
-use crowfly_facts::Reference;
-use crowfly_resolve::{Certainty, FileId, Resolver, Symbol};
+use crowfly_analysis::explore::Selected;
+use crowfly_analysis::{Analysis, PathFilter, View};
+use crowfly_resolve::Symbol;
 use serde_json::{Value, json};
 
 use crate::budget::Budget;
 use crate::outline::window;
 use crate::page::{Page, Style, some_of};
-use crate::path_filter::PathFilter;
-use crate::select::{self, Selected};
-use crate::view::View;
+use crate::select::{Wanted, select};
 use crate::{
-    Answer, Error, Format, MAX_TOKENS, MIN_TOKENS, Question, Request, callers, explore, impact, symbol,
+    Answer, Error, Format, MAX_TOKENS, MIN_TOKENS, Question, Request, callers, explore, impact, path, symbol,
     unused,
 };
 
@@ -22,8 +21,7 @@ const MOST_UNREAD: usize = 3;
 pub(crate) struct Inquiry<'a> {
     pub(crate) request: &'a Request,
     pub(crate) view: &'a View<'a>,
-    pub(crate) resolver: Resolver<'a>,
-    pub(crate) filter: PathFilter,
+    pub(crate) analysis: Analysis<'a>,
     pub(crate) budget: Budget,
 }
 
@@ -32,8 +30,7 @@ impl<'a> Inquiry<'a> {
         Ok(Self {
             request,
             view,
-            resolver: view.resolver(),
-            filter: PathFilter::new(view.snapshot, request.path.as_deref())?,
+            analysis: Analysis::within(view, path::filter(view.snapshot, request.path.as_deref())?),
             budget: Budget(request.max_tokens.map(|tokens| tokens.clamp(MIN_TOKENS, MAX_TOKENS))),
         })
     }
@@ -48,7 +45,7 @@ pub(crate) fn answer<'a>(view: &'a View<'a>, request: &'a Request) -> Result<Ans
         }
         Question::Paths { symbol, to } => callers::between::answer(&inquiry, symbol, to)?,
         Question::Explore { query } => explore::answer(&inquiry, query)?,
-        Question::Impact { base, only_tests } => impact::answer(&inquiry, base.as_deref(), *only_tests)?,
+        Question::Impact { base, .. } => impact::answer(&inquiry, base.as_deref())?,
         Question::Unused => unused::answer(&inquiry),
     };
     match (request.format, &request.question) {
@@ -61,45 +58,15 @@ pub(crate) fn answer<'a>(view: &'a View<'a>, request: &'a Request) -> Result<Ans
     Ok(answer)
 }
 
-/// The one symbol of the tree that a reference means or may mean, and whether that is proven.
-pub(crate) fn sole_target(
-    view: &View<'_>,
-    resolver: &Resolver<'_>,
-    file: FileId,
-    reference: &Reference,
-) -> Option<(Symbol, bool)> {
-    let resolution = resolver.resolve(file, reference);
-    let mut targets = resolution.targets.iter().take(8).map(|&it| select::written(view, resolver, it));
-    let first = targets.next().filter(|&it| view.is_ours(it))?;
-    match resolution.certainty {
-        Certainty::Possible => targets.all(|it| it == first).then_some((first, false)),
-        certainty => certainty.is_proven().then_some((first, true)),
-    }
-}
-
 impl Inquiry<'_> {
     /// The same request without its `path`, asked of a view that may be another.
     pub(crate) fn unnarrowed<'v>(&'v self, view: &'v View<'v>) -> Inquiry<'v> {
-        Inquiry {
-            request: self.request,
-            view,
-            resolver: view.resolver(),
-            filter: PathFilter::Everything,
-            budget: self.budget,
-        }
-    }
-
-    pub(crate) fn sole_target(&self, file: FileId, reference: &Reference) -> Option<(Symbol, bool)> {
-        sole_target(self.view, &self.resolver, file, reference)
-    }
-
-    pub(crate) fn admits(&self, file: FileId) -> bool {
-        self.filter.admits(self.view.snapshot, file)
+        Inquiry { request: self.request, view, analysis: Analysis::new(view), budget: self.budget }
     }
 
     /// ` in PATH` if the answer is narrowed.
     pub(crate) fn narrowing(&self) -> String {
-        match (&self.filter, &self.request.path) {
+        match (&self.analysis.filter, &self.request.path) {
             (PathFilter::Everything, _) | (_, None) => String::new(),
             (_, Some(path)) => format!(" in {path}"),
         }
@@ -107,7 +74,7 @@ impl Inquiry<'_> {
 
     /// The symbol's name after those of its owners.
     pub(crate) fn name(&self, symbol: Symbol) -> String {
-        self.resolver.display_name(symbol)
+        self.analysis.resolver.display_name(symbol)
     }
 
     /// The symbol's name and place.
@@ -117,14 +84,12 @@ impl Inquiry<'_> {
 
     /// A selector for this symbol and no other: its name if that is enough.
     pub(crate) fn selector_for(&self, symbol: Symbol) -> String {
-        let (name, identity) = (self.name(symbol), select::identity(self, symbol));
+        let (name, canonical) = (self.name(symbol), self.analysis.canonical(symbol));
         let place = self.view.place_of(symbol);
-        let mut candidates = [place.to_string(), format!("{}:{name}", place.path)].into_iter();
-        let is_enough = |text: &String| matches!(select::select(self, text, select::Wanted::Anything), Selected::Symbols(all) if all == [identity]);
-        Some(name)
-            .filter(is_enough)
-            .or_else(|| candidates.find(is_enough))
-            .unwrap_or_else(|| format!("{place}:{}", place.column))
+        let in_file = format!("{}:{name}", place.path);
+        let is_enough = |text: &String| matches!(select(self, text, Wanted::Anything), Selected::Symbols(all) if all == [canonical]);
+        let found = [name, place.to_string(), in_file].into_iter().find(is_enough);
+        found.unwrap_or_else(|| format!("{place}:{}", place.column))
     }
 
     /// This request again with another question, from its first item.

@@ -1,35 +1,29 @@
 //! The questions that crowfly answers, as text or JSON under a budget.
 //!
 //! A [`Workspace`] takes a [`Request`], brings the index up to date and gives an [`Answer`]. Each
-//! question first gathers a typed report, then renders it at the richest detail that fits. Nothing
-//! here knows whether an agent or a terminal is asking.
+//! question turns its selectors into symbols, gets typed results from `crowfly-analysis`, and renders
+//! them at the richest detail that fits. Nothing here knows whether an agent or a terminal is asking.
 
-mod brackets;
 mod budget;
 mod callers;
 mod error;
 mod excerpt;
 mod explore;
 mod export;
-mod hits;
 mod impact;
 mod inquiry;
 mod listing;
 mod outline;
 mod page;
-mod path_filter;
+mod path;
 mod request;
-mod routes;
+mod route;
 mod select;
 mod selector;
-mod source;
-mod standing;
 mod status;
 mod suggest;
 mod symbol;
 mod unused;
-mod usage;
-mod view;
 mod workspace;
 
 pub use budget::{DEFAULT_TOKENS, EXPLORE_TOKENS, MAX_TOKENS, MIN_TOKENS};

@@ -1,12 +1,13 @@
 //! Lists of places, grouped by file, at several levels of detail.
 
+use crowfly_analysis::Site;
+use crowfly_analysis::usages::Use;
 use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
 
-use crate::excerpt::{line_at, receiver_at};
+use crate::excerpt::line_at;
 use crate::inquiry::Inquiry;
 use crate::page::{Page, Style, counted, some_of, tally};
-use crate::usage::{Site, Use};
 
 /// How much is said of each place, from most to least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,13 +29,13 @@ pub(crate) enum Detail {
 pub(crate) struct Entry {
     pub(crate) site: Site,
     pub(crate) role: Option<Role>,
-    /// A symbol to name after the enclosing one, with the word that links them.
-    pub(crate) link: Option<(&'static str, Symbol)>,
+    /// What it leads to, where that is to be named after the enclosing symbol.
+    pub(crate) target: Option<Symbol>,
 }
 
 impl From<&Use> for Entry {
     fn from(it: &Use) -> Self {
-        Self { site: it.site, role: Some(it.role), link: None }
+        Self { site: it.site, role: Some(it.role), target: None }
     }
 }
 
@@ -62,7 +63,7 @@ pub(crate) fn roles(entries: &[Entry]) -> String {
 
 /// The commonest receivers: `order 12, self.item 3`.
 pub(crate) fn receivers(inquiry: &Inquiry<'_>, entries: &[Entry]) -> String {
-    let texts = entries.iter().map(|entry| receiver_at(inquiry.view, entry.site));
+    let texts = entries.iter().map(|entry| inquiry.view.receiver_at(entry.site));
     let counts = tally(texts.filter(|text| !text.is_empty()));
     some_of(counts.iter().map(|(text, count)| format!("{text} {count}")), 6)
 }
@@ -80,7 +81,7 @@ pub(crate) fn put(
         let file = in_file[0].site.file;
         let line_of = |entry: &Entry| view.source(file).line(entry.site.offset);
         let lines =
-            in_file.chunk_by(|left, right| line_of(left) == line_of(right) && left.link == right.link);
+            in_file.chunk_by(|left, right| line_of(left) == line_of(right) && left.target == right.target);
         match detail {
             Detail::Total => return,
             Detail::Counts => {
@@ -94,7 +95,7 @@ pub(crate) fn put(
             Detail::Names => {
                 page.line(Style::Path, view.path(file));
                 let named: Vec<_> = lines
-                    .map(|line| (line_of(&line[0]), view.enclosing(file, line[0].site.offset), line[0].link))
+                    .map(|line| (line_of(&line[0]), view.enclosing(line[0].site), line[0].target))
                     .collect();
                 for run in named.chunk_by(|left, right| (left.1, left.2) == (right.1, right.2)) {
                     let numbers: Vec<String> = run.iter().map(|(line, ..)| line.to_string()).collect();
@@ -116,26 +117,21 @@ pub(crate) fn put(
 
 /// The entries of one line of source, after its number.
 fn put_line(inquiry: &Inquiry<'_>, entries: &[Entry], usual: Option<Role>, page: &mut Page) {
-    let Entry { site, link, .. } = entries[0];
+    let Entry { site, target, .. } = entries[0];
     if entries.iter().any(|entry| entry.role != usual) {
         let roles = tally(entries.iter().filter_map(|entry| entry.role));
         let labels: Vec<&str> = roles.iter().map(|(role, _)| role.label()).collect();
         page.plain(" ").plain(labels.join("+"));
     }
-    put_names(inquiry, inquiry.view.enclosing(site.file, site.offset), link, page);
+    put_names(inquiry, inquiry.view.enclosing(site), target, page);
     page.plain(": ").line(Style::Plain, line_at(inquiry.view, site));
 }
 
-fn put_names(
-    inquiry: &Inquiry<'_>,
-    enclosing: Option<Symbol>,
-    link: Option<(&str, Symbol)>,
-    page: &mut Page,
-) {
+fn put_names(inquiry: &Inquiry<'_>, enclosing: Option<Symbol>, target: Option<Symbol>, page: &mut Page) {
     if let Some(enclosing) = enclosing {
         page.plain(" ").put(Style::Name, inquiry.name(enclosing));
     }
-    if let Some((word, symbol)) = link {
-        page.plain(format!(" {word} ")).put(Style::Name, inquiry.name(symbol));
+    if let Some(symbol) = target {
+        page.plain(" -> ").put(Style::Name, inquiry.name(symbol));
     }
 }

@@ -1,47 +1,37 @@
 //! What a file or a type holds, and who imports a file.
 
-use crowfly_facts::{DefId, Flags};
+use crowfly_analysis::{Verdict, View};
 use crowfly_languages::{Tier, language_of};
 use crowfly_resolve::{FileId, Symbol};
-use rustc_hash::FxHashSet;
+
 use serde_json::{Value, json};
 
 use crate::budget::Budget;
 use crate::excerpt::signature;
 use crate::inquiry::Inquiry;
 use crate::page::{Page, Style, counted, some_of};
-use crate::view::View;
 use crate::{Question, Request};
 
-/// The symbols of a file that no function holds, in the order of the text, each with its depth. A field
-/// that methods assign is there once.
-pub(crate) fn symbols_of(view: &View<'_>, file: FileId) -> Vec<(Symbol, usize)> {
-    let facts = view.facts(file);
-    let mut definitions: Vec<_> =
-        facts.definitions().filter(|&(id, _)| facts.is_symbol(id) && !facts.is_local(id)).collect();
-    definitions.sort_by_key(|(_, it)| it.offset);
-    let mut seen = FxHashSet::default();
-    definitions.retain(|(_, it)| seen.insert((it.scope, it.name)) || !it.flags.contains(Flags::ASSIGNED));
-    let depth = |id: DefId| {
-        let owners = std::iter::successors(Some(id), |&id| facts[facts[id].scope].owner);
-        owners.skip(1).take(8).filter(|&owner| facts.is_symbol(owner)).count()
-    };
-    definitions.into_iter().map(|(id, _)| (Symbol { file, id }, depth(id))).collect()
+/// What stands for a symbol in an outline.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Caption {
+    Signature,
+    Name,
 }
 
 /// The outline of one file, with its importers.
 pub(crate) struct Outline {
     file: FileId,
-    symbols: Vec<(Symbol, usize)>,
+    symbols: Vec<Symbol>,
     importers: Vec<FileId>,
 }
 
 impl Outline {
     pub(crate) fn new(inquiry: &Inquiry<'_>, file: FileId) -> Self {
         let is_source = inquiry.view.snapshot.language(file).is_some();
-        let mut importers = if is_source { inquiry.resolver.importers(file) } else { Vec::new() };
-        importers.retain(|&importer| inquiry.admits(importer));
-        Self { file, symbols: symbols_of(inquiry.view, file), importers }
+        let mut importers = if is_source { inquiry.analysis.resolver.importers(file) } else { Vec::new() };
+        importers.retain(|&importer| inquiry.analysis.includes(importer));
+        Self { file, symbols: inquiry.view.symbols_in(file), importers }
     }
 
     /// The items are the symbols, then the importers.
@@ -51,13 +41,14 @@ impl Outline {
 
     pub(crate) fn page(&self, inquiry: &Inquiry<'_>, budget: Budget) -> Page {
         let left = self.len().saturating_sub(inquiry.request.offset);
-        let with_signatures = budget.may_fit(left * 4).then(|| self.render(inquiry, left, true));
+        let with_signatures =
+            budget.may_fit(left * 4).then(|| self.render(inquiry, left, Caption::Signature));
         with_signatures
             .filter(|page| budget.fits(page))
-            .unwrap_or_else(|| budget.longest(left, |count| self.render(inquiry, count, false)))
+            .unwrap_or_else(|| budget.longest(left, |count| self.render(inquiry, count, Caption::Name)))
     }
 
-    fn render(&self, inquiry: &Inquiry<'_>, count: usize, with_signatures: bool) -> Page {
+    fn render(&self, inquiry: &Inquiry<'_>, count: usize, caption: Caption) -> Page {
         let (view, offset) = (inquiry.view, inquiry.request.offset);
         let (path, language) = (view.path(self.file), view.snapshot.language(self.file));
         let lines = counted(view.source(self.file).line_count() as usize, "line");
@@ -72,8 +63,8 @@ impl Outline {
             page.line(Style::Note, format!("Line {}: {}.", trouble.line, trouble.message));
         }
         let (symbols, importers) = self.window(offset, count);
-        for &(symbol, depth) in symbols {
-            put_symbol(view, symbol, depth, with_signatures, &mut page);
+        for &symbol in symbols {
+            put_symbol(view, symbol, depth(view, symbol), caption, &mut page);
         }
         let imported = match language_of(path).map(|(_, language)| language.tier) {
             Some(Tier::Outline) => {
@@ -101,15 +92,22 @@ impl Outline {
         let (symbols, importers) = self.window(offset, count);
         json!({
             "path": inquiry.view.path(self.file),
-            "outline": symbols.iter().map(|&(symbol, _)| describe(inquiry, symbol)).collect::<Vec<_>>(),
+            "outline": symbols.iter().map(|&symbol| describe(inquiry, symbol)).collect::<Vec<_>>(),
             "importers": importers.iter().map(|&file| inquiry.view.path(file)).collect::<Vec<_>>(),
         })
     }
 
-    fn window(&self, offset: usize, count: usize) -> (&[(Symbol, usize)], &[FileId]) {
+    fn window(&self, offset: usize, count: usize) -> (&[Symbol], &[FileId]) {
         let symbols = window(&self.symbols, offset, count);
         (symbols, window(&self.importers, offset.saturating_sub(self.symbols.len()), count - symbols.len()))
     }
+}
+
+/// How many symbols hold this one.
+fn depth(view: &View<'_>, symbol: Symbol) -> usize {
+    let facts = view.facts(symbol.file);
+    let owners = std::iter::successors(Some(symbol.id), |&id| facts[facts[id].scope].owner);
+    owners.skip(1).take(8).filter(|&owner| facts.is_symbol(owner)).count()
 }
 
 /// At most `count` items from `offset` on.
@@ -119,17 +117,11 @@ pub(crate) fn window<T>(items: &[T], offset: usize, count: usize) -> &[T] {
 }
 
 /// One line of an outline: the symbol's lines, then its signature or name.
-pub(crate) fn put_symbol(
-    view: &View<'_>,
-    symbol: Symbol,
-    depth: usize,
-    with_signature: bool,
-    page: &mut Page,
-) {
-    let (line, (_, last)) = (view.place_of(symbol).line, view.lines_of(symbol));
+pub(crate) fn put_symbol(view: &View<'_>, symbol: Symbol, depth: usize, caption: Caption, page: &mut Page) {
+    let (line, last) = (view.place_of(symbol).line, view.lines_of(symbol).last);
     page.plain("  ".repeat(depth + 1));
     page.put(Style::Number, if last > line { format!("{line}-{last}") } else { line.to_string() }).plain(" ");
-    if with_signature {
+    if caption == Caption::Signature {
         page.line(Style::Plain, signature(view, symbol));
     } else {
         page.plain(view.definition(symbol).kind.label()).plain(" ").line(Style::Name, view.name(symbol));
@@ -140,9 +132,14 @@ pub(crate) fn put_symbol(
 pub(crate) fn describe(inquiry: &Inquiry<'_>, symbol: Symbol) -> Value {
     let view = inquiry.view;
     let mut value = json!(view.place_of(symbol));
-    value["end_line"] = view.lines_of(symbol).1.into();
+    value["end_line"] = view.lines_of(symbol).last.into();
     value["name"] = view.name(symbol).into();
-    value["qualified_name"] = inquiry.resolver.qualified_name(symbol).into();
+    value["qualified_name"] = inquiry.analysis.resolver.qualified_name(symbol).into();
     value["kind"] = view.definition(symbol).kind.label().into();
     value
+}
+
+/// The `resolution` of a use in JSON.
+pub(crate) fn resolution(verdict: Verdict) -> &'static str {
+    if verdict == Verdict::Exact { "exact" } else { "possible" }
 }

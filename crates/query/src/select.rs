@@ -1,23 +1,14 @@
 //! From a selector to what it means in a project.
 
-use crowfly_facts::{Flags, KeyKind, Kind, Role};
-use crowfly_resolve::{FileId, Project, Resolver, Symbol};
+use crowfly_analysis::explore::Selected;
+use crowfly_analysis::{Site, routes};
+use crowfly_facts::{Flags, Kind, Role};
+use crowfly_resolve::{FileId, Project, Symbol};
 use rustc_hash::FxHashSet;
 
 use crate::inquiry::Inquiry;
-use crate::path_filter::relative;
-use crate::routes;
+use crate::path::relative;
 use crate::selector::{line_and_column, name_parts, path_splits};
-use crate::view::View;
-
-/// What a selector means.
-pub(crate) enum Selected {
-    /// At least one symbol, each by the place that identifies it.
-    Symbols(Vec<Symbol>),
-    /// At least one file.
-    Files(Vec<FileId>),
-    Nothing,
-}
 
 /// What a line should select, where it offers a choice.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,25 +32,14 @@ pub(crate) fn select(inquiry: &Inquiry<'_>, selector: &str, wanted: Wanted) -> S
             .last()
             .is_some_and(|it| it.starts_with('/') || it.contains("://")) =>
         {
-            routes::matching(inquiry, selector).iter().filter_map(|route| route.handler).collect()
+            routes::matching(&inquiry.analysis, selector).iter().filter_map(|route| route.handler).collect()
         }
         None => by_name(inquiry, &name_parts(selector), None),
     };
     let mut seen = FxHashSet::default();
-    let identities = symbols.into_iter().map(|symbol| identity(inquiry, symbol));
+    let identities = symbols.into_iter().map(|symbol| inquiry.analysis.canonical(symbol));
     let symbols: Vec<Symbol> = identities.filter(|&it| inquiry.view.is_ours(it) && seen.insert(it)).collect();
     if symbols.is_empty() { Selected::Nothing } else { Selected::Symbols(symbols) }
-}
-
-/// The place that stands for the whole symbol.
-pub(crate) fn identity(inquiry: &Inquiry<'_>, symbol: Symbol) -> Symbol {
-    written(inquiry.view, &inquiry.resolver, symbol)
-}
-
-/// The same, with any resolver.
-pub(crate) fn written(view: &View<'_>, resolver: &Resolver<'_>, symbol: Symbol) -> Symbol {
-    let written = view.definition(symbol).stands_for.map_or(symbol, |id| Symbol { id, ..symbol });
-    resolver.places(written).into_iter().find(|&it| view.is_ours(it)).unwrap_or(written)
 }
 
 /// The files that a selector starts with, by their whole path or else its end, and the rest of it.
@@ -96,20 +76,21 @@ fn at_line(
         defined.retain(|&it| Some(view.place_of(it).column) == column);
     }
     let those = |keep: &dyn Fn(Symbol) -> bool| {
-        Some(defined.iter().copied().filter(|&it| keep(it)).collect::<Vec<_>>())
-            .filter(|kept| !kept.is_empty())
+        let kept: Vec<Symbol> = defined.iter().copied().filter(|&it| keep(it)).collect();
+        (!kept.is_empty()).then_some(kept)
     };
     let is_spelled = |symbol| !view.definition(symbol).flags.contains(Flags::UNSPELLED);
     let indent = source.slice(range.clone()).find(|it: char| !it.is_whitespace()).unwrap_or(0);
-    let enclosing = || Some(vec![view.enclosing(file, (range.start + indent) as u32)?]);
+    let enclosing = || Some(vec![view.enclosing(Site { file, offset: (range.start + indent) as u32 })?]);
     let symbols = || those(&|it| facts.is_symbol(it.id));
     // `export default function () {}` has users, though no name.
     let nameless =
         || those(&|it| !facts.is_local(it.id) && (view.is_callable(it) || !view.name(it).is_empty()));
     let imported = || {
         let imports = facts.references.iter().filter(|it| it.role == Role::Import && on_line(it.offset));
-        let resolved =
-            imports.map(|it| inquiry.resolver.resolve(file, it)).filter(|it| it.certainty.is_proven());
+        let resolved = imports
+            .map(|it| inquiry.analysis.resolver.resolve(file, it))
+            .filter(|it| it.certainty.is_proven());
         resolved.filter_map(|it| it.targets.first().copied()).collect()
     };
     let found = match wanted {
@@ -126,12 +107,12 @@ fn by_name(inquiry: &Inquiry<'_>, parts: &[String], files: Option<&[FileId]>) ->
     // The `!` is part of Ruby's `save!`, and no part of Rust's `ensure!`.
     if let [owners @ .., name] = parts
         && let Some(bare) = name.strip_suffix('!')
-        && defined_as(inquiry, name).is_empty()
+        && inquiry.view.symbols_named(name).is_empty()
     {
         return by_name(inquiry, &[owners, &[bare.trim_end_matches('!').to_owned()]].concat(), files);
     }
     let Some((name, owners)) = parts.split_last() else { return Vec::new() };
-    let mut named = defined_as(inquiry, name);
+    let mut named = inquiry.view.symbols_named(name);
     if owners.last() == Some(name) {
         // Answers name a constructor as the source spells it, which is not always how it is filed.
         let members = |class: &Symbol| {
@@ -152,11 +133,11 @@ fn by_name(inquiry: &Inquiry<'_>, parts: &[String], files: Option<&[FileId]>) ->
         }
         return if named.is_empty() { renamed_as(inquiry, name, files) } else { named };
     }
-    let qualified = |symbol| name_parts(&inquiry.resolver.qualified_name(symbol));
+    let qualified = |symbol| name_parts(&inquiry.analysis.resolver.qualified_name(symbol));
     let mut found: Vec<Symbol> = named.iter().copied().filter(|&it| qualified(it).ends_with(parts)).collect();
     if found.is_empty() {
         let types = by_name(inquiry, owners, files);
-        found = types.into_iter().flat_map(|owner| inquiry.resolver.member(owner, name)).collect();
+        found = types.into_iter().flat_map(|owner| inquiry.analysis.resolver.member(owner, name)).collect();
     }
     if found.is_empty() {
         // A package often re-exports what an inner module defines: `shop.Cart` for `shop.cart.Cart`.
@@ -170,21 +151,6 @@ fn by_name(inquiry: &Inquiry<'_>, parts: &[String], files: Option<&[FileId]>) ->
     found
 }
 
-/// The places in the tree that define a symbol of this name.
-pub(crate) fn defined_as(inquiry: &Inquiry<'_>, name: &str) -> Vec<Symbol> {
-    let snapshot = inquiry.view.snapshot;
-    let mut symbols = Vec::new();
-    for &file in
-        snapshot.files_with_key(KeyKind::Defines, name).iter().filter(|&&it| !snapshot.is_prelude(it))
-    {
-        let facts = snapshot.facts(file);
-        let named =
-            facts.named(name).iter().filter(|&&id| facts.is_symbol(id) || facts[id].stands_for.is_some());
-        symbols.extend(named.map(|&id| Symbol { file, id }));
-    }
-    symbols
-}
-
 /// What imports and exports make available under this name.
 fn renamed_as(inquiry: &Inquiry<'_>, name: &str, files: Option<&[FileId]>) -> Vec<Symbol> {
     let snapshot = inquiry.view.snapshot;
@@ -196,7 +162,7 @@ fn renamed_as(inquiry: &Inquiry<'_>, name: &str, files: Option<&[FileId]>) -> Ve
         }
         let uses = facts.references.iter().filter(|reference| &facts[reference.name] == name);
         let resolved =
-            uses.map(|it| inquiry.resolver.resolve(file, it)).filter(|it| it.certainty.is_proven());
+            uses.map(|it| inquiry.analysis.resolver.resolve(file, it)).filter(|it| it.certainty.is_proven());
         let mut targets = resolved.filter_map(|it| it.targets.first().copied());
         symbols.extend(targets.find(|it| !snapshot.facts(it.file).is_local(it.id)));
     }

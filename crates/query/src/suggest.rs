@@ -1,13 +1,13 @@
 //! What to say of a selector that matches nothing.
 
+use crowfly_analysis::usages;
 use crowfly_resolve::{FileId, Project, Symbol};
 use rayon::prelude::*;
 
-use crate::hits::occurrences;
 use crate::inquiry::Inquiry;
 use crate::page::{Page, Style, counted, some_of};
-use crate::path_filter::relative;
-use crate::select::{defined_as, files_and_rest, identity};
+use crate::path::relative;
+use crate::select::files_and_rest;
 use crate::selector::{line_and_column, name_parts, path_splits};
 
 const MOST: usize = 5;
@@ -124,12 +124,12 @@ fn similar_symbols(inquiry: &Inquiry<'_>, parts: &[String]) -> Vec<String> {
     names.dedup();
     let mut ranked: Vec<((usize, usize), Symbol)> = Vec::new();
     for &(name_distance, name) in names.iter().take(4 * MOST) {
-        for symbol in defined_as(inquiry, name).into_iter().take(200) {
+        for symbol in inquiry.view.symbols_named(name).into_iter().take(200) {
             let own = name_parts(&inquiry.name(symbol));
             let its_owner = own.iter().rev().nth(1).map_or("", String::as_str);
             let owner_distance =
                 if owner.is_empty() { 0 } else { strsim::osa_distance(owner, its_owner).min(3) };
-            ranked.push(((name_distance + owner_distance, own.len()), identity(inquiry, symbol)));
+            ranked.push(((name_distance + owner_distance, own.len()), inquiry.analysis.canonical(symbol)));
         }
     }
     let mut seen = rustc_hash::FxHashSet::default();
@@ -156,11 +156,9 @@ fn where_it_occurs(inquiry: &Inquiry<'_>, name: &str) -> Option<String> {
     if name.is_empty() {
         return None;
     }
-    let mut places = Vec::new();
-    for file in view.snapshot.files_that_may_contain(name).into_iter().filter(|&file| inquiry.admits(file)) {
-        let whole = occurrences(&view.source(file).text, name).filter(|&(_, is_whole)| is_whole);
-        places.extend(whole.map(|(offset, _)| (file, view.source(file).line(offset))));
-    }
+    let sites = usages::whole_words(&inquiry.analysis, name).into_iter();
+    let mut places: Vec<_> =
+        sites.map(|site| (site.file, view.source(site.file).line(site.offset))).collect();
     places.dedup();
     let scope = inquiry.narrowing();
     if places.is_empty() {

@@ -6,10 +6,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crowfly_analysis::View;
 use crowfly_index::{Index, Listener, Options, Progress, Snapshot, find_root, same_repository};
 
 use crate::inquiry::Inquiry;
-use crate::view::View;
 use crate::{Answer, Error, Format, Page, Question, Request, export, inquiry, status, symbol};
 
 /// How often an answer is begun again because a file changed under it.

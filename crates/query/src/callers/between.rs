@@ -1,20 +1,17 @@
 //! How does one symbol reach another?
 
+use crowfly_analysis::Verdict;
+use crowfly_analysis::calls::{self, Edge, Incoming, IndirectCall, Indirection, OpenEnd, Paths};
 use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
 use serde_json::{Value, json};
 
-use super::paths::{self, End, Trail};
-use super::walk::{self, Edge, Link};
 use super::{diagram, implicit_note, json_edge, subjects};
 use crate::excerpt::line_at;
-use crate::hits::Reach;
 use crate::inquiry::Inquiry;
 use crate::outline::{describe, window};
 use crate::page::{Page, Style, counted, some_of};
-use crate::routes;
 use crate::suggest::{self, Unknown};
-use crate::usage::Search;
 use crate::{Answer, Error, Format, Request, selector};
 
 /// The most goals, and the most callers of each, that a failed search describes.
@@ -34,33 +31,30 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, from: &str, to: &str) -> Result<Answ
         Ok(all)
     };
     let (named, goals) = (select_all(from)?, select_all(to)?);
-    // What a call of an interface's method runs is its implementations.
-    let overriders = named.iter().flat_map(|&it| inquiry.resolver.overriders(it));
-    let mut starts = named.clone();
-    starts.extend(overriders.filter(|&it| inquiry.view.is_ours(it) && !named.contains(&it)));
-    let trail = if unknown.is_empty() { paths::find(inquiry, &starts, &goals) } else { Trail::default() };
-    let ends = if trail.paths.is_empty() { trail.ends(inquiry, &goals) } else { Vec::new() };
-    let (offset, total) = (inquiry.request.offset, trail.paths.len() + ends.len());
+    let found =
+        if unknown.is_empty() { calls::paths(&inquiry.analysis, &named, &goals) } else { Paths::default() };
+    let (paths, ends) = (&found.shortest.items, &found.open_ends.items);
+    let (offset, total) = (inquiry.request.offset, paths.len() + ends.len());
     let left = total.saturating_sub(offset);
     let page = match inquiry.request.format {
         Format::Json => inquiry.budget.longest(left, |count| {
             let hops = |path: &Vec<Edge>| path.iter().map(|edge| json_edge(inquiry, edge)).collect::<Value>();
             inquiry.json_page(json!({
                 "symbols": named.iter().take(MOST_DESCRIBED).map(|&it| describe(inquiry, it)).collect::<Value>(),
-                "paths": window(&trail.paths, offset, count).iter().map(hops).collect::<Value>(),
-                "ends": window(&ends, offset, count).iter().map(|end| json_end(inquiry, end)).collect::<Value>(),
+                "paths": window(paths, offset, count).iter().map(hops).collect::<Value>(),
+                "ends": window(ends, offset, count).iter().map(|end| json_end(inquiry, end)).collect::<Value>(),
                 "unknown": suggest::json(unknown.iter()),
                 "next_offset": (count < left).then_some(offset + count),
             }))
         }),
         _ if !unknown.is_empty() => inquiry.compose(&unknown, |it, _| it.page()),
-        Format::Diagram(syntax) => diagram::page(inquiry, syntax, &named, trail.paths.iter().flatten().map(|edge| (edge, true))),
+        Format::Diagram(syntax) => diagram::page(inquiry, syntax, &named, paths.iter().flatten()),
         Format::Text => inquiry.compose(&[()], |(), budget| {
-            let head = heading(inquiry, (from, to), &trail, &goals);
+            let head = heading(inquiry, from, to, &found, &goals);
             budget.longest(if budget.0.is_some() && !ends.is_empty() { left.min(MOST_ENDS) } else { left }, |count| {
                 let mut page = head.clone();
-                window(&trail.paths, offset, count).iter().for_each(|path| put_path(inquiry, path, &mut page));
-                put_ends(inquiry, window(&ends, offset, count), &mut page);
+                window(paths, offset, count).iter().for_each(|path| put_path(inquiry, path, &mut page));
+                put_ends(inquiry, window(ends, offset, count), &mut page);
                 if count < left {
                     page.line(Style::Note, format!("Not shown: {} more.", left - count));
                     page.next(&Request { offset: offset + count, ..inquiry.request.clone() });
@@ -69,14 +63,15 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, from: &str, to: &str) -> Result<Answ
             })
         }),
     };
-    Ok(Answer::new(page, !trail.paths.is_empty()))
+    Ok(Answer::new(page, !paths.is_empty()))
 }
 
-fn heading(inquiry: &Inquiry<'_>, (from, to): (&str, &str), trail: &Trail, goals: &[Symbol]) -> Page {
+fn heading(inquiry: &Inquiry<'_>, from: &str, to: &str, found: &Paths, goals: &[Symbol]) -> Page {
     let mut page = Page::default();
-    if let Some(path) = trail.paths.first() {
-        let is_guess = path.iter().any(|edge| edge.link == Link::Possible);
-        let paths = counted(trail.paths.len(), if is_guess { "possible path" } else { "shortest path" });
+    if let Some(path) = found.shortest.items.first() {
+        let is_guess = path.iter().any(|edge| edge.verdict == Verdict::Possible);
+        let paths =
+            counted(found.shortest.items.len(), if is_guess { "possible path" } else { "shortest path" });
         let lead = if is_guess { "No path is proven. " } else { "" };
         page.line(
             Style::Heading,
@@ -84,20 +79,18 @@ fn heading(inquiry: &Inquiry<'_>, (from, to): (&str, &str), trail: &Trail, goals
         );
         return page;
     }
-    let extent = if trail.is_capped { "The search stopped after" } else { "The search followed all of" };
-    let reached = counted(trail.reached.len(), "symbol");
+    let extent =
+        if found.reached.is_truncated { "The search stopped after" } else { "The search followed all of" };
+    let reached = counted(found.reached.items.len(), "symbol");
     page.line(
         Style::Heading,
         format!("No path from {from} to {to}{}. {extent} {reached}.", inquiry.narrowing()),
     );
-    let mut search = Search::new(inquiry, Reach::References);
-    for &goal in goals.iter().take(MOST_DESCRIBED) {
-        let callers = walk::callers(inquiry, &mut search, goal, 1);
-        let files = callers.iter().map(|edge| edge.site.file).chain([goal.file]).collect();
-        let routes = routes::of_handlers(inquiry, &[goal].into_iter().collect(), &files);
+    let goals = window(goals, 0, MOST_DESCRIBED);
+    for (&goal, Incoming { callers, routes }) in goals.iter().zip(calls::incoming(&inquiry.analysis, goals)) {
         let place = |edge: &Edge| {
             let verb = if edge.role == Role::Call { "called" } else { "passed on" };
-            format!("{verb} at {}", inquiry.view.place(edge.site.file, edge.site.offset))
+            format!("{verb} at {}", inquiry.view.place(edge.site))
         };
         let uses = match (routes.first(), &callers[..]) {
             (Some(route), _) => format!("handles {route}, so a router calls it."),
@@ -113,12 +106,12 @@ fn put_path(inquiry: &Inquiry<'_>, path: &[Edge], page: &mut Page) {
     page.end_line();
     for edge in path {
         page.put(Style::Name, inquiry.name(edge.near)).plain("  ");
-        page.put(Style::Path, inquiry.view.place(edge.site.file, edge.site.offset));
-        match edge.link {
-            Link::Exact if edge.role == Role::Call => page.plain(""),
-            Link::Exact => page.plain(" (passed as a value)"),
-            Link::Via(base) => page.plain(format!(" (via {})", inquiry.name(base))),
-            Link::Possible => page.plain(" (possible)"),
+        page.put(Style::Path, inquiry.view.place(edge.site));
+        match edge.verdict {
+            Verdict::Exact if edge.role == Role::Call => page.plain(""),
+            Verdict::Exact => page.plain(" (passed as a value)"),
+            Verdict::Via(base) => page.plain(format!(" (via {})", inquiry.name(base))),
+            Verdict::Possible => page.plain(" (possible)"),
         };
         page.plain(": ").line(Style::Plain, line_at(inquiry.view, edge.site));
     }
@@ -127,7 +120,7 @@ fn put_path(inquiry: &Inquiry<'_>, path: &[Edge], page: &mut Page) {
     }
 }
 
-fn put_ends(inquiry: &Inquiry<'_>, ends: &[End], page: &mut Page) {
+fn put_ends(inquiry: &Inquiry<'_>, ends: &[OpenEnd], page: &mut Page) {
     if !ends.is_empty() {
         page.end_line();
         page.line(
@@ -138,16 +131,24 @@ fn put_ends(inquiry: &Inquiry<'_>, ends: &[End], page: &mut Page) {
     for of_one in ends.chunk_by(|left, right| left.chain == right.chain) {
         let names: Vec<String> = of_one[0].chain.iter().map(|&it| inquiry.name(it)).collect();
         page.line(Style::Name, names.join(" -> "));
-        for End { site, opening, .. } in of_one {
-            page.plain("  ").put(Style::Path, inquiry.view.place(site.file, site.offset));
-            page.line(Style::Plain, format!(" {}: {}", opening.label(), line_at(inquiry.view, *site)));
+        for OpenEnd { call: IndirectCall { site, kind }, .. } in of_one {
+            page.plain("  ").put(Style::Path, inquiry.view.place(*site));
+            page.line(Style::Plain, format!(" {}: {}", reason(*kind), line_at(inquiry.view, *site)));
         }
     }
 }
 
-fn json_end(inquiry: &Inquiry<'_>, end: &End) -> Value {
-    let mut value = json!(inquiry.view.place(end.site.file, end.site.offset));
-    value["reason"] = end.opening.label().into();
-    value["chain"] = end.chain.iter().map(|&it| inquiry.resolver.qualified_name(it)).collect();
+fn json_end(inquiry: &Inquiry<'_>, end: &OpenEnd) -> Value {
+    let mut value = json!(inquiry.view.place(end.call.site));
+    value["reason"] = reason(end.call.kind).into();
+    value["chain"] = end.chain.iter().map(|&it| inquiry.analysis.resolver.qualified_name(it)).collect();
     value
+}
+
+fn reason(kind: Indirection) -> &'static str {
+    match kind {
+        Indirection::Value => "calls a stored function",
+        Indirection::Parameter => "calls its parameter",
+        Indirection::Receiver => "receiver unknown",
+    }
 }

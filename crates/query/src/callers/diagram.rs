@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use crowfly_analysis::Verdict;
+use crowfly_analysis::calls::{Direction, Edge};
 use crowfly_resolve::{FileId, Symbol};
 
-use super::walk::{Edge, Link};
 use crate::Diagram;
 use crate::inquiry::Inquiry;
 use crate::page::{Page, Style};
@@ -12,12 +13,12 @@ use crate::page::{Page, Style};
 /// A symbol, or the code at the top level of a file.
 type Node = (FileId, Option<Symbol>);
 
-/// Each edge comes with whether its near end is the caller. Calls that are not exact are dashed.
+/// Calls that are not exact are dashed.
 pub(super) fn page<'e>(
     inquiry: &Inquiry<'_>,
     syntax: Diagram,
     subjects: &[Symbol],
-    edges: impl Iterator<Item = (&'e Edge, bool)>,
+    edges: impl Iterator<Item = &'e Edge>,
 ) -> Page {
     let mut nodes: Vec<Node> = Vec::new();
     let mut numbers: BTreeMap<Node, usize> = BTreeMap::new();
@@ -32,10 +33,11 @@ pub(super) fn page<'e>(
         number(subject.file, Some(subject));
     }
     let mut arrows: BTreeMap<(usize, usize), bool> = BTreeMap::new();
-    for (edge, is_outgoing) in edges {
+    for edge in edges {
         let (near, far) = (number(edge.site.file, Some(edge.near)), number(edge.site.file, edge.far));
-        *arrows.entry(if is_outgoing { (near, far) } else { (far, near) }).or_default() |=
-            edge.link == Link::Exact;
+        *arrows
+            .entry(if edge.direction == Direction::Outgoing { (near, far) } else { (far, near) })
+            .or_default() |= edge.verdict == Verdict::Exact;
     }
     let mut lines = Vec::new();
     for (number, &(file, symbol)) in nodes.iter().enumerate() {

@@ -1,10 +1,11 @@
 //! The calls around a symbol, as text.
 
+use crowfly_analysis::Verdict;
+use crowfly_analysis::calls::{Cutoff, Edge, Walk};
 use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
 use rustc_hash::FxHashSet;
 
-use super::walk::{Edge, Link, Walk};
 use super::{Graph, implicit_note};
 use crate::budget::Budget;
 use crate::excerpt::{signature, title};
@@ -12,7 +13,7 @@ use crate::inquiry::Inquiry;
 use crate::listing::{self, Detail, Entry};
 use crate::outline::window;
 use crate::page::{Page, Style, counted, some_of, tally};
-use crate::{Direction, Question, Request};
+use crate::{Direction, Question, Request, route};
 
 /// The most overrides named for one call, and the most names that lead nowhere.
 const MOST_NAMES: usize = 8;
@@ -57,9 +58,9 @@ fn render(inquiry: &Inquiry<'_>, graph: &Graph<'_>, selector: &str, plan: Plan, 
     if graph.direction != Direction::Callees {
         page.end_line();
         let most = if inquiry.budget.0.is_some() { MOST_NAMES.min(count.max(2)) } else { usize::MAX };
-        graph.routes.iter().take(most).for_each(|route| route.put(inquiry, page.plain("route ")));
-        if graph.routes.len() > most {
-            page.line(Style::Note, format!("and {} more routes", graph.routes.len() - most));
+        graph.calls.routes.iter().take(most).for_each(|it| route::put(inquiry, it, page.plain("route ")));
+        if graph.calls.routes.len() > most {
+            page.line(Style::Note, format!("and {} more routes", graph.calls.routes.len() - most));
         }
         put_callers(inquiry, graph, callers, plan, &mut page);
     }
@@ -84,12 +85,13 @@ fn render(inquiry: &Inquiry<'_>, graph: &Graph<'_>, selector: &str, plan: Plan, 
 
 /// Edges that share a heading: one depth, and either all guesses, all exact or all through a base.
 fn is_same_section(left: &Edge, right: &Edge) -> bool {
-    left.depth == right.depth && std::mem::discriminant(&left.link) == std::mem::discriminant(&right.link)
+    left.depth == right.depth
+        && std::mem::discriminant(&left.verdict) == std::mem::discriminant(&right.verdict)
 }
 
 fn put_callers(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], plan: Plan, page: &mut Page) {
-    let (all, scope) = (&graph.callers.edges, inquiry.narrowing());
-    if all.first().is_none_or(|edge| edge.link != Link::Exact) {
+    let (all, scope) = (&graph.calls.callers.edges, inquiry.narrowing());
+    if all.first().is_none_or(|edge| edge.verdict != Verdict::Exact) {
         let kind = if all.is_empty() { "" } else { "exact " };
         page.line(
             Style::Heading,
@@ -97,40 +99,38 @@ fn put_callers(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], plan: P
         );
     }
     for section in shown.chunk_by(is_same_section) {
-        let Edge { depth, link, .. } = section[0];
+        let Edge { depth, verdict, .. } = section[0];
         let whole: Vec<&Edge> = all.iter().filter(|edge| is_same_section(edge, &section[0])).collect();
         let callers = whole.iter().map(|edge| (edge.site.file, edge.far)).collect::<FxHashSet<_>>().len();
-        let bases = tally(
-            whole.iter().filter_map(|edge| if let Link::Via(base) = edge.link { Some(base) } else { None }),
-        );
-        let heading = match link {
-            Link::Exact => counted(callers, "caller"),
-            Link::Via(_) => {
+        let bases = tally(whole.iter().filter_map(|edge| edge.verdict.via()));
+        let heading = match verdict {
+            Verdict::Exact => counted(callers, "caller"),
+            Verdict::Via(_) => {
                 let bases = some_of(bases.iter().map(|&(base, _)| inquiry.name(base)), 3);
                 format!("{}, via {bases}", counted(callers, "possible caller"))
             }
-            Link::Possible => format!("{} (target not proven)", counted(callers, "possible caller")),
+            Verdict::Possible => format!("{} (target not proven)", counted(callers, "possible caller")),
         };
         let level = if depth > 1 { format!("Depth {depth}: ") } else { String::new() };
         page.line(Style::Heading, format!("{level}{heading}{scope}"));
         let entry = |edge: &Edge| Entry {
             site: edge.site,
             role: Some(edge.role),
-            link: (depth > 1).then_some(("->", edge.near)),
+            target: (depth > 1).then_some(edge.near),
         };
         let entries: Vec<Entry> = section.iter().map(entry).collect();
-        let detail = match link {
-            Link::Possible => plan.guessed,
+        let detail = match verdict {
+            Verdict::Possible => plan.guessed,
             _ if depth > 1 => plan.further,
             _ => plan.direct,
         };
         listing::put(inquiry, &entries, detail, Some(Role::Call), page);
     }
-    put_stop(&graph.callers, page);
+    put_stop(&graph.calls.callers, page);
 }
 
 fn put_callees(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], page: &mut Page) {
-    if graph.callees.edges.is_empty() {
+    if graph.calls.callees.edges.is_empty() {
         page.line(Style::Heading, format!("Calls no symbol of the project{}.", inquiry.narrowing()));
     }
     for level in shown.chunk_by(|left, right| left.depth == right.depth) {
@@ -147,10 +147,11 @@ fn put_callees(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], page: &
             put_calls(inquiry, of_one, page);
         }
     }
-    let loose = &graph.loose_ends;
-    for (heading, names) in
-        [("Calls with no known target", &loose.unresolved), ("Calls into libraries", &loose.external)]
-    {
+    let unfollowed = &graph.calls.unfollowed;
+    for (heading, names) in [
+        ("Calls with no known target", &unfollowed.unresolved),
+        ("Calls into libraries", &unfollowed.external),
+    ] {
         if !names.is_empty() {
             page.line(
                 Style::Note,
@@ -158,14 +159,15 @@ fn put_callees(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], page: &
             );
         }
     }
-    put_stop(&graph.callees, page);
+    put_stop(&graph.calls.callees, page);
 }
 
 /// A line for each callee of one function, with the lines that call it.
 fn put_calls(inquiry: &Inquiry<'_>, edges: &[Edge], page: &mut Page) {
     let view = inquiry.view;
     let mut by_callee: Vec<&Edge> = edges.iter().collect();
-    let key = |edge: &Edge| (edge.link, if matches!(edge.link, Link::Via(_)) { None } else { edge.far });
+    let key =
+        |edge: &Edge| (edge.verdict, if matches!(edge.verdict, Verdict::Via(_)) { None } else { edge.far });
     by_callee.sort_by_key(|edge| (key(edge), edge.site));
     let mut groups: Vec<&[&Edge]> = by_callee.chunk_by(|left, right| key(left) == key(right)).collect();
     groups.sort_by_key(|group| group[0].site);
@@ -174,11 +176,11 @@ fn put_calls(inquiry: &Inquiry<'_>, edges: &[Edge], page: &mut Page) {
             group.iter().map(|it| view.source(it.site.file).line(it.site.offset).to_string()).collect();
         lines.dedup();
         page.plain("  ").put(Style::Number, lines.join(","));
-        match group[0].link {
-            Link::Exact if group.iter().all(|edge| edge.role != Role::Call) => page.plain(" read "),
-            Link::Exact => page.plain(" "),
-            Link::Via(base) => page.plain(format!(" possible, via {}: ", inquiry.name(base))),
-            Link::Possible => page.plain(" possible: "),
+        match group[0].verdict {
+            Verdict::Exact if group.iter().all(|edge| edge.role != Role::Call) => page.plain(" read "),
+            Verdict::Exact => page.plain(" "),
+            Verdict::Via(base) => page.plain(format!(" possible, via {}: ", inquiry.name(base))),
+            Verdict::Possible => page.plain(" possible: "),
         };
         let callees = tally(group.iter().filter_map(|edge| edge.far));
         let most = if inquiry.budget.0.is_some() { MOST_NAMES / 2 } else { usize::MAX };
@@ -187,8 +189,8 @@ fn put_calls(inquiry: &Inquiry<'_>, edges: &[Edge], page: &mut Page) {
 }
 
 fn put_stop(walk: &Walk, page: &mut Page) {
-    if let Some((depth, waiting)) = walk.stopped {
-        let waiting = counted(waiting, "symbol");
+    if let Some(Cutoff { depth, pending }) = walk.cutoff {
+        let waiting = counted(pending, "symbol");
         page.line(
             Style::Note,
             format!("Stopped at depth {depth} with {waiting} not followed. Start from one of those listed."),

@@ -2,24 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crowfly_analysis::explore::{Candidate, Findings, Hop};
+use crowfly_analysis::{Verdict, calls};
 use crowfly_resolve::Symbol;
 
-use super::links::{self, Hop};
-use super::{Candidate, Findings};
 use crate::budget::Budget;
-use crate::callers::walk::Link;
-use crate::excerpt::{declaration_lines, line_at, put_lines, summary, title};
+use crate::excerpt::{Doc, declaration_lines, line_at, put_lines, summary, title};
 use crate::inquiry::Inquiry;
 use crate::outline::window;
 use crate::page::{Page, Style};
-use crate::select::identity;
-use crate::{Question, Shown};
+use crate::{Question, Shown, route};
 
 /// A candidate gets source if it has this share of the best score.
 const SOURCE_FROM: f32 = 0.55;
-/// The best candidates, among which calls are shown, and the most calls.
-const CONNECTED: usize = 10;
-const MOST_CALLS: usize = 14;
 /// The lines shown on each side of one that matches.
 const CONTEXT: u32 = 2;
 
@@ -44,19 +39,9 @@ const PLANS: [Plan; 9] = [
     Plan { sources: 0, lines: (0, 0), runners_up: 1 },
 ];
 
-pub(super) fn connecting_calls(inquiry: &Inquiry<'_>, findings: &Findings) -> Vec<Hop> {
-    let best = window(&findings.ranked, inquiry.request.offset, CONNECTED);
-    let mut best: Vec<Symbol> = best.iter().map(|it| identity(inquiry, it.symbol)).collect();
-    let flow = if findings.wants_flow { links::flow(inquiry, &best) } else { Vec::new() };
-    best.retain(|it| !flow.contains(it));
-    let mut calls = links::calls(inquiry, &[flow, best].concat());
-    calls.truncate(MOST_CALLS);
-    calls
-}
-
 pub(super) fn page(inquiry: &Inquiry<'_>, findings: &Findings, budget: Budget) -> Page {
-    let ranked = window(&findings.ranked, inquiry.request.offset, usize::MAX);
-    let calls = connecting_calls(inquiry, findings);
+    let ranked = window(&findings.ranked.items, inquiry.request.offset, usize::MAX);
+    let calls = findings.calls(&inquiry.analysis, inquiry.request.offset).items;
     let unlimited = Plan { lines: (usize::MAX, usize::MAX), runners_up: usize::MAX, ..PLANS[0] };
     let plans = if budget.0.is_none() { &[unlimited][..] } else { &PLANS };
     let mut page = Page::default();
@@ -78,10 +63,10 @@ fn render(
 ) -> Page {
     let (view, mut page) = (inquiry.view, Page::default());
     let few = if inquiry.request.offset == 0 { plan.runners_up } else { 0 };
-    findings.routes.iter().take(few).for_each(|route| route.put(inquiry, page.plain("route ")));
-    for &site in findings.literals.iter().take(few) {
+    findings.routes.items.iter().take(few).for_each(|it| route::put(inquiry, it, page.plain("route ")));
+    for &site in findings.literals.items.iter().take(few) {
         page.plain("text ")
-            .put(Style::Path, view.place(site.file, site.offset))
+            .put(Style::Path, view.place(site))
             .plain(": ")
             .line(Style::Plain, line_at(view, site));
     }
@@ -92,7 +77,7 @@ fn render(
                 Style::Heading,
                 format!(
                     "No {}definition matches{scope}. Try the words that the code would use.",
-                    if findings.ranked.is_empty() { "" } else { "further " }
+                    if findings.ranked.items.is_empty() { "" } else { "further " }
                 ),
             );
             page.next(&inquiry.request.then(Question::Explore { query: String::new() }));
@@ -156,11 +141,11 @@ fn put_source(
 ) -> bool {
     let (view, symbol) = (inquiry.view, candidate.symbol);
     let (source, definition) = (view.source(symbol.file), view.definition(symbol));
-    let mut all = declaration_lines(view, symbol, true);
+    let mut all = declaration_lines(view, symbol, Doc::Included);
     let mut doc = None;
     // A long doc comment makes way for the code.
-    if all.len() > most || all.len() > declaration_lines(view, symbol, false).len() + 8 {
-        (all, doc) = (declaration_lines(view, symbol, false), summary(view, symbol));
+    if all.len() > most || all.len() > declaration_lines(view, symbol, Doc::Omitted).len() + 8 {
+        (all, doc) = (declaration_lines(view, symbol, Doc::Omitted), summary(view, symbol));
     }
     all.retain(|line| !printed.iter().any(|(other, it)| other.file == symbol.file && it == line));
     // Of a type the members that match are candidates of their own.
@@ -175,7 +160,7 @@ fn put_source(
         candidate
             .hits
             .iter()
-            .for_each(|&(offset, worth)| *worths.entry(source.line(offset)).or_default() += worth);
+            .for_each(|hit| *worths.entry(source.line(hit.offset)).or_default() += hit.worth);
         let mut matching: Vec<(u32, f32)> = worths.into_iter().collect();
         matching.sort_by(|left, right| right.1.total_cmp(&left.1));
         let around = matching
@@ -208,12 +193,11 @@ fn put_calls(inquiry: &Inquiry<'_>, calls: &[Hop], shown: &[Candidate], page: &m
     let (view, mut lines) = (inquiry.view, Page::default());
     let mut seen = BTreeSet::new();
     let mut put_handover = |symbol: Symbol, lines: &mut Page| {
-        if let Some(site) = links::handover(inquiry, symbol).filter(|&site| seen.insert(site)) {
+        if let Some(site) =
+            calls::first_stored_call(&inquiry.analysis, symbol).filter(|&site| seen.insert(site))
+        {
             lines.plain("  ").put(Style::Name, inquiry.name(symbol)).plain(" -> known only at run time  ");
-            lines
-                .put(Style::Path, view.place(site.file, site.offset))
-                .plain(": ")
-                .line(Style::Plain, line_at(view, site));
+            lines.put(Style::Path, view.place(site)).plain(": ").line(Style::Plain, line_at(view, site));
         }
     };
     for hop in calls {
@@ -222,13 +206,13 @@ fn put_calls(inquiry: &Inquiry<'_>, calls: &[Hop], shown: &[Candidate], page: &m
             .put(Style::Name, inquiry.name(hop.from))
             .plain(" -> ")
             .put(Style::Name, inquiry.name(hop.to));
-        lines.plain("  ").put(Style::Path, view.place(hop.site.file, hop.site.offset));
+        lines.plain("  ").put(Style::Path, view.place(hop.site));
         lines.line(
             Style::Plain,
-            match hop.link {
-                Link::Exact => String::new(),
-                Link::Via(base) => format!(" (via {})", inquiry.name(base)),
-                Link::Possible => " (possible)".to_owned(),
+            match hop.verdict {
+                Verdict::Exact => String::new(),
+                Verdict::Via(base) => format!(" (via {})", inquiry.name(base)),
+                Verdict::Possible => " (possible)".to_owned(),
             },
         );
         put_handover(hop.to, &mut lines);

@@ -5,6 +5,7 @@ mod sqlite;
 
 use std::io::{self, Write};
 
+use crowfly_analysis::{Place, Site, View};
 use crowfly_index::Snapshot;
 use crowfly_resolve::{Certainty, FileId, Resolver, Symbol};
 use rayon::prelude::*;
@@ -12,7 +13,6 @@ use serde::Serialize;
 
 use crate::Error;
 use crate::page::escape_json_controls;
-use crate::view::{Place, View};
 
 /// Files that one resolver takes, and files whose lines are held in memory before they are written.
 const FILES_PER_TASK: usize = 16;
@@ -110,13 +110,13 @@ fn items<'s>(view: &View<'s>, resolver: &Resolver<'s>, file: FileId) -> Vec<Item
         name: view.name(symbol),
         qualified_name: resolver.qualified_name(symbol),
         kind: view.definition(symbol).kind.label(),
-        end_line: view.lines_of(symbol).1,
+        end_line: view.lines_of(symbol).last,
     });
     let references = resolver.resolve_file(file).into_iter().map(|(reference, resolution)| {
         let is_shown =
             |target: &&Symbol| resolution.certainty != Certainty::External && view.is_ours(**target);
         Item::Reference {
-            place: view.place(file, reference.offset),
+            place: view.place(Site { file, offset: reference.offset }),
             name: &facts[reference.name],
             role: reference.role.label(),
             resolution: resolution.certainty.label(),

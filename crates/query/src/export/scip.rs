@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crowfly_analysis::{Site, View, canonical};
 use crowfly_facts::{Flags, Kind, Role};
 use crowfly_resolve::{FileId, Resolver, Symbol};
 use protobuf::Message;
@@ -13,8 +14,6 @@ use scip::types::{
 
 use super::in_order;
 use crate::excerpt::{signature, summary};
-use crate::select::written;
-use crate::view::View;
 
 /// Protobuf messages in a row read as one, so the index is written a document at a time.
 pub(super) fn write(view: &View<'_>, output: &mut dyn Write) -> io::Result<()> {
@@ -44,7 +43,7 @@ pub(super) fn write(view: &View<'_>, output: &mut dyn Write) -> io::Result<()> {
 fn document(view: &View<'_>, resolver: &Resolver<'_>, file: FileId) -> Document {
     let facts = view.facts(file);
     let occurrence = |offset, token: &str, symbol, role: SymbolRole| {
-        let place = view.place(file, offset);
+        let place = view.place(Site { file, offset });
         let (line, column) = (place.line as i32 - 1, place.column as i32 - 1);
         let range = vec![line, column, column + token.chars().count() as i32];
         Occurrence { range, symbol, symbol_roles: role as i32, ..Default::default() }
@@ -60,7 +59,7 @@ fn document(view: &View<'_>, resolver: &Resolver<'_>, file: FileId) -> Document 
         let is_spelled = !definition.flags.contains(Flags::UNSPELLED)
             && !matches!(definition.kind, Kind::Alias | Kind::Extension);
         let Some(name) = is_spelled.then(|| name(view, resolver, symbol, file)).flatten() else { continue };
-        if facts.is_symbol(id) && written(view, resolver, symbol) == symbol {
+        if facts.is_symbol(id) && canonical(view, resolver, symbol) == symbol {
             document.symbols.push(information(view, resolver, symbol, name.clone()));
         }
         document.occurrences.push(occurrence(
@@ -137,7 +136,10 @@ fn information(
 
 /// The symbol's name in SCIP, if `document` can refer to it: its file, its owners and itself.
 fn name(view: &View<'_>, resolver: &Resolver<'_>, symbol: Symbol, document: FileId) -> Option<String> {
-    let symbol = Some(written(view, resolver, symbol)).filter(|&it| view.is_ours(it))?;
+    let symbol = canonical(view, resolver, symbol);
+    if !view.is_ours(symbol) {
+        return None;
+    }
     let facts = view.facts(symbol.file);
     if !facts.is_symbol(symbol.id) {
         return (symbol.file == document).then(|| format!("local {}", symbol.id.index()));

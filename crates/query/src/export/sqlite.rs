@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
+use crowfly_analysis::{Place, Site, View, canonical};
 use crowfly_facts::Role;
 use crowfly_resolve::{Certainty, FileId, Resolver, Symbol};
 use rusqlite::{Connection, params};
 
 use super::{in_order, symbols};
-use crate::select::written;
-use crate::view::{Place, View};
 
 const SCHEMA: &str = "
     PRAGMA journal_mode = OFF;
@@ -68,7 +67,7 @@ pub(super) fn write(view: &View<'_>, output: &mut dyn Write) -> io::Result<()> {
 }
 
 fn rows<'s>(view: &View<'s>, resolver: &Resolver<'s>, file: FileId) -> Vec<Row<'s>> {
-    let identity = |symbol| written(view, resolver, symbol);
+    let identity = |symbol| canonical(view, resolver, symbol);
     let is_listed = |it: &Symbol| view.is_ours(*it) && view.facts(it.file).is_symbol(it.id);
     let references = resolver.resolve_file(file).into_iter().map(|(reference, resolution)| {
         let is_vague =
@@ -85,8 +84,11 @@ fn rows<'s>(view: &View<'s>, resolver: &Resolver<'s>, file: FileId) -> Vec<Row<'
             name: &view.facts(file)[reference.name],
             role: reference.role,
             certainty: resolution.certainty,
-            place: view.place(file, reference.offset),
-            enclosing: view.enclosing(file, reference.offset).map(identity).filter(is_listed),
+            place: view.place(Site { file, offset: reference.offset }),
+            enclosing: view
+                .enclosing(Site { file, offset: reference.offset })
+                .map(identity)
+                .filter(is_listed),
             targets,
         }
     });
@@ -107,7 +109,7 @@ fn insert(view: &View<'_>, connection: &Connection, row: &Row<'_>) -> rusqlite::
                 path,
                 line,
                 column,
-                view.lines_of(*symbol).1
+                view.lines_of(*symbol).last
             ];
             connection
                 .prepare_cached("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?

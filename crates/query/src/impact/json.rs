@@ -1,51 +1,50 @@
 //! The impact of a change, as JSON.
 
+use crowfly_analysis::Site;
+use crowfly_analysis::impact::{Affected, DanglingKind, Distance, Test, TestFile};
 use crowfly_resolve::FileId;
 use serde_json::{Value, json};
 
-use super::dangling::Evidence;
-use super::reach::{Distance, Tests};
-use super::{Affected, Report};
+use super::{Report, label};
 use crate::inquiry::Inquiry;
-use crate::outline::{describe, window};
+use crate::outline::{describe, resolution, window};
 use crate::page::Page;
-use crate::usage::Site;
 
 pub(super) fn page(report: &Report<'_, '_>) -> Page {
     let (after, offset) = (report.after, report.after.request.offset);
-    let changed = report.changes.iter().filter_map(|change| {
+    let changed = report.impact.changes.iter().filter_map(|change| {
         let (tree, symbol) = report.latest(change)?;
         let mut value = describe(tree, symbol);
-        value["change"] = change.how.label().into();
-        let was = change.old.map(|old| report.before.resolver.qualified_name(old));
+        value["change"] = label(change.kind).into();
+        let was = change.old.map(|old| report.before.analysis.resolver.qualified_name(old));
         if let Some(was) = was.filter(|was| value["qualified_name"] != **was) {
             value["was"] = was.into();
         }
         Some(value)
     });
     let top_levels =
-        report.top_levels.iter().map(|&file| with(whole_file(after, file), json!({"change": "body"})));
-    let dangling = report.dangling.iter().map(|it| {
-        let resolution = match it.evidence {
-            Evidence::Exact => "exact",
-            Evidence::Override => "override",
-            Evidence::Possible => "possible",
-            Evidence::Mention => "mention",
+        report.impact.top_levels.iter().map(|&file| with(whole_file(after, file), json!({"change": "body"})));
+    let dangling = report.impact.dangling.iter().map(|it| {
+        let resolution = match it.kind {
+            DanglingKind::Exact => "exact",
+            DanglingKind::Override => "override",
+            DanglingKind::Possible => "possible",
+            DanglingKind::Mention => "mention",
         };
         with(
             place(after, it.site),
-            json!({"of": report.before.resolver.qualified_name(it.lost), "resolution": resolution}),
+            json!({"of": report.before.analysis.resolver.qualified_name(it.lost), "resolution": resolution}),
         )
     });
-    let affected = report.affected.iter().map(|&Affected { usage, of, is_exact, .. }| {
+    let affected = report.impact.affected.iter().map(|&Affected { usage, of, .. }| {
         with(
             place(after, usage.site),
-            json!({"of": after.resolver.qualified_name(of), "resolution": resolution(!is_exact)}),
+            json!({"of": after.analysis.resolver.qualified_name(of), "resolution": resolution(usage.verdict)}),
         )
     });
     // Every file comes once before any comes again, so that the first page names the most files.
     let mut tests: Vec<(usize, Value)> =
-        report.tests.iter().flat_map(|it| tests(after, it).into_iter().enumerate()).collect();
+        report.impact.tests.items.iter().flat_map(|it| tests(after, it).into_iter().enumerate()).collect();
     tests.sort_by_key(|&(rank, _)| rank > 0);
     let lists: [(&str, Vec<Value>); 4] = [
         ("changed", changed.chain(top_levels).collect()),
@@ -58,41 +57,39 @@ pub(super) fn page(report: &Report<'_, '_>) -> Page {
         let mut value = Value::from_iter(
             lists.iter().map(|(key, list)| (*key, Value::from(window(list, offset, count)))),
         );
-        value["tests_complete"] = (!report.is_capped).into();
+        value["tests_complete"] = (!report.impact.tests.is_truncated).into();
         value["next_offset"] = (count < left).then_some(offset + count).into();
         after.json_page(value)
     })
 }
 
-fn tests(after: &Inquiry<'_>, tests: &Tests) -> Vec<Value> {
+fn tests(after: &Inquiry<'_>, file: &TestFile) -> Vec<Value> {
     let far = |value, it: Distance| {
-        with(value, json!({"depth": it.steps, "resolution": resolution(it.is_possible)}))
+        let resolution = if it.is_possible { "possible" } else { "exact" };
+        with(value, json!({"depth": it.steps, "resolution": resolution}))
     };
-    let test = |&(symbol, distance)| {
-        far(place(after, Site { file: tests.file, offset: after.view.definition(symbol).offset }), distance)
-    };
-    if tests.symbols.is_empty() {
-        vec![far(whole_file(after, tests.file), tests.distance)]
+    let test = |&Test { symbol, distance }| far(place(after, after.view.site_of(symbol)), distance);
+    if file.tests.is_empty() {
+        vec![far(whole_file(after, file.file), file.distance)]
     } else {
-        tests.symbols.iter().map(test).collect()
+        file.tests.iter().map(test).collect()
     }
 }
 
-fn resolution(is_possible: bool) -> &'static str {
-    if is_possible { "possible" } else { "exact" }
-}
-
 /// A site with the name of the symbol around it, else with that of its file.
-fn place(inquiry: &Inquiry<'_>, Site { file, offset }: Site) -> Value {
+fn place(inquiry: &Inquiry<'_>, site: Site) -> Value {
     let view = inquiry.view;
     let name = view
-        .enclosing(file, offset)
-        .map_or_else(|| view.path(file).to_owned(), |it| inquiry.resolver.qualified_name(it));
-    with(json!(view.place(file, offset)), json!({"qualified_name": name}))
+        .enclosing(site)
+        .map_or_else(|| view.path(site.file).to_owned(), |it| inquiry.analysis.resolver.qualified_name(it));
+    with(json!(view.place(site)), json!({"qualified_name": name}))
 }
 
 fn whole_file(inquiry: &Inquiry<'_>, file: FileId) -> Value {
-    with(json!(inquiry.view.place(file, 0)), json!({"qualified_name": inquiry.view.path(file)}))
+    with(
+        json!(inquiry.view.place(Site { file, offset: 0 })),
+        json!({"qualified_name": inquiry.view.path(file)}),
+    )
 }
 
 fn with(mut value: Value, more: Value) -> Value {

@@ -1,9 +1,8 @@
 //! The impact of a change, as text.
 
-use super::changes::{Change, How};
-use super::dangling::{Dangling, Evidence};
-use super::reach::Tests;
-use super::{Affected, Report};
+use crowfly_analysis::impact::{Affected, Change, ChangeKind, Dangling, DanglingKind, TestFile};
+
+use super::{Report, label};
 use crate::Request;
 use crate::budget::Budget;
 use crate::excerpt::{signature, title};
@@ -38,7 +37,7 @@ const PLANS: [Plan; 7] = {
 
 pub(super) fn page(report: &Report<'_, '_>, budget: Budget) -> Page {
     let left = report.len().saturating_sub(report.after.request.offset);
-    let may_fit = budget.may_fit(left.saturating_sub(report.tests.len()) / 2);
+    let may_fit = budget.may_fit(left.saturating_sub(report.impact.tests.items.len()) / 2);
     let mut whole = PLANS.iter().filter(|_| may_fit).map(|&plan| render(report, plan, left));
     let barest = Plan { most_test_files: usize::MAX, ..PLANS[PLANS.len() - 1] };
     let paged = || budget.longest(left, |count| render(report, barest, count));
@@ -48,7 +47,7 @@ pub(super) fn page(report: &Report<'_, '_>, budget: Budget) -> Page {
 fn render(report: &Report<'_, '_>, plan: Plan, count: usize) -> Page {
     let (after, offset, mut page) = (report.after, report.after.request.offset, Page::default());
     let scope = after.request.path.as_ref().map(|path| format!(" in {path}")).unwrap_or_default();
-    if report.file_count == 0 {
+    if report.impact.file_count == 0 {
         page.line(
             Style::Heading,
             format!(
@@ -58,23 +57,24 @@ fn render(report: &Report<'_, '_>, plan: Plan, count: usize) -> Page {
         );
         return page;
     }
-    let (symbols, files) = (counted(report.changes.len(), "symbol"), counted(report.file_count, "file"));
+    let (symbols, files) =
+        (counted(report.impact.changes.len(), "symbol"), counted(report.impact.file_count, "file"));
     page.line(Style::Heading, format!("{symbols} changed in {files}{scope}, against {}", report.base));
-    window(&report.changes, offset, count)
+    window(&report.impact.changes, offset, count)
         .iter()
         .for_each(|change| put_change(report, change, plan, &mut page));
-    for &file in window(&report.top_levels, offset, count) {
+    for &file in window(&report.impact.top_levels, offset, count) {
         page.plain("  imports or top-level code: ").line(Style::Path, after.view.path(file));
     }
-    if !report.other_paths.is_empty() {
-        let paths = some_of(report.other_paths.iter().map(|&it| it.to_owned()), count.min(5));
+    if !report.impact.other_paths.is_empty() {
+        let paths = some_of(report.impact.other_paths.iter().map(|&it| it.to_owned()), count.min(5));
         page.line(Style::Note, format!("  not source, so not followed: {paths}"));
     }
-    put_dangling(report, window(&report.dangling, offset, count), plan, &mut page);
-    put_affected(report, window(&report.affected, offset, count), plan, &mut page);
-    let tests = window(&report.tests, offset, count.min(plan.most_test_files));
+    put_dangling(report, window(&report.impact.dangling, offset, count), plan, &mut page);
+    put_affected(report, window(&report.impact.affected, offset, count), plan, &mut page);
+    let tests = window(&report.impact.tests.items, offset, count.min(plan.most_test_files));
     put_tests(report, tests, plan, &mut page);
-    let farther = window(&report.tests, offset, count).len() - tests.len();
+    let farther = window(&report.impact.tests.items, offset, count).len() - tests.len();
     if farther > 0 {
         let (files, offset) = (counted(farther, "farther test file"), offset + tests.len());
         page.line(Style::Note, format!("Not shown: {files}: offset={offset}, or `crowfly impact --tests`."));
@@ -85,7 +85,9 @@ fn render(report: &Report<'_, '_>, plan: Plan, count: usize) -> Page {
             format!("Not shown: each list after its first {}. Narrow with path.", offset + count),
         );
         page.next(&Request { offset: offset + count, ..after.request.clone() });
-    } else if plan.possible != Detail::Lines && report.dangling.len() + report.affected.len() > 0 {
+    } else if plan.possible != Detail::Lines
+        && report.impact.dangling.len() + report.impact.affected.len() > 0
+    {
         page.line(Style::Note, "Not shown: some source lines. Narrow with path, or raise max_tokens.");
     }
     page
@@ -93,13 +95,13 @@ fn render(report: &Report<'_, '_>, plan: Plan, count: usize) -> Page {
 
 fn put_change(report: &Report<'_, '_>, change: &Change, plan: Plan, page: &mut Page) {
     let Some((tree, symbol)) = report.latest(change) else { return };
-    title(tree, symbol, page.plain(format!("  {}: ", change.how.label())));
-    match (change.how, change.old) {
-        (How::Renamed, Some(old)) => page.plain(", was ").put(Style::Name, report.before.name(old)),
-        (How::Moved, Some(old)) => {
+    title(tree, symbol, page.plain(format!("  {}: ", label(change.kind))));
+    match (change.kind, change.old) {
+        (ChangeKind::Renamed, Some(old)) => page.plain(", was ").put(Style::Name, report.before.name(old)),
+        (ChangeKind::Moved, Some(old)) => {
             page.plain(", was in ").put(Style::Path, report.before.view.path(old.file))
         }
-        (How::Signature, Some(_)) if plan.urgent == Detail::Lines => {
+        (ChangeKind::Signature, Some(_)) if plan.urgent == Detail::Lines => {
             page.plain(": ").plain(signature(tree.view, symbol))
         }
         _ => page,
@@ -108,33 +110,36 @@ fn put_change(report: &Report<'_, '_>, change: &Change, plan: Plan, page: &mut P
 }
 
 fn put_dangling(report: &Report<'_, '_>, shown: &[Dangling], plan: Plan, page: &mut Page) {
-    if report.dangling.is_empty() && report.changes.iter().any(|it| it.how <= How::Moved) {
+    if report.impact.dangling.is_empty()
+        && report.impact.changes.iter().any(|it| it.kind <= ChangeKind::Moved)
+    {
         page.end_line();
         page.line(Style::Heading, "No use is left dangling.");
     }
-    for section in shown.chunk_by(|left, right| left.evidence == right.evidence) {
+    for section in shown.chunk_by(|left, right| left.kind == right.kind) {
         let whole: Vec<&Dangling> =
-            report.dangling.iter().filter(|it| it.evidence == section[0].evidence).collect();
+            report.impact.dangling.iter().filter(|it| it.kind == section[0].kind).collect();
         let names =
             some_of(tally(whole.iter().map(|it| it.lost)).iter().map(|&(it, _)| report.before.name(it)), 3);
-        let (noun, detail) = match section[0].evidence {
-            Evidence::Exact => ("dangling use", plan.urgent),
-            Evidence::Override => ("dangling override", plan.urgent),
-            Evidence::Possible => ("possibly dangling use", plan.possible),
-            Evidence::Mention => ("dangling mention", plan.other),
+        let (noun, detail) = match section[0].kind {
+            DanglingKind::Exact => ("dangling use", plan.urgent),
+            DanglingKind::Override => ("dangling override", plan.urgent),
+            DanglingKind::Possible => ("possibly dangling use", plan.possible),
+            DanglingKind::Mention => ("dangling mention", plan.other),
         };
         page.end_line();
         page.line(Style::Heading, format!("{} of {names}", counted(whole.len(), noun)));
         let entries: Vec<Entry> =
-            section.iter().map(|it| Entry { site: it.site, role: it.role, link: None }).collect();
+            section.iter().map(|it| Entry { site: it.site, role: it.role, target: None }).collect();
         listing::put(report.after, &entries, detail, None, page);
     }
 }
 
 fn put_affected(report: &Report<'_, '_>, shown: &[Affected], plan: Plan, page: &mut Page) {
-    let key = |it: &Affected| (it.is_exact, it.is_at_risk);
+    let key = |it: &Affected| (it.is_exact(), it.is_at_risk);
     for section in shown.chunk_by(|left, right| key(left) == key(right)) {
-        let whole: Vec<&Affected> = report.affected.iter().filter(|it| key(it) == key(&section[0])).collect();
+        let whole: Vec<&Affected> =
+            report.impact.affected.iter().filter(|it| key(it) == key(&section[0])).collect();
         let (noun, detail) = match key(&section[0]) {
             (true, true) => ("use", plan.urgent),
             (true, false) => ("use", plan.other),
@@ -145,8 +150,7 @@ fn put_affected(report: &Report<'_, '_>, shown: &[Affected], plan: Plan, page: &
         page.line(Style::Heading, format!("{} of {what}", counted(whole.len(), noun)));
         // A line of source shows what it uses; a name alone does not.
         let is_ambiguous = detail == Detail::Names && whole.iter().any(|it| it.of != section[0].of);
-        let entry =
-            |it: &Affected| Entry { link: is_ambiguous.then_some(("->", it.of)), ..Entry::from(&it.usage) };
+        let entry = |it: &Affected| Entry { target: is_ambiguous.then_some(it.of), ..Entry::from(&it.usage) };
         listing::put(
             report.after,
             &section.iter().map(entry).collect::<Vec<_>>(),
@@ -157,39 +161,41 @@ fn put_affected(report: &Report<'_, '_>, shown: &[Affected], plan: Plan, page: &
     }
 }
 
-fn put_tests(report: &Report<'_, '_>, shown: &[Tests], plan: Plan, page: &mut Page) {
-    if report.tests.is_empty() && !report.is_capped {
+fn put_tests(report: &Report<'_, '_>, shown: &[TestFile], plan: Plan, page: &mut Page) {
+    if report.impact.tests.items.is_empty() && !report.impact.tests.is_truncated {
         page.end_line();
         page.line(Style::Heading, "No test is known to reach the change.");
     }
     for section in shown.chunk_by(|left, right| left.distance.is_possible == right.distance.is_possible) {
         let is_possible = section[0].distance.is_possible;
-        let files =
-            counted(report.tests.iter().filter(|it| it.distance.is_possible == is_possible).count(), "file");
+        let files = counted(
+            report.impact.tests.items.iter().filter(|it| it.distance.is_possible == is_possible).count(),
+            "file",
+        );
         page.end_line();
         let verb = if is_possible { "may reach" } else { "reach" };
         page.line(Style::Heading, format!("Tests that {verb} the change, nearest first: {files}"));
-        for tests in section {
-            page.plain("  ").put(Style::Path, report.after.view.path(tests.file));
+        for file in section {
+            page.plain("  ").put(Style::Path, report.after.view.path(file.file));
             if plan.names > 0 && !is_possible {
-                let steps = tests.distance.steps as usize;
+                let steps = file.distance.steps as usize;
                 page.plain(if steps == 0 {
                     " (changed)".to_owned()
                 } else {
                     format!(" ({})", counted(steps, "step"))
                 });
-                let names = tests
-                    .symbols
+                let names = file
+                    .tests
                     .iter()
-                    .filter(|(_, it)| !it.is_possible)
-                    .map(|&(it, _)| report.after.name(it));
+                    .filter(|it| !it.distance.is_possible)
+                    .map(|it| report.after.name(it.symbol));
                 let names = some_of(names.collect::<Vec<_>>().into_iter(), plan.names);
                 page.plain(if names.is_empty() { "" } else { ": " }).put(Style::Name, names);
             }
             page.end_line();
         }
     }
-    if report.is_capped {
+    if report.impact.tests.is_truncated {
         page.line(
             Style::Note,
             "More tests may reach it: the search stopped early. `crowfly impact --tests` lists all.",

@@ -2,20 +2,18 @@
 
 use std::cmp::Reverse;
 
+use crowfly_analysis::usages::{MentionKind, Owner, Usages};
 use crowfly_resolve::Symbol;
 
 use super::is_listed;
 use crate::Shown;
-use crate::hits::Mention;
 use crate::inquiry::Inquiry;
 use crate::page::{Page, Style, counted, some_of, tally};
-use crate::select::identity;
-use crate::usage::{Other, Usage};
 
 /// Accounts for the occurrences that no list shows, so that the reader can see that nothing is missing.
 pub(super) fn accounting(
     inquiry: &Inquiry<'_>,
-    usage: &Usage,
+    usage: &Usages,
     subjects: &[Symbol],
     shown: Option<Shown>,
 ) -> Page {
@@ -30,18 +28,16 @@ pub(super) fn accounting(
         page.line(Style::Note, format!("{this}: {} ({listed}).", counted(usage.others.len(), "hit")));
     }
     let unlisted = |wanted| {
-        let of_kind = usage
-            .mentions
-            .iter()
-            .filter(move |&&(_, kind)| kind == wanted && !is_listed(inquiry, kind, shown));
-        of_kind.map(|&(site, _)| site).collect::<Vec<_>>()
+        let of_kind =
+            usage.mentions.iter().filter(move |it| it.kind == wanted && !is_listed(inquiry, it.kind, shown));
+        of_kind.map(|it| it.site).collect::<Vec<_>>()
     };
     let mut counts = Vec::new();
-    for (kind, place) in [(Mention::Prose, "docs"), (Mention::Comment, "comments")] {
+    for (kind, place) in [(MentionKind::Prose, "docs"), (MentionKind::Comment, "comments")] {
         let count = unlisted(kind).len();
         counts.extend((count > 0).then(|| format!("{count} in {place}")));
     }
-    let longer = unlisted(Mention::LongerName);
+    let longer = unlisted(MentionKind::LongerName);
     if !longer.is_empty() {
         let names = tally(longer.iter().map(|&site| name_around(&view.source(site.file).text, site.offset)));
         let examples: Vec<&str> =
@@ -54,7 +50,7 @@ pub(super) fn accounting(
         page.line(Style::Note, format!("Not shown: {}: role=\"mention\".", counts.join(", ")));
     }
     // Code that could not be parsed yields mentions where it should yield references.
-    let texts = usage.mentions.iter().filter(|&&(_, kind)| kind == Mention::Text).map(|(site, _)| site.file);
+    let texts = usage.mentions.iter().filter(|it| it.kind == MentionKind::Text).map(|it| it.site.file);
     let mut broken = tally(texts);
     broken
         .retain(|&(file, _)| view.snapshot.language(file).is_some() && view.snapshot.trouble(file).is_some());
@@ -68,11 +64,11 @@ pub(super) fn accounting(
 /// What the other occurrences belong to, commonest first.
 pub(super) fn other_owners(
     inquiry: &Inquiry<'_>,
-    usage: &Usage,
+    usage: &Usages,
     subjects: &[Symbol],
 ) -> Vec<(String, usize)> {
     let mut owners = std::collections::BTreeMap::new();
-    for (other, count) in tally(usage.others.iter().map(|&(_, other)| other)) {
+    for (other, count) in tally(usage.others.iter().map(|it| it.owner)) {
         *owners.entry(other_name(inquiry, other, subjects)).or_insert(0) += count;
     }
     let mut owners: Vec<(String, usize)> = owners.into_iter().collect();
@@ -80,10 +76,10 @@ pub(super) fn other_owners(
     owners
 }
 
-pub(super) fn other_name(inquiry: &Inquiry<'_>, other: Other, subjects: &[Symbol]) -> String {
+pub(super) fn other_name(inquiry: &Inquiry<'_>, other: Owner, subjects: &[Symbol]) -> String {
     match other {
-        Other::Symbol(symbol) => {
-            let symbol = identity(inquiry, symbol);
+        Owner::Symbol(symbol) => {
+            let symbol = inquiry.analysis.canonical(symbol);
             let name = inquiry.name(symbol);
             // The name alone may not tell it from the symbol asked about.
             match subjects.iter().find(|&&subject| inquiry.name(subject) == name) {
@@ -92,10 +88,10 @@ pub(super) fn other_name(inquiry: &Inquiry<'_>, other: Other, subjects: &[Symbol
                 _ => format!("{}:{name}", inquiry.view.path(symbol.file)),
             }
         }
-        Other::Local => "locals".to_owned(),
-        Other::External => "libraries".to_owned(),
-        Other::Module => "modules".to_owned(),
-        Other::Unresolved => "others".to_owned(),
+        Owner::Local => "locals".to_owned(),
+        Owner::External => "libraries".to_owned(),
+        Owner::Module => "modules".to_owned(),
+        Owner::Unresolved => "others".to_owned(),
     }
 }
 

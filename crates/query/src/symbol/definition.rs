@@ -1,12 +1,12 @@
 //! The head of an answer: what the symbol is, its source, and its place in a hierarchy.
 
-use crowfly_facts::Kind;
+use crowfly_analysis::hierarchy::{self, Hierarchy, Relatives};
 use crowfly_resolve::Symbol;
 
 use crate::budget::Budget;
-use crate::excerpt::{declaration_lines, put_lines, signature, summary, title};
+use crate::excerpt::{Doc, declaration_lines, put_lines, signature, summary, title};
 use crate::inquiry::Inquiry;
-use crate::outline::{put_symbol, symbols_of, window};
+use crate::outline::{Caption, put_symbol, window};
 use crate::page::{Page, Style, some_of};
 use crate::{Question, Request, Shown};
 
@@ -26,42 +26,37 @@ pub(super) struct Head {
     pub(super) symbol: Symbol,
     /// Its places, the one with a body first.
     pub(super) places: Vec<Symbol>,
-    /// Each kind of relative under its key in JSON and its heading in text.
-    pub(super) relatives: Vec<(&'static str, &'static str, Vec<Symbol>)>,
+    pub(super) relatives: Vec<Relation>,
     heirs: Vec<Symbol>,
+}
+
+/// The relatives of one kind.
+pub(super) struct Relation {
+    /// In JSON.
+    pub(super) key: &'static str,
+    /// In text.
+    heading: &'static str,
+    pub(super) symbols: Vec<Symbol>,
 }
 
 impl Head {
     pub(super) fn new(inquiry: &Inquiry<'_>, symbol: Symbol) -> Self {
-        let (view, resolver) = (inquiry.view, &inquiry.resolver);
-        let ours = |mut symbols: Vec<Symbol>| {
-            symbols.retain(|&it| view.is_ours(it));
-            symbols
-        };
-        let mut places = ours(resolver.places(symbol));
-        places.retain(|&it| view.definition(it).stands_for.is_none());
-        let size = |it: &Symbol| view.definition(*it).span.range().len();
-        let fullest =
-            places.iter().copied().filter(|&it| view.definition(it).kind.is_function()).max_by_key(size);
-        let main = fullest.unwrap_or(symbol);
-        places.retain(|&it| it != main);
-        places.insert(0, main);
-
-        let kind = view.definition(symbol).kind;
-        let (mut relatives, mut heirs) = (Vec::new(), Vec::new());
-        if kind.is_class() {
-            relatives.push(("supertypes", "Supertypes", ours(resolver.supertypes(symbol))));
-            relatives.push(("subtypes", "Subtypes", ours(resolver.subtypes(symbol))));
-        } else if kind != Kind::Constructor && view.facts(symbol.file).member_of(symbol.id).is_some() {
-            relatives.push(("overrides", "Overrides", ours(resolver.overridden(symbol))));
-            relatives.push(("overridden_by", "Overridden by", ours(resolver.overriders(symbol))));
-            heirs = resolver.owner(symbol).map(|owner| resolver.subtypes(owner)).unwrap_or_default();
-            heirs.retain(|&heir| {
-                view.facts(heir.file).is_symbol(heir.id)
-                    && resolver.member(heir, view.name(symbol)).iter().any(|it| places.contains(it))
-            });
+        let Hierarchy { places, relatives } = hierarchy::of(&inquiry.analysis, symbol);
+        let mut head = Self { symbol, places, relatives: Vec::new(), heirs: Vec::new() };
+        let mut add = |key, heading, symbols| head.relatives.push(Relation { key, heading, symbols });
+        match relatives {
+            Relatives::Type { supertypes, subtypes } => {
+                add("supertypes", "Supertypes", supertypes);
+                add("subtypes", "Subtypes", subtypes);
+            }
+            Relatives::Member { overrides, overridden_by, inherited_by } => {
+                add("overrides", "Overrides", overrides);
+                add("overridden_by", "Overridden by", overridden_by);
+                head.heirs = inherited_by;
+            }
+            Relatives::None => {}
         }
-        Self { symbol, places, relatives, heirs }
+        head
     }
 
     /// Returns whether anything was left out.
@@ -72,12 +67,12 @@ impl Head {
         if let Some(doc) = doc.filter(|_| extent == Extent::Source) {
             page.line(Style::Note, doc);
         }
-        let lines = declaration_lines(view, main, false);
+        let lines = declaration_lines(view, main, Doc::Omitted);
         let is_whole = lines.len() == 1 || extent == Extent::Source && lines.len() <= MOST_LINES;
         if is_whole && extent != Extent::Title {
             put_lines(view, main, &lines, page);
         } else if extent != Extent::Title {
-            put_symbol(view, main, 0, true, page);
+            put_symbol(view, main, 0, Caption::Signature, page);
             if extent == Extent::Source {
                 put_members(inquiry, main, page);
             }
@@ -120,20 +115,20 @@ impl Head {
         if others.len() > most {
             page.line(Style::Note, format!("Also at {} more places.", others.len() - most));
         }
-        for (_, heading, symbols) in self.relatives.iter().filter(|(_, _, symbols)| !symbols.is_empty()) {
+        for Relation { heading, symbols, .. } in self.relatives.iter().filter(|it| !it.symbols.is_empty()) {
             let listed = some_of(symbols.iter().map(|&it| inquiry.label(it)), most);
             page.put(Style::Heading, heading).plain(": ").line(Style::Plain, listed);
         }
-        others.len() > most || self.relatives.iter().any(|(_, _, symbols)| symbols.len() > most)
+        others.len() > most || self.relatives.iter().any(|it| it.symbols.len() > most)
     }
 }
 
 fn put_members(inquiry: &Inquiry<'_>, owner: Symbol, page: &mut Page) {
     let view = inquiry.view;
     let Some(scope) = view.definition(owner).members else { return };
-    let mut members = symbols_of(view, owner.file);
-    members.retain(|&(member, _)| view.definition(member).scope == scope);
-    let mut names: Vec<String> = members.iter().map(|&(member, _)| view.name(member).to_owned()).collect();
+    let mut members = view.symbols_in(owner.file);
+    members.retain(|&member| view.definition(member).scope == scope);
+    let mut names: Vec<String> = members.iter().map(|&member| view.name(member).to_owned()).collect();
     names.dedup();
     if !names.is_empty() {
         page.put(Style::Heading, "Members")
@@ -145,12 +140,12 @@ fn put_members(inquiry: &Inquiry<'_>, owner: Symbol, page: &mut Page) {
 /// The definition alone, with its doc comment. The items are its lines.
 pub(super) fn whole(inquiry: &Inquiry<'_>, symbol: Symbol, budget: Budget) -> Page {
     let head = Head::new(inquiry, symbol);
-    let (lines, offset) = (declaration_lines(inquiry.view, head.places[0], true), inquiry.request.offset);
+    let (lines, offset) =
+        (declaration_lines(inquiry.view, head.places[0], Doc::Included), inquiry.request.offset);
     let mut top = Page::default();
     head.put_title(inquiry, &mut top);
     if offset == 0 {
-        let most =
-            head.relatives.iter().map(|(_, _, symbols)| symbols.len()).fold(head.places.len(), usize::max);
+        let most = head.relatives.iter().map(|it| it.symbols.len()).fold(head.places.len(), usize::max);
         top.append(&budget.share(2).longest(most, |most| {
             let mut page = Page::default();
             head.put_relatives(inquiry, most, &mut page);

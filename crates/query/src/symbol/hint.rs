@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::search;
+use crowfly_analysis::explore::Selected;
+use crowfly_analysis::usages::{self, MentionKind};
+
 use crate::budget::Budget;
-use crate::hits::Mention;
 use crate::inquiry::Inquiry;
 use crate::page::{Page, Style, counted, some_of};
-use crate::select::{Selected, Wanted, select};
-
+use crate::select::{Wanted, select};
 use crate::{Question, Request};
 
 const BUDGET: Budget = Budget(Some(150));
@@ -22,11 +22,11 @@ pub(crate) fn hint(inquiry: &Inquiry<'_>, name: &str) -> Option<Page> {
     if symbols.len() > MOST_SYMBOLS || symbols.iter().any(|&it| inquiry.view.spelled_name(it) != name) {
         return None;
     }
-    let usage = search(inquiry, None).usage(&symbols);
+    let usage = usages::find(&inquiry.analysis, &symbols, usages::Options::ACCOUNTING);
     let mut ranked: Vec<_> = symbols.iter().copied().zip(usage.exact.iter().map(Vec::len)).collect();
     ranked.sort_by_key(|&(_, uses)| Reverse(uses));
     let exact: usize = ranked.iter().map(|&(_, uses)| uses).sum();
-    let mentions = usage.mentions.iter().filter(|&&(_, kind)| kind != Mention::LongerName).count();
+    let mentions = usage.mentions.iter().filter(|it| it.kind != MentionKind::LongerName).count();
     let hits = exact + usage.possible.len() + usage.definitions.len() + usage.others.len() + mentions;
     let possible = if usage.possible.is_empty() {
         String::new()

@@ -2,18 +2,19 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use crowfly_analysis::Site;
+use crowfly_analysis::usages::{MentionKind, Other, Usages, Use};
 use crowfly_resolve::Symbol;
 use serde_json::{Value, json};
 
 use super::accounting::{other_name, other_owners};
-use super::definition::Head;
-use super::{Part, gather, search};
+use super::definition::{Head, Relation};
+use super::{Part, finder, gather};
 use crate::budget::Cursor;
 use crate::excerpt::{line_at, signature, summary};
 use crate::inquiry::Inquiry;
-use crate::outline::{Outline, describe, window};
+use crate::outline::{Outline, describe, resolution, window};
 use crate::page::Page;
-use crate::usage::{Site, Usage, Use};
 use crate::{Shown, suggest};
 
 /// A symbol's items are its references, then its mentions. One without any is an item itself.
@@ -28,13 +29,13 @@ pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) 
             Part::Unknown(it) => unknown.push(it),
         }
     }
-    let search = RefCell::new(search(inquiry, shown));
+    let finder = RefCell::new(finder(inquiry, shown));
     // Symbols are searched as the page reaches them.
     inquiry.budget.longest(inquiry.budget.open_ended(), |count| {
         let mut cursor = Cursor::new(inquiry.request.offset, count);
         let mut listed = Vec::new();
         for (symbol, usage) in &symbols {
-            let usage: &Usage = usage.get_or_init(|| gather(&mut search.borrow_mut(), &[*symbol], shown));
+            let usage: &Usages = usage.get_or_init(|| gather(&mut finder.borrow_mut(), &[*symbol], shown));
             let range = cursor.take(usage.exact[0].len() + usage.possible.len() + usage.mentions.len());
             listed.extend(range.map(|(offset, count)| entry(inquiry, *symbol, usage, offset, count)));
             if cursor.next_offset().is_some() {
@@ -53,26 +54,25 @@ pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) 
     })
 }
 
-fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usage, offset: usize, count: usize) -> Value {
+fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usages, offset: usize, count: usize) -> Value {
     let view = inquiry.view;
-    let place = |site: Site| json!(view.place(site.file, site.offset));
+    let place = |site: Site| json!(view.place(site));
     let head = Head::new(inquiry, symbol);
     let mut value = describe(inquiry, symbol);
     value["signature"] = signature(view, head.places[0]).into();
     value["doc"] = summary(view, head.places[0]).into();
     value["places"] = json!(head.places.iter().map(|&it| view.place_of(it)).collect::<Vec<_>>());
-    for (key, _, relatives) in &head.relatives {
-        value[key] = relatives.iter().map(|&it| describe(inquiry, it)).collect();
+    for Relation { key, symbols, .. } in &head.relatives {
+        value[key] = symbols.iter().map(|&it| describe(inquiry, it)).collect();
     }
 
-    let exact = usage.exact[0].iter().map(|it| reference(inquiry, it, "exact"));
-    let references = exact.chain(usage.possible.iter().map(|it| reference(inquiry, it, "possible")));
-    let references: Vec<Value> = references.skip(offset).take(count).collect();
+    let references: Vec<Value> =
+        usage.uses().skip(offset).take(count).map(|it| reference(inquiry, it)).collect();
     let before_mentions = usage.exact[0].len() + usage.possible.len();
     let mentions = window(&usage.mentions, offset.saturating_sub(before_mentions), count - references.len());
     value["references"] = references.into();
     value["mentions"] =
-        mentions.iter().map(|&(site, kind)| with(place(site), "kind", kind.label())).collect();
+        mentions.iter().map(|it| with(place(it.site), "kind", mention_label(it.kind))).collect();
     value["totals"] = json!({
         "definitions": usage.definitions.len(),
         "exact": usage.exact[0].len(),
@@ -82,7 +82,8 @@ fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usage, offset: usize, co
     });
     if inquiry.budget.0.is_none() {
         value["definitions"] = usage.definitions.iter().map(|&site| place(site)).collect();
-        let other = |&(site, other)| with(place(site), "belongs_to", other_name(inquiry, other, &[symbol]));
+        let other =
+            |&Other { site, owner }| with(place(site), "belongs_to", other_name(inquiry, owner, &[symbol]));
         value["others"] = usage.others.iter().map(other).collect();
     } else {
         value["other_owners"] = other_owners(inquiry, usage, &[symbol]).into_iter().take(8).collect();
@@ -90,16 +91,25 @@ fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usage, offset: usize, co
     value
 }
 
-fn reference(inquiry: &Inquiry<'_>, it: &Use, resolution: &str) -> Value {
+fn reference(inquiry: &Inquiry<'_>, it: &Use) -> Value {
     let view = inquiry.view;
-    let mut value = json!(view.place(it.site.file, it.site.offset));
+    let mut value = json!(view.place(it.site));
     value["role"] = it.role.label().into();
-    value["resolution"] = resolution.into();
-    if let Some(via) = it.via {
-        value["via"] = inquiry.resolver.qualified_name(via).into();
+    value["resolution"] = resolution(it.verdict).into();
+    if let Some(via) = it.verdict.via() {
+        value["via"] = inquiry.analysis.resolver.qualified_name(via).into();
     }
-    value["enclosing"] = view.enclosing(it.site.file, it.site.offset).map(|it| inquiry.name(it)).into();
+    value["enclosing"] = view.enclosing(it.site).map(|it| inquiry.name(it)).into();
     with(value, "source", line_at(view, it.site))
+}
+
+fn mention_label(kind: MentionKind) -> &'static str {
+    match kind {
+        MentionKind::Text => "text",
+        MentionKind::Prose => "docs",
+        MentionKind::Comment => "comment",
+        MentionKind::LongerName => "longer_name",
+    }
 }
 
 fn with(mut object: Value, key: &str, value: impl Into<Value>) -> Value {

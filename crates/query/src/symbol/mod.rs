@@ -6,18 +6,15 @@ mod hint;
 mod json;
 mod text;
 
-use std::cmp::Reverse;
-
+use crowfly_analysis::explore::Selected;
+use crowfly_analysis::usages::{self, Finder, MentionKind, Usages};
 use crowfly_resolve::Symbol;
-use rustc_hash::FxHashSet;
 
 pub(crate) use self::hint::hint;
-use crate::hits::{Mention, Reach};
 use crate::inquiry::Inquiry;
 use crate::outline::Outline;
-use crate::select::{Selected, Wanted, select};
+use crate::select::{Wanted, select};
 use crate::suggest::Unknown;
-use crate::usage::{Search, Usage, Use};
 use crate::{Answer, Error, Format, Shown, selector};
 
 /// The answer to one selector, or to one of the files that it names.
@@ -60,28 +57,26 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, selectors: &str, shown: Option<Shown
 /// A file name that more files share, such as `index.ts`, gets their paths instead of their outlines.
 const MOST_FILES: usize = 3;
 
-/// The usage of `symbols` with only the lists that `shown` asks for, likelier possible uses first.
-fn gather(search: &mut Search<'_, '_>, symbols: &[Symbol], shown: Option<Shown>) -> Usage {
-    let mut usage = search.usage(symbols);
-    let has_role = |it: &Use| shown.is_none_or(|shown| shown == Shown::Role(it.role));
-    // A file that is proven to use the symbol is likelier to mean it elsewhere too.
-    let users: FxHashSet<_> =
-        usage.exact.iter().flatten().map(|it| it.site.file).chain(symbols.iter().map(|it| it.file)).collect();
-    usage.possible.sort_by_key(|it| (Reverse(it.via), !users.contains(&it.site.file), it.site));
-    usage.exact.iter_mut().for_each(|uses| uses.retain(has_role));
-    usage.possible.retain(|it| has_role(it) || shown == Some(Shown::Possible));
-    if shown.is_some_and(|shown| shown != Shown::Mention) {
-        usage.mentions.clear();
-    }
-    usage
+/// A search that reads no more than `shown` needs.
+fn finder<'i, 'a>(inquiry: &'i Inquiry<'a>, shown: Option<Shown>) -> Finder<'i, 'a> {
+    let accounting = matches!(shown, None | Some(Shown::Mention));
+    let role = if let Some(Shown::Role(role)) = shown { Some(role) } else { None };
+    Finder::new(&inquiry.analysis, usages::Options { accounting, role, likeliest_first: true })
 }
 
-fn search<'i, 'a>(inquiry: &'i Inquiry<'a>, shown: Option<Shown>) -> Search<'i, 'a> {
-    let needs_text = matches!(shown, None | Some(Shown::Mention));
-    Search::new(inquiry, if needs_text { Reach::Everything } else { Reach::References })
+/// The usages of `symbols` with only the lists that `shown` asks for.
+fn gather(finder: &mut Finder<'_, '_>, symbols: &[Symbol], shown: Option<Shown>) -> Usages {
+    let mut usages = finder.find(symbols);
+    if !matches!(shown, None | Some(Shown::Role(_))) {
+        usages.exact.iter_mut().for_each(Vec::clear);
+    }
+    if matches!(shown, Some(Shown::Mention | Shown::Definition)) {
+        usages.possible.clear();
+    }
+    usages
 }
 
 /// Docs, comments and longer names are counted, and listed only on request.
-fn is_listed(inquiry: &Inquiry<'_>, mention: Mention, shown: Option<Shown>) -> bool {
-    mention == Mention::Text || shown == Some(Shown::Mention) || inquiry.budget.0.is_none()
+fn is_listed(inquiry: &Inquiry<'_>, mention: MentionKind, shown: Option<Shown>) -> bool {
+    mention == MentionKind::Text || shown == Some(Shown::Mention) || inquiry.budget.0.is_none()
 }

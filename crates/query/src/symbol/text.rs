@@ -3,20 +3,19 @@
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 
+use crowfly_analysis::usages::{Mention, MentionKind};
 use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
 
 use super::accounting::accounting;
 use super::definition::{Extent, Head};
-use super::{gather, is_listed, search};
+use super::{finder, gather, is_listed};
 use crate::budget::Budget;
 use crate::excerpt::title;
-use crate::hits::Mention;
 use crate::inquiry::Inquiry;
 use crate::listing::{self, Detail, Entry};
 use crate::outline::window;
 use crate::page::{Page, Style, counted, tally};
-use crate::usage::Site;
 use crate::{MAX_TOKENS, Question, Request, Shown};
 
 /// How much is said of the definition, the exact references, the possible ones and the mentions.
@@ -58,7 +57,7 @@ struct Report<'i, 'a> {
     matches: Vec<Match>,
     /// Under each heading: the calls through one overridden member, or the uses of unknown target.
     possible: Vec<(Option<Symbol>, Vec<Entry>)>,
-    mentions: Vec<(Mention, Vec<Entry>)>,
+    mentions: Vec<(MentionKind, Vec<Entry>)>,
     /// What is said of the occurrences that are not listed.
     accounting: Page,
 }
@@ -80,10 +79,8 @@ pub(super) fn page(
     }
     let left = report.len().saturating_sub(offset);
     let plans = PLANS.iter().map(|&plan| report.adapt(plan));
-    let mut candidates = plans.filter(|&plan| budget.may_fit(report.least_tokens(plan)));
-    if let Some(page) =
-        candidates.find_map(|plan| Some(report.render(plan, left)).filter(|it| budget.fits(it)))
-    {
+    let candidates = plans.filter(|&plan| budget.may_fit(report.least_tokens(plan)));
+    if let Some(page) = candidates.map(|plan| report.render(plan, left)).find(|page| budget.fits(page)) {
         return page;
     }
     if report.pages_by_match() {
@@ -95,28 +92,28 @@ pub(super) fn page(
 
 impl<'i, 'a> Report<'i, 'a> {
     fn new(inquiry: &'i Inquiry<'a>, selector: &'i str, symbols: &[Symbol], shown: Option<Shown>) -> Self {
-        let usage = gather(&mut search(inquiry, shown), symbols, shown);
+        let usage = gather(&mut finder(inquiry, shown), symbols, shown);
         let entries = |uses: &[_]| uses.iter().map(Entry::from).collect::<Vec<_>>();
         let matches = symbols.iter().zip(&usage.exact);
         let mut matches: Vec<Match> = matches
             .map(|(&symbol, uses)| Match { symbol, head: OnceCell::new(), exact: entries(uses) })
             .collect();
-        let is_relevant = |it: &Match| inquiry.admits(it.symbol.file) || !it.exact.is_empty();
+        let is_relevant = |it: &Match| inquiry.analysis.includes(it.symbol.file) || !it.exact.is_empty();
         if matches.iter().any(is_relevant) {
             matches.retain(is_relevant);
         }
         matches.sort_by_key(|it| (Reverse(it.exact.len()), it.symbol));
-        let possible = usage.possible.chunk_by(|left, right| left.via == right.via);
-        let mentions = usage.mentions.chunk_by(|left, right| left.1 == right.1);
-        let mention = |&(site, _): &(Site, Mention)| Entry { site, role: None, link: None };
+        let possible = usage.possible.chunk_by(|left, right| left.verdict.via() == right.verdict.via());
+        let mentions = usage.mentions.chunk_by(|left, right| left.kind == right.kind);
+        let mention = |&Mention { site, .. }: &Mention| Entry { site, role: None, target: None };
         Self {
             inquiry,
             selector,
             shown,
-            possible: possible.map(|uses| (uses[0].via, entries(uses))).collect(),
+            possible: possible.map(|uses| (uses[0].verdict.via(), entries(uses))).collect(),
             mentions: mentions
-                .filter(|run| is_listed(inquiry, run[0].1, shown))
-                .map(|run| (run[0].1, run.iter().map(mention).collect()))
+                .filter(|run| is_listed(inquiry, run[0].kind, shown))
+                .map(|run| (run[0].kind, run.iter().map(mention).collect()))
                 .collect(),
             accounting: accounting(inquiry, &usage, symbols, shown),
             matches,
@@ -351,12 +348,12 @@ fn sole_role(entries: &[Entry]) -> Option<Role> {
     role.filter(|_| entries.iter().all(|entry| entry.role == role))
 }
 
-fn mention_heading(kind: Mention, entries: &[Entry], detail: Detail) -> String {
+fn mention_heading(kind: MentionKind, entries: &[Entry], detail: Detail) -> String {
     let place = match kind {
-        Mention::Text => "in strings and other files",
-        Mention::Prose => "in docs",
-        Mention::Comment => "in comments",
-        Mention::LongerName => "inside longer names",
+        MentionKind::Text => "in strings and other files",
+        MentionKind::Prose => "in docs",
+        MentionKind::Comment => "in comments",
+        MentionKind::LongerName => "inside longer names",
     };
     let how = if detail == Detail::Total { ": role=\"mention\" lists them." } else { "" };
     format!("{} {place}{how}", counted(entries.len(), "mention"))

@@ -1,0 +1,78 @@
+//! What every search works with.
+
+use crowfly_facts::Reference;
+use crowfly_resolve::{Certainty, FileId, Resolver, Symbol};
+
+use crate::{PathFilter, View};
+
+/// A view, the files of it that are searched, and a resolver that remembers what it has worked out.
+/// It is cheap to make and belongs to one thread.
+pub struct Analysis<'a> {
+    /// The tree.
+    pub view: &'a View<'a>,
+    /// Shared by the searches of this analysis.
+    pub resolver: Resolver<'a>,
+    /// The files in which results are wanted. Names are resolved in the whole tree all the same.
+    pub filter: PathFilter,
+}
+
+impl<'a> Analysis<'a> {
+    /// Searches the whole tree.
+    pub fn new(view: &'a View<'a>) -> Self {
+        Self::within(view, PathFilter::Everything)
+    }
+
+    /// Searches some files.
+    pub fn within(view: &'a View<'a>, filter: PathFilter) -> Self {
+        Self { view, resolver: view.resolver(), filter }
+    }
+
+    /// Whether the filter lets the file through.
+    pub fn includes(&self, file: FileId) -> bool {
+        self.filter.matches(self.view.path(file))
+    }
+
+    /// The place that stands for the whole symbol: see [`canonical`].
+    pub fn canonical(&self, symbol: Symbol) -> Symbol {
+        canonical(self.view, &self.resolver, symbol)
+    }
+
+    pub(crate) fn sole_target(&self, file: FileId, reference: &Reference) -> Option<Target> {
+        sole_target(self.view, &self.resolver, file, reference)
+    }
+
+    /// The symbol of the tree that a reference is proven to mean.
+    pub(crate) fn proven_target(&self, file: FileId, reference: &Reference) -> Option<Symbol> {
+        let target = self.sole_target(file, reference)?;
+        target.is_proven.then_some(target.symbol)
+    }
+}
+
+/// The place that stands for the whole symbol. A prototype and its body have the same one, and so have a
+/// generated accessor and its field.
+pub fn canonical(view: &View<'_>, resolver: &Resolver<'_>, symbol: Symbol) -> Symbol {
+    let written = view.definition(symbol).stands_for.map_or(symbol, |id| Symbol { id, ..symbol });
+    resolver.places(written).into_iter().find(|&it| view.is_ours(it)).unwrap_or(written)
+}
+
+/// What a reference means, or may mean.
+#[derive(Clone, Copy)]
+pub(crate) struct Target {
+    pub(crate) symbol: Symbol,
+    pub(crate) is_proven: bool,
+}
+
+/// The target of a reference, if it is a symbol of the tree and there is no other candidate.
+pub(crate) fn sole_target(
+    view: &View<'_>,
+    resolver: &Resolver<'_>,
+    file: FileId,
+    reference: &Reference,
+) -> Option<Target> {
+    let resolution = resolver.resolve(file, reference);
+    let mut targets = resolution.targets.iter().take(8).map(|&it| canonical(view, resolver, it));
+    let symbol = targets.next().filter(|&it| view.is_ours(it))?;
+    let is_proven = resolution.certainty.is_proven();
+    (is_proven || resolution.certainty == Certainty::Possible && targets.all(|it| it == symbol))
+        .then_some(Target { symbol, is_proven })
+}

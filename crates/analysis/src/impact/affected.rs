@@ -1,0 +1,56 @@
+//! The uses of what changed and is still there.
+
+use std::collections::BTreeSet;
+
+use crowfly_facts::Role;
+use crowfly_resolve::Symbol;
+
+use super::changes::{Change, ChangeKind};
+use crate::usages::{Finder, Use};
+use crate::{Analysis, Category, Verdict};
+
+/// A use outside the change of something that changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Affected {
+    /// In the present tree.
+    pub usage: Use,
+    /// What it uses, in the present tree.
+    pub of: Symbol,
+    /// Whether more than the body changed, so that the use may need an edit.
+    pub is_at_risk: bool,
+}
+
+impl Affected {
+    /// Whether the use is proven.
+    pub fn is_exact(&self) -> bool {
+        self.usage.verdict == Verdict::Exact
+    }
+}
+
+/// The uses of edited symbols, together with the `redirected` uses of those that are gone.
+pub(super) fn find(
+    after: &Analysis<'_>,
+    finder: &mut Finder<'_, '_>,
+    changes: &[Change],
+    redirected: &[Affected],
+) -> Vec<Affected> {
+    let edited = changes.iter().filter(|it| matches!(it.kind, ChangeKind::Signature | ChangeKind::Body));
+    finder.prefetch(&Vec::from_iter(edited.clone().filter_map(|it| it.new)));
+    let mut affected = redirected.to_vec();
+    for change in edited {
+        let Some(of) = change.new else { continue };
+        let (found, is_at_risk) = (finder.find(&[of]), change.kind == ChangeKind::Signature);
+        let uses = found.uses().filter(|it| it.role != Role::Import);
+        affected.extend(uses.map(|&usage| Affected { usage, of, is_at_risk }));
+    }
+    let touched: BTreeSet<Symbol> =
+        changes.iter().filter(|it| it.kind != ChangeKind::Moved).filter_map(|it| it.new).collect();
+    // An edit elsewhere in a caller is no reason to trust its call of a new signature.
+    let is_inside =
+        |it: &Affected| after.view.enclosing(it.usage.site).is_some_and(|user| touched.contains(&user));
+    affected.retain(|it| it.is_at_risk || !is_inside(it));
+    let is_test = |it: &Affected| Category::of_path(after.view, it.usage.site.file) == Category::Test;
+    affected.sort_by_cached_key(|it| (!it.is_exact(), !it.is_at_risk, is_test(it), it.usage.site));
+    affected.dedup_by_key(|it| it.usage.site);
+    affected
+}

@@ -1,0 +1,111 @@
+//! What does a change break?
+//!
+//! The earlier tree is a snapshot of its own, so every question can be asked of both. A symbol or site
+//! means something in only one of the two, and each field says in which.
+
+mod affected;
+mod changes;
+mod contents;
+mod dangling;
+mod reach;
+
+use crowfly_resolve::{FileId, Project};
+
+pub use self::affected::Affected;
+use self::changes::Diff;
+pub use self::changes::{Change, ChangeKind};
+pub use self::dangling::{Dangling, DanglingKind};
+use self::reach::Node;
+pub use self::reach::{Distance, Test, TestFile};
+use crate::usages::{self, Finder};
+use crate::{Analysis, Bounded, Category, PathFilter, Verdict, View};
+
+/// What to follow, and how far.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The changed files that count. What they break may be anywhere.
+    pub changes_in: PathFilter,
+    /// Whether the search for tests goes on however long it takes.
+    pub is_exhaustive: bool,
+}
+
+/// What changed, and what follows from that.
+#[derive(Debug)]
+pub struct Impact<'a> {
+    /// How many changed files count, source or not.
+    pub file_count: usize,
+    /// What breaks most comes first. The members of what came, went or moved whole are left out.
+    pub changes: Vec<Change>,
+    /// The present files whose code outside any symbol changed.
+    pub top_levels: Vec<FileId>,
+    /// The changed files that are not source, which are not followed.
+    pub other_paths: Vec<&'a str>,
+    /// Surest first.
+    pub dangling: Vec<Dangling>,
+    /// Proven uses first, and among those the ones at risk.
+    pub affected: Vec<Affected>,
+    /// Nearest first.
+    pub tests: Bounded<TestFile>,
+}
+
+/// One path in the earlier tree and the present one.
+#[derive(Clone, Copy)]
+struct FilePair {
+    old: Option<FileId>,
+    new: Option<FileId>,
+}
+
+/// Compares two trees. `changed` has every path whose text differs, or that only one of them has.
+pub fn find<'a, 'p>(
+    before: &Analysis<'a>,
+    after: &Analysis<'a>,
+    changed: &'p [String],
+    options: &Options,
+) -> Impact<'p> {
+    let is_source_in = |view: &View<'_>, path| {
+        view.snapshot.file(path).is_some_and(|file| view.snapshot.language(file).is_some())
+    };
+    let paths = changed.iter().map(String::as_str).filter(|path| options.changes_in.matches(path));
+    let (sources, other_paths): (Vec<&str>, Vec<&str>) =
+        paths.partition(|path| is_source_in(before.view, path) || is_source_in(after.view, path));
+    let pair =
+        |path: &str| FilePair { old: before.view.snapshot.file(path), new: after.view.snapshot.file(path) };
+    let files: Vec<FilePair> = sources.iter().map(|path| pair(path)).collect();
+    let all_files: Vec<FilePair> = changed.iter().map(|path| pair(path)).collect();
+
+    let mut diff = changes::compare(before, after, &files);
+    let outcome = dangling::find(before, after, &files, &all_files, &diff.changes);
+    let mut finder = Finder::new(after, usages::Options::default());
+    let affected = affected::find(after, &mut finder, &diff.changes, &outcome.redirected);
+    let tests = reach::tests(after, &mut finder, starts(after, &files, &diff, &outcome), options);
+    changes::fold_members(before, after, &mut diff.changes);
+    Impact {
+        file_count: sources.len() + other_paths.len(),
+        changes: diff.changes,
+        top_levels: diff.top_levels,
+        other_paths,
+        dangling: outcome.dangling,
+        affected,
+        tests,
+    }
+}
+
+/// Where the search for tests begins.
+fn starts(
+    after: &Analysis<'_>,
+    files: &[FilePair],
+    diff: &Diff,
+    outcome: &dangling::Outcome,
+) -> Vec<(Node, Distance)> {
+    let new_files = files.iter().filter(|it| it.old.is_none()).filter_map(|it| it.new);
+    let new_tests = new_files.filter(|&it| Category::of_path(after.view, it) == Category::Test);
+    let whole_files = diff.top_levels.iter().copied().chain(new_tests).map(Node::File);
+    let changed = diff.changes.iter().filter_map(|it| it.new).map(Node::Symbol).chain(whole_files);
+    let user = |site, verdict| (Node::around(after, site), Distance::default().next(verdict));
+    let broken = outcome.dangling.iter().map(|it| match it.kind {
+        DanglingKind::Exact | DanglingKind::Override => user(it.site, Verdict::Exact),
+        DanglingKind::Possible | DanglingKind::Mention => user(it.site, Verdict::Possible),
+    });
+    let redirected = outcome.redirected.iter().map(|it| user(it.usage.site, Verdict::Exact));
+    changed.map(|node| (node, Distance::default())).chain(broken).chain(redirected).collect()
+}

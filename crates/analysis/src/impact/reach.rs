@@ -1,0 +1,187 @@
+//! Which tests reach a change: uses followed backwards, the proven ones first.
+
+use std::collections::BTreeMap;
+
+use crowfly_facts::{Flags, Kind, Role};
+use crowfly_resolve::{FileId, Project, Symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Options;
+use crate::calls::implicit_caller;
+use crate::category::{holds_tests, is_inline_test};
+use crate::usages::{Finder, Use};
+use crate::{Analysis, Bounded, Category, Site, Verdict};
+
+/// Unless the search is exhaustive, the most symbols that are followed. Finding a file's importers counts as several.
+const MOST_FOLLOWED: usize = 1200;
+const COST_OF_FILE: usize = 10;
+
+/// Code that runs the change: a symbol, or the top level of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Node {
+    Symbol(Symbol),
+    File(FileId),
+}
+
+/// How far a test is from the change. Any proven way is nearer than a possible one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Distance {
+    /// Whether a step of the way is not proven.
+    pub is_possible: bool,
+    /// 0 for a test that has itself changed.
+    pub steps: u32,
+}
+
+/// A file of tests that reaches the change.
+#[derive(Clone, Debug)]
+pub struct TestFile {
+    /// In the present tree.
+    pub file: FileId,
+    /// That of its nearest code.
+    pub distance: Distance,
+    /// Those of its tests that reach the change, nearest first. Tests without a name are not among them.
+    pub tests: Vec<Test>,
+}
+
+/// A test that reaches the change.
+#[derive(Clone, Copy, Debug)]
+pub struct Test {
+    /// In the present tree.
+    pub symbol: Symbol,
+    /// How far it is.
+    pub distance: Distance,
+}
+
+/// The test files that reach any of `starts`, nearest first.
+pub(super) fn tests(
+    analysis: &Analysis<'_>,
+    finder: &mut Finder<'_, '_>,
+    starts: Vec<(Node, Distance)>,
+    options: &Options,
+) -> Bounded<TestFile> {
+    let mut walk = Walk {
+        analysis,
+        waiting: BTreeMap::new(),
+        found: BTreeMap::new(),
+        holds_tests: FxHashMap::default(),
+    };
+    starts.into_iter().for_each(|(node, distance)| walk.add(node, distance));
+    let mut room = if options.is_exhaustive { usize::MAX } else { MOST_FOLLOWED };
+    let (mut seen, mut is_truncated) = (FxHashSet::default(), false);
+    while let Some((distance, mut nodes)) = walk.waiting.pop_first() {
+        nodes.retain(|&node| seen.insert(node));
+        let mut symbols = Vec::new();
+        for node in nodes {
+            if walk.is_test(node, distance) {
+                continue;
+            }
+            let cost = if matches!(node, Node::File(_)) { COST_OF_FILE } else { 1 };
+            is_truncated |= room < cost;
+            room = room.saturating_sub(cost);
+            match node {
+                _ if is_truncated => {}
+                Node::Symbol(symbol) => symbols.push(symbol),
+                Node::File(file) => walk.add_loaders(file, distance),
+            }
+        }
+        let found = finder.find(&symbols);
+        for (&symbol, uses) in symbols.iter().zip(&found.exact) {
+            uses.iter().for_each(|it| walk.add_use(it, distance.next(Verdict::Exact)));
+            walk.add_implicit_users(symbol, uses, distance);
+        }
+        found.possible.iter().for_each(|it| walk.add_use(it, distance.next(it.verdict)));
+    }
+    let mut tests: Vec<TestFile> = walk.found.into_values().collect();
+    tests.sort_by_key(|it| (it.distance, std::cmp::Reverse(it.tests.len())));
+    Bounded { items: tests, is_truncated }
+}
+
+impl Distance {
+    /// One step further. A step through an overridden member counts as proven.
+    pub(super) fn next(self, verdict: Verdict) -> Self {
+        Self { is_possible: self.is_possible || verdict == Verdict::Possible, steps: self.steps + 1 }
+    }
+}
+
+impl Node {
+    pub(super) fn around(analysis: &Analysis<'_>, site: Site) -> Self {
+        let symbol = analysis.view.enclosing(site);
+        symbol.map_or(Self::File(site.file), Self::Symbol)
+    }
+}
+
+struct Walk<'i, 'a> {
+    analysis: &'i Analysis<'a>,
+    waiting: BTreeMap<Distance, Vec<Node>>,
+    found: BTreeMap<FileId, TestFile>,
+    holds_tests: FxHashMap<FileId, bool>,
+}
+
+impl Walk<'_, '_> {
+    fn add(&mut self, node: Node, distance: Distance) {
+        self.waiting.entry(distance).or_default().push(node);
+    }
+
+    fn add_use(&mut self, it: &Use, distance: Distance) {
+        // Importing a symbol does not run it.
+        if it.role != Role::Import {
+            self.add(Node::around(self.analysis, it.site), distance);
+        }
+    }
+
+    /// Notes the node if it is test code. Returns whether it is a test, which nothing else calls.
+    fn is_test(&mut self, node: Node, distance: Distance) -> bool {
+        let view = self.analysis.view;
+        let (file, symbol) = match node {
+            Node::Symbol(symbol) => (symbol.file, Some(symbol)),
+            Node::File(file) => (file, None),
+        };
+        let is_test_code = Category::of_path(view, file) == Category::Test
+            || symbol.is_some_and(|it| is_inline_test(view, it));
+        if !is_test_code || !*self.holds_tests.entry(file).or_insert_with(|| holds_tests(view, file)) {
+            return false;
+        }
+        let found = self.found.entry(file).or_insert(TestFile { file, distance, tests: Vec::new() });
+        let is_test = |it: &Symbol| view.definition(*it).flags.contains(Flags::TEST);
+        found.tests.extend(symbol.filter(is_test).map(|symbol| Test { symbol, distance }));
+        symbol.is_none_or(|it| is_test(&it))
+    }
+
+    /// What runs a symbol without naming it.
+    fn add_implicit_users(&mut self, symbol: Symbol, uses: &[Use], distance: Distance) {
+        let (view, owner) = (self.analysis.view, self.analysis.resolver.owner(symbol));
+        let is_implicit = implicit_caller(self.analysis, symbol).is_some();
+        let is_callable = view.has_calls(symbol);
+        let holder = match owner.filter(|&it| view.is_ours(it) && view.definition(it).kind != Kind::Module) {
+            Some(owner) if view.facts(symbol.file).is_local(symbol.id) => {
+                return self.add(Node::Symbol(self.analysis.canonical(owner)), distance);
+            }
+            // Whoever has an instance may hand it to a library, and a field's initialiser runs for each.
+            Some(owner) if is_implicit || uses.is_empty() || !is_callable => {
+                Node::Symbol(self.analysis.canonical(owner))
+            }
+            None if is_implicit || uses.is_empty() && !is_callable => Node::File(symbol.file),
+            _ => return,
+        };
+        self.add(holder, distance.next(Verdict::Possible));
+    }
+
+    /// The files whose loading runs this one's top level.
+    fn add_loaders(&mut self, file: FileId, distance: Distance) {
+        let (view, facts) = (self.analysis.view, self.analysis.view.facts(file));
+        let mut loaders = self.analysis.resolver.importers(file);
+        let (folder, name) = view.path(file).split_at(view.path(file).rfind('/').map_or(0, |at| at + 1));
+        if name == "conftest.py" {
+            loaders.extend(
+                view.snapshot
+                    .files_under(folder)
+                    .into_iter()
+                    .filter(|&it| Category::of_path(view, it) == Category::Test),
+            );
+        } else if let Some(package) = facts.package {
+            let siblings = view.snapshot.files_with_key(crowfly_facts::KeyKind::Package, &facts[package]);
+            loaders.extend(siblings.iter().filter(|&&it| Category::of_path(view, it) == Category::Test));
+        }
+        loaders.into_iter().for_each(|loader| self.add(Node::File(loader), distance.next(Verdict::Possible)));
+    }
+}

@@ -1,0 +1,46 @@
+//! What the code graph says, as typed values: usages, calls, hierarchy, impact and search.
+//!
+//! **This is not a released API.** It is shared by crowfly's own crates and may change in any version.
+//! Programs should ask their questions through `crowfly-query`.
+//!
+//! Nothing here knows of requests, budgets, wording or JSON. A search that stops at a limit says so in
+//! its result, most often as a [`Bounded`] list.
+//!
+//! ```no_run
+//! use crowfly_analysis::{Analysis, View, usages};
+//! use crowfly_index::{Index, Options};
+//!
+//! let snapshot = Index::open("shop".as_ref(), &Options::default())?.refresh(&mut |_| {})?;
+//! let view = View::new(&snapshot);
+//! let symbols = view.symbols_named("total");
+//! for it in usages::find(&Analysis::new(&view), &symbols, usages::Options::default()).uses() {
+//!     println!("{} {:?} {:?}", view.place(it.site), it.role, it.verdict);
+//! }
+//! # Ok::<(), crowfly_index::Error>(())
+//! ```
+//!
+//! Files are read as they are needed, so a result counts only if the snapshot is not
+//! [outdated](crowfly_index::Snapshot::is_outdated) afterwards.
+
+mod analysis;
+mod bounded;
+mod brackets;
+pub mod calls;
+mod category;
+pub mod explore;
+pub mod hierarchy;
+pub mod impact;
+mod path_filter;
+pub mod routes;
+mod source;
+pub mod unused;
+pub mod usages;
+mod view;
+
+pub use analysis::{Analysis, canonical};
+pub use bounded::Bounded;
+pub use category::Category;
+pub use path_filter::{FilterError, PathFilter};
+pub use source::Source;
+pub use usages::Verdict;
+pub use view::{LineSpan, Place, Site, View};

@@ -1,0 +1,137 @@
+//! Every occurrence of a word, and what each one is.
+
+use crowfly_facts::{DefId, FileFacts, Flags, Reference};
+use crowfly_resolve::{FileId, Resolution, Resolver};
+use rayon::prelude::*;
+
+use super::MentionKind;
+use crate::{Analysis, Site, View};
+
+/// Below this many files, what the analysis's own resolver remembers is worth more than threads.
+const PARALLEL_FROM: usize = 24;
+
+/// One occurrence of a word.
+pub(super) struct Hit<'a> {
+    pub(super) site: Site,
+    pub(super) kind: HitKind<'a>,
+}
+
+pub(super) enum HitKind<'a> {
+    /// An identifier: a definition, one or two references, or both.
+    Token {
+        definition: Option<DefId>,
+        references: Vec<(&'a Reference, Resolution)>,
+    },
+    Mention(MentionKind),
+}
+
+/// A word to search for.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Word {
+    pub(super) text: String,
+    /// Whether all that a search of the text finds is wanted, and not just references.
+    pub(super) accounting: bool,
+}
+
+/// Where a word stands in a text.
+pub(super) struct Occurrence {
+    pub(super) offset: u32,
+    /// False between the underscores of a longer name.
+    pub(super) is_whole: bool,
+}
+
+/// The occurrences of each word in the files that the analysis is narrowed to, by place.
+pub(super) fn find<'a>(analysis: &Analysis<'a>, words: &[Word]) -> Vec<Vec<Hit<'a>>> {
+    let view = analysis.view;
+    let files_of = |(position, Word { text: word, .. }): (usize, &Word)| {
+        let files = if word.is_empty() { Vec::new() } else { view.snapshot.files_that_may_contain(word) };
+        files.into_iter().map(move |file| (file, position))
+    };
+    let mut tasks: Vec<(FileId, usize)> = words.par_iter().enumerate().flat_map_iter(files_of).collect();
+    tasks.retain(|&(file, _)| analysis.includes(file));
+    tasks.sort_unstable();
+    let search = |resolver: &Resolver<'a>, tasks: &[(FileId, usize)]| -> Vec<(usize, Vec<Hit<'a>>)> {
+        tasks.iter().map(|&(file, at)| (at, in_file(view, resolver, file, &words[at]))).collect()
+    };
+    let found = if tasks.len() < PARALLEL_FROM {
+        search(&analysis.resolver, &tasks)
+    } else {
+        let share = tasks.len().div_ceil(rayon::current_num_threads() * 2);
+        tasks.par_chunks(share).flat_map_iter(|tasks| search(&view.resolver(), tasks)).collect()
+    };
+    let mut hits: Vec<Vec<Hit<'a>>> = words.iter().map(|_| Vec::new()).collect();
+    found.into_iter().for_each(|(position, more)| hits[position].extend(more));
+    hits
+}
+
+fn in_file<'a>(view: &View<'a>, resolver: &Resolver<'a>, file: FileId, word: &Word) -> Vec<Hit<'a>> {
+    let facts = view.facts(file);
+    let mut hits: Vec<Hit<'a>> = Vec::new();
+    if let Some(name) = facts.find_name(&word.text) {
+        let named: Vec<&Reference> = facts.references.iter().filter(|it| it.name == name).collect();
+        for token in named.chunk_by(|left, right| left.offset == right.offset) {
+            let references = token.iter().map(|&it| (it, resolver.resolve(file, it))).collect();
+            hits.push(Hit {
+                site: Site { file, offset: token[0].offset },
+                kind: HitKind::Token { definition: None, references },
+            });
+        }
+    }
+    if !word.accounting {
+        return hits;
+    }
+    let (references, spots) = (hits.len(), Vec::from_iter(occurrences(&view.source(file).text, &word.text)));
+    for (&Occurrence { offset, is_whole }, definition) in spots.iter().zip(definitions_at(facts, &spots)) {
+        let definition = definition.filter(|_| is_whole);
+        if let Ok(position) = hits[..references].binary_search_by_key(&offset, |hit| hit.site.offset) {
+            if let HitKind::Token { definition: slot, .. } = &mut hits[position].kind {
+                *slot = definition;
+            }
+            continue;
+        }
+        let kind = match definition {
+            Some(_) => HitKind::Token { definition, references: Vec::new() },
+            None if !is_whole => HitKind::Mention(MentionKind::LongerName),
+            None if facts.in_comment(offset) => HitKind::Mention(MentionKind::Comment),
+            None if is_prose(view.path(file)) => HitKind::Mention(MentionKind::Prose),
+            None => HitKind::Mention(MentionKind::Text),
+        };
+        hits.push(Hit { site: Site { file, offset }, kind });
+    }
+    hits.sort_by_key(|hit| hit.site.offset);
+    hits
+}
+
+fn is_prose(path: &str) -> bool {
+    [".md", ".mdx", ".markdown", ".rst", ".adoc", ".po", "compile_commands.json"]
+        .iter()
+        .any(|ending| path.ends_with(ending))
+        || path.ends_with(".txt") && path.split('/').any(|folder| matches!(folder, "doc" | "docs"))
+}
+
+/// Where one token defines two things, as a parameter that is also a field does, the symbol counts.
+fn definitions_at(facts: &FileFacts, spots: &[Occurrence]) -> Vec<Option<DefId>> {
+    let mut found = vec![None; spots.len()];
+    for (id, definition) in facts.definitions() {
+        if let Ok(position) = spots.binary_search_by_key(&definition.offset, |it| it.offset)
+            && !definition.flags.contains(Flags::UNSPELLED)
+            && found[position].is_none_or(|chosen| !facts.is_symbol(chosen))
+        {
+            found[position] = Some(id);
+        }
+    }
+    found
+}
+
+/// Where `word` stands in `text`, alone or between underscores.
+/// A letter beyond ASCII ends a word only where scripts change, as prose in Chinese has no spaces.
+pub(super) fn occurrences<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = Occurrence> + 't {
+    memchr::memmem::find_iter(text.as_bytes(), word).filter_map(move |start| {
+        let neighbours = [text[..start].chars().next_back(), text[start + word.len()..].chars().next()];
+        let neighbours = || neighbours.into_iter().flatten();
+        let is_inside_word =
+            neighbours().any(|it| it.is_alphanumeric() && (it < '\u{2e80}' || !word.is_ascii()));
+        (!is_inside_word)
+            .then(|| Occurrence { offset: start as u32, is_whole: !neighbours().any(|it| it == '_') })
+    })
+}

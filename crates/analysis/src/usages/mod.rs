@@ -1,0 +1,215 @@
+//! Where are some symbols used, and what is every other occurrence of their names?
+//!
+//! The symbols asked about are the *subjects*. Their names and other spellings are looked up in the
+//! index, and each *hit* is resolved and lands in exactly one list of [`Usages`]. Symbols that belong
+//! together are best asked about together: a hit is then *other* only if it is none of them.
+
+mod hits;
+mod verdicts;
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use crowfly_facts::Role;
+use crowfly_resolve::Symbol;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::hits::{Hit, Word};
+use self::verdicts::Subjects;
+pub(crate) use self::verdicts::is_dispatched;
+use crate::{Analysis, Site};
+
+/// What to look for. The default is every use, by place, without reading any text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// Whether to account for every whole-word hit of the subjects' names. Without this,
+    /// [`Usages::definitions`] is incomplete, and there are no mentions and no others.
+    pub accounting: bool,
+    /// Leaves out the uses in any other role.
+    pub role: Option<Role>,
+    /// Whether possible uses are ordered by how likely they are, before their place.
+    pub likeliest_first: bool,
+}
+
+impl Options {
+    /// Every use, and what each other hit is.
+    pub const ACCOUNTING: Self = Self { accounting: true, role: None, likeliest_first: false };
+}
+
+/// How sure it is that a reference leads to a symbol, surest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// It is proven.
+    Exact,
+    /// It is proven to name this member, which the symbol overrides.
+    Via(Symbol),
+    /// Its target is not known, and the symbol is a candidate.
+    Possible,
+}
+
+impl Verdict {
+    /// The overridden member, if the reference leads through one.
+    pub fn via(self) -> Option<Symbol> {
+        if let Self::Via(base) = self { Some(base) } else { None }
+    }
+}
+
+/// A reference that leads, or may lead, to a subject.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Use {
+    /// Its token, which may spell an alias or an accessor instead of the subject's name.
+    pub site: Site,
+    /// What it does with the subject.
+    pub role: Role,
+    /// How sure that is.
+    pub verdict: Verdict,
+}
+
+/// A hit that is no identifier of that spelling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mention {
+    /// Where the word starts.
+    pub site: Site,
+    /// What it stands in.
+    pub kind: MentionKind,
+}
+
+/// What a mention stands in, from the likeliest to matter to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MentionKind {
+    /// A string, or a file that is not source.
+    Text,
+    /// Documentation or a build's own records, which no change can break.
+    Prose,
+    /// A comment.
+    Comment,
+    /// A longer name, between its underscores.
+    LongerName,
+}
+
+/// An identifier that has a subject's name and is none of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Other {
+    /// Its token.
+    pub site: Site,
+    /// What it defines or refers to.
+    pub owner: Owner,
+}
+
+/// What a hit belongs to, if not to a subject.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Owner {
+    /// A namesake.
+    Symbol(Symbol),
+    /// Something within a function.
+    Local,
+    /// A library or the language.
+    External,
+    /// A whole module.
+    Module,
+    /// Not known, except that it cannot be a subject.
+    Unresolved,
+}
+
+/// Every hit of the subjects' names. No limit applies. Lists are by place unless they say otherwise.
+#[derive(Clone, Debug, Default)]
+pub struct Usages {
+    /// The proven uses of each subject, in the order in which the subjects were given.
+    pub exact: Vec<Vec<Use>>,
+    /// The uses that may lead to any of the subjects.
+    pub possible: Vec<Use>,
+    /// The tokens that define a subject, name by name.
+    pub definitions: Vec<Site>,
+    /// By kind, then by place.
+    pub mentions: Vec<Mention>,
+    /// What is not a subject, name by name.
+    pub others: Vec<Other>,
+}
+
+impl Usages {
+    /// The exact uses, then the possible ones.
+    pub fn uses(&self) -> impl Iterator<Item = &Use> {
+        self.exact.iter().flatten().chain(&self.possible)
+    }
+}
+
+/// Finds the uses of some symbols in the files that the analysis includes.
+pub fn find(analysis: &Analysis<'_>, subjects: &[Symbol], options: Options) -> Usages {
+    Finder::new(analysis, options).find(subjects)
+}
+
+/// Where a word stands whole in the files that the analysis includes, whatever it means there.
+pub fn whole_words(analysis: &Analysis<'_>, word: &str) -> Vec<Site> {
+    let (view, mut sites) = (analysis.view, Vec::new());
+    for file in view.snapshot.files_that_may_contain(word).into_iter().filter(|&file| analysis.includes(file))
+    {
+        let whole = hits::occurrences(&view.source(file).text, word).filter(|it| it.is_whole);
+        sites.extend(whole.map(|it| Site { file, offset: it.offset }));
+    }
+    sites
+}
+
+/// [`find`] for several questions in a row. It searches for each word once, however many symbols have it.
+pub struct Finder<'i, 'a> {
+    analysis: &'i Analysis<'a>,
+    options: Options,
+    hits: FxHashMap<Word, Vec<Hit<'a>>>,
+}
+
+impl<'i, 'a> Finder<'i, 'a> {
+    /// Searches nothing yet.
+    pub fn new(analysis: &'i Analysis<'a>, options: Options) -> Self {
+        Self { analysis, options, hits: FxHashMap::default() }
+    }
+
+    /// The uses of some symbols.
+    pub fn find(&mut self, symbols: &[Symbol]) -> Usages {
+        let subjects = Subjects::new(self.analysis, symbols);
+        let mut usages = Usages { exact: vec![Vec::new(); symbols.len()], ..Usages::default() };
+        for word in self.load(symbols) {
+            self.hits[&word].iter().for_each(|hit| subjects.judge(&word, hit, &mut usages));
+        }
+        usages.exact.iter_mut().for_each(|uses| uses.sort_by_key(|it| it.site));
+        if self.options.likeliest_first {
+            // A file that is proven to use the symbol is likelier to mean it elsewhere too.
+            let users = usages.exact.iter().flatten().map(|it| it.site.file);
+            let users: FxHashSet<_> = users.chain(symbols.iter().map(|it| it.file)).collect();
+            usages
+                .possible
+                .sort_by_key(|it| (Reverse(it.verdict.via()), !users.contains(&it.site.file), it.site));
+        } else {
+            usages.possible.sort_by_key(|it| it.site);
+        }
+        if let Some(role) = self.options.role {
+            for uses in usages.exact.iter_mut().chain([&mut usages.possible]) {
+                uses.retain(|it| it.role == role);
+            }
+        }
+        usages.mentions.sort_unstable_by_key(|it| (it.kind, it.site));
+        usages
+    }
+
+    /// Searches for the words of many symbols in one pass over the files, which is quicker than one by one.
+    pub(crate) fn prefetch(&mut self, symbols: &[Symbol]) {
+        self.load(symbols);
+    }
+
+    /// The words that uses of the symbols may spell. Afterwards the hits of each are known.
+    fn load(&mut self, symbols: &[Symbol]) -> BTreeSet<Word> {
+        let (analysis, accounting) = (self.analysis, self.options.accounting);
+        let names: BTreeSet<&str> =
+            symbols.iter().map(|&symbol| analysis.view.spelled_name(symbol)).collect();
+        let spellings = symbols.iter().flat_map(|&it| analysis.resolver.spellings(it));
+        // Only a subject's own name is accounted for in full. Its other spellings add references.
+        let others = spellings
+            .filter(|text| !names.contains(text.as_str()))
+            .map(|text| Word { text, accounting: false });
+        let words: BTreeSet<Word> =
+            names.iter().map(|&name| Word { text: name.to_owned(), accounting }).chain(others).collect();
+        let missing: Vec<Word> =
+            words.iter().filter(|word| !self.hits.contains_key(*word)).cloned().collect();
+        let found = hits::find(analysis, &missing);
+        self.hits.extend(missing.into_iter().zip(found));
+        words
+    }
+}

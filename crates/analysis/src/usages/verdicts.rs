@@ -1,0 +1,102 @@
+//! Deciding which list a hit belongs in.
+
+use crowfly_facts::{Expr, FileFacts, Kind, Reference, Role};
+use crowfly_resolve::{Certainty, Resolution, Symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::hits::{Hit, HitKind, Word};
+use super::{Mention, Other, Owner, Usages, Use, Verdict};
+use crate::{Analysis, Site};
+
+/// Whether the receiver's own type chooses what runs. `super.save()` and an import name it outright.
+pub(crate) fn is_dispatched(facts: &FileFacts, reference: &Reference) -> bool {
+    match facts[reference.expression] {
+        Expr::Member { base, .. } if matches!(facts[base], Expr::Super(_)) => false,
+        _ => reference.role != Role::Import,
+    }
+}
+
+pub(super) struct Subjects<'i, 'a> {
+    analysis: &'i Analysis<'a>,
+    /// The position of the subject that each place belongs to.
+    places: FxHashMap<Symbol, usize>,
+    tokens: FxHashSet<Site>,
+    overridden: FxHashSet<Symbol>,
+}
+
+impl<'i, 'a> Subjects<'i, 'a> {
+    pub(super) fn new(analysis: &'i Analysis<'a>, symbols: &[Symbol]) -> Self {
+        let resolver = &analysis.resolver;
+        let (mut places, mut overridden) = (FxHashMap::default(), FxHashSet::default());
+        for (position, &symbol) in symbols.iter().enumerate() {
+            places.extend(resolver.places(symbol).into_iter().chain([symbol]).map(|place| (place, position)));
+            if analysis.view.definition(symbol).kind != Kind::Constructor {
+                overridden.extend(resolver.overridden(symbol).into_iter().flat_map(|it| resolver.places(it)));
+            }
+        }
+        Self {
+            analysis,
+            tokens: places.keys().map(|&place| analysis.view.site_of(place)).collect(),
+            places,
+            overridden,
+        }
+    }
+
+    pub(super) fn judge(&self, word: &Word, hit: &Hit<'_>, usages: &mut Usages) {
+        let site = hit.site;
+        let (definition, references) = match &hit.kind {
+            HitKind::Mention(kind) => return usages.mentions.push(Mention { site, kind: *kind }),
+            HitKind::Token { definition, references } => (definition, references),
+        };
+        let uses = || references.iter().filter(|(_, resolution)| !resolution.defines);
+        let mut is_exact = false;
+        for (reference, resolution) in uses().filter(|(_, it)| it.certainty.is_proven()) {
+            for &subject in resolution.targets.iter().filter_map(|target| self.places.get(target)) {
+                if usages.exact[subject].last().is_none_or(|last| last.site != site) {
+                    usages.exact[subject].push(Use { site, role: reference.role, verdict: Verdict::Exact });
+                }
+                is_exact = true;
+            }
+        }
+        if is_exact {
+            return;
+        }
+        if self.tokens.contains(&site) {
+            usages.definitions.push(site);
+        } else if let Some(possible) = uses().find_map(|(it, resolution)| self.possible(site, it, resolution))
+        {
+            usages.possible.push(possible);
+        } else if word.accounting {
+            let defined = definition.map(|id| Symbol { file: site.file, id });
+            usages
+                .others
+                .push(Other { site, owner: self.owner(defined, references.first().map(|(_, it)| it)) });
+        }
+    }
+
+    fn possible(&self, site: Site, reference: &Reference, resolution: &Resolution) -> Option<Use> {
+        let is_guess = resolution.certainty == Certainty::Possible;
+        let candidates = if is_guess { &resolution.targets } else { &resolution.also_possible };
+        if candidates.iter().any(|it| self.places.contains_key(it)) {
+            return Some(Use { site, role: reference.role, verdict: Verdict::Possible });
+        }
+        let via = *resolution.targets.iter().chain(&**candidates).find(|it| self.overridden.contains(it))?;
+        is_dispatched(self.analysis.view.facts(site.file), reference).then(|| Use {
+            site,
+            role: reference.role,
+            verdict: if is_guess { Verdict::Possible } else { Verdict::Via(via) },
+        })
+    }
+
+    fn owner(&self, defined: Option<Symbol>, resolution: Option<&Resolution>) -> Owner {
+        let view = self.analysis.view;
+        let owner = match resolution.map(|it| (it.certainty, it.targets.first())) {
+            Some((Certainty::External, _)) => return Owner::External,
+            Some((Certainty::Possible, _)) => return Owner::Unresolved,
+            Some((_, None)) => return Owner::Module,
+            Some((_, Some(&target))) => Some(target),
+            None => defined,
+        };
+        owner.filter(|it| view.facts(it.file).is_symbol(it.id)).map_or(Owner::Local, Owner::Symbol)
+    }
+}

@@ -1,0 +1,234 @@
+//! A snapshot as one question sees it.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use crowfly_facts::{Definition, Expr, FileFacts, Flags, KeyKind, Kind, Reference};
+use crowfly_index::Snapshot;
+use crowfly_languages::{Tier, language_of};
+use crowfly_resolve::{FileId, Project, Resolver, Symbol};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use crate::source::Source;
+
+/// A snapshot with the texts that one question has read, each read once.
+pub struct View<'s> {
+    /// The files and their facts.
+    pub snapshot: &'s Snapshot,
+    /// In pages, so that a question about few files costs the same in a huge tree.
+    sources: Vec<OnceLock<Box<[OnceLock<Source>; PAGE]>>>,
+}
+
+const PAGE: usize = 64;
+
+/// A byte of a file, most often the first of a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Site {
+    /// The file.
+    pub file: FileId,
+    /// In bytes of the decoded text.
+    pub offset: u32,
+}
+
+/// A site as an editor shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Place<'s> {
+    /// Relative to the root.
+    pub path: &'s str,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in Unicode scalar values.
+    pub column: u32,
+}
+
+/// Some lines in a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LineSpan {
+    /// The first of them.
+    pub first: u32,
+    /// The last of them, which may be the first.
+    pub last: u32,
+}
+
+/// `path:line`, which is also a selector.
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.path, self.line)
+    }
+}
+
+impl<'s> View<'s> {
+    /// Reads nothing yet.
+    pub fn new(snapshot: &'s Snapshot) -> Self {
+        Self {
+            snapshot,
+            sources: (0..snapshot.file_count().div_ceil(PAGE)).map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    /// A resolver that knows nothing yet. Each thread needs its own.
+    pub fn resolver(&self) -> Resolver<'s> {
+        Resolver::new(self.snapshot)
+    }
+
+    /// The text of a file; empty if it has changed since the snapshot.
+    pub fn source(&self, file: FileId) -> &Source {
+        let page =
+            self.sources[file.0 as usize / PAGE].get_or_init(|| Box::new([const { OnceLock::new() }; PAGE]));
+        page[file.0 as usize % PAGE].get_or_init(|| Source::new(self.snapshot.text(file).unwrap_or_default()))
+    }
+
+    /// The facts of a file.
+    pub fn facts(&self, file: FileId) -> &'s FileFacts {
+        self.snapshot.facts(file)
+    }
+
+    /// The path of a file, relative to the root.
+    pub fn path(&self, file: FileId) -> &'s str {
+        self.snapshot.path(file)
+    }
+
+    /// What the facts say of one place of a symbol.
+    pub fn definition(&self, symbol: Symbol) -> &'s Definition {
+        &self.facts(symbol.file)[symbol.id]
+    }
+
+    /// The name that the symbol is filed under, without its owners.
+    pub fn name(&self, symbol: Symbol) -> &'s str {
+        &self.facts(symbol.file)[self.definition(symbol).name]
+    }
+
+    /// The word at the symbol's name token, which for a constructor may not be the name it is filed under.
+    pub fn spelled_name(&self, symbol: Symbol) -> &str {
+        let (name, definition) = (self.name(symbol), self.definition(symbol));
+        if definition.kind != Kind::Constructor || definition.flags.contains(Flags::UNSPELLED) {
+            return name;
+        }
+        let token = self.source(symbol.file).text.get(definition.offset as usize..).unwrap_or_default();
+        token.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '$').next().unwrap_or(name)
+    }
+
+    /// The references that start within some bytes of a file.
+    pub(crate) fn references_in(&self, file: FileId, bytes: Range<usize>) -> &'s [Reference] {
+        let all = &self.facts(file).references;
+        let from = &all[all.partition_point(|it| (it.offset as usize) < bytes.start)..];
+        &from[..from.partition_point(|it| (it.offset as usize) < bytes.end)]
+    }
+
+    /// The files of the tree that are in a known language.
+    pub fn source_files(&self) -> impl Iterator<Item = FileId> {
+        self.snapshot.files().filter(|&file| self.snapshot.language(file).is_some())
+    }
+
+    /// Whether the file's language has no proven uses, so that possible ones are the best there are.
+    pub(crate) fn is_outline(&self, file: FileId) -> bool {
+        language_of(self.path(file)).is_some_and(|(_, language)| language.tier == Tier::Outline)
+    }
+
+    /// Whether the symbol belongs to the tree and not to a prelude.
+    pub fn is_ours(&self, symbol: Symbol) -> bool {
+        !self.snapshot.is_prelude(symbol.file)
+    }
+
+    /// The line and column of a site.
+    pub fn place(&self, Site { file, offset }: Site) -> Place<'s> {
+        let source = self.source(file);
+        Place { path: self.path(file), line: source.line(offset), column: source.column(offset) }
+    }
+
+    /// The line and column of the symbol's name.
+    pub fn place_of(&self, symbol: Symbol) -> Place<'s> {
+        self.place(self.site_of(symbol))
+    }
+
+    /// Where the symbol's name is.
+    pub fn site_of(&self, symbol: Symbol) -> Site {
+        Site { file: symbol.file, offset: self.definition(symbol).offset }
+    }
+
+    /// The first and last line of the whole declaration.
+    pub fn lines_of(&self, symbol: Symbol) -> LineSpan {
+        let (source, Definition { span, offset, .. }) = (self.source(symbol.file), self.definition(symbol));
+        LineSpan {
+            first: source.line(span.start.min(*offset)),
+            last: source.line(span.end.saturating_sub(1).max(*offset)),
+        }
+    }
+
+    /// The innermost symbol around a byte of a file.
+    pub fn enclosing(&self, Site { file, offset }: Site) -> Option<Symbol> {
+        self.facts(file).enclosing(offset).map(|id| Symbol { file, id })
+    }
+
+    /// The places in the tree that define a symbol of this name.
+    pub fn symbols_named(&self, name: &str) -> Vec<Symbol> {
+        let files = self.snapshot.files_with_key(KeyKind::Defines, name);
+        let mut symbols = Vec::new();
+        for &file in files.iter().filter(|&&it| !self.snapshot.is_prelude(it)) {
+            let facts = self.facts(file);
+            let named =
+                facts.named(name).iter().filter(|&&id| facts.is_symbol(id) || facts[id].stands_for.is_some());
+            symbols.extend(named.map(|&id| Symbol { file, id }));
+        }
+        symbols
+    }
+
+    /// The symbols of a file that no function holds, in the order of the text. A field that methods
+    /// assign is there once.
+    pub fn symbols_in(&self, file: FileId) -> Vec<Symbol> {
+        let facts = self.facts(file);
+        let mut definitions: Vec<_> =
+            facts.definitions().filter(|&(id, _)| facts.is_symbol(id) && !facts.is_local(id)).collect();
+        definitions.sort_by_key(|(_, it)| it.offset);
+        let mut seen = FxHashSet::default();
+        definitions.retain(|(_, it)| seen.insert((it.scope, it.name)) || !it.flags.contains(Flags::ASSIGNED));
+        definitions.into_iter().map(|(id, _)| Symbol { file, id }).collect()
+    }
+
+    /// What stands before the dot in `order.lines().amount`; empty for a bare name.
+    pub fn receiver_at(&self, site: Site) -> &str {
+        let text = &self.source(site.file).text;
+        let end = text.floor_char_boundary(site.offset as usize);
+        let Some(before) = text[text.ceil_char_boundary(end.saturating_sub(40))..end].strip_suffix('.')
+        else {
+            return "";
+        };
+        let before = before.trim_end_matches(['?', '!']);
+        let head = before
+            .trim_end_matches("()")
+            .trim_end_matches(|it: char| it.is_alphanumeric() || "_$.".contains(it));
+        before[head.len()..].trim_start_matches('.')
+    }
+
+    /// The declaration before its name: annotations, modifiers and type.
+    pub(crate) fn head(&self, symbol: Symbol) -> &str {
+        let definition = self.definition(symbol);
+        self.source(symbol.file).slice(definition.span.start as usize..definition.offset as usize)
+    }
+
+    /// Whether the declaration says that it overrides, which holds even if its base is not known.
+    pub(crate) fn says_override(&self, symbol: Symbol) -> bool {
+        let signature = self.source(symbol.file).slice(self.definition(symbol).signature.range());
+        // C++ says it after the parameters.
+        let tail = signature.rsplit_once(')').map_or("", |(_, tail)| tail);
+        let mut words = [self.head(symbol), tail]
+            .into_iter()
+            .flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && it != '_'));
+        words.any(|word| matches!(word, "override" | "Override"))
+    }
+
+    /// Whether using it runs code: it is callable, or a property.
+    pub fn has_calls(&self, symbol: Symbol) -> bool {
+        self.is_callable(symbol) || self.definition(symbol).kind == Kind::Property
+    }
+
+    /// Whether calling is what one does with it.
+    pub fn is_callable(&self, symbol: Symbol) -> bool {
+        let (facts, definition) = (self.facts(symbol.file), self.definition(symbol));
+        let value = definition.value.map(|value| facts[value]);
+        definition.kind.is_function()
+            || matches!(value, Some(Expr::Definition(id)) if facts[id].kind.is_function())
+    }
+}
