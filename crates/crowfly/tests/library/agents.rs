@@ -188,10 +188,11 @@ fn servers_are_audited_and_put_behind_a_gateway() {
 #[test]
 fn a_trial_needs_its_tasks() {
     // Running one takes an agent, so the tests of the binary do that.
-    let _ = async |trial: &mut Trial| -> Result<(usize, Vec<String>, bool, Value, Vec<String>)> {
+    let _ = async |trial: &mut Trial| -> Result<(usize, bool, Value)> {
         let () = trial.run(|_: String| {}).await?;
         let holds = trial.check(|_: String| {}).await?;
-        Ok((trial.remaining(), trial.announcement()?, holds, trial.json(), trial.lines()))
+        let _: [Vec<String>; 2] = [trial.announcement()?, trial.lines()];
+        Ok((trial.remaining(), holds, trial.json()))
     };
     let switch: &str = OFF_SWITCH;
     assert_eq!(switch, "CROWFLY_DISABLED");
