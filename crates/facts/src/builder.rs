@@ -8,8 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::flow::Flow;
 use crate::{
-    Argument, DefId, Definition, Expr, ExprId, FileFacts, Flags, Glob, Kind, List, NameId, Problem,
-    Reference, Role, Scope, ScopeId, ScopeKind, Spaces, Span,
+    Argument, DefId, Definition, Expr, ExprId, FileFacts, Flags, Form, Glob, Kind, List, NameId, Problem,
+    Reference, Role, Scope, ScopeId, ScopeKind, Spaces, Span, StringId,
 };
 
 /// Collects the facts of one file. Index it with a [`DefId`] to fill in a definition.
@@ -18,7 +18,9 @@ pub struct Builder {
     pub scope: ScopeId,
     pub(crate) facts: FileFacts,
     pub(crate) flow: Flow,
+    pub(crate) strings: HashTable<StringId>,
     names: HashTable<NameId>,
+    spellings: Vec<(Span, Form)>,
     bindings: FxHashMap<(ScopeId, NameId), DefId>,
     builtins: FxHashMap<NameId, ExprId>,
 }
@@ -29,7 +31,9 @@ impl Default for Builder {
             scope: ScopeId::ROOT,
             facts: FileFacts::default(),
             flow: Flow::default(),
+            strings: HashTable::new(),
             names: HashTable::new(),
+            spellings: Vec::new(),
             bindings: FxHashMap::default(),
             builtins: FxHashMap::default(),
         }
@@ -243,8 +247,14 @@ impl Builder {
 
     /// Records that the token `name` at `offset` is reached by `expression`.
     pub fn refer(&mut self, name: &str, offset: u32, role: Role, expression: ExprId, call: Option<ExprId>) {
-        let name = self.intern(name);
-        self.facts.references.push(Reference { offset, name, role, expression, call });
+        let (length, name) = (token_length(name.len()), self.intern(name));
+        let reference = Reference { offset, length, form: Form::Plain, name, role, expression, call };
+        self.facts.references.push(reference);
+    }
+
+    /// Gives a token's extent and form to all of its references, whenever they are recorded.
+    pub fn spell(&mut self, token: Span, form: Form) {
+        self.spellings.push((token, form));
     }
 
     /// Imports every member of `source` into `scope`.
@@ -294,6 +304,19 @@ impl Builder {
     pub fn finish(self) -> FileFacts {
         let mut facts = self.facts;
         facts.references.sort_by_key(|reference| reference.offset);
+        for (token, form) in self.spellings {
+            let first = facts.references.partition_point(|it| it.offset < token.start);
+            for reference in facts.references[first..].iter_mut().take_while(|it| it.offset == token.start) {
+                reference.length = token_length(token.range().len());
+                if form != Form::Plain {
+                    reference.form = form;
+                }
+            }
+        }
+        facts.written.sort();
+        for &(owner, _) in &facts.written.decorators {
+            facts.definitions[owner.index()].flags |= Flags::DECORATED;
+        }
         facts.comments.sort_unstable_by_key(|comment| comment.start);
         facts.globs.sort_by_key(|glob| glob.scope);
         facts
@@ -307,6 +330,10 @@ impl Builder {
     pub fn facts(&self) -> &FileFacts {
         &self.facts
     }
+}
+
+fn token_length(bytes: usize) -> u16 {
+    u16::try_from(bytes).unwrap_or(u16::MAX)
 }
 
 impl Index<DefId> for Builder {

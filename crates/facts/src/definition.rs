@@ -139,7 +139,7 @@ impl Kind {
 bitflags! {
     /// Modifiers of a [`Definition`].
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    pub struct Flags: u32 {
+    pub struct Flags: u64 {
         /// No token spells its name: a lambda, a literal, an extension, a generated member.
         const UNSPELLED = 1;
         /// Belongs to the type, not to an instance.
@@ -204,5 +204,9 @@ bitflags! {
         const COVARIANT = 1 << 26;
         /// A type parameter that a supertype may stand in for.
         const CONTRAVARIANT = 1 << 27;
+        /// Has the keyword or decorator by which its language marks an override, whatever its base is.
+        const MARKED_OVERRIDE = 1 << 31;
+        /// Carries a decorator. At the outline tier this is all that is known of them.
+        const DECORATED = 1 << 32;
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Argument, DefId, Definition, Expr, ExprId, Flags, Glob, Kind, List, NameId, Reference, Scope, ScopeId,
-    ScopeKind, Span,
+    ScopeKind, Span, StringId, Written, WrittenId, written,
 };
 
 /// Everything that one file says. It is a pure function of the file's path and text.
@@ -37,6 +37,9 @@ pub struct FileFacts {
     pub(crate) argument_lists: Vec<Argument>,
     pub(crate) name_text: String,
     pub(crate) name_ends: Vec<u32>,
+    pub(crate) written: written::Tables,
+    #[serde(skip)]
+    pub(crate) calls_by_expression: OnceLock<Vec<u32>>,
     #[serde(skip)]
     sorted: OnceLock<Sorted>,
     #[serde(skip)]
@@ -79,6 +82,8 @@ impl Default for FileFacts {
             argument_lists: Vec::new(),
             name_text: String::new(),
             name_ends: Vec::new(),
+            written: written::Tables::default(),
+            calls_by_expression: OnceLock::new(),
             sorted: OnceLock::new(),
             by_scope: OnceLock::new(),
             containers: OnceLock::new(),
@@ -98,6 +103,7 @@ impl FileFacts {
             size_of_val(&*self.references),
             size_of_val(&*self.definitions),
             size_of_val(&*self.expressions),
+            self.written.bytes(),
         ];
         size_of::<Self>() + tables.iter().sum::<usize>() + size_of_val(&*self.scopes) + self.name_text.len()
     }
@@ -203,6 +209,12 @@ impl FileFacts {
         changes[..changes.partition_point(|&(start, _)| start <= offset)].last()?.1
     }
 
+    /// The references that start within a span.
+    pub fn references_in(&self, span: Span) -> &[Reference] {
+        let from = &self.references[self.references.partition_point(|it| it.offset < span.start)..];
+        &from[..from.partition_point(|it| it.offset < span.end)]
+    }
+
     /// Whether the byte at `offset` lies in a comment or docstring.
     pub fn in_comment(&self, offset: u32) -> bool {
         let after = self.comments.partition_point(|comment| comment.start <= offset);
@@ -267,21 +279,31 @@ impl Index<NameId> for FileFacts {
     }
 }
 
+impl Index<StringId> for FileFacts {
+    type Output = str;
+
+    fn index(&self, string: StringId) -> &str {
+        self.written.string(string)
+    }
+}
+
 macro_rules! table {
-    ($handle:ty => $item:ty, $field:ident . $position:ident) => {
+    ($handle:ty => $item:ty, $($field:ident).+ [$position:ident]) => {
         impl Index<$handle> for FileFacts {
             type Output = $item;
 
             fn index(&self, handle: $handle) -> &$item {
-                &self.$field[handle.$position()]
+                &self.$($field).+[handle.$position()]
             }
         }
     };
 }
 
-table!(ScopeId => Scope, scopes.index);
-table!(DefId => Definition, definitions.index);
-table!(ExprId => Expr, expressions.index);
-table!(List<ExprId> => [ExprId], expression_lists.range);
-table!(List<DefId> => [DefId], definition_lists.range);
-table!(List<Argument> => [Argument], argument_lists.range);
+table!(ScopeId => Scope, scopes[index]);
+table!(DefId => Definition, definitions[index]);
+table!(ExprId => Expr, expressions[index]);
+table!(List<ExprId> => [ExprId], expression_lists[range]);
+table!(List<DefId> => [DefId], definition_lists[range]);
+table!(List<Argument> => [Argument], argument_lists[range]);
+table!(WrittenId => Written, written.items[index]);
+table!(List<Written> => [Written], written.items[range]);

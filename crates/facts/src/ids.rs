@@ -42,6 +42,14 @@ id!(
     /// An [`Expr`](crate::Expr).
     ExprId
 );
+id!(
+    /// The value of a string literal.
+    StringId
+);
+id!(
+    /// A [`Written`](crate::Written) that is a key.
+    WrittenId
+);
 
 impl ScopeId {
     /// The outermost scope of every file.
@@ -121,5 +129,21 @@ impl Span {
 impl From<Range<usize>> for Span {
     fn from(range: Range<usize>) -> Self {
         Self::new(range.start as u32, range.end as u32)
+    }
+}
+
+/// Stores a span as its start and its length, which mostly takes one byte.
+pub(crate) mod short_span {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Span;
+
+    pub(crate) fn serialize<S: Serializer>(span: &Span, serializer: S) -> Result<S::Ok, S::Error> {
+        (span.start, span.end.wrapping_sub(span.start)).serialize(serializer)
+    }
+
+    pub(crate) fn deserialize<'d, D: Deserializer<'d>>(deserializer: D) -> Result<Span, D::Error> {
+        let (start, length) = <(u32, u32)>::deserialize(deserializer)?;
+        Ok(Span::new(start, start.wrapping_add(length)))
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Every identifier token is a [`Definition`] or a [`Reference`]. A reference points at an
 //! [`Expr`] that tells how its name is reached; a definition points at its declared type and its
-//! initialiser. Nothing here refers to another file, parses text or does I/O.
+//! initialiser. Beside those, calls, decorators and initialisers are kept as they are [`Written`].
+//! Nothing here refers to another file, parses text or does I/O.
 
 mod builder;
 mod definition;
@@ -13,16 +14,18 @@ mod ids;
 mod keys;
 mod reference;
 mod scope;
+mod written;
 
 pub use builder::Builder;
 pub use definition::{Definition, Flags, Kind};
 pub use expression::{Argument, ArgumentKind, Expr, Test};
 pub use file::{FileFacts, Problem};
 pub use flow::{FlowMark, FlowState};
-pub use ids::{DefId, ExprId, List, NameId, ScopeId, Span};
+pub use ids::{DefId, ExprId, List, NameId, ScopeId, Span, StringId, WrittenId};
 pub use keys::KeyKind;
-pub use reference::{Reference, Role};
+pub use reference::{Form, Reference, Role};
 pub use scope::{Glob, Scope, ScopeKind, Spaces};
+pub use written::{CallSite, Decorator, MAX_ITEMS, MAX_STRING_BYTES, Shape, StringLiteral, Written};
 
 /// The name under which a module exports its unnamed default.
 pub const DEFAULT_EXPORT: &str = "default";

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ExprId, NameId};
+use crate::{ExprId, NameId, Span};
 
 /// One identifier token that uses something. A token that does two jobs, such as the shorthand
 /// `{ amount }`, has two references at one offset.
@@ -10,6 +10,10 @@ use crate::{ExprId, NameId};
 pub struct Reference {
     /// The token's first byte.
     pub offset: u32,
+    /// The token's length in bytes. An escape makes it longer than `name`.
+    pub length: u16,
+    /// How the token relates to the name of its target.
+    pub form: Form,
     /// The token's text.
     pub name: NameId,
     /// What the code does with it.
@@ -19,6 +23,31 @@ pub struct Reference {
     pub expression: ExprId,
     /// The `Call` or `New` whose callee it is. Its arguments choose among overloads.
     pub call: Option<ExprId>,
+}
+
+impl Reference {
+    /// The byte after the token.
+    pub fn end(&self) -> u32 {
+        self.offset + u32::from(self.length)
+    }
+
+    /// The bytes of the token.
+    pub fn span(&self) -> Span {
+        Span::new(self.offset, self.end())
+    }
+}
+
+/// How a [`Reference`] spells its target, which decides how renaming the target edits it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Form {
+    /// The token is the name.
+    Plain,
+    /// The token is both a key and its value or variable, as in `{ amount }`. It must be split in two.
+    Shorthand,
+    /// The token is a name that an import or export chooses: `b` in `import a as b`. It stays.
+    Alias,
+    /// The token is the name with hyphens: `<price-tag>` for `PriceTag`.
+    KebabCase,
 }
 
 /// What a [`Reference`] does with its target.

@@ -21,6 +21,10 @@ pub(crate) struct Text {
     pub(crate) text: String,
     pub(crate) hash: u64,
     pub(crate) first_undecodable: Option<usize>,
+    /// That of its byte order mark, or else the project's.
+    pub(crate) encoding: &'static Encoding,
+    /// How many lines ended in CRLF.
+    pub(crate) carriage_returns: usize,
 }
 
 /// The sweep saw a regular file here, but a link or a pipe may have taken its place since.
@@ -41,19 +45,29 @@ impl Reader {
                 text: text.to_owned(),
                 hash: xxh3_64(text.as_bytes()),
                 first_undecodable: None,
+                encoding: encoding_rs::UTF_8,
+                carriage_returns: 0,
             });
         }
-        let file = open(&self.root.join(path))?;
-        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(MAX_FILE_BYTES) as usize + 1);
-        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-        Ok(self.decode(&bytes))
+        Ok(self.decode(&read_bytes(&self.root.join(path))?))
     }
 
     pub(crate) fn decode(&self, bytes: &[u8]) -> Text {
-        let (text, _, malformed) = self.encoding.decode(bytes);
-        let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
-        let text = if has_returns { text.replace("\r\n", "\n") } else { text.into_owned() };
-        let first_undecodable = malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
-        Text { text, hash: xxh3_64(bytes), first_undecodable }
+        decode(self.encoding, bytes)
     }
+}
+
+pub(crate) fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let file = open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(MAX_FILE_BYTES) as usize + 1);
+    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(crate) fn decode(encoding: &'static Encoding, bytes: &[u8]) -> Text {
+    let (text, encoding, malformed) = encoding.decode(bytes);
+    let (length, has_returns) = (text.len(), memchr::memchr(b'\r', text.as_bytes()).is_some());
+    let text = if has_returns { text.replace("\r\n", "\n") } else { text.into_owned() };
+    let first_undecodable = malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
+    Text { carriage_returns: length - text.len(), text, hash: xxh3_64(bytes), first_undecodable, encoding }
 }

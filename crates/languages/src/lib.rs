@@ -15,6 +15,7 @@ mod expected;
 mod go;
 #[cfg(feature = "java")]
 mod java;
+mod kit;
 mod limits;
 mod mending;
 mod neighbours;
@@ -24,7 +25,6 @@ mod paths;
 mod python;
 #[cfg(feature = "rust")]
 mod rust;
-mod scoped;
 mod syntax;
 mod typescript;
 mod words;

@@ -159,6 +159,10 @@ impl<'t, G: Grammar> Tree<'t, G> {
         (!tree.entries.is_empty()).then_some(tree)
     }
 
+    pub(crate) fn text(&self) -> &'t str {
+        self.text
+    }
+
     /// The node of the whole file.
     pub(crate) fn root(&self) -> Node<'_, G> {
         Node { tree: self, index: 0 }
@@ -380,7 +384,7 @@ impl<'t, G: Grammar> Node<'t, G> {
     }
 
     /// Every child or token in a field.
-    pub(crate) fn fields(self, field: G::Field) -> impl Iterator<Item = Self> {
+    pub(crate) fn fields(self, field: G::Field) -> impl Iterator<Item = Self> + Clone {
         self.children_and_tokens().filter(move |child| child.role() == Some(field))
     }
 

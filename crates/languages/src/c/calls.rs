@@ -97,13 +97,14 @@ impl Lowering<'_> {
 
     /// Reads the arguments here, and fills in the reserved `call`.
     pub(super) fn call(&mut self, call: ExprId, callee: ExprId) -> ExprId {
-        let mut arguments = Vec::new();
+        let (open, mut arguments) = (self.at, Vec::new());
         if self.next() == "{" && self.mark(self.at + 1) == "." {
             let expected = self.instance(callee);
             self.initialiser(expected);
         } else {
             self.inside(|this| this.items(|this| arguments.push(this.argument(call, arguments.len()))));
         }
+        self.record_call_at(call, open);
         let arguments = self.out.arguments(arguments);
         self.out.fill(call, Expr::Call { callee, arguments })
     }

@@ -8,7 +8,7 @@ use super::names::Qualifier;
 use super::specifiers::{Purpose, Specifiers};
 use super::tokens::Class;
 use super::{TYPE_NAME, VALUE_NAME};
-use crate::scoped::Scoped;
+use crate::kit::FrontEnd;
 
 impl<'t> Lowering<'t> {
     pub(super) fn declaration(&mut self) {
@@ -180,6 +180,8 @@ impl<'t> Lowering<'t> {
 
     fn initial_value(&mut self, specifiers: &Specifiers, found: Declarator) {
         self.annotations();
+        let start = self.at + usize::from(self.next() == "=");
+        let is_assigned = matches!(self.next(), "=" | "{");
         let value = match (specifiers.construction, specifiers.declared) {
             (Some(call), Some(class)) if matches!(self.next(), "(" | "{") => Some(self.call(call, class)),
             _ if matches!(self.next(), "=" | "(" | "{" | ":") => {
@@ -193,6 +195,9 @@ impl<'t> Lowering<'t> {
             self.last_initialiser = value;
         }
         if let (Some(id), Some(_)) = (found.id, value) {
+            if is_assigned {
+                self.record_initialiser_from(id, start);
+            }
             self.out[id].flags -= Flags::ABSTRACT;
             self.out[id].value = value.filter(|_| specifiers.is_auto);
         }

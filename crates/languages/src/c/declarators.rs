@@ -8,7 +8,7 @@ use super::lower::Lowering;
 use super::names::Qualifier;
 use super::specifiers::{Purpose, Specifiers};
 use super::tokens::Class;
-use crate::scoped::Scoped;
+use crate::kit::FrontEnd;
 
 /// What a declarator came to.
 #[derive(Clone, Copy)]
@@ -320,6 +320,9 @@ impl<'t> Lowering<'t> {
                 "&" | "&&" | "volatile" | "mutable" | "try" => {}
                 "override" | "final" => {
                     self.out[function].flags |= Flags::VIRTUAL;
+                    if text == "override" {
+                        self.out[function].flags |= Flags::MARKED_OVERRIDE;
+                    }
                     self.pass_word();
                     continue;
                 }

@@ -6,7 +6,7 @@ use super::lower::Lowering;
 use super::source::pair_brackets;
 use super::tokens::{Class, Lexer, Token, classify};
 use super::{CONDITIONS, FUNCTION_MACRO, INCLUDES, MACRO_NAME, OBJECT_MACRO};
-use crate::scoped::Scoped;
+use crate::kit::FrontEnd;
 
 impl<'t> Lowering<'t> {
     /// Reads the directives that start before an offset, each as tokens of its own.

@@ -5,7 +5,7 @@ use crowfly_facts::{Expr, ExprId, Kind, Role, ScopeKind, Spaces};
 use super::lower::Lowering;
 use super::tokens::Class;
 use super::{ELEMENT, NUMBER};
-use crate::scoped::Scoped;
+use crate::kit::FrontEnd;
 
 impl<'t> Lowering<'t> {
     /// Reads whatever is left within the brackets.

@@ -7,16 +7,17 @@
 use std::ops::ControlFlow;
 
 use crowfly_facts::{
-    Builder, DefId, Expr, ExprId, FileFacts, Flags, Kind, Problem, Role, ScopeId, ScopeKind, Spaces, Span,
+    Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, Problem, Role, ScopeId, ScopeKind,
+    Spaces, Span,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::source::{Source, is_opener, pair_brackets};
 use super::tokens::{Class, Token, classify};
 use super::{CONDITIONS, INCLUDES, POINTER, is_c_source, is_cpp_by_name};
+use crate::kit::FrontEnd;
 use crate::limits::{Refusal, in_time, refuse};
 use crate::mending::{Apostrophe, mended};
-use crate::scoped::Scoped;
 use crate::syntax::deeper;
 
 /// Code that is nested deeper than this is only searched for words.
@@ -106,12 +107,18 @@ pub(super) struct Lowering<'t> {
     pub(super) extensions: FxHashMap<(ScopeId, &'t str), DefId>,
     /// The macros that may have opened a namespace in each scope.
     pub(super) openers: FxHashSet<(ScopeId, &'t str)>,
+    /// The attributes that no definition has taken yet, each with the end of the brackets around it.
+    pub(super) attributes: Vec<(usize, Decorator)>,
     literals: FxHashMap<(&'static str, &'t str), ExprId>,
 }
 
-impl Scoped for Lowering<'_> {
+impl<'t> FrontEnd<'t> for Lowering<'t> {
     fn builder(&mut self) -> &mut Builder {
         &mut self.out
+    }
+
+    fn text(&self) -> &'t str {
+        self.text
     }
 }
 
@@ -311,6 +318,7 @@ impl<'t> Lowering<'t> {
         let start = if self.out[id].span.start < start { self.out[id].span.start } else { start };
         let end = self.last_end().max(start);
         self.out[id].span = Span::new(start, end);
+        self.attach_attributes(id, start);
         if self.out.facts().is_symbol(id) {
             self.out[id].signature = Span::new(start, head_end.clamp(start, end));
             self.out[id].doc = self.comments_above(start);

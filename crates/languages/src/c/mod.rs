@@ -28,6 +28,7 @@ mod statements;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod written;
 
 use crowfly_facts::{ScopeId, Spaces};
 

@@ -1,11 +1,11 @@
 //! Namespaces and templates.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
 
 use super::TYPE_NAME;
 use super::lower::{Lowering, MAX_DEPTH};
+use crate::kit::FrontEnd;
 use crate::limits::{Refusal, refuse};
-use crate::scoped::Scoped;
 
 impl Lowering<'_> {
     /// The names of an unnamed or inline namespace go into the namespace around it.
@@ -65,6 +65,7 @@ impl Lowering<'_> {
         let Some(original) = self.type_path(TYPE_NAME) else { return };
         self.refer(original.token, Role::Import, original.name, None);
         self.refer(token, Role::Import, original.name, None);
+        self.out.spell(Span::new(self.tokens[token].start, self.tokens[token].end()), Form::Alias);
         self.alias(token, original.name);
         self.announce_imports();
     }

@@ -215,6 +215,9 @@ impl<'t> Lowering<'t> {
                 return true;
             }
         }
+        if matches!(self.mark(self.at + 1), "(" | "[") {
+            self.keep_attributes(self.at + 1);
+        }
         let word = |this: &mut Self| match this.next() {
             _ if this.is_word(this.at) && looks_like_macro(this.tokens[this.at].text) => _ = this.macro_use(),
             _ if this.is_word(this.at) => this.pass_word(),

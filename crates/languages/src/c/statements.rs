@@ -4,7 +4,7 @@ use crowfly_facts::{ExprId, Kind, Role, ScopeKind, Spaces};
 
 use super::LABEL;
 use super::lower::Lowering;
-use crate::scoped::Scoped;
+use crate::kit::FrontEnd;
 
 impl Lowering<'_> {
     /// Reads one statement. If it is an expression, gives that.

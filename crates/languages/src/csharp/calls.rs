@@ -1,14 +1,18 @@
 //! Calls, constructions, attributes and lambdas.
 
-use crowfly_facts::{Argument, ArgumentKind, DefId, Expr, ExprId, Flags, Kind, List, Role, Spaces};
+use crowfly_facts::{
+    Argument, ArgumentKind, Decorator, DefId, Expr, ExprId, Flags, Kind, List, Role, Spaces, Span,
+};
 
 use super::expressions::operands;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
 use super::modifiers::has_modifier;
 use super::types::split_generic;
+use super::written;
 use super::{ATTRIBUTE, QUALIFIER, VALUE};
 use crate::expected::{Expected, Results};
+use crate::kit::FrontEnd;
 
 impl<'t> Lowering<'t> {
     pub(super) fn invocation(&mut self, node: Node<'t>) -> ExprId {
@@ -29,6 +33,7 @@ impl<'t> Lowering<'t> {
             _ => self.expression(function, Expected::Anything),
         };
         let arguments = self.arguments(call, list);
+        self.record_call(call, node.span(), written::arguments(list));
         self.out.fill(call, Expr::Call { callee, arguments })
     }
 
@@ -92,13 +97,14 @@ impl<'t> Lowering<'t> {
                 self.constructor_word(keyword, declared, call)
             }
         };
-        self.construct(call, class, node.child(Syntax::ArgumentList));
+        self.construct(call, class, node.span(), node.child(Syntax::ArgumentList));
         node.children_of(Syntax::InitializerExpression).for_each(|it| self.initialiser(it, call));
         call
     }
 
-    pub(super) fn construct(&mut self, call: ExprId, class: ExprId, list: Option<Node<'t>>) {
+    pub(super) fn construct(&mut self, call: ExprId, class: ExprId, span: Span, list: Option<Node<'t>>) {
         let arguments = self.arguments(call, list);
+        self.record_call(call, span, written::arguments(list));
         self.out.fill(call, Expr::New { class, arguments });
     }
 
@@ -118,23 +124,28 @@ impl<'t> Lowering<'t> {
         };
         let call = self.out.reserve();
         let constructors = self.constructor_word(operands(node).next(), declared, call);
-        self.construct(call, constructors, node.child(Syntax::ArgumentList));
+        self.construct(call, constructors, node.span(), node.child(Syntax::ArgumentList));
     }
 
-    pub(super) fn attribute(&mut self, node: Node<'t>) {
-        let Some(name) = node.field(Field::Name) else { return self.children(node) };
+    pub(super) fn attribute(&mut self, node: Node<'t>) -> Option<Decorator> {
+        let Some(name) = node.field(Field::Name) else {
+            self.children(node);
+            return None;
+        };
         let (call, list) = (self.out.reserve(), node.child(Syntax::AttributeArgumentList));
         let class = self.type_name(name, ATTRIBUTE, Role::Call, Some(call));
-        self.construct(call, class, list);
+        self.construct(call, class, node.span(), list);
+        let attribute = self.out.decorator(node.span(), call);
         for setting in list.into_iter().flat_map(Node::children).filter(|it| sets_property(*it)) {
             self.setting(setting, call);
         }
+        Some(attribute)
     }
 
     pub(super) fn lambda(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
         let function = expected.instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
         let id = self.out.define_unnamed("", Kind::Function, node.span());
-        self.attributes(node);
+        self.annotate(id, node);
         self.out[id].declared = node.field(Field::Type).map(|it| self.type_expression(it, Role::Type));
         self.in_block(Some(id), |this| {
             this.lambda_parameters(id, node, function);

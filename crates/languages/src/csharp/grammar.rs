@@ -19,7 +19,7 @@ crate::syntax::grammar! {
         GlobalStatement, GotoStatement, GroupClause, Identifier, ImplicitArrayCreationExpression,
         ImplicitObjectCreationExpression, ImplicitParameter, ImplicitStackallocExpression,
         IndexerDeclaration, InitializerExpression, IntegerLiteral, InterfaceDeclaration,
-        InterpolatedStringExpression, InvocationExpression, IsExpression, IsPatternExpression, JoinClause,
+        EscapeSequence, Interpolation, InterpolationBrace, SpreadElement, StringContent, InterpolatedStringExpression, InvocationExpression, IsExpression, IsPatternExpression, JoinClause,
         JoinIntoClause, LabeledStatement, LambdaExpression, LetClause, ListPattern, LocalFunctionStatement,
         MemberAccessExpression, MemberBindingExpression, MethodDeclaration, Modifier, NamespaceDeclaration,
         NegatedPattern, NullLiteral, NullableType, ObjectCreationExpression, OperatorDeclaration, OrPattern,

@@ -1,6 +1,6 @@
 //! Object and collection initialisers, arrays, tuples and anonymous objects.
 
-use crowfly_facts::{Expr, ExprId, Role, Spaces};
+use crowfly_facts::{Expr, ExprId, Form, Role, Spaces};
 
 use super::VALUE;
 use super::expressions::operands;
@@ -103,8 +103,8 @@ impl<'t> Lowering<'t> {
             let Some(value) = operands(argument).last() else { continue };
             let part = whole.map(|base| self.out.add(Expr::Part { base, index, otherwise: ExprId::UNKNOWN }));
             let given = self.expression(value, part.map_or(Expected::Anything, Expected::Assigned));
-            elements
-                .push((argument.field(Field::Name).or(lent_name(value)), self.out.add(Expr::TypeOf(given))));
+            let name = argument.field(Field::Name).or_else(|| self.lend_name(value));
+            elements.push((name, self.out.add(Expr::TypeOf(given))));
         }
         let declared = self.tuple_type(node, &elements);
         self.out.add(Expr::Instance(declared))
@@ -120,7 +120,7 @@ impl<'t> Lowering<'t> {
                 None if first.kind() == Syntax::AssignmentExpression => {
                     (first.field(Field::Left), first.field(Field::Right))
                 }
-                None => (lent_name(first), Some(first)),
+                None => (self.lend_name(first), Some(first)),
             };
             let value = value.map_or(ExprId::UNKNOWN, |it| self.expression(it, Expected::Anything));
             members.push((name, self.out.add(Expr::TypeOf(value))));
@@ -129,22 +129,21 @@ impl<'t> Lowering<'t> {
         self.out.add(Expr::Definition(object))
     }
 
+    /// The name that a part without one takes from its value: `Id` in `new { order.Id }`.
+    fn lend_name(&mut self, value: Node<'t>) -> Option<Node<'t>> {
+        let name =
+            if value.kind() == Syntax::MemberAccessExpression { value.field(Field::Name)? } else { value };
+        (name.kind() == Syntax::Identifier).then(|| {
+            self.out.spell(name.span(), Form::Shorthand);
+            name
+        })
+    }
+
     /// What a loop over `collection` gives.
     pub(super) fn element_of(&mut self, node: Node<'t>, collection: ExprId) -> ExprId {
         let enumerator = self.imply(node, collection, "GetEnumerator", &[]);
         let current = self.out.member(enumerator, "Current", VALUE);
         let inherited = self.operate("Element", &[collection]);
         self.first_known([current, inherited])
-    }
-}
-
-/// The name that a part without one takes from its value: `Id` in `new { order.Id }`.
-fn lent_name(value: Node<'_>) -> Option<Node<'_>> {
-    match value.kind() {
-        Syntax::Identifier => Some(value),
-        Syntax::MemberAccessExpression => {
-            value.field(Field::Name).filter(|it| it.kind() == Syntax::Identifier)
-        }
-        _ => None,
     }
 }

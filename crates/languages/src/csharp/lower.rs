@@ -1,12 +1,15 @@
 //! The state of lowering one file, and the step that every node goes through.
 
-use crowfly_facts::{Builder, DefId, ExprId, FileFacts, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+use crowfly_facts::{
+    Builder, Decorator, DefId, ExprId, FileFacts, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span,
+};
 use crowfly_resolve::PRELUDE_ROOT;
 use rustc_hash::FxHashMap;
 
 use super::directives::Directives;
 use super::grammar::{Node, Syntax, Tree};
 use crate::expected::Results;
+use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 use crate::words;
 
@@ -52,6 +55,16 @@ pub(super) struct Lowering<'t> {
     literals: FxHashMap<&'static str, ExprId>,
 }
 
+impl<'t> FrontEnd<'t> for Lowering<'t> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.out
+    }
+
+    fn text(&self) -> &'t str {
+        self.tree.text()
+    }
+}
+
 impl<'t> Lowering<'t> {
     /// Lowers any node for its definitions and references.
     pub(super) fn visit(&mut self, node: Node<'t>) {
@@ -74,7 +87,7 @@ impl<'t> Lowering<'t> {
             FieldDeclaration | EventFieldDeclaration => self.fields(node),
             EnumMemberDeclaration => self.enum_member(node),
             ExtensionDeclaration => self.extension_block(node),
-            Attribute => self.attribute(node),
+            Attribute => _ = self.attribute(node),
             Error => node.children().for_each(|child| match child.kind() {
                 Identifier => child.refer_loosely(&mut self.out),
                 _ => self.visit(child),
@@ -87,8 +100,21 @@ impl<'t> Lowering<'t> {
         node.children().for_each(|child| self.visit(child));
     }
 
-    pub(super) fn attributes(&mut self, declaration: Node<'t>) {
-        declaration.children_of(Syntax::AttributeList).for_each(|list| self.children(list));
+    pub(super) fn attributes(&mut self, declaration: Node<'t>) -> Vec<Decorator> {
+        let mut found = Vec::new();
+        for node in declaration.children_of(Syntax::AttributeList).flat_map(Node::children) {
+            match node.kind() {
+                Syntax::Attribute => found.extend(self.attribute(node)),
+                _ => self.visit(node),
+            }
+        }
+        found
+    }
+
+    /// Lowers the attributes of a declaration, and gives them to its definition.
+    pub(super) fn annotate(&mut self, id: DefId, declaration: Node<'t>) {
+        let attributes = self.attributes(declaration);
+        self.out.decorate(id, &attributes);
     }
 
     /// Runs `step`, then goes back to the current scope.

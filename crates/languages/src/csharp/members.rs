@@ -9,6 +9,7 @@ use super::modifiers::{
 };
 use super::{CONSTRUCTOR, IMPLICIT_OPERATOR, INDEXER, VALUE};
 use crate::expected::{Expected, Results};
+use crate::kit::FrontEnd;
 
 /// What an `extension` block gives each of its methods.
 pub(super) struct Receiver {
@@ -48,7 +49,7 @@ impl<'t> Lowering<'t> {
                 this.offer_as_extension(id, node);
             }
             this.out[id].parameters = this.out.definitions(parameters);
-            this.attributes(node);
+            this.annotate(id, node);
             node.children_of(Syntax::ConstructorInitializer).for_each(|it| this.constructor_call(it));
             body.into_iter().for_each(|body| this.body(node, body, declared));
         });
@@ -144,11 +145,12 @@ impl<'t> Lowering<'t> {
 
     fn parameter(&mut self, node: Node<'t>, is_variadic: bool, member_kind: Option<Kind>) -> Option<DefId> {
         let name = node.field(Field::Name)?;
-        self.attributes(node);
+        let attributes = self.attributes(node);
         let declared = node.field(Field::Type).map(|it| self.type_expression(it, Role::Type));
         let id = self.define_in(self.out.scope, name, member_kind.unwrap_or(Kind::Parameter), VALUE);
         self.out[id].declared = declared;
         self.out[id].flags |= parameter_flags(node);
+        self.out.decorate(id, &attributes);
         if let Some(default) = node.children().last().filter(|last| last.start() > name.start()) {
             self.out[id].flags |= Flags::OPTIONAL;
             self.expression(default, declared.map_or(Expected::Anything, Expected::Type));
@@ -201,26 +203,27 @@ impl<'t> Lowering<'t> {
         let declared = self.type_in(node, Field::Type);
         self.fill_data(id, node, node.field(Field::Type), declared);
         self.describe(id, node, node.field(Field::Accessors).or(node.field(Field::Value)));
-        self.attributes(node);
+        self.annotate(id, node);
         for part in node.fields(Field::Accessors).chain(node.fields(Field::Value)) {
             match part.kind() {
                 Syntax::AccessorList | Syntax::ArrowExpressionClause => {
                     self.in_block(Some(id), |this| this.body(node, part, Some(declared)));
                 }
-                _ => self.initialise(part, declared),
+                _ => self.initialise(id, part, declared),
             }
         }
     }
 
     pub(super) fn fields(&mut self, node: Node<'t>) {
         let Some(variables) = node.child(Syntax::VariableDeclaration) else { return self.children(node) };
-        self.attributes(node);
+        let attributes = self.attributes(node);
         let declared = self.type_in(variables, Field::Type);
         let is_alone = variables.children_of(Syntax::VariableDeclarator).nth(1).is_none();
         let mut first = None;
         for declarator in variables.children_of(Syntax::VariableDeclarator) {
             let Some(name) = declarator.field(Field::Name) else { continue };
             let id = self.define_member(name, Kind::Field, VALUE);
+            self.out.decorate(id, &attributes);
             self.fill_data(id, node, variables.field(Field::Type), declared);
             self.out[id].spaces = self.occupied(name, self.out[id].spaces.in_any_build() - Spaces::DORMANT);
             let described = *first.get_or_insert_with(|| {
@@ -232,7 +235,7 @@ impl<'t> Lowering<'t> {
             if !is_alone {
                 self.out[id].span = declarator.span();
             }
-            declarator.children().skip(1).for_each(|value| self.initialise(value, declared));
+            declarator.children().skip(1).for_each(|value| self.initialise(id, value, declared));
         }
     }
 
@@ -245,7 +248,8 @@ impl<'t> Lowering<'t> {
         self.place_member(id, declaration, if is_plain { Spaces::VALUE } else { VALUE });
     }
 
-    fn initialise(&mut self, value: Node<'t>, declared: ExprId) {
+    fn initialise(&mut self, id: DefId, value: Node<'t>, declared: ExprId) {
+        self.record_initialiser(id, value);
         self.in_initialiser(|this| this.expression(value, Expected::Type(declared)));
     }
 
@@ -257,7 +261,7 @@ impl<'t> Lowering<'t> {
         self.out[id].flags = Flags::STATIC;
         self.out[id].declared = Some(self.out.add(Expr::Definition(class)));
         self.describe(id, node, None);
-        self.attributes(node);
+        self.annotate(id, node);
         node.fields(Field::Value).for_each(|value| self.visit(value));
     }
 }

@@ -21,6 +21,7 @@ mod statements;
 mod tests;
 mod type_declarations;
 mod types;
+mod written;
 
 use crowfly_facts::Spaces;
 

@@ -3,7 +3,7 @@
 //! Scopes spell the lookup order. A namespace is a scope that imports its package, inside the scope of
 //! the `using` directives that it opens with, inside one for each namespace around it.
 
-use crowfly_facts::{Expr, ExprId, Kind, Role, ScopeId, ScopeKind, Spaces};
+use crowfly_facts::{Expr, ExprId, Form, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
@@ -105,6 +105,7 @@ impl<'t> Lowering<'t> {
         let alias = self.define_in(scope, name, Kind::Alias, spaces);
         self.out[alias].value = Some(original);
         self.refer(name, Role::Import, original, None);
+        self.out.spell(Span::new(self.out[alias].offset, name.span().end), Form::Alias);
         self.shorten_attribute(scope, name, original);
     }
 

@@ -6,6 +6,7 @@ use super::expressions::operands;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use crate::expected::Expected;
+use crate::kit::FrontEnd;
 
 const LABEL: Spaces = Spaces::FIELD;
 
@@ -53,6 +54,7 @@ impl<'t> Lowering<'t> {
         for declarator in node.children_of(Syntax::VariableDeclarator) {
             let id = declarator.field(Field::Name).map(|name| self.local(name, declared, None));
             for value in operands(declarator).filter(|it| it.role() != Some(Field::Name)) {
+                id.into_iter().for_each(|id| self.record_initialiser(id, value));
                 let value = self.expression(value, declared.map_or(Expected::Anything, Expected::Type));
                 id.into_iter().for_each(|id| self.out[id].value = Some(value));
             }

@@ -20,13 +20,13 @@ impl<'t> Lowering<'t> {
             let base_call = this.bases(id, node);
             this.out.scope = this.out.members(id);
             this.classes.push(id);
-            this.attributes(node);
+            this.annotate(id, node);
             match node.kind() {
                 Syntax::DelegateDeclaration => this.delegate(node, name),
                 _ => this.primary_constructor(node, name, header),
             }
             if let Some((base, call, list)) = base_call {
-                this.in_initialiser(|this| this.construct(call, base, Some(list)));
+                this.in_initialiser(|this| this.construct(call, base, list.span(), Some(list)));
             }
             node.children_of(Syntax::UnionCaseList).for_each(|cases| _ = this.types(cases, Role::Type));
             node.fields(Field::Body).for_each(|body| this.children(body));
@@ -95,8 +95,9 @@ impl<'t> Lowering<'t> {
         let mut parameters = Vec::new();
         for node in declaration.child(Syntax::TypeParameterList).into_iter().flat_map(Node::children) {
             let Some(name) = node.field(Field::Name) else { continue };
-            self.attributes(node);
+            let attributes = self.attributes(node);
             let id = self.define_in(self.out.scope, name, Kind::TypeParameter, Spaces::TYPE);
+            self.out.decorate(id, &attributes);
             self.out[id].flags.set(Flags::COVARIANT, node.has(Syntax::Out));
             self.out[id].flags.set(Flags::CONTRAVARIANT, node.has(Syntax::In));
             parameters.push(id);

@@ -5,7 +5,7 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeKind, Spaces, S
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use super::types::type_name;
-use crate::scoped::Scoped;
+use crate::kit::FrontEnd;
 
 /// Methods that the standard library calls through its own interfaces.
 const CONVENTIONAL_METHODS: &[&str] = &[
@@ -264,8 +264,10 @@ impl<'t> Lowering<'t> {
                 values = self.values(spec.field(Field::Value), names.len());
             }
             let shown = if is_group { spec } else { declaration };
+            let mut written = spec.fields(Field::Value).flat_map(Node::children);
             for (position, name) in names.into_iter().enumerate() {
                 let id = self.variable(name, kind, values.get(position).copied());
+                written.next().into_iter().for_each(|value| self.record_initialiser(id, value));
                 self.out[id].declared = declared;
                 if !self.is_local() {
                     self.describe(id, shown, None);

@@ -8,6 +8,7 @@ use crowfly_facts::{Argument, ArgumentKind, Expr, ExprId, Role};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{ANY, Lowering};
+use crate::kit::{FrontEnd, Item};
 use crate::syntax::deeper;
 
 impl<'t> Lowering<'t> {
@@ -154,7 +155,7 @@ impl<'t> Lowering<'t> {
             let inside: Vec<_> = list.children().map(|it| self.expression(it)).collect();
             callee = self.indexed(callee, &inside, Role::Call);
         }
-        self.finish_call(call, callee, arguments)
+        self.finish_call(call, callee, node, node.fields(Field::Arguments).flat_map(Node::children))
     }
 
     fn is_redeclared(&mut self, builtin: Node<'t>) -> bool {
@@ -162,7 +163,14 @@ impl<'t> Lowering<'t> {
         self.out.binding(self.out.scope, name).is_some()
     }
 
-    fn finish_call(&mut self, call: ExprId, callee: ExprId, nodes: impl Iterator<Item = Node<'t>>) -> ExprId {
+    fn finish_call(
+        &mut self,
+        call: ExprId,
+        callee: ExprId,
+        whole: Node<'t>,
+        nodes: impl Iterator<Item = Node<'t>> + Clone,
+    ) -> ExprId {
+        self.record_call(call, whole.span(), nodes.clone().map(Item::plain));
         let argument = |node: Node<'t>| match (node.kind(), node.first()) {
             (Syntax::VariadicArgument, Some(items)) => {
                 Argument { kind: ArgumentKind::Spread, value: self.expression(items) }
@@ -181,7 +189,7 @@ impl<'t> Lowering<'t> {
         };
         let call = self.out.reserve();
         let callee = self.operand(target, Role::Call, Some(call));
-        self.finish_call(call, callee, node.fields(Field::Operand))
+        self.finish_call(call, callee, node, node.fields(Field::Operand))
     }
 
     fn cast(&mut self, node: Node<'t>) -> ExprId {

@@ -9,7 +9,7 @@ crate::syntax::grammar! {
         FuncLiteral, FunctionDeclaration, FunctionType, GenericType, Identifier, IfStatement,
         ImaginaryLiteral, ImplicitLengthArrayType, ImportSpec, IncStatement, IndexExpression, IntLiteral,
         InterfaceType, InterpretedStringLiteral, Iota, KeyedElement, LabelName,
-        LiteralValue, MapType, MethodDeclaration, MethodElem, NegatedType, Nil, PackageClause,
+        LiteralElement, LiteralValue, MapType, MethodDeclaration, MethodElem, NegatedType, Nil, PackageClause,
         PackageIdentifier, ParameterList, ParenthesizedExpression, ParenthesizedType, PointerType,
         QualifiedType, RangeClause, RawStringLiteral, ReceiveStatement, RuneLiteral, SelectorExpression,
         ShortVarDeclaration, SliceExpression, SliceType, StructType, True, TypeAlias,
@@ -21,11 +21,11 @@ crate::syntax::grammar! {
     tokens: [
         Declare = ":=", Receive = "<-", Open = "(", And = "&&", Or = "||", Equal = "==", NotEqual = "!=",
         Less = "<", LessOrEqual = "<=", Greater = ">", GreaterOrEqual = ">=", ShiftLeft = "<<",
-        ShiftRight = ">>",
+        ShiftRight = ">>", Plus = "+", Address = "&",
     ],
     fields: [
         Alias, Arguments, Body, Element, Field, Function, Index, Initializer, Key, Label, Left, Length, Name,
-        Operand, Operator, Package, Parameters, Path, Receiver, Result, Right, Type, TypeArguments,
+        Operand, Operator, Package, Parameters, Path, Receiver, Result, Right, Tag, Type, TypeArguments,
         TypeParameters, Value,
     ],
 }

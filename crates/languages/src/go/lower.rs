@@ -2,12 +2,12 @@
 //!
 //! The file's scopes, from the outside in: imports and builtins, the package, its own declarations.
 
-use crowfly_facts::{Builder, DefId, ExprId, FileFacts, Flags, Kind, Role, ScopeId, ScopeKind, Spaces};
+use crowfly_facts::{Builder, DefId, ExprId, FileFacts, Flags, Form, Kind, Role, ScopeId, ScopeKind, Spaces};
 use rustc_hash::FxHashMap;
 
 use super::grammar::{Field, Node, Syntax, Tree};
+use crate::kit::FrontEnd;
 use crate::paths;
-use crate::scoped::Scoped;
 use crate::syntax::deeper;
 
 /// Everything but labels. Go has one namespace, but a type is never looked up as a variable.
@@ -58,9 +58,13 @@ pub(super) struct Lowering<'t> {
     pub(super) extensions: FxHashMap<&'t str, DefId>,
 }
 
-impl Scoped for Lowering<'_> {
+impl<'t> FrontEnd<'t> for Lowering<'t> {
     fn builder(&mut self) -> &mut Builder {
         &mut self.out
+    }
+
+    fn text(&self) -> &'t str {
+        self.tree.text()
     }
 }
 
@@ -95,6 +99,7 @@ impl<'t> Lowering<'t> {
             Some(name) if name.text() == "_" => return,
             Some(name) => {
                 self.refer(name, Role::Import, module, None);
+                self.out.spell(name.span(), Form::Alias);
                 self.out.define_in(ScopeId::ROOT, name.text(), Kind::Alias, name.start())
             }
             None => {

@@ -14,6 +14,7 @@ mod statements;
 #[cfg(test)]
 mod tests;
 mod types;
+mod written;
 
 use crate::{Family, Language};
 

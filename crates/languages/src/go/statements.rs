@@ -4,6 +4,7 @@ use crowfly_facts::{Expr, ExprId, Flags, Kind, Role, ScopeKind, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
+use crate::kit::FrontEnd;
 
 /// Labels have a namespace of their own, and Go has no macros.
 const LABEL: Spaces = Spaces::MACRO;
@@ -62,9 +63,13 @@ impl<'t> Lowering<'t> {
     /// Declares or assigns the left side of a statement. `:=` assigns what its own scope already has.
     fn bind(&mut self, statement: Node<'t>, values: &[ExprId]) {
         let declares = statement.has(Syntax::Declare);
+        let lists = statement.fields(Field::Right).filter(|it| it.kind() == Syntax::ExpressionList);
+        let mut written = lists.flat_map(Node::children);
         for (position, target) in statement.fields(Field::Left).flat_map(Node::children).enumerate() {
+            let value = written.next();
             if declares && target.kind() == Syntax::Identifier && !self.is_declared_here(target) {
-                self.variable(target, Kind::Variable, values.get(position).copied());
+                let id = self.variable(target, Kind::Variable, values.get(position).copied());
+                value.into_iter().for_each(|value| self.record_initialiser(id, value));
             } else {
                 self.operand(target, Role::Write, None);
             }

@@ -111,8 +111,10 @@ impl<'t> Lowering<'t> {
         let is_embedded = node.field(Field::Name).is_none();
         let declared = self.type_expression(written, if is_embedded { Role::Inherit } else { Role::Type });
         let implied = type_name(written).filter(|_| is_embedded);
+        let tags = self.tags(node);
         for name in node.fields(Field::Name).chain(implied) {
             let id = self.define_member(owner, name, Kind::Field, Spaces::VALUE);
+            self.out.decorate(id, &tags);
             self.out[id].declared = Some(declared);
             self.describe(id, node, written.first().filter(|_| written.kind() == Syntax::StructType));
         }

@@ -7,8 +7,9 @@ use crowfly_facts::{
 use super::expressions::is_type_like;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
+use super::written;
 use crate::expected::{Expected, Results};
-use crate::scoped::Scoped;
+use crate::kit::FrontEnd;
 
 /// How many calls deep a lambda may lie and still have the outermost call's expected type reach it.
 const MAX_TARGET_DEPTH: usize = 3;
@@ -89,6 +90,7 @@ impl<'t> Lowering<'t> {
                 self.expression(argument, expected).into()
             })
             .collect();
+        self.record_call(call, node.span(), written::arguments(node));
         if (holds_lambda(list, MAX_TARGET_DEPTH) || expected.reads_value() && is_bare_factory(node, list))
             && let Some(value) = expected.instance(&mut self.out)
         {

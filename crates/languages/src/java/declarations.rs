@@ -8,7 +8,7 @@ use super::lower::Lowering;
 use super::modifiers::{caller_flags, has_modifier, keyword_flags};
 use super::types::is_annotation;
 use crate::expected::{Expected, Results};
-use crate::scoped::Scoped;
+use crate::kit::FrontEnd;
 
 impl<'t> Lowering<'t> {
     pub(super) fn class(&mut self, node: Node<'t>) {
@@ -23,7 +23,7 @@ impl<'t> Lowering<'t> {
         let is_final = has_modifier(node, Syntax::Final) || kind == Kind::Enum;
         self.out[id].flags.set(Flags::FINAL, is_final);
         self.describe(id, node, node.field(Field::Body));
-        self.annotations(node);
+        self.annotate(id, node);
         self.within(ScopeKind::Header, Some(id), |this| {
             this.type_parameters(id, node);
             this.bases(id, node);
@@ -92,7 +92,7 @@ impl<'t> Lowering<'t> {
         let body = node.field(Field::Body);
         let id = self.define_method(node, name);
         self.describe(id, node, body);
-        self.annotations(node);
+        self.annotate(id, node);
         let outer = self.out.scope;
         if node.field(Field::TypeParameters).is_some() {
             self.out.enter(ScopeKind::Header, Some(id));
@@ -171,11 +171,12 @@ impl<'t> Lowering<'t> {
             self.visit(node);
             return None;
         };
-        self.annotations(node);
+        let annotations = self.annotations(node);
         let written = node.children().find(|&it| it.kind() != Syntax::Modifiers && !is_annotation(it));
         let written = written.filter(|&it| it != name && it != declarator && !self.is_inferred(it));
         let declared = written.map(|it| self.type_expression(it, Role::Type));
         let id = self.define(name, kind, Spaces::VALUE);
+        self.out.decorate(id, &annotations);
         self.out[id].declared = declared.map(|it| self.with_dimensions(it, declarator));
         if let Some(element) = self.out[id].declared.filter(|_| node.kind() == Syntax::SpreadParameter) {
             let array = self.array_of(element);
@@ -194,7 +195,7 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn fields(&mut self, node: Node<'t>) {
-        self.annotations(node);
+        let annotations = self.annotations(node);
         let written = self.type_in(node, Field::Type);
         let mut flags = keyword_flags(node);
         if node.kind() == Syntax::ConstantDeclaration {
@@ -207,6 +208,7 @@ impl<'t> Lowering<'t> {
             let id = self.define(name, Kind::Field, Spaces::VALUE);
             let declared = self.with_dimensions(written, declarator);
             self.out[id].flags = flags;
+            self.out.decorate(id, &annotations);
             self.out[id].declared = Some(declared);
             let value = declarator.field(Field::Value);
             let described = *first.get_or_insert_with(|| {
@@ -221,6 +223,7 @@ impl<'t> Lowering<'t> {
             }
             if let Some(value) = value {
                 self.initialiser(value, declared);
+                self.record_initialiser(id, value);
             }
         }
     }
@@ -234,7 +237,7 @@ impl<'t> Lowering<'t> {
         self.out[id].flags = Flags::STATIC;
         self.out[id].declared = Some(own);
         self.describe(id, node, node.field(Field::Body));
-        self.annotations(node);
+        self.annotate(id, node);
         if node.field(Field::Arguments).is_some() {
             let call = self.out.reserve();
             let arguments = self.arguments(call, node, Expected::Nothing);

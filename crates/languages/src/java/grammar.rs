@@ -9,7 +9,7 @@ crate::syntax::grammar! {
         CatchClause, CatchFormalParameter, CatchType, CharacterLiteral, ClassBody, ClassDeclaration,
         ClassLiteral, CompactConstructorDeclaration, ConstantDeclaration, ConstructorBody,
         ConstructorDeclaration, ContinueStatement, DecimalFloatingPointLiteral, DecimalIntegerLiteral,
-        Dimensions, DimensionsExpr, ElementValuePair, EnhancedForStatement, EnumBodyDeclarations,
+        Dimensions, DimensionsExpr, ElementValueArrayInitializer, ElementValuePair, EnhancedForStatement, EnumBodyDeclarations,
         EnumConstant, EnumDeclaration, ExplicitConstructorInvocation, ExpressionStatement, ExtendsInterfaces,
         False, FieldAccess, FieldDeclaration, FloatingPointType, ForStatement, FormalParameter, GenericType,
         HexFloatingPointLiteral, HexIntegerLiteral, Identifier, IfStatement, ImportDeclaration,

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::grammar::{Node, Syntax, Tree};
 use crate::expected::Results;
-use crate::scoped::Scoped;
+use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 
 pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
@@ -50,9 +50,13 @@ pub(super) struct Lowering<'t> {
     literals: FxHashMap<&'static str, ExprId>,
 }
 
-impl Scoped for Lowering<'_> {
+impl<'t> FrontEnd<'t> for Lowering<'t> {
     fn builder(&mut self) -> &mut Builder {
         &mut self.out
+    }
+
+    fn text(&self) -> &'t str {
+        self.tree.text()
     }
 }
 
@@ -74,7 +78,7 @@ impl<'t> Lowering<'t> {
             | Syntax::AnnotationTypeElementDeclaration => self.method(node),
             Syntax::FieldDeclaration | Syntax::ConstantDeclaration => self.fields(node),
             Syntax::EnumConstant => self.enum_constant(node),
-            Syntax::Annotation | Syntax::MarkerAnnotation => self.annotation(node),
+            Syntax::Annotation | Syntax::MarkerAnnotation => _ = self.annotation(node),
             Syntax::Error => node.children().for_each(|child| match child.kind() {
                 kind if is_word(kind) => child.refer_loosely(&mut self.out),
                 _ => self.visit(child),

@@ -15,6 +15,7 @@ mod statements;
 #[cfg(test)]
 mod tests;
 mod types;
+mod written;
 
 use crate::{Family, Language};
 

@@ -1,10 +1,12 @@
 //! Modifiers and annotations, and what they say about a declaration.
 
-use crowfly_facts::{Flags, Role, Spaces};
+use crowfly_facts::{Decorator, DefId, Expr, Flags, List, Role, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use super::types::is_annotation;
+use super::written;
+use crate::kit::FrontEnd;
 
 const TEST_ANNOTATIONS: &[&str] =
     &["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"];
@@ -35,16 +37,33 @@ const ENTRY_POINTS: &[&str] =
 
 impl<'t> Lowering<'t> {
     /// Lowers the annotations among the children of `node` and in its modifiers.
-    pub(super) fn annotations(&mut self, node: Node<'t>) {
+    pub(super) fn annotations(&mut self, node: Node<'t>) -> Vec<Decorator> {
+        let mut found = Vec::new();
         for child in node.children() {
-            if child.kind() == Syntax::Modifiers || is_annotation(child) {
-                self.visit(child);
+            if child.kind() == Syntax::Modifiers {
+                found.extend(child.children().filter_map(|it| self.annotation(it)));
+            } else if is_annotation(child) {
+                found.extend(self.annotation(child));
             }
         }
+        found
     }
 
-    pub(super) fn annotation(&mut self, node: Node<'t>) {
-        let Some(name) = node.field(Field::Name) else { return self.children(node) };
+    /// Lowers the annotations of the declaration `node`, and gives them to its definition.
+    pub(super) fn annotate(&mut self, id: DefId, node: Node<'t>) {
+        let annotations = self.annotations(node);
+        self.out.decorate(id, &annotations);
+    }
+
+    pub(super) fn annotation(&mut self, node: Node<'t>) -> Option<Decorator> {
+        let Some(name) = node.field(Field::Name) else {
+            if is_annotation(node) {
+                self.children(node)
+            } else {
+                self.visit(node)
+            }
+            return None;
+        };
         let class = self.type_expression(name, Role::Call);
         for argument in node.field(Field::Arguments).iter().flat_map(|list| list.children()) {
             if argument.kind() != Syntax::ElementValuePair {
@@ -56,6 +75,9 @@ impl<'t> Lowering<'t> {
             }
             argument.fields(Field::Value).for_each(|value| self.visit(value));
         }
+        let made = self.out.add(Expr::New { class, arguments: List::EMPTY });
+        self.record_call(made, node.span(), written::arguments(node));
+        Some(self.out.decorator(node.span(), made))
     }
 }
 
@@ -72,13 +94,16 @@ pub(super) fn keyword_flags(declaration: Node<'_>) -> Flags {
     flags
 }
 
-/// Whether a method is a test, and whether something outside the code calls it.
+/// Whether a method is a test or an override, and whether something outside the code calls it.
 pub(super) fn caller_flags(method: Node<'_>, name: &str) -> Flags {
     let mut flags = Flags::empty();
     flags.set(Flags::CALLED_IMPLICITLY, ENTRY_POINTS.contains(&name));
     for (annotation, _) in annotations_of(method) {
         if TEST_ANNOTATIONS.contains(&annotation) {
             flags |= Flags::TEST;
+        }
+        if annotation == "Override" {
+            flags |= Flags::MARKED_OVERRIDE;
         }
         if !PASSIVE_ANNOTATIONS.contains(&annotation) {
             flags |= Flags::CALLED_IMPLICITLY;

@@ -5,6 +5,7 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, Spaces};
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use crate::expected::{Expected, Results};
+use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 
 /// Labels have a namespace of their own, and Java has no macros.
@@ -70,6 +71,7 @@ impl<'t> Lowering<'t> {
             let Some(name) = declarator.field(Field::Name) else { continue };
             let declared = written.map(|written| self.with_dimensions(written, declarator));
             let id = self.local(name, declared);
+            declarator.fields(Field::Value).for_each(|value| self.record_initialiser(id, value));
             match (declarator.field(Field::Value), declared) {
                 (Some(value), Some(declared)) => self.initialiser(value, declared),
                 (Some(value), None) => self.out[id].value = Some(self.expression(value, Expected::Anything)),

@@ -120,6 +120,10 @@ impl<'t> Lowering<'t> {
     fn describe(&mut self, id: DefId, span: Span, body: Option<u32>) {
         let name = self.out[id].offset;
         self.out[id].span = span;
+        let head = self.text.get(Span::new(span.start, name).range()).unwrap_or_default();
+        let mut words = head.split(|it: char| !it.is_alphanumeric() && it != '_');
+        self.out[id].flags.set(Flags::MARKED_OVERRIDE, words.any(|it| matches!(it, "override" | "Override")));
+        self.out[id].flags.set(Flags::DECORATED, head.contains('@'));
         self.out[id].doc =
             doc_before(self.text, &self.out.facts().comments, span.start, |it| !it.starts_with("#!"));
         if let Some(body) = body.filter(|&body| body > name && name >= span.start) {

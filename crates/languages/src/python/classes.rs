@@ -7,7 +7,7 @@ use super::lowering::{ClassBody, Frame, Lowering, last_name, parts, span};
 
 impl Lowering<'_> {
     pub(super) fn class(&mut self, class: &ast::StmtClassDef) {
-        self.decorators(&class.decorator_list);
+        let decorators = self.decorators(&class.decorator_list);
         let has_base = |test: fn(&str) -> bool| class.bases().iter().any(|base| test(last_name(base)));
         let is_enum = has_base(|name| {
             name.ends_with("Enum") || matches!(name, "Flag" | "IntFlag" | "TextChoices" | "IntegerChoices")
@@ -24,6 +24,7 @@ impl Lowering<'_> {
             () => Kind::Class,
         };
         let id = self.builder.define_in(self.frame.scope, &class.name, kind, span(&class.name).start);
+        self.builder.decorate(id, &decorators);
         let header = class.arguments.as_deref().map(span).or(class.type_params.as_deref().map(span));
         self.describe(id, span(class), &class.name, header.unwrap_or(span(&class.name)).end, &class.body);
 

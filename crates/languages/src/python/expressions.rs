@@ -5,6 +5,8 @@ use ruff_python_ast::{self as ast, Operator};
 
 use super::annotations::is_generic_class;
 use super::lowering::{Lowering, last_name, span};
+use super::written;
+use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 
 /// A literal collection with more kinds of items than this is not worth typing.
@@ -265,6 +267,7 @@ impl Lowering<'_> {
         let special = self.special_call(call, name, &arguments);
         let arguments = self.builder.arguments(arguments);
         self.builder.fill(id, Expr::Call { callee, arguments });
+        self.record_call(id, span(call), written::arguments(&call.arguments));
         special.unwrap_or(id)
     }
 

@@ -1,6 +1,6 @@
 //! Functions, methods and lambdas.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, FlowState, Kind, ScopeKind, Span};
+use crowfly_facts::{Decorator, DefId, Expr, ExprId, Flags, FlowState, Kind, Role, ScopeKind, Span};
 use ruff_python_ast as ast;
 
 use super::lowering::{Frame, Lowering, last_name, span};
@@ -37,7 +37,7 @@ impl Lowering<'_> {
     pub(super) fn function(&mut self, function: &ast::StmtFunctionDef) {
         let decorators: Vec<&str> =
             function.decorator_list.iter().map(|it| last_name(&it.expression)).collect();
-        self.decorators(&function.decorator_list);
+        let written = self.decorators(&function.decorator_list);
         let class = self.frame.class.as_ref().map(|class| class.id);
         let id = self.builder.define_in(
             self.frame.scope,
@@ -46,6 +46,7 @@ impl Lowering<'_> {
             span(&function.name).start,
         );
         self.builder[id].flags = self.function_flags(function, class, &decorators);
+        self.builder.decorate(id, &written);
         let header_end = function.returns.as_deref().map_or(span(&*function.parameters), span).end;
         self.describe(id, span(function), &function.name, header_end, &function.body);
 
@@ -107,6 +108,7 @@ impl Lowering<'_> {
             class.is_some()
                 && (takes_class || has("staticmethod") || has("classmethod") || has("classproperty")),
         );
+        flags.set(Flags::MARKED_OVERRIDE, has("override"));
         flags.set(Flags::OVERLOAD, has("overload"));
         flags.set(Flags::ABSTRACT, has("abstractmethod"));
         flags.set(Flags::TYPE_GUARD, is_guard);
@@ -139,10 +141,12 @@ impl Lowering<'_> {
         definition.doc = docstring.map(span).unwrap_or_default();
     }
 
-    pub(super) fn decorators(&mut self, decorators: &[ast::Decorator]) {
-        for decorator in decorators {
-            self.used_as(&decorator.expression, crowfly_facts::Role::Call, None);
-        }
+    pub(super) fn decorators(&mut self, decorators: &[ast::Decorator]) -> Vec<Decorator> {
+        let lower = |decorator: &ast::Decorator| {
+            let value = self.used_as(&decorator.expression, Role::Call, None);
+            self.builder.decorator(span(decorator), value)
+        };
+        decorators.iter().map(lower).collect()
     }
 
     fn receiver_value(&mut self, method: DefId, class: DefId) -> ExprId {

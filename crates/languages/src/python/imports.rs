@@ -1,6 +1,6 @@
 //! Import statements.
 
-use crowfly_facts::{ExprId, Kind, Role, Span};
+use crowfly_facts::{ExprId, Form, Kind, Role, Span};
 use ruff_python_ast as ast;
 
 use super::lowering::{Lowering, span};
@@ -14,6 +14,7 @@ impl Lowering<'_> {
                 Some(name) => {
                     let module = self.builder.module(&alias.name);
                     self.refer(name, Role::Import, module, None);
+                    self.builder.spell(span(name), Form::Alias);
                     self.alias(name, span(name).start, module);
                 }
                 None => {
@@ -41,6 +42,7 @@ impl Lowering<'_> {
             let name = alias.asname.as_ref().unwrap_or(&alias.name);
             if alias.asname.is_some() {
                 self.refer(name, Role::Import, original, None);
+                self.builder.spell(span(name), Form::Alias);
             }
             self.alias(name, span(name).start, original);
         }

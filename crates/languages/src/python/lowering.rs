@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fixtures::Fixtures;
 use super::parse::{parse, repaired};
+use crate::kit::FrontEnd;
 
 pub(super) struct Lowering<'a> {
     pub(super) path: &'a str,
@@ -105,6 +106,16 @@ pub(super) fn parts(expression: &ast::Expr) -> &[ast::Expr] {
     match expression {
         ast::Expr::Tuple(tuple) => &tuple.elts,
         _ => std::slice::from_ref(expression),
+    }
+}
+
+impl<'t> FrontEnd<'t> for Lowering<'t> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.builder
+    }
+
+    fn text(&self) -> &'t str {
+        self.text
     }
 }
 

@@ -13,6 +13,7 @@ mod parse;
 mod rules;
 mod statements;
 mod targets;
+mod written;
 
 use crate::{Family, Language};
 

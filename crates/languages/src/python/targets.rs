@@ -6,6 +6,8 @@ use ruff_text_size::Ranged;
 
 use super::annotations::is_type_expression;
 use super::lowering::{Lowering, last_name, span};
+use super::written::Part;
+use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 
 impl Lowering<'_> {
@@ -21,7 +23,9 @@ impl Lowering<'_> {
         }
         let value = self.value(&assignment.value);
         for target in &assignment.targets {
-            self.bind(target, value, span(assignment));
+            if let Some(id) = self.bind(target, value, span(assignment)) {
+                self.record_initialiser(id, Part::Value(&assignment.value));
+            }
         }
     }
 
@@ -35,6 +39,9 @@ impl Lowering<'_> {
         }
         let value = assignment.value.as_ref().map_or(ExprId::UNKNOWN, |value| self.value(value));
         let Some(id) = self.bind(&assignment.target, value, span(assignment)) else { return };
+        if let Some(value) = &assignment.value {
+            self.record_initialiser(id, Part::Value(value));
+        }
         let is_bare_qualifier = !assignment.annotation.is_subscript_expr()
             && matches!(last_name(&assignment.annotation), "Final" | "ClassVar");
         self.builder[id].declared = (!is_bare_qualifier).then_some(declared);

@@ -1,11 +1,13 @@
 //! Blocks and expressions, lowered to what their values are.
 
-use crowfly_facts::{Argument, ArgumentKind, Expr, ExprId, Role, Spaces};
+use crowfly_facts::{Argument, ArgumentKind, Expr, ExprId, Form, Role, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
 use super::items::Attributes;
 use super::lowering::{Expected, Lowering, PATH_VALUE, word};
 use super::patterns::says_little;
+use super::written;
+use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 
 impl Lowering<'_> {
@@ -192,6 +194,7 @@ impl Lowering<'_> {
             );
         }
         let arguments = self.builder.arguments(arguments);
+        self.record_call(id, node.span(), nodes().map(written::element));
         self.builder.fill(id, Expr::Call { callee, arguments })
     }
 
@@ -215,6 +218,9 @@ impl Lowering<'_> {
             let field = name.map(|name| {
                 let field = self.builder.member(instance, word(name).0, Spaces::FIELD);
                 self.refer(name, Role::Write, field, None);
+                if initialiser.kind() == Syntax::ShorthandFieldInitializer {
+                    self.spell(name, Form::Shorthand);
+                }
                 field
             });
             let value = value.map_or(ExprId::UNKNOWN, |it| {

@@ -35,7 +35,7 @@ impl Lowering<'_> {
         let is_member = self.is_members(scope);
         let (kind, spaces) =
             if is_member { (Kind::Method, Spaces::METHOD) } else { (Kind::Function, Spaces::VALUE) };
-        let id = self.define_item(scope, node, attributes.start(node), kind, spaces)?;
+        let id = self.define_item(scope, node, attributes, kind, spaces)?;
         self.generics(node, id);
         let declared = self.optional_type(node.field(Field::ReturnType)).unwrap_or(ExprId::NULL);
         let is_async = node.child(Syntax::FunctionModifiers).is_some_and(|it| it.has(Syntax::Async));
@@ -73,18 +73,18 @@ impl Lowering<'_> {
 
     /// Binds parameters in the current scope. A closure's may be typed by the callable that is `expected`.
     fn parameters(&mut self, function: DefId, list: Option<Node<'_>>, expected: Option<ExprId>) {
-        let is_parameter = |it: &Node<'_>| !matches!(it.kind(), Syntax::AttributeItem | Syntax::Comma);
-        let mut ids = Vec::new();
-        for (index, node) in
-            list.into_iter().flat_map(Node::children_and_tokens).filter(is_parameter).enumerate()
-        {
+        let (mut ids, mut attributes) = (Vec::new(), Attributes::default());
+        for node in list.into_iter().flat_map(Node::children_and_tokens) {
+            if attributes.take(node) || node.kind() == Syntax::Comma {
+                continue;
+            }
             let (pattern, declared) = match node.kind() {
                 Syntax::Parameter => {
                     (node.field(Field::Pattern), self.optional_type(node.field(Field::Type)))
                 }
                 _ => (Some(node), None),
             };
-            let given = expected.zip(u16::try_from(index).ok()).filter(|_| declared.is_none());
+            let given = expected.zip(u16::try_from(ids.len()).ok()).filter(|_| declared.is_none());
             let value =
                 given.map(|(function, index)| self.builder.add(Expr::ParameterType { function, index }));
             let id = match pattern {
@@ -104,6 +104,7 @@ impl Lowering<'_> {
                 }
                 _ => {}
             }
+            self.annotate(id, &std::mem::take(&mut attributes));
             ids.push(id);
         }
         self.builder[function].parameters = self.builder.definitions(ids);

@@ -4,7 +4,7 @@ crate::syntax::grammar! {
     language: tree_sitter_rust::LANGUAGE,
     nodes: [
         AbstractType, ArrayExpression, ArrayType, AssignmentExpression, AssociatedType, AsyncBlock, AttributeItem,
-        AwaitExpression, BinaryExpression, Block, BooleanLiteral, BoundedType, BracketedType, BreakExpression,
+        AwaitExpression, BaseFieldInitializer, BinaryExpression, Block, BooleanLiteral, BoundedType, BracketedType, BreakExpression,
         CallExpression, CapturedPattern, CharLiteral, ClosureExpression, CompoundAssignmentExpr, ConstBlock, ConstItem,
         ConstParameter, ContinueExpression, Crate, DynamicType, ElseClause, EnumItem, EnumVariant, ExpressionStatement,
         ExternCrateDeclaration, FieldDeclaration, FieldDeclarationList, FieldExpression, FieldIdentifier, FieldInitializer, FieldPattern,

@@ -6,6 +6,8 @@ use crowfly_facts::{
 
 use super::grammar::{Field, Node, Syntax};
 use super::lowering::{Expected, Lowering, PATH_VALUE, word};
+use super::written::Part;
+use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 
 /// The attributes before an item.
@@ -46,6 +48,11 @@ impl Lowering<'_> {
         }
     }
 
+    pub(super) fn annotate(&mut self, id: DefId, attributes: &Attributes<'_>) {
+        let decorators: Vec<_> = attributes.nodes.iter().filter_map(|&it| self.attribute(it)).collect();
+        self.builder.decorate(id, &decorators);
+    }
+
     /// A macro call, or what the parser made of a syntax error.
     fn unexpected_item(&mut self, node: Node<'_>, scope: ScopeId) {
         match node.first().filter(|_| node.kind() == Syntax::ExpressionStatement).unwrap_or(node) {
@@ -59,21 +66,20 @@ impl Lowering<'_> {
 
     /// Lowers `node` if it is an item, and says whether it was.
     pub(super) fn item(&mut self, node: Node<'_>, attributes: &Attributes<'_>, scope: ScopeId) -> bool {
-        let start = attributes.start(node);
         let outer = (self.builder.scope, self.owner);
         match node.kind() {
             Syntax::FunctionItem | Syntax::FunctionSignatureItem => self.function(node, attributes, scope),
             Syntax::StructItem | Syntax::UnionItem | Syntax::EnumItem => {
                 self.data_type(node, attributes, scope)
             }
-            Syntax::TraitItem => deeper(|| self.trait_item(node, start, scope)),
-            Syntax::ImplItem => deeper(|| self.impl_item(node)),
+            Syntax::TraitItem => deeper(|| self.trait_item(node, attributes, scope)),
+            Syntax::ImplItem => deeper(|| self.impl_item(node, attributes)),
             Syntax::ModItem => deeper(|| self.module(node, attributes, scope)),
-            Syntax::ConstItem | Syntax::StaticItem => self.constant(node, start, scope),
+            Syntax::ConstItem | Syntax::StaticItem => self.constant(node, attributes, scope),
             // Associated types are lowered before the other members of their trait or impl.
             Syntax::TypeItem | Syntax::AssociatedType if self.is_members(scope) => None,
-            Syntax::TypeItem | Syntax::AssociatedType => self.type_alias(node, start, scope).map(drop),
-            Syntax::MacroDefinition => self.macro_definition(node, start, scope),
+            Syntax::TypeItem | Syntax::AssociatedType => self.type_alias(node, attributes, scope).map(drop),
+            Syntax::MacroDefinition => self.macro_definition(node, attributes, scope),
             Syntax::UseDeclaration => node.field(Field::Argument).map(|tree| self.use_tree(tree, None)),
             Syntax::ExternCrateDeclaration => self.extern_crate(node),
             Syntax::ForeignModItem => node.field(Field::Body).map(|body| self.items(body, scope)),
@@ -107,7 +113,7 @@ impl Lowering<'_> {
             self.builder[alias].value = Some(module);
             return Some(());
         };
-        let id = self.define_item(scope, node, attributes.start(node), Kind::Module, Spaces::TYPE)?;
+        let id = self.define_item(scope, node, attributes, Kind::Module, Spaces::TYPE)?;
         // A module sees nothing of the one around it.
         self.builder.scope = ScopeId::ROOT;
         self.builder.scope = self.builder.members(id);
@@ -124,7 +130,7 @@ impl Lowering<'_> {
         let id = self.define_item(
             scope,
             node,
-            attributes.start(node),
+            attributes,
             if is_enum { Kind::Enum } else { Kind::Struct },
             spaces,
         )?;
@@ -150,9 +156,9 @@ impl Lowering<'_> {
             if attributes.take(node) || node.kind() != Syntax::EnumVariant {
                 continue;
             }
-            let start = std::mem::take(&mut attributes).start(node);
+            let attributes = &std::mem::take(&mut attributes);
             let Some(id) =
-                self.define_item(members, node, start, Kind::Variant, Spaces::TYPE | Spaces::METHOD)
+                self.define_item(members, node, attributes, Kind::Variant, Spaces::TYPE | Spaces::METHOD)
             else {
                 continue;
             };
@@ -177,10 +183,10 @@ impl Lowering<'_> {
             if attributes.take(node) {
                 continue;
             }
-            let start = std::mem::take(&mut attributes).start(node);
+            let attributes = &std::mem::take(&mut attributes);
             let (id, declared) = match node.kind() {
                 Syntax::FieldDeclaration => (
-                    self.define_item(members, node, start, Kind::Field, Spaces::FIELD),
+                    self.define_item(members, node, attributes, Kind::Field, Spaces::FIELD),
                     node.field(Field::Type),
                 ),
                 _ if node.role() == Some(Field::Type) => {
@@ -191,6 +197,7 @@ impl Lowering<'_> {
                         self.offset(node.start()),
                     );
                     (self.builder[id].flags, self.builder[id].spaces) = (Flags::UNSPELLED, Spaces::FIELD);
+                    self.annotate(id, attributes);
                     (Some(id), Some(node))
                 }
                 _ => continue,
@@ -201,8 +208,8 @@ impl Lowering<'_> {
         self.builder[owner].parameters = self.builder.definitions(ids);
     }
 
-    fn trait_item(&mut self, node: Node<'_>, start: u32, scope: ScopeId) -> Option<()> {
-        let id = self.define_item(scope, node, start, Kind::Trait, Spaces::TYPE)?;
+    fn trait_item(&mut self, node: Node<'_>, attributes: &Attributes<'_>, scope: ScopeId) -> Option<()> {
+        let id = self.define_item(scope, node, attributes, Kind::Trait, Spaces::TYPE)?;
         self.owner = Some(id);
         self.generics(node, id);
         let bases = self.bounds(node.field(Field::Bounds), Role::Inherit);
@@ -213,9 +220,10 @@ impl Lowering<'_> {
         Some(())
     }
 
-    fn impl_item(&mut self, node: Node<'_>) -> Option<()> {
+    fn impl_item(&mut self, node: Node<'_>, attributes: &Attributes<'_>) -> Option<()> {
         let id = self.builder.define_unnamed("", Kind::Extension, self.span(node.span()));
         self.builder[id].signature = self.span(node.span_before(node.field(Field::Body)));
+        self.annotate(id, attributes);
         self.owner = Some(id);
         self.generics(node, id);
         let target = self.annotation(node.field(Field::Type)?);
@@ -269,19 +277,19 @@ impl Lowering<'_> {
         let nodes =
             body.children().filter(|it| matches!(it.kind(), Syntax::TypeItem | Syntax::AssociatedType));
         let lower = |node: Node<'_>| {
-            let id = self.type_alias(node, node.start(), members);
+            let id = self.type_alias(node, &Attributes::default(), members);
             self.builder.scope = header;
             id
         };
         nodes.filter_map(lower).collect()
     }
 
-    fn type_alias(&mut self, node: Node<'_>, start: u32, scope: ScopeId) -> Option<DefId> {
+    fn type_alias(&mut self, node: Node<'_>, attributes: &Attributes<'_>, scope: ScopeId) -> Option<DefId> {
         let is_open = node.kind() == Syntax::AssociatedType;
         let id = self.define_item(
             scope,
             node,
-            start,
+            attributes,
             if is_open { Kind::TypeParameter } else { Kind::TypeAlias },
             Spaces::TYPE,
         )?;
@@ -292,13 +300,14 @@ impl Lowering<'_> {
         Some(id)
     }
 
-    fn constant(&mut self, node: Node<'_>, start: u32, scope: ScopeId) -> Option<()> {
+    fn constant(&mut self, node: Node<'_>, attributes: &Attributes<'_>, scope: ScopeId) -> Option<()> {
         let kind = if node.kind() == Syntax::ConstItem { Kind::Constant } else { Kind::Variable };
         let spaces = if self.is_members(scope) { PATH_VALUE } else { Spaces::VALUE };
-        let id = self.define_item(scope, node, start, kind, spaces);
+        let id = self.define_item(scope, node, attributes, kind, spaces);
         let declared = self.optional_type(node.field(Field::Type));
         if let Some(value) = node.field(Field::Value) {
             self.expression(value, declared.map_or(Expected::Nothing, Expected::Type));
+            self.record_initialiser(id?, Part::Value(value));
         }
         self.builder[id?].declared = declared;
         self.builder[id?].flags |= Flags::STATIC;

@@ -1,9 +1,13 @@
 //! The state of lowering one Rust file, and its entry point.
 
-use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+use crowfly_facts::{
+    Builder, DefId, Expr, ExprId, FileFacts, Form, Kind, Role, ScopeId, ScopeKind, Spaces, Span,
+};
 
 use super::grammar::{Field, Node, Syntax, Tree};
+use super::items::Attributes;
 use super::rules::{MACROS, STANDARD};
+use crate::kit::FrontEnd;
 
 /// What the last segment of a path in an expression can name. Fields are not among them.
 pub(super) const PATH_VALUE: Spaces = Spaces::VALUE.union(Spaces::METHOD);
@@ -70,6 +74,20 @@ pub(super) fn word(token: Node<'_>) -> (&str, u32) {
     token.text().strip_prefix("r#").map_or((token.text(), token.start()), |name| (name, token.start() + 2))
 }
 
+impl<'t> FrontEnd<'t> for Lowering<'t> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.builder
+    }
+
+    fn text(&self) -> &'t str {
+        self.file.text()
+    }
+
+    fn locate(&self, span: Span) -> Span {
+        self.span(span)
+    }
+}
+
 impl Lowering<'_> {
     pub(super) fn offset(&self, within_tree: u32) -> u32 {
         (i64::from(within_tree) + self.shift).max(0) as u32
@@ -84,6 +102,11 @@ impl Lowering<'_> {
         self.builder.refer(name, self.offset(start), role, expression, call);
     }
 
+    /// Gives the references at a token their form.
+    pub(super) fn spell(&mut self, token: Node<'_>, form: Form) {
+        self.builder.spell(self.span(Span::new(word(token).1, token.span().end)), form);
+    }
+
     pub(super) fn define(&mut self, scope: ScopeId, token: Node<'_>, kind: Kind, spaces: Spaces) -> DefId {
         let (name, start) = word(token);
         let id = self.builder.define_in(scope, name, kind, self.offset(start));
@@ -91,17 +114,18 @@ impl Lowering<'_> {
         id
     }
 
-    /// Defines the item that `node` declares. Its attributes begin at `start`.
+    /// Defines the item that `node` declares.
     pub(super) fn define_item(
         &mut self,
         scope: ScopeId,
         node: Node<'_>,
-        start: u32,
+        attributes: &Attributes<'_>,
         kind: Kind,
         spaces: Spaces,
     ) -> Option<DefId> {
         let id = self.define(scope, node.field(Field::Name)?, kind, spaces);
-        let whole = self.span(Span::new(start, node.span().end));
+        self.annotate(id, attributes);
+        let whole = self.span(Span::new(attributes.start(node), node.span().end));
         let signature = self.span(node.span_before(node.field(Field::Body)));
         let is_doc = |comment: &str| comment.starts_with("///") || comment.starts_with("/**");
         let doc = Some(self.file.doc_before(whole.start, is_doc)).filter(|doc| !doc.is_empty());

@@ -3,6 +3,7 @@
 use crowfly_facts::{Builder, Expr, ExprId, Flags, Kind, Role, ScopeId, Spaces};
 
 use super::grammar::{Field, Node, Syntax, Tree};
+use super::items::Attributes;
 use super::lowering::{Expected, Lowering, PATH_VALUE, word};
 use crate::syntax::deeper;
 
@@ -12,8 +13,13 @@ const MAX_MACRO_DEPTH: u32 = 8;
 const DIVERGING: &[&str] = &["bail", "panic", "todo", "unimplemented", "unreachable"];
 
 impl Lowering<'_> {
-    pub(super) fn macro_definition(&mut self, node: Node<'_>, start: u32, scope: ScopeId) -> Option<()> {
-        let id = self.define_item(scope, node, start, Kind::Macro, Spaces::MACRO)?;
+    pub(super) fn macro_definition(
+        &mut self,
+        node: Node<'_>,
+        attributes: &Attributes<'_>,
+        scope: ScopeId,
+    ) -> Option<()> {
+        let id = self.define_item(scope, node, attributes, Kind::Macro, Spaces::MACRO)?;
         self.builder[id].signature = self.span(node.span_before(node.child(Syntax::MacroRule)));
         for body in node
             .children()

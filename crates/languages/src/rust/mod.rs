@@ -11,6 +11,7 @@ mod paths;
 mod patterns;
 mod rules;
 mod types;
+mod written;
 
 use crate::{Family, Language};
 

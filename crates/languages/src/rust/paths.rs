@@ -1,6 +1,6 @@
 //! Paths and `use` declarations.
 
-use crowfly_facts::{Expr, ExprId, Kind, Role, Spaces};
+use crowfly_facts::{Expr, ExprId, Form, Kind, Role, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lowering::{Lowering, word};
@@ -141,6 +141,7 @@ impl Lowering<'_> {
                     node.field(Field::Path).map_or(ExprId::UNKNOWN, |it| path(self, it, Spaces::all()));
                 if let Some(alias) = node.field(Field::Alias).filter(|alias| alias.text() != "_") {
                     self.refer(alias, Role::Import, original, None);
+                    self.spell(alias, Form::Alias);
                     self.import(alias, original, Spaces::all());
                 }
             }

@@ -1,9 +1,11 @@
 //! Patterns, and the variables that they bind.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, Spaces, Test};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Role, Spaces, Test};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lowering::{Expected, Lowering, PATH_VALUE, word};
+use super::written::Part;
+use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 
 impl Lowering<'_> {
@@ -33,6 +35,7 @@ impl Lowering<'_> {
             Some(name) if name.kind() == Syntax::Identifier => {
                 let id = self.variable(name, value);
                 self.builder[id].span = self.span(node.span());
+                initialiser.into_iter().for_each(|it| self.record_initialiser(id, Part::Value(it)));
                 self.unsettled
                     .extend((declared.is_none() && initialiser.is_none_or(says_little)).then_some(id));
             }
@@ -127,6 +130,7 @@ impl Lowering<'_> {
             Some(pattern) => self.pattern(pattern, field),
             None => {
                 self.variable(name, field);
+                self.spell(name, Form::Shorthand);
             }
         }
     }

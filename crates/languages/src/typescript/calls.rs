@@ -1,11 +1,13 @@
 //! Calls, constructions and decorators.
 
-use crowfly_facts::{Argument, ArgumentKind, Expr, ExprId, List, Role};
+use crowfly_facts::{Argument, ArgumentKind, Decorator, Expr, ExprId, List, Role};
 use oxc_ast::ast::{self, Expression};
 
 use super::expected::Expected;
 use super::expressions::Usage;
 use super::lowering::Lowering;
+use super::written::{self, extent};
+use crate::kit::FrontEnd;
 
 impl Lowering<'_> {
     pub(super) fn call(&mut self, source: &ast::CallExpression, expected: Expected) -> ExprId {
@@ -19,6 +21,7 @@ impl Lowering<'_> {
         };
         let applied = self.applied(callee, source.type_arguments.as_deref());
         let arguments = self.arguments(&source.arguments, call, expected);
+        self.record_call(call, extent(source.span), source.arguments.iter().map(written::argument));
         self.builder.fill(call, Expr::Call { callee: applied, arguments });
         match (source.callee_name(), self.expr(callee)) {
             (Some("call" | "apply"), Expr::Member { base, .. }) => {
@@ -37,6 +40,7 @@ impl Lowering<'_> {
         let class = self.used(&source.callee, Usage { role: Role::Call, call: Some(call) });
         let class = self.applied(class, source.type_arguments.as_deref());
         let arguments = self.arguments(&source.arguments, call, expected);
+        self.record_call(call, extent(source.span), source.arguments.iter().map(written::argument));
         self.builder.fill(call, Expr::New { class, arguments })
     }
 
@@ -49,10 +53,12 @@ impl Lowering<'_> {
         self.builder.add(Expr::Call { callee, arguments })
     }
 
-    pub(super) fn decorators(&mut self, decorators: &[ast::Decorator]) {
-        for decorator in decorators {
-            self.used(&decorator.expression, Role::Call.into());
-        }
+    pub(super) fn decorators(&mut self, decorators: &[ast::Decorator]) -> Vec<Decorator> {
+        let lower = |decorator: &ast::Decorator| {
+            let value = self.used(&decorator.expression, Role::Call.into());
+            self.builder.decorator(self.span(decorator.span), value)
+        };
+        decorators.iter().map(lower).collect()
     }
 
     fn super_constructor(&mut self, keyword: ast::Span, call: ExprId) -> ExprId {

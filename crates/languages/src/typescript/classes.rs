@@ -1,12 +1,16 @@
 //! Classes and their members.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, FlowState, Kind, List, Role, ScopeId, ScopeKind, Span};
+use crowfly_facts::{
+    Decorator, DefId, Expr, ExprId, Flags, FlowState, Kind, List, Role, ScopeId, ScopeKind, Span,
+};
 use oxc_ast::ast::{self, ClassElement, Expression, MethodDefinitionKind, TSAccessibility};
 
 use super::CONSTRUCTOR;
 use super::declarations::Slot;
 use super::expected::Expected;
 use super::lowering::{Lowering, Receiver};
+use super::written::Part;
+use crate::kit::FrontEnd;
 
 /// What the members of one class share.
 #[derive(Clone, Copy)]
@@ -58,7 +62,8 @@ impl Lowering<'_> {
 
     /// Fills in the class `id` and gives its value. It may leave a scope open.
     pub(super) fn class(&mut self, id: DefId, class: &ast::Class) -> ExprId {
-        self.decorators(&class.decorators);
+        let decorators = self.decorators(&class.decorators);
+        self.builder.decorate(id, &decorators);
         self.sign(id, class.body.span.start);
         self.builder[id].flags.set(Flags::ABSTRACT, class.r#abstract);
         self.type_parameters(id, class.type_parameters.as_deref());
@@ -124,12 +129,14 @@ impl Lowering<'_> {
             ClassElement::PropertyDefinition(it) => {
                 let mut flags = modifiers(it.r#static, it.accessibility, it.key.is_private_identifier());
                 flags.set(Flags::OPTIONAL, it.optional);
+                flags.set(Flags::MARKED_OVERRIDE, it.r#override);
                 let (annotation, value) = (it.type_annotation.as_deref(), it.value.as_ref());
                 let (span, decorators, key) = (it.span, &it.decorators, &it.key);
                 self.field(Field { span, decorators, key, annotation, value, flags }, body);
             }
             ClassElement::AccessorProperty(it) => {
-                let flags = modifiers(it.r#static, it.accessibility, it.key.is_private_identifier());
+                let mut flags = modifiers(it.r#static, it.accessibility, it.key.is_private_identifier());
+                flags.set(Flags::MARKED_OVERRIDE, it.r#override);
                 let (annotation, value) = (it.type_annotation.as_deref(), it.value.as_ref());
                 let (span, decorators, key) = (it.span, &it.decorators, &it.key);
                 self.field(Field { span, decorators, key, annotation, value, flags }, body);
@@ -143,17 +150,19 @@ impl Lowering<'_> {
     }
 
     fn method(&mut self, method: &ast::MethodDefinition, body: Body) {
-        self.decorators(&method.decorators);
+        let decorators = self.decorators(&method.decorators);
         let kind = match method.kind {
             MethodDefinitionKind::Constructor => Kind::Constructor,
             MethodDefinitionKind::Method => Kind::Method,
             MethodDefinitionKind::Get | MethodDefinitionKind::Set => Kind::Property,
         };
         let id = self.define_member(body.members, &method.key, kind, self.span(method.span));
+        self.builder.decorate(id, &decorators);
         let is_abstract = method.r#type == ast::MethodDefinitionType::TSAbstractMethodDefinition;
         let flags = &mut self.builder[id].flags;
         *flags |= modifiers(method.r#static, method.accessibility, method.key.is_private_identifier());
         flags.set(Flags::ABSTRACT, is_abstract);
+        flags.set(Flags::MARKED_OVERRIDE, method.r#override);
         flags.set(Flags::OVERLOAD, method.value.body.is_none() && !is_abstract && kind != Kind::Property);
         flags.set(Flags::CALLED_IMPLICITLY, method.computed || !method.decorators.is_empty());
         self.function(id, (&*method.value).into(), Expected::Nothing, Some(body.receiver(method.r#static)));
@@ -170,19 +179,28 @@ impl Lowering<'_> {
     }
 
     fn field(&mut self, field: Field, body: Body) {
-        self.decorators(field.decorators);
+        let decorators = self.decorators(field.decorators);
         let receiver = body.receiver(field.flags.contains(Flags::STATIC));
         self.with_receiver(receiver, |this| {
             let declared = this.annotation(field.annotation);
             let key = this.key(field.key).unwrap_or_else(|| this.unnamed_key(field.span));
             let slot = Slot::new(body.members, &key.name, key.offset, this.span(field.span), Kind::Field);
             let flags = field.flags | key.flags();
-            this.fill(Slot { flags, declared, receiver: Some(receiver), ..slot }, field.value);
+            let id = this.fill(Slot { flags, declared, receiver: Some(receiver), ..slot }, field.value);
+            this.builder.decorate(id, &decorators);
+            if let Some(value) = field.value {
+                this.record_initialiser(id, Part::Value(value));
+            }
         });
     }
 
     /// `constructor(private stock: Shelves)` also declares a field.
-    pub(super) fn parameter_property(&mut self, parameter: DefId, source: &ast::FormalParameter) {
+    pub(super) fn parameter_property(
+        &mut self,
+        parameter: DefId,
+        source: &ast::FormalParameter,
+        decorators: &[Decorator],
+    ) {
         let (Some(class), Some(name)) = (self.receiver.class, source.pattern.get_binding_identifier()) else {
             return;
         };
@@ -190,6 +208,8 @@ impl Lowering<'_> {
         let field = self.define_in(members, &name.name, Kind::Field, name.span.start);
         self.describe(field, self.span(source.span));
         self.builder[field].flags = modifiers(false, source.accessibility, false);
+        self.builder[field].flags.set(Flags::MARKED_OVERRIDE, source.r#override);
+        self.builder.decorate(field, decorators);
         self.builder[field].declared = self.builder[parameter].declared;
         self.builder[field].value = self.builder[parameter].value;
         // The token is the field's, and so are the uses of the bare name in the constructor.

@@ -1,6 +1,6 @@
 //! `require`, `module.exports` and `exports`.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, Spaces, Span, WHOLE_EXPORT};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Role, ScopeId, Spaces, Span, WHOLE_EXPORT};
 use oxc_ast::ast::{
     self, AssignmentOperator, AssignmentTarget, BindingPattern, Expression, MemberExpression,
 };
@@ -59,6 +59,7 @@ impl Lowering<'_> {
             pattern => {
                 let Some(name) = pattern.get_binding_identifier() else { return true };
                 self.bind_import(scope, &name.name, name.span, original);
+                self.spell(name.span, Form::Alias);
             }
         }
         true
@@ -71,9 +72,11 @@ impl Lowering<'_> {
             match &property.value {
                 BindingPattern::BindingIdentifier(name) if property.shorthand => {
                     self.alias(scope, &name.name, Some(name.span.start), member);
+                    self.spell(name.span, Form::Shorthand);
                 }
                 BindingPattern::BindingIdentifier(name) if member != ExprId::UNKNOWN => {
                     self.bind_import(scope, &name.name, name.span, member);
+                    self.spell(name.span, Form::Alias);
                 }
                 nested => self.bind(nested, member, binder),
             }

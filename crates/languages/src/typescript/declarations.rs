@@ -1,6 +1,6 @@
 //! Variables, functions, enums and namespaces, and any name that is given a value.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
 use oxc_ast::ast::{self, BindingPattern, Declaration, Expression, Statement};
 use oxc_span::GetSpan;
 
@@ -10,6 +10,8 @@ use super::expected::Expected;
 use super::functions::Callable;
 use super::lowering::{Lowering, Receiver};
 use super::patterns::Binder;
+use super::written::Part;
+use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 
 /// A variable that is assigned more often than this could hold anything.
@@ -106,6 +108,9 @@ impl Lowering<'_> {
             Some(init) => self.exported_variable(slot, init).unwrap_or_else(|| self.fill(slot, Some(init))),
             None => self.fill(slot, None),
         };
+        if let Some(init) = &declarator.init {
+            self.record_initialiser(id, Part::Value(init));
+        }
         let definition = &self.builder[id];
         match (definition.declared, definition.value) {
             (None, None | Some(ExprId::NULL)) if definition.kind == Kind::Variable => {
@@ -175,6 +180,9 @@ impl Lowering<'_> {
         let definition = self.builder.add(Expr::Definition(id));
         self.alias(scope, &name.name, Some(name.span.start), definition);
         self.refer(&name.name, name.span, Role::Import, definition);
+        if self.builder.facts()[self.builder[id].name] != *name.name {
+            self.spell(name.span, Form::Alias);
+        }
     }
 
     fn enumeration(&mut self, source: &ast::TSEnumDeclaration, span: Span) {
@@ -191,6 +199,7 @@ impl Lowering<'_> {
             self.describe(variant, self.span(member.span));
             if let Some(initializer) = &member.initializer {
                 self.value(initializer);
+                self.record_initialiser(variant, Part::Value(initializer));
             }
             // Each variant is a literal of its own, so that it can tell the arms of a union apart.
             let class = if member.initializer.as_ref().is_some_and(Expression::is_string_literal) {

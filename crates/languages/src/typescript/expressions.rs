@@ -1,6 +1,6 @@
 //! Expressions: the references in them, and their values.
 
-use crowfly_facts::{Expr, ExprId, Kind, Role, Spaces};
+use crowfly_facts::{Expr, ExprId, Form, Kind, Role, Spaces};
 use oxc_ast::ast::{self, BinaryOperator, ChainElement, Expression, MemberExpression, UnaryOperator};
 use oxc_span::GetSpan;
 
@@ -139,6 +139,9 @@ impl Lowering<'_> {
     pub(super) fn identifier(&mut self, identifier: &ast::IdentifierReference, usage: Usage) -> ExprId {
         let name = self.builder.name(&identifier.name, Spaces::VALUE);
         self.builder.refer(&identifier.name, identifier.span.start, usage.role, name, usage.call);
+        if identifier.span.size() as usize != identifier.name.len() {
+            self.spell(identifier.span, Form::Plain);
+        }
         match identifier.name.as_str() {
             "undefined" => ExprId::NULL,
             "exports" if self.is_unbound("exports") => self.own_module(),

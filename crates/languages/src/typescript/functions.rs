@@ -169,7 +169,7 @@ impl Lowering<'_> {
     fn parameters(&mut self, id: DefId, list: &ast::FormalParameters, expected: Option<ExprId>, tags: &Tags) {
         let mut parameters = Vec::with_capacity(list.items.len());
         for (index, item) in list.items.iter().enumerate() {
-            self.decorators(&item.decorators);
+            let decorators = self.decorators(&item.decorators);
             let written = self.annotation(item.type_annotation.as_deref());
             let declared = written.or_else(|| self.jsdoc_parameter(tags, item, index));
             let offered = match (declared, expected, u16::try_from(index)) {
@@ -189,8 +189,9 @@ impl Lowering<'_> {
             if item.optional || default.is_some() || self.is_javascript {
                 self.builder[parameter].flags |= Flags::OPTIONAL;
             }
+            self.builder.decorate(parameter, &decorators);
             if item.has_modifier() {
-                self.parameter_property(parameter, item);
+                self.parameter_property(parameter, item, &decorators);
             }
             parameters.push(parameter);
         }
@@ -220,7 +221,7 @@ impl Lowering<'_> {
     }
 
     fn rest_parameter(&mut self, rest: &ast::FormalParameterRest) -> DefId {
-        self.decorators(&rest.decorators);
+        let decorators = self.decorators(&rest.decorators);
         let collection = self.annotation(rest.type_annotation.as_deref()).filter(|&it| it != ExprId::UNKNOWN);
         let value = match collection {
             Some(collection) => self.instance(collection),
@@ -228,6 +229,7 @@ impl Lowering<'_> {
         };
         let id = self.parameter(&rest.rest.argument, None, Some(value));
         self.builder[id].flags |= Flags::VARIADIC;
+        self.builder.decorate(id, &decorators);
         self.builder[id].declared = collection.map(|collection| self.element_type(collection));
         id
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crowfly_facts::{Expr, ExprId, Flags, Kind, Role, ScopeId, Test};
+use crowfly_facts::{Expr, ExprId, Flags, Form, Kind, Role, ScopeId, Span, Test};
 use oxc_ast::ast::{self, ArrayExpressionElement, ObjectPropertyKind, PropertyKey, PropertyKind};
 use oxc_span::GetSpan;
 
@@ -136,6 +136,9 @@ impl<'s> Lowering<'s> {
 
     fn property(&mut self, property: &ast::ObjectProperty, home: Home, wanted: Option<ExprId>) {
         let key = self.key(&property.key).unwrap_or_else(|| self.unnamed_key(property.span));
+        if property.shorthand {
+            self.spell(property.key.span(), Form::Shorthand);
+        }
         if home.passes_on
             && key.is_word
             && let Some(original) = self.passed_on(&property.value)
@@ -143,6 +146,7 @@ impl<'s> Lowering<'s> {
             self.alias(home.members, &key.name, Some(key.offset), original);
             if !property.shorthand {
                 self.builder.refer(&key.name, key.offset, Role::Import, original, None);
+                self.builder.spell(Span::new(key.offset, key.offset + key.name.len() as u32), Form::Alias);
             }
             return;
         }

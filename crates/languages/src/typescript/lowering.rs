@@ -1,7 +1,7 @@
 //! The state of lowering one file, and its smallest steps.
 
 use crowfly_facts::{
-    Builder, DefId, Expr, ExprId, FileFacts, Flags, FlowState, Kind, NameId, Role, ScopeId, ScopeKind,
+    Builder, DefId, Expr, ExprId, FileFacts, Flags, FlowState, Form, Kind, NameId, Role, ScopeId, ScopeKind,
     Spaces, Span,
 };
 use oxc_ast::ast;
@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::conditions::Condition;
 use super::expected::Expected;
 use super::{FOREIGN, GLOBALS, NAMESPACE, is_javascript};
+use crate::kit::FrontEnd;
 
 /// Longer strings are prose, never a key or a discriminant.
 const MAX_LITERAL_LENGTH: usize = 48;
@@ -84,6 +85,20 @@ impl Receiver {
 
     pub(super) const fn of(value: ExprId) -> Self {
         Self { value, class: None }
+    }
+}
+
+impl<'t> FrontEnd<'t> for Lowering<'t> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.builder
+    }
+
+    fn text(&self) -> &'t str {
+        self.text
+    }
+
+    fn locate(&self, span: Span) -> Span {
+        self.span(ast::Span::new(span.start, span.end))
     }
 }
 
@@ -254,6 +269,11 @@ impl<'s> Lowering<'s> {
         if self.comment_shift.is_none() {
             self.builder.refer(name, span.start, role, expression, None);
         }
+    }
+
+    /// Gives the references at a token their form.
+    pub(super) fn spell(&mut self, token: ast::Span, form: Form) {
+        self.builder.spell(self.span(token), form);
     }
 
     /// Records a token whose meaning the platform gives.

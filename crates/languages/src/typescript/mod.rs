@@ -29,6 +29,7 @@ mod statements;
 #[cfg(test)]
 mod tests;
 mod types;
+mod written;
 
 use crowfly_facts::Spaces;
 use crowfly_resolve::Dialect;

@@ -1,7 +1,7 @@
 //! ES modules, ambient modules and globals.
 
 use crowfly_facts::{
-    DEFAULT_EXPORT, Expr, ExprId, Kind, Role, ScopeId, ScopeKind, Spaces, Span, WHOLE_EXPORT,
+    DEFAULT_EXPORT, Expr, ExprId, Form, Kind, Role, ScopeId, ScopeKind, Spaces, Span, WHOLE_EXPORT,
 };
 use oxc_ast::ast::{
     self, Declaration, ExportDefaultDeclarationKind, ImportDeclarationSpecifier, ModuleDeclaration,
@@ -12,7 +12,9 @@ use oxc_span::GetSpan;
 use super::declarations::Slot;
 use super::expected::Expected;
 use super::lowering::Lowering;
+use super::written::Part;
 use super::{FOREIGN, GLOBALS, NAMESPACE, is_declaration_file};
+use crate::kit::FrontEnd;
 use crate::paths;
 
 /// An import takes everything that has the name.
@@ -56,7 +58,10 @@ impl Lowering<'_> {
             ModuleDeclaration::ExportAllDeclaration(it) => {
                 let module = self.imported_module(&it.source.value);
                 match &it.exported {
-                    Some(name) => self.bind_import(self.exports, &name.name(), token(name), module),
+                    Some(name) => {
+                        self.bind_import(self.exports, &name.name(), token(name), module);
+                        self.spell(token(name), Form::Alias);
+                    }
                     None => self.builder.glob(self.exports, module),
                 }
             }
@@ -87,6 +92,10 @@ impl Lowering<'_> {
                 }
             };
             self.bind_import(self.builder.scope, &local.name, local.span, original);
+            if !matches!(specifier, ImportDeclarationSpecifier::ImportSpecifier(it) if it.imported.span() == local.span)
+            {
+                self.spell(local.span, Form::Alias);
+            }
         }
     }
 
@@ -110,6 +119,7 @@ impl Lowering<'_> {
             }
         };
         self.bind_import(self.builder.scope, &import.id.name, import.id.span, original);
+        self.spell(import.id.span, Form::Alias);
     }
 
     pub(super) fn dynamic_import(&mut self, import: &ast::ImportExpression) -> ExprId {
@@ -127,6 +137,9 @@ impl Lowering<'_> {
             self.exports == self.builder.scope && matches!(self.expr(original), Expr::Name { .. });
         if is_renamed || is_own_member {
             self.refer(&specifier.local.name(), token(&specifier.local), Role::Import, original);
+        }
+        if is_renamed {
+            self.spell(token(&specifier.exported), Form::Alias);
         }
         if is_renamed || !is_own_member {
             self.bind_import(self.exports, &specifier.exported.name(), token(&specifier.exported), original);
@@ -192,8 +205,9 @@ impl Lowering<'_> {
             Some(original) => _ = self.alias(self.exports, DEFAULT_EXPORT, None, original),
             None if self.is_component => _ = self.value(value),
             None => {
-                _ = self
-                    .fill(Slot::new(self.exports, DEFAULT_EXPORT, keyword, span, Kind::Constant), Some(value))
+                let slot = Slot::new(self.exports, DEFAULT_EXPORT, keyword, span, Kind::Constant);
+                let id = self.fill(slot, Some(value));
+                self.record_initialiser(id, Part::Value(value));
             }
         }
     }

@@ -1,7 +1,8 @@
 //! Destructuring, in declarations and in assignments.
 
-use crowfly_facts::{ExprId, Kind, Role, ScopeId, Spaces};
+use crowfly_facts::{ExprId, Form, Kind, Role, ScopeId, Spaces};
 use oxc_ast::ast::{self, AssignmentTarget, AssignmentTargetMaybeDefault, BindingPattern, PropertyKey};
+use oxc_span::GetSpan;
 
 use super::expected::Expected;
 use super::lowering::Lowering;
@@ -42,6 +43,9 @@ impl Lowering<'_> {
                 for property in &it.properties {
                     let member = self.destructured(value, &property.key, Role::Read);
                     self.bind(&property.value, member, binder);
+                    if property.shorthand {
+                        self.spell(property.key.span(), Form::Shorthand);
+                    }
                 }
                 if let Some(rest) = &it.rest {
                     self.bind(&rest.argument, value, binder);
@@ -98,6 +102,7 @@ impl Lowering<'_> {
                 let place = self.identifier(&it.binding, Role::Write.into());
                 let member = self.builder.member(object, &it.binding.name, Spaces::VALUE);
                 self.refer(&it.binding.name, it.binding.span, Role::Read, member);
+                self.spell(it.binding.span, Form::Shorthand);
                 let value = it.init.as_ref().map_or(member, |default| self.with_default(member, default));
                 self.store(place, value);
             }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crowfly_facts::{DefId, Expr, ExprId, FlowState, Role, ScopeKind, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, FlowState, Form, Role, ScopeKind, Spaces, Span};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{self, ArrayExpressionElement, Expression, Program, Statement};
 use oxc_span::SourceType;
@@ -58,7 +58,14 @@ impl Lowering<'_> {
             let anything = self.builder.member(ExprId::UNKNOWN, &camel_case(written), Spaces::VALUE);
             if !written.is_empty() && written.chars().all(|it| words::is_letter(it) || it == '-') {
                 self.builder.refer(written, prop.start as u32, Role::Write, anything, None);
+                self.note_kebab_case(written, prop.start);
             }
+        }
+    }
+
+    fn note_kebab_case(&mut self, token: &str, offset: usize) {
+        if token.contains('-') {
+            self.builder.spell(Span::from(offset..offset + token.len()), Form::KebabCase);
         }
     }
 
@@ -88,6 +95,7 @@ impl Lowering<'_> {
             let role = if is_closing || parts.peek().is_some() { Role::Read } else { Role::Call };
             let offset = part.as_ptr().addr() - self.text.as_ptr().addr();
             self.builder.refer(part, offset as u32, role, reached, None);
+            self.note_kebab_case(part, offset);
             reached = parts.peek().map_or(reached, |next| self.builder.member(reached, next, Spaces::VALUE));
         }
         (name, start)
