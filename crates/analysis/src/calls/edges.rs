@@ -91,16 +91,16 @@ pub(super) fn callees<'a>(
             };
             let site = Site { file: place.file, offset: reference.offset };
             let targets = targets(analysis, site, reference, unfollowed).into_iter();
-            let edge = |(far, verdict)| Edge {
+            let edge = |Callee { symbol, verdict }| Edge {
                 near,
-                far: Some(far),
+                far: Some(symbol),
                 direction: Direction::Outgoing,
                 depth,
                 site,
                 role: reference.role,
                 verdict,
             };
-            edges.extend(targets.filter(|(far, _)| analysis.includes(far.file)).map(edge));
+            edges.extend(targets.filter(|it| analysis.includes(it.symbol.file)).map(edge));
         }
     }
     edges
@@ -113,12 +113,17 @@ pub(super) fn callees_by_verdict(analysis: &Analysis<'_>, near: Symbol) -> Vec<E
     edges
 }
 
+struct Callee {
+    symbol: Symbol,
+    verdict: Verdict,
+}
+
 fn targets<'a>(
     analysis: &Analysis<'a>,
     site: Site,
     reference: &Reference,
     unfollowed: &mut Unfollowed<'a>,
-) -> Vec<(Symbol, Verdict)> {
+) -> Vec<Callee> {
     let (view, resolver) = (analysis.view, &analysis.resolver);
     let is_call = reference.role == Role::Call;
     if !is_call && reference.role != Role::Read {
@@ -143,13 +148,13 @@ fn targets<'a>(
                     .overriders(named)
                     .into_iter()
                     .filter(|&it| view.is_ours(it))
-                    .map(move |it| (it, Verdict::Via(named)))
+                    .map(move |symbol| Callee { symbol, verdict: Verdict::Via(named) })
             });
-            found.iter().map(|&it| (it, Verdict::Exact)).chain(overrides).collect()
+            found.iter().map(|&symbol| Callee { symbol, verdict: Verdict::Exact }).chain(overrides).collect()
         }
         _ if !is_call => Vec::new(),
         Certainty::Possible if (1..=MOST_CANDIDATES).contains(&found.len()) => {
-            found.into_iter().map(|it| (it, Verdict::Possible)).collect()
+            found.into_iter().map(|symbol| Callee { symbol, verdict: Verdict::Possible }).collect()
         }
         certainty => {
             let names = if certainty == Certainty::External {

@@ -100,8 +100,10 @@ fn approach(analysis: &Analysis<'_>, finder: &mut Finder<'_, '_>, function: Symb
             view.is_callable(it) && !flow.contains(&it) && Category::of(view, it) == Category::Product
         });
         callers.dedup();
-        let Some(&caller) = callers.first().filter(|_| callers.len() < MANY_CALLERS) else { break };
-        flow.insert(0, analysis.canonical(caller));
+        if !(1..MANY_CALLERS).contains(&callers.len()) {
+            break;
+        }
+        flow.insert(0, analysis.canonical(callers[0]));
     }
     flow
 }

@@ -15,8 +15,8 @@ pub use self::affected::Affected;
 use self::changes::Diff;
 pub use self::changes::{Change, ChangeKind};
 pub use self::dangling::{Dangling, DanglingKind};
-use self::reach::Node;
 pub use self::reach::{Distance, Test, TestFile};
+use self::reach::{Node, Start};
 use crate::usages::{self, Finder};
 use crate::{Analysis, Bounded, Category, PathFilter, Verdict, View};
 
@@ -91,21 +91,23 @@ pub fn find<'a, 'p>(
 }
 
 /// Where the search for tests begins.
-fn starts(
-    after: &Analysis<'_>,
-    files: &[FilePair],
-    diff: &Diff,
-    outcome: &dangling::Outcome,
-) -> Vec<(Node, Distance)> {
+fn starts(after: &Analysis<'_>, files: &[FilePair], diff: &Diff, outcome: &dangling::Outcome) -> Vec<Start> {
     let new_files = files.iter().filter(|it| it.old.is_none()).filter_map(|it| it.new);
     let new_tests = new_files.filter(|&it| Category::of_path(after.view, it) == Category::Test);
     let whole_files = diff.top_levels.iter().copied().chain(new_tests).map(Node::File);
     let changed = diff.changes.iter().filter_map(|it| it.new).map(Node::Symbol).chain(whole_files);
-    let user = |site, verdict| (Node::around(after, site), Distance::default().next(verdict));
+    let user = |site, verdict| Start {
+        node: Node::around(after, site),
+        distance: Distance::default().next(verdict),
+    };
     let broken = outcome.dangling.iter().map(|it| match it.kind {
         DanglingKind::Exact | DanglingKind::Override => user(it.site, Verdict::Exact),
         DanglingKind::Possible | DanglingKind::Mention => user(it.site, Verdict::Possible),
     });
     let redirected = outcome.redirected.iter().map(|it| user(it.usage.site, Verdict::Exact));
-    changed.map(|node| (node, Distance::default())).chain(broken).chain(redirected).collect()
+    changed
+        .map(|node| Start { node, distance: Distance::default() })
+        .chain(broken)
+        .chain(redirected)
+        .collect()
 }

@@ -32,6 +32,12 @@ pub struct Distance {
     pub steps: u32,
 }
 
+/// Code that has changed, or that the change has broken.
+pub(super) struct Start {
+    pub(super) node: Node,
+    pub(super) distance: Distance,
+}
+
 /// A file of tests that reaches the change.
 #[derive(Clone, Debug)]
 pub struct TestFile {
@@ -56,7 +62,7 @@ pub struct Test {
 pub(super) fn tests(
     analysis: &Analysis<'_>,
     finder: &mut Finder<'_, '_>,
-    starts: Vec<(Node, Distance)>,
+    starts: Vec<Start>,
     options: &Options,
 ) -> Bounded<TestFile> {
     let mut walk = Walk {
@@ -65,7 +71,7 @@ pub(super) fn tests(
         found: BTreeMap::new(),
         holds_tests: FxHashMap::default(),
     };
-    starts.into_iter().for_each(|(node, distance)| walk.add(node, distance));
+    starts.into_iter().for_each(|it| walk.add(it.node, it.distance));
     let mut room = if options.is_exhaustive { usize::MAX } else { MOST_FOLLOWED };
     let (mut seen, mut is_truncated) = (FxHashSet::default(), false);
     while let Some((distance, mut nodes)) = walk.waiting.pop_first() {

@@ -40,18 +40,26 @@ pub(super) struct Occurrence {
     pub(super) is_whole: bool,
 }
 
+/// One file to search for one word.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Task {
+    file: FileId,
+    /// The position of the word.
+    word: usize,
+}
+
 /// The occurrences of each word in the files that the analysis is narrowed to, by place.
 pub(super) fn find<'a>(analysis: &Analysis<'a>, words: &[Word]) -> Vec<Vec<Hit<'a>>> {
     let view = analysis.view;
-    let files_of = |(position, Word { text: word, .. }): (usize, &Word)| {
-        let files = if word.is_empty() { Vec::new() } else { view.snapshot.files_that_may_contain(word) };
-        files.into_iter().map(move |file| (file, position))
+    let tasks_of = |(word, Word { text, .. }): (usize, &Word)| {
+        let files = if text.is_empty() { Vec::new() } else { view.snapshot.files_that_may_contain(text) };
+        files.into_iter().map(move |file| Task { file, word })
     };
-    let mut tasks: Vec<(FileId, usize)> = words.par_iter().enumerate().flat_map_iter(files_of).collect();
-    tasks.retain(|&(file, _)| analysis.includes(file));
+    let mut tasks: Vec<Task> = words.par_iter().enumerate().flat_map_iter(tasks_of).collect();
+    tasks.retain(|task| analysis.includes(task.file));
     tasks.sort_unstable();
-    let search = |resolver: &Resolver<'a>, tasks: &[(FileId, usize)]| -> Vec<(usize, Vec<Hit<'a>>)> {
-        tasks.iter().map(|&(file, at)| (at, in_file(view, resolver, file, &words[at]))).collect()
+    let search = |resolver: &Resolver<'a>, tasks: &[Task]| -> Vec<Vec<Hit<'a>>> {
+        tasks.iter().map(|task| in_file(view, resolver, task.file, &words[task.word])).collect()
     };
     let found = if tasks.len() < PARALLEL_FROM {
         search(&analysis.resolver, &tasks)
@@ -60,7 +68,7 @@ pub(super) fn find<'a>(analysis: &Analysis<'a>, words: &[Word]) -> Vec<Vec<Hit<'
         tasks.par_chunks(share).flat_map_iter(|tasks| search(&view.resolver(), tasks)).collect()
     };
     let mut hits: Vec<Vec<Hit<'a>>> = words.iter().map(|_| Vec::new()).collect();
-    found.into_iter().for_each(|(position, more)| hits[position].extend(more));
+    tasks.iter().zip(found).for_each(|(task, more)| hits[task.word].extend(more));
     hits
 }
 

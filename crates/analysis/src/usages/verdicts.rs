@@ -81,7 +81,7 @@ impl<'i, 'a> Subjects<'i, 'a> {
             return Some(Use { site, role: reference.role, verdict: Verdict::Possible });
         }
         let via = *resolution.targets.iter().chain(&**candidates).find(|it| self.overridden.contains(it))?;
-        is_dispatched(self.analysis.view.facts(site.file), reference).then(|| Use {
+        is_dispatched(self.analysis.view.facts(site.file), reference).then_some(Use {
             site,
             role: reference.role,
             verdict: if is_guess { Verdict::Possible } else { Verdict::Via(via) },
