@@ -10,6 +10,7 @@ use crowfly_index::Options;
 use crowfly_query::{Archive, Question, Request, Workspace};
 
 use crate::cli::{self, Arguments, Command, ExportFormat};
+use crate::notation::ToolCalls;
 use crate::{agents, doctor, hook, server, terminal, upkeep};
 
 /// Returns whether the command found what it was asked for.
@@ -25,6 +26,7 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
         "only serve takes more than one --root. Ask about each in turn"
     );
     let mut workspace = Workspace::new(root.clone(), Options::from_environment());
+    workspace.set_notation(ToolCalls);
     if !matches!(command, Command::Serve { .. }) {
         workspace.on_progress(terminal::progress_bar());
     }

@@ -12,6 +12,8 @@ use crowfly_agents::{HookEvent, Occasion};
 use crowfly_index::{Options, find_root};
 use crowfly_query::Workspace;
 
+use crate::notation::ToolCalls;
+
 const PATIENCE: Duration = Duration::from_millis(1500);
 const MOST_INPUT_BYTES: u64 = 32 << 20;
 /// An index that lacks more files than this is still being built.
@@ -43,6 +45,7 @@ fn reply(give_up: impl Fn() + Send + 'static) -> Option<String> {
     names.retain(|name| !event.was_told(&cache, name));
     let root = find_root(&event.folder(), &options).ok().filter(|root| options.has_index(root))?;
     let mut workspace = Workspace::new(Some(root), options);
+    workspace.set_notation(ToolCalls);
     workspace.on_progress(move |progress| {
         if progress.indexed > MOST_NEW_FILES {
             give_up();

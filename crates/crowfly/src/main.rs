@@ -10,6 +10,7 @@ mod doctor;
 mod gateway;
 mod hook;
 mod lifetime;
+mod notation;
 mod server;
 mod stats;
 mod terminal;

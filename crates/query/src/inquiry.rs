@@ -10,8 +10,8 @@ use crate::outline::window;
 use crate::page::{Page, Style, some_of};
 use crate::select::{Wanted, select};
 use crate::{
-    Answer, Error, Format, MAX_TOKENS, MIN_TOKENS, Question, Request, callers, explore, impact, path, symbol,
-    unused,
+    Answer, Error, Format, MAX_TOKENS, MIN_TOKENS, Notation, Question, Request, callers, explore, impact,
+    path, symbol, unused,
 };
 
 /// The most skipped paths that an answer names.
@@ -20,15 +20,21 @@ const MOST_UNREAD: usize = 3;
 /// One request being answered from one snapshot.
 pub(crate) struct Inquiry<'a> {
     pub(crate) request: &'a Request,
+    pub(crate) notation: &'a dyn Notation,
     pub(crate) view: &'a View<'a>,
     pub(crate) analysis: Analysis<'a>,
     pub(crate) budget: Budget,
 }
 
 impl<'a> Inquiry<'a> {
-    pub(crate) fn new(view: &'a View<'a>, request: &'a Request) -> Result<Self, Error> {
+    pub(crate) fn new(
+        view: &'a View<'a>,
+        request: &'a Request,
+        notation: &'a dyn Notation,
+    ) -> Result<Self, Error> {
         Ok(Self {
             request,
+            notation,
             view,
             analysis: Analysis::within(view, path::filter(view.snapshot, request.path.as_deref())?),
             budget: Budget(request.max_tokens.map(|tokens| tokens.clamp(MIN_TOKENS, MAX_TOKENS))),
@@ -36,8 +42,12 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-pub(crate) fn answer<'a>(view: &'a View<'a>, request: &'a Request) -> Result<Answer, Error> {
-    let inquiry = Inquiry::new(view, request)?;
+pub(crate) fn answer<'a>(
+    view: &'a View<'a>,
+    request: &'a Request,
+    notation: &'a dyn Notation,
+) -> Result<Answer, Error> {
+    let inquiry = Inquiry::new(view, request, notation)?;
     let mut answer = match &request.question {
         Question::Symbol { symbol, role } => symbol::answer(&inquiry, symbol, *role)?,
         Question::Callers { symbol, depth, direction } => {
@@ -61,7 +71,13 @@ pub(crate) fn answer<'a>(view: &'a View<'a>, request: &'a Request) -> Result<Ans
 impl Inquiry<'_> {
     /// The same request without its `path`, asked of a view that may be another.
     pub(crate) fn unnarrowed<'v>(&'v self, view: &'v View<'v>) -> Inquiry<'v> {
-        Inquiry { request: self.request, view, analysis: Analysis::new(view), budget: self.budget }
+        Inquiry {
+            request: self.request,
+            notation: self.notation,
+            view,
+            analysis: Analysis::new(view),
+            budget: self.budget,
+        }
     }
 
     /// ` in PATH` if the answer is narrowed.
@@ -90,6 +106,11 @@ impl Inquiry<'_> {
         let is_enough = |text: &String| matches!(select(self, text, Wanted::Anything), Selected::Symbols(all) if all == [canonical]);
         let found = [name, place.to_string(), in_file].into_iter().find(is_enough);
         found.unwrap_or_else(|| format!("{place}:{}", place.column))
+    }
+
+    /// What the reader adds to this question to skip some items.
+    pub(crate) fn spell_offset(&self, offset: usize) -> String {
+        self.notation.offset(&self.request.question, offset)
     }
 
     /// This request again with another question, from its first item.

@@ -2,10 +2,12 @@
 //!
 //! A [`Workspace`] takes a [`Request`], brings the index up to date and gives an [`Answer`]. Each
 //! question turns its selectors into symbols, gets typed results from `crowfly-analysis`, and renders
-//! them at the richest detail that fits. Nothing here knows whether an agent or a terminal is asking.
+//! them at the richest detail that fits. Nothing here knows whether an agent or a terminal is asking: the
+//! caller's [`Notation`] spells the questions that an answer suggests.
 
 mod budget;
 mod callers;
+mod compat;
 mod error;
 mod excerpt;
 mod explore;
@@ -13,6 +15,7 @@ mod export;
 mod impact;
 mod inquiry;
 mod listing;
+mod notation;
 mod outline;
 mod page;
 mod path;
@@ -29,6 +32,7 @@ mod workspace;
 pub use budget::{DEFAULT_TOKENS, EXPLORE_TOKENS, MAX_TOKENS, MIN_TOKENS};
 pub use error::Error;
 pub use export::Archive;
+pub use notation::Notation;
 pub use page::{Page, Style};
 pub use request::{Answer, Diagram, Direction, Format, MAX_DEPTH, Question, Request, Shown};
 pub use workspace::Workspace;

@@ -80,10 +80,10 @@ impl Outline {
                 Style::Note,
                 format!("Not shown: {} more symbols and importers.", self.len() - offset - count),
             );
-            page.next(&Request {
-                offset: offset + count,
-                ..inquiry.again(Question::symbol(path.to_owned(), None))
-            });
+            page.next(
+                inquiry.notation,
+                &Request { offset: offset + count, ..inquiry.again(Question::symbol(path.to_owned(), None)) },
+            );
         }
         page
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use crate::Request;
+use crate::{Notation, Request};
 
 /// What a piece of a [`Page`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,8 +81,8 @@ impl Page {
         self.put(style, content).end_line();
     }
 
-    pub(crate) fn next(&mut self, request: &Request) {
-        self.put(Style::Heading, "Next: ").plain(request).end_line();
+    pub(crate) fn next(&mut self, notation: &dyn Notation, request: &Request) {
+        self.put(Style::Heading, "Next: ").plain(notation.request(request)).end_line();
     }
 
     pub(crate) fn append(&mut self, other: &Self) {

@@ -1,6 +1,5 @@
 //! What can be asked, and what comes back.
 
-use std::fmt;
 use std::str::FromStr;
 
 use crowfly_facts::Role;
@@ -11,7 +10,7 @@ use crate::{DEFAULT_TOKENS, EXPLORE_TOKENS, Error, Page};
 /// The furthest that calls are followed.
 pub const MAX_DEPTH: u32 = 10;
 
-/// A question with the options that all questions share. It displays as the tool call that asks it.
+/// A question with the options that all questions share.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
     /// What is asked.
@@ -66,7 +65,7 @@ pub enum Question {
         /// Whether the answer is just the paths of the tests.
         only_tests: bool,
     },
-    /// Which symbols does nothing use? No tool asks this.
+    /// Which symbols does nothing use?
     Unused,
 }
 
@@ -194,17 +193,6 @@ impl Question {
         Self::Symbol { symbol, role }
     }
 
-    /// The name of the tool that asks it.
-    pub fn tool(&self) -> &'static str {
-        match self {
-            Self::Symbol { .. } => "query_symbol",
-            Self::Callers { .. } | Self::Paths { .. } => "graph_callers",
-            Self::Explore { .. } => "explore_code",
-            Self::Impact { .. } => "change_impact",
-            Self::Unused => "unused",
-        }
-    }
-
     /// The budget of its answer unless one is given.
     pub fn default_tokens(&self) -> usize {
         if matches!(self, Self::Explore { .. }) { EXPLORE_TOKENS } else { DEFAULT_TOKENS }
@@ -229,8 +217,9 @@ impl Request {
         Self { root: self.root.clone(), ..Self::new(question) }
     }
 
-    /// The arguments of the tool call, without those at their defaults.
-    fn arguments(&self) -> Vec<(&'static str, Value)> {
+    /// Its fields and those of its question by name, for a [`Notation`](crate::Notation) to spell. Those at
+    /// their defaults are left out, and so are `format` and `only_tests`, which only choose the form.
+    pub fn arguments(&self) -> Vec<(&'static str, Value)> {
         let mut arguments: Vec<(&str, Value)> = Vec::new();
         match &self.question {
             Question::Symbol { symbol, role } => {
@@ -263,13 +252,5 @@ impl Request {
         );
         arguments.extend(self.root.as_deref().map(|root| ("root", root.into())));
         arguments
-    }
-}
-
-impl fmt::Display for Request {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let arguments: Vec<String> =
-            self.arguments().iter().map(|(name, value)| format!("{name}={value}")).collect();
-        write!(formatter, "{}({})", self.question.tool(), arguments.join(", "))
     }
 }

@@ -40,10 +40,8 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>) -> Answer {
                     }
                 }
                 if count < left {
-                    page.line(
-                        Style::Note,
-                        format!("Not shown: {} more: --offset {}, or --all.", left - count, offset + count),
-                    );
+                    let (next, all) = (inquiry.spell_offset(offset + count), inquiry.notation.no_budget());
+                    page.line(Style::Note, format!("Not shown: {} more: {next}, or {all}.", left - count));
                 }
                 if !unused.is_empty() {
                     page.line(

@@ -10,6 +10,7 @@ use crowfly_analysis::View;
 use crowfly_index::{Index, Listener, Options, Progress, Snapshot, find_root, same_repository};
 
 use crate::inquiry::Inquiry;
+use crate::notation::{DefaultNotation, Notation};
 use crate::{Answer, Error, Format, Page, Question, Request, export, inquiry, status, symbol};
 
 /// How often an answer is begun again because a file changed under it.
@@ -23,6 +24,7 @@ pub struct Workspace {
     indexes: HashMap<PathBuf, Index>,
     progress: Box<dyn FnMut(Progress) + Send>,
     listener: Option<Listener>,
+    notation: Arc<dyn Notation>,
 }
 
 impl Workspace {
@@ -35,12 +37,18 @@ impl Workspace {
             indexes: HashMap::new(),
             progress: Box::new(|_| {}),
             listener: None,
+            notation: Arc::new(DefaultNotation),
         }
     }
 
     /// Lets requests name these roots too.
     pub fn allow(&mut self, roots: Vec<PathBuf>) {
         self.other_roots.extend(roots);
+    }
+
+    /// Sets how answers spell the questions that they suggest.
+    pub fn set_notation(&mut self, notation: impl Notation + 'static) {
+        self.notation = Arc::new(notation);
     }
 
     /// Has `listener` told of each file that is read while an index is brought up to date.
@@ -73,13 +81,19 @@ impl Workspace {
 
     /// Answers a question.
     pub fn ask(&mut self, request: &Request) -> Result<Answer, Error> {
-        self.settled(request.root.as_deref(), |snapshot| inquiry::answer(&View::new(snapshot), request))
+        let notation = Arc::clone(&self.notation);
+        self.settled(request.root.as_deref(), |snapshot| {
+            inquiry::answer(&View::new(snapshot), request, &*notation)
+        })
     }
 
     /// At most 150 tokens on what a name is, for an agent that has searched the text for it.
     pub fn hint(&mut self, name: &str) -> Result<Option<Page>, Error> {
+        let notation = Arc::clone(&self.notation);
         let request = Request::new(Question::symbol(name.to_owned(), None));
-        self.settled(None, |snapshot| Ok(symbol::hint(&Inquiry::new(&View::new(snapshot), &request)?, name)))
+        self.settled(None, |snapshot| {
+            Ok(symbol::hint(&Inquiry::new(&View::new(snapshot), &request, &*notation)?, name))
+        })
     }
 
     /// What is indexed, and what is not and why.

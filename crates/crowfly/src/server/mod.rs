@@ -20,7 +20,11 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::arguments::Arguments;
 use self::backend::Backend;
+pub(crate) use self::tools::{CHANGE_IMPACT, EXPLORE_CODE, GRAPH_CALLERS, QUERY_SYMBOL};
 use crate::lifetime;
+
+/// What clients know the server as.
+pub(crate) const NAME: &str = "code-graph";
 
 /// The tool list never changes while a binary runs, but the next session may have a newer binary.
 const TOOL_LIST_TTL_MS: u64 = 5 * 60 * 1000;
@@ -73,7 +77,7 @@ pub(crate) fn serve(workspace: Workspace, deferred: bool, address: Option<&str>)
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("code-graph", env!("CARGO_PKG_VERSION")))
+            .with_server_info(Implementation::new(NAME, env!("CARGO_PKG_VERSION")))
             .with_instructions(tools::INSTRUCTIONS)
     }
 

@@ -7,6 +7,11 @@ use serde_json::{Value, json};
 
 use super::arguments::Arguments;
 
+pub(crate) const QUERY_SYMBOL: &str = "query_symbol";
+pub(crate) const GRAPH_CALLERS: &str = "graph_callers";
+pub(crate) const EXPLORE_CODE: &str = "explore_code";
+pub(crate) const CHANGE_IMPACT: &str = "change_impact";
+
 /// Some clients show only the first 250 characters, so the first paragraph stands alone.
 pub(super) const INSTRUCTIONS: &str = "\
 Before grep or reading files: query_symbol finds where a name is defined and used, explore_code how something works, \
@@ -30,7 +35,7 @@ pub(super) struct Tool {
 
 pub(super) const TOOLS: [Tool; 4] = [
     Tool {
-        name: "query_symbol",
+        name: QUERY_SYMBOL,
         description: "Find references, usages and the definition of a function, class, field or variable: its source, \
             subtypes, overrides and every use with line and enclosing function. A file gives its outline and importers. \
             Prefer to grep for any identifier, and before a rename or type change. Example: symbol=\"Order.amount\". \
@@ -52,7 +57,7 @@ pub(super) const TOOLS: [Tool; 4] = [
         },
     },
     Tool {
-        name: "graph_callers",
+        name: GRAPH_CALLERS,
         description: "Call graph, call hierarchy: who calls a function and what it calls, through interfaces and \
             overrides. Prefer to repeated grep when tracing a flow. Example: symbol=\"Cart.total\", depth=2. Then \
             query_symbol for source.",
@@ -81,7 +86,7 @@ pub(super) const TOOLS: [Tool; 4] = [
         },
     },
     Tool {
-        name: "explore_code",
+        name: EXPLORE_CODE,
         description: "Search code by meaning: how does X work, where is Y handled, where does this error come from. \
             Gives the few symbols that matter as numbered source, and the calls between them. Prefer to grep and \
             reading files when you have no exact name. Example: query=\"how are refunds rounded\". Then query_symbol \
@@ -101,7 +106,7 @@ pub(super) const TOOLS: [Tool; 4] = [
         },
     },
     Tool {
-        name: "change_impact",
+        name: CHANGE_IMPACT,
         description: "Impact, blast radius of the git diff: changed symbols, their users, uses left dangling by a rename \
             or removal, and the tests to run. Prefer to grep after editing and in review. Example: base=\"main\". Then \
             query_symbol for any listed.",

@@ -57,7 +57,7 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, from: &str, to: &str) -> Result<Answ
                 put_ends(inquiry, window(ends, offset, count), &mut page);
                 if count < left {
                     page.line(Style::Note, format!("Not shown: {} more.", left - count));
-                    page.next(&Request { offset: offset + count, ..inquiry.request.clone() });
+                    page.next(inquiry.notation, &Request { offset: offset + count, ..inquiry.request.clone() });
                 }
                 page
             })

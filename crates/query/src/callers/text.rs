@@ -76,7 +76,7 @@ fn render(inquiry: &Inquiry<'_>, graph: &Graph<'_>, selector: &str, plan: Plan, 
             Style::Note,
             format!("Not shown: {} more calls, and source lines. Narrow with path.", left - count),
         );
-        page.next(&Request { offset: offset + count, ..inquiry.again(question) });
+        page.next(inquiry.notation, &Request { offset: offset + count, ..inquiry.again(question) });
     } else if plan.guessed != Detail::Lines {
         page.line(Style::Note, "Not shown: some source lines. Narrow with path, or raise max_tokens.");
     }
@@ -219,11 +219,15 @@ pub(super) fn choice(
         if count < left {
             page.line(
                 Style::Note,
-                format!("Not shown: {} more symbols: offset={}.", left - count, offset + count),
+                format!(
+                    "Not shown: {} more symbols: {}.",
+                    left - count,
+                    inquiry.spell_offset(offset + count)
+                ),
             );
         }
         if let Some(symbol) = first.clone() {
-            page.next(&inquiry.again(Question::Callers { symbol, depth, direction }));
+            page.next(inquiry.notation, &inquiry.again(Question::Callers { symbol, depth, direction }));
         }
         page
     })

@@ -80,7 +80,7 @@ fn render(
                     if findings.ranked.items.is_empty() { "" } else { "further " }
                 ),
             );
-            page.next(&inquiry.request.then(Question::Explore { query: String::new() }));
+            page.next(inquiry.notation, &inquiry.request.then(Question::Explore { query: String::new() }));
         }
         return page;
     };
@@ -115,12 +115,12 @@ fn render(
     }
     let more = rest.len() - runners_up.len();
     if more > 0 {
-        let offset = inquiry.request.offset + shown.len() + runners_up.len();
-        page.line(Style::Note, format!("Not shown: {more} weaker matches: offset={offset}."));
+        let offset = inquiry.spell_offset(inquiry.request.offset + shown.len() + runners_up.len());
+        page.line(Style::Note, format!("Not shown: {more} weaker matches: {offset}."));
     }
     if let Some(symbol) = cut.or(shown.is_empty().then_some(best.symbol)) {
         let question = Question::symbol(inquiry.selector_for(symbol), Some(Shown::Definition));
-        page.next(&inquiry.request.then(question));
+        page.next(inquiry.notation, &inquiry.request.then(question));
     }
     page
 }

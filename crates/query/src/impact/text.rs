@@ -3,12 +3,12 @@
 use crowfly_analysis::impact::{Affected, Change, ChangeKind, Dangling, DanglingKind, TestFile};
 
 use super::{Report, label};
-use crate::Request;
 use crate::budget::Budget;
 use crate::excerpt::{signature, title};
 use crate::listing::{self, Detail, Entry};
 use crate::outline::window;
 use crate::page::{Page, Style, counted, some_of, tally};
+use crate::{Question, Request};
 
 /// How much is said of uses that may need an edit, of those of a changed body, and of unproven ones,
 /// and how many tests of a file are named.
@@ -76,15 +76,16 @@ fn render(report: &Report<'_, '_>, plan: Plan, count: usize) -> Page {
     put_tests(report, tests, plan, &mut page);
     let farther = window(&report.impact.tests.items, offset, count).len() - tests.len();
     if farther > 0 {
-        let (files, offset) = (counted(farther, "farther test file"), offset + tests.len());
-        page.line(Style::Note, format!("Not shown: {files}: offset={offset}, or `crowfly impact --tests`."));
+        let (files, offset) =
+            (counted(farther, "farther test file"), after.spell_offset(offset + tests.len()));
+        page.line(Style::Note, format!("Not shown: {files}: {offset}, or {}.", all_tests(report)));
     }
     if offset.saturating_add(count) < report.len() {
         page.line(
             Style::Note,
             format!("Not shown: each list after its first {}. Narrow with path.", offset + count),
         );
-        page.next(&Request { offset: offset + count, ..after.request.clone() });
+        page.next(after.notation, &Request { offset: offset + count, ..after.request.clone() });
     } else if plan.possible != Detail::Lines
         && report.impact.dangling.len() + report.impact.affected.len() > 0
     {
@@ -198,7 +199,16 @@ fn put_tests(report: &Report<'_, '_>, shown: &[TestFile], plan: Plan, page: &mut
     if report.impact.tests.is_truncated {
         page.line(
             Style::Note,
-            "More tests may reach it: the search stopped early. `crowfly impact --tests` lists all.",
+            format!("More tests may reach it: the search stopped early. {} lists all.", all_tests(report)),
         );
     }
+}
+
+/// How to ask for the path of every test file.
+fn all_tests(report: &Report<'_, '_>) -> String {
+    let mut request = Request { offset: 0, max_tokens: None, ..report.after.request.clone() };
+    if let Question::Impact { only_tests, .. } = &mut request.question {
+        *only_tests = true;
+    }
+    report.after.notation.request(&request)
 }

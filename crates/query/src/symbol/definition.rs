@@ -159,7 +159,10 @@ pub(super) fn whole(inquiry: &Inquiry<'_>, symbol: Symbol, budget: Budget) -> Pa
         put_lines(inquiry.view, head.places[0], window(&lines, offset, count), &mut page);
         if count < left {
             page.line(Style::Note, format!("Not shown: {} more lines.", left - count));
-            page.next(&Request { offset: offset + count, ..inquiry.again(question.clone()) });
+            page.next(
+                inquiry.notation,
+                &Request { offset: offset + count, ..inquiry.again(question.clone()) },
+            );
         }
         page
     })

@@ -34,13 +34,17 @@ pub(crate) fn hint(inquiry: &Inquiry<'_>, name: &str) -> Option<Page> {
         format!(", {} possible", usage.possible.len())
     };
     let selector = if symbols.len() == 1 { inquiry.selector_for(symbols[0]) } else { name.to_owned() };
-    let call = Request::new(Question::symbol(selector, None));
+    let call = inquiry.notation.request(&Request::new(Question::symbol(selector, None)));
     let render = |listed: usize| {
         let described = ranked
             .iter()
             .map(|&(symbol, uses)| format!("{} ({})", inquiry.label(symbol), counted(uses, "use")));
         let mut page = Page::default();
-        page.plain("code-graph: ").plain(name).plain(" is defined as ").plain(some_of(described, listed));
+        page.plain(inquiry.notation.sender())
+            .plain(": ")
+            .plain(name)
+            .plain(" is defined as ")
+            .plain(some_of(described, listed));
         page.plain(format!(
             ". Of {}: {}{possible}, ",
             counted(hits, "whole-word hit"),

@@ -251,8 +251,8 @@ impl<'i, 'a> Report<'i, 'a> {
 
     /// Says what was left out, and the call that adds most.
     fn put_next(&self, plan: Plan, count: usize, is_head_cut: bool, page: &mut Page) {
-        let request = self.inquiry.request;
-        let again = |shown| self.inquiry.again(Question::symbol(self.selector.to_owned(), shown));
+        let (inquiry, request) = (self.inquiry, self.inquiry.request);
+        let again = |shown| inquiry.again(Question::symbol(self.selector.to_owned(), shown));
         let (end, total) = (request.offset.saturating_add(count), self.paged_len(plan));
         let has_lost = |wanted: Detail| {
             self.lists(plan)
@@ -264,8 +264,8 @@ impl<'i, 'a> Report<'i, 'a> {
             page.line(
                 Style::Note,
                 format!(
-                    "offset={} is past the end: the list has {}.",
-                    request.offset,
+                    "{} is past the end: the list has {}.",
+                    inquiry.spell_offset(request.offset),
                     counted(total, "item")
                 ),
             );
@@ -274,7 +274,7 @@ impl<'i, 'a> Report<'i, 'a> {
                 Style::Note,
                 format!("Not shown: {} more, and line numbers. Narrow with path or role.", total - end),
             );
-            page.next(&Request { offset: end, ..again(self.shown) });
+            page.next(inquiry.notation, &Request { offset: end, ..again(self.shown) });
         } else if is_main_cut {
             let lost = if plan.1 == Detail::Counts { "line numbers" } else { "source lines" };
             page.line(
@@ -288,17 +288,20 @@ impl<'i, 'a> Report<'i, 'a> {
                     .map(|it| it.site.file),
             );
             if total * 40 < MAX_TOKENS && request.max_tokens < Some(MAX_TOKENS) {
-                page.next(&Request { max_tokens: Some(MAX_TOKENS), ..again(self.shown) });
+                page.next(inquiry.notation, &Request { max_tokens: Some(MAX_TOKENS), ..again(self.shown) });
             } else if let [(busiest, _), _, ..] = files[..] {
-                page.next(&Request {
-                    path: Some(self.inquiry.view.path(busiest).to_owned()),
-                    ..again(self.shown)
-                });
+                page.next(
+                    inquiry.notation,
+                    &Request { path: Some(inquiry.view.path(busiest).to_owned()), ..again(self.shown) },
+                );
             }
         } else if has_lost(Detail::Numbers) {
-            page.next(&again(Some(Shown::Possible)));
+            page.next(inquiry.notation, &again(Some(Shown::Possible)));
         } else if is_head_cut && self.matches.len() == 1 && self.shown.is_none() && request.offset == 0 {
-            page.next(&request.then(Question::symbol(self.selector.to_owned(), Some(Shown::Definition))));
+            page.next(
+                inquiry.notation,
+                &request.then(Question::symbol(self.selector.to_owned(), Some(Shown::Definition))),
+            );
         }
     }
 
@@ -325,7 +328,11 @@ impl<'i, 'a> Report<'i, 'a> {
             if count < left {
                 page.line(
                     Style::Note,
-                    format!("Not shown: {} more symbols: offset={}.", left - count, offset + count),
+                    format!(
+                        "Not shown: {} more symbols: {}.",
+                        left - count,
+                        inquiry.spell_offset(offset + count)
+                    ),
                 );
             }
             let possible: usize = self.possible.iter().map(|(_, entries)| entries.len()).sum();
@@ -336,7 +343,7 @@ impl<'i, 'a> Report<'i, 'a> {
                 );
             }
             if let Some(first) = &first {
-                page.next(&inquiry.again(Question::symbol(first.clone(), self.shown)));
+                page.next(inquiry.notation, &inquiry.again(Question::symbol(first.clone(), self.shown)));
             }
             page
         })
