@@ -60,6 +60,8 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
         return Ok(());
     }
     let mut children = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    // A link may dangle, as an editor's lock does.
+    children.retain(|child| child.exists());
     children.sort();
     children.iter().try_for_each(|child| hash_tree(child, hasher))
 }
