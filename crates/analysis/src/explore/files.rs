@@ -1,10 +1,11 @@
 //! The first round: BM25 over whole files, from the index alone.
 
-use crowfly_index::{Frequency, for_each_term, for_each_word};
+use crowfly_index::{Frequency, for_each_term};
 use crowfly_resolve::FileId;
+use crowfly_text::bm25::{idf, length_norm, saturate};
+use crowfly_text::for_each_word;
 use rayon::prelude::*;
 
-use super::bm25::{rarity, saturate};
 use super::query::{Query, QueryTerm};
 use crate::{Category, View};
 
@@ -60,8 +61,8 @@ pub(super) fn rank(view: &View<'_>, query: &Query<'_>) -> Ranking {
     let own: Vec<&Row> = rows.iter().filter(|row| Some(row.category) == best).collect();
     let worth = |(position, term): (usize, &QueryTerm<'_>)| {
         let has = |row: &&&Row| row.frequencies[position].in_text > 0 || row.in_path >> position & 1 == 1;
-        let having = own.iter().filter(has).count() as f32;
-        term.weight * rarity(having, own.len() as f32)
+        let having = own.iter().filter(has).count();
+        term.weight * idf(own.len(), having)
     };
     let worths: Vec<f32> = query.terms.iter().enumerate().map(worth).collect();
     let usual_length = rows.iter().map(|row| row.length).sum::<f32>().max(1.0) / rows.len() as f32;
@@ -97,12 +98,12 @@ fn rows(view: &View<'_>, query: &Query<'_>) -> Vec<Row> {
 
 impl Row {
     fn scored(&self, worths: &[f32], usual_length: f32) -> Match {
-        let dilution = 1.0 - FILE_LENGTH_EFFECT + FILE_LENGTH_EFFECT * self.length / usual_length;
+        let norm = length_norm(self.length, usual_length, FILE_LENGTH_EFFECT);
         let (mut score, mut coverage) = (0.0, 0.0);
         for (position, (frequency, worth)) in self.frequencies.iter().zip(worths).enumerate() {
             let has = |mask: u64| (mask >> position & 1) as f32;
             let (in_text, in_names) = (f32::from(frequency.in_text), f32::from(frequency.in_names));
-            let of_content = saturate(in_text / dilution) + IN_NAMES * saturate(in_names / dilution.sqrt());
+            let of_content = saturate(in_text / norm) + IN_NAMES * saturate(in_names / norm.sqrt());
             score +=
                 worth * (of_content + IN_PATH * has(self.in_path) + IN_FILE_NAME * has(self.in_file_name));
             coverage += worth * in_text.min(1.0);

@@ -3,7 +3,6 @@
 //! Files are ranked from the index, the definitions of the best files from their text, and the best
 //! of those by the uses between them. Whatever the query names, quotes or requests comes first.
 
-mod bm25;
 mod files;
 mod links;
 mod literals;

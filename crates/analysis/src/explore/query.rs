@@ -1,6 +1,7 @@
 //! Reading a question: its words, the names in it, and what may stand somewhere verbatim.
 
-use crowfly_index::{Term, for_each_term, for_each_word, parts_of};
+use crowfly_index::{Term, for_each_term};
+use crowfly_text::{for_each_word, parts_of};
 
 /// Sets of terms and of words are bit masks.
 pub(super) const MOST_TERMS: usize = 64;

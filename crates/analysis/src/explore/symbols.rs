@@ -1,11 +1,12 @@
 //! The second round: BM25 over the definitions of one file, from its text.
 
 use crowfly_facts::{DefId, FileFacts, Flags, Kind};
-use crowfly_index::{Term, for_each_word, parts_of};
+use crowfly_index::Term;
 use crowfly_resolve::Symbol;
+use crowfly_text::bm25::{length_norm, saturate};
+use crowfly_text::{for_each_word, parts_of};
 use rustc_hash::FxHashMap;
 
-use super::bm25::{dilution, saturate};
 use super::files::{Match, mask};
 use super::query::{MOST_TERMS, Query};
 use super::{Candidate, Hit};
@@ -13,6 +14,8 @@ use crate::{Category, View};
 
 /// The words in a definition of the usual size.
 const USUAL_LENGTH: f32 = 80.0;
+/// The usual `b` of BM25.
+const LENGTH_EFFECT: f32 = 0.75;
 /// How many occurrences a term counts as in the definition's name, in those of its owners, and in its path.
 const IN_NAME: f32 = 4.0;
 const IN_OWNER: f32 = 1.5;
@@ -63,14 +66,15 @@ pub(super) fn rank(view: &View<'_>, query: &Query<'_>, worths: &[f32], found: &M
             facts.scope_chain(definition.scope).filter_map(|scope| facts[scope].owner).filter(|&it| it != id);
         let (in_name, in_owners) =
             (mask(query, name), owners.fold(0, |all, it| all | mask(query, &facts[facts[it].name])));
-        let dilution = dilution(tally.length as f32 / USUAL_LENGTH).max(0.7);
+        let relative_length = tally.length as f32 / USUAL_LENGTH;
+        let norm = length_norm(relative_length, 1.0, LENGTH_EFFECT).max(0.7);
         let mut score = 0.0;
         for (position, worth) in worths.iter().enumerate() {
             let has = |mask: u64| (mask >> position & 1) as f32;
             let in_text: f32 = tally.hits.iter().map(|hit| has(hit.terms)).sum();
             score += worth
                 * saturate(
-                    in_text / dilution
+                    in_text / norm
                         + IN_NAME * has(in_name)
                         + IN_OWNER * has(in_owners)
                         + IN_PATH * has(found.in_path),
