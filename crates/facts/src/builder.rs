@@ -23,6 +23,7 @@ pub struct Builder {
     spellings: Vec<(Span, Form)>,
     bindings: FxHashMap<(ScopeId, NameId), DefId>,
     builtins: FxHashMap<NameId, ExprId>,
+    primitives: FxHashMap<&'static str, ExprId>,
 }
 
 impl Default for Builder {
@@ -36,6 +37,7 @@ impl Default for Builder {
             spellings: Vec::new(),
             bindings: FxHashMap::default(),
             builtins: FxHashMap::default(),
+            primitives: FxHashMap::default(),
         }
     }
 }
@@ -187,6 +189,22 @@ impl Builder {
     pub fn literal(&mut self, class: &str, text: &str) -> ExprId {
         let (class, text) = (self.intern(class), self.intern(text));
         self.add(Expr::Literal { class, text })
+    }
+
+    /// Some value of a builtin type. All such values of one type share a handle.
+    pub fn primitive(&mut self, class: &'static str) -> ExprId {
+        if let Some(&known) = self.primitives.get(class) {
+            return known;
+        }
+        let id = self.literal(class, "");
+        self.primitives.insert(class, id);
+        id
+    }
+
+    /// The first of `values` that is known.
+    pub fn first_known(&mut self, values: impl IntoIterator<Item = ExprId>) -> ExprId {
+        let values = self.expressions(values);
+        self.add(Expr::FirstKnown(values))
     }
 
     /// A call with positional arguments.

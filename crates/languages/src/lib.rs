@@ -10,7 +10,6 @@
 mod c;
 #[cfg(feature = "csharp")]
 mod csharp;
-mod expected;
 #[cfg(feature = "go")]
 mod go;
 #[cfg(feature = "java")]

@@ -1,6 +1,6 @@
 //! Names in expressions, members, calls and initialisers.
 
-use crowfly_facts::{Argument, ArgumentKind, Expr, ExprId, Role, Spaces};
+use crowfly_facts::{ArgumentKind, Expr, ExprId, Role, Spaces};
 
 use super::expressions::is_assignment;
 use super::lower::Lowering;
@@ -8,6 +8,7 @@ use super::names::{Path, Qualifier};
 use super::specifiers::Purpose;
 use super::tokens::Class;
 use super::{ELEMENT, TYPE_NAME};
+use crate::kit::{Call, Callee, FrontEnd};
 
 impl Lowering<'_> {
     pub(super) fn named_value(&mut self) -> ExprId {
@@ -97,47 +98,44 @@ impl Lowering<'_> {
 
     /// Reads the arguments here, and fills in the reserved `call`.
     pub(super) fn call(&mut self, call: ExprId, callee: ExprId) -> ExprId {
-        let (open, mut arguments) = (self.at, Vec::new());
+        let (open, mut call) = (self.at, Call::reserved(call));
         if self.next() == "{" && self.mark(self.at + 1) == "." {
             let expected = self.instance(callee);
             self.initialiser(expected);
         } else {
-            self.inside(|this| this.items(|this| arguments.push(this.argument(call, arguments.len()))));
+            self.inside(|this| this.items(|this| this.argument(&mut call)));
         }
-        self.record_call_at(call, open);
-        let arguments = self.out.arguments(arguments);
-        self.out.fill(call, Expr::Call { callee, arguments })
+        self.record_call_at(call.id, open);
+        call.fill(&mut self.out, Callee::Value(callee))
     }
 
-    fn argument(&mut self, call: ExprId, index: usize) -> Argument {
+    fn argument(&mut self, call: &mut Call) {
         let at = self.at;
         let is_lone_word = self.is_word(at) && (self.mark(at + 1) == "," || at + 1 == self.end);
         // A macro may take a word as the name of a member. The name of a variable is meant as that
         // only after a type, as in `container_of(link, struct node, link)`.
         if is_lone_word
-            && (!self.is_variable(at) || index > 1 && at + 1 == self.end)
+            && (!self.is_variable(at) || call.arguments().len() > 1 && at + 1 == self.end)
             && !self.is_macro_parameter(at)
         {
             let path = self.part(Qualifier::None, super::VALUE_NAME, true);
             let name = self.out.intern(self.tokens[at].text);
-            let member = self.out.add(Expr::Keyword { call, name });
+            let member = self.out.add(Expr::Keyword { call: call.id, name });
             let either = self.anywhere(&[member, path.name]);
             self.refer(at, Role::Read, either, None);
-            return path.name.into();
+            return call.pass(path.name);
         }
         let expected = match self.next() {
-            "{" => self.out.add(Expr::ArgumentType { call, index: index as u16 }),
-            "." => return self.postfix(ExprId::UNKNOWN).into(),
+            "{" => self.expected_value(call.next()).unwrap_or(ExprId::UNKNOWN),
+            "." => return call.pass(self.postfix(ExprId::UNKNOWN)),
             _ => ExprId::UNKNOWN,
         };
         let value = self.operand_or_type(expected);
         let is_pack = self.at > at && self.mark(self.at - 1) == "...";
         let is_rest = self.token(at).text == "__VA_ARGS__";
         let is_whole = self.at >= self.end || self.next() == ",";
-        Argument {
-            kind: if is_pack || is_rest { ArgumentKind::Spread } else { ArgumentKind::Positional },
-            value: if is_whole { value } else { ExprId::UNKNOWN },
-        }
+        let kind = if is_pack || is_rest { ArgumentKind::Spread } else { ArgumentKind::Positional };
+        call.pass_as(kind, if is_whole { value } else { ExprId::UNKNOWN });
     }
 
     fn offset_of(&mut self) -> ExprId {

@@ -1,8 +1,6 @@
 //! Calls, constructions, attributes and lambdas.
 
-use crowfly_facts::{
-    Argument, ArgumentKind, Decorator, DefId, Expr, ExprId, Flags, Kind, List, Role, Spaces, Span,
-};
+use crowfly_facts::{ArgumentKind, Decorator, DefId, Expr, ExprId, Flags, Kind, Role, Spaces, Span};
 
 use super::expressions::operands;
 use super::grammar::{Field, Node, Syntax};
@@ -11,8 +9,7 @@ use super::modifiers::has_modifier;
 use super::types::split_generic;
 use super::written;
 use super::{ATTRIBUTE, QUALIFIER, VALUE};
-use crate::expected::{Expected, Results};
-use crate::kit::FrontEnd;
+use crate::kit::{Call, Callee, Expected, FrontEnd, Lambda};
 
 impl<'t> Lowering<'t> {
     pub(super) fn invocation(&mut self, node: Node<'t>) -> ExprId {
@@ -22,19 +19,18 @@ impl<'t> Lowering<'t> {
         if function.kind() == Syntax::Identifier && function.text() == "nameof" {
             self.mention(None, function, Spaces::METHOD, Role::Call);
             list.into_iter().flat_map(Node::children).filter_map(Node::first).for_each(|it| self.named(it));
-            return self.literal("String");
+            return self.out.primitive("String");
         }
-        let call = self.out.reserve();
+        let mut call = Call::reserve(&mut self.out);
         let callee = match function.kind() {
             Syntax::Identifier
             | Syntax::GenericName
             | Syntax::MemberAccessExpression
-            | Syntax::MemberBindingExpression => self.method(function, call),
+            | Syntax::MemberBindingExpression => self.method(function, call.id),
             _ => self.expression(function, Expected::Anything),
         };
-        let arguments = self.arguments(call, list);
-        self.record_call(call, node.span(), written::arguments(list));
-        self.out.fill(call, Expr::Call { callee, arguments })
+        self.arguments(&mut call, list);
+        self.finish_call(call, Callee::Value(callee), node.span(), written::arguments(list))
     }
 
     /// The operand of `nameof`.
@@ -58,33 +54,28 @@ impl<'t> Lowering<'t> {
         self.with_type_arguments(method, type_arguments)
     }
 
-    pub(super) fn arguments(&mut self, call: ExprId, list: Option<Node<'t>>) -> List<Argument> {
+    pub(super) fn arguments(&mut self, call: &mut Call, list: Option<Node<'t>>) {
         let nodes = list.into_iter().flat_map(Node::children).filter(|it| !sets_property(*it));
-        let arguments: Vec<Argument> =
-            nodes.enumerate().map(|(index, it)| self.argument(call, index, it)).collect();
-        self.out.arguments(arguments)
+        nodes.for_each(|it| self.argument(call, it));
     }
 
-    fn argument(&mut self, call: ExprId, index: usize, node: Node<'t>) -> Argument {
+    fn argument(&mut self, call: &mut Call, node: Node<'t>) {
         let is_set = node.has(Syntax::Out) || node.has(Syntax::Ref);
         let unnamed =
             if is_set || node.has(Syntax::In) { ArgumentKind::ByReference } else { ArgumentKind::Positional };
         let kind = node.field(Field::Name).map_or(unnamed, |token| {
-            let name = self.out.intern(word(token).0);
-            let parameter = self.out.add(Expr::Keyword { call, name });
-            self.refer(token, Role::Write, parameter, None);
-            ArgumentKind::Named(name)
+            let (name, start) = word(token);
+            self.keyword(call, name, Span::new(start, token.span().end))
         });
-        let Some(passed) = operands(node).last() else { return Argument { kind, value: ExprId::UNKNOWN } };
-        let expected = u16::try_from(index).map_or(Expected::Anything, |it| Expected::Argument(call, it));
+        let Some(passed) = operands(node).last() else { return call.pass_as(kind, ExprId::UNKNOWN) };
         let value = match is_set {
             true if passed.kind() != Syntax::DeclarationExpression => self.target(passed),
-            _ => self.expression(passed, expected),
+            _ => self.expression(passed, call.next()),
         };
         // What takes its type from the call cannot help to choose among overloads.
         let is_inferred =
             matches!(passed.kind(), Syntax::ImplicitObjectCreationExpression) || passed.text() == "_";
-        Argument { kind, value: if is_inferred { ExprId::UNKNOWN } else { value } }
+        call.pass_as(kind, if is_inferred { ExprId::UNKNOWN } else { value });
     }
 
     pub(super) fn creation(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
@@ -92,7 +83,7 @@ impl<'t> Lowering<'t> {
         let class = match (node.field(Field::Type), node.child(Syntax::New)) {
             (Some(written), _) => self.called_type(written, Role::Call, Some(call)),
             (None, keyword) => {
-                let instance = expected.instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
+                let instance = self.expected_value(expected).unwrap_or(ExprId::UNKNOWN);
                 let declared = self.out.add(Expr::TypeOf(instance));
                 self.constructor_word(keyword, declared, call)
             }
@@ -103,9 +94,9 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn construct(&mut self, call: ExprId, class: ExprId, span: Span, list: Option<Node<'t>>) {
-        let arguments = self.arguments(call, list);
-        self.record_call(call, span, written::arguments(list));
-        self.out.fill(call, Expr::New { class, arguments });
+        let mut call = Call::reserved(call);
+        self.arguments(&mut call, list);
+        self.finish_call(call, Callee::New(class), span, written::arguments(list));
     }
 
     /// Makes `new`, `this` or `base` a call of the constructors of the type `declared`.
@@ -143,32 +134,33 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn lambda(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
-        let function = expected.instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
-        let id = self.out.define_unnamed("", Kind::Function, node.span());
+        let function = self.expected_value(expected).unwrap_or(ExprId::UNKNOWN);
+        let lambda = Lambda::define(&mut self.out, node.span(), Some(function));
+        let (id, is_async) = (lambda.id, has_modifier(node, "async"));
         self.annotate(id, node);
         self.out[id].declared = node.field(Field::Type).map(|it| self.type_expression(it, Role::Type));
-        self.in_block(Some(id), |this| {
-            this.lambda_parameters(id, node, function);
-            let is_async = has_modifier(node, "async");
+        // `delegate { … }` takes any parameters.
+        self.out[id].flags.set(Flags::VARIADIC, node.field(Field::Parameters).is_none());
+        let mut result = self.in_block(Some(id), |this| {
+            let parameters = this.lambda_parameters(node);
+            lambda.set_parameters(&mut this.out, parameters);
             let mut expected = Expected::Returned(function);
             if is_async {
                 let task = this.out.add(Expr::ReturnType(function));
-                expected = Expected::Assigned(this.imply(node, task, "__Await", &[]));
+                expected = Expected::Value(this.imply(node, task, "__Await", &[]));
             }
-            let around = std::mem::replace(&mut this.returns, Results { expected, values: Vec::new() });
-            node.field(Field::Body)
-                .or(node.child(Syntax::Block))
-                .into_iter()
-                .for_each(|it| this.lambda_body(id, it));
-            let values = std::mem::replace(&mut this.returns, around).values;
-            let mut value = (!values.is_empty()).then(|| this.out.union(values));
-            if is_async {
-                this.out[id].flags |= Flags::OPTIONAL;
-                value = Some(this.operate("Promise", value.as_slice()));
-            }
-            this.out[id].value = value;
+            let body = node.field(Field::Body).or(node.child(Syntax::Block));
+            this.collect(
+                |this| &mut this.returns,
+                expected,
+                |this| body.into_iter().for_each(|it| this.lambda_body(id, it)),
+            )
         });
-        self.out.add(Expr::Definition(id))
+        if is_async {
+            self.out[id].flags |= Flags::OPTIONAL;
+            result = Some(self.operate("Promise", result.as_slice()));
+        }
+        lambda.finish(&mut self.out, result)
     }
 
     /// A body that is a statement, or that only throws, suits delegates with and without a result.
@@ -199,19 +191,12 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    fn lambda_parameters(&mut self, id: DefId, lambda: Node<'t>, function: ExprId) {
+    fn lambda_parameters(&mut self, lambda: Node<'t>) -> Vec<DefId> {
         let mut parameters = self.parameters(lambda.child(Syntax::ParameterList), None);
         for token in lambda.children_of(Syntax::ImplicitParameter) {
             parameters.push(self.define_in(self.out.scope, token, Kind::Parameter, VALUE));
         }
-        for (&parameter, index) in parameters.iter().zip(0..=u16::MAX) {
-            if self.out[parameter].declared.is_none() {
-                self.out[parameter].value = Some(self.out.add(Expr::ParameterType { function, index }));
-            }
-        }
-        // `delegate { … }` takes any parameters.
-        self.out[id].flags.set(Flags::VARIADIC, lambda.field(Field::Parameters).is_none());
-        self.out[id].parameters = self.out.definitions(parameters);
+        parameters
     }
 }
 

@@ -7,7 +7,7 @@ use super::lower::{Lowering, word};
 use super::members::operator_name;
 use super::types::{arity, split_generic};
 use super::{INDEXER, QUALIFIER, VALUE};
-use crate::expected::Expected;
+use crate::kit::{Call, Callee, Expected, FrontEnd};
 use crate::syntax::deeper;
 
 impl<'t> Lowering<'t> {
@@ -57,10 +57,10 @@ impl<'t> Lowering<'t> {
             }
             TypeofExpression | SizeofExpression => {
                 self.type_in(node, Field::Type);
-                self.literal(if node.kind() == TypeofExpression { "Type" } else { "Int32" })
+                self.out.primitive(if node.kind() == TypeofExpression { "Type" } else { "Int32" })
             }
             DeclarationExpression => {
-                let value = expected.instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
+                let value = self.expected_value(expected).unwrap_or(ExprId::UNKNOWN);
                 self.declaration(node, value)
             }
             TupleExpression => self.tuple(node, expected),
@@ -79,7 +79,7 @@ impl<'t> Lowering<'t> {
             _ => {
                 self.children(node);
                 let nothing = if node.kind() == ThrowExpression { ExprId::NULL } else { ExprId::UNKNOWN };
-                literal_class(node).map_or(nothing, |class| self.literal(class))
+                literal_class(node).map_or(nothing, |class| self.out.primitive(class))
             }
         })
     }
@@ -148,7 +148,7 @@ impl<'t> Lowering<'t> {
     ) -> ExprId {
         let tested = self.expression_in(node, Field::Condition, Expected::Anything);
         let present = self.operate("Present", &[tested]);
-        let receiver = self.first_known([present, tested]);
+        let receiver = self.out.first_known([present, tested]);
         let outer = std::mem::replace(&mut self.conditional_receiver, receiver);
         let binding = node.children().last().filter(|it| it.role() != Some(Field::Condition));
         let value = binding.map_or(ExprId::UNKNOWN, |it| rest(self, it));
@@ -169,9 +169,9 @@ impl<'t> Lowering<'t> {
 
     pub(super) fn index(&mut self, base: ExprId, list: Node<'t>) -> ExprId {
         let callee = self.out.member(base, INDEXER, self.searched(list, Spaces::METHOD));
-        let call = self.out.reserve();
-        let arguments = self.arguments(call, Some(list));
-        self.out.fill(call, Expr::Call { callee, arguments })
+        let mut call = Call::reserve(&mut self.out);
+        self.arguments(&mut call, Some(list));
+        call.fill(&mut self.out, Callee::Value(callee))
     }
 
     pub(super) fn target(&mut self, node: Node<'t>) -> ExprId {
@@ -192,26 +192,26 @@ impl<'t> Lowering<'t> {
             return value;
         }
         let target = self.target(left);
-        self.expression_in(node, Field::Right, Expected::Assigned(target));
+        self.expression_in(node, Field::Right, Expected::Value(target));
         target
     }
 
     fn binary(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
         let Some(operator) = node.field(Field::Operator) else {
             self.children(node);
-            return self.literal("Boolean");
+            return self.out.primitive("Boolean");
         };
         let left = self.expression_in(node, Field::Left, Expected::Anything);
         if operator.kind() == Syntax::Coalesce {
-            let right = self.expression_in(node, Field::Right, Expected::Assigned(left));
+            let right = self.expression_in(node, Field::Right, Expected::Value(left));
             let present = self.operate("Present", &[left]);
-            return self.first_known([present, right]);
+            return self.out.first_known([present, right]);
         }
         let right = self.expression_in(node, Field::Right, Expected::Anything);
-        let text = self.literal("String");
+        let text = self.out.primitive("String");
         let builtin = match operator.kind() {
             Syntax::Plus if left == text || right == text => return text,
-            _ if matches!(expected, Expected::Nothing | Expected::Type(_) | Expected::Assigned(_)) => {
+            _ if matches!(expected, Expected::Nothing | Expected::Type(_) | Expected::Value(_)) => {
                 return ExprId::UNKNOWN;
             }
             Syntax::Plus => self.operate("Add", &[left, right]),
@@ -221,12 +221,7 @@ impl<'t> Lowering<'t> {
             _ => self.operate("Promote", &[left, right]),
         };
         let declared = self.imply(node, left, &operator_name(operator.text()), &[left, right]);
-        self.first_known([builtin, declared])
-    }
-
-    pub(super) fn first_known(&mut self, values: impl IntoIterator<Item = ExprId>) -> ExprId {
-        let values = self.out.expressions(values);
-        self.out.add(Expr::FirstKnown(values))
+        self.out.first_known([builtin, declared])
     }
 
     fn unary(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
@@ -235,10 +230,10 @@ impl<'t> Lowering<'t> {
         }
         let value = self.operand(node, expected);
         match node.text().as_bytes().first().filter(|_| node.kind() == Syntax::PrefixUnaryExpression) {
-            Some(b'!') => self.literal("Boolean"),
+            Some(b'!') => self.out.primitive("Boolean"),
             Some(b'^') => ExprId::UNKNOWN,
             Some(b'-' | b'~') if node.has(Syntax::IntegerLiteral) => {
-                node.first().map_or(value, |number| self.literal(integer_class(number)))
+                node.first().map_or(value, |number| self.out.primitive(integer_class(number)))
             }
             _ => value,
         }

@@ -7,7 +7,7 @@ use super::expressions::operands;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use super::types::Element;
-use crate::expected::Expected;
+use crate::kit::{Call, Callee, Expected, FrontEnd};
 use crate::syntax::deeper;
 
 impl<'t> Lowering<'t> {
@@ -24,7 +24,7 @@ impl<'t> Lowering<'t> {
                     let element = *element.get_or_insert_with(|| self.element_of(node, object));
                     match item.kind() {
                         Syntax::LambdaExpression => self.added_lambda(item, object, element),
-                        _ => _ = self.expression(item, Expected::Assigned(element)),
+                        _ => _ = self.expression(item, Expected::Value(element)),
                     }
                 }
             }
@@ -33,24 +33,20 @@ impl<'t> Lowering<'t> {
 
     /// What `Add` takes need not be what the collection holds.
     fn added_lambda(&mut self, lambda: Node<'t>, object: ExprId, element: ExprId) {
-        let call = self.out.reserve();
+        let mut call = Call::reserve(&mut self.out);
         let callee = self.out.member(object, "Add", self.searched(lambda, Spaces::METHOD));
-        let taken = Expected::Argument(call, 0).instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
-        let expected = self.first_known([taken, element]);
-        let value = self.expression(lambda, Expected::Assigned(expected));
-        let arguments = self.out.arguments([value.into()]);
-        self.out.fill(call, Expr::Call { callee, arguments });
+        let taken = self.expected_value(call.next()).unwrap_or(ExprId::UNKNOWN);
+        let expected = self.out.first_known([taken, element]);
+        call.pass(self.expression(lambda, Expected::Value(expected)));
+        call.fill(&mut self.out, Callee::Value(callee));
     }
 
     /// `{ key, value }`, which are the arguments of an `Add` that is not spelled.
     fn entry(&mut self, node: Node<'t>, object: ExprId) {
-        let call = self.out.reserve();
+        let mut call = Call::reserve(&mut self.out);
         let callee = self.out.member(object, "Add", self.searched(node, Spaces::METHOD));
-        let items = operands(node).zip(0..=u16::MAX);
-        let values: Vec<_> =
-            items.map(|(it, index)| self.expression(it, Expected::Argument(call, index)).into()).collect();
-        let arguments = self.out.arguments(values);
-        self.out.fill(call, Expr::Call { callee, arguments });
+        operands(node).for_each(|it| call.pass(self.expression(it, call.next())));
+        call.fill(&mut self.out, Callee::Value(callee));
     }
 
     /// `Name = value` or `[key] = value`, said of `object`.
@@ -64,13 +60,13 @@ impl<'t> Lowering<'t> {
             _ => self.target(key),
         });
         for value in parts {
-            self.expression(value, Expected::Assigned(target));
+            self.expression(value, Expected::Value(target));
         }
     }
 
     /// `[a, b]`, or braces without a `new` before them.
     pub(super) fn collection(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
-        let object = expected.instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
+        let object = self.expected_value(expected).unwrap_or(ExprId::UNKNOWN);
         deeper(|| self.initialiser(node, object));
         ExprId::UNKNOWN
     }
@@ -97,12 +93,12 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn tuple(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
-        let whole = expected.instance(&mut self.out);
+        let whole = self.expected_value(expected);
         let mut elements: Vec<Element> = Vec::new();
-        for (argument, index) in node.children().zip(0..=i16::MAX) {
+        for (argument, index) in node.children().zip(0..) {
             let Some(value) = operands(argument).last() else { continue };
-            let part = whole.map(|base| self.out.add(Expr::Part { base, index, otherwise: ExprId::UNKNOWN }));
-            let given = self.expression(value, part.map_or(Expected::Anything, Expected::Assigned));
+            let part = whole.map(|base| self.part_of(base, index));
+            let given = self.expression(value, part.map_or(Expected::Anything, Expected::Value));
             let name = argument.field(Field::Name).or_else(|| self.lend_name(value));
             elements.push((name, self.out.add(Expr::TypeOf(given))));
         }
@@ -144,6 +140,6 @@ impl<'t> Lowering<'t> {
         let enumerator = self.imply(node, collection, "GetEnumerator", &[]);
         let current = self.out.member(enumerator, "Current", VALUE);
         let inherited = self.operate("Element", &[collection]);
-        self.first_known([current, inherited])
+        self.out.first_known([current, inherited])
     }
 }

@@ -1,15 +1,11 @@
 //! The state of lowering one file, and the step that every node goes through.
 
-use crowfly_facts::{
-    Builder, Decorator, DefId, ExprId, FileFacts, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span,
-};
+use crowfly_facts::{Builder, Decorator, DefId, ExprId, FileFacts, Flags, Kind, Role, ScopeId, Spaces, Span};
 use crowfly_resolve::PRELUDE_ROOT;
-use rustc_hash::FxHashMap;
 
 use super::directives::Directives;
 use super::grammar::{Node, Syntax, Tree};
-use crate::expected::Results;
-use crate::kit::FrontEnd;
+use crate::kit::{FrontEnd, Results};
 use crate::syntax::deeper;
 use crate::words;
 
@@ -27,7 +23,6 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
         primary_parameters: Vec::new(),
         returns: Results::default(),
         conditional_receiver: ExprId::UNKNOWN,
-        literals: FxHashMap::default(),
     };
     lowering.compilation_unit(tree.root());
     for hidden in lowering.directives.hidden() {
@@ -52,7 +47,6 @@ pub(super) struct Lowering<'t> {
     pub(super) returns: Results,
     /// What stands before the innermost `?.` or `?[`.
     pub(super) conditional_receiver: ExprId,
-    literals: FxHashMap<&'static str, ExprId>,
 }
 
 impl<'t> FrontEnd<'t> for Lowering<'t> {
@@ -115,21 +109,6 @@ impl<'t> Lowering<'t> {
     pub(super) fn annotate(&mut self, id: DefId, declaration: Node<'t>) {
         let attributes = self.attributes(declaration);
         self.out.decorate(id, &attributes);
-    }
-
-    /// Runs `step`, then goes back to the current scope.
-    pub(super) fn keeping_scope<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.out.scope;
-        let result = step(self);
-        self.out.scope = outer;
-        result
-    }
-
-    pub(super) fn in_block<T>(&mut self, owner: Option<DefId>, step: impl FnOnce(&mut Self) -> T) -> T {
-        self.keeping_scope(|this| {
-            this.out.enter(ScopeKind::Block, owner);
-            step(this)
-        })
     }
 
     /// The spaces that a name searches at `node`.
@@ -224,11 +203,6 @@ impl<'t> Lowering<'t> {
     pub(super) fn operate(&mut self, name: &str, arguments: &[ExprId]) -> ExprId {
         let operators = self.out.builtin("__Operators");
         self.out.call_member(operators, name, arguments)
-    }
-
-    /// Some value of a builtin type.
-    pub(super) fn literal(&mut self, class: &'static str) -> ExprId {
-        *self.literals.entry(class).or_insert_with(|| self.out.literal(class, ""))
     }
 }
 

@@ -8,8 +8,7 @@ use super::modifiers::{
     caller_flags, has_modifier, is_called_by_language, is_shared, keyword_flags, parameter_flags,
 };
 use super::{CONSTRUCTOR, IMPLICIT_OPERATOR, INDEXER, VALUE};
-use crate::expected::{Expected, Results};
-use crate::kit::FrontEnd;
+use crate::kit::{Expected, FrontEnd};
 
 /// What an `extension` block gives each of its methods.
 pub(super) struct Receiver {
@@ -172,13 +171,12 @@ impl<'t> Lowering<'t> {
         if let (Some(task), true) = (declared, has_modifier(declaration, "async")) {
             expected = Expected::Type(self.first_type_argument(task));
         }
-        let around = std::mem::replace(&mut self.returns, Results { expected, values: Vec::new() });
-        match body.kind() {
-            Syntax::AccessorList => body.children().for_each(|it| self.accessor(it, declared)),
-            Syntax::ArrowExpressionClause => self.result(body),
-            _ => self.children(body),
-        }
-        self.returns = around;
+        let lower = |this: &mut Self| match body.kind() {
+            Syntax::AccessorList => body.children().for_each(|it| this.accessor(it, declared)),
+            Syntax::ArrowExpressionClause => this.result(body),
+            _ => this.children(body),
+        };
+        self.with_results(|this| &mut this.returns, expected, lower);
     }
 
     fn accessor(&mut self, node: Node<'t>, declared: Option<ExprId>) {

@@ -8,6 +8,7 @@ use crowfly_facts::{Expr, ExprId, Form, Kind, Role, ScopeId, ScopeKind, Spaces, 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
 use super::{ATTRIBUTE, GLOBAL_USINGS};
+use crate::kit::FrontEnd;
 
 /// A longer name is looked up only in its first parts and as a whole.
 const MAX_NAMESPACE_DEPTH: usize = 24;

@@ -6,7 +6,7 @@ use super::expressions::operands;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use super::{QUALIFIER, VALUE};
-use crate::expected::Expected;
+use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
 /// The unspelled member that gives one of the values that a type deconstructs into.
@@ -20,7 +20,7 @@ impl<'t> Lowering<'t> {
         let mut parts = operands(node);
         let subject = parts.next().map_or(ExprId::UNKNOWN, |it| self.expression(it, Expected::Anything));
         parts.for_each(|it| self.pattern(it, subject));
-        self.literal("Boolean")
+        self.out.primitive("Boolean")
     }
 
     pub(super) fn switch_expression(&mut self, node: Node<'t>, expected: Expected) -> ExprId {

@@ -4,7 +4,7 @@ use crowfly_facts::{Expr, ExprId};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
-use crate::expected::Expected;
+use crate::kit::{Expected, FrontEnd};
 
 impl<'t> Lowering<'t> {
     pub(super) fn query(&mut self, node: Node<'t>) -> ExprId {

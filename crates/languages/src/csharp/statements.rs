@@ -5,8 +5,7 @@ use crowfly_facts::{ExprId, Kind, Role, Spaces};
 use super::expressions::operands;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
-use crate::expected::Expected;
-use crate::kit::FrontEnd;
+use crate::kit::{Expected, FrontEnd};
 
 const LABEL: Spaces = Spaces::FIELD;
 

@@ -6,6 +6,7 @@ use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
 use super::modifiers::{has_modifier, keyword_flags};
 use super::{ATTRIBUTE, CONSTRUCTOR, INVOKE, VALUE};
+use crate::kit::FrontEnd;
 
 impl<'t> Lowering<'t> {
     pub(super) fn type_declaration(&mut self, node: Node<'t>) {

@@ -5,6 +5,7 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, Spaces};
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
 use super::{ATTRIBUTE, VALUE};
+use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 
 /// One part of a tuple: its name, if it has one, and its type.

@@ -4,11 +4,11 @@
 //! ways and the reading that gives a type wins. Untyped constants and booleans have no members, so
 //! they are null: in a sum they leave the type to the other operand.
 
-use crowfly_facts::{Argument, ArgumentKind, Expr, ExprId, Role};
+use crowfly_facts::{ArgumentKind, Expr, ExprId, Role};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{ANY, Lowering};
-use crate::kit::{FrontEnd, Item};
+use crate::kit::{Call, Callee, FrontEnd, Item};
 use crate::syntax::deeper;
 
 impl<'t> Lowering<'t> {
@@ -111,11 +111,6 @@ impl<'t> Lowering<'t> {
         self.out.member(container, "__element", ANY)
     }
 
-    pub(super) fn first_known(&mut self, readings: [ExprId; 2]) -> ExprId {
-        let readings = self.out.expressions(readings);
-        self.out.add(Expr::FirstKnown(readings))
-    }
-
     /// What stands before brackets, and what stands in them.
     fn brackets(&mut self, node: Node<'t>, role: Role, call: Option<ExprId>) -> (ExprId, Vec<ExprId>) {
         let mut parts = node.children();
@@ -134,7 +129,7 @@ impl<'t> Lowering<'t> {
             (Role::Type, _) | (_, [_, _, ..]) => self.out.apply(base, inside),
             (Role::Call, [only]) if *only != ExprId::NULL => {
                 let readings = [self.element(base), self.out.apply(base, inside)];
-                self.first_known(readings)
+                self.out.first_known(readings)
             }
             _ => self.element(base),
         }
@@ -149,13 +144,13 @@ impl<'t> Lowering<'t> {
             arguments.for_each(|size| self.visit(size));
             return self.out.add(Expr::Instance(made));
         }
-        let call = self.out.reserve();
-        let mut callee = self.operand(function, Role::Call, Some(call));
+        let call = Call::reserve(&mut self.out);
+        let mut callee = self.operand(function, Role::Call, Some(call.id));
         if let Some(list) = node.field(Field::TypeArguments) {
             let inside: Vec<_> = list.children().map(|it| self.expression(it)).collect();
             callee = self.indexed(callee, &inside, Role::Call);
         }
-        self.finish_call(call, callee, node, node.fields(Field::Arguments).flat_map(Node::children))
+        self.complete(call, callee, node, node.fields(Field::Arguments).flat_map(Node::children))
     }
 
     fn is_redeclared(&mut self, builtin: Node<'t>) -> bool {
@@ -163,23 +158,23 @@ impl<'t> Lowering<'t> {
         self.out.binding(self.out.scope, name).is_some()
     }
 
-    fn finish_call(
+    /// Lowers the arguments of the call `whole`, and ends it.
+    fn complete(
         &mut self,
-        call: ExprId,
+        mut call: Call,
         callee: ExprId,
         whole: Node<'t>,
-        nodes: impl Iterator<Item = Node<'t>> + Clone,
+        arguments: impl Iterator<Item = Node<'t>> + Clone,
     ) -> ExprId {
-        self.record_call(call, whole.span(), nodes.clone().map(Item::plain));
-        let argument = |node: Node<'t>| match (node.kind(), node.first()) {
-            (Syntax::VariadicArgument, Some(items)) => {
-                Argument { kind: ArgumentKind::Spread, value: self.expression(items) }
+        for node in arguments.clone() {
+            match (node.kind(), node.first()) {
+                (Syntax::VariadicArgument, Some(items)) => {
+                    call.pass_as(ArgumentKind::Spread, self.expression(items))
+                }
+                _ => call.pass(self.expression(node)),
             }
-            _ => self.expression(node).into(),
-        };
-        let arguments: Vec<Argument> = nodes.map(argument).collect();
-        let arguments = self.out.arguments(arguments);
-        self.out.fill(call, Expr::Call { callee, arguments })
+        }
+        self.finish_call(call, Callee::Value(callee), whole.span(), arguments.map(Item::plain))
     }
 
     /// The grammar also reads a call with brackets and one argument as a conversion.
@@ -187,9 +182,9 @@ impl<'t> Lowering<'t> {
         let Some(target) = node.field(Field::Type).filter(|&it| super::types::type_name(it).is_some()) else {
             return self.cast(node);
         };
-        let call = self.out.reserve();
-        let callee = self.operand(target, Role::Call, Some(call));
-        self.finish_call(call, callee, node, node.fields(Field::Operand))
+        let call = Call::reserve(&mut self.out);
+        let callee = self.operand(target, Role::Call, Some(call.id));
+        self.complete(call, callee, node, node.fields(Field::Operand))
     }
 
     fn cast(&mut self, node: Node<'t>) -> ExprId {

@@ -55,7 +55,7 @@ impl<'t> Lowering<'t> {
     fn field_key(&mut self, key: Node<'t>, expected: ExprId) {
         let name = self.out.intern(key.text());
         let readings = [self.out.add(Expr::Key { expected, name }), self.out.name(key.text(), ANY)];
-        let either = self.first_known(readings);
+        let either = self.out.first_known(readings);
         self.refer(key, Role::Write, either, None);
     }
 }

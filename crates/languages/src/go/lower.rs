@@ -113,10 +113,6 @@ impl<'t> Lowering<'t> {
         self.out[alias].value = Some(module);
     }
 
-    pub(super) fn in_block(&mut self, step: impl FnOnce(&mut Self)) {
-        self.within(ScopeKind::Block, None, step);
-    }
-
     pub(super) fn is_local(&self) -> bool {
         self.out.facts()[self.out.scope].local
     }

@@ -19,8 +19,8 @@ impl<'t> Lowering<'t> {
             | Syntax::ExpressionSwitchStatement
             | Syntax::ExpressionCase
             | Syntax::DefaultCase
-            | Syntax::CommunicationCase => self.in_block(|this| this.children(node)),
-            Syntax::TypeSwitchStatement => self.in_block(|this| this.type_switch(node)),
+            | Syntax::CommunicationCase => self.in_block(None, |this| this.children(node)),
+            Syntax::TypeSwitchStatement => self.in_block(None, |this| this.type_switch(node)),
             Syntax::ShortVarDeclaration | Syntax::AssignmentStatement | Syntax::ReceiveStatement => {
                 let count = node.fields(Field::Left).flat_map(Node::children).count();
                 let values = self.values(node.field(Field::Right), count);
@@ -89,7 +89,7 @@ impl<'t> Lowering<'t> {
         let values = [("__key", 0), ("__element", 1)].map(|(member, index)| {
             let stored = self.out.member(subject, member, Spaces::VALUE);
             let yielded = self.out.add(Expr::ParameterType { function: callback, index });
-            self.first_known([yielded, stored])
+            self.out.first_known([yielded, stored])
         });
         self.bind(node, &values);
     }
@@ -102,7 +102,7 @@ impl<'t> Lowering<'t> {
         let alias = node.field(Field::Alias).and_then(Node::first);
         let shared = alias.map(|alias| self.variable(alias, Kind::Variable, Some(subject)));
         for clause in node.children().filter(|child| child.role().is_none()) {
-            self.in_block(|this| {
+            self.in_block(None, |this| {
                 let types: Vec<_> = clause.fields(Field::Type).collect();
                 let lowered: Vec<_> = types.iter().map(|&it| this.type_expression(it, Role::Type)).collect();
                 if let (Some(alias), [only]) = (alias, &lowered[..])

@@ -1,15 +1,12 @@
 //! Calls, constructions, lambdas and method references.
 
-use crowfly_facts::{
-    Argument, ArgumentKind, DefId, Expr, ExprId, Flags, Kind, List, Role, ScopeKind, Spaces,
-};
+use crowfly_facts::{ArgumentKind, DefId, Expr, ExprId, Flags, Kind, Role, Spaces};
 
 use super::expressions::is_type_like;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use super::written;
-use crate::expected::{Expected, Results};
-use crate::kit::FrontEnd;
+use crate::kit::{Call, Callee, Expected, FrontEnd, Lambda};
 
 /// How many calls deep a lambda may lie and still have the outermost call's expected type reach it.
 const MAX_TARGET_DEPTH: usize = 3;
@@ -28,10 +25,9 @@ impl<'t> Lowering<'t> {
             None => self.out.name(name.text(), Spaces::METHOD),
         };
         let callee = self.with_type_arguments(method, node.field(Field::TypeArguments));
-        let call = self.out.reserve();
-        self.refer(name, Role::Call, method, Some(call));
-        let arguments = self.arguments(call, node, expected);
-        self.out.fill(call, Expr::Call { callee, arguments })
+        let call = Call::reserve(&mut self.out);
+        self.refer(name, Role::Call, method, Some(call.id));
+        self.complete(call, Callee::Value(callee), node, expected)
     }
 
     pub(super) fn creation(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
@@ -39,14 +35,13 @@ impl<'t> Lowering<'t> {
         node.fields(Field::TypeArguments).for_each(|list| self.visit(list));
         let outer = node.first().filter(|first| first.start() == node.start());
         let outer = outer.map(|outer| self.expression(outer, Expected::Anything));
-        let call = self.out.reserve();
+        let call = Call::reserve(&mut self.out);
         let class = match (node.field(Field::Type), outer) {
-            (Some(written), Some(outer)) => self.inner_class(outer, written, call),
-            (Some(written), None) => self.called_type(written, Role::Call, Some(call)),
+            (Some(written), Some(outer)) => self.inner_class(outer, written, call.id),
+            (Some(written), None) => self.called_type(written, Role::Call, Some(call.id)),
             (None, _) => ExprId::UNKNOWN,
         };
-        let arguments = self.arguments(call, node, expected);
-        self.out.fill(call, Expr::New { class, arguments });
+        let call = self.complete(call, Callee::New(class), node, expected);
         node.child(Syntax::ClassBody).map_or(call, |body| self.anonymous_class(class, body))
     }
 
@@ -72,45 +67,39 @@ impl<'t> Lowering<'t> {
             }
         };
         let callee = self.out.add(Expr::Constructor(constructed));
-        let call = self.out.reserve();
-        self.refer(keyword, Role::Call, callee, Some(call));
-        let arguments = self.arguments(call, node, Expected::Nothing);
-        self.out.fill(call, Expr::Call { callee, arguments });
+        let call = Call::reserve(&mut self.out);
+        self.refer(keyword, Role::Call, callee, Some(call.id));
+        self.complete(call, Callee::Value(callee), node, Expected::Nothing);
     }
 
-    /// What is expected of the call's result is passed along only where it may decide a type.
-    pub(super) fn arguments(&mut self, call: ExprId, node: Node<'t>, expected: Expected) -> List<Argument> {
-        let Some(list) = node.field(Field::Arguments) else { return List::EMPTY };
-        let mut arguments: Vec<Argument> = list
-            .children()
-            .enumerate()
-            .map(|(index, argument)| {
-                let expected =
-                    u16::try_from(index).map_or(Expected::Anything, |it| Expected::Argument(call, it));
-                self.expression(argument, expected).into()
-            })
-            .collect();
-        self.record_call(call, node.span(), written::arguments(node));
-        if (holds_lambda(list, MAX_TARGET_DEPTH) || expected.reads_value() && is_bare_factory(node, list))
-            && let Some(value) = expected.instance(&mut self.out)
-        {
-            arguments.push(Argument { kind: ArgumentKind::Expected, value });
+    /// Lowers the arguments of the call `node`, and ends it.
+    pub(super) fn complete(
+        &mut self,
+        mut call: Call,
+        callee: Callee,
+        node: Node<'t>,
+        expected: Expected,
+    ) -> ExprId {
+        if let Some(list) = node.field(Field::Arguments) {
+            list.children().for_each(|argument| call.pass(self.expression(argument, call.next())));
+            if holds_lambda(list, MAX_TARGET_DEPTH) || expected.reads_value() && is_bare_factory(node, list) {
+                call.expect_result(self.expected_value(expected));
+            }
         }
-        self.out.arguments(arguments)
+        self.finish_call(call, callee, node.span(), written::arguments(node))
     }
 
     pub(super) fn lambda(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
-        let function = expected.instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
-        let id = self.out.define_unnamed("", Kind::Function, node.span());
-        self.within(ScopeKind::Block, Some(id), |this| {
-            this.lambda_parameters(id, node, function);
-            let results = Results { expected: Expected::Returned(function), values: Vec::new() };
-            let around = std::mem::replace(&mut this.returns, results);
-            node.fields(Field::Body).for_each(|body| this.lambda_body(id, body));
-            let values = std::mem::replace(&mut this.returns, around).values;
-            this.out[id].value = (!values.is_empty()).then(|| this.out.union(values));
+        let function = self.expected_value(expected).unwrap_or(ExprId::UNKNOWN);
+        let lambda = Lambda::define(&mut self.out, node.span(), Some(function));
+        let result = self.in_block(Some(lambda.id), |this| {
+            let parameters = this.lambda_parameters(node);
+            lambda.set_parameters(&mut this.out, parameters);
+            let body =
+                |this: &mut Self| node.fields(Field::Body).for_each(|it| this.lambda_body(lambda.id, it));
+            this.collect(|this| &mut this.returns, Expected::Returned(function), body)
         });
-        self.out.add(Expr::Definition(id))
+        lambda.finish(&mut self.out, result)
     }
 
     /// A body that is a statement, or that only throws, suits callbacks with and without a result.
@@ -136,47 +125,43 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    fn lambda_parameters(&mut self, id: DefId, lambda: Node<'t>, function: ExprId) {
-        let Some(list) = lambda.field(Field::Parameters) else { return };
-        let alone = Some(list).filter(|list| list.kind() == Syntax::Identifier);
-        let mut parameters = Vec::new();
-        for (node, index) in list.children().chain(alone).zip(0..=u16::MAX) {
-            let parameter = match node.kind() {
-                Syntax::Identifier => Some(self.define(node, Kind::Parameter, Spaces::VALUE)),
-                _ => self.parameter(node, Kind::Parameter),
-            };
-            if let Some(inferred) = parameter.filter(|&it| self.out[it].declared.is_none()) {
-                self.out[inferred].value = Some(self.out.add(Expr::ParameterType { function, index }));
-            }
-            parameters.extend(parameter);
-        }
-        self.out[id].parameters = self.out.definitions(parameters);
+    fn lambda_parameters(&mut self, lambda: Node<'t>) -> Vec<DefId> {
+        let Some(list) = lambda.field(Field::Parameters) else { return Vec::new() };
+        let alone = (list.kind() == Syntax::Identifier).then_some(list);
+        let parameter = |node: Node<'t>| match node.kind() {
+            Syntax::Identifier => Some(self.define(node, Kind::Parameter, Spaces::VALUE)),
+            _ => self.parameter(node, Kind::Parameter),
+        };
+        list.children().chain(alone).filter_map(parameter).collect()
     }
 
     /// A function that passes whatever it is given to a method or constructor.
     pub(super) fn method_reference(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
         let Some(owner) = node.first() else { return ExprId::UNKNOWN };
-        let value = expected.instance(&mut self.out).unwrap_or(ExprId::UNKNOWN);
-        let arguments = self.out.arguments([Argument { kind: ArgumentKind::Forwarded, value }]);
-        let call = self.out.reserve();
+        let value = self.expected_value(expected).unwrap_or(ExprId::UNKNOWN);
+        let mut call = Call::reserve(&mut self.out);
+        call.pass_as(ArgumentKind::Forwarded, value);
         let name = node.children().skip(1).find(|child| child.kind() == Syntax::Identifier);
         node.child(Syntax::TypeArguments).into_iter().for_each(|list| self.visit(list));
-        let expression = match name {
+        let result = match name {
             Some(name) => {
                 let receiver = self.receiver(node, owner);
                 let callee = self.out.member(receiver, name.text(), Spaces::METHOD);
-                self.refer(name, Role::Read, callee, Some(call));
-                Expr::Call { callee, arguments }
+                self.refer(name, Role::Read, callee, Some(call.id));
+                call.fill(&mut self.out, Callee::Value(callee))
             }
             None if owner.kind() == Syntax::ArrayType => {
-                Expr::Instance(self.type_expression(owner, Role::Type))
+                let array = self.type_expression(owner, Role::Type);
+                self.out.fill(call.id, Expr::Instance(array))
             }
-            None => Expr::New { class: self.called_type(owner, Role::Call, Some(call)), arguments },
+            None => {
+                let class = self.called_type(owner, Role::Call, Some(call.id));
+                call.fill(&mut self.out, Callee::New(class))
+            }
         };
-        let id = self.out.define_unnamed("", Kind::Function, node.span());
-        self.out[id].flags |= Flags::VARIADIC;
-        self.out[id].value = Some(self.out.fill(call, expression));
-        self.out.add(Expr::Definition(id))
+        let lambda = Lambda::define(&mut self.out, node.span(), None);
+        self.out[lambda.id].flags |= Flags::VARIADIC;
+        lambda.finish(&mut self.out, Some(result))
     }
 }
 

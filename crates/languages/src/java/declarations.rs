@@ -7,8 +7,7 @@ use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use super::modifiers::{caller_flags, has_modifier, keyword_flags};
 use super::types::is_annotation;
-use crate::expected::{Expected, Results};
-use crate::kit::FrontEnd;
+use crate::kit::{Call, Callee, Expected, FrontEnd};
 
 impl<'t> Lowering<'t> {
     pub(super) fn class(&mut self, node: Node<'t>) {
@@ -107,9 +106,11 @@ impl<'t> Lowering<'t> {
         self.out.enter(ScopeKind::Block, Some(id));
         self.parameters(id, node);
         let expected = self.out[id].declared.map_or(Expected::Nothing, Expected::Type);
-        let around = std::mem::replace(&mut self.returns, Results { expected, values: Vec::new() });
-        body.into_iter().for_each(|body| self.children(body));
-        self.returns = around;
+        self.with_results(
+            |this| &mut this.returns,
+            expected,
+            |this| body.into_iter().for_each(|it| this.children(it)),
+        );
         self.out.scope = outer;
     }
 
@@ -239,9 +240,8 @@ impl<'t> Lowering<'t> {
         self.describe(id, node, node.field(Field::Body));
         self.annotate(id, node);
         if node.field(Field::Arguments).is_some() {
-            let call = self.out.reserve();
-            let arguments = self.arguments(call, node, Expected::Nothing);
-            self.out.fill(call, Expr::New { class: own, arguments });
+            let call = Call::reserve(&mut self.out);
+            self.complete(call, Callee::New(own), node, Expected::Nothing);
         }
         if let Some(body) = node.field(Field::Body) {
             self.anonymous_class(own, body);

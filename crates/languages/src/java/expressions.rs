@@ -4,7 +4,7 @@ use crowfly_facts::{DefId, Expr, ExprId, Role, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
-use crate::expected::Expected;
+use crate::kit::Expected;
 use crate::syntax::deeper;
 
 /// What the word before a dot may be.
@@ -32,7 +32,7 @@ impl<'t> Lowering<'t> {
             Syntax::CastExpression => self.cast(node),
             Syntax::InstanceofExpression => {
                 self.instance_test(node);
-                self.literal("boolean")
+                self.out.primitive("boolean")
             }
             Syntax::ArrayAccess => self.array_element(node),
             Syntax::ArrayCreationExpression => self.array_creation(node),
@@ -44,7 +44,7 @@ impl<'t> Lowering<'t> {
             | Syntax::ArrayType => self.type_expression(node, Role::Type),
             Syntax::NullLiteral => ExprId::NULL,
             _ => match literal_class(node) {
-                Some(class) => self.literal(class),
+                Some(class) => self.out.primitive(class),
                 None => {
                     self.children(node);
                     ExprId::UNKNOWN
@@ -133,7 +133,7 @@ impl<'t> Lowering<'t> {
 
     fn assignment(&mut self, node: Node<'t>) -> ExprId {
         let target = node.field(Field::Left).map_or(ExprId::UNKNOWN, |left| self.target(left));
-        self.expression_in(node, Field::Right, Expected::Assigned(target));
+        self.expression_in(node, Field::Right, Expected::Value(target));
         target
     }
 
@@ -146,11 +146,11 @@ impl<'t> Lowering<'t> {
         );
         if is_test || !expected.reads_value() {
             self.children(node);
-            return if is_test { self.literal("boolean") } else { ExprId::UNKNOWN };
+            return if is_test { self.out.primitive("boolean") } else { ExprId::UNKNOWN };
         }
         let left = self.expression_in(node, Field::Left, Expected::Anything);
         let right = self.expression_in(node, Field::Right, Expected::Anything);
-        let text = self.literal("String");
+        let text = self.out.primitive("String");
         match operator {
             Some(Plus) if left == text || right == text => text,
             Some(Plus) => self.out.call_builtin("$add", &[left, right]),
@@ -164,7 +164,7 @@ impl<'t> Lowering<'t> {
     fn unary(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
         if node.has(Syntax::Not) || !expected.reads_value() {
             self.children(node);
-            return if node.has(Syntax::Not) { self.literal("boolean") } else { ExprId::UNKNOWN };
+            return if node.has(Syntax::Not) { self.out.primitive("boolean") } else { ExprId::UNKNOWN };
         }
         let operand = self.expression_in(node, Field::Operand, Expected::Anything);
         self.out.call_builtin("$promote", &[operand, operand])

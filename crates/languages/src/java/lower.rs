@@ -4,11 +4,9 @@
 //! `java.lang`, the file's own package, single imports, its own types.
 
 use crowfly_facts::{Builder, DefId, ExprId, FileFacts, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
-use rustc_hash::FxHashMap;
 
 use super::grammar::{Node, Syntax, Tree};
-use crate::expected::Results;
-use crate::kit::FrontEnd;
+use crate::kit::{FrontEnd, Results};
 use crate::syntax::deeper;
 
 pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
@@ -28,7 +26,6 @@ pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
         classes: Vec::new(),
         returns: Results::default(),
         yields: Results::default(),
-        literals: FxHashMap::default(),
     };
     lowering.package(tree.root().child(Syntax::PackageDeclaration), own_package);
     lowering.children(tree.root());
@@ -47,7 +44,6 @@ pub(super) struct Lowering<'t> {
     pub(super) returns: Results,
     /// Of the innermost switch.
     pub(super) yields: Results,
-    literals: FxHashMap<&'static str, ExprId>,
 }
 
 impl<'t> FrontEnd<'t> for Lowering<'t> {
@@ -91,10 +87,6 @@ impl<'t> Lowering<'t> {
         node.children().for_each(|child| self.visit(child));
     }
 
-    pub(super) fn in_block<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
-        self.within(ScopeKind::Block, None, step)
-    }
-
     pub(super) fn define(&mut self, token: Node<'t>, kind: Kind, spaces: Spaces) -> DefId {
         let id = self.out.define(token.text(), kind, token.start());
         self.out[id].spaces = spaces;
@@ -127,11 +119,6 @@ impl<'t> Lowering<'t> {
         let member = self.out.member(base, token.text(), spaces);
         self.refer(token, role, member, None);
         member
-    }
-
-    /// Some value of a builtin type.
-    pub(super) fn literal(&mut self, class: &'static str) -> ExprId {
-        *self.literals.entry(class).or_insert_with(|| self.out.literal(class, ""))
     }
 }
 

@@ -1,12 +1,12 @@
 //! Modifiers and annotations, and what they say about a declaration.
 
-use crowfly_facts::{Decorator, DefId, Expr, Flags, List, Role, Spaces};
+use crowfly_facts::{Decorator, DefId, Flags, Role, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use super::types::is_annotation;
 use super::written;
-use crate::kit::FrontEnd;
+use crate::kit::{Call, Callee, FrontEnd};
 
 const TEST_ANNOTATIONS: &[&str] =
     &["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"];
@@ -75,8 +75,8 @@ impl<'t> Lowering<'t> {
             }
             argument.fields(Field::Value).for_each(|value| self.visit(value));
         }
-        let made = self.out.add(Expr::New { class, arguments: List::EMPTY });
-        self.record_call(made, node.span(), written::arguments(node));
+        let call = Call::reserve(&mut self.out);
+        let made = self.finish_call(call, Callee::New(class), node.span(), written::arguments(node));
         Some(self.out.decorator(node.span(), made))
     }
 }

@@ -4,8 +4,7 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
-use crate::expected::{Expected, Results};
-use crate::kit::FrontEnd;
+use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
 /// Labels have a namespace of their own, and Java has no macros.
@@ -15,7 +14,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn statement(&mut self, node: Node<'t>) {
         match node.kind() {
             Syntax::Block | Syntax::ConstructorBody | Syntax::ForStatement | Syntax::CatchClause => {
-                self.in_block(|this| this.children(node))
+                self.in_block(None, |this| this.children(node))
             }
             Syntax::TryWithResourcesStatement => self.try_with_resources(node),
             Syntax::LocalVariableDeclaration => self.local_variables(node),
@@ -32,7 +31,7 @@ impl<'t> Lowering<'t> {
                 self.returns.values.extend(value);
             }
             Syntax::YieldStatement => self.yielded(node),
-            Syntax::LabeledStatement => self.in_block(|this| {
+            Syntax::LabeledStatement => self.in_block(None, |this| {
                 for child in node.children() {
                     match child.kind() {
                         Syntax::Identifier => _ = this.define(child, Kind::Variable, LABEL),
@@ -83,7 +82,7 @@ impl<'t> Lowering<'t> {
     /// Resources are visible in the body, but not in `catch` or `finally`.
     fn try_with_resources(&mut self, node: Node<'t>) {
         let outer = self.out.scope;
-        self.in_block(|this| {
+        self.in_block(None, |this| {
             for child in node.children() {
                 this.visit(child);
                 if child.role() == Some(Field::Body) {
@@ -105,7 +104,7 @@ impl<'t> Lowering<'t> {
     fn for_each(&mut self, node: Node<'t>) {
         let declared = self.written_type(node).map(|written| self.with_dimensions(written, node));
         let items = self.expression_in(node, Field::Value, Expected::Anything);
-        self.in_block(|this| {
+        self.in_block(None, |this| {
             if let Some(name) = node.field(Field::Name) {
                 let id = this.local(name, declared);
                 if declared.is_none() {
@@ -124,7 +123,9 @@ impl<'t> Lowering<'t> {
             return self.children(node);
         }
         let is_else = |child: &Node<'t>| child.role() == Some(Field::Alternative);
-        self.in_block(|this| node.children().filter(|it| !is_else(it)).for_each(|child| this.visit(child)));
+        self.in_block(None, |this| {
+            node.children().filter(|it| !is_else(it)).for_each(|child| this.visit(child))
+        });
         node.children().filter(is_else).for_each(|child| self.visit(child));
     }
 
@@ -160,16 +161,16 @@ impl<'t> Lowering<'t> {
 
     pub(super) fn switch(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
         let subject = self.expression_in(node, Field::Condition, Expected::Anything);
-        let around = std::mem::replace(&mut self.yields, Results { expected, values: Vec::new() });
-        self.in_block(|this| {
+        let arms = |this: &mut Self| {
             for arm in node.fields(Field::Body).flat_map(Node::children) {
                 match arm.kind() {
-                    Syntax::SwitchRule => this.in_block(|this| this.switch_arm(arm, subject)),
+                    Syntax::SwitchRule => this.in_block(None, |this| this.switch_arm(arm, subject)),
                     _ => this.switch_arm(arm, subject),
                 }
             }
-        });
-        let mut values = std::mem::replace(&mut self.yields, around).values;
+        };
+        let mut values =
+            self.with_results(|this| &mut this.yields, expected, |this| this.in_block(None, arms));
         if expected == Expected::Nothing {
             // A `yield` within a switch statement belongs to the switch expression around it.
             self.yields.values.append(&mut values);
@@ -196,7 +197,7 @@ impl<'t> Lowering<'t> {
         if label.kind() != Syntax::Identifier {
             return self.visit(label);
         }
-        self.in_block(|this| {
+        self.in_block(None, |this| {
             this.out.glob(this.out.scope, subject);
             this.name(label, Spaces::VALUE, Role::Read);
         });

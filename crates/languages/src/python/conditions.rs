@@ -12,10 +12,10 @@ impl Lowering<'_> {
         match test {
             ast::Expr::UnaryOp(negation) if negation.op == ast::UnaryOp::Not => {
                 let (_, otherwise) = deeper(|| self.condition(&negation.operand));
-                (self.instance("bool"), self.builder.set_flow_state(otherwise))
+                (self.builder.primitive("bool"), self.builder.set_flow_state(otherwise))
             }
             ast::Expr::BoolOp(chain) => deeper(|| self.chain(chain)),
-            ast::Expr::Compare(comparison) => (self.instance("bool"), self.comparison(comparison)),
+            ast::Expr::Compare(comparison) => (self.builder.primitive("bool"), self.comparison(comparison)),
             ast::Expr::Call(call) => {
                 let value = self.value(test);
                 let narrowing = self.call_test(call, value);

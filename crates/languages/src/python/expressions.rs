@@ -6,7 +6,7 @@ use ruff_python_ast::{self as ast, Operator};
 use super::annotations::is_generic_class;
 use super::lowering::{Lowering, last_name, span};
 use super::written;
-use crate::kit::FrontEnd;
+use crate::kit::{Call, Callee, Expected, FrontEnd};
 use crate::syntax::deeper;
 
 /// A literal collection with more kinds of items than this is not worth typing.
@@ -72,7 +72,7 @@ impl Lowering<'_> {
             }
             ast::Expr::UnaryOp(operation) => {
                 let operand = self.value(&operation.operand);
-                if operation.op == ast::UnaryOp::Not { self.instance("bool") } else { operand }
+                if operation.op == ast::UnaryOp::Not { self.builder.primitive("bool") } else { operand }
             }
             ast::Expr::Await(pending) => {
                 let pending = self.value(&pending.value);
@@ -97,14 +97,14 @@ impl Lowering<'_> {
                 for bound in [&slice.lower, &slice.upper, &slice.step] {
                     self.optional_value(bound.as_deref());
                 }
-                self.instance("slice")
+                self.builder.primitive("slice")
             }
             ast::Expr::FString(string) => self.interpolations(string.value.elements()),
             ast::Expr::TString(string) => self.interpolations(string.value.elements()),
-            ast::Expr::StringLiteral(_) => self.instance("str"),
-            ast::Expr::BytesLiteral(_) => self.instance("bytes"),
+            ast::Expr::StringLiteral(_) => self.builder.primitive("str"),
+            ast::Expr::BytesLiteral(_) => self.builder.primitive("bytes"),
             ast::Expr::NumberLiteral(number) => {
-                self.instance(if number.value.is_int() { "int" } else { "float" })
+                self.builder.primitive(if number.value.is_int() { "int" } else { "float" })
             }
             ast::Expr::BooleanLiteral(_) => self.exact_literal(expression).unwrap_or(ExprId::UNKNOWN),
             ast::Expr::NoneLiteral(_) => ExprId::NULL,
@@ -145,7 +145,7 @@ impl Lowering<'_> {
                 pending.extend(interpolation.format_spec.iter().flat_map(|it| it.elements.iter()));
             }
         }
-        self.instance("str")
+        self.builder.primitive("str")
     }
 
     fn subscript(&mut self, subscript: &ast::ExprSubscript) -> ExprId {
@@ -233,52 +233,46 @@ impl Lowering<'_> {
     }
 
     fn call(&mut self, call: &ast::ExprCall) -> ExprId {
-        let id = self.builder.reserve();
-        let callee = self.used_as(&call.func, Role::Call, Some(id));
+        let mut lowered = Call::reserve(&mut self.builder);
+        let callee = self.used_as(&call.func, Role::Call, Some(lowered.id));
         let name = if call.func.is_call_expr() || call.func.is_subscript_expr() {
             ""
         } else {
             last_name(&call.func)
         };
-        let mut arguments: Vec<Argument> = Vec::with_capacity(call.arguments.len());
         for (position, argument) in call.arguments.args.iter().enumerate() {
             let value = match (name, position) {
                 ("cast", 0) if call.arguments.len() == 2 => self.annotation(argument),
                 ("isinstance" | "issubclass", 1) => self.classes(argument),
-                _ => self.argument(argument, id, position),
+                _ => self.argument(argument, lowered.next()),
             };
             let kind =
                 if argument.is_starred_expr() { ArgumentKind::Spread } else { ArgumentKind::Positional };
-            arguments.push(Argument { kind, value });
+            lowered.pass_as(kind, value);
         }
-        let copied = self.copied_record(name, callee, &arguments);
+        let copied = self.copied_record(name, callee, lowered.arguments());
         for keyword in &call.arguments.keywords {
-            let value = self.argument(&keyword.value, id, arguments.len());
-            let kind = keyword.arg.as_ref().map_or(ArgumentKind::Spread, |token| {
-                let name = self.builder.intern(token);
-                let filled = self.builder.add(
-                    copied.map_or(Expr::Keyword { call: id, name }, |expected| Expr::Key { expected, name }),
-                );
-                self.refer(token, Role::Write, filled, None);
-                ArgumentKind::Named(name)
-            });
-            arguments.push(Argument { kind, value });
+            let value = self.argument(&keyword.value, lowered.next());
+            let kind = match (&keyword.arg, copied) {
+                (None, _) => ArgumentKind::Spread,
+                (Some(token), None) => self.keyword(&lowered, token, span(token)),
+                (Some(token), Some(record)) => {
+                    self.fill_key(record, token, span(token));
+                    ArgumentKind::Named(self.builder.intern(token))
+                }
+            };
+            lowered.pass_as(kind, value);
         }
-        let special = self.special_call(call, name, &arguments);
-        let arguments = self.builder.arguments(arguments);
-        self.builder.fill(id, Expr::Call { callee, arguments });
-        self.record_call(id, span(call), written::arguments(&call.arguments));
+        let special = self.special_call(call, name, lowered.arguments());
+        let id =
+            self.finish_call(lowered, Callee::Value(callee), span(call), written::arguments(&call.arguments));
         special.unwrap_or(id)
     }
 
-    fn argument(&mut self, argument: &ast::Expr, call: ExprId, position: usize) -> ExprId {
-        match (argument, u16::try_from(position)) {
-            (ast::Expr::Lambda(lambda), Ok(index)) => {
-                let expected = self.builder.add(Expr::ArgumentType { call, index });
-                self.lambda(lambda, Some(expected))
-            }
-            _ => self.value(argument),
-        }
+    fn argument(&mut self, argument: &ast::Expr, expected: Expected) -> ExprId {
+        let ast::Expr::Lambda(lambda) = argument else { return self.value(argument) };
+        let function = self.expected_value(expected);
+        self.lambda(lambda, function)
     }
 
     /// The record whose fields the keywords of `replace(order, amount=1)` or `point._replace(x=1)` set.

@@ -4,6 +4,7 @@ use crowfly_facts::{Decorator, DefId, Expr, ExprId, Flags, FlowState, Kind, Role
 use ruff_python_ast as ast;
 
 use super::lowering::{Frame, Lowering, last_name, span};
+use crate::kit::Lambda;
 
 /// Decorators that do not hand the function to anyone who would call it.
 const PLAIN_DECORATORS: &[&str] = &[
@@ -249,17 +250,19 @@ impl Lowering<'_> {
     /// A lambda, which is passed where a value of `expected` is.
     pub(super) fn lambda(&mut self, lambda: &ast::ExprLambda, expected: Option<ExprId>) -> ExprId {
         let parameters = lambda.parameters.as_deref().map(|it| self.parameters(it)).unwrap_or_default();
-        let id = self.builder.define_unnamed("", Kind::Function, span(lambda));
+        let function = Lambda::define(&mut self.builder, span(lambda), expected);
         let (outer, flow) = (self.builder.scope, self.builder.flow_state());
-        self.enter_closure(Some(id));
-        self.bind_parameters(id, &parameters, |lowering, position| {
-            let function = expected.filter(|_| parameters[position].default.is_none())?;
-            Some(lowering.builder.add(Expr::ParameterType { function, index: u16::try_from(position).ok()? }))
+        self.enter_closure(Some(function.id));
+        self.bind_parameters(function.id, &parameters, |lowering, position| {
+            match parameters[position].default {
+                Some(_) => None,
+                None => function.argument(&mut lowering.builder, position),
+            }
         });
-        self.builder[id].value = Some(self.value(&lambda.body));
+        let result = self.value(&lambda.body);
         self.builder.scope = outer;
         self.builder.set_flow_state(flow);
-        self.builder.add(Expr::Definition(id))
+        function.finish(&mut self.builder, Some(result))
     }
 
     /// Opens the scope of a lambda or comprehension.

@@ -6,7 +6,7 @@ use crowfly_facts::{
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{self as ast};
 use ruff_text_size::Ranged;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::fixtures::Fixtures;
 use super::parse::{parse, repaired};
@@ -21,7 +21,6 @@ pub(super) struct Lowering<'a> {
     pub(super) fixtures: Fixtures,
     /// The names in `__all__`, if the module has one.
     pub(super) public_names: Option<FxHashSet<NameId>>,
-    instances: FxHashMap<&'static str, ExprId>,
 }
 
 /// What belongs to the innermost function, class or module body.
@@ -77,7 +76,6 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
         frame: Frame::new(module_scope),
         fixtures: Fixtures::of(path, parsed.suite()),
         public_names: None,
-        instances: FxHashMap::default(),
     };
     lowering.block(parsed.suite());
     lowering.hide_private_names();
@@ -140,11 +138,6 @@ impl Lowering<'_> {
     pub(super) fn outer_scope(&mut self, name: &str) -> Option<ScopeId> {
         let name = self.builder.intern(name);
         self.frame.outer_names.iter().find(|(known, _)| *known == name).map(|&(_, scope)| scope)
-    }
-
-    /// Any value of a builtin class.
-    pub(super) fn instance(&mut self, class: &'static str) -> ExprId {
-        *self.instances.entry(class).or_insert_with(|| self.builder.literal(class, ""))
     }
 
     /// One item of what a loop runs over.

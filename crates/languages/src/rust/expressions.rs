@@ -4,10 +4,10 @@ use crowfly_facts::{Argument, ArgumentKind, Expr, ExprId, Form, Role, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
 use super::items::Attributes;
-use super::lowering::{Expected, Lowering, PATH_VALUE, word};
+use super::lowering::{Lowering, PATH_VALUE, word};
 use super::patterns::says_little;
 use super::written;
-use crate::kit::FrontEnd;
+use crate::kit::{Call, Callee, Expected, FrontEnd};
 use crate::syntax::deeper;
 
 impl Lowering<'_> {
@@ -29,7 +29,7 @@ impl Lowering<'_> {
             Syntax::StructExpression => self.struct_literal(node),
             Syntax::ClosureExpression => self.closure(node, expected),
             Syntax::MacroInvocation => self.expression_macro(node),
-            Syntax::Block => self.scoped(None, |this| this.statements(node, expected)),
+            Syntax::Block => self.in_block(None, |this| this.statements(node, expected)),
             Syntax::IfExpression => self.branches(node, expected),
             Syntax::MatchExpression => self.cases(node, expected),
             Syntax::ForExpression | Syntax::WhileExpression => self.repetition(node),
@@ -57,16 +57,16 @@ impl Lowering<'_> {
     fn operation(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Syntax::StringLiteral | Syntax::RawStringLiteral if !node.text().starts_with('b') => {
-                return self.builder.literal("str", "");
+                return self.builder.primitive("str");
             }
-            Syntax::CharLiteral if !node.text().starts_with('b') => return self.builder.literal("char", ""),
-            Syntax::BooleanLiteral => return self.builder.literal("bool", ""),
+            Syntax::CharLiteral if !node.text().starts_with('b') => return self.builder.primitive("char"),
+            Syntax::BooleanLiteral => return self.builder.primitive("bool"),
             Syntax::StringLiteral
             | Syntax::RawStringLiteral
             | Syntax::CharLiteral
             | Syntax::IntegerLiteral
             | Syntax::FloatLiteral => {
-                return self.builder.literal("", "");
+                return self.builder.primitive("");
             }
             Syntax::TypeCastExpression => {
                 self.optional_value(node.field(Field::Value));
@@ -102,7 +102,7 @@ impl Lowering<'_> {
                 let parts = self.builder.expressions(operands);
                 self.builder.add(Expr::Tuple(parts))
             }
-            Syntax::BinaryExpression if is_comparison(node) => self.builder.literal("bool", ""),
+            Syntax::BinaryExpression if is_comparison(node) => self.builder.primitive("bool"),
             // Arithmetic nearly always keeps the type of its left side, and `*` is left to auto-deref.
             Syntax::BinaryExpression | Syntax::UnaryExpression => first,
             Syntax::BreakExpression | Syntax::ContinueExpression | Syntax::UnitExpression => ExprId::NULL,
@@ -165,37 +165,31 @@ impl Lowering<'_> {
     }
 
     fn call(&mut self, node: Node<'_>, expected: Expected) -> ExprId {
-        let id = self.builder.reserve();
-        let callee =
-            node.field(Field::Function).map_or(ExprId::UNKNOWN, |it| self.named(it, Role::Call, Some(id)));
+        let mut call = Call::reserve(&mut self.builder);
+        let callee = node
+            .field(Field::Function)
+            .map_or(ExprId::UNKNOWN, |it| self.named(it, Role::Call, Some(call.id)));
         let nodes = || {
             node.field(Field::Arguments)
                 .into_iter()
                 .flat_map(Node::children)
                 .filter(|it| it.kind() != Syntax::AttributeItem)
         };
-        let values: Vec<ExprId> = nodes()
-            .enumerate()
-            .map(|(index, it)| self.expression(it, Expected::Argument(id, index)))
-            .collect();
+        nodes().for_each(|it| call.pass(self.expression(it, call.next())));
         let facts = self.builder.facts();
         if let Expr::Member { base, name, spaces: Spaces::METHOD } = facts[callee]
             && matches!(&facts[name], "push" | "push_back" | "insert")
         {
+            let values: Vec<ExprId> = call.arguments().iter().map(|it| it.value).collect();
             self.settle(base, |this, empty| this.implied(empty, "__holding", &values));
         }
-        let mut arguments: Vec<Argument> = values.into_iter().map(Argument::from).collect();
         let is_inferred = node.field(Field::Function).is_some_and(|it| {
             matches!(it.text(), "Default::default" | "From::from" | "FromIterator::from_iter")
         });
         if is_inferred || nodes().any(|it| it.kind() == Syntax::ClosureExpression) {
-            arguments.extend(
-                self.expected_value(expected).map(|value| Argument { kind: ArgumentKind::Expected, value }),
-            );
+            call.expect_result(self.expected_value(expected));
         }
-        let arguments = self.builder.arguments(arguments);
-        self.record_call(id, node.span(), nodes().map(written::element));
-        self.builder.fill(id, Expr::Call { callee, arguments })
+        self.finish_call(call, Callee::Value(callee), node.span(), nodes().map(written::element))
     }
 
     /// A struct literal is a call of its type, with an argument for each field.
@@ -251,7 +245,7 @@ impl Lowering<'_> {
     }
 
     fn branches(&mut self, node: Node<'_>, expected: Expected) -> ExprId {
-        let then = self.scoped(None, |this| {
+        let then = self.in_block(None, |this| {
             this.optional_value(node.field(Field::Condition));
             node.field(Field::Consequence).map(|block| (block, this.expression(block, expected)))
         });
@@ -274,7 +268,7 @@ impl Lowering<'_> {
             Some(this.expression(arm.field(Field::Value)?, expected))
         };
         let values = arms.filter_map(|arm| {
-            Some((arm.field(Field::Value)?, self.scoped(None, |this| lower_arm(arm, this))?))
+            Some((arm.field(Field::Value)?, self.in_block(None, |this| lower_arm(arm, this))?))
         });
         let values = values.collect();
         self.one_of(values)
@@ -293,7 +287,7 @@ impl Lowering<'_> {
     }
 
     fn repetition(&mut self, node: Node<'_>) -> ExprId {
-        self.scoped(None, |this| {
+        self.in_block(None, |this| {
             this.optional_value(node.field(Field::Condition));
             if let Some(iterable) = node.field(Field::Value) {
                 let iterable = this.value(iterable);

@@ -4,7 +4,8 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, ScopeId, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
 use super::items::Attributes;
-use super::lowering::{Expected, Lowering};
+use super::lowering::Lowering;
+use crate::kit::{Expected, FrontEnd, Lambda};
 use crate::syntax::deeper;
 
 /// Attributes that do not hand a function to anyone who would call it.
@@ -43,8 +44,9 @@ impl Lowering<'_> {
 
         let outer = std::mem::replace(&mut self.returns, Expected::Type(declared));
         let unsettled = self.unsettled.len();
-        self.scoped(Some(id), |this| {
-            this.parameters(id, node.field(Field::Parameters), None);
+        self.in_block(Some(id), |this| {
+            let parameters = this.parameters(node);
+            this.builder[id].parameters = this.builder.definitions(parameters);
             node.field(Field::Body).map(|body| deeper(|| this.expression(body, this.returns)))
         });
         self.unsettled.truncate(unsettled);
@@ -71,10 +73,10 @@ impl Lowering<'_> {
         self.builder.apply(future, &[output])
     }
 
-    /// Binds parameters in the current scope. A closure's may be typed by the callable that is `expected`.
-    fn parameters(&mut self, function: DefId, list: Option<Node<'_>>, expected: Option<ExprId>) {
+    /// Binds the parameters of a function or closure in the current scope.
+    fn parameters(&mut self, function: Node<'_>) -> Vec<DefId> {
         let (mut ids, mut attributes) = (Vec::new(), Attributes::default());
-        for node in list.into_iter().flat_map(Node::children_and_tokens) {
+        for node in function.fields(Field::Parameters).flat_map(Node::children_and_tokens) {
             if attributes.take(node) || node.kind() == Syntax::Comma {
                 continue;
             }
@@ -84,16 +86,13 @@ impl Lowering<'_> {
                 }
                 _ => (Some(node), None),
             };
-            let given = expected.zip(u16::try_from(ids.len()).ok()).filter(|_| declared.is_none());
-            let value =
-                given.map(|(function, index)| self.builder.add(Expr::ParameterType { function, index }));
             let id = match pattern {
                 Some(name) if name.kind() == Syntax::Identifier => {
                     self.define(self.builder.scope, name, Kind::Parameter, Spaces::VALUE)
                 }
                 _ => self.builder.define_unnamed("", Kind::Parameter, self.span(node.span())),
             };
-            (self.builder[id].declared, self.builder[id].value) = (declared, value);
+            self.builder[id].declared = declared;
             match pattern {
                 Some(receiver) if receiver.kind() == Syntax::SelfParameter || receiver.text() == "self" => {
                     self.builder[id].flags |= Flags::RECEIVER;
@@ -107,21 +106,23 @@ impl Lowering<'_> {
             self.annotate(id, &std::mem::take(&mut attributes));
             ids.push(id);
         }
-        self.builder[function].parameters = self.builder.definitions(ids);
+        ids
     }
 
     pub(super) fn closure(&mut self, node: Node<'_>, expected: Expected) -> ExprId {
         let expected = self.expected_value(expected);
-        let id = self.builder.define_unnamed("", Kind::Function, self.span(node.span()));
+        let span = self.span(node.span());
+        let lambda = Lambda::define(&mut self.builder, span, expected);
         let declared = self.optional_type(node.field(Field::ReturnType));
         let outer = std::mem::replace(&mut self.returns, declared.map_or(Expected::Nothing, Expected::Type));
-        let result = self.scoped(Some(id), |this| {
-            this.parameters(id, node.field(Field::Parameters), expected);
+        let result = self.in_block(Some(lambda.id), |this| {
+            let parameters = this.parameters(node);
+            lambda.set_parameters(&mut this.builder, parameters);
             node.field(Field::Body).map(|body| this.expression(body, this.returns))
         });
         self.returns = outer;
-        (self.builder[id].declared, self.builder[id].value) = (declared, result);
-        self.builder.add(Expr::Definition(id))
+        self.builder[lambda.id].declared = declared;
+        lambda.finish(&mut self.builder, result)
     }
 
     /// `fn(A) -> B` or `Fn(A) -> B`.
@@ -130,7 +131,7 @@ impl Lowering<'_> {
         let id = self.builder.define_unnamed("", Kind::Function, self.span(node.span()));
         self.builder[id].declared =
             Some(self.optional_type(node.field(Field::ReturnType)).unwrap_or(ExprId::NULL));
-        let ids = self.scoped(Some(id), |this| {
+        let ids = self.in_block(Some(id), |this| {
             let nodes = node.field(Field::Parameters).into_iter().flat_map(Node::children);
             let parameter = |node: Node<'_>| {
                 let declared =

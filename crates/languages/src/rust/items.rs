@@ -5,9 +5,9 @@ use crowfly_facts::{
 };
 
 use super::grammar::{Field, Node, Syntax};
-use super::lowering::{Expected, Lowering, PATH_VALUE, word};
+use super::lowering::{Lowering, PATH_VALUE, word};
 use super::written::Part;
-use crate::kit::FrontEnd;
+use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
 /// The attributes before an item.

@@ -7,7 +7,7 @@ use crowfly_facts::{
 use super::grammar::{Field, Node, Syntax, Tree};
 use super::items::Attributes;
 use super::rules::{MACROS, STANDARD};
-use crate::kit::FrontEnd;
+use crate::kit::{Expected, FrontEnd};
 
 /// What the last segment of a path in an expression can name. Fields are not among them.
 pub(super) const PATH_VALUE: Spaces = Spaces::VALUE.union(Spaces::METHOD);
@@ -28,15 +28,6 @@ pub(super) struct Lowering<'t> {
     pub(super) unsettled: Vec<DefId>,
     /// The latest `collect` call, and the item that it collects.
     pub(super) collected: Option<(ExprId, ExprId)>,
-}
-
-/// The type that an expression's place gives it, turned into facts only if a closure asks.
-#[derive(Clone, Copy)]
-pub(super) enum Expected {
-    Nothing,
-    Type(ExprId),
-    Value(ExprId),
-    Argument(ExprId, usize),
 }
 
 pub(super) fn lower(path: &str, text: &str) -> FileFacts {
@@ -138,27 +129,6 @@ impl Lowering<'_> {
         Some(id)
     }
 
-    /// Runs `lower` in a new block scope.
-    pub(super) fn scoped<T>(&mut self, owner: Option<DefId>, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.builder.scope;
-        self.builder.enter(ScopeKind::Block, owner);
-        let result = lower(self);
-        self.builder.scope = outer;
-        result
-    }
-
-    /// A value of the expected type, if one is expected.
-    pub(super) fn expected_value(&mut self, expected: Expected) -> Option<ExprId> {
-        match expected {
-            Expected::Nothing => None,
-            Expected::Type(annotation) => Some(self.builder.add(Expr::Instance(annotation))),
-            Expected::Value(value) => Some(value),
-            Expected::Argument(call, index) => {
-                Some(self.builder.add(Expr::ArgumentType { call, index: index.try_into().ok()? }))
-            }
-        }
-    }
-
     /// A call of a method that the source implies. A field of the same name is not meant.
     pub(super) fn implied(&mut self, receiver: ExprId, method: &str, arguments: &[ExprId]) -> ExprId {
         if receiver == ExprId::UNKNOWN {
@@ -189,10 +159,7 @@ impl Lowering<'_> {
         match values[..] {
             [] => ExprId::NULL,
             [only] => only,
-            _ => {
-                let values = self.builder.expressions(values);
-                self.builder.add(Expr::FirstKnown(values))
-            }
+            _ => self.builder.first_known(values),
         }
     }
 }

@@ -4,7 +4,8 @@ use crowfly_facts::{Builder, Expr, ExprId, Flags, Kind, Role, ScopeId, Spaces};
 
 use super::grammar::{Field, Node, Syntax, Tree};
 use super::items::Attributes;
-use super::lowering::{Expected, Lowering, PATH_VALUE, word};
+use super::lowering::{Lowering, PATH_VALUE, word};
+use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
 /// Each level of macros within macros parses its text once more.
@@ -33,7 +34,7 @@ impl Lowering<'_> {
 
     /// A name that is not in scope here may be where the tokens end up, and may be a member there.
     fn loosely<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        self.scoped(None, |this| {
+        self.in_block(None, |this| {
             this.builder.glob(this.builder.scope, ExprId::UNKNOWN);
             lower(this)
         })
@@ -45,8 +46,7 @@ impl Lowering<'_> {
 
     fn loose_name(&mut self, token: Node<'_>, spaces: Spaces, role: Role) -> ExprId {
         let name = self.builder.name(word(token).0, spaces);
-        let name = self.builder.expressions([name]);
-        let anything = self.builder.add(Expr::FirstKnown(name));
+        let anything = self.builder.first_known([name]);
         self.refer(token, role, anything, None);
         anything
     }
@@ -85,9 +85,9 @@ impl Lowering<'_> {
             "vec" => self.builder.call_builtin("__vec", &[first]),
             "dbg" | "pin" => first,
             "try" | "ready" => self.implied(first, "__try", &[]),
-            "format" => self.builder.literal("String", ""),
-            "concat" | "env" | "file" | "include_str" | "stringify" => self.builder.literal("str", ""),
-            "cfg" | "format_args" | "matches" | "write" | "writeln" => self.builder.literal("", ""),
+            "format" => self.builder.primitive("String"),
+            "concat" | "env" | "file" | "include_str" | "stringify" => self.builder.primitive("str"),
+            "cfg" | "format_args" | "matches" | "write" | "writeln" => self.builder.primitive(""),
             _ if DIVERGING.contains(&name) => ExprId::NULL,
             _ => ExprId::UNKNOWN,
         }

@@ -3,9 +3,9 @@
 use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Role, Spaces, Test};
 
 use super::grammar::{Field, Node, Syntax};
-use super::lowering::{Expected, Lowering, PATH_VALUE, word};
+use super::lowering::{Lowering, PATH_VALUE, word};
 use super::written::Part;
-use crate::kit::FrontEnd;
+use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
 impl Lowering<'_> {

@@ -5,10 +5,10 @@ use oxc_ast::ast::{self, AssignmentOperator, Expression, MemberExpression, Simpl
 
 use super::CONSTRUCTOR;
 use super::declarations::Slot;
-use super::expected::Expected;
 use super::functions::Callable;
 use super::literals::Home;
 use super::lowering::{Lowering, Receiver};
+use crate::kit::Expected;
 
 /// How many variables and members are followed to find what a value is.
 const MAX_STEPS: usize = 8;

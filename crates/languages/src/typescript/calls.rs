@@ -1,28 +1,27 @@
 //! Calls, constructions and decorators.
 
-use crowfly_facts::{Argument, ArgumentKind, Decorator, Expr, ExprId, List, Role};
+use crowfly_facts::{Argument, ArgumentKind, Decorator, Expr, ExprId, Role};
 use oxc_ast::ast::{self, Expression};
 
-use super::expected::Expected;
 use super::expressions::Usage;
 use super::lowering::Lowering;
 use super::written::{self, extent};
-use crate::kit::FrontEnd;
+use crate::kit::{Call, Callee, Expected, FrontEnd};
 
 impl Lowering<'_> {
     pub(super) fn call(&mut self, source: &ast::CallExpression, expected: Expected) -> ExprId {
         if let Some(value) = self.require(source).or_else(|| self.reflective_call(source)) {
             return value;
         }
-        let call = self.builder.reserve();
+        let mut call = Call::reserve(&mut self.builder);
         let callee = match &source.callee {
-            Expression::Super(keyword) => self.super_constructor(keyword.span, call),
-            callee => self.used(callee, Usage { role: Role::Call, call: Some(call) }),
+            Expression::Super(keyword) => self.super_constructor(keyword.span, call.id),
+            callee => self.used(callee, Usage { role: Role::Call, call: Some(call.id) }),
         };
         let applied = self.applied(callee, source.type_arguments.as_deref());
-        let arguments = self.arguments(&source.arguments, call, expected);
-        self.record_call(call, extent(source.span), source.arguments.iter().map(written::argument));
-        self.builder.fill(call, Expr::Call { callee: applied, arguments });
+        self.arguments(&mut call, &source.arguments, expected);
+        let items = source.arguments.iter().map(written::argument);
+        let call = self.finish_call(call, Callee::Value(applied), extent(source.span), items);
         match (source.callee_name(), self.expr(callee)) {
             (Some("call" | "apply"), Expr::Member { base, .. }) => {
                 let result = self.builder.add(Expr::ReturnType(base));
@@ -36,12 +35,12 @@ impl Lowering<'_> {
     }
 
     pub(super) fn construction(&mut self, source: &ast::NewExpression, expected: Expected) -> ExprId {
-        let call = self.builder.reserve();
-        let class = self.used(&source.callee, Usage { role: Role::Call, call: Some(call) });
+        let mut call = Call::reserve(&mut self.builder);
+        let class = self.used(&source.callee, Usage { role: Role::Call, call: Some(call.id) });
         let class = self.applied(class, source.type_arguments.as_deref());
-        let arguments = self.arguments(&source.arguments, call, expected);
-        self.record_call(call, extent(source.span), source.arguments.iter().map(written::argument));
-        self.builder.fill(call, Expr::New { class, arguments })
+        self.arguments(&mut call, &source.arguments, expected);
+        let items = source.arguments.iter().map(written::argument);
+        self.finish_call(call, Callee::New(class), extent(source.span), items)
     }
 
     pub(super) fn tagged_template(&mut self, source: &ast::TaggedTemplateExpression) -> ExprId {
@@ -69,26 +68,18 @@ impl Lowering<'_> {
         constructor
     }
 
-    fn arguments(&mut self, sources: &[ast::Argument], call: ExprId, result: Expected) -> List<Argument> {
-        let mut arguments = Vec::with_capacity(sources.len());
-        for (index, source) in sources.iter().enumerate() {
-            arguments.push(match source {
-                ast::Argument::SpreadElement(spread) => {
-                    Argument { kind: ArgumentKind::Spread, value: self.value(&spread.argument) }
+    fn arguments(&mut self, call: &mut Call, sources: &[ast::Argument], result: Expected) {
+        for source in sources {
+            match source {
+                ast::Argument::SpreadElement(it) => {
+                    call.pass_as(ArgumentKind::Spread, self.value(&it.argument))
                 }
-                _ => {
-                    let expected =
-                        u16::try_from(index).map_or(Expected::Nothing, |it| Expected::Argument(call, it));
-                    self.expression(source.to_expression(), expected).into()
-                }
-            });
+                _ => call.pass(self.expression(source.to_expression(), call.next())),
+            }
         }
-        if sources.iter().any(asks_for_type)
-            && let Some(value) = self.expected_value(result)
-        {
-            arguments.push(Argument { kind: ArgumentKind::Expected, value });
+        if sources.iter().any(asks_for_type) {
+            call.expect_result(self.wanted(result));
         }
-        self.builder.arguments(arguments)
     }
 }
 

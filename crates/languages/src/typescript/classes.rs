@@ -7,10 +7,9 @@ use oxc_ast::ast::{self, ClassElement, Expression, MethodDefinitionKind, TSAcces
 
 use super::CONSTRUCTOR;
 use super::declarations::Slot;
-use super::expected::Expected;
 use super::lowering::{Lowering, Receiver};
 use super::written::Part;
-use crate::kit::FrontEnd;
+use crate::kit::{Expected, FrontEnd};
 
 /// What the members of one class share.
 #[derive(Clone, Copy)]
@@ -42,12 +41,12 @@ impl Lowering<'_> {
         let id = self.define(name, Kind::Class);
         let start = class.decorators.first().map_or(span.start, |first| first.span.start.min(span.start));
         self.describe(id, Span::new(start, span.end));
-        self.scoped(|this| this.class(id, class));
+        self.keeping_scope(|this| this.class(id, class));
     }
 
     pub(super) fn class_expression(&mut self, class: &ast::Class) -> ExprId {
         let span = self.span(class.span);
-        self.scoped(|this| {
+        self.keeping_scope(|this| {
             let id = match &class.id {
                 Some(name) => {
                     this.builder.enter(ScopeKind::Module, None);
@@ -141,7 +140,7 @@ impl Lowering<'_> {
                 let (span, decorators, key) = (it.span, &it.decorators, &it.key);
                 self.field(Field { span, decorators, key, annotation, value, flags }, body);
             }
-            ClassElement::StaticBlock(it) => self.scoped(|this| {
+            ClassElement::StaticBlock(it) => self.keeping_scope(|this| {
                 this.builder.enter(ScopeKind::Block, None);
                 this.with_receiver(body.class, |this| this.statements(&it.body));
             }),

@@ -6,10 +6,10 @@ use oxc_ast::ast::{
 };
 
 use super::declarations::Slot;
-use super::expected::Expected;
 use super::literals::Home;
 use super::lowering::{Lowering, Receiver};
 use super::modules::{IMPORTED, static_text};
+use crate::kit::Expected;
 
 const EXPORTS: &str = "exports";
 

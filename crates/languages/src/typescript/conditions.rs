@@ -3,8 +3,8 @@
 use crowfly_facts::{DefId, Expr, ExprId, FlowState, Kind, Test};
 use oxc_ast::ast::{self, BinaryOperator, Expression, LogicalOperator, UnaryOperator};
 
-use super::expected::Expected;
 use super::lowering::Lowering;
+use crate::kit::Expected;
 use crate::syntax::deeper;
 
 /// One side of a comparison.
@@ -42,12 +42,12 @@ impl Lowering<'_> {
             }
             Expression::UnaryExpression(it) if it.operator == UnaryOperator::LogicalNot => {
                 let when_false = self.branch(&it.argument);
-                (self.primitive("Boolean"), self.builder.set_flow_state(when_false))
+                (self.builder.primitive("Boolean"), self.builder.set_flow_state(when_false))
             }
             Expression::LogicalExpression(it) => self.logical(it, expected),
             Expression::BinaryExpression(it) if is_test(it.operator) => {
                 let condition = self.comparison(it);
-                (self.primitive("Boolean"), self.split(condition))
+                (self.builder.primitive("Boolean"), self.split(condition))
             }
             _ => {
                 let value = self.expression(condition, expected);
@@ -74,7 +74,7 @@ impl Lowering<'_> {
 
     /// Lowers a comparison whose outcome is kept for later: `const isGroup = shape instanceof Group`.
     pub(super) fn stored_comparison(&mut self, binary: &ast::BinaryExpression) -> ExprId {
-        let Some(condition) = self.comparison(binary) else { return self.primitive("Boolean") };
+        let Some(condition) = self.comparison(binary) else { return self.builder.primitive("Boolean") };
         let outcome = self.builder.literal("Boolean", "");
         self.conditions.insert(outcome, condition);
         outcome

@@ -6,12 +6,11 @@ use oxc_span::GetSpan;
 
 use super::NAMESPACE;
 use super::ambient::declaration_in;
-use super::expected::Expected;
 use super::functions::Callable;
 use super::lowering::{Lowering, Receiver};
 use super::patterns::Binder;
 use super::written::Part;
-use crate::kit::FrontEnd;
+use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
 /// A variable that is assigned more often than this could hold anything.
@@ -152,7 +151,7 @@ impl Lowering<'_> {
         let id = self.define_in(slot.scope, slot.name, kind, slot.offset);
         self.builder[id].flags = slot.flags;
         self.describe(id, slot.span);
-        self.scoped(|this| match (callable, class) {
+        self.keeping_scope(|this| match (callable, class) {
             (Some(callable), _) => {
                 this.inner_name(id, callable.name);
                 deeper(|| this.function(id, callable, slot.expected, slot.receiver));

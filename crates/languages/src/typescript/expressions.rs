@@ -6,8 +6,8 @@ use oxc_span::GetSpan;
 
 use super::CONSTRUCTOR;
 use super::conditions::is_test;
-use super::expected::Expected;
 use super::lowering::{Lowering, Receiver};
+use crate::kit::Expected;
 use crate::syntax::deeper;
 
 /// The member of the prelude's iterators that has the type of what they yield.
@@ -42,8 +42,8 @@ impl Lowering<'_> {
             Expression::BooleanLiteral(it) => {
                 self.literal("Boolean", if it.value { "true" } else { "false" })
             }
-            Expression::BigIntLiteral(_) => self.primitive("BigInt"),
-            Expression::RegExpLiteral(_) => self.primitive("RegExp"),
+            Expression::BigIntLiteral(_) => self.builder.primitive("BigInt"),
+            Expression::RegExpLiteral(_) => self.builder.primitive("RegExp"),
             Expression::NullLiteral(_) => ExprId::NULL,
             Expression::TemplateLiteral(it) => self.template(it),
             Expression::ThisExpression(_) => self.this(),
@@ -67,7 +67,7 @@ impl Lowering<'_> {
             Expression::AssignmentExpression(it) => self.assignment(it),
             Expression::UpdateExpression(it) => {
                 self.target(&it.argument);
-                self.primitive("Number")
+                self.builder.primitive("Number")
             }
             Expression::UnaryExpression(it) => self.unary(it),
             Expression::BinaryExpression(it) if is_test(it.operator) => self.stored_comparison(it),
@@ -235,7 +235,7 @@ impl Lowering<'_> {
         }
         match template.single_quasi() {
             Some(text) => self.literal("String", &text),
-            None => self.primitive("String"),
+            None => self.builder.primitive("String"),
         }
     }
 
@@ -244,9 +244,9 @@ impl Lowering<'_> {
         self.used(&unary.argument, role.into());
         match unary.operator {
             UnaryOperator::Void => ExprId::NULL,
-            UnaryOperator::Typeof => self.primitive("String"),
-            UnaryOperator::LogicalNot | UnaryOperator::Delete => self.primitive("Boolean"),
-            _ => self.primitive("Number"),
+            UnaryOperator::Typeof => self.builder.primitive("String"),
+            UnaryOperator::LogicalNot | UnaryOperator::Delete => self.builder.primitive("Boolean"),
+            _ => self.builder.primitive("Number"),
         }
     }
 
@@ -255,11 +255,11 @@ impl Lowering<'_> {
         self.value(&binary.right);
         match binary.operator {
             BinaryOperator::Addition => {
-                let sums = [self.primitive("String"), self.primitive("Number")];
+                let sums = [self.builder.primitive("String"), self.builder.primitive("Number")];
                 self.builder.union(sums)
             }
-            operator if operator.is_compare() => self.primitive("Boolean"),
-            _ => self.primitive("Number"),
+            operator if operator.is_compare() => self.builder.primitive("Boolean"),
+            _ => self.builder.primitive("Number"),
         }
     }
 
@@ -268,7 +268,7 @@ impl Lowering<'_> {
         let member = self.builder.member(self.receiver.value, name, Spaces::VALUE);
         self.refer(name, test.left.span, Role::Read, member);
         self.value(&test.right);
-        self.primitive("Boolean")
+        self.builder.primitive("Boolean")
     }
 
     fn conditional(&mut self, conditional: &ast::ConditionalExpression, expected: Expected) -> ExprId {

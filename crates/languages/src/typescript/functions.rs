@@ -4,9 +4,9 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, FlowState, Kind, ScopeKind, Spac
 use oxc_ast::ast::{self, BindingPattern, TSType};
 use oxc_span::GetSpan;
 
-use super::expected::Expected;
 use super::jsdoc::Tags;
 use super::lowering::{Frame, Lowering, Receiver};
+use crate::kit::{Expected, FrontEnd, Lambda};
 
 /// The member in which a function type keeps the type of its `this`, for the functions passed as it.
 const RECEIVER: &str = "[this]";
@@ -99,7 +99,7 @@ impl Lowering<'_> {
         receiver: Receiver,
     ) -> ExprId {
         let span = self.span(span);
-        self.scoped(|this| {
+        self.keeping_scope(|this| {
             let id = match callable.name {
                 Some(name) => {
                     this.builder.enter(ScopeKind::Module, None);
@@ -124,7 +124,7 @@ impl Lowering<'_> {
         let value = self.builder.add(Expr::Definition(id));
         let tags = self.tags(self.builder[id].doc);
         let expected = self.jsdoc_type(&tags, "type").map_or(expected, Expected::Type);
-        let expected = self.expected_value(expected);
+        let expected = self.wanted(expected);
         let receiver = match receiver {
             _ if callable.is_arrow => self.receiver,
             Some(Receiver { value: ExprId::UNKNOWN, .. }) if let Some(function) = expected => {
@@ -172,11 +172,9 @@ impl Lowering<'_> {
             let decorators = self.decorators(&item.decorators);
             let written = self.annotation(item.type_annotation.as_deref());
             let declared = written.or_else(|| self.jsdoc_parameter(tags, item, index));
-            let offered = match (declared, expected, u16::try_from(index)) {
-                (None, Some(function), Ok(index)) => {
-                    self.builder.add(Expr::ParameterType { function, index })
-                }
-                _ => ExprId::UNKNOWN,
+            let offered = match declared {
+                None => Lambda { id, expected }.argument(&mut self.builder, index).unwrap_or(ExprId::UNKNOWN),
+                Some(_) => ExprId::UNKNOWN,
             };
             let default = item.initializer.as_ref().map(|default| {
                 self.expression(default, declared.map_or(Expected::Value(offered), Expected::Type))
@@ -264,15 +262,15 @@ impl Lowering<'_> {
             let end = self.builder[id].span.end;
             return self.sign(id, end);
         };
-        let wanted = declared.map(Expected::Type).or(expected.map(Expected::Result));
+        let wanted = declared.map(Expected::Type).or(expected.map(Expected::Returned));
         self.frame.expected_result = match wanted {
             Some(wanted) if callable.is_generator => {
-                let stream = self.expected_value(wanted).unwrap_or(ExprId::UNKNOWN);
+                let stream = self.wanted(wanted).unwrap_or(ExprId::UNKNOWN);
                 self.frame.expected_yield = Expected::Value(self.async_element(stream));
                 Expected::Nothing
             }
             Some(wanted) if callable.is_async => {
-                let promise = self.expected_value(wanted);
+                let promise = self.wanted(wanted);
                 promise.map_or(Expected::Nothing, |promise| Expected::Value(self.awaited(promise)))
             }
             Some(wanted) => wanted,

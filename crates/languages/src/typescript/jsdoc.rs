@@ -9,6 +9,7 @@ use oxc_span::SourceType;
 
 use super::lowering::Lowering;
 use super::parse::parse;
+use crate::kit::FrontEnd;
 
 const TYPE_PREFIX: &str = "type T=";
 /// Templates belong to all the types of their comment, which is read again for each of them.
@@ -140,7 +141,7 @@ impl<'s> Lowering<'s> {
         self.builder[id].span = comment;
         let fields: Vec<Tag> =
             details.iter().copied().filter(|it| it.tag == "property" && !it.name.contains('.')).collect();
-        self.builder[id].declared = self.scoped(|this| {
+        self.builder[id].declared = self.keeping_scope(|this| {
             if this.text[comment.range()].len() < MAX_GENERIC_COMMENT {
                 this.jsdoc_templates(id, &this.tags(comment));
             }

@@ -5,9 +5,10 @@ use oxc_ast::ast::{
     self, JSXAttributeItem, JSXAttributeValue, JSXChild, JSXElementName, JSXMemberExpressionObject,
 };
 
-use super::expected::Expected;
 use super::expressions::Usage;
 use super::lowering::Lowering;
+use super::written::extent;
+use crate::kit::{Call, Callee, Expected, FrontEnd};
 use crate::syntax::deeper;
 
 /// The object that a component receives.
@@ -22,27 +23,27 @@ struct Props {
 impl Lowering<'_> {
     pub(super) fn jsx_element(&mut self, element: &ast::JSXElement) -> ExprId {
         let opening = &element.opening_element;
-        let call = self.builder.reserve();
-        let component = self.tag_name(&opening.name, Usage { role: Role::Call, call: Some(call) });
-        let props = component.map(|_| self.props(opening, call));
+        let mut call = Call::reserve(&mut self.builder);
+        let component = self.tag_name(&opening.name, Usage { role: Role::Call, call: Some(call.id) });
+        let props = component.map(|_| self.props(opening, call.id));
         let wanted = props.map(|props| props.wanted);
         self.attributes(opening, props);
         if let Some((component, props)) = component.zip(props) {
             let callee = self.applied(component, opening.type_arguments.as_deref());
-            let arguments = self.builder.arguments([props.value.into()]);
-            self.builder.fill(call, Expr::Call { callee, arguments });
+            call.pass(props.value);
+            call.fill(&mut self.builder, Callee::Value(callee));
         }
         let children = wanted.map(|wanted| Expected::Member(wanted, self.builder.intern("children")));
         self.children(&element.children, children.unwrap_or(Expected::Nothing));
         if let Some(closing) = &element.closing_element {
             self.tag_name(&closing.name, Role::Read.into());
         }
-        self.primitive("Object")
+        self.builder.primitive("Object")
     }
 
     pub(super) fn jsx_fragment(&mut self, fragment: &ast::JSXFragment) -> ExprId {
         self.children(&fragment.children, Expected::Nothing);
-        self.primitive("Object")
+        self.builder.primitive("Object")
     }
 
     /// The component that a tag names; none for an element of the platform.
@@ -109,8 +110,7 @@ impl Lowering<'_> {
             return;
         };
         let name = self.builder.intern(&key.name);
-        let filled = self.builder.add(Expr::Key { expected: props.wanted, name });
-        self.refer(&key.name, key.span, Role::Write, filled);
+        self.fill_key(props.wanted, &key.name, extent(key.span));
         let field = self.define_in(props.members, &key.name, Kind::Field, key.span.start);
         self.builder[field].flags = Flags::UNSPELLED;
         self.builder[field].value =

@@ -7,9 +7,9 @@ use oxc_ast::ast::{self, ArrayExpressionElement, ObjectPropertyKind, PropertyKey
 use oxc_span::GetSpan;
 
 use super::declarations::Slot;
-use super::expected::Expected;
 use super::expressions::is_name;
 use super::lowering::{Lowering, Receiver};
+use crate::kit::{Expected, FrontEnd};
 
 /// A longer array literal is a list, not a tuple.
 const MAX_TUPLE_LENGTH: usize = 8;
@@ -25,6 +25,11 @@ pub(super) struct Key<'s> {
 }
 
 impl Key<'_> {
+    /// The token of a key that is spelled.
+    fn span(&self) -> Span {
+        Span::new(self.offset, self.offset + self.name.len() as u32)
+    }
+
     pub(super) fn flags(&self) -> Flags {
         if self.is_word { Flags::empty() } else { Flags::UNSPELLED }
     }
@@ -87,7 +92,7 @@ impl<'s> Lowering<'s> {
         if literal.properties.is_empty() {
             return value;
         }
-        let wanted = self.expected_value(expected).map(|wanted| self.admitting(wanted, value));
+        let wanted = self.wanted(expected).map(|wanted| self.admitting(wanted, value));
         let is_declared = matches!(expected, Expected::Type(_));
         let receiver = wanted.filter(|_| is_declared).unwrap_or(value);
         let home = Home { passes_on, ..Home::new(self.builder.members(id), Flags::empty(), receiver) };
@@ -146,7 +151,7 @@ impl<'s> Lowering<'s> {
             self.alias(home.members, &key.name, Some(key.offset), original);
             if !property.shorthand {
                 self.builder.refer(&key.name, key.offset, Role::Import, original, None);
-                self.builder.spell(Span::new(key.offset, key.offset + key.name.len() as u32), Form::Alias);
+                self.builder.spell(key.span(), Form::Alias);
             }
             return;
         }
@@ -171,13 +176,12 @@ impl<'s> Lowering<'s> {
             self.refer_foreign(&key.name, ast::Span::empty(key.offset), Role::Write);
         }
         if let Some(expected) = wanted.filter(|_| key.is_word) {
-            let filled = self.builder.add(Expr::Key { expected, name });
-            self.builder.refer(&key.name, key.offset, Role::Write, filled, None);
+            self.fill_key(expected, &key.name, key.span());
         }
     }
 
     pub(super) fn array(&mut self, literal: &ast::ArrayExpression, expected: Expected) -> ExprId {
-        let wanted = if literal.elements.is_empty() { None } else { self.expected_value(expected) };
+        let wanted = if literal.elements.is_empty() { None } else { self.wanted(expected) };
         let mut is_tuple = (1..=MAX_TUPLE_LENGTH).contains(&literal.elements.len());
         let mut elements = Vec::with_capacity(literal.elements.len());
         for (index, element) in literal.elements.iter().enumerate() {
@@ -189,8 +193,8 @@ impl<'s> Lowering<'s> {
                         self.expression(&spread.argument, wanted.map_or(Expected::Nothing, Expected::Value));
                     self.element(collection)
                 }
-                ArrayExpressionElement::StringLiteral(_) if !is_tuple => self.primitive("String"),
-                ArrayExpressionElement::NumericLiteral(_) if !is_tuple => self.primitive("Number"),
+                ArrayExpressionElement::StringLiteral(_) if !is_tuple => self.builder.primitive("String"),
+                ArrayExpressionElement::NumericLiteral(_) if !is_tuple => self.builder.primitive("Number"),
                 _ => {
                     let expected = wanted.map_or(Expected::Nothing, |array| Expected::Part(array, index));
                     self.expression(element.to_expression(), expected)

@@ -8,9 +8,8 @@ use oxc_ast::ast;
 use rustc_hash::FxHashMap;
 
 use super::conditions::Condition;
-use super::expected::Expected;
 use super::{FOREIGN, GLOBALS, NAMESPACE, is_javascript};
-use crate::kit::FrontEnd;
+use crate::kit::{Expected, FrontEnd};
 
 /// Longer strings are prose, never a key or a discriminant.
 const MAX_LITERAL_LENGTH: usize = 48;
@@ -40,7 +39,8 @@ pub(super) struct Lowering<'s> {
     pub(super) conditions: FxHashMap<ExprId, Condition>,
     /// How often each member has been declared by assignment.
     pub(super) assignment_counts: FxHashMap<(ScopeId, NameId), usize>,
-    shared: FxHashMap<&'static str, ExprId>,
+    /// The module of the platform's names, once one is used.
+    platform: Option<ExprId>,
 }
 
 /// What belongs to the function being lowered.
@@ -97,6 +97,10 @@ impl<'t> FrontEnd<'t> for Lowering<'t> {
         self.text
     }
 
+    fn part_of(&mut self, base: ExprId, index: usize) -> ExprId {
+        self.part(base, index)
+    }
+
     fn locate(&self, span: Span) -> Span {
         self.span(ast::Span::new(span.start, span.end))
     }
@@ -132,7 +136,7 @@ impl<'s> Lowering<'s> {
             open_variables: FxHashMap::default(),
             conditions: FxHashMap::default(),
             assignment_counts: FxHashMap::default(),
-            shared: FxHashMap::default(),
+            platform: None,
         }
     }
 
@@ -171,14 +175,6 @@ impl<'s> Lowering<'s> {
             Expr::Flow { declared, .. } => declared,
             _ => expression,
         }
-    }
-
-    /// Runs `step`, then returns to the current scope.
-    pub(super) fn scoped<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.builder.scope;
-        let result = step(self);
-        self.builder.scope = outer;
-        result
     }
 
     pub(super) fn with_receiver<T>(&mut self, receiver: Receiver, step: impl FnOnce(&mut Self) -> T) -> T {
@@ -284,7 +280,7 @@ impl<'s> Lowering<'s> {
 
     /// The platform's thing of this name.
     pub(super) fn foreign(&mut self, name: &str) -> ExprId {
-        let platform = self.shared(FOREIGN, |builder| builder.module(FOREIGN));
+        let platform = *self.platform.get_or_insert_with(|| self.builder.module(FOREIGN));
         self.builder.member(platform, name, Spaces::all())
     }
 
@@ -296,20 +292,15 @@ impl<'s> Lowering<'s> {
 
     /// The scope for the members of `owner`. It lies beside the owner, wherever the first is assigned.
     pub(super) fn members(&mut self, owner: DefId) -> ScopeId {
-        self.scoped(|this| {
+        self.keeping_scope(|this| {
             this.builder.scope = this.builder[owner].scope;
             this.builder.members(owner)
         })
     }
 
-    /// Some value of a builtin type.
-    pub(super) fn primitive(&mut self, class: &'static str) -> ExprId {
-        self.shared(class, |builder| builder.literal(class, ""))
-    }
-
     pub(super) fn literal(&mut self, class: &'static str, text: &str) -> ExprId {
         if text.len() > MAX_LITERAL_LENGTH {
-            return self.primitive(class);
+            return self.builder.primitive(class);
         }
         self.builder.literal(class, text)
     }
@@ -333,11 +324,14 @@ impl<'s> Lowering<'s> {
         if first == ExprId::UNKNOWN || fallback == ExprId::UNKNOWN {
             return first.max(fallback);
         }
-        let parts = self.builder.expressions([first, fallback]);
-        self.builder.add(Expr::FirstKnown(parts))
+        self.builder.first_known([first, fallback])
     }
 
-    fn shared(&mut self, key: &'static str, make: impl FnOnce(&mut Builder) -> ExprId) -> ExprId {
-        *self.shared.entry(key).or_insert_with(|| make(&mut self.builder))
+    /// A value of the expected type, unless that could be anything or nothing.
+    pub(super) fn wanted(&mut self, expected: Expected) -> Option<ExprId> {
+        if let Expected::Type(ExprId::UNKNOWN | ExprId::NULL) = expected {
+            return None;
+        }
+        self.expected_value(expected).filter(|&value| value > ExprId::NULL)
     }
 }

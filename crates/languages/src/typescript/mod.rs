@@ -11,7 +11,6 @@ mod commonjs;
 mod components;
 mod conditions;
 mod declarations;
-mod expected;
 mod expressions;
 mod functions;
 mod jsdoc;

@@ -10,11 +10,10 @@ use oxc_ast::ast::{
 use oxc_span::GetSpan;
 
 use super::declarations::Slot;
-use super::expected::Expected;
 use super::lowering::Lowering;
 use super::written::Part;
 use super::{FOREIGN, GLOBALS, NAMESPACE, is_declaration_file};
-use crate::kit::FrontEnd;
+use crate::kit::{Expected, FrontEnd};
 use crate::paths;
 
 /// An import takes everything that has the name.
@@ -190,7 +189,7 @@ impl Lowering<'_> {
             ExportDefaultDeclarationKind::ClassDeclaration(it) => {
                 let id = self.define_in(self.exports, DEFAULT_EXPORT, Kind::Class, keyword);
                 self.describe(id, span);
-                self.scoped(|this| this.class(id, it));
+                self.keeping_scope(|this| this.class(id, it));
                 None
             }
             expression => return self.export_default_value(expression.to_expression(), keyword, span),
@@ -221,7 +220,7 @@ impl Lowering<'_> {
         };
         let original = self.passed_on(value).unwrap_or_else(|| {
             let (name, offset) = has_name.map_or((word, offset), |it| (it.name.as_str(), it.span.start));
-            let id = self.scoped(|this| {
+            let id = self.keeping_scope(|this| {
                 let scope = this.builder.enter(ScopeKind::Module, None);
                 this.fill(Slot::new(scope, name, offset, span, Kind::Constant), Some(value))
             });

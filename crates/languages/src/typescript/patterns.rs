@@ -4,8 +4,8 @@ use crowfly_facts::{ExprId, Form, Kind, Role, ScopeId, Spaces};
 use oxc_ast::ast::{self, AssignmentTarget, AssignmentTargetMaybeDefault, BindingPattern, PropertyKey};
 use oxc_span::GetSpan;
 
-use super::expected::Expected;
 use super::lowering::Lowering;
+use crate::kit::Expected;
 use crate::syntax::deeper;
 
 /// Where and as what a pattern defines its names.

@@ -6,11 +6,11 @@ use oxc_span::GetSpan;
 
 use super::CONSTRUCTOR;
 use super::assignments::Holder;
-use super::expected::Expected;
 use super::expressions::is_name;
 use super::literals::Home;
 use super::lowering::Lowering;
 use super::modules::static_text;
+use crate::kit::Expected;
 
 /// A type that mixes in more than this has an unknown base instead of the rest.
 const MAX_BASES: usize = 64;

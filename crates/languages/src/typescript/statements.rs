@@ -5,8 +5,8 @@ use oxc_ast::ast::{self, Statement};
 use oxc_span::GetSpan;
 
 use super::LABEL;
-use super::expected::Expected;
 use super::lowering::Lowering;
+use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
 impl Lowering<'_> {
@@ -18,7 +18,7 @@ impl Lowering<'_> {
     }
 
     fn block(&mut self, statements: &[Statement]) {
-        self.scoped(|this| {
+        self.keeping_scope(|this| {
             if statements.iter().any(Statement::is_declaration) {
                 this.builder.enter(ScopeKind::Block, None);
             }
@@ -31,7 +31,7 @@ impl Lowering<'_> {
             Statement::ExpressionStatement(it) => self.expression_statement(&it.expression),
             Statement::BlockStatement(it) => self.block(&it.body),
             Statement::IfStatement(it) => self.if_statement(it),
-            Statement::SwitchStatement(it) => self.scoped(|this| this.switch(it)),
+            Statement::SwitchStatement(it) => self.keeping_scope(|this| this.switch(it)),
             Statement::TryStatement(it) => self.try_statement(it),
             Statement::ReturnStatement(it) => {
                 if let Some(argument) = &it.argument {
@@ -50,7 +50,7 @@ impl Lowering<'_> {
                 self.jump(it.label.as_ref());
             }
             Statement::ContinueStatement(it) => self.jump(it.label.as_ref()),
-            Statement::LabeledStatement(it) => self.scoped(|this| this.labeled(it)),
+            Statement::LabeledStatement(it) => self.keeping_scope(|this| this.labeled(it)),
             Statement::WhileStatement(it) => self.repeat(|this| {
                 this.branch(&it.test);
                 this.statement(&it.body);
@@ -59,10 +59,10 @@ impl Lowering<'_> {
                 this.statement(&it.body);
                 this.value(&it.test);
             }),
-            Statement::ForStatement(it) => self.scoped(|this| this.for_statement(it)),
+            Statement::ForStatement(it) => self.keeping_scope(|this| this.for_statement(it)),
             Statement::ForInStatement(it) => {
                 self.value(&it.right);
-                let key = self.primitive("String");
+                let key = self.builder.primitive("String");
                 self.for_each(&it.left, key, &it.body);
             }
             Statement::ForOfStatement(it) => {
@@ -135,7 +135,7 @@ impl Lowering<'_> {
         if let Some(handler) = &statement.handler {
             let after_try = self.builder.flow_state();
             self.builder.leave_anywhere(&mark);
-            self.scoped(|this| {
+            self.keeping_scope(|this| {
                 this.builder.enter(ScopeKind::Block, None);
                 if let Some(parameter) = &handler.param {
                     this.annotation(parameter.type_annotation.as_deref());

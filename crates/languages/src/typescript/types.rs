@@ -6,10 +6,10 @@ use crowfly_facts::{
 use oxc_ast::ast::{self, TSLiteral, TSSignature, TSTupleElement, TSType, TSTypeName};
 use oxc_span::GetSpan;
 
-use super::expected::Expected;
 use super::functions::Callable;
 use super::lowering::{Lowering, Receiver};
 use super::{CALL_SIGNATURE, CONSTRUCTOR, NAMESPACE};
+use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
 type TypeArguments<'n, 'a> = Option<&'n ast::TSTypeParameterInstantiation<'a>>;
@@ -95,7 +95,7 @@ impl Lowering<'_> {
             }
             TSType::TSConditionalType(it) => self.conditional_type(it),
             TSType::TSInferType(it) => self.inferred_type(&it.type_parameter),
-            TSType::TSMappedType(it) => self.scoped(|this| this.mapped_type(it)),
+            TSType::TSMappedType(it) => self.keeping_scope(|this| this.mapped_type(it)),
             TSType::TSTypeQuery(it) => self.type_query(it),
             TSType::TSImportType(it) => self.import_type(it, Spaces::TYPE),
             TSType::TSTypePredicate(it) => {
@@ -232,7 +232,7 @@ impl Lowering<'_> {
 
     fn conditional_type(&mut self, source: &ast::TSConditionalType) -> ExprId {
         let check = self.ty(&source.check_type);
-        let (pattern, then, inferred) = self.scoped(|this| {
+        let (pattern, then, inferred) = self.keeping_scope(|this| {
             let scope = this.builder.enter(ScopeKind::Header, None);
             let outer = this.inferring.replace((scope, Vec::new()));
             let pattern = this.ty(&source.extends_type);
@@ -330,7 +330,7 @@ impl Lowering<'_> {
     pub(super) fn type_alias(&mut self, alias: &ast::TSTypeAliasDeclaration, span: Span) {
         let id = self.define(&alias.id, Kind::TypeAlias);
         self.describe(id, span);
-        self.builder[id].declared = Some(self.scoped(|this| {
+        self.builder[id].declared = Some(self.keeping_scope(|this| {
             this.type_parameters(id, alias.type_parameters.as_deref());
             this.ty(&alias.type_annotation)
         }));

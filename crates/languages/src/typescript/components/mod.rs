@@ -19,6 +19,7 @@ use oxc_span::{GetSpan, SourceType};
 use self::markup::Markup;
 use super::lowering::Lowering;
 use super::parse;
+use crate::kit::FrontEnd;
 use crate::paths;
 
 /// The tags that Vue leaves to the browser, whatever components there are.
@@ -74,7 +75,7 @@ pub(super) fn lower(framework: Framework, path: &str, text: &str) -> FileFacts {
         lowering.program(&program);
     }
     lowering.export_component(component);
-    lowering.scoped(|this| this.component_template(framework, &markup));
+    lowering.keeping_scope(|this| this.component_template(framework, &markup));
     if let Some(program) = read(&markup.page_scripts, &mut lowering.builder) {
         lowering.page_scripts(&program, &markup.page_scripts);
     }
@@ -132,7 +133,7 @@ fn component_name(path: &str) -> String {
 impl Lowering<'_> {
     /// No name in the file finds it, as the script may use its name for something else.
     fn define_component(&mut self) -> DefId {
-        let scope = self.scoped(|this| this.builder.enter(ScopeKind::Module, None));
+        let scope = self.keeping_scope(|this| this.builder.enter(ScopeKind::Module, None));
         let id = self.define_in(scope, &component_name(self.path), Kind::Function, 0);
         self.builder[id].span = Span::from(0..self.text.len());
         self.builder[id].spaces = Spaces::VALUE | Spaces::TYPE;
