@@ -332,7 +332,7 @@ impl Builder {
             }
         }
         facts.written.sort();
-        for &(owner, _) in &facts.written.decorators {
+        for &(owner, _) in &facts.written.decorated {
             facts.definitions[owner.index()].flags |= Flags::DECORATED;
         }
         facts.comments.sort_unstable_by_key(|comment| comment.start);

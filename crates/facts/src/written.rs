@@ -98,8 +98,9 @@ pub struct Decorator {
 pub(crate) struct Tables {
     /// By the end of their spans, once finished.
     pub(crate) calls: Vec<CallSite>,
-    /// By definition, once finished.
-    pub(crate) decorators: Vec<(DefId, Decorator)>,
+    /// By definition, once finished. The names of one declaration share their list.
+    pub(crate) decorated: Vec<(DefId, List<Decorator>)>,
+    decorators: Vec<Decorator>,
     /// By definition, once finished.
     pub(crate) initialisers: Vec<(DefId, Written)>,
     pub(crate) items: Vec<Written>,
@@ -138,7 +139,7 @@ impl Tables {
 
     pub(crate) fn sort(&mut self) {
         self.calls.sort_by_key(|call| call.span.end);
-        self.decorators.sort_by_key(|&(owner, decorator)| (owner, decorator.span.start));
+        self.decorated.sort_by_key(|&(owner, _)| owner);
         self.initialisers.sort_by_key(|&(owner, _)| owner);
     }
 
@@ -180,14 +181,19 @@ impl FileFacts {
 
     /// The decorators of a definition, in the order of the source.
     pub fn decorators(&self, id: DefId) -> impl Iterator<Item = &Decorator> {
-        let all = &self.written.decorators;
-        let from = &all[all.partition_point(|&(owner, _)| owner < id)..];
-        from.iter().take_while(move |&&(owner, _)| owner == id).map(|(_, decorator)| decorator)
+        let all = &self.written.decorated;
+        let from = all[all.partition_point(|&(owner, _)| owner < id)..].iter();
+        from.take_while(move |&&(owner, _)| owner == id)
+            .flat_map(|(_, list)| &self.written.decorators[list.range()])
     }
 
     /// Every decorator, with the definition that carries it.
     pub fn decorated(&self) -> impl Iterator<Item = (DefId, &Decorator)> {
-        self.written.decorators.iter().map(|(owner, decorator)| (*owner, decorator))
+        let tables = &self.written;
+        tables
+            .decorated
+            .iter()
+            .flat_map(|&(owner, list)| tables.decorators[list.range()].iter().map(move |it| (owner, it)))
     }
 
     /// The reference that a decorator's name is. Rust's, Go's and C's have none.
@@ -274,6 +280,12 @@ impl Builder {
 
     /// Records decorators that a definition carries.
     pub fn decorate(&mut self, id: DefId, decorators: &[Decorator]) {
-        self.facts.written.decorators.extend(decorators.iter().map(|&decorator| (id, decorator)));
+        let Some(first) = decorators.first() else { return };
+        let tables = &mut self.facts.written;
+        let list = match tables.decorated.last() {
+            Some(&(_, list)) if tables.decorators[list.range().start] == *first => list,
+            _ => List::append(&mut tables.decorators, decorators.iter().copied()),
+        };
+        tables.decorated.push((id, list));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crowfly_facts::{CallSite, Decorator, DefId, ExprId, List, Shape, Span, Written};
+use crowfly_facts::{CallSite, Decorator, DefId, ExprId, List, MAX_ITEMS, Shape, Span, Written};
 
 use super::lower::Lowering;
 use super::tokens::Class;
@@ -49,11 +49,11 @@ impl Lowering<'_> {
 
     /// Gives a definition the attributes that were read in these brackets since the byte `start`.
     pub(super) fn attach_attributes(&mut self, id: DefId, start: u32) {
-        while let Some((end, decorator)) = self.attributes.pop_if(|(_, it)| it.span.start >= start) {
-            if end == self.end {
-                self.out.decorate(id, &[decorator]);
-            }
-        }
+        let first =
+            self.attributes.iter().rposition(|(_, it)| it.span.start < start).map_or(0, |last| last + 1);
+        let own = self.attributes.drain(first..).filter(|&(end, _)| end == self.end);
+        let own: Vec<Decorator> = own.map(|(_, decorator)| decorator).collect();
+        self.out.decorate(id, &own);
     }
 
     /// The runs of tokens between the commas of the brackets that open at `open`.
@@ -73,7 +73,7 @@ impl Lowering<'_> {
 
     fn written_items(&mut self, open: usize, depth: usize) -> Option<List<Written>> {
         let runs = self.runs(open);
-        if runs.len() > crowfly_facts::MAX_ITEMS {
+        if depth > 0 && runs.len() > MAX_ITEMS {
             return None;
         }
         let items: Vec<Written> = runs.into_iter().map(|run| self.written(run, depth)).collect();

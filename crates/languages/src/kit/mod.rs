@@ -161,9 +161,14 @@ pub(crate) trait FrontEnd<'t>: Sized {
         written::items(self, items, 0)
     }
 
+    /// Records how one value is written.
+    fn record_value(&mut self, value: impl Spelled) -> Written {
+        written::item(self, Item::plain(value), 0)
+    }
+
     /// Records how the value that a definition is declared with is written.
     fn record_initialiser(&mut self, id: DefId, value: impl Spelled) {
-        let value = written::item(self, Item::plain(value), 0);
+        let value = self.record_value(value);
         self.builder().initialise(id, value);
     }
 }

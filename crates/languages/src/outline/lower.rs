@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 use super::tags::{Declaration, Tag, TagsQuery, Token, Word};
 use crate::syntax::doc_before;
 
+/// Modifiers are looked for this far into a declaration, which any number of names may share.
+const MAX_HEAD_BYTES: usize = 2048;
+
 pub(super) fn lower(query: &TagsQuery, text: &str) -> FileFacts {
     let mut out = Builder::default();
     let tags = query.tags(text, &mut out).unwrap_or_default();
@@ -121,6 +124,7 @@ impl<'t> Lowering<'t> {
         let name = self.out[id].offset;
         self.out[id].span = span;
         let head = self.text.get(Span::new(span.start, name).range()).unwrap_or_default();
+        let head = &head[..head.floor_char_boundary(MAX_HEAD_BYTES)];
         let mut words = head.split(|it: char| !it.is_alphanumeric() && it != '_');
         self.out[id].flags.set(Flags::MARKED_OVERRIDE, words.any(|it| matches!(it, "override" | "Override")));
         self.out[id].flags.set(Flags::DECORATED, head.contains('@'));

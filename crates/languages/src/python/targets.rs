@@ -22,9 +22,12 @@ impl Lowering<'_> {
             }
         }
         let value = self.value(&assignment.value);
+        let mut written = None;
         for target in &assignment.targets {
             if let Some(id) = self.bind(target, value, span(assignment)) {
-                self.record_initialiser(id, Part::Value(&assignment.value));
+                let written =
+                    *written.get_or_insert_with(|| self.record_value(Part::Value(&assignment.value)));
+                self.builder.initialise(id, written);
             }
         }
     }
