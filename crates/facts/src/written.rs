@@ -171,6 +171,7 @@ impl FileFacts {
     }
 
     /// The call that a value is. For a chain that is the last, and its callee leads to the others.
+    /// None also for what only looks like a call, such as Go's `make` and its conversions.
     pub fn call_in(&self, value: &Written) -> Option<&CallSite> {
         if value.shape != Shape::Call {
             return None;

@@ -76,6 +76,7 @@ fn calls_keep_their_arguments() {
             "route([`/a`, `${P}/b`] as const, {path: ('x'), 'a-b': new H(1), h})",
             "['/a', <P> + '/b'], {path='x', a-b=call(<1>), h=<h>}",
         ),
+        ("js", "app.route('/x', require('./r'))", "'/x', call('./r')"),
         ("vue", "<template><a @click=\"route('/x')\" /></template>", "'/x'"),
         (
             "java",

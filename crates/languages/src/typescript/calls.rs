@@ -10,7 +10,11 @@ use crate::kit::{Call, Callee, Expected, FrontEnd};
 
 impl Lowering<'_> {
     pub(super) fn call(&mut self, source: &ast::CallExpression, expected: Expected) -> ExprId {
+        let items = source.arguments.iter().map(written::argument);
         if let Some(value) = self.require(source).or_else(|| self.reflective_call(source)) {
+            // Its value is not that of a call, but it is still written as one.
+            let call = Call::reserve(&mut self.builder);
+            self.finish_call(call, Callee::Value(ExprId::UNKNOWN), extent(source.span), items);
             return value;
         }
         let mut call = Call::reserve(&mut self.builder);
@@ -20,7 +24,6 @@ impl Lowering<'_> {
         };
         let applied = self.applied(callee, source.type_arguments.as_deref());
         self.arguments(&mut call, &source.arguments, expected);
-        let items = source.arguments.iter().map(written::argument);
         let call = self.finish_call(call, Callee::Value(applied), extent(source.span), items);
         match (source.callee_name(), self.expr(callee)) {
             (Some("call" | "apply"), Expr::Member { base, .. }) => {
