@@ -60,9 +60,9 @@ impl Neighbours {
     }
 
     fn has_any(&self, project: &dyn Project, files: &[FileId]) -> bool {
-        files
-            .iter()
-            .any(|&file| self.families.contains(&family_of(project, file)) && !project.is_prelude(file))
+        files.iter().any(|&file| {
+            self.families.contains(&family_of(project, file)) && project.source_root(file).is_workspace()
+        })
     }
 }
 

@@ -1,171 +1,214 @@
 //! The resolver's questions.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use crate::context::State;
+use crate::evidence::Findings;
+use crate::explanation::{self, Explanation};
+use crate::references::Judge;
+use crate::spellings::Spellings;
 use std::sync::Arc;
 
-use crowfly_facts::{Flags, Reference, Spaces};
+use crowfly_facts::Reference;
 
-use crate::evaluator::Evaluator;
-use crate::{Certainty, FileId, Project, Resolution, Symbol};
+use crate::context::Evaluator;
+use crate::hierarchy::Hierarchy;
+use crate::{Certainty, FileId, Project, Resolution, Symbol, Verdict};
 
 /// Answers questions about one state of a project, remembering what it works out. It is cheap to
 /// make and not `Sync`: give each thread its own.
 pub struct Resolver<'p> {
-    project: &'p dyn Project,
-    evaluators: RefCell<Vec<Rc<Evaluator<'p>>>>,
+    state: State<'p>,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Searched<T> {
+    /// The results.
+    pub found: T,
+    /// Some part of the search ran into the limits on depth or work, so results may be missing.
+    pub is_cut_short: bool,
+}
+
+/// The questions of a [`Resolver`] that search the project, and so may be cut short.
+#[derive(Clone, Copy)]
+pub struct Search<'r, 'p> {
+    state: &'r State<'p>,
 }
 
 impl<'p> Resolver<'p> {
     /// A resolver that knows nothing yet.
     pub fn new(project: &'p dyn Project) -> Self {
-        Self { project, evaluators: RefCell::default() }
+        Self { state: State::new(project) }
     }
 
     /// What a reference of `file` refers to.
     pub fn resolve(&self, file: FileId, reference: &Reference) -> Resolution {
-        self.evaluator(file)
-            .map_or_else(Resolution::external, |evaluator| evaluator.resolve(file, reference).0)
+        self.judge(file, reference).resolution
+    }
+
+    /// Like [`Self::resolve`], and says whether a possible reference is a likely one.
+    pub fn judge(&self, file: FileId, reference: &Reference) -> Verdict {
+        match self.state.evaluator(file) {
+            Some(cx) => Judge { cx: &cx }.judge(file, reference).verdict,
+            None => Findings::default().verdict(),
+        }
     }
 
     /// One resolution for each token of a file that is a use, by offset. The two references of a
     /// shorthand token are merged, and tokens that only define or that name a whole module are left out.
     pub fn resolve_file(&self, file: FileId) -> Vec<(&'p Reference, Resolution)> {
-        let Some(evaluator) = self.evaluator(file) else { return Vec::new() };
-        let tokens = self.project.facts(file).references.chunk_by(|left, right| left.offset == right.offset);
-        tokens
-            .filter_map(|token| {
-                let uses = token.iter().filter_map(|reference| {
-                    let (resolution, is_use) = evaluator.resolve(file, reference);
-                    (is_use && !resolution.defines).then_some((reference, resolution))
-                });
-                uses.reduce(merge)
-            })
+        self.judge_file(file)
+            .into_iter()
+            .map(|(reference, verdict)| (reference, verdict.resolution))
             .collect()
+    }
+
+    /// Like [`Self::resolve_file`], and says which possible references are likely ones.
+    pub fn judge_file(&self, file: FileId) -> Vec<(&'p Reference, Verdict)> {
+        let Some(cx) = self.state.evaluator(file) else { return Vec::new() };
+        let judge = Judge { cx: &cx };
+        let tokens = cx.facts(file).references.chunk_by(|left, right| left.offset == right.offset);
+        let uses = |token: &'p [Reference]| {
+            let judged = token.iter().map(|reference| (reference, judge.judge(file, reference)));
+            let uses = judged.filter(|(_, it)| it.is_use && !it.verdict.resolution.defines);
+            uses.map(|(reference, it)| (reference, it.verdict)).reduce(merge)
+        };
+        tokens.filter_map(uses).collect()
+    }
+
+    /// Resolves a reference afresh, and records each step.
+    pub fn explain(&self, file: FileId, reference: &Reference) -> Explanation {
+        explanation::explain(self.state.project, file, reference)
     }
 
     /// Every place of the symbol that `symbol` is one place of. The first identifies the symbol. A
     /// reference uses the symbol if any of its targets is among these.
     pub fn places(&self, symbol: Symbol) -> Vec<Symbol> {
-        let places = |evaluator: &Evaluator<'p>| match evaluator.has_flag(symbol, Flags::PARTIAL) {
-            true => evaluator.parts(symbol).to_vec(),
-            false => evaluator.places(symbol),
-        };
-        self.ask(symbol.file, places).unwrap_or_else(|| vec![symbol])
-    }
-
-    /// Every word that a use of the symbol may spell: its name first, then its renames, generated
-    /// accessors, and for a constructor the names of its classes and `super` or `this`.
-    pub fn spellings(&self, symbol: Symbol) -> Vec<String> {
-        self.survey(symbol.file, |evaluator| {
-            let mut words = evaluator.spellings(symbol);
-            let mut more = evaluator.rules.respellings(self.project, evaluator.name(symbol));
-            more.retain(|word| !words.contains(word));
-            words.append(&mut more);
-            words
-        })
+        let cx = self.state.evaluator(symbol.file);
+        cx.and_then(|cx| cx.ask(|| cx.places(symbol))).unwrap_or_else(|| vec![symbol])
     }
 
     /// The type, namespace or function that holds the symbol.
     pub fn owner(&self, symbol: Symbol) -> Option<Symbol> {
-        self.ask(symbol.file, |evaluator| evaluator.owner(symbol))?
+        let cx = self.state.evaluator(symbol.file)?;
+        cx.ask(|| cx.owner(symbol))?
     }
 
     /// The symbol's name after those of its owners: `Order.amount`.
     pub fn display_name(&self, symbol: Symbol) -> String {
-        self.survey(symbol.file, |evaluator| evaluator.display_name(symbol))
+        self.search().run(symbol.file, |cx| cx.display_name(symbol)).found
     }
 
     /// The display name after the name of its module: `shop.orders.Order.amount`.
     pub fn qualified_name(&self, symbol: Symbol) -> String {
-        self.survey(symbol.file, |evaluator| {
-            let module = match self.project.facts(symbol.file).namespace_of(symbol.id) {
-                Some((namespace, _)) => namespace.to_owned(),
-                None => evaluator.rules.module_name(self.project, symbol.file),
-            };
-            let separator = if module.is_empty() { "" } else { evaluator.dialect.separator };
-            format!("{module}{separator}{}", evaluator.display_name(symbol))
-        })
+        self.search().run(symbol.file, |cx| cx.qualified_name(symbol)).found
     }
 
-    /// The members of this name that a type has or inherits, overloads included.
+    /// The searches, each of which says whether it was cut short. The methods below give just what they found.
+    pub fn search(&self) -> Search<'_, 'p> {
+        Search { state: &self.state }
+    }
+
+    /// See [`Search::spellings`].
+    pub fn spellings(&self, symbol: Symbol) -> Vec<String> {
+        self.search().spellings(symbol).found
+    }
+
+    /// See [`Search::member`].
     pub fn member(&self, owner: Symbol, name: &str) -> Vec<Symbol> {
-        self.survey(owner.file, |evaluator| {
-            let lineage = evaluator.lineage(owner);
-            let mut holders = lineage.ancestors.iter().filter(|it| !evaluator.is_prelude(it.holder));
-            let has_member = |holder| !evaluator.own_members(holder, name, Spaces::all()).is_empty();
-            let Some(nearest) = holders.clone().find(|it| has_member(it.holder)) else { return Vec::new() };
-            let parts = holders.by_ref().filter(|it| it.class == nearest.class);
-            let members = parts.flat_map(|it| evaluator.own_members(it.holder, name, Spaces::all()));
-            members.map(|member| evaluator.written(member)).collect()
-        })
+        self.search().member(owner, name).found
     }
 
-    /// The types of the project that a type directly extends or implements.
+    /// See [`Search::supertypes`].
     pub fn supertypes(&self, symbol: Symbol) -> Vec<Symbol> {
-        self.survey(symbol.file, |evaluator| evaluator.supertypes(symbol))
+        self.search().supertypes(symbol).found
     }
 
-    /// The types that extend or implement a type, directly or not, nearest first.
+    /// See [`Search::subtypes`].
     pub fn subtypes(&self, symbol: Symbol) -> Vec<Symbol> {
-        self.survey(symbol.file, |evaluator| evaluator.subtypes(symbol))
+        self.search().subtypes(symbol).found
     }
 
-    /// The members that a member overrides or implements, nearest first, the prelude's included.
-    /// A call of any of them may arrive at it.
+    /// See [`Search::overridden`].
     pub fn overridden(&self, symbol: Symbol) -> Vec<Symbol> {
-        self.survey(symbol.file, |evaluator| evaluator.overridden(symbol))
+        self.search().overridden(symbol).found
     }
 
-    /// The members that override or implement a member.
+    /// See [`Search::overriders`].
     pub fn overriders(&self, symbol: Symbol) -> Vec<Symbol> {
-        self.survey(symbol.file, |evaluator| evaluator.overriders(symbol))
+        self.search().overriders(symbol).found
     }
 
-    /// Whether a member's type inherits from something outside the project, which may call it.
+    /// See [`Search::has_foreign_base`].
     pub fn has_foreign_base(&self, symbol: Symbol) -> bool {
-        self.survey(symbol.file, |evaluator| evaluator.has_foreign_base(symbol))
+        self.search().has_foreign_base(symbol).found
     }
 
-    /// The files that import `file`, or a name from it.
+    /// See [`Search::importers`].
     pub fn importers(&self, file: FileId) -> Vec<FileId> {
-        self.survey(file, |evaluator| evaluator.importers(file))
-    }
-
-    /// The answer to a question, unless it ran into the limits.
-    fn ask<T>(&self, file: FileId, question: impl FnOnce(&Evaluator<'p>) -> T) -> Option<T> {
-        let evaluator = self.evaluator(file)?;
-        evaluator.tracker.ask(|| question(&evaluator))
-    }
-
-    /// The answer to a question whose parts are worth having even if one ran into the limits.
-    fn survey<T: Default>(&self, file: FileId, question: impl FnOnce(&Evaluator<'p>) -> T) -> T {
-        let mut answer = T::default();
-        self.ask(file, |evaluator| answer = question(evaluator));
-        answer
-    }
-
-    fn evaluator(&self, file: FileId) -> Option<Rc<Evaluator<'p>>> {
-        let rules = self.project.rules(file)?;
-        let mut evaluators = self.evaluators.borrow_mut();
-        if let Some(known) = evaluators.iter().find(|it| it.dialect.family == rules.dialect().family) {
-            return Some(known.clone());
-        }
-        evaluators.push(Rc::new(Evaluator::new(self.project, rules)));
-        evaluators.last().cloned()
+        self.search().importers(file).found
     }
 }
 
-/// Keeps the surer of a token's two resolutions, with the other's targets if they are as sure.
-fn merge<'p>(
-    left: (&'p Reference, Resolution),
-    right: (&'p Reference, Resolution),
-) -> (&'p Reference, Resolution) {
-    let ((reference, mut kept), (_, other)) =
-        if right.1.certainty < left.1.certainty { (right, left) } else { (left, right) };
-    if kept.certainty == other.certainty && kept.certainty != Certainty::External {
-        let more = other.targets.iter().filter(|it| !kept.targets.contains(it));
-        kept.targets = kept.targets.iter().chain(more).copied().collect::<Arc<[_]>>();
+impl<'p> Search<'_, 'p> {
+    /// Every word that a use of the symbol may spell: its name first, then its renames, generated
+    /// accessors, and for a constructor the names of its classes and `super` or `this`.
+    pub fn spellings(self, symbol: Symbol) -> Searched<Vec<String>> {
+        self.run(symbol.file, |cx| Spellings { cx }.spellings(symbol))
     }
-    (reference, kept)
+
+    /// The members of this name that a type has or inherits, overloads included.
+    pub fn member(self, owner: Symbol, name: &str) -> Searched<Vec<Symbol>> {
+        self.run(owner.file, |cx| Hierarchy { cx }.nearest_members(owner, name))
+    }
+
+    /// The types of the project that a type directly extends or implements.
+    pub fn supertypes(self, symbol: Symbol) -> Searched<Vec<Symbol>> {
+        self.run(symbol.file, |cx| cx.semantics().supertypes(&Hierarchy { cx }, symbol))
+    }
+
+    /// The types that extend or implement a type, directly or not, nearest first.
+    pub fn subtypes(self, symbol: Symbol) -> Searched<Vec<Symbol>> {
+        self.run(symbol.file, |cx| Hierarchy { cx }.subtypes(symbol))
+    }
+
+    /// The members that a member overrides or implements, nearest first, those of stubs included.
+    /// A call of any of them may arrive at it.
+    pub fn overridden(self, symbol: Symbol) -> Searched<Vec<Symbol>> {
+        self.run(symbol.file, |cx| Hierarchy { cx }.overridden(symbol))
+    }
+
+    /// The members that override or implement a member.
+    pub fn overriders(self, symbol: Symbol) -> Searched<Vec<Symbol>> {
+        self.run(symbol.file, |cx| Hierarchy { cx }.overriders(symbol))
+    }
+
+    /// Whether a member's type inherits from something outside the project, which may call it.
+    pub fn has_foreign_base(self, symbol: Symbol) -> Searched<bool> {
+        self.run(symbol.file, |cx| Hierarchy { cx }.has_foreign_base(symbol))
+    }
+
+    /// The files that import `file`, or a name from it.
+    pub fn importers(self, file: FileId) -> Searched<Vec<FileId>> {
+        self.run(file, |cx| Spellings { cx }.importers(file))
+    }
+
+    fn run<T: Default>(self, file: FileId, search: impl FnOnce(&Evaluator<'_, 'p>) -> T) -> Searched<T> {
+        self.state
+            .evaluator(file)
+            .map_or_else(Searched::default, |cx| self.state.tracker.search(|| search(&cx)))
+    }
+}
+
+/// Keeps the surer of a token's two verdicts, with the other's targets if they are as sure.
+fn merge<'p>(left: (&'p Reference, Verdict), right: (&'p Reference, Verdict)) -> (&'p Reference, Verdict) {
+    let is_right_surer = right.1.resolution.certainty < left.1.resolution.certainty;
+    let ((reference, mut verdict), (_, other)) = if is_right_surer { (right, left) } else { (left, right) };
+    let (kept, targets) = (&mut verdict.resolution, &other.resolution.targets);
+    if kept.certainty == other.resolution.certainty && kept.certainty != Certainty::External {
+        let more = targets.iter().filter(|it| !kept.targets.contains(it));
+        kept.targets = kept.targets.iter().chain(more).copied().collect::<Arc<[_]>>();
+        verdict.is_likely &= other.is_likely;
+    }
+    (reference, verdict)
 }

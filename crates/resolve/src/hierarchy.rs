@@ -1,49 +1,73 @@
-//! Subtypes and overrides.
+//! Subtypes and overrides, by the bases that types name.
 
-mod implicit;
-mod signatures;
-
-use crowfly_facts::{Flags, KeyKind, Kind};
+use crate::spellings::Spellings;
+use crowfly_facts::{ExprId, Flags, KeyKind, Kind, Spaces};
 use rustc_hash::FxHashSet;
 
-use crate::evaluator::Evaluator;
-use crate::lineage::Ancestor;
-use crate::types::Type;
-use crate::{Inheritance, Symbol};
+use crate::context::Evaluator;
+use crate::members::mro::Ancestor;
+use crate::references::candidates::Reach;
+use crate::types::{Signature, Type};
+use crate::{Symbol, narrow_context};
 
-impl<'p> Evaluator<'p> {
-    pub(crate) fn supertypes(&self, class: Symbol) -> Vec<Symbol> {
-        let lineage = self.lineage(class);
-        let holders = lineage.ancestors.iter().filter(|it| it.class == class).map(|it| it.holder);
+/// Searches the project for related types and members.
+pub struct Hierarchy<'e, 'p> {
+    pub(crate) cx: &'e Evaluator<'e, 'p>,
+}
+
+narrow_context!(Hierarchy: Evaluator);
+
+impl<'p> Hierarchy<'_, 'p> {
+    pub(crate) fn subtypes(&self, class: Symbol) -> Vec<Symbol> {
+        self.semantics().subtypes(self, class)
+    }
+
+    pub(crate) fn overridden(&self, member: Symbol) -> Vec<Symbol> {
+        self.overridable(member).map(|member| self.semantics().overridden(self, member)).unwrap_or_default()
+    }
+
+    pub(crate) fn overriders(&self, member: Symbol) -> Vec<Symbol> {
+        self.overridable(member).map(|member| self.semantics().overriders(self, member)).unwrap_or_default()
+    }
+
+    /// The declaration of a member, if it can take part in overriding.
+    fn overridable(&self, member: Symbol) -> Option<Symbol> {
+        let member = self.declaration(member);
+        (self.class_of(member).is_some() && self.can_override(member)).then_some(member)
+    }
+
+    fn declaration(&self, member: Symbol) -> Symbol {
+        self.semantics().declaration(self, member)
+    }
+
+    /// The members of this name in the nearest of the workspace's types that `owner` is or inherits from.
+    pub(crate) fn nearest_members(&self, owner: Symbol, name: &str) -> Vec<Symbol> {
+        let mro = self.mro(owner);
+        let holders = mro.ancestors.iter().filter(|it| self.is_ours(it.holder));
+        let members = |ancestor: &Ancestor| self.own_members(ancestor.holder, name, Spaces::all());
+        let Some(nearest) = holders.clone().find(|it| !members(it).is_empty()) else { return Vec::new() };
+        holders.filter(|it| it.class == nearest.class).flat_map(members).map(|it| self.written(it)).collect()
+    }
+
+    /// The workspace's types that a type names as its bases.
+    pub fn declared_supertypes(&self, class: Symbol) -> Vec<Symbol> {
+        let mro = self.mro(class);
+        let holders = mro.ancestors.iter().filter(|it| it.class == class).map(|it| it.holder);
         let mut found = Vec::new();
         for base in holders.flat_map(|holder| self.bases(holder)) {
             if let Type::Instance(base, _) = self.expand(&base)
-                && !self.is_prelude(base)
+                && self.is_ours(base)
                 && !found.contains(&base)
             {
                 found.push(base);
             }
         }
-        if self.is_implicit() && self.definition(class).kind != Kind::Interface {
-            add_new(&mut found, self.implemented(class));
-        }
+
         found
     }
 
-    pub(crate) fn subtypes(&self, class: Symbol) -> Vec<Symbol> {
-        let mut found = self.declared_subtypes(class);
-        if self.is_implicit() && self.definition(class).kind == Kind::Interface {
-            add_new(&mut found, self.implementers(class));
-        }
-        found
-    }
-
-    /// Whether types implement interfaces without naming them.
-    fn is_implicit(&self) -> bool {
-        self.dialect.inheritance == Inheritance::Embedding
-    }
-
-    fn declared_subtypes(&self, class: Symbol) -> Vec<Symbol> {
+    /// The types that name a type as a base, directly or not, nearest first.
+    pub fn declared_subtypes(&self, class: Symbol) -> Vec<Symbol> {
         let mut found = vec![class];
         let mut seen = FxHashSet::from_iter([class]);
         let mut next = 0;
@@ -56,45 +80,55 @@ impl<'p> Evaluator<'p> {
 
     fn direct_subtypes(&self, class: Symbol) -> Vec<Symbol> {
         let mut found = Vec::new();
-        for name in
-            std::iter::once(self.name(class)).chain(self.renames(&[class])).filter(|it| !it.is_empty())
-        {
+        let names = std::iter::once(self.name(class)).chain(Spellings { cx: self }.renames(&[class]));
+        for name in names.filter(|it| !it.is_empty()) {
             for file in self.files_with_key(KeyKind::Inherits, name) {
-                let facts = self.facts(file);
-                for (id, definition) in facts.definitions().filter(|(_, it)| it.kind != Kind::TypeParameter) {
-                    let symbol = Symbol { file, id };
-                    let mut named = facts[definition.bases]
-                        .iter()
-                        .filter(|&&base| facts.last_name(base).is_some_and(|it| &facts[it] == name));
-                    let is_class = |&base: &_| matches!(self.tracker.ask(|| self.expand(&self.annotation(symbol.site(base)))), Some(Type::Instance(it, _)) if self.is_same_class(it, class));
-                    if named.any(is_class) && !self.is_prelude(symbol) {
-                        found.push(match self.expand(&self.self_type(symbol)) {
-                            Type::Instance(subtype, _) if !self.is_prelude(subtype) => subtype,
-                            _ => symbol,
-                        });
-                    }
+                let symbols = self.facts(file).definitions().map(|(id, _)| Symbol { file, id });
+                for symbol in symbols.filter(|&it| self.names_base(it, name, class)) {
+                    found.push(match self.expand(&self.self_type(symbol)) {
+                        Type::Instance(subtype, _) if self.is_ours(subtype) => subtype,
+                        _ => symbol,
+                    });
                 }
             }
         }
         found
     }
 
-    pub(crate) fn overridden(&self, member: Symbol) -> Vec<Symbol> {
-        let member = self.declaration(member);
-        let Some(class) = self.class_of(member).filter(|_| self.can_override(member)) else {
-            return Vec::new();
+    /// Whether a type or extension of the workspace has a base that is spelled `name` and means `class`.
+    fn names_base(&self, symbol: Symbol, name: &str, class: Symbol) -> bool {
+        let (facts, definition) = (self.facts(symbol.file), self.definition(symbol));
+        let is_class = |&base: &ExprId| {
+            facts.last_name(base).is_some_and(|it| &facts[it] == name) && self.is_ours(symbol) && {
+                let base = self.ask(|| self.expand(&self.annotation(symbol.site(base))));
+                matches!(base, Some(Type::Instance(it, _)) if self.is_same_class(it, class))
+            }
         };
-        if self.is_implicit() {
-            return self.satisfied(member);
-        }
+        definition.kind != Kind::TypeParameter && facts[definition.bases].iter().any(is_class)
+    }
+
+    /// The default of [`Overriding::overridden`](crate::semantics::Overriding::overridden).
+    pub fn plain_overridden(&self, member: Symbol) -> Vec<Symbol> {
         let mut found = self.overridden_in_bases(member);
-        for joined in self.joined_in_subtypes(class, member) {
+        for joined in self.joined_in_subtypes(member) {
             add_new(&mut found, joined.strip_prefix(&[member]).unwrap_or_default().iter().copied());
         }
         found
     }
 
-    fn overridden_in_bases(&self, member: Symbol) -> Vec<Symbol> {
+    /// The default of [`Overriding::overriders`](crate::semantics::Overriding::overriders).
+    pub fn plain_overriders(&self, member: Symbol) -> Vec<Symbol> {
+        let mut found = self.overriders_in_subtypes(member);
+        let inherited = self.joined_in_subtypes(member).into_iter().map(|joined| joined[0]);
+        add_new(
+            &mut found,
+            inherited.filter(|&it| it != member && self.is_ours(it)).map(|it| self.written(it)),
+        );
+        found
+    }
+
+    /// The members of its type's bases that a member overrides, nearest first.
+    pub fn overridden_in_bases(&self, member: Symbol) -> Vec<Symbol> {
         let (Some(holder), Some(class)) = (self.member_of(member), self.class_of(member)) else {
             return Vec::new();
         };
@@ -102,22 +136,23 @@ impl<'p> Evaluator<'p> {
             return Vec::new();
         }
         let is_static_extension = self.definition(holder).kind == Kind::Extension && !self.dialect.dynamic;
-        let lineage = self.lineage(if is_static_extension { holder } else { class });
+        let mro = self.mro(if is_static_extension { holder } else { class });
         let own = self.places(member);
-        let mut found = self.counterparts(member, &lineage.ancestors, |it| it.distance > 0);
+        let mut found = self.counterparts(member, &mro.ancestors, |it| it.distance > 0);
         found.retain(|it| !own.contains(it));
-        if self.dialect.has_linkage {
-            let differs = |it: Symbol| {
-                (self.definition(it).flags ^ self.definition(member).flags)
-                    .contains(Flags::READ_ONLY_RECEIVER)
-            };
-            found.retain(|&it| !differs(it));
-            // A method hides those that neither are virtual nor override one that is.
-            found.truncate(
-                found.iter().rposition(|&it| self.has_flag(it, Flags::VIRTUAL)).map_or(0, |last| last + 1),
-            );
-        }
-        found
+        self.semantics().keep_overridden(self, member, found)
+    }
+
+    /// The members of its type's subtypes that override a member.
+    pub fn overriders_in_subtypes(&self, member: Symbol) -> Vec<Symbol> {
+        let own = self.places(member);
+        let named = self.candidates(self.name(member), self.definition(member).spaces, Reach::Member);
+        let overrider = |it: Symbol| {
+            let first =
+                self.overridden_in_bases(it).iter().any(|it| own.contains(it)).then(|| self.places(it)[0])?;
+            (self.declaration(first) == it).then_some(first)
+        };
+        named.iter().filter_map(|&it| self.ask(|| overrider(it))?).collect()
     }
 
     /// The members of some `ancestors` that have the name of `member` and, where overloads are
@@ -129,14 +164,14 @@ impl<'p> Evaluator<'p> {
         is_wanted: impl Fn(&Ancestor) -> bool,
     ) -> Vec<Symbol> {
         let holder = ancestors.iter().find(|it| Some(it.holder) == self.member_of(member));
-        let bindings = holder.map(|it| it.bindings.clone()).unwrap_or_default();
+        let own = Signature::new(member, holder.map(|it| it.bindings.clone()).unwrap_or_default());
         let mut found = Vec::new();
         for ancestor in ancestors.iter().filter(|it| is_wanted(it)) {
             let named = self.own_members(ancestor.holder, self.name(member), self.definition(member).spaces);
             found.extend(named.into_iter().filter(|&it| {
                 self.can_override(it)
                     && (!self.dialect.overloads_are_symbols
-                        || self.has_same_parameters((member, &bindings), (it, &ancestor.bindings)))
+                        || self.has_same_parameters(&own, &Signature::new(it, ancestor.bindings.clone())))
             }));
         }
         found
@@ -144,45 +179,16 @@ impl<'p> Evaluator<'p> {
 
     /// A subtype may implement an interface with a method that it inherits from elsewhere. Each
     /// list is such a method, then those that it answers for.
-    fn joined_in_subtypes(&self, class: Symbol, member: Symbol) -> Vec<Vec<Symbol>> {
-        if !self.dialect.overloads_are_symbols || self.dialect.has_linkage {
+    fn joined_in_subtypes(&self, member: Symbol) -> Vec<Vec<Symbol>> {
+        let (true, Some(class)) = (self.dialect.overloads_are_symbols, self.class_of(member)) else {
             return Vec::new();
-        }
-        let joins = self.declared_subtypes(class).into_iter().filter(|&it| self.bases(it).nth(1).is_some());
-        let joined = |subtype| {
-            self.tracker.ask(|| self.counterparts(member, &self.lineage(subtype).ancestors, |_| true))
         };
+        let joins = self.declared_subtypes(class).into_iter().filter(|&it| self.bases(it).nth(1).is_some());
+        let joined = |subtype| self.ask(|| self.counterparts(member, &self.mro(subtype).ancestors, |_| true));
         joins
             .filter_map(joined)
             .filter(|all| all.first().is_some_and(|&it| !self.has_flag(it, Flags::ABSTRACT)))
             .collect()
-    }
-
-    pub(crate) fn overriders(&self, member: Symbol) -> Vec<Symbol> {
-        let member = self.declaration(member);
-        let Some(class) = self.class_of(member).filter(|_| self.can_override(member)) else {
-            return Vec::new();
-        };
-        if self.is_implicit() {
-            return self.satisfiers(member);
-        }
-        let own = self.places(member);
-        let named = self.candidates(
-            self.name(member),
-            self.definition(member).spaces,
-            crate::candidates::Reach::Member,
-        );
-        let overrides = |&it: &Symbol| {
-            let overridden = self.tracker.ask(|| self.overridden_in_bases(it)).unwrap_or_default();
-            overridden.iter().any(|it| own.contains(it)) && self.declaration(self.places(it)[0]) == it
-        };
-        let mut found = named.iter().copied().filter(overrides).map(|it| self.places(it)[0]).collect();
-        let inherited = self.joined_in_subtypes(class, member).into_iter().map(|joined| joined[0]);
-        add_new(
-            &mut found,
-            inherited.filter(|&it| it != member && !self.is_prelude(it)).map(|it| self.written(it)),
-        );
-        found
     }
 
     fn can_override(&self, member: Symbol) -> bool {
@@ -197,11 +203,12 @@ impl<'p> Evaluator<'p> {
         let holder = self
             .member_of(member)
             .filter(|&it| self.definition(it).kind == Kind::Extension && !self.dialect.dynamic);
-        holder.or_else(|| self.class_of(member)).is_some_and(|it| self.lineage(it).has_foreign_base)
+        holder.or_else(|| self.class_of(member)).is_some_and(|it| self.mro(it).has_foreign_base)
     }
 }
 
-fn add_new(found: &mut Vec<Symbol>, more: impl IntoIterator<Item = Symbol>) {
+/// Appends those of `more` that `found` lacks.
+pub fn add_new(found: &mut Vec<Symbol>, more: impl IntoIterator<Item = Symbol>) {
     let mut seen: FxHashSet<Symbol> = found.iter().copied().collect();
     found.extend(more.into_iter().filter(|&it| seen.insert(it)));
 }

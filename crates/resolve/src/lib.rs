@@ -1,42 +1,42 @@
-//! One resolver for every language: what does this reference refer to?
+//! The neutral core of resolution: what does this reference refer to?
 //!
 //! Nothing is resolved ahead of time. A [`Resolver`] evaluates the expressions of
-//! [`crowfly_facts`] on demand, and its answers never depend on the order of questions. It does no
-//! I/O and names no language: files come from a [`Project`], module systems from [`Rules`].
+//! [`crowfly_facts`] on demand, and its answers never depend on the order of questions.
+//!
+//! The crate does no I/O and holds no rule that only one language has. Files come from a
+//! [`Project`]. Each language brings its [`Rules`], which find modules and supply its [`semantics`].
+//!
+//! [`Resolver`], [`Project`] and what they return are a stable API. [`Rules`], [`Dialect`] and
+//! [`semantics`] only wire crowfly's own languages in, and may change in any release.
 
-mod annotations;
 mod api;
-mod applicability;
 mod calls;
-mod candidates;
-mod conversions;
-mod evaluator;
-mod extension_methods;
+mod context;
+mod dialect;
+mod evidence;
+mod explanation;
+mod expressions;
 mod hierarchy;
 mod identity;
-mod inference;
-mod lineage;
-mod linkage;
 mod meaning;
 mod members;
 mod memo;
 mod names;
-mod narrowing;
-mod operators;
-mod overloads;
-mod partial;
+mod program;
 mod project;
-mod ranking;
 mod references;
 mod resolution;
+mod roots;
 mod rules;
-mod signatures;
-mod substitution;
+pub mod semantics;
+mod spellings;
 mod types;
-mod values;
 
-pub use api::Resolver;
-pub use linkage::SHARES_IMPORTS;
-pub use project::{FileId, PRELUDE_ROOT, Project, Symbol};
+pub use api::{Resolver, Search, Searched};
+pub use dialect::Dialect;
+pub use evidence::{Evidence, Verdict};
+pub use explanation::{Explanation, Outcome, Step, StepKind};
+pub use project::{FileId, Project, Symbol};
 pub use resolution::{Certainty, Resolution};
-pub use rules::{Conversion, Dialect, Imported, Inheritance, Module, Ranking, Rules, Sight};
+pub use roots::{PRELUDE_ROOT, RootKind, SourceRoot};
+pub use rules::{Imported, Module, Rules};

@@ -10,6 +10,8 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
+use crate::Searched;
+
 /// The longest chain of evaluations that one question may need.
 const MAX_DEPTH: u32 = 1024;
 /// The work after which a question is given up.
@@ -37,7 +39,7 @@ enum Entry<V> {
 }
 
 /// The results of one kind of evaluation.
-pub(crate) struct Memo<K, V>(RefCell<FxHashMap<K, Entry<V>>>);
+pub struct Memo<K, V>(RefCell<FxHashMap<K, Entry<V>>>);
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
@@ -68,17 +70,47 @@ pub(crate) struct Tracker {
     clock: Cell<Tick>,
     open: RefCell<Vec<Tick>>,
     frame: Cell<Frame>,
+    /// How many questions are running, one within another.
+    questions: Cell<u32>,
+    /// The work of the innermost question.
     steps: Cell<u32>,
     too_deep: Cell<bool>,
+    /// Some question ran into the limits since the latest search began.
+    lost_part: Cell<bool>,
+}
+
+/// Runs a step of a recursion, on a new stack if this one is running out.
+pub(crate) fn with_stack<T>(step: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 * 1024, 4 * 1024 * 1024, step)
 }
 
 impl Tracker {
     /// Runs one question within the limits; none if it ran into them.
+    ///
+    /// A question within another has limits of its own, so that its answer does not depend on what
+    /// was asked before it. It counts as one step of the outer one, whose count then goes on.
     pub(crate) fn ask<T>(&self, question: impl FnOnce() -> T) -> Option<T> {
-        self.steps.set(0);
-        self.too_deep.set(false);
+        let is_nested = self.questions.get() > 0;
+        if is_nested && !self.step() {
+            return None;
+        }
+        self.questions.update(|count| count + 1);
+        let (steps, too_deep) = (self.steps.take(), self.too_deep.take());
         let answer = question();
-        (!self.gave_up()).then_some(answer)
+        let gave_up = self.gave_up();
+        self.questions.update(|count| count - 1);
+        self.steps.set(steps);
+        self.too_deep.set(too_deep);
+        self.lost_part.update(|lost| lost || gave_up);
+        (!gave_up).then_some(answer)
+    }
+
+    /// Runs a question whose parts are worth having even if some ran into the limits.
+    pub(crate) fn search<T: Default>(&self, question: impl FnOnce() -> T) -> Searched<T> {
+        let mut found = T::default();
+        self.lost_part.set(false);
+        self.ask(|| found = question());
+        Searched { found, is_cut_short: self.lost_part.get() }
     }
 
     /// Counts a step of work that no memo covers, and says whether to go on.
@@ -122,7 +154,7 @@ impl Tracker {
         self.open.borrow_mut().push(started);
         memo.0.borrow_mut().insert(key.clone(), Entry::Open { started, value: None });
         let outer = self.frame.replace(Frame { depth: outer.depth + 1, barrier, ..Frame::default() });
-        let value = stacker::maybe_grow(256 * 1024, 4 * 1024 * 1024, compute);
+        let value = with_stack(compute);
         let inner = self.frame.replace(outer);
 
         let in_cycle = inner.oldest_open < started && !self.gave_up();
@@ -185,6 +217,29 @@ mod tests {
                 assert_eq!(paths(&tracker, &memo, &edges, node), fresh, "{edges:?}");
             }
         }
+    }
+
+    #[test]
+    fn a_nested_question_leaves_the_outer_count_alone() {
+        let tracker = Tracker::default();
+        let work = |steps| (0..steps).for_each(|_| _ = tracker.step());
+        let answer = tracker.ask(|| {
+            work(MAX_STEPS - 10);
+            assert_eq!(tracker.ask(|| work(MAX_STEPS - 10)), Some(()));
+            work(20);
+            assert_eq!(tracker.ask(|| ()), None);
+        });
+        assert_eq!(answer, None);
+    }
+
+    #[test]
+    fn a_search_says_that_it_lost_a_part() {
+        let tracker = Tracker::default();
+        let part = |steps| tracker.ask(|| (0..steps).for_each(|_| _ = tracker.step())).map(|()| steps);
+        let search =
+            |parts: [u32; 2]| tracker.search(|| parts.into_iter().filter_map(part).collect::<Vec<_>>());
+        assert_eq!(search([MAX_STEPS + 1, 5]), Searched { found: vec![5], is_cut_short: true });
+        assert_eq!(search([MAX_STEPS, 5]), Searched { found: vec![MAX_STEPS, 5], is_cut_short: false });
     }
 
     #[test]

@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use crowfly_facts::{DefId, FileFacts, KeyKind};
 
-use crate::Rules;
-
-/// Paths of prelude files start with this. No real file's path does.
-pub const PRELUDE_ROOT: &str = "/prelude/";
+use crate::{PRELUDE_ROOT, RootKind, Rules, SourceRoot};
 
 /// A file of one [`Project`]. Handles ascend with the path, so sorting by them is reproducible.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,8 +19,8 @@ pub struct Symbol {
     pub id: DefId,
 }
 
-/// An unchanging view of a tree: its source files, its other text files, and the preludes of its
-/// languages. Paths are relative to the root, with `/`.
+/// An unchanging view of a tree: its source files, its other text files, and the stubs of its
+/// languages and libraries. Paths are relative to the root, with `/`.
 pub trait Project: Sync {
     /// The facts of a file; empty ones if it is not source.
     fn facts(&self, file: FileId) -> &FileFacts;
@@ -64,7 +61,12 @@ pub trait Project: Sync {
         few.iter().copied().filter(|file| many.binary_search(file).is_ok()).collect()
     }
 
-    /// Whether the file is a stub of a standard library rather than part of the tree.
+    /// Whose code the file is.
+    fn source_root(&self, file: FileId) -> SourceRoot {
+        if self.is_prelude(file) { SourceRoot::stub(RootKind::Builtin) } else { SourceRoot::WORKSPACE }
+    }
+
+    /// Whether the file is one of crowfly's stubs. [`Self::source_root`] says more.
     fn is_prelude(&self, file: FileId) -> bool {
         self.path(file).starts_with(PRELUDE_ROOT)
     }

@@ -40,23 +40,12 @@ pub struct Resolution {
     /// How sure it is.
     pub certainty: Certainty,
     /// The first is the answer. The others are equally right: further places of the symbol, the
-    /// arms of a union, the constructor of a class. An external reference has the prelude's
-    /// definition here, if the prelude has one.
+    /// arms of a union, the constructor of a class. An external reference has the library's
+    /// definition here, if that is known.
     pub targets: Arc<[Symbol]>,
     /// Symbols that a proven reference may also mean, because part of its receiver is unknown.
     pub also_possible: Arc<[Symbol]>,
     /// The token is itself the first place of its target, as the first `self.x = 1` is. It counts
     /// as a definition, not as a use.
     pub defines: bool,
-}
-
-impl Resolution {
-    pub(crate) fn external() -> Self {
-        Self {
-            certainty: Certainty::External,
-            targets: Arc::default(),
-            also_possible: Arc::default(),
-            defines: false,
-        }
-    }
 }

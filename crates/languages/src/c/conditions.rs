@@ -7,9 +7,9 @@ use std::cell::{Cell, RefCell};
 use std::iter::{Peekable, successors};
 
 use crowfly_facts::{DefId, Expr, ExprId, FileFacts, KeyKind, Kind};
-use crowfly_resolve::{FileId, Project, Sight};
+use crowfly_resolve::{FileId, Project};
 
-use super::includes::Includes;
+use super::includes::{IncludeScope, Includes};
 use super::platform::Platform;
 use super::tokens::{Class, Lexer};
 use super::{CONDITIONS, INCLUDES, is_c_source};
@@ -68,7 +68,7 @@ impl<'a> Build<'a> {
 
     /// See [`Rules::inclusion`](crowfly_resolve::Rules::inclusion).
     pub(super) fn inclusion(&self, file: FileId) -> Option<ExprId> {
-        let seen = self.includes.in_sight(self.project, self.from, Sight::Own);
+        let seen = self.includes.visible(self.project, self.from, IncludeScope::Own);
         if file == self.from || seen.binary_search(&file).is_err() {
             return Some(ExprId::UNKNOWN);
         }
@@ -195,7 +195,7 @@ impl<'a> Build<'a> {
         }
         let (definers, seen) = (
             project.files_with_key(KeyKind::Defines, name),
-            self.includes.in_sight(project, self.from, Sight::Own),
+            self.includes.visible(project, self.from, IncludeScope::Own),
         );
         if definers.is_empty() {
             let is_guessed = self.includes.commands.nearest(path).is_none();
@@ -224,7 +224,7 @@ impl<'a> Build<'a> {
                     .iter()
                     .any(|&id| project.facts(place.0)[id].offset > place.1)
                 && file != self.from
-                && self.includes.in_sight(project, file, Sight::Own).binary_search(&place.0).is_ok()
+                && self.includes.visible(project, file, IncludeScope::Own).binary_search(&place.0).is_ok()
         };
         let files = definers
             .iter()

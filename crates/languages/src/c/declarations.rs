@@ -413,7 +413,7 @@ impl<'t> Lowering<'t> {
     /// Gives the file a key by which the files that include it find its `using` declarations.
     pub(super) fn announce_imports(&mut self) {
         if self.home_kind() == ScopeKind::Module {
-            self.out.define_unnamed(crowfly_resolve::SHARES_IMPORTS, Kind::Extension, Default::default());
+            self.out.define_unnamed(super::SHARES_IMPORTS, Kind::Extension, Default::default());
         }
     }
 }

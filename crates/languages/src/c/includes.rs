@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crowfly_facts::KeyKind;
-use crowfly_resolve::{FileId, PRELUDE_ROOT, Project, Sight};
+use crowfly_resolve::{FileId, PRELUDE_ROOT, Project};
 use rustc_hash::FxHashMap;
 
 use super::commands::Commands;
@@ -21,6 +21,17 @@ const SYSTEM_HEADERS: &str = "assert complex ctype dirent elf endian err errno e
     setjmp signal stdarg stdatomic stdbool stddef stdint stdio stdlib string strings syslog termios threads time \
     unistd utime values wait wchar windows";
 
+/// Whose includes count for a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum IncludeScope {
+    /// Its own.
+    Own,
+    /// Those that all of the files that include it have.
+    AllIncluders,
+    /// Those that some file that includes it has.
+    SomeIncluder,
+}
+
 pub(super) struct Includes {
     pub(super) commands: Commands,
     /// More of the compiled files are C than C++.
@@ -32,13 +43,13 @@ pub(super) struct Includes {
     closures: Mutex<Closures>,
 }
 
-type Closures = FxHashMap<(FileId, Sight), Arc<[FileId]>>;
+type Closures = FxHashMap<(FileId, IncludeScope), Arc<[FileId]>>;
 
 impl Includes {
     pub(super) fn new(project: &dyn Project) -> Self {
         let (files, preludes) = (project.files_under(""), project.files_under(&format!("{PRELUDE_ROOT}c/")));
         let (mut by_name, mut databases) = (FxHashMap::<Box<str>, Vec<FileId>>::default(), Vec::new());
-        for &file in files.iter().filter(|&&file| !project.is_prelude(file)) {
+        for &file in files.iter().filter(|&&file| project.source_root(file).is_workspace()) {
             let name = paths::file_name(project.path(file));
             if name == "compile_commands.json" {
                 databases.push(file);
@@ -105,28 +116,29 @@ impl Includes {
         })
     }
 
-    pub(super) fn in_sight(&self, project: &dyn Project, from: FileId, sight: Sight) -> Arc<[FileId]> {
+    pub(super) fn visible(&self, project: &dyn Project, from: FileId, within: IncludeScope) -> Arc<[FileId]> {
         let closures = || self.closures.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = closures().get(&(from, sight)) {
+        if let Some(known) = closures().get(&(from, within)) {
             return known.clone();
         }
-        let found: Arc<[FileId]> = match sight {
-            Sight::Own => self.closure(project, from),
-            Sight::Includers => self.shared_by_includers(project, from),
-            Sight::SomeIncluder => self.seen_by_some_includer(project, from),
+        let found: Arc<[FileId]> = match within {
+            IncludeScope::Own => self.closure(project, from),
+            IncludeScope::AllIncluders => self.shared_by_includers(project, from),
+            IncludeScope::SomeIncluder => self.seen_by_some_includer(project, from),
         }
         .into();
         let mut closures = closures();
         if closures.len() >= MAX_REMEMBERED {
             closures.clear();
         }
-        closures.insert((from, sight), found.clone());
+        closures.insert((from, within), found.clone());
         found
     }
 
     /// The files that one includes without a directive.
     pub(super) fn implied(&self, project: &dyn Project, from: FileId) -> impl Iterator<Item = FileId> {
-        let options = self.commands.nearest(project.path(from)).filter(|_| !project.is_prelude(from));
+        let options =
+            self.commands.nearest(project.path(from)).filter(|_| project.source_root(from).is_workspace());
         self.preludes.iter().chain(options.into_iter().flat_map(|it| &it.forced)).copied()
     }
 
@@ -155,19 +167,19 @@ impl Includes {
             }
             next += 1;
         }
-        let sights =
-            units.iter().take(MAX_INCLUDERS).map(|&it| self.in_sight(project, it, Sight::Own).to_vec());
+        let closures =
+            units.iter().take(MAX_INCLUDERS).map(|&it| self.visible(project, it, IncludeScope::Own).to_vec());
         let shared = |mut all: Vec<FileId>, more: Vec<FileId>| {
             all.retain(|it| more.binary_search(it).is_ok());
             all
         };
-        sights.reduce(shared).unwrap_or_default()
+        closures.reduce(shared).unwrap_or_default()
     }
 
     fn seen_by_some_includer(&self, project: &dyn Project, header: FileId) -> Vec<FileId> {
         let includers = self.includers(project, header).take(4 * MAX_INCLUDERS);
         let mut all: Vec<FileId> =
-            includers.flat_map(|it| self.in_sight(project, it, Sight::Own).to_vec()).collect();
+            includers.flat_map(|it| self.visible(project, it, IncludeScope::Own).to_vec()).collect();
         all.sort_unstable();
         all.dedup();
         all

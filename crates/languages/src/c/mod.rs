@@ -22,6 +22,7 @@ mod names;
 mod platform;
 mod rules;
 mod scopes;
+mod semantics;
 mod source;
 mod specifiers;
 mod statements;
@@ -55,6 +56,9 @@ const CPP_EXTENSIONS: &[&str] =
     &["cc", "cpp", "cxx", "c++", "C", "hh", "hpp", "hxx", "h++", "H", "inl", "ipp", "tcc", "tpp"];
 
 const CONSTRUCTOR: &str = "<init>";
+/// The name of an empty extension in each namespace scope that has globs or aliases. Its key is how
+/// the files that see the scope find those.
+const SHARES_IMPORTS: &str = "<using>";
 /// The prelude's type of pointers and arrays, and its member for what they point at.
 const POINTER: &str = "$Pointer";
 const ELEMENT: &str = "$element";

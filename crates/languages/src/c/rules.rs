@@ -1,13 +1,15 @@
-//! What a C or C++ file sees, and how its numbers convert.
+//! What a C or C++ file sees.
 
 use std::sync::{Arc, OnceLock};
 
 use crowfly_facts::ExprId;
-use crowfly_resolve::{Conversion, Dialect, FileId, Imported, Module, Project, Rules, Sight};
+use crowfly_resolve::semantics::Semantics;
+use crowfly_resolve::{Dialect, FileId, Imported, Module, Project, Rules};
 
+use super::CONSTRUCTOR;
 use super::conditions::Build;
-use super::includes::Includes;
-use super::{CONSTRUCTOR, NUMBER, POINTER};
+use super::includes::{IncludeScope, Includes};
+use super::semantics::CSemantics;
 
 pub(super) static DIALECT: Dialect = Dialect {
     family: "c",
@@ -15,8 +17,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     separator: "::",
     implicit_this: true,
     overloads_are_symbols: true,
-    has_linkage: true,
-    pointer_class: Some(POINTER),
+
     constructors: &[CONSTRUCTOR],
     constructor_words: &[],
     call_member: Some("operator()"),
@@ -29,15 +30,13 @@ pub(super) struct CRules {
     includes: OnceLock<Includes>,
 }
 
-impl CRules {
-    fn includes(&self, project: &dyn Project) -> &Includes {
-        self.includes.get_or_init(|| Includes::new(project))
-    }
-}
-
 impl Rules for CRules {
     fn dialect(&self) -> &'static Dialect {
         &DIALECT
+    }
+
+    fn semantics<'p>(&'p self) -> Box<dyn Semantics<'p> + 'p> {
+        Box::new(CSemantics::new(self))
     }
 
     fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {
@@ -48,31 +47,36 @@ impl Rules for CRules {
     fn module_name(&self, _project: &dyn Project, _file: FileId) -> String {
         String::new()
     }
+}
 
-    fn files_in_sight(&self, project: &dyn Project, from: FileId, sight: Sight) -> Arc<[FileId]> {
-        self.includes(project).in_sight(project, from, sight)
+impl CRules {
+    /// The files whose declarations `from` sees, ascending, the stubs among them.
+    pub(super) fn visible_files(
+        &self,
+        project: &dyn Project,
+        from: FileId,
+        within: IncludeScope,
+    ) -> Arc<[FileId]> {
+        self.includes(project).visible(project, from, within)
     }
 
-    fn is_included(&self, project: &dyn Project, file: FileId) -> bool {
+    /// Whether other files may include this one.
+    pub(super) fn is_included(&self, project: &dyn Project, file: FileId) -> bool {
         self.includes(project).is_included(project, file)
     }
 
-    fn is_built(&self, project: &dyn Project, from: FileId, file: FileId, offset: u32) -> bool {
+    /// Whether the likeliest build of `from` has the code at an offset of `file`.
+    pub(super) fn is_built(&self, project: &dyn Project, from: FileId, file: FileId, offset: u32) -> bool {
         Build::new(project, self.includes(project), from).has(file, offset)
     }
 
-    fn inclusion(&self, project: &dyn Project, from: FileId, file: FileId) -> Option<ExprId> {
+    /// The first expression of `from` that comes after the text of `file`; none if the likeliest build
+    /// of `from` leaves that file out.
+    pub(super) fn inclusion(&self, project: &dyn Project, from: FileId, file: FileId) -> Option<ExprId> {
         Build::new(project, self.includes(project), from).inclusion(file)
     }
 
-    fn conversion(&self, from: &str, to: &str) -> Option<Conversion> {
-        let is_number = |name: &str| name.starts_with('$') && name != POINTER;
-        match (from, to) {
-            (_, NUMBER) => (is_number(from) || from == "enum").then_some(Conversion::Boxing),
-            ("$bool" | "$char" | "$schar" | "$uchar" | "$short" | "$ushort" | "enum", "$int")
-            | ("$float", "$double") => Some(Conversion::Widening),
-            (POINTER, "$bool") => Some(Conversion::Boxing),
-            _ => ((is_number(from) || from == "enum") && is_number(to)).then_some(Conversion::Boxing),
-        }
+    fn includes(&self, project: &dyn Project) -> &Includes {
+        self.includes.get_or_init(|| Includes::new(project))
     }
 }

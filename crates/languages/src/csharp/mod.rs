@@ -16,6 +16,7 @@ mod patterns;
 mod projects;
 mod queries;
 mod rules;
+mod semantics;
 mod statements;
 #[cfg(test)]
 mod tests;

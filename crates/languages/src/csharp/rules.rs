@@ -1,13 +1,15 @@
-//! C#'s namespaces and numeric conversions.
+//! C#'s namespaces .
 
 use std::sync::OnceLock;
 
 use crowfly_facts::{FileFacts, Flags, KeyKind, ScopeId, Spaces};
-use crowfly_resolve::{Conversion, Dialect, FileId, Imported, Module, Project, Ranking, Rules};
+use crowfly_resolve::semantics::Semantics;
+use crowfly_resolve::{Dialect, FileId, Imported, Module, Project, Rules};
 use rustc_hash::FxHashSet;
 
 use super::projects::Projects;
-use super::{CONSTRUCTOR, GLOBAL_USINGS, IMPLICIT_OPERATOR, INVOKE, SYSTEM_PRELUDE};
+use super::semantics::CSharpSemantics;
+use super::{CONSTRUCTOR, GLOBAL_USINGS, INVOKE, SYSTEM_PRELUDE};
 use crate::paths;
 
 static DIALECT: Dialect = Dialect {
@@ -20,25 +22,11 @@ static DIALECT: Dialect = Dialect {
     function_class: Some("Delegate"),
     constructors: &[CONSTRUCTOR],
     constructor_words: &["base", "this", "new"],
-    ranking: Some(Ranking { nullable_class: "Nullable", converter: IMPLICIT_OPERATOR }),
-    redeclares_interfaces: true,
+
     call_member: Some(INVOKE),
     dereference: Some("__Inner"),
     ..Dialect::PLAIN
 };
-
-/// Each type of whole number, with its bits and whether it has a sign.
-const INTEGERS: [(&str, u8, bool); 9] = [
-    ("SByte", 8, true),
-    ("Byte", 8, false),
-    ("Int16", 16, true),
-    ("UInt16", 16, false),
-    ("Char", 16, false),
-    ("Int32", 32, true),
-    ("UInt32", 32, false),
-    ("Int64", 64, true),
-    ("UInt64", 64, false),
-];
 
 #[derive(Default)]
 pub(super) struct CSharpRules {
@@ -49,6 +37,10 @@ pub(super) struct CSharpRules {
 impl Rules for CSharpRules {
     fn dialect(&self) -> &'static Dialect {
         &DIALECT
+    }
+
+    fn semantics<'p>(&'p self) -> Box<dyn Semantics<'p> + 'p> {
+        Box::new(CSharpSemantics::new(self))
     }
 
     /// A namespace may be named from within one of those around it.
@@ -104,9 +96,9 @@ impl Rules for CSharpRules {
         let projects = self.projects(project);
         let own = projects.folder_of(project, from);
         let files = project.files_with_key(KeyKind::Package, GLOBAL_USINGS);
-        let near = files
-            .iter()
-            .filter(|&&file| !project.is_prelude(from) && projects.folder_of(project, file) == own);
+        let near = files.iter().filter(|&&file| {
+            project.source_root(from).is_workspace() && projects.folder_of(project, file) == own
+        });
         let mut scopes: Vec<_> =
             near.filter_map(|&file| Some((file, scope_of(project.facts(file), package)?))).collect();
         if !project.files_with_key(KeyKind::Defines, name).is_empty() {
@@ -115,25 +107,6 @@ impl Rules for CSharpRules {
             );
         }
         scopes
-    }
-
-    fn narrows_constant(&self, from: &str, to: &str) -> bool {
-        integer(from).is_some_and(|(_, is_signed)| is_signed)
-            && to != "Char"
-            && integer(to).is_some_and(|(_, is_signed)| from == "Int32" || !is_signed)
-    }
-
-    fn conversion(&self, from: &str, to: &str) -> Option<Conversion> {
-        let widens = match (integer(from), integer(to)) {
-            (Some(ours), Some(theirs)) => {
-                to != "Char"
-                    && (ours.0 < theirs.0 || from == "Char" && to == "UInt16")
-                    && (theirs.1 || !ours.1)
-            }
-            (Some(_), None) => matches!(to, "Single" | "Double" | "Decimal"),
-            _ => (from, to) == ("Single", "Double"),
-        };
-        widens.then_some(Conversion::Widening)
     }
 }
 
@@ -170,8 +143,9 @@ impl CSharpRules {
     ) -> Vec<(FileId, ScopeId)> {
         let declared = project.package_definers(package, name).into_iter().filter_map(|file| {
             let facts = project.facts(file);
-            let scope =
-                scope_of(facts, package).filter(|_| project.is_prelude(file) || !project.is_prelude(from))?;
+            let scope = scope_of(facts, package).filter(|_| {
+                !project.source_root(file).is_workspace() || project.source_root(from).is_workspace()
+            })?;
             let own = facts.named_in(scope, facts.find_name(name)?).iter().map(|&id| &facts[id]);
             let is_partial = own.clone().any(|it| it.flags.contains(Flags::PARTIAL));
             let spaces: Spaces = own.map(|it| it.spaces).collect();
@@ -199,7 +173,7 @@ impl CSharpRules {
     fn reach(&self, project: &dyn Project, from: FileId, file: FileId, spaces: Spaces) -> u8 {
         let projects = self.projects(project);
         let rank = match (projects.folder_of(project, from), projects.folder_of(project, file)) {
-            _ if project.is_prelude(file) => 1,
+            _ if !project.source_root(file).is_workspace() => 1,
             (ours, theirs) if ours == theirs => 3,
             (Some(ours), Some(theirs)) if !projects.references(ours, theirs) => 0,
             _ => 2,
@@ -223,8 +197,4 @@ fn missing(project: &dyn Project, name: &str) -> Imported {
 
 fn scope_of(facts: &FileFacts, namespace: &str) -> Option<ScopeId> {
     facts.namespaces.iter().find(|&&(name, _)| &facts[name] == namespace).map(|&(_, scope)| scope)
-}
-
-fn integer(name: &str) -> Option<(u8, bool)> {
-    INTEGERS.iter().find(|it| it.0 == name).map(|&(_, bits, is_signed)| (bits, is_signed))
 }

@@ -10,6 +10,7 @@ mod literals;
 mod lower;
 mod modules;
 mod rules;
+mod semantics;
 mod statements;
 #[cfg(test)]
 mod tests;

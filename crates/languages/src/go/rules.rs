@@ -3,18 +3,16 @@
 use std::sync::OnceLock;
 
 use crowfly_facts::{Expr, Flags, ScopeId};
-use crowfly_resolve::{Dialect, FileId, Imported, Inheritance, Module, PRELUDE_ROOT, Project, Rules};
+use crowfly_resolve::semantics::Semantics;
+use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules};
 
 use super::modules::Modules;
+use super::semantics::GoSemantics;
 use super::{is_test_file, split_package_key};
 use crate::paths;
 
-static DIALECT: Dialect = Dialect {
-    family: "go",
-    builtins: &["go/builtin.go"],
-    inheritance: Inheritance::Embedding,
-    ..Dialect::PLAIN
-};
+static DIALECT: Dialect =
+    Dialect { family: "go", builtins: &["go/builtin.go"], structural_interfaces: true, ..Dialect::PLAIN };
 
 #[derive(Default)]
 pub(super) struct GoRules {
@@ -24,6 +22,10 @@ pub(super) struct GoRules {
 impl Rules for GoRules {
     fn dialect(&self) -> &'static Dialect {
         &DIALECT
+    }
+
+    fn semantics<'p>(&'p self) -> Box<dyn Semantics<'p> + 'p> {
+        Box::new(GoSemantics)
     }
 
     fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {

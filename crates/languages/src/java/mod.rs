@@ -11,6 +11,7 @@ mod lower;
 mod modifiers;
 mod record_patterns;
 mod rules;
+mod semantics;
 mod statements;
 #[cfg(test)]
 mod tests;

@@ -1,10 +1,12 @@
-//! Java's packages and implicit conversions.
+//! Java's packages .
 
 use std::sync::OnceLock;
 
-use crowfly_resolve::{Conversion, Dialect, FileId, Imported, Module, Project, Rules};
+use crowfly_resolve::semantics::Semantics;
+use crowfly_resolve::{Dialect, FileId, Imported, Module, Project, Rules};
 use rustc_hash::FxHashSet;
 
+use super::semantics::JavaSemantics;
 use crate::neighbours::Neighbours;
 use crate::{packages, paths};
 
@@ -19,18 +21,6 @@ static DIALECT: Dialect = Dialect {
     constructors: &[super::CONSTRUCTOR],
     ..Dialect::PLAIN
 };
-
-/// Each primitive with its box and the primitives that it widens to.
-const PRIMITIVES: &[(&str, &str, &[&str])] = &[
-    ("boolean", "Boolean", &[]),
-    ("byte", "Byte", &["short", "int", "long", "float", "double"]),
-    ("char", "Character", &["int", "long", "float", "double"]),
-    ("short", "Short", &["int", "long", "float", "double"]),
-    ("int", "Integer", &["long", "float", "double"]),
-    ("long", "Long", &["float", "double"]),
-    ("float", "Float", &["double"]),
-    ("double", "Double", &[]),
-];
 
 pub(super) struct JavaRules {
     /// Every declared package and every prefix of one.
@@ -47,6 +37,10 @@ impl Default for JavaRules {
 impl Rules for JavaRules {
     fn dialect(&self) -> &'static Dialect {
         &DIALECT
+    }
+
+    fn semantics<'p>(&'p self) -> Box<dyn Semantics<'p> + 'p> {
+        Box::new(JavaSemantics)
     }
 
     fn import(&self, project: &dyn Project, _from: FileId, specifier: &str) -> Imported {
@@ -96,27 +90,14 @@ impl Rules for JavaRules {
             let here = project.path(from);
             let nearness = |file: FileId| {
                 let path = project.path(file);
-                let is_peer = project.is_prelude(file) == project.is_prelude(from);
+                let is_peer =
+                    project.source_root(file).is_workspace() == project.source_root(from).is_workspace();
                 (is_peer, paths::shared_depth(here, path), !path.contains("src/test/"))
             };
             let nearest = files.iter().map(|&file| nearness(file)).max();
             files.retain(|&file| Some(nearness(file)) == nearest);
         }
         files
-    }
-
-    fn conversion(&self, from: &str, to: &str) -> Option<Conversion> {
-        let &(primitive, boxed, wider) = PRIMITIVES.iter().find(|it| it.0 == from || it.1 == from)?;
-        if from == boxed {
-            return (to == primitive || wider.contains(&to)).then_some(Conversion::Boxing);
-        }
-        if wider.contains(&to) {
-            return Some(Conversion::Widening);
-        }
-        let is_number = !matches!(primitive, "boolean" | "char");
-        let is_supertype =
-            matches!(to, "Object" | "Comparable" | "Serializable") || is_number && to == "Number";
-        (to == boxed || is_supertype).then_some(Conversion::Boxing)
     }
 }
 

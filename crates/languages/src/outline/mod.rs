@@ -7,6 +7,7 @@
 mod kotlin;
 mod lower;
 mod rules;
+mod semantics;
 mod tags;
 
 use crowfly_resolve::Dialect;
@@ -25,7 +26,6 @@ macro_rules! outline {
                 family: $name,
                 neighbours: $neighbours,
                 dynamic: true,
-                matches_by_name: true,
                 ..Dialect::PLAIN
             };
             Family {

@@ -1,7 +1,9 @@
 //! The rules of a language whose imports are not followed.
 
+use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Project, Rules};
 
+use super::semantics::ByName;
 use crate::neighbours::Neighbours;
 
 pub(super) struct OutlineRules {
@@ -18,6 +20,10 @@ impl OutlineRules {
 impl Rules for OutlineRules {
     fn dialect(&self) -> &'static Dialect {
         self.dialect
+    }
+
+    fn semantics<'p>(&'p self) -> Box<dyn Semantics<'p> + 'p> {
+        Box::new(ByName)
     }
 
     fn import(&self, _project: &dyn Project, _from: FileId, _specifier: &str) -> Imported {

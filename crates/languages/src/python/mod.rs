@@ -11,6 +11,7 @@ mod lowering;
 mod nesting;
 mod parse;
 mod rules;
+mod semantics;
 mod statements;
 mod targets;
 mod written;

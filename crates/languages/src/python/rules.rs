@@ -5,25 +5,25 @@
 use std::sync::OnceLock;
 
 use crowfly_facts::KeyKind;
+use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fixtures::CONFTEST;
+use super::semantics::PythonSemantics;
 use crate::paths;
 
 static DIALECT: Dialect = Dialect {
     family: "python",
     builtins: &["python/builtins.pyi"],
     dynamic: true,
-    assignment_narrows: true,
-    declarations_govern_subtypes: true,
-    free_type_parameters: true,
+    structural_interfaces: true,
     root_class: Some("object"),
     tuple_class: Some("tuple"),
     function_class: Some("function"),
     constructors: &["__init__", "__new__"],
     call_member: Some("__call__"),
-    descriptor: Some("__get__"),
+
     ..Dialect::PLAIN
 };
 
@@ -58,7 +58,7 @@ impl Layout {
         let paths = project
             .files_under("")
             .into_iter()
-            .filter(|&it| !project.is_prelude(it))
+            .filter(|&it| project.source_root(it).is_workspace())
             .map(|it| project.path(it));
         let modules: Vec<&str> = paths.filter_map(without_extension).collect();
         let mut layout = Self::default();
@@ -172,11 +172,15 @@ impl Rules for PythonRules {
         &DIALECT
     }
 
+    fn semantics<'p>(&'p self) -> Box<dyn Semantics<'p> + 'p> {
+        Box::new(PythonSemantics::default())
+    }
+
     fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {
         if specifier == CONFTEST {
             return Imported::Module(Module::Package(CONFTEST.into()));
         }
-        if specifier == "builtins" || project.is_prelude(from) {
+        if specifier == "builtins" || project.source_root(from).is_stub {
             return prelude(project, specifier).map_or(Imported::External, Imported::Module);
         }
         if let Some((folder, dotted)) = specifier.strip_prefix('/').and_then(|rest| rest.rsplit_once(':')) {
@@ -205,7 +209,7 @@ impl Rules for PythonRules {
 
     fn submodule(&self, project: &dyn Project, _from: FileId, module: &Module, name: &str) -> Imported {
         let folder = match module {
-            Module::File(file) if project.is_prelude(*file) => {
+            Module::File(file) if project.source_root(*file).is_stub => {
                 let nested = match name {
                     "abc" => prelude(project, "collections.abc"),
                     "path" => prelude(project, "os.path"),

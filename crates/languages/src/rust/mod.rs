@@ -10,6 +10,7 @@ mod macros;
 mod paths;
 mod patterns;
 mod rules;
+mod semantics;
 mod types;
 mod written;
 

@@ -6,10 +6,12 @@
 use std::sync::OnceLock;
 
 use crowfly_facts::KeyKind;
-use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules};
+use crowfly_resolve::semantics::Semantics;
+use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, RootKind, Rules};
 use rustc_hash::FxHashMap;
 
 use super::cargo::Packages;
+use super::semantics::RustSemantics;
 use crate::paths;
 
 pub(super) const PRELUDE: &str = "rust/std.rs";
@@ -26,19 +28,9 @@ static DIALECT: Dialect = Dialect {
     family: "rust",
     builtins: &[PRELUDE],
     separator: "::",
-    bases_are_traits: true,
+
     dereference: Some("deref"),
-    stand_ins: &[
-        ("Result", "Result"),
-        ("HashMap", "HashMap"),
-        ("FxHashMap", "HashMap"),
-        ("IndexMap", "HashMap"),
-        ("HashSet", "HashSet"),
-        ("FxHashSet", "HashSet"),
-        ("IndexSet", "HashSet"),
-        ("Lazy", "LazyLock"),
-        ("OnceCell", "OnceCell"),
-    ],
+
     ..Dialect::PLAIN
 };
 
@@ -113,6 +105,10 @@ impl Rules for RustRules {
         &DIALECT
     }
 
+    fn semantics<'p>(&'p self) -> Box<dyn Semantics<'p> + 'p> {
+        Box::new(RustSemantics)
+    }
+
     fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {
         let file = match specifier.split_once(':') {
             Some(("extern", name)) => return self.other_crate(project, from, name),
@@ -144,7 +140,8 @@ impl Rules for RustRules {
     }
 
     fn submodule(&self, project: &dyn Project, _from: FileId, module: &Module, name: &str) -> Imported {
-        let is_standard = matches!(module, &Module::File(file) if project.is_prelude(file));
+        let is_standard =
+            matches!(module, &Module::File(file) if project.source_root(file).kind == RootKind::Builtin);
         match is_standard && FLATTENED.split_ascii_whitespace().any(|it| it == name) {
             true => Imported::Module(module.clone()),
             false => Imported::Unknown,

@@ -24,6 +24,7 @@ mod parse;
 mod patterns;
 mod prototypes;
 mod rules;
+mod semantics;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -57,9 +58,10 @@ static DIALECT: Dialect = Dialect {
     family: "typescript",
     builtins: &[CORE_PRELUDE, WEB_PRELUDE],
     dynamic: true,
+    structural_interfaces: true,
     root_class: Some("Object"),
     tuple_class: Some("Array"),
-    key_class: Some("String"),
+
     function_class: Some("Function"),
     constructors: &[CONSTRUCTOR],
     call_member: Some(CALL_SIGNATURE),

@@ -3,11 +3,13 @@
 use std::sync::{Arc, OnceLock};
 
 use crowfly_facts::{KeyKind, Kind};
+use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules};
 use rustc_hash::FxHashMap;
 
 use super::components::{Framework, kebab_case};
 use super::manifests::{Config, Package, split_package};
+use super::semantics::TypeScriptSemantics;
 use super::{
     DIALECT, EVENTS_PRELUDE, FAMILY, FOREIGN, GLOBALS, REACT_PRELUDE, is_declaration_file, is_javascript,
 };
@@ -51,6 +53,10 @@ impl Rules for NodeRules {
         &DIALECT
     }
 
+    fn semantics<'p>(&'p self) -> Box<dyn Semantics<'p> + 'p> {
+        Box::new(TypeScriptSemantics)
+    }
+
     fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {
         match specifier {
             GLOBALS => Imported::Module(Module::Package(Arc::from(GLOBALS))),
@@ -81,8 +87,8 @@ impl Rules for NodeRules {
             let package = self.workspace(project).packages_around(project.path(file)).next();
             let is_near = package
                 .is_none_or(|it| paths::ancestors(project.path(from)).any(|folder| folder == it.folder));
-            !project.is_prelude(file)
-                && !project.is_prelude(from)
+            project.source_root(file).is_workspace()
+                && project.source_root(from).is_workspace()
                 && (is_near || is_declaration_file(project.path(file)))
         };
         let own = definers.iter().copied().filter(|file| scripts.binary_search(file).is_ok()).filter(reaches);

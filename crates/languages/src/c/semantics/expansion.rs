@@ -1,0 +1,238 @@
+//! What a macro gives: its body, read with the types of the arguments for its parameters.
+
+use super::Linkage;
+use super::declarations::Path;
+use super::lookup::Lookup;
+use std::cell::Cell;
+use std::rc::Rc;
+
+use crowfly_facts::{DefId, Expr, ExprId, Kind, NameId, ScopeKind, Spaces};
+use crowfly_resolve::semantics::{Hit, Meaning, Site, Type};
+use crowfly_resolve::{FileId, Symbol};
+
+/// A macro with the arguments of one use.
+struct Expansion<'a> {
+    definition: Symbol,
+    call: Site,
+    /// The expansion that the use is part of.
+    outer: Option<&'a Expansion<'a>>,
+    depth: u32,
+    /// The steps taken so far, with those of the expansions around it.
+    steps: Rc<Cell<u32>>,
+}
+
+const MAX_DEPTH: u32 = 8;
+/// A macro may double in size at each level, so the work for one use is limited too.
+const MAX_STEPS: u32 = 1000;
+
+impl Expansion<'_> {
+    fn may_go_on(&self) -> bool {
+        self.depth < MAX_DEPTH && self.steps.replace(self.steps.get().saturating_add(1)) < MAX_STEPS
+    }
+}
+
+impl<'p> Linkage<'_, 'p> {
+    /// The value of a macro without parameters; none if the symbol is something else.
+    pub(super) fn replacement(&self, symbol: Symbol) -> Option<Type<'p>> {
+        let definition = self.definition(symbol);
+        let is_plain = definition.kind == Kind::Macro && definition.spaces.contains(Spaces::VALUE);
+        is_plain.then(|| definition.value.map_or(Type::Unknown, |body| self.value(symbol.site(body))))
+    }
+
+    /// The type that a macro without parameters stands for.
+    pub(super) fn replacement_type(&self, symbol: Symbol) -> Option<Type<'p>> {
+        self.replacement(symbol).map(|value| self.as_type(value))
+    }
+
+    fn as_type(&self, value: Type<'p>) -> Type<'p> {
+        match value {
+            Type::Class(inner) => self.forget_variables(&inner),
+            Type::Never | Type::Function(_) => Type::Unknown,
+            value => value,
+        }
+    }
+
+    /// The value at a site, if that is a call of a macro with parameters.
+    pub(super) fn expanded_call(&self, call: Site) -> Option<Type<'p>> {
+        self.expansion(call, None).map(|it| self.expand_body(&it))
+    }
+
+    fn expansion<'a>(&self, call: Site, outer: Option<&'a Expansion<'a>>) -> Option<Expansion<'a>> {
+        let Expr::Call { callee, .. } = self.expression(call) else {
+            return None;
+        };
+        let Expr::Name { .. } = self.expression(call.with(callee)) else { return None };
+        let definition = self.meaning(call.with(callee)).first()?;
+        let depth = outer.map_or(0, |it| it.depth + 1);
+        let has_parameters = self.definition(definition).kind == Kind::Macro
+            && self.definition(definition).spaces == Spaces::METHOD;
+        has_parameters.then(|| Expansion {
+            definition,
+            call,
+            outer,
+            depth,
+            steps: outer.map(|it| it.steps.clone()).unwrap_or_default(),
+        })
+    }
+
+    fn expand_body(&self, expansion: &Expansion<'_>) -> Type<'p> {
+        match self.definition(expansion.definition).value {
+            Some(body) => self.value_in(expansion.definition.site(body), Some(expansion)),
+            None => Type::Unknown,
+        }
+    }
+
+    /// The argument for the parameter of this name, if there is such a parameter.
+    fn argument_for(&self, expansion: &Expansion<'_>, name: NameId) -> Option<Site> {
+        let facts = self.facts(expansion.definition.file);
+        let position =
+            facts[facts[expansion.definition.id].parameters].iter().position(|&id| facts[id].name == name)?;
+        let Expr::Call { arguments, .. } = self.expression(expansion.call) else { return None };
+        let argument = self.facts(expansion.call.file)[arguments].get(position);
+        Some(expansion.call.with(argument.map_or(ExprId::UNKNOWN, |it| it.value)))
+    }
+
+    /// The word that a name in a macro's body turns into.
+    fn word_in(&self, file: FileId, name: NameId, within: Option<&Expansion<'_>>) -> Option<&'p str> {
+        let Some((expansion, argument)) = within.and_then(|it| Some((it, self.argument_for(it, name)?)))
+        else {
+            return Some(&self.facts(file)[name]);
+        };
+        let Expr::Name { name, .. } = self.expression(argument) else { return None };
+        self.word_in(argument.file, name, expansion.outer)
+    }
+
+    /// Types are read as values too: an argument that is a type gives an instance of it.
+    fn value_in(&self, site: Site, within: Option<&Expansion<'_>>) -> Type<'p> {
+        let Some(expansion) = within else { return self.value(site) };
+        expansion
+            .may_go_on()
+            .then(|| self.nested(|| self.step_in(site, expansion)))
+            .flatten()
+            .unwrap_or(Type::Unknown)
+    }
+
+    fn step_in(&self, site: Site, expansion: &Expansion<'_>) -> Type<'p> {
+        let facts = self.facts(site.file);
+        let value = |id| self.value_in(site.with(id), Some(expansion));
+        match facts[site.id] {
+            Expr::Name { name, .. } => match self.argument_for(expansion, name) {
+                Some(argument) => self.value_in(argument, expansion.outer),
+                None => self.local_of_macro(site, expansion).map_or_else(|| self.value(site), value),
+            },
+            Expr::Member { base, name, spaces } => match self.word_in(site.file, name, Some(expansion)) {
+                Some(word) => match self.as_type(value(base)) {
+                    owner if self.as_namespace(&owner).is_some() => self.value(site),
+                    owner => self.value_of(&self.member(&owner, word, spaces)),
+                },
+                None => Type::Unknown,
+            },
+            Expr::Call { callee, arguments } => match self.expansion(site, Some(expansion)) {
+                Some(inner) => self.expand_body(&inner),
+                None if matches!(facts[callee], Expr::Name { .. }) && !self.value(site).is_vague() => {
+                    self.value(site)
+                }
+                None => {
+                    let arguments: Vec<Type> = facts[arguments].iter().map(|it| value(it.value)).collect();
+                    self.result_with(&value(callee), &arguments)
+                }
+            },
+            Expr::TypeOf(inner) => value(inner),
+            Expr::Instance(inner) => self.as_type(value(inner)),
+            Expr::FirstKnown(parts) => {
+                facts[parts].iter().map(|&it| value(it)).find(|it| !it.is_vague()).unwrap_or(Type::Unknown)
+            }
+            Expr::Apply { arguments, .. } => match self.annotation(site) {
+                Type::Instance(class, bindings) => {
+                    let given = facts[arguments].iter().map(|it| self.as_type(value(it.value)));
+                    Type::Instance(
+                        class,
+                        bindings.iter().map(|(parameter, _)| *parameter).zip(given).collect(),
+                    )
+                }
+                other => other,
+            },
+            _ => self.value(site),
+        }
+    }
+
+    /// The type or value of the variable that a name means, if the macro's body declares it.
+    fn local_of_macro(&self, site: Site, expansion: &Expansion<'_>) -> Option<ExprId> {
+        let local = self.meaning(site).first()?;
+        let (facts, definition) = (self.facts(local.file), self.definition(local));
+        let is_own = local.file == site.file
+            && facts[definition.scope].kind == ScopeKind::Block
+            && self.definition(expansion.definition).span.contains(definition.offset);
+        definition.declared.or(definition.value).filter(|_| is_own)
+    }
+
+    /// A name in what a macro leaves open for the code after it: namespaces, or a function's parameters.
+    pub(super) fn left_open_by(
+        &self,
+        lookup: Lookup<'p>,
+        used: Symbol,
+        visited: &mut Vec<Path<'p>>,
+    ) -> Option<Meaning<'p>> {
+        let (facts, definition) = (self.facts(used.file), self.definition(used));
+        match facts[definition.value?] {
+            Expr::Tuple(opened) => {
+                let path: Path =
+                    facts[opened].iter().filter_map(|&it| Some(&facts[facts.last_name(it)?])).collect();
+                (1..=path.len()).rev().find_map(|length| self.in_namespace(lookup, &path[..length], visited))
+            }
+            Expr::TypeOf(last) => {
+                let ends_macro =
+                    |id: DefId| facts[id].kind == Kind::Function && facts[id].span.end == definition.span.end;
+                let is_parameter = |&&id: &&DefId| {
+                    facts[id].kind == Kind::Parameter && facts[facts[id].scope].owner.is_some_and(ends_macro)
+                };
+                if let Some(&id) = facts.named(lookup.name).iter().find(is_parameter) {
+                    return Some(Meaning::of([used.with(id)]));
+                }
+                let last = if let Expr::Call { callee, .. } = facts[last] { callee } else { last };
+                let inner = self.meaning(used.site(last)).first()?;
+                (self.definition(inner).kind == Kind::Macro)
+                    .then(|| self.nested(|| self.left_open_by(lookup, inner, visited)))??
+            }
+            _ => None,
+        }
+    }
+
+    /// The member that an argument names, if the call uses a macro that puts it after a dot.
+    pub(super) fn member_as_argument(&self, call: Site, name: &'p str) -> Meaning<'p> {
+        let found = self.expansion(call, None).and_then(|it| self.member_in(&it, name));
+        found.unwrap_or_else(|| Hit::Unnamed(Type::Null).into())
+    }
+
+    fn member_in(&self, expansion: &Expansion<'_>, word: &'p str) -> Option<Meaning<'p>> {
+        let (symbol, definition) = (expansion.definition, self.definition(expansion.definition));
+        let facts = self.facts(symbol.file);
+        let is_word = |name| {
+            self.argument_for(expansion, name).is_some()
+                && self.word_in(symbol.file, name, Some(expansion)) == Some(word)
+        };
+        let passes_word = |it: &crowfly_facts::Argument| matches!(facts[it.value], Expr::Name { name, .. } if is_word(name));
+        let mut doubt = None;
+        for id in (definition.visible_from?.index()..definition.value?.index()).map(ExprId::new) {
+            let found = match facts[id] {
+                Expr::Member { base, name, spaces } if is_word(name) => Some(self.member(
+                    &self.as_type(self.value_in(symbol.site(base), Some(expansion))),
+                    word,
+                    spaces,
+                )),
+                Expr::Call { arguments, .. }
+                    if facts[arguments].iter().any(passes_word) && expansion.may_go_on() =>
+                {
+                    self.expansion(symbol.site(id), Some(expansion))
+                        .and_then(|inner| self.nested(|| self.member_in(&inner, word))?)
+                }
+                _ => None,
+            };
+            if found.as_ref().is_some_and(Meaning::is_found) {
+                return found;
+            }
+            doubt = doubt.or(found);
+        }
+        doubt
+    }
+}

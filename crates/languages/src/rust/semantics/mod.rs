@@ -1,0 +1,137 @@
+//! Rust's rules of lookup and typing. Chapters are those of the Rust Reference.
+
+mod traits;
+
+use self::traits::Traits;
+use std::sync::Arc;
+
+use crowfly_facts::{Expr, Flags, Kind, Reference, Spaces, Test};
+use crowfly_resolve::semantics::{
+    Bindings, CallRules, Doubt, Evaluator, Foreign, Hit, Meaning, MemberLookup, MemberQuery, Mro, NameLookup,
+    Overriding, Program, Reach, Site, SymbolIdentity, Type, TypeRules, Types,
+};
+use crowfly_resolve::{FileId, Symbol};
+
+/// Generic types that libraries commonly offer, each with the standard one that it acts like.
+const STAND_INS: &[(&str, &str)] = &[
+    ("Result", "Result"),
+    ("HashMap", "HashMap"),
+    ("FxHashMap", "HashMap"),
+    ("IndexMap", "HashMap"),
+    ("HashSet", "HashSet"),
+    ("FxHashSet", "HashSet"),
+    ("IndexSet", "HashSet"),
+    ("Lazy", "LazyLock"),
+    ("OnceCell", "OnceCell"),
+];
+
+pub(super) struct RustSemantics;
+
+impl SymbolIdentity<'_> for RustSemantics {}
+impl CallRules<'_> for RustSemantics {}
+impl Overriding<'_> for RustSemantics {}
+
+impl<'p> NameLookup<'p> for RustSemantics {
+    fn refine(
+        &self,
+        cx: &Evaluator<'_, 'p>,
+        file: FileId,
+        reference: &Reference,
+        meaning: Meaning<'p>,
+    ) -> Meaning<'p> {
+        reference
+            .call
+            .and_then(|id| traits::implementation(cx, &meaning, Site { file, id }))
+            .unwrap_or(meaning)
+    }
+
+    /// The project may have implemented one of its traits for a library's type.
+    fn candidates(&self, cx: &Evaluator<'_, 'p>, doubt: Doubt<'_, 'p>) -> Option<Arc<[Symbol]>> {
+        let is_foreign =
+            matches!(doubt.hit, Hit::Unnamed(Type::Foreign(Foreign { is_path: false, .. }) | Type::Unknown));
+        if !is_foreign || doubt.reach != Reach::Member {
+            return cx.plain_candidates(doubt);
+        }
+        let named = cx.candidates(doubt.token, doubt.spaces, doubt.reach);
+        Some(named.iter().copied().filter(|&it| Traits { cx }.may_extend_library(it)).collect())
+    }
+
+    /// "Use declarations": `use Enum::*` brings the variants, and no associated item.
+    fn is_imported_by_glob(&self, cx: &Program<'_, 'p>, member: Symbol) -> bool {
+        !cx.member_of(member)
+            .is_some_and(|holder| matches!(cx.definition(holder).kind, Kind::Trait | Kind::Extension))
+    }
+}
+
+impl<'p> MemberLookup<'p> for RustSemantics {
+    /// Two traits, or one trait with two arguments, may give a type methods of one name.
+    fn has_rival_members(&self, cx: &Program<'_, 'p>, holder: Symbol) -> bool {
+        let definition = cx.definition(holder);
+        definition.kind == Kind::Extension && !definition.bases.is_empty()
+    }
+
+    fn implied_member(
+        &self,
+        cx: &Types<'_, 'p>,
+        _subject: &Type<'p>,
+        query: MemberQuery<'_, 'p>,
+    ) -> Option<Meaning<'p>> {
+        Traits { cx }.blanket_member(query)
+    }
+
+    fn implied_base(&self, cx: &Types<'_, 'p>, subject: &Type<'p>, base: Symbol) -> Option<Bindings<'p>> {
+        Traits { cx }.blanket_trait(subject, base)
+    }
+
+    /// A library's trait adds too few members to explain one that a type of ours lacks.
+    fn may_have_foreign_members(&self, cx: &Program<'_, 'p>, class: Symbol, mro: &Mro<'p>) -> bool {
+        mro.has_foreign_base && cx.is_stub(class)
+    }
+}
+
+impl<'p> TypeRules<'p> for RustSemantics {
+    fn value(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Type<'p> {
+        match cx.expression(site) {
+            Expr::Name { spaces, .. } | Expr::Member { spaces, .. } if !spaces.contains(Spaces::TYPE) => {
+                unit_struct_value(cx, cx.plain_value(site))
+            }
+            Expr::Narrow { base, test: Test::Is(pattern), holds: true } => matched(
+                cx,
+                &cx.expand(&cx.value(site.with(base))),
+                &cx.expand(&cx.annotation(site.with(pattern))),
+            ),
+            _ => cx.plain_value(site),
+        }
+    }
+
+    fn foreign_generic(&self, cx: &Types<'_, 'p>, foreign: Foreign<'p>, applied: Site) -> Option<Type<'p>> {
+        let (_, standard) = STAND_INS.iter().find(|(name, _)| *name == foreign.name)?;
+        Some(cx.type_of(&cx.builtin(standard).if_found()?, Some(applied)))
+    }
+}
+
+/// "Structs": the name of a unit-like struct is also a constant of that type.
+fn unit_struct_value<'p>(cx: &Types<'_, 'p>, value: Type<'p>) -> Type<'p> {
+    match &value {
+        Type::Class(inner) if matches!(**inner, Type::Instance(class, _) if cx.has_flag(class, Flags::SINGLETON)) => {
+            cx.forget_variables(inner)
+        }
+        _ => value,
+    }
+}
+
+/// What a value is that matches a pattern. A variant takes its type arguments from the value's enum.
+fn matched<'p>(cx: &Types<'_, 'p>, subject: &Type<'p>, pattern: &Type<'p>) -> Type<'p> {
+    let of_arm = |arm: &Type<'p>| match *arm {
+        Type::Instance(variant, _)
+            if *subject != Type::Never
+                && cx.definition(variant).kind == Kind::Variant
+                && let Some(owner) = cx.member_of(variant) =>
+        {
+            let known = subject.arms().iter().find_map(|it| cx.upcast(it, owner)).unwrap_or_default();
+            Type::Instance(variant, cx.complete(owner, &known))
+        }
+        _ => cx.narrow_to(subject, arm),
+    };
+    Type::union(pattern.arms().iter().map(of_arm))
+}

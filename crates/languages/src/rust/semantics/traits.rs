@@ -1,0 +1,92 @@
+//! Rust's "Trait implementations" that a type's own MRO does not show: blanket ones such as
+//! `impl<T: Display> Show for T`, those for a library's types, and the one that a path call runs.
+
+use crowfly_facts::{ANY_TYPE, Flags, KeyKind, Kind, Spaces};
+use crowfly_resolve::semantics::{
+    Access, Assignable, Bindings, Defined, Evaluator, Hit, Meaning, MemberQuery, Site, Type, Types,
+};
+use crowfly_resolve::{Symbol, narrow_context};
+
+pub(super) struct Traits<'e, 'p> {
+    pub(super) cx: &'e Types<'e, 'p>,
+}
+
+narrow_context!(Traits: Types);
+
+impl<'p> Traits<'_, 'p> {
+    /// A member that a blanket implementation gives to every type within its bounds. Ours come first.
+    pub(super) fn blanket_member(&self, query: MemberQuery<'_, 'p>) -> Option<Meaning<'p>> {
+        let all = self.extensions_named(ANY_TYPE);
+        let (theirs, own): (Vec<_>, Vec<_>) =
+            all.iter().partition(|(extension, _)| !self.is_ours(*extension));
+        own.into_iter().chain(theirs).find_map(|(extension, _)| {
+            self.extension_member(*extension, query)
+                .filter(|_| self.blanket_applies(*extension, query.receiver))
+        })
+    }
+
+    /// The bindings of a trait that a blanket implementation gives to `actual`.
+    pub(super) fn blanket_trait(&self, actual: &Type<'p>, contract: Symbol) -> Option<Bindings<'p>> {
+        self.extensions_named(ANY_TYPE).iter().find_map(|(extension, _)| {
+            let mro = self.mro(*extension);
+            let ancestor = mro.ancestors.iter().find(|it| it.holder == contract)?;
+            self.blanket_applies(*extension, actual)
+                .then(|| self.rebind(ancestor, &self.extension_bindings(*extension, actual)))
+        })
+    }
+
+    fn blanket_applies(&self, extension: Symbol, subject: &Type<'p>) -> bool {
+        let Type::Parameter(parameter) = self.self_type(extension) else { return false };
+        self.bases(parameter).all(|bound| match bound {
+            Type::Instance(contract, _) if !self.is_ours(contract) && !self.is_ours(extension) => {
+                self.upcast(subject, contract).is_some()
+            }
+            _ => self.assignable(subject, &bound) > Assignable::No,
+        })
+    }
+
+    /// Whether `member` belongs to a trait of the project that a library's type may have been given.
+    pub(super) fn may_extend_library(&self, member: Symbol) -> bool {
+        let is_outside = |extension: Symbol| {
+            self.definition(extension).kind == Kind::Extension
+                && !matches!(self.expand(&self.self_type(extension)), Type::Instance(class, _) if self.is_ours(class))
+        };
+        let Some(contract) = self.member_of(member).filter(|&it| self.definition(it).kind == Kind::Trait)
+        else {
+            return false;
+        };
+        let files = self.files_with_key(KeyKind::Inherits, self.name(contract)).into_iter();
+        let mut implementations =
+            files.flat_map(|file| self.facts(file).definitions().map(move |(id, _)| Symbol { file, id }));
+        implementations.any(|it| is_outside(it) && self.inherits(it, contract))
+    }
+}
+
+/// "Disambiguating function calls": the method that `Trait::method(value)` runs, where the value or the
+/// expected result says whose it is.
+pub(super) fn implementation<'p>(
+    cx: &Evaluator<'_, 'p>,
+    meaning: &Meaning<'p>,
+    call: Site,
+) -> Option<Meaning<'p>> {
+    let [Hit::Defined(method)] = &meaning.hits[..] else { return None };
+    let contract = cx.member_of(method.symbol()).filter(|&it| cx.definition(it).kind == Kind::Trait)?;
+    if method.access != Access::Class
+        || !matches!(method.bindings.get(contract), Some(Type::Instance(it, _)) if *it == contract)
+    {
+        return None;
+    }
+    let subject = match cx.has_flag(method.symbol(), Flags::STATIC) {
+        true => cx.expected_result(call)?,
+        false => cx.arguments(call).into_iter().next()?.value,
+    };
+    let Type::Instance(class, _) = cx.apparent(&subject) else { return None };
+    let mro = cx.mro(class);
+    let holders = mro
+        .ancestors
+        .iter()
+        .map(|it| it.holder)
+        .filter(|&it| cx.definition(it).kind == Kind::Extension && cx.inherits(it, contract));
+    let own = holders.flat_map(|holder| cx.own_members(holder, cx.name(method.symbol()), Spaces::METHOD));
+    Meaning::rivals(own.map(|it| Hit::Defined(Defined::plain([it])))).if_found()
+}

@@ -1,0 +1,138 @@
+//! The rules of TypeScript and JavaScript. Chapters are those of the TypeScript Handbook.
+
+mod mapped;
+mod operators;
+
+use self::operators::Operators;
+use std::sync::Arc;
+
+use crowfly_facts::{DEFAULT_EXPORT, Expr, Spaces, Test, WHOLE_EXPORT};
+use crowfly_resolve::semantics::{
+    Assignable, Bindings, CallRules, Defined, Doubt, Evaluator, Foreign, Hit, Meaning, MemberLookup,
+    MemberQuery, NameLookup, Overriding, Site, SymbolIdentity, Type, TypeRules, Types,
+};
+use crowfly_resolve::{FileId, Imported, Module, Symbol};
+
+pub(super) struct TypeScriptSemantics;
+
+impl SymbolIdentity<'_> for TypeScriptSemantics {}
+impl CallRules<'_> for TypeScriptSemantics {}
+impl Overriding<'_> for TypeScriptSemantics {}
+
+/// "Modules": default exports, and `module.exports = Timer` or `export = Timer`.
+impl<'p> NameLookup<'p> for TypeScriptSemantics {
+    /// `require("./timer")` names the class itself, though its value also has the named exports.
+    fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
+        if let Expr::Module(specifier) = cx.expression(site)
+            && let Imported::Module(module) = cx.import_target(site.file, specifier)
+            && let Some(whole) = self.whole_export(cx, &module)
+            && whole.defined().any(|it| cx.facts(it.symbol().file).is_symbol(it.symbol().id))
+        {
+            return whole;
+        }
+        cx.lexical_meaning(site)
+    }
+
+    /// What a module exports as its default is mostly imported under its own name.
+    fn candidates(&self, cx: &Evaluator<'_, 'p>, doubt: Doubt<'_, 'p>) -> Option<Arc<[Symbol]>> {
+        if *doubt.hit != Hit::Unknown(DEFAULT_EXPORT) || doubt.token == DEFAULT_EXPORT {
+            return cx.plain_candidates(doubt);
+        }
+        Some(
+            [DEFAULT_EXPORT, doubt.token]
+                .map(|name| cx.candidates(name, doubt.spaces, doubt.reach))
+                .concat()
+                .into(),
+        )
+    }
+
+    fn whole_export(&self, cx: &Evaluator<'_, 'p>, module: &Module) -> Option<Meaning<'p>> {
+        let &Module::File(file) = module else { return None };
+        cx.own_export(file, WHOLE_EXPORT)
+    }
+
+    /// The members of a whole export can be imported by name. Without a default export, a default
+    /// import gets the module itself, as `esModuleInterop` has it.
+    fn missing_export(
+        &self,
+        cx: &Evaluator<'_, 'p>,
+        module: &Module,
+        from: FileId,
+        name: &'p str,
+        spaces: Spaces,
+    ) -> Option<Meaning<'p>> {
+        if let Some(whole) = self.whole_export(cx, module) {
+            let member = cx.member(&cx.value_of(&whole), name, spaces);
+            return Some(if name == DEFAULT_EXPORT && !member.is_found() { whole } else { member });
+        }
+        let is_complete = matches!(*module, Module::File(file) if !cx.project.source_root(file).is_stub);
+        (name == DEFAULT_EXPORT && is_complete)
+            .then(|| Hit::Unnamed(Type::Module(module.clone(), from)).into())
+    }
+
+    fn is_named_by_importer(&self, name: &str) -> bool {
+        matches!(name, DEFAULT_EXPORT | WHOLE_EXPORT)
+    }
+}
+
+impl<'p> MemberLookup<'p> for TypeScriptSemantics {
+    fn implied_member(
+        &self,
+        cx: &Types<'_, 'p>,
+        subject: &Type<'p>,
+        query: MemberQuery<'_, 'p>,
+    ) -> Option<Meaning<'p>> {
+        let Type::Instance(class, bindings) = subject else { return None };
+        Operators { cx }.mapped_member(*class, bindings, query.name, query.spaces)
+    }
+}
+
+impl<'p> TypeRules<'p> for TypeScriptSemantics {
+    fn value(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Type<'p> {
+        match cx.expression(site) {
+            Expr::Narrow { base, test: Test::Admits(literal), .. } => {
+                admitting(cx, &cx.value(site.with(base)), &cx.value(site.with(literal)))
+            }
+            expression if is_operator(expression) => cx.annotation(site),
+            _ => cx.plain_value(site),
+        }
+    }
+
+    fn annotation(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Type<'p> {
+        if is_operator(cx.expression(site)) {
+            Type::Deferred(site, Bindings::default())
+        } else {
+            cx.plain_annotation(site)
+        }
+    }
+
+    fn symbol_value(&self, cx: &Evaluator<'_, 'p>, defined: &Defined<'p>) -> Type<'p> {
+        mapped::retyped(cx, defined).unwrap_or_else(|| cx.plain_symbol_value(defined))
+    }
+
+    /// A library's `DeepPartial<User>` may have the very members of `User`.
+    fn foreign_generic(&self, cx: &Types<'_, 'p>, _foreign: Foreign<'p>, applied: Site) -> Option<Type<'p>> {
+        cx.applies_project(applied).then_some(Type::Unknown)
+    }
+
+    fn apply_operator(&self, cx: &Types<'_, 'p>, site: Site, bindings: &Bindings<'p>) -> Type<'p> {
+        Operators { cx }.apply_operator(site, bindings)
+    }
+}
+
+fn is_operator(expression: Expr) -> bool {
+    matches!(expression, Expr::Indexed { .. } | Expr::KeyOf(_) | Expr::Conditional(_) | Expr::Mapped { .. })
+}
+
+/// "Discriminated unions": the arms of an expected type that an object literal can be, going by its
+/// names and its literal values.
+fn admitting<'p>(cx: &Types<'_, 'p>, subject: &Type<'p>, literal: &Type<'p>) -> Type<'p> {
+    let Type::Instance(object, _) = *literal else { return subject.clone() };
+    let names = || cx.members_of(object).map(|member| cx.name(member));
+    let has = |arm: &Type<'p>, name| {
+        !cx.member(arm, name, Spaces::VALUE).hits.iter().all(|hit| matches!(hit, Hit::Missing { .. }))
+    };
+    let agreeing = cx.keep_arms(subject, |arm| !names().any(|name| cx.tags_differ(literal, arm, name)));
+    let covering = cx.keep_arms(&agreeing, |arm| names().all(|name| has(arm, name)));
+    cx.keep_arms(&covering, |arm| cx.assignable(literal, arm) > Assignable::No)
+}

@@ -1,0 +1,192 @@
+//! Looking names up in modules, and through the globs by which they import each other.
+
+use crate::memo::with_stack;
+use crowfly_facts::{DefId, Flags, Kind, NameId, ScopeId, ScopeKind, Spaces};
+use smallvec::SmallVec;
+
+use crate::context::Evaluator;
+use crate::meaning::{Hit, Meaning};
+use crate::types::{Site, Type};
+use crate::{FileId, Imported, Module, Symbol, narrow_context};
+
+/// One name being searched for through modules that may import each other.
+struct ExportSearch<'e, 'p> {
+    cx: &'e Evaluator<'e, 'p>,
+    name: &'p str,
+    spaces: Spaces,
+    visited: SmallVec<[(FileId, ScopeId); 8]>,
+    /// What the name means if no module has it: a glob led out of sight.
+    otherwise: Option<Meaning<'p>>,
+}
+
+narrow_context!(ExportSearch: Evaluator);
+
+/// How a module's names are asked for. A glob does not get private ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Via {
+    Name,
+    Glob,
+}
+
+impl<'p> Evaluator<'_, 'p> {
+    /// A name that `scope` has through its globs or, in a type, through `this`.
+    pub(super) fn imported_name(
+        &self,
+        file: FileId,
+        scope: ScopeId,
+        name: NameId,
+        spaces: Spaces,
+    ) -> Meaning<'p> {
+        self.memoise(&self.state.memos.imported_names, (file, scope, name, spaces), Meaning::default, || {
+            let facts = self.facts(file);
+            if let (ScopeKind::Members, Some(id)) = (facts[scope].kind, facts[scope].owner) {
+                return self.implicit_member(Symbol { file, id }, &facts[name], spaces);
+            }
+            let mut search = ExportSearch::new(self, &facts[name], spaces);
+            search.visited.push((file, scope));
+            search.in_globs(file, scope).or(search.otherwise).unwrap_or_default()
+        })
+    }
+
+    /// Where an import specifier of `file` leads.
+    pub fn import_target(&self, file: FileId, specifier: NameId) -> Imported {
+        let mut imports = self.state.memos.imports.borrow_mut();
+        let find = || self.language.rules.import(self.project, file, &self.facts(file)[specifier]);
+        imports.entry((file, specifier)).or_insert_with(find).clone()
+    }
+
+    /// The module that an import specifier of `file` names.
+    pub(crate) fn import(&self, file: FileId, specifier: NameId) -> Meaning<'p> {
+        self.import_target(file, specifier).meaning(file, "")
+    }
+
+    /// What a file itself exports under `name`, leaving its globs aside.
+    pub fn own_export(&self, file: FileId, name: &'p str) -> Option<Meaning<'p>> {
+        ExportSearch::new(self, name, Spaces::all()).among_own(file, self.facts(file).exports, Via::Name)
+    }
+
+    /// What a module exports under `name` to the file `from`.
+    pub(crate) fn export(&self, module: &Module, from: FileId, name: &'p str, spaces: Spaces) -> Meaning<'p> {
+        let cx = self.in_language_of(from);
+        let mut search = ExportSearch::new(&cx, name, spaces);
+        let exported = search.in_module(module, from, Via::Name);
+        if let Some(found) =
+            exported.or_else(|| cx.semantics().missing_export(&cx, module, from, name, spaces))
+        {
+            return found;
+        }
+        match (cx.language.rules.submodule(self.project, from, module, name), module) {
+            (Imported::Unknown, &Module::File(file)) if self.project.source_root(file).is_stub => {
+                Meaning::foreign(name)
+            }
+            (Imported::Unknown, _) => search.otherwise.unwrap_or_else(|| Meaning::unknown(name)),
+            (imported, _) => imported.meaning(from, name),
+        }
+    }
+
+    /// What a namespace has under `name`, if anything.
+    pub(crate) fn namespace_member(&self, namespace: Symbol, name: &'p str, spaces: Spaces) -> Meaning<'p> {
+        let mut search = ExportSearch::new(self, name, spaces);
+        search.in_namespace(namespace, Via::Name).or(search.otherwise).unwrap_or_else(|| {
+            if self.is_stub(namespace) { Meaning::foreign(name) } else { Meaning::unknown(name) }
+        })
+    }
+}
+
+impl Imported {
+    /// What `name` means in the file `from`, if it leads here.
+    pub(super) fn meaning(self, from: FileId, name: &str) -> Meaning<'_> {
+        match self {
+            Self::Module(module) => Hit::Unnamed(Type::Module(module, from)).into(),
+            Self::External => Meaning::foreign(name),
+            Self::Unknown => Meaning::unknown(name),
+        }
+    }
+}
+
+impl<'e, 'p> ExportSearch<'e, 'p> {
+    fn new(cx: &'e Evaluator<'e, 'p>, name: &'p str, spaces: Spaces) -> Self {
+        Self { cx, name, spaces, visited: SmallVec::new(), otherwise: None }
+    }
+
+    fn in_globs(&mut self, file: FileId, scope: ScopeId) -> Option<Meaning<'p>> {
+        let mut rivals = Meaning::default();
+        let spaces = self.spaces;
+        for glob in self.facts(file).globs_of(scope).filter(|glob| glob.spaces.intersects(spaces)) {
+            self.spaces = spaces & glob.spaces;
+            let found = self.in_glob(self.value(Site { file, id: glob.source }));
+            self.spaces = spaces;
+            match found {
+                Some(found) if found.are_rivals => rivals.extend(found),
+                Some(found) => return Some(found),
+                None => {}
+            }
+        }
+        rivals.if_found()
+    }
+
+    fn in_glob(&mut self, source: Type<'p>) -> Option<Meaning<'p>> {
+        match source {
+            Type::Module(module, from) => self.in_module(&module, from, Via::Glob),
+            Type::Instance(symbol, _) if self.definition(symbol).kind == Kind::Module => {
+                self.in_namespace(symbol, Via::Glob)
+            }
+            Type::Unknown => {
+                self.otherwise = Some(Meaning::unknown(self.name));
+                None
+            }
+            Type::Foreign(_) => {
+                self.otherwise.get_or_insert_with(|| Meaning::foreign(self.name));
+                None
+            }
+            source => {
+                let found = self.member(&source, self.name, self.spaces).if_found()?;
+                let is_imported =
+                    found.defined().all(|it| self.semantics().is_imported_by_glob(self, it.symbol()));
+                is_imported.then_some(found)
+            }
+        }
+    }
+
+    fn in_module(&mut self, module: &Module, from: FileId, via: Via) -> Option<Meaning<'p>> {
+        let scopes = match module {
+            Module::File(file) => return self.in_scope(*file, self.facts(*file).exports, via),
+            Module::Package(package) => {
+                self.language.rules.package_scopes(self.project, from, package, self.name)
+            }
+        };
+        let exports =
+            scopes.into_iter().filter_map(|(file, scope)| match scope == self.facts(file).exports {
+                true => self.among_own(file, scope, via),
+                false => self.in_scope(file, scope, via),
+            });
+        exports.collect::<Meaning>().if_any()
+    }
+
+    fn in_namespace(&mut self, namespace: Symbol, via: Via) -> Option<Meaning<'p>> {
+        let facts = self.facts(namespace.file);
+        let mut scopes = self
+            .siblings_in_file(namespace.file, namespace.id)
+            .into_iter()
+            .filter_map(|id| facts[id].members);
+        scopes.find_map(|scope| self.in_scope(namespace.file, scope, via))
+    }
+
+    fn in_scope(&mut self, file: FileId, scope: ScopeId, via: Via) -> Option<Meaning<'p>> {
+        if self.visited.contains(&(file, scope)) {
+            return None;
+        }
+        self.visited.push((file, scope));
+        self.among_own(file, scope, via).or_else(|| with_stack(|| self.in_globs(file, scope)))
+    }
+
+    fn among_own(&self, file: FileId, scope: ScopeId, via: Via) -> Option<Meaning<'p>> {
+        let facts = self.facts(file);
+        let is_offered = |&id: &DefId| {
+            facts[id].spaces.intersects(self.spaces)
+                && !(via == Via::Glob && facts[id].flags.contains(Flags::PRIVATE))
+        };
+        let own = facts.named_in(scope, facts.find_name(self.name)?).iter().copied().filter(is_offered);
+        self.follow_aliases(file, own.collect(), self.spaces).if_any()
+    }
+}

@@ -1,0 +1,190 @@
+//! From what a lookup found to the findings for a reference.
+
+pub(crate) mod candidates;
+
+use crate::evidence::Findings;
+use crate::explanation::Traced;
+use std::sync::Arc;
+
+use crowfly_facts::{Expr, Flags, Kind, Reference, Role, Spaces};
+
+use crate::calls::Callee;
+use crate::calls::overloads::{Call, prefer};
+use crate::context::{Evaluator, Program};
+use crate::hierarchy::Hierarchy;
+use crate::meaning::{Hit, Meaning};
+use crate::references::candidates::{Doubt, Reach};
+use crate::types::{Site, Type};
+use crate::{Evidence, FileId, Symbol, Verdict, narrow_context};
+
+/// A list of targets that is longer than this is not searched for repeats.
+const MAX_COMPARED: usize = 64;
+
+/// The answer for one reference.
+pub(crate) struct Judged {
+    pub(crate) verdict: Verdict,
+    /// Its token uses a symbol. It does not if it names a module, or is a key that fills nothing.
+    pub(crate) is_use: bool,
+    pub(crate) is_cut_short: bool,
+}
+
+/// The definitions that a reference leads to.
+struct Targets {
+    symbols: Vec<Symbol>,
+    /// They are overloads that could not be told apart.
+    is_tie: bool,
+}
+
+pub(crate) struct Judge<'e, 'p> {
+    pub(crate) cx: &'e Evaluator<'e, 'p>,
+}
+
+narrow_context!(Judge: Evaluator);
+
+impl Program<'_, '_> {
+    /// The expression that is looked up for a reference whose own is at `site`.
+    pub(crate) fn looked_up(&self, site: Site) -> Site {
+        match self.expression(site) {
+            Expr::Qualifier { name, .. } => site.with(name),
+            _ => site,
+        }
+    }
+}
+
+impl<'p> Judge<'_, 'p> {
+    pub(crate) fn judge(&self, file: FileId, reference: &Reference) -> Judged {
+        let site = self.looked_up(Site { file, id: reference.expression });
+        let attempt = self.ask(|| {
+            let meaning = self.semantics().refine(self, file, reference, self.meaning(site));
+            let is_nothing = |hit: &Hit| match hit {
+                Hit::Unnamed(Type::Null) => matches!(self.expression(site), Expr::Key { .. }),
+                hit => matches!(hit, Hit::Unnamed(Type::Module(..))),
+            };
+            let is_use = meaning.hits.is_empty() || !meaning.hits.iter().all(is_nothing);
+            self.trace(site, || Traced::Lookup(meaning.clone()));
+            Judged {
+                verdict: self.findings(site, reference, &meaning).verdict(),
+                is_use,
+                is_cut_short: false,
+            }
+        });
+        attempt.unwrap_or_else(|| {
+            let by_name = self.ask(|| self.doubts(site, reference, &Meaning::default()));
+            let evidence = if by_name.is_some() { Evidence::Proven } else { Evidence::Guessed };
+            let findings =
+                Findings { candidates: by_name.unwrap_or_default(), evidence, ..Findings::default() };
+            Judged { verdict: findings.verdict(), is_use: true, is_cut_short: true }
+        })
+    }
+
+    fn findings(&self, site: Site, reference: &Reference, meaning: &Meaning<'p>) -> Findings {
+        let targets = self.targets(meaning, reference.call.map(|call| site.with(call)));
+        let (mut ours, theirs): (Vec<Symbol>, Vec<Symbol>) =
+            targets.symbols.into_iter().partition(|&it| self.is_ours(it));
+        let mut candidates = self.doubts(site, reference, meaning);
+        let is_constructor = |it: &Symbol| self.definition(*it).kind == Kind::Constructor;
+        if self.dialect.overloads_are_symbols
+            && let [class, .., rival, _] = &ours[..]
+            && !is_constructor(class)
+            && is_constructor(rival)
+        {
+            // The class is proven, but not which of its constructors runs.
+            candidates = ours.split_off(ours.iter().position(is_constructor).unwrap_or(1)).into();
+        }
+        let is_here = |it: Symbol| it.file == site.file && self.definition(it).offset == reference.offset;
+        Findings {
+            // An import brings in every overload.
+            is_tie: targets.is_tie && reference.role != Role::Import,
+            is_local: ours.iter().all(|it| self.facts(it.file).is_local(it.id)),
+            defines: ours.first().is_some_and(|&first| is_here(first) && is_here(self.places(first)[0])),
+            variants: ours.last().map(|&last| self.semantics().variants(self, last)).unwrap_or_default(),
+            evidence: meaning.evidence,
+            ours,
+            theirs,
+            candidates,
+        }
+    }
+
+    fn targets(&self, meaning: &Meaning<'p>, call: Option<Site>) -> Targets {
+        let mut targets: Vec<Symbol> = meaning.places().collect();
+        let is_class = |it: &Symbol| self.definition(*it).kind.is_class();
+        let mut is_tie = meaning.are_rivals && meaning.defined().count() > 1;
+        match call {
+            Some(call) if is_tie => {
+                let chosen = self.chosen(call);
+                prefer(&mut targets, |it| chosen.contains(it));
+                is_tie = targets.iter().any(|it| *it != targets[0]);
+            }
+            Some(call) if targets.iter().any(is_class) => {
+                let constructors =
+                    self.chosen(call).into_iter().filter(|it| !is_class(it) && self.is_ours(*it));
+                targets.extend(constructors.flat_map(|it| self.siblings(it)));
+            }
+            _ => {}
+        }
+        if let (Some(call), [only]) = (call, &targets[..]) {
+            is_tie |= self.may_call_unseen_overload(*only, call);
+        }
+        let mut symbols = Vec::with_capacity(targets.len());
+        for target in targets.into_iter().map(|it| self.written(it)) {
+            if self.has_place(target) && (symbols.len() > MAX_COMPARED || !symbols.contains(&target)) {
+                symbols.push(target);
+            }
+        }
+        Targets { symbols, is_tie }
+    }
+
+    /// Whether a call does not suit the only method that it could mean, whose class inherits from a
+    /// library that may have another of the name.
+    fn may_call_unseen_overload(&self, method: Symbol, call: Site) -> bool {
+        let suits = |callee: &Callee<'p>| match callee {
+            Callee::Known(overloads) => self.semantics().accepts(self, overloads, Call::Written(self, call)),
+            Callee::Opaque(_) => true,
+        };
+        self.dialect.overloads_are_symbols
+            && self.definition(method).kind == Kind::Method
+            && self.is_ours(method)
+            && Hierarchy { cx: self }.has_foreign_base(method)
+            && !self.callees(call).iter().any(suits)
+    }
+
+    /// An anonymous default export has a place; an enum's generated `values()` has none of its own.
+    fn has_place(&self, target: Symbol) -> bool {
+        let definition = self.definition(target);
+        !definition.flags.contains(Flags::UNSPELLED)
+            || definition.spaces.is_empty()
+            || !self.is_ours(target)
+            || self.member_of(target).is_none()
+    }
+
+    fn chosen(&self, call: Site) -> Vec<Symbol> {
+        let callees = self.callees(call);
+        let signatures = callees.iter().flat_map(|callee| match callee {
+            Callee::Known(signatures) => signatures.as_slice(),
+            Callee::Opaque(_) => &[],
+        });
+        signatures.map(|signature| signature.symbol).collect()
+    }
+
+    /// The symbols that the parts of a lookup that failed leave open.
+    fn doubts(&self, site: Site, reference: &Reference, meaning: &Meaning<'p>) -> Arc<[Symbol]> {
+        let facts = self.facts(site.file);
+        let (spaces, reach) = match facts[site.id] {
+            Expr::Member { base, spaces, .. } if matches!(facts[base], Expr::Module(_)) => {
+                (spaces, Reach::TopLevel)
+            }
+            Expr::Member { spaces, .. } => (spaces, Reach::Member),
+            Expr::Name { spaces, .. } => (spaces, Reach::TopLevel),
+            Expr::Key { .. } | Expr::Keyword { .. } => (Spaces::VALUE, Reach::Field),
+            Expr::FirstKnown(_) => (Spaces::VALUE | Spaces::METHOD | Spaces::FIELD, Reach::Any),
+            _ => (Spaces::all(), Reach::TopLevel),
+        };
+        let token = &facts[reference.name];
+        let nothing = [Hit::Unknown(token)];
+        let hits = if meaning.hits.is_empty() { &nothing } else { &meaning.hits[..] };
+        let open = hits
+            .iter()
+            .filter_map(|hit| self.semantics().candidates(self, Doubt { site, token, hit, spaces, reach }));
+        open.max_by_key(|it| it.len()).unwrap_or_default()
+    }
+}

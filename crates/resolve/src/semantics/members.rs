@@ -1,0 +1,74 @@
+//! The seam for members.
+
+use crate::Symbol;
+use crate::context::{Program, Types};
+use crate::meaning::{Defined, Meaning};
+use crate::members::MemberQuery;
+use crate::members::mro::bases_last;
+use crate::members::mro::{Ancestor, Mro};
+use crate::types::{Bindings, Type};
+
+/// Where a type gets its members from. The default is inheritance, in which the nearest one wins.
+pub trait MemberLookup<'p> {
+    /// Puts what a type inherits in the order of search, each holder once. It comes base by base,
+    /// each base followed by its own ancestors.
+    fn linearize(&self, inherited: Vec<Ancestor<'p>>) -> Vec<Ancestor<'p>> {
+        bases_last(inherited)
+    }
+
+    /// Whether the members of one ancestor among `all` count as the type's own.
+    fn inherits_members(
+        &self,
+        _cx: &Program<'_, 'p>,
+        _ancestor: &Ancestor<'p>,
+        _all: &[Ancestor<'p>],
+    ) -> bool {
+        true
+    }
+
+    /// Whether a class without a constructor of its own is built by an inherited one.
+    fn inherits_constructors(&self, cx: &Program<'_, 'p>, _class: Symbol) -> bool {
+        !cx.dialect.overloads_are_symbols
+    }
+
+    /// What `Self` is in the members of an ancestor that has `bindings`, when reached through `receiver`.
+    fn self_in(&self, _ancestor: &Ancestor<'p>, _bindings: &Bindings<'p>, receiver: &Type<'p>) -> Type<'p> {
+        receiver.clone()
+    }
+
+    /// Whether the members of `holder` compete with their namesakes in the type's other holders, as
+    /// overloads do.
+    fn has_rival_members(&self, _cx: &Program<'_, 'p>, _holder: Symbol) -> bool {
+        false
+    }
+
+    /// Whether an inherited member is what is meant, although the type has a `nearer` one.
+    fn prefers_inherited(
+        &self,
+        _cx: &Program<'_, 'p>,
+        _inherited: &Defined<'p>,
+        _nearer: &Defined<'p>,
+    ) -> bool {
+        false
+    }
+
+    /// A member that `subject` has although none of its ancestors declares it.
+    fn implied_member(
+        &self,
+        _cx: &Types<'_, 'p>,
+        _subject: &Type<'p>,
+        _query: MemberQuery<'_, 'p>,
+    ) -> Option<Meaning<'p>> {
+        None
+    }
+
+    /// The bindings of a base that `subject` has although its MRO lacks it.
+    fn implied_base(&self, _cx: &Types<'_, 'p>, _subject: &Type<'p>, _base: Symbol) -> Option<Bindings<'p>> {
+        None
+    }
+
+    /// Whether a library may have given `class` a member that its MRO lacks.
+    fn may_have_foreign_members(&self, _cx: &Program<'_, 'p>, _class: Symbol, mro: &Mro<'p>) -> bool {
+        mro.has_foreign_base
+    }
+}

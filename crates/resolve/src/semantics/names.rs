@@ -1,0 +1,67 @@
+//! The seam for names and imports.
+
+use std::sync::Arc;
+
+use crowfly_facts::{Reference, Spaces};
+
+use crate::context::{Evaluator, Program};
+use crate::meaning::Meaning;
+use crate::references::candidates::Doubt;
+use crate::types::Site;
+use crate::{FileId, Module, Symbol};
+
+/// What names mean. The default is lexical scope, with imports as aliases.
+pub trait NameLookup<'p> {
+    /// What the expression at `site` names.
+    fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
+        cx.lexical_meaning(site)
+    }
+
+    /// What a token means once the code after it is considered, such as the call that it makes.
+    fn refine(
+        &self,
+        _cx: &Evaluator<'_, 'p>,
+        _file: FileId,
+        _reference: &Reference,
+        meaning: Meaning<'p>,
+    ) -> Meaning<'p> {
+        meaning
+    }
+
+    /// The project's symbols that one hit of a lookup leaves open; none if the hit settles it.
+    fn candidates(&self, cx: &Evaluator<'_, 'p>, doubt: Doubt<'_, 'p>) -> Option<Arc<[Symbol]>> {
+        cx.plain_candidates(doubt)
+    }
+
+    /// What a use of `target` may mean in another build of the same code.
+    fn variants(&self, _cx: &Program<'_, 'p>, _target: Symbol) -> Vec<Symbol> {
+        Vec::new()
+    }
+
+    /// Whether importing all of a type's members brings this one.
+    fn is_imported_by_glob(&self, _cx: &Program<'_, 'p>, _member: Symbol) -> bool {
+        true
+    }
+
+    /// What a module stands for where it is called or used as a type.
+    fn whole_export(&self, _cx: &Evaluator<'_, 'p>, _module: &Module) -> Option<Meaning<'p>> {
+        None
+    }
+
+    /// What importing a name gives that a module does not export. `from` is the importing file.
+    fn missing_export(
+        &self,
+        _cx: &Evaluator<'_, 'p>,
+        _module: &Module,
+        _from: FileId,
+        _name: &'p str,
+        _spaces: Spaces,
+    ) -> Option<Meaning<'p>> {
+        None
+    }
+
+    /// Whether each importer chooses its own name for the export that is filed under `name`.
+    fn is_named_by_importer(&self, _name: &str) -> bool {
+        false
+    }
+}

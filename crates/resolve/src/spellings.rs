@@ -1,0 +1,145 @@
+//! The words that the uses of a symbol may spell, found by following the imports that rename it.
+
+use crowfly_facts::{Expr, KeyKind, Kind};
+use rustc_hash::FxHashSet;
+
+use crate::context::Evaluator;
+use crate::hierarchy::Hierarchy;
+use crate::types::{Site, Type};
+use crate::{FileId, Imported, Module, Symbol, narrow_context};
+
+pub(crate) struct Spellings<'e, 'p> {
+    pub(crate) cx: &'e Evaluator<'e, 'p>,
+}
+
+narrow_context!(Spellings: Evaluator);
+
+impl<'p> Spellings<'_, 'p> {
+    pub(crate) fn spellings(&self, symbol: Symbol) -> Vec<String> {
+        let mut sought = self.places(symbol);
+        let mut words = vec![self.spelled_name(symbol)];
+        for place in sought.clone() {
+            let generated =
+                self.facts(place.file).definitions().filter(|(_, it)| it.stands_for == Some(place.id));
+            sought.extend(generated.map(|(id, _)| place.with(id)));
+        }
+        if self.dialect.constructors.contains(&self.name(symbol))
+            && let Some(class) = self.class_of(symbol)
+        {
+            sought.push(class);
+            if !self.dialect.overloads_are_symbols {
+                sought.extend(Hierarchy { cx: self }.subtypes(class));
+            }
+            words.extend(self.dialect.constructor_words);
+        }
+        // A generated name with a space is out of reach of ordinary lookup, and its uses spell its last word.
+        words.extend(sought.iter().filter_map(|&it| self.spelled_name(it).rsplit(' ').next()));
+        words.extend(self.renames(&sought));
+        let respellings = self.language.rules.respellings(self.project, self.name(symbol));
+        let mut seen = FxHashSet::default();
+        words
+            .into_iter()
+            .chain(respellings.iter().map(String::as_str))
+            .filter(|word| seen.insert(*word))
+            .map(str::to_owned)
+            .collect()
+    }
+
+    /// The other names that imports and exports give to any of `symbols`, transitively.
+    pub(crate) fn renames(&self, symbols: &[Symbol]) -> Vec<&'p str> {
+        let mut pending: Vec<FileId> = symbols.iter().map(|it| it.file).collect();
+        let mut names: FxHashSet<&str> = FxHashSet::default();
+        for &symbol in symbols.iter().filter(|&&it| !self.name(it).is_empty()) {
+            if names.insert(self.name(symbol)) {
+                pending.extend(self.files_with_key(KeyKind::Renames, self.name(symbol)));
+            }
+        }
+        let mut renames = Vec::new();
+        let mut visited = FxHashSet::default();
+        while let Some(file) = pending.pop() {
+            if !visited.insert(file) {
+                continue;
+            }
+            for name in self.aliases_of(file, symbols) {
+                if self.semantics().is_named_by_importer(name) {
+                    pending.extend(self.importers(file));
+                    // An import may spell such a name too, if it is a word.
+                    renames.extend(
+                        (name.chars().all(char::is_alphabetic) && names.insert(name)).then_some(name),
+                    );
+                } else if names.insert(name) {
+                    pending.extend(self.files_with_key(KeyKind::Renames, name));
+                    renames.push(name);
+                }
+            }
+        }
+        renames.sort_unstable();
+        renames
+    }
+
+    /// The names of the file's aliases that lead to one of `symbols`.
+    fn aliases_of(&self, file: FileId, symbols: &[Symbol]) -> Vec<&'p str> {
+        let facts = self.facts(file);
+        let aliases = facts.definitions().filter(|(_, it)| it.kind == Kind::Alias);
+        let leads_there = |id| {
+            let meaning = self.ask(|| self.meaning(Site { file, id })).unwrap_or_default();
+            meaning.places().any(|place| symbols.contains(&place))
+        };
+        let renaming = aliases.filter(|(_, it)| {
+            let is_special = self.semantics().is_named_by_importer(&facts[it.name]);
+            it.value.is_some_and(|value| {
+                (is_special || facts.last_name(value) != Some(it.name)) && leads_there(value)
+            })
+        });
+        renaming.map(|(_, alias)| &facts[alias.name]).collect()
+    }
+
+    pub(crate) fn importers(&self, target: FileId) -> Vec<FileId> {
+        let facts = self.facts(target);
+        let package = facts.package.map(|package| &facts[package]);
+        let module = self.language.rules.module_name(self.project, target);
+        let last_name = module.rsplit(self.dialect.separator).next().unwrap_or_default();
+        let leads_there =
+            |file: FileId, specifier: &str| match self.language.rules.import(self.project, file, specifier) {
+                Imported::Module(Module::File(found)) if found == target => true,
+                Imported::Module(Module::Package(found)) if Some(&*found) == package => {
+                    self.takes_from(file, target)
+                }
+                Imported::Module(parent) => {
+                    let child = self.language.rules.submodule(self.project, file, &parent, last_name);
+                    child == Imported::Module(Module::File(target))
+                        && self.names_submodule(file, last_name, target)
+                }
+                _ => false,
+            };
+        let mut importers = Vec::new();
+        for (specifier, files) in self.project.keys(KeyKind::Imports) {
+            let others = files.into_iter().filter(|&file| file != target && self.is_in_family(file));
+            importers.extend(others.filter(|&file| {
+                self.project.source_root(file).is_workspace() && leads_there(file, &specifier)
+            }));
+        }
+        importers.sort_unstable();
+        importers.dedup();
+        importers
+    }
+
+    /// Whether a file that imports the package of `target` names something that `target` exports.
+    fn takes_from(&self, file: FileId, target: FileId) -> bool {
+        let (facts, exporter) = (self.facts(file), self.facts(target));
+        let exports = exporter.definitions_in(exporter.exports).iter().filter(|&&id| exporter.is_symbol(id));
+        exports.into_iter().any(|&id| facts.find_name(&exporter[exporter[id].name]).is_some())
+    }
+
+    /// Whether `file` reaches `target` as a member of another module: `from shop import orders`.
+    fn names_submodule(&self, file: FileId, name: &str, target: FileId) -> bool {
+        let facts = self.facts(file);
+        let Some(name) = facts.find_name(name) else { return false };
+        let mut members =
+            facts.expressions().filter(|(_, it)| matches!(**it, Expr::Member { name: it, .. } if it == name));
+        members.any(|(id, _)| {
+            let value = self.ask(|| self.value(Site { file, id }));
+            matches!(value, Some(Type::Module(Module::File(found), _)) if found == target)
+        })
+    }
+}
