@@ -143,6 +143,10 @@ impl Index {
             loaded.for_each(|known| known.record = Arc::new(known.record.without_facts()));
             self.latest = Some(self.snapshot(latest.skipped().to_vec(), Some(&latest)));
         }
+        // A new snapshot starts without dependencies, so it reads those that it needs afresh.
+        if let Some(latest) = self.latest.take_if(|it| !it.is_outdated() && it.has_changed_dependency()) {
+            self.latest = Some(self.snapshot(latest.skipped().to_vec(), Some(&latest)));
+        }
         match (self.verdict(), &self.latest) {
             (Verdict::Unchanged, Some(latest)) if !latest.is_outdated() && !latest.has_unreadable() => {
                 Ok(Arc::clone(latest))
@@ -246,7 +250,7 @@ impl Index {
                 state.done += 1;
                 if let Outcome::New(Known { record, .. }, _) = &outcome {
                     changed = true;
-                    state.indexed += usize::from(!record.is_prelude() && record.summary.skip.is_none());
+                    state.indexed += usize::from(record.root.is_workspace() && record.summary.skip.is_none());
                 }
                 match outcome {
                     Outcome::Same => {}

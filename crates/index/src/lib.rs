@@ -6,6 +6,7 @@
 //! process or cannot take is made again from the file. Nothing here resolves a name.
 
 mod caches;
+mod dependencies;
 mod error;
 mod exclusions;
 mod index;

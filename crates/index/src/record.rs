@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crowfly_facts::FileFacts;
 use crowfly_languages::{FAMILIES, Refusal, language_of};
-use crowfly_resolve::PRELUDE_ROOT;
+use crowfly_resolve::{PRELUDE_ROOT, RootKind, SourceRoot};
 use serde::{Deserialize, Serialize};
 
 use crate::reader::Text;
@@ -25,9 +25,9 @@ pub(crate) struct Record {
     pub(crate) path: String,
     /// The position of its family in `FAMILIES`, if it is source.
     pub(crate) family: Option<usize>,
-    is_prelude: bool,
+    pub(crate) root: SourceRoot,
     pub(crate) summary: Summary,
-    /// The filter of its words; empty for a prelude or a skipped file.
+    /// The filter of its words; empty for a skipped file, and outside the workspace.
     pub(crate) words: Vec<u8>,
     /// Its packed terms; empty unless it is a source file of the tree.
     pub(crate) terms: Vec<u8>,
@@ -45,19 +45,24 @@ pub(crate) struct Summary {
 
 impl Record {
     pub(crate) fn new(path: String, summary: Summary, words: Vec<u8>, terms: Vec<u8>) -> Self {
-        let family = match prelude(&path) {
-            Some((family, _)) => Some(family),
-            None => language_of(&path).map(|(family, _)| family),
+        let (family, root) = match prelude(&path) {
+            Some((family, _)) => (Some(family), SourceRoot::stub(RootKind::Builtin)),
+            None => (language_of(&path).map(|(family, _)| family), SourceRoot::WORKSPACE),
         };
-        Self {
-            is_prelude: path.starts_with(PRELUDE_ROOT),
-            path,
-            family,
-            summary,
-            words,
-            terms,
-            facts: OnceLock::new(),
-        }
+        Self { path, family, root, summary, words, terms, facts: OnceLock::new() }
+    }
+
+    /// A dependency's source file, with its facts. None if it is not source, or cannot be lowered.
+    pub(crate) fn of_dependency(path: String, text: &Text) -> Option<Self> {
+        let record =
+            Self::new(path, Summary { hash: text.hash, ..Summary::default() }, Vec::new(), Vec::new());
+        let facts = record.lower(&text.text).ok()??;
+        Some(Self {
+            root: SourceRoot::complete(RootKind::Dependency),
+            summary: Summary { keys: keys::pack(&facts), ..record.summary },
+            facts: Box::new(facts).into(),
+            ..record
+        })
     }
 
     pub(crate) fn without_facts(&self) -> Self {
@@ -78,7 +83,7 @@ impl Record {
                 return (record, None);
             }
         };
-        if !record.is_prelude() {
+        if record.root.is_workspace() {
             record.words = words::filter(&text.text);
         }
 
@@ -93,15 +98,13 @@ impl Record {
             }
         });
         record.summary.keys = facts.as_ref().map(keys::pack).unwrap_or_default();
-        if let Some(facts) = facts.as_ref().filter(|_| !record.is_prelude()) {
+        if let Some(facts) = &facts
+            && record.root.is_workspace()
+        {
             record.terms = terms::pack(&text.text, facts);
         }
         let encoded = facts.and_then(|facts| postcard::to_stdvec(&facts).ok());
         (record, encoded)
-    }
-
-    pub(crate) fn is_prelude(&self) -> bool {
-        self.is_prelude
     }
 
     /// The facts, if it is source.

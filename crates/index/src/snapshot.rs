@@ -7,33 +7,36 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crowfly_facts::{FileFacts, KeyKind};
 use crowfly_languages::{FAMILIES, language_of};
-use crowfly_resolve::{FileId, Project, Rules};
+use crowfly_resolve::{FileId, Project, RootKind, Rules, SourceRoot};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::dependencies::Dependencies;
 use crate::keys::{self, KeyTable};
 use crate::reader::{Reader, Text};
 use crate::record::Record;
 use crate::store::Store;
-use crate::words::{Needle, Sieve};
+use crate::words::{BitSlicedFilters, Needle};
 use crate::{Skip, Terms, Trouble};
 
 /// Room for every [`KeyKind`].
 const KEY_KINDS: usize = 8;
-/// Building a sieve costs about as much as this many searches without one.
-const SEARCHES_BEFORE_A_SIEVE: usize = 16;
+/// Slicing the filters costs about as much as this many searches without that.
+const SEARCHES_BEFORE_SLICING: usize = 16;
 
 /// One state of a tree. Text and facts are loaded when first needed; if a file has changed by then,
 /// it reads as empty and the snapshot [is outdated](Self::is_outdated).
 pub struct Snapshot {
     reader: Arc<Reader>,
     store: Arc<Store>,
+    /// The workspace's files and the stubs, by path.
     records: Vec<Arc<Record>>,
+    dependencies: Dependencies,
     skipped: Vec<(String, Skip)>,
     rules: Vec<OnceLock<Box<dyn Rules>>>,
     key_tables: [Arc<OnceLock<KeyTable>>; KEY_KINDS],
     /// With the files that it leaves out.
-    sieve: OnceLock<(Sieve, Vec<FileId>)>,
+    sliced: OnceLock<(BitSlicedFilters, Vec<FileId>)>,
     searches: AtomicUsize,
     /// The memory that the facts loaded through this snapshot and its forerunners take, roughly.
     loaded_bytes: AtomicUsize,
@@ -55,10 +58,11 @@ impl Snapshot {
             reader,
             store,
             records,
+            dependencies: Dependencies::default(),
             skipped,
             rules: FAMILIES.iter().map(|_| OnceLock::new()).collect(),
             key_tables: Default::default(),
-            sieve: OnceLock::new(),
+            sliced: OnceLock::new(),
             searches: AtomicUsize::new(0),
             loaded_bytes: AtomicUsize::new(0),
             no_facts: FileFacts::default(),
@@ -120,14 +124,14 @@ impl Snapshot {
         self.store.failure().map_or_else(|| Ok(self.store.path().unwrap_or(Path::new(""))), Err)
     }
 
-    /// One more than the highest [`FileId`], preludes included.
+    /// One more than the highest [`FileId`] of the workspace and the stubs.
     pub fn file_count(&self) -> usize {
         self.records.len()
     }
 
-    /// The files of the tree, ascending. Preludes are not among them.
+    /// The files of the workspace, ascending.
     pub fn files(&self) -> impl Iterator<Item = FileId> {
-        self.numbered().filter(|(_, record)| !record.is_prelude()).map(|(file, _)| file)
+        self.numbered().filter(|(_, record)| record.root.is_workspace()).map(|(file, _)| file)
     }
 
     /// The name of the file's language, if it is source.
@@ -150,6 +154,11 @@ impl Snapshot {
         self.skipped.iter().any(|(_, skip)| matches!(skip, Skip::Unreadable(_)))
     }
 
+    /// Whether a dependency's file that was asked for has since been changed, removed or installed.
+    pub(crate) fn has_changed_dependency(&self) -> bool {
+        !self.dependencies.are_unchanged()
+    }
+
     /// The skipped files and folders that may be code someone wrote, without which an answer can be incomplete.
     pub fn unread_code(&self) -> impl Iterator<Item = &(String, Skip)> {
         let may_be_code = |path: &str| path.ends_with('/') || language_of(path).is_some();
@@ -160,16 +169,17 @@ impl Snapshot {
     /// longer one, ascending. None that does is missing; a few that do not may be there.
     pub fn files_that_may_contain(&self, name: &str) -> Vec<FileId> {
         let needle = Needle::new(name);
-        if self.searches.fetch_add(1, Ordering::Relaxed) < SEARCHES_BEFORE_A_SIEVE {
+        if self.searches.fetch_add(1, Ordering::Relaxed) < SEARCHES_BEFORE_SLICING {
             return self
                 .numbered()
                 .filter(|(_, it)| needle.may_be_in(&it.words))
                 .map(|(file, _)| file)
                 .collect();
         }
-        let (sieve, rest) =
-            self.sieve.get_or_init(|| Sieve::new(self.numbered().map(|(file, it)| (file, &it.words[..]))));
-        let mut files = sieve.find(&needle);
+        let (sliced, rest) = self
+            .sliced
+            .get_or_init(|| BitSlicedFilters::new(self.numbered().map(|(file, it)| (file, &it.words[..]))));
+        let mut files = sliced.find(&needle);
         files.extend(rest.iter().filter(|&&file| needle.may_be_in(&self.record(file).words)));
         files.sort_unstable();
         files
@@ -195,7 +205,10 @@ impl Snapshot {
     }
 
     fn record(&self, file: FileId) -> &Record {
-        &self.records[file.0 as usize]
+        match self.records.get(file.0 as usize) {
+            Some(record) => record,
+            None => self.dependencies.record(file).expect("a handle belongs to the snapshot that gave it"),
+        }
     }
 
     fn numbered(&self) -> impl Iterator<Item = (FileId, &Record)> {
@@ -226,8 +239,20 @@ impl Project for Snapshot {
         &self.record(file).path
     }
 
+    fn source_root(&self, file: FileId) -> SourceRoot {
+        if Dependencies::owns(file) {
+            SourceRoot::complete(RootKind::Dependency)
+        } else {
+            self.record(file).root
+        }
+    }
+
     fn is_prelude(&self, file: FileId) -> bool {
-        self.record(file).is_prelude()
+        self.source_root(file).is_stub
+    }
+
+    fn dependency_file(&self, path: &str) -> Option<FileId> {
+        self.file(path).or_else(|| self.dependencies.join(&self.reader, path))
     }
 
     fn file(&self, path: &str) -> Option<FileId> {

@@ -19,7 +19,7 @@ pub(crate) fn filter(text: &str) -> Vec<u8> {
         terms.insert(term);
     });
     let least = (terms.len() * BITS_PER_TERM).div_ceil(8).max(8);
-    // Few sizes, four for each doubling, so that a sieve finds many filters of each.
+    // Few sizes, four for each doubling, so that many filters share a size and can be sliced together.
     let mut filter = vec![0; least.next_multiple_of(1 << (least.ilog2() - 2))];
     for term in terms {
         for (byte, mask) in probes(term, filter.len()) {
@@ -48,7 +48,7 @@ impl Needle {
 }
 
 /// The filters of many files, interleaved so that one read probes a whole group.
-pub(crate) struct Sieve(Vec<Group>);
+pub(crate) struct BitSlicedFilters(Vec<Group>);
 
 const GROUP: usize = 64;
 
@@ -58,7 +58,7 @@ struct Group {
     rows: Vec<[u8; GROUP]>,
 }
 
-impl Sieve {
+impl BitSlicedFilters {
     /// Returns the files that are not worth a group, too.
     pub(crate) fn new<'f>(filters: impl Iterator<Item = (FileId, &'f [u8])>) -> (Self, Vec<FileId>) {
         let mut filters: Vec<_> = filters.filter(|(_, filter)| !filter.is_empty()).collect();
@@ -136,18 +136,18 @@ fn for_each_term(text: &str, mut visit: impl FnMut(u64)) {
 
 #[cfg(test)]
 mod tests {
-    use super::{FileId, Needle, Sieve, filter};
+    use super::{BitSlicedFilters, FileId, Needle, filter};
 
     #[test]
-    fn a_sieve_finds_what_its_filters_do() {
+    fn sliced_filters_find_what_each_does_alone() {
         let text = |file: u32| {
             (0..file % 7 * 3).map(|it| format!("a{}_b{} ", it * file % 50, it)).collect::<String>()
         };
         let filters: Vec<_> = (0..500).map(|file| (FileId(file), filter(&text(file)))).collect();
-        let (sieve, rest) = Sieve::new(filters.iter().map(|(file, it)| (*file, &it[..])));
+        let (sliced, rest) = BitSlicedFilters::new(filters.iter().map(|(file, it)| (*file, &it[..])));
         assert!(rest.len() < 200);
         for needle in ["a7", "a0_b0", "a14_b2", "absent", "_"].map(Needle::new) {
-            let mut found = sieve.find(&needle);
+            let mut found = sliced.find(&needle);
             found.sort_unstable();
             let having = filters.iter().filter(|(file, it)| !rest.contains(file) && needle.may_be_in(it));
             assert_eq!(found, having.map(|it| it.0).collect::<Vec<_>>());

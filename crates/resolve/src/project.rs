@@ -6,7 +6,8 @@ use crowfly_facts::{DefId, FileFacts, KeyKind};
 
 use crate::{PRELUDE_ROOT, RootKind, Rules, SourceRoot};
 
-/// A file of one [`Project`]. Handles ascend with the path, so sorting by them is reproducible.
+/// A file of one [`Project`]. Sorting by handles is reproducible: those of the workspace and the stubs
+/// ascend with the path, and those of [dependencies](Project::dependency_file) come after them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
 
@@ -59,6 +60,12 @@ pub trait Project: Sync {
         let (few, many) =
             if members.len() < definers.len() { (members, definers) } else { (definers, members) };
         few.iter().copied().filter(|file| many.binary_search(file).is_ok()).collect()
+    }
+
+    /// A dependency's source file, which joins the project when it is first asked for. The path is
+    /// absolute, or relative to the root. Such a file is in no list that the other methods give.
+    fn dependency_file(&self, _path: &str) -> Option<FileId> {
+        None
     }
 
     /// Whose code the file is.

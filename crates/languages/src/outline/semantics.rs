@@ -18,7 +18,7 @@ impl CallRules<'_> for ByName {}
 impl Overriding<'_> for ByName {}
 
 impl<'p> NameLookup<'p> for ByName {
-    /// Nothing is proven, not even that a name which the project lacks is a library's.
+    /// Only a variable in scope is proven. Not even a name that the project lacks is proven a library's.
     fn refine(
         &self,
         _cx: &Evaluator<'_, 'p>,
@@ -26,7 +26,7 @@ impl<'p> NameLookup<'p> for ByName {
         _reference: &Reference,
         meaning: Meaning<'p>,
     ) -> Meaning<'p> {
-        Meaning { evidence: Evidence::Guessed, ..meaning }
+        if meaning.first().is_some() { meaning } else { Meaning { evidence: Evidence::Guessed, ..meaning } }
     }
 
     fn candidates(&self, cx: &Evaluator<'_, 'p>, doubt: Doubt<'_, 'p>) -> Option<Arc<[Symbol]>> {
