@@ -78,7 +78,7 @@ impl Gateway {
         let upstreams = upstreams(settings, &changes)?;
         upstreams
             .iter()
-            .filter(|it| it.state().catalogue.is_none() || it.shelf.is_old())
+            .filter(|it| it.state().catalogue.is_none() || it.cache.is_old())
             .for_each(Upstream::start);
         if let Some(board) = Board::put_up(settings) {
             let upstreams = upstreams.clone();

@@ -14,7 +14,7 @@ use crate::table;
 /// Of several gateways on one file, the earliest of these is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Standing {
+enum Health {
     Connected,
     Pending,
     Failed,
@@ -24,7 +24,7 @@ enum Standing {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Row {
     name: String,
-    status: Standing,
+    status: Health,
     tool_count: Option<usize>,
     error: Option<String>,
     /// Its other names in the file.
@@ -42,10 +42,10 @@ impl Row {
     pub(super) fn of(upstream: &Arc<Upstream>) -> Self {
         let state = upstream.state();
         let (status, failure) = match state.link {
-            Link::Idle => (Standing::Idle, None),
-            Link::Pending(failure) => (Standing::Pending, failure),
-            Link::Connected(_) => (Standing::Connected, None),
-            Link::Failed(failure, _) => (Standing::Failed, Some(failure)),
+            Link::Idle => (Health::Idle, None),
+            Link::Pending(failure) => (Health::Pending, failure),
+            Link::Connected(_) => (Health::Connected, None),
+            Link::Failed(failure, _) => (Health::Failed, Some(failure)),
         };
         Self {
             name: upstream.name().to_owned(),
@@ -70,7 +70,7 @@ impl Status {
         let (upstreams, boards) = (upstreams(settings, &Arc::default())?, Board::all(settings));
         if boards.is_empty() {
             let doubtful =
-                || upstreams.iter().filter(|it| it.state().catalogue.is_none() || it.shelf.has_failed());
+                || upstreams.iter().filter(|it| it.state().catalogue.is_none() || it.cache.has_failed());
             let tried: Vec<_> = doubtful().inspect(|it| it.start_with(0)).collect();
             for upstream in tried {
                 if upstream.settled().await.is_ok() {

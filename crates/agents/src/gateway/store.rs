@@ -16,12 +16,12 @@ use crate::connection::Catalogue;
 use crate::servers::Launch;
 
 /// A server that nobody calls is asked again after this long.
-const SHELF_LIFE: Duration = Duration::from_secs(7 * 24 * 3600);
+const MAX_AGE: Duration = Duration::from_secs(7 * 24 * 3600);
 
 /// The place of one server's catalogue.
-pub(super) struct Shelf(Option<PathBuf>);
+pub(super) struct CatalogueCache(Option<PathBuf>);
 
-impl Shelf {
+impl CatalogueCache {
     /// The file's name is a hash, since a launch may hold secrets.
     pub(super) fn of(settings: &Settings, launch: Option<&Launch>) -> Self {
         let file = launch.zip(settings.cache.as_ref()).map(|(launch, cache)| {
@@ -39,7 +39,7 @@ impl Shelf {
 
     pub(super) fn is_old(&self) -> bool {
         let age = self.0.as_ref().and_then(|it| it.metadata().ok()?.modified().ok()?.elapsed().ok());
-        age.is_some_and(|age| age > SHELF_LIFE)
+        age.is_some_and(|age| age > MAX_AGE)
     }
 
     /// Whether the last attempt to start the server failed.

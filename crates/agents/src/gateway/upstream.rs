@@ -14,7 +14,7 @@ use tokio::time::{sleep, timeout};
 
 use super::Settings;
 use super::settings::{CHAIN_VARIABLE, Entry};
-use super::store::Shelf;
+use super::store::CatalogueCache;
 use crate::connection::{Catalogue, Class, Connection, Failure};
 use crate::servers::Launch;
 
@@ -26,7 +26,7 @@ const PING_PATIENCE: Duration = Duration::from_secs(2);
 
 pub(super) struct Upstream {
     pub(super) entry: Entry,
-    pub(super) shelf: Shelf,
+    pub(super) cache: CatalogueCache,
     settings: Settings,
     /// The entry's, marked as running behind this gateway.
     launch: Result<Launch, String>,
@@ -64,10 +64,10 @@ impl Upstream {
         if let Ok(Launch::Stdio { env, .. }) = &mut launch {
             env.insert(CHAIN_VARIABLE.to_owned(), chain.to_owned());
         }
-        let shelf = Shelf::of(settings, entry.launch.as_ref().ok());
-        let catalogue = shelf.catalogue().map(|it| allowed(&entry, it));
+        let cache = CatalogueCache::of(settings, entry.launch.as_ref().ok());
+        let catalogue = cache.catalogue().map(|it| allowed(&entry, it));
         let state = watch::Sender::new(State { link: Link::Idle, catalogue });
-        Arc::new(Self { entry, shelf, settings: settings.clone(), launch, state, changes })
+        Arc::new(Self { entry, cache, settings: settings.clone(), launch, state, changes })
     }
 
     pub(super) fn name(&self) -> &str {
@@ -198,7 +198,7 @@ impl Upstream {
                 Arc::new(connection)
             }
             Err(failure) => {
-                self.shelf.note_failure();
+                self.cache.note_failure();
                 return self.set(Link::Failed(failure, Instant::now()));
             }
         };
@@ -251,7 +251,7 @@ impl Upstream {
     }
 
     fn take_in(&self, catalogue: Catalogue) {
-        self.shelf.keep(&catalogue);
+        self.cache.keep(&catalogue);
         self.state.send_modify(|it| it.catalogue = Some(allowed(&self.entry, catalogue)));
         self.changes.notify_one();
     }
