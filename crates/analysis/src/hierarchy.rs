@@ -56,19 +56,19 @@ pub fn of(analysis: &Analysis<'_>, symbol: Symbol) -> Hierarchy {
     let kind = view.definition(symbol).kind;
     let relatives = if kind.is_class() {
         Relatives::Type {
-            supertypes: ours(resolver.supertypes(symbol)),
-            subtypes: ours(resolver.subtypes(symbol)),
+            supertypes: ours(analysis.supertypes(symbol)),
+            subtypes: ours(analysis.subtypes(symbol)),
         }
     } else if kind != Kind::Constructor && view.facts(symbol.file).member_of(symbol.id).is_some() {
         let mut inherited_by =
-            resolver.owner(symbol).map(|owner| resolver.subtypes(owner)).unwrap_or_default();
+            resolver.owner(symbol).map(|owner| analysis.subtypes(owner)).unwrap_or_default();
         inherited_by.retain(|&subtype| {
             view.facts(subtype.file).is_symbol(subtype.id)
-                && resolver.member(subtype, view.name(symbol)).iter().any(|it| places.contains(it))
+                && analysis.member(subtype, view.name(symbol)).iter().any(|it| places.contains(it))
         });
         Relatives::Member {
-            overrides: ours(resolver.overridden(symbol)),
-            overridden_by: ours(resolver.overriders(symbol)),
+            overrides: ours(analysis.overridden(symbol)),
+            overridden_by: ours(analysis.overriders(symbol)),
             inherited_by,
         }
     } else {

@@ -4,7 +4,7 @@
 //! Programs should ask their questions through `crowfly-query`.
 //!
 //! Nothing here knows of requests, budgets, wording or JSON. A search that stops at a limit says so in
-//! its result, most often as a [`Bounded`] list.
+//! its result, as a [`Bounded`] list. One that the resolver cuts short is noted in the [`View`].
 //!
 //! ```no_run
 //! use crowfly_analysis::{Analysis, View, usages};
@@ -32,6 +32,7 @@ pub mod hierarchy;
 pub mod impact;
 mod path_filter;
 pub mod routes;
+mod searches;
 mod source;
 pub mod unused;
 pub mod usages;
@@ -41,6 +42,7 @@ pub use analysis::{Analysis, canonical};
 pub use bounded::Bounded;
 pub use category::Category;
 pub use path_filter::{FilterError, PathFilter};
+pub use searches::{CutShort, Sought};
 pub use source::Source;
 pub use usages::Verdict;
 pub use view::{LineSpan, Place, Site, View};

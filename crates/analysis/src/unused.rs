@@ -92,7 +92,7 @@ fn is_entry_point(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
 }
 
 fn can_be_unused(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
-    let (view, resolver) = (analysis.view, &analysis.resolver);
+    let view = analysis.view;
     let (facts, definition, name) = (view.facts(symbol.file), view.definition(symbol), view.name(symbol));
     let is_data = facts.member_of(symbol.id).is_some_and(|owner| facts[owner].kind == Kind::Object);
     let is_special = name == "_" || name.starts_with("__") && name.ends_with("__");
@@ -108,5 +108,5 @@ fn can_be_unused(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
         || is_entry_point(analysis, symbol)
         || Category::of(view, symbol) == Category::Test
         || facts.member_of(symbol.id).is_some()
-            && (resolver.has_foreign_base(symbol) || !resolver.overridden(symbol).is_empty()))
+            && (analysis.has_foreign_base(symbol) || !analysis.overridden(symbol).is_empty()))
 }

@@ -1,16 +1,19 @@
 //! A snapshot as one question sees it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crowfly_facts::{Definition, Expr, FileFacts, Flags, KeyKind, Kind, Reference};
 use crowfly_index::Snapshot;
 use crowfly_languages::{Tier, language_of};
 use crowfly_resolve::{FileId, Project, Resolver, Symbol};
+use elsa::sync::FrozenMap;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use crate::CutShort;
 use crate::source::Source;
 
 /// A snapshot with the texts that one question has read, each read once.
@@ -19,6 +22,8 @@ pub struct View<'s> {
     pub snapshot: &'s Snapshot,
     /// In pages, so that a question about few files costs the same in a huge tree.
     sources: Vec<OnceLock<Box<[OnceLock<Source>; PAGE]>>>,
+    dependency_sources: FrozenMap<FileId, Box<Source>>,
+    cut_short: Arc<Mutex<BTreeSet<CutShort>>>,
 }
 
 const PAGE: usize = 64;
@@ -65,7 +70,23 @@ impl<'s> View<'s> {
         Self {
             snapshot,
             sources: (0..snapshot.file_count().div_ceil(PAGE)).map(|_| OnceLock::new()).collect(),
+            dependency_sources: FrozenMap::new(),
+            cut_short: Arc::default(),
         }
+    }
+
+    /// Another snapshot, as the same question sees it.
+    pub fn of<'o>(&self, snapshot: &'o Snapshot) -> View<'o> {
+        View { cut_short: Arc::clone(&self.cut_short), ..View::new(snapshot) }
+    }
+
+    /// The searches so far that ran into the resolver's limits.
+    pub fn cut_short(&self) -> BTreeSet<CutShort> {
+        self.cut_short.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn note(&self, search: CutShort) {
+        self.cut_short.lock().unwrap_or_else(PoisonError::into_inner).insert(search);
     }
 
     /// A resolver that knows nothing yet. Each thread needs its own.
@@ -75,9 +96,12 @@ impl<'s> View<'s> {
 
     /// The text of a file; empty if it has changed since the snapshot.
     pub fn source(&self, file: FileId) -> &Source {
-        let page =
-            self.sources[file.0 as usize / PAGE].get_or_init(|| Box::new([const { OnceLock::new() }; PAGE]));
-        page[file.0 as usize % PAGE].get_or_init(|| Source::new(self.snapshot.text(file).unwrap_or_default()))
+        let read = || Source::new(self.snapshot.text(file).unwrap_or_default());
+        let Some(page) = self.sources.get(file.0 as usize / PAGE) else {
+            return self.dependency_sources.insert_with(file, || Box::new(read()));
+        };
+        page.get_or_init(|| Box::new([const { OnceLock::new() }; PAGE]))[file.0 as usize % PAGE]
+            .get_or_init(read)
     }
 
     /// The facts of a file.
@@ -127,9 +151,9 @@ impl<'s> View<'s> {
         language_of(self.path(file)).is_some_and(|(_, language)| language.tier == Tier::Outline)
     }
 
-    /// Whether the symbol belongs to the tree and not to a prelude.
+    /// Whether the symbol is the workspace's own, rather than a dependency's or a builtin.
     pub fn is_ours(&self, symbol: Symbol) -> bool {
-        !self.snapshot.is_prelude(symbol.file)
+        self.snapshot.source_root(symbol.file).is_workspace()
     }
 
     /// The line and column of a site.
@@ -166,7 +190,7 @@ impl<'s> View<'s> {
     pub fn symbols_named(&self, name: &str) -> Vec<Symbol> {
         let files = self.snapshot.files_with_key(KeyKind::Defines, name);
         let mut symbols = Vec::new();
-        for &file in files.iter().filter(|&&it| !self.snapshot.is_prelude(it)) {
+        for &file in files.iter().filter(|&&it| self.snapshot.source_root(it).is_workspace()) {
             let facts = self.facts(file);
             let named =
                 facts.named(name).iter().filter(|&&id| facts.is_symbol(id) || facts[id].stands_for.is_some());

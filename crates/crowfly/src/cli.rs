@@ -174,6 +174,22 @@ pub(crate) enum Command {
         #[arg(long, short, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Show how crowfly reached an answer
+    #[command(subcommand)]
+    Debug(DebugCommand),
+}
+
+#[derive(Subcommand)]
+pub(crate) enum DebugCommand {
+    /// Show each step by which one reference was resolved, and the evidence for it
+    Resolve {
+        /// Any character of the name. Lines and columns count from 1
+        #[arg(value_name = "PATH:LINE:COLUMN")]
+        place: String,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -9,7 +9,7 @@ use crowfly_agents::OFF_SWITCH;
 use crowfly_index::Options;
 use crowfly_query::{Archive, Question, Request, Workspace};
 
-use crate::cli::{self, Arguments, Command, ExportFormat};
+use crate::cli::{self, Arguments, Command, DebugCommand, ExportFormat};
 use crate::notation::ToolCalls;
 use crate::{agents, doctor, hook, server, terminal, upkeep};
 
@@ -71,6 +71,10 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
         Command::Clean { all } => return upkeep::clean(root, all).map(|()| true),
         Command::Status { json } => {
             terminal::print(&workspace.status(cli::format(json))?)?;
+            return Ok(true);
+        }
+        Command::Debug(DebugCommand::Resolve { place, json }) => {
+            terminal::print(&workspace.explain(&place, cli::format(json))?)?;
             return Ok(true);
         }
         Command::Export { format, output } => return export(&mut workspace, format, output).map(|()| true),

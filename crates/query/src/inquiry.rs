@@ -3,19 +3,15 @@
 use crowfly_analysis::explore::Selected;
 use crowfly_analysis::{Analysis, PathFilter, View};
 use crowfly_resolve::Symbol;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::budget::Budget;
-use crate::outline::window;
-use crate::page::{Page, Style, some_of};
+use crate::page::Page;
 use crate::select::{Wanted, select};
 use crate::{
-    Answer, Error, Format, MAX_TOKENS, MIN_TOKENS, Notation, Question, Request, callers, explore, impact,
-    path, symbol, unused,
+    Answer, Error, Format, MAX_TOKENS, MIN_TOKENS, Notation, Question, Request, callers, caveats, explore,
+    impact, path, symbol, unused,
 };
-
-/// The most skipped paths that an answer names.
-const MOST_UNREAD: usize = 3;
 
 /// One request being answered from one snapshot.
 pub(crate) struct Inquiry<'a> {
@@ -60,7 +56,7 @@ pub(crate) fn answer<'a>(
     };
     match (request.format, &request.question) {
         (Format::Diagram(_), _) | (_, Question::Impact { only_tests: true, .. }) => {
-            answer.caveats = inquiry.caveats()
+            answer.caveats = caveats::page(view)
         }
         (Format::Text, _) => inquiry.budget.cut(&mut answer.page),
         (Format::Json, _) => {}
@@ -118,39 +114,33 @@ impl Inquiry<'_> {
         Request { question, offset: 0, ..self.request.clone() }
     }
 
-    /// An object as a page, with the first few skipped paths that may hold code, if there are any.
+    /// An object as a page, with its caveats.
     pub(crate) fn json_page(&self, mut object: Value) -> Page {
-        let unread: Vec<&str> = self.view.snapshot.unread_code().map(|(path, _)| path.as_str()).collect();
-        if !unread.is_empty() {
-            object["not_searched"] = json!({"count": unread.len(), "paths": window(&unread, 0, MOST_UNREAD)});
-        }
+        caveats::add_to(&mut object, self.view);
         Page::of_json(&object)
-    }
-
-    fn caveats(&self) -> Page {
-        let mut caveats = Page::default();
-        let unread: Vec<_> = self.view.snapshot.unread_code().collect();
-        if !unread.is_empty() {
-            let listed = some_of(unread.iter().map(|(path, why)| format!("{path} ({why})")), MOST_UNREAD);
-            caveats.line(Style::Note, format!("Not searched: {listed}."));
-        }
-        if let Err(why) = self.view.snapshot.cache() {
-            caveats.line(Style::Note, format!("The index is not saved ({why}), which costs only time. Set CROWFLY_CACHE_DIR to mend that."));
-        }
-        caveats
     }
 
     /// Renders parts one after another. Each gets an even share of what the earlier ones left.
     pub(crate) fn compose<T>(&self, parts: &[T], render: impl Fn(&T, Budget) -> Page) -> Page {
-        let (caveats, mut page) = (self.caveats(), Page::default());
-        for (position, part) in parts.iter().enumerate() {
-            if position > 0 {
-                page.end_line();
+        let before = |caveats: &Page| {
+            let mut page = Page::default();
+            for (position, part) in parts.iter().enumerate() {
+                if position > 0 {
+                    page.end_line();
+                }
+                page.append(&render(
+                    part,
+                    self.budget.after(caveats).after(&page).share(parts.len() - position),
+                ));
             }
-            page.append(&render(
-                part,
-                self.budget.after(&caveats).after(&page).share(parts.len() - position),
-            ));
+            page
+        };
+        let known = caveats::page(self.view);
+        let mut page = before(&known);
+        // Rendering runs searches too, and one that it cut short needs room to be named.
+        let caveats = caveats::page(self.view);
+        if caveats.text() != known.text() {
+            page = before(&caveats);
         }
         page.append(&caveats);
         page

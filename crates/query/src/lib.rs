@@ -7,9 +7,11 @@
 
 mod budget;
 mod callers;
+mod caveats;
 mod compat;
 mod error;
 mod excerpt;
+mod explain;
 mod explore;
 mod export;
 mod impact;

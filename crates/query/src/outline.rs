@@ -29,7 +29,7 @@ pub(crate) struct Outline {
 impl Outline {
     pub(crate) fn new(inquiry: &Inquiry<'_>, file: FileId) -> Self {
         let is_source = inquiry.view.snapshot.language(file).is_some();
-        let mut importers = if is_source { inquiry.analysis.resolver.importers(file) } else { Vec::new() };
+        let mut importers = if is_source { inquiry.analysis.importers(file) } else { Vec::new() };
         importers.retain(|&importer| inquiry.analysis.includes(importer));
         Self { file, symbols: inquiry.view.symbols_in(file), importers }
     }

@@ -50,7 +50,7 @@ pub(crate) fn files_and_rest<'t>(inquiry: &Inquiry<'_>, selector: &'t str) -> Op
     splits.find_map(|(path, rest)| {
         let path = relative(snapshot.root(), path);
         let ending = format!("/{path}");
-        let files = match snapshot.file(&path).filter(|&file| !snapshot.is_prelude(file)) {
+        let files = match snapshot.file(&path).filter(|&file| snapshot.source_root(file).is_workspace()) {
             Some(file) => vec![file],
             None => snapshot.files().filter(|&file| snapshot.path(file).ends_with(&ending)).collect(),
         };
@@ -137,7 +137,7 @@ fn by_name(inquiry: &Inquiry<'_>, parts: &[String], files: Option<&[FileId]>) ->
     let mut found: Vec<Symbol> = named.iter().copied().filter(|&it| qualified(it).ends_with(parts)).collect();
     if found.is_empty() {
         let types = by_name(inquiry, owners, files);
-        found = types.into_iter().flat_map(|owner| inquiry.analysis.resolver.member(owner, name)).collect();
+        found = types.into_iter().flat_map(|owner| inquiry.analysis.member(owner, name)).collect();
     }
     if found.is_empty() {
         // A package often re-exports what an inner module defines: `shop.Cart` for `shop.cart.Cart`.

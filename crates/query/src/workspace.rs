@@ -11,7 +11,7 @@ use crowfly_index::{Index, Listener, Options, Progress, Snapshot, find_root, sam
 
 use crate::inquiry::Inquiry;
 use crate::notation::{DefaultNotation, Notation};
-use crate::{Answer, Error, Format, Page, Question, Request, export, inquiry, status, symbol};
+use crate::{Answer, Error, Format, Page, Question, Request, explain, export, inquiry, status, symbol};
 
 /// How often an answer is begun again because a file changed under it.
 const ATTEMPTS: usize = 8;
@@ -99,6 +99,11 @@ impl Workspace {
     /// What is indexed, and what is not and why.
     pub fn status(&mut self, format: Format) -> Result<Page, Error> {
         self.settled(None, |snapshot| Ok(status::page(snapshot, format)))
+    }
+
+    /// Each step by which the reference at `PATH:LINE:COLUMN` was resolved, with its evidence.
+    pub fn explain(&mut self, place: &str, format: Format) -> Result<Page, Error> {
+        self.settled(None, |snapshot| explain::page(&View::new(snapshot), place, format))
     }
 
     /// Writes every definition and reference, one JSON object a line.

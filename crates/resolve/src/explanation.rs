@@ -18,7 +18,7 @@ use crate::{Evidence, FileId, Project, Symbol, Verdict, narrow_context};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// The lookups and calls in the workspace's code that it needed. Each comes after those that it
+    /// The lookups and calls that it needed, outside stubs. Each comes after those that it
     /// rests on, and the last is the reference itself.
     pub steps: Vec<Step>,
     /// The answer.
@@ -91,7 +91,8 @@ pub(crate) enum Traced<'p> {
 impl<'p> Program<'_, 'p> {
     pub(crate) fn trace(&self, site: Site, result: impl FnOnce() -> Traced<'p>) {
         if let Some(Trace(steps)) = &self.state.trace {
-            steps.borrow_mut().push((site, result()));
+            let result = result();
+            steps.borrow_mut().push((site, result));
         }
     }
 }
@@ -112,7 +113,7 @@ pub(crate) fn explain(project: &dyn Project, file: FileId, reference: &Reference
     let mut steps: Vec<Step> = Vec::new();
     for (site, traced) in traced.take() {
         let step = cx.ask(|| narrator.step(site, &traced)).flatten();
-        // A token is evaluated again when its meaning is refined, or inside a cycle.
+        // A token is traced again when its meaning is refined, its call has a result, or inside a cycle.
         if let Some(step) = step {
             steps.retain(|it| (it.file, it.offset, &it.kind) != (step.file, step.offset, &step.kind));
             steps.push(step);
@@ -128,9 +129,9 @@ struct Narrator<'e, 'p> {
 narrow_context!(Narrator: Evaluator);
 
 impl<'p> Narrator<'_, 'p> {
-    /// None for what no token of the workspace spells, such as the calls that a loop is lowered to.
+    /// None within stubs, and for what no token spells, such as the calls that a loop is lowered to.
     fn step(&self, site: Site, traced: &Traced<'p>) -> Option<Step> {
-        if !self.project.source_root(site.file).is_workspace() {
+        if self.project.source_root(site.file).is_stub {
             return None;
         }
         let facts = self.facts(site.file);

@@ -55,7 +55,7 @@ pub(super) fn callers(
         Role::Import | Role::Type | Role::Inherit => false,
     };
     let found = finder.find(&[near]);
-    let edge = |&Use { site, role, verdict }: &Use| {
+    let edge = |&Use { site, role, verdict, .. }: &Use| {
         let far = view.enclosing(site).map(|it| analysis.canonical(it));
         Edge { near, far, direction: Direction::Incoming, depth, site, role, verdict }
     };

@@ -31,7 +31,7 @@ pub fn implicit_caller(analysis: &Analysis<'_>, symbol: Symbol) -> Option<Implic
     if !view.is_callable(symbol) || has(Flags::PRIVATE) {
         return None;
     }
-    let (overridden, has_foreign_base) = (resolver.overridden(symbol), resolver.has_foreign_base(symbol));
+    let (overridden, has_foreign_base) = (analysis.overridden(symbol), analysis.has_foreign_base(symbol));
     let overrides_library = overridden.iter().any(|&it| !view.is_ours(it))
         || has_foreign_base && overridden.is_empty() && view.says_override(symbol);
     if overrides_library && definition.kind != Kind::Constructor {

@@ -37,7 +37,7 @@ pub struct OpenEnd {
 /// Looks for a proven path from any of `from` to any of `goals`, and only then for one with unproven calls.
 pub fn paths(analysis: &Analysis<'_>, from: &[Symbol], goals: &[Symbol]) -> Paths {
     // What a call of an interface's method runs is its implementations.
-    let overriders = from.iter().flat_map(|&it| analysis.resolver.overriders(it));
+    let overriders = from.iter().flat_map(|&it| analysis.overriders(it));
     let mut starts = from.to_vec();
     starts.extend(overriders.filter(|&it| analysis.view.is_ours(it) && !from.contains(&it)));
     let search = best_search(analysis, &starts, goals);

@@ -65,9 +65,7 @@ impl<'i, 'a> Targets<'i, 'a> {
                 let verdict = match (to == target, is_proven) {
                     (true, true) => Verdict::Exact,
                     (true, false) => Verdict::Possible,
-                    (false, true) if self.analysis.resolver.overridden(to).contains(&target) => {
-                        Verdict::Via(target)
-                    }
+                    (false, true) if self.analysis.overridden(to).contains(&target) => Verdict::Via(target),
                     _ => continue,
                 };
                 if hops.iter().all(|hop| hop.to != to) {

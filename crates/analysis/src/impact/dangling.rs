@@ -97,7 +97,7 @@ pub(super) fn find<'a>(
                     Some(&target) if resolution.certainty.is_proven() => {
                         let is_redirected = is_gone && after.view.facts(target.file).is_symbol(target.id);
                         outcome.redirected.extend(is_redirected.then(|| Affected {
-                            usage: Use { site, role, verdict: Verdict::Exact },
+                            usage: Use::exact(site, role),
                             of: after.canonical(target),
                             is_at_risk: true,
                         }));
@@ -222,9 +222,8 @@ impl<'a> Trees<'_, 'a> {
         {
             let namesakes =
                 after.view.facts(file).named(before.view.name(lost)).iter().map(|&id| Symbol { file, id });
-            let orphans = namesakes.filter(|&it| {
-                after.resolver.display_name(it) == *name && after.resolver.overridden(it).is_empty()
-            });
+            let orphans = namesakes
+                .filter(|&it| after.resolver.display_name(it) == *name && after.overridden(it).is_empty());
             sites.extend(orphans.map(|it| after.view.site_of(it)));
         }
         sites

@@ -175,7 +175,7 @@ impl Walk<'_, '_> {
     /// The files whose loading runs this one's top level.
     fn add_loaders(&mut self, file: FileId, distance: Distance) {
         let (view, facts) = (self.analysis.view, self.analysis.view.facts(file));
-        let mut loaders = self.analysis.resolver.importers(file);
+        let mut loaders = self.analysis.importers(file);
         let (folder, name) = view.path(file).split_at(view.path(file).rfind('/').map_or(0, |at| at + 1));
         if name == "conftest.py" {
             loaders.extend(

@@ -1,7 +1,7 @@
 //! Every occurrence of a word, and what each one is.
 
 use crowfly_facts::{DefId, FileFacts, Flags, Reference};
-use crowfly_resolve::{FileId, Resolution, Resolver};
+use crowfly_resolve::{FileId, Resolver, Verdict};
 use rayon::prelude::*;
 
 use super::MentionKind;
@@ -20,7 +20,7 @@ pub(super) enum HitKind<'a> {
     /// An identifier: a definition, one or two references, or both.
     Token {
         definition: Option<DefId>,
-        references: Vec<(&'a Reference, Resolution)>,
+        references: Vec<(&'a Reference, Verdict)>,
     },
     Mention(MentionKind),
 }
@@ -78,7 +78,7 @@ fn in_file<'a>(view: &View<'a>, resolver: &Resolver<'a>, file: FileId, word: &Wo
     if let Some(name) = facts.find_name(&word.text) {
         let named: Vec<&Reference> = facts.references.iter().filter(|it| it.name == name).collect();
         for token in named.chunk_by(|left, right| left.offset == right.offset) {
-            let references = token.iter().map(|&it| (it, resolver.resolve(file, it))).collect();
+            let references = token.iter().map(|&it| (it, resolver.judge(file, it))).collect();
             hits.push(Hit {
                 site: Site { file, offset: token[0].offset },
                 kind: HitKind::Token { definition: None, references },

@@ -63,6 +63,14 @@ pub struct Use {
     pub role: Role,
     /// How sure that is.
     pub verdict: Verdict,
+    /// It is only possible, but inference or a guess points at the subject.
+    pub is_likely: bool,
+}
+
+impl Use {
+    pub(crate) fn exact(site: Site, role: Role) -> Self {
+        Self { site, role, verdict: Verdict::Exact, is_likely: false }
+    }
 }
 
 /// A hit that is no identifier of that spelling.
@@ -199,7 +207,7 @@ impl<'i, 'a> Finder<'i, 'a> {
         let (analysis, accounting) = (self.analysis, self.options.accounting);
         let names: BTreeSet<&str> =
             symbols.iter().map(|&symbol| analysis.view.spelled_name(symbol)).collect();
-        let spellings = symbols.iter().flat_map(|&it| analysis.resolver.spellings(it));
+        let spellings = symbols.iter().flat_map(|&it| analysis.spellings(it));
         // Only a subject's own name is accounted for in full. Its other spellings add references.
         let others = spellings
             .filter(|text| !names.contains(text.as_str()))

@@ -31,7 +31,7 @@ impl<'i, 'a> Subjects<'i, 'a> {
         for (position, &symbol) in symbols.iter().enumerate() {
             places.extend(resolver.places(symbol).into_iter().chain([symbol]).map(|place| (place, position)));
             if analysis.view.definition(symbol).kind != Kind::Constructor {
-                overridden.extend(resolver.overridden(symbol).into_iter().flat_map(|it| resolver.places(it)));
+                overridden.extend(analysis.overridden(symbol).into_iter().flat_map(|it| resolver.places(it)));
             }
         }
         Self {
@@ -48,12 +48,12 @@ impl<'i, 'a> Subjects<'i, 'a> {
             HitKind::Mention(kind) => return usages.mentions.push(Mention { site, kind: *kind }),
             HitKind::Token { definition, references } => (definition, references),
         };
-        let uses = || references.iter().filter(|(_, resolution)| !resolution.defines);
+        let uses = || references.iter().filter(|(_, it)| !it.resolution.defines);
         let mut is_exact = false;
-        for (reference, resolution) in uses().filter(|(_, it)| it.certainty.is_proven()) {
-            for &subject in resolution.targets.iter().filter_map(|target| self.places.get(target)) {
+        for (reference, proven) in uses().filter(|(_, it)| it.resolution.certainty.is_proven()) {
+            for &subject in proven.resolution.targets.iter().filter_map(|target| self.places.get(target)) {
                 if usages.exact[subject].last().is_none_or(|last| last.site != site) {
-                    usages.exact[subject].push(Use { site, role: reference.role, verdict: Verdict::Exact });
+                    usages.exact[subject].push(Use::exact(site, reference.role));
                 }
                 is_exact = true;
             }
@@ -63,28 +63,35 @@ impl<'i, 'a> Subjects<'i, 'a> {
         }
         if self.tokens.contains(&site) {
             usages.definitions.push(site);
-        } else if let Some(possible) = uses().find_map(|(it, resolution)| self.possible(site, it, resolution))
-        {
+        } else if let Some(possible) = uses().find_map(|(it, judged)| self.possible(site, it, judged)) {
             usages.possible.push(possible);
         } else if word.accounting {
             let defined = definition.map(|id| Symbol { file: site.file, id });
-            usages
-                .others
-                .push(Other { site, owner: self.owner(defined, references.first().map(|(_, it)| it)) });
+            usages.others.push(Other {
+                site,
+                owner: self.owner(defined, references.first().map(|(_, it)| &it.resolution)),
+            });
         }
     }
 
-    fn possible(&self, site: Site, reference: &Reference, resolution: &Resolution) -> Option<Use> {
+    fn possible(&self, site: Site, reference: &Reference, judged: &crowfly_resolve::Verdict) -> Option<Use> {
+        let resolution = &judged.resolution;
         let is_guess = resolution.certainty == Certainty::Possible;
         let candidates = if is_guess { &resolution.targets } else { &resolution.also_possible };
         if candidates.iter().any(|it| self.places.contains_key(it)) {
-            return Some(Use { site, role: reference.role, verdict: Verdict::Possible });
+            return Some(Use {
+                site,
+                role: reference.role,
+                verdict: Verdict::Possible,
+                is_likely: judged.is_likely,
+            });
         }
         let via = *resolution.targets.iter().chain(&**candidates).find(|it| self.overridden.contains(it))?;
         is_dispatched(self.analysis.view.facts(site.file), reference).then_some(Use {
             site,
             role: reference.role,
             verdict: if is_guess { Verdict::Possible } else { Verdict::Via(via) },
+            is_likely: false,
         })
     }
 

@@ -46,6 +46,18 @@ class Made {
 }
 ";
 
+#[test]
+fn a_search_that_is_cut_short_is_named() {
+    // The last class finds its base through more aliases than one question may follow.
+    let aliases: String = (1..=2000).map(|it| format!("B{it} = B{}\n", it - 1)).collect();
+    let deep = format!("class Base: ...\nclass Near(Base): ...\nB0 = Base\n{aliases}class Far(B2000): ...\n");
+    let project = Project::of_files(&[("deep.py", deep)]);
+    let text = project.text(&["symbol", "Far"]);
+    assert!(text.ends_with("so some may be missing: supertypes of Far.\n"), "{text}");
+    assert_eq!(project.json(&["symbol", "Far"])["cut_short"]["searches"][0], "supertypes of Far");
+    assert_eq!(project.json(&["symbol", "Near"]).get("cut_short"), None);
+}
+
 /// The lines of one of the lists in the answer about the symbol at `place`.
 fn related(project: &Project, place: &str, list: &str) -> Vec<u32> {
     let symbols = project.symbols(place);

@@ -9,6 +9,7 @@ mod caches;
 mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
+mod debug;
 mod explore;
 mod files;
 mod formats;

@@ -3,7 +3,6 @@
 mod json;
 mod text;
 
-use crowfly_analysis::View;
 use crowfly_analysis::impact::{self, Change, ChangeKind, Impact};
 use crowfly_resolve::Symbol;
 
@@ -21,8 +20,8 @@ struct Report<'i, 'a> {
 
 pub(crate) fn answer(inquiry: &Inquiry<'_>, base: Option<&str>) -> Result<Answer, Error> {
     let revision = inquiry.view.snapshot.compare(base)?;
-    let (old_view, new_view) = (View::new(&revision.before), View::new(inquiry.view.snapshot));
-    let (before, after) = (inquiry.unnarrowed(&old_view), inquiry.unnarrowed(&new_view));
+    let (old_view, new_view) = (inquiry.view.of(&revision.before), inquiry.view);
+    let (before, after) = (inquiry.unnarrowed(&old_view), inquiry.unnarrowed(new_view));
     let options = impact::Options {
         changes_in: inquiry.analysis.filter.clone(),
         is_exhaustive: inquiry.budget.0.is_none(),

@@ -96,6 +96,9 @@ fn reference(inquiry: &Inquiry<'_>, it: &Use) -> Value {
     let mut value = json!(view.place(it.site));
     value["role"] = it.role.label().into();
     value["resolution"] = resolution(it.verdict).into();
+    if it.is_likely {
+        value["likely"] = true.into();
+    }
     if let Some(via) = it.verdict.via() {
         value["via"] = inquiry.analysis.resolver.qualified_name(via).into();
     }

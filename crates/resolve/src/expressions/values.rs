@@ -5,6 +5,7 @@ use crowfly_facts::{Expr, ExprId, List};
 
 use crate::Symbol;
 use crate::context::Evaluator;
+use crate::explanation::Traced;
 use crate::types::{Site, Type};
 
 impl<'p> Evaluator<'_, 'p> {
@@ -46,7 +47,11 @@ impl<'p> Evaluator<'_, 'p> {
                 self.bases(Symbol { file: site.file, id }).next().map_or(Type::Unknown, Type::class)
             }
             Expr::Literal { class, text } => self.literal(&facts[class], &facts[text]),
-            Expr::Call { .. } | Expr::New { .. } => self.call_result(site),
+            Expr::Call { .. } | Expr::New { .. } => {
+                let result = self.call_result(site);
+                self.trace(site, || Traced::Call(self.callees(site)));
+                result
+            }
             Expr::Apply { base, .. } => self.applied_value(site, &value(base)),
             Expr::Instance(annotation) => self.annotation(site.with(annotation)),
             Expr::TypeOf(inner)

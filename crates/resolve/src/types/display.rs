@@ -15,11 +15,11 @@ impl<'p> Types<'_, 'p> {
             Type::Never => "never".to_owned(),
             Type::Null => "null".to_owned(),
             Type::Foreign(Foreign { name: "", .. }) => "a library's value".to_owned(),
-            Type::Foreign(foreign) => format!("a library's {}", foreign.name),
+            Type::Foreign(foreign) => format!("`{}` of a library", foreign.name),
             Type::Instance(symbol, bindings) | Type::Alias(symbol, bindings) => {
                 self.describe_named(*symbol, bindings)
             }
-            Type::Literal(class, text) => format!("{} {text:?}", self.name(*class)),
+            Type::Literal(class, text) => format!("{}({text})", self.name(*class)),
             Type::Class(inner) => format!("type {}", self.describe(inner)),
             Type::Function(_) => "function".to_owned(),
             Type::Module(Module::File(file), _) => format!("module {}", self.project.path(*file)),

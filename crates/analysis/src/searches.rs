@@ -1,0 +1,81 @@
+//! The resolver's searches. One that is cut short is noted in the view, so that the answer can name it.
+
+use crowfly_resolve::{FileId, Searched, Symbol};
+
+use crate::Analysis;
+
+/// What a search looks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sought {
+    /// The other names that a symbol is used under.
+    Spellings,
+    /// A type's members, inherited ones included.
+    Members,
+    /// What a type extends.
+    Supertypes,
+    /// What extends a type.
+    Subtypes,
+    /// What a member overrides.
+    Overridden,
+    /// What overrides a member.
+    Overriders,
+    /// The files that import a file.
+    Importers,
+}
+
+/// A search that ran into the resolver's limits, so that results may be missing.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CutShort {
+    /// What it looked for.
+    pub sought: Sought,
+    /// The name of the symbol, or the path of the file, that it started from.
+    pub subject: String,
+}
+
+/// See [`crowfly_resolve::Search`] for what each finds.
+impl Analysis<'_> {
+    pub(crate) fn spellings(&self, symbol: Symbol) -> Vec<String> {
+        self.noted(Sought::Spellings, symbol, self.resolver.search().spellings(symbol))
+    }
+
+    /// The members of this name that a type has or inherits.
+    pub fn member(&self, owner: Symbol, name: &str) -> Vec<Symbol> {
+        self.noted(Sought::Members, owner, self.resolver.search().member(owner, name))
+    }
+
+    pub(crate) fn supertypes(&self, symbol: Symbol) -> Vec<Symbol> {
+        self.noted(Sought::Supertypes, symbol, self.resolver.search().supertypes(symbol))
+    }
+
+    pub(crate) fn subtypes(&self, symbol: Symbol) -> Vec<Symbol> {
+        self.noted(Sought::Subtypes, symbol, self.resolver.search().subtypes(symbol))
+    }
+
+    pub(crate) fn overridden(&self, symbol: Symbol) -> Vec<Symbol> {
+        self.noted(Sought::Overridden, symbol, self.resolver.search().overridden(symbol))
+    }
+
+    pub(crate) fn overriders(&self, symbol: Symbol) -> Vec<Symbol> {
+        self.noted(Sought::Overriders, symbol, self.resolver.search().overriders(symbol))
+    }
+
+    pub(crate) fn has_foreign_base(&self, symbol: Symbol) -> bool {
+        self.noted(Sought::Overridden, symbol, self.resolver.search().has_foreign_base(symbol))
+    }
+
+    /// The files that import `file`, or a name from it.
+    pub fn importers(&self, file: FileId) -> Vec<FileId> {
+        let searched = self.resolver.search().importers(file);
+        if searched.is_cut_short {
+            self.view.note(CutShort { sought: Sought::Importers, subject: self.view.path(file).to_owned() });
+        }
+        searched.found
+    }
+
+    fn noted<T>(&self, sought: Sought, symbol: Symbol, searched: Searched<T>) -> T {
+        if searched.is_cut_short {
+            self.view.note(CutShort { sought, subject: self.resolver.display_name(symbol) });
+        }
+        searched.found
+    }
+}
