@@ -24,7 +24,6 @@
 
 mod analysis;
 mod bounded;
-mod brackets;
 pub mod calls;
 mod category;
 pub mod explore;

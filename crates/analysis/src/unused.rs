@@ -99,11 +99,11 @@ fn can_be_unused(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
     // Whatever decorates a declaration may register it.
     let head = view.references_in(symbol.file, definition.span.start as usize..definition.offset as usize);
     let is_decorated = definition.kind.is_class() && head.iter().any(|it| it.role == Role::Call)
-        || view.is_outline(symbol.file) && view.head(symbol).contains('@');
+        || view.is_outline(symbol.file) && definition.flags.contains(Flags::DECORATED);
     !(is_data
         || is_special
         || is_decorated
-        || view.says_override(symbol)
+        || definition.flags.contains(Flags::MARKED_OVERRIDE)
         || matches!(definition.kind, Kind::Constructor | Kind::Module | Kind::TypeParameter)
         || is_entry_point(analysis, symbol)
         || Category::of(view, symbol) == Category::Test

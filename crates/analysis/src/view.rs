@@ -226,23 +226,6 @@ impl<'s> View<'s> {
         before[head.len()..].trim_start_matches('.')
     }
 
-    /// The declaration before its name: annotations, modifiers and type.
-    pub(crate) fn head(&self, symbol: Symbol) -> &str {
-        let definition = self.definition(symbol);
-        self.source(symbol.file).slice(definition.span.start as usize..definition.offset as usize)
-    }
-
-    /// Whether the declaration says that it overrides, which holds even if its base is not known.
-    pub(crate) fn says_override(&self, symbol: Symbol) -> bool {
-        let signature = self.source(symbol.file).slice(self.definition(symbol).signature.range());
-        // C++ says it after the parameters.
-        let tail = signature.rsplit_once(')').map_or("", |(_, tail)| tail);
-        let mut words = [self.head(symbol), tail]
-            .into_iter()
-            .flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && it != '_'));
-        words.any(|word| matches!(word, "override" | "Override"))
-    }
-
     /// Whether using it runs code: it is callable, or a property.
     pub fn has_calls(&self, symbol: Symbol) -> bool {
         self.is_callable(symbol) || self.definition(symbol).kind == Kind::Property

@@ -42,6 +42,19 @@ impl Default for Builder {
     }
 }
 
+impl FileFacts {
+    /// A builder that goes on from these facts, in the root scope. Every handle stays valid.
+    pub fn reopen(self) -> Builder {
+        let hash = |&name: &NameId| FxBuildHasher.hash_one(&self[name]);
+        let mut names = HashTable::with_capacity(self.name_ends.len());
+        for name in (0..self.name_ends.len()).map(NameId::new) {
+            names.insert_unique(hash(&name), name, hash);
+        }
+        let bindings = self.definitions().map(|(id, it)| ((it.scope, it.name), id)).collect();
+        Builder { facts: self, names, bindings, ..Builder::default() }
+    }
+}
+
 impl Builder {
     /// Interns a string.
     pub fn intern(&mut self, text: &str) -> NameId {
@@ -321,6 +334,7 @@ impl Builder {
     /// The finished facts.
     pub fn finish(self) -> FileFacts {
         let mut facts = self.facts;
+        facts.forget_orders();
         facts.references.sort_by_key(|reference| reference.offset);
         for (token, form) in self.spellings {
             let first = facts.references.partition_point(|it| it.offset < token.start);

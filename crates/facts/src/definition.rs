@@ -206,7 +206,13 @@ bitflags! {
         const CONTRAVARIANT = 1 << 27;
         /// Has the keyword or decorator by which its language marks an override, whatever its base is.
         const MARKED_OVERRIDE = 1 << 31;
-        /// Carries a decorator. At the outline tier this is all that is known of them.
+        /// Carries a decorator. In most outline languages this is all that is known of them.
         const DECORATED = 1 << 32;
+        /// A field that only its initialiser or a constructor assigns. Java's front end sets it.
+        const ASSIGNED_ONCE = 1 << 33;
+        /// A function that is declared `async`. Python's front end sets it.
+        const ASYNC = 1 << 34;
+        /// A function that yields. Python's front end sets it.
+        const GENERATOR = 1 << 35;
     }
 }

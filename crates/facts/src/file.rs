@@ -127,6 +127,11 @@ impl FileFacts {
         found.ok().map(|position| names[position])
     }
 
+    /// Whether the file has that name anywhere. For one question it is cheaper than [`Self::find_name`].
+    pub fn has_name(&self, text: &str) -> bool {
+        (0..self.name_ends.len()).any(|index| &self[NameId::new(index)] == text)
+    }
+
     /// The definitions of a name in any scope.
     pub fn named(&self, text: &str) -> &[DefId] {
         self.find_name(text).map_or(&[], |name| self.with_name(name))
@@ -233,6 +238,14 @@ impl FileFacts {
                 _ => return None,
             }
         }
+    }
+
+    /// Drops the search orders, which know nothing of what was added after they were made.
+    pub(crate) fn forget_orders(&mut self) {
+        self.calls_by_expression.take();
+        self.sorted.take();
+        self.by_scope.take();
+        self.containers.take();
     }
 
     fn with_name(&self, name: NameId) -> &[DefId] {

@@ -31,6 +31,9 @@ pub use written::{CallSite, Decorator, MAX_ITEMS, MAX_STRING_BYTES, Shape, Strin
 pub const DEFAULT_EXPORT: &str = "default";
 /// The name of an export that stands for the module as a whole, as in `module.exports = Timer`.
 pub const WHOLE_EXPORT: &str = "export=";
+/// Before the name of a module, the specifier of each module of that name in the importing file's folder
+/// and those above. A member comes from the nearest that has it. Python's rules follow it.
+pub const MODULE_ABOVE: &str = "<above>";
 /// The member that answers for any name a type lacks: an index signature.
 pub const ANY_MEMBER: &str = "[]";
 /// The member that answers for any position, but for no name: a numeric index signature.

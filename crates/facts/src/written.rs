@@ -44,6 +44,8 @@ pub enum Shape {
     Other,
     /// A string without interpolations.
     String(StringLiteral),
+    /// `true` or `false`.
+    Boolean(bool),
     /// The operands of `+`, or the pieces of an interpolated string.
     Joined(List<Written>),
     /// An array, a list, a set or a tuple.
@@ -156,6 +158,12 @@ impl FileFacts {
     /// Every spelled call, each after the calls within it.
     pub fn calls(&self) -> &[CallSite] {
         &self.written.calls
+    }
+
+    /// The spelled calls that end within a span.
+    pub fn calls_in(&self, span: Span) -> &[CallSite] {
+        let from = &self.calls()[self.calls().partition_point(|call| call.span.end <= span.start)..];
+        &from[..from.partition_point(|call| call.span.end <= span.end)]
     }
 
     /// How a `Call` or `New` is spelled. None for one that the source only implies.

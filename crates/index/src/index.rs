@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::{env, io, thread};
 
-use crowfly_languages::{FAMILIES, language_of};
+use crowfly_languages::language_of;
 use crowfly_resolve::PRELUDE_ROOT;
 use encoding_rs::{Encoding, UTF_8};
 use rayon::prelude::*;
@@ -16,6 +16,7 @@ use crate::record::Record;
 use crate::root::{canonical, worktrees};
 use crate::stamp::Stamp;
 use crate::store::{Change, Known, Place, Store};
+use crate::stubs::Stub;
 use crate::walk::{IGNORE_FILES, Listing, sweep};
 use crate::watch::{Listener, Verdict, Watch};
 use crate::{Error, Skip, Snapshot, caches};
@@ -306,11 +307,11 @@ fn remember(all: &mut FxHashMap<String, Known>, known: Known, facts: Option<Vec<
     Change::Put(known, facts)
 }
 
-/// The prelude files of the families that `files` belong to.
+/// The stubs of the families that `files` belong to.
 fn preludes_for(files: &[(String, Option<Stamp>)]) -> Vec<(String, Option<Stamp>)> {
     let families: BTreeSet<usize> = files.iter().filter_map(|(path, _)| Some(language_of(path)?.0)).collect();
-    let preludes = families.into_iter().flat_map(|family| FAMILIES[family].preludes);
-    preludes.map(|(name, _)| ([PRELUDE_ROOT, name].concat(), Some(Stamp::FIXED))).collect()
+    let stubs = Stub::all().filter(|stub| families.contains(&stub.family));
+    stubs.map(|stub| ([PRELUDE_ROOT, stub.name].concat(), Some(Stamp::FIXED))).collect()
 }
 
 #[cfg(test)]

@@ -20,6 +20,7 @@ mod skip;
 mod snapshot;
 mod stamp;
 mod store;
+mod stubs;
 mod terms;
 mod walk;
 mod watch;

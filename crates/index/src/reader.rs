@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::record::prelude;
 use crate::skip::MAX_FILE_BYTES;
+use crate::stubs::Stub;
 
 /// Reads the files of one tree, and the preludes.
 pub(crate) struct Reader {
@@ -40,7 +40,7 @@ fn open(path: &Path) -> io::Result<File> {
 
 impl Reader {
     pub(crate) fn read(&self, path: &str) -> io::Result<Text> {
-        if let Some((_, text)) = prelude(path) {
+        if let Some(Stub { text, .. }) = Stub::at(path) {
             return Ok(Text {
                 text: text.to_owned(),
                 hash: xxh3_64(text.as_bytes()),

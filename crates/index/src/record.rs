@@ -4,11 +4,11 @@ use std::sync::OnceLock;
 
 use crowfly_facts::FileFacts;
 use crowfly_languages::{FAMILIES, Refusal, language_of};
-use crowfly_resolve::{PRELUDE_ROOT, RootKind, SourceRoot};
+use crowfly_resolve::{RootKind, SourceRoot};
 use serde::{Deserialize, Serialize};
 
 use crate::reader::Text;
-
+use crate::stubs::Stub;
 use crate::{Skip, keys, terms, words};
 
 /// Something in an indexed file that could not be read.
@@ -45,8 +45,8 @@ pub(crate) struct Summary {
 
 impl Record {
     pub(crate) fn new(path: String, summary: Summary, words: Vec<u8>, terms: Vec<u8>) -> Self {
-        let (family, root) = match prelude(&path) {
-            Some((family, _)) => (Some(family), SourceRoot::stub(RootKind::Builtin)),
+        let (family, root) = match Stub::at(&path) {
+            Some(stub) => (Some(stub.family), SourceRoot::stub(stub.kind)),
             None => (language_of(&path).map(|(family, _)| family), SourceRoot::WORKSPACE),
         };
         Self { path, family, root, summary, words, terms, facts: OnceLock::new() }
@@ -109,16 +109,9 @@ impl Record {
 
     /// The facts, if it is source.
     pub(crate) fn lower(&self, text: &str) -> Result<Option<FileFacts>, Refusal> {
-        self.family.map(|family| FAMILIES[family].facts(&self.path, text)).transpose()
+        let Some(family) = self.family else { return Ok(None) };
+        crowfly_frameworks::extend(&self.path, FAMILIES[family].facts(&self.path, text)?).map(Some)
     }
 }
 
 const UNDECODABLE: &str = "undecodable bytes; set CROWFLY_ENCODING if the project is not in UTF-8";
-
-/// The family and text of the prelude file at `path`.
-pub(crate) fn prelude(path: &str) -> Option<(usize, &'static str)> {
-    let name = path.strip_prefix(PRELUDE_ROOT)?;
-    FAMILIES.iter().enumerate().find_map(|(position, family)| {
-        family.preludes.iter().find(|(it, _)| *it == name).map(|&(_, text)| (position, text))
-    })
-}

@@ -2,7 +2,7 @@
 //!
 //! Each family has one folder with three things: a **lowering** from syntax to facts, which sees
 //! one file at a time; the [`Rules`] of its module system; and a **prelude**, stubs of its standard
-//! library written in the language itself.
+//! library written in the language itself. What belongs to other libraries is in `crowfly-frameworks`.
 
 #![cfg_attr(not(feature = "default"), allow(unused, reason = "shared code outlives the grammars left out"))]
 

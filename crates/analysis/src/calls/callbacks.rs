@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 
 use super::edges::{Direction, Edge, callees_by_verdict};
 use super::indirect::{Indirection, indirect_calls};
-use crate::brackets::bracketed;
 use crate::{Analysis, Site, Verdict, usages};
 
 /// The most functions that are read for where they store a function.
@@ -29,8 +28,9 @@ fn registrations(analysis: &Analysis<'_>, goals: &[Symbol]) -> Vec<Registration>
             let Site { file, offset } = it.site;
             let before = view.references_in(file, 0..offset as usize).iter().rev().take(LONGEST_CALL);
             let around = before.filter(|it| it.role == Role::Call).find(|it| {
-                let brackets = bracketed(view, file, it.offset as usize + view.facts(file)[it.name].len());
-                brackets.is_some_and(|brackets| brackets.end > offset as usize)
+                it.call
+                    .and_then(|call| view.facts(file).call(call))
+                    .is_some_and(|call| call.span.end > offset)
             });
             Some((file, around?))
         });

@@ -1,11 +1,14 @@
 //! The calls at which static knowledge ends.
 
-use crowfly_facts::{Expr, Kind, Role};
+use crowfly_facts::{Expr, FileFacts, Kind, Reference, Role, Span};
 use crowfly_resolve::{Certainty, Symbol};
+use rustc_hash::FxHashSet;
 
 use super::edges::MOST_CANDIDATES;
-use crate::brackets::bracketed;
-use crate::{Analysis, Site};
+use crate::{Analysis, Site, Source};
+
+/// How far before a call's arguments the name of its table may be, in references.
+const LONGEST_INDEX: usize = 8;
 
 /// Why a call leads to no one symbol, from the likeliest to hide a path to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,19 +40,11 @@ pub fn first_stored_call(analysis: &Analysis<'_>, symbol: Symbol) -> Option<Site
 pub(super) fn indirect_calls(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<IndirectCall> {
     let (view, file) = (analysis.view, symbol.file);
     let (facts, source, definition) = (view.facts(file), view.source(file), view.definition(symbol));
-    let mut calls = Vec::new();
-    for reference in view.references_in(file, definition.offset as usize..definition.span.end as usize) {
-        let after = reference.offset as usize + facts[reference.name].len();
-        // `handlers[index](context)` and `wrap(view)(request)` call what no token names.
-        let is_called_next =
-            || bracketed(view, file, after).is_some_and(|it| source.slice(it.end..it.end + 1) == "(");
+    let body = Span::new(definition.offset, definition.span.end);
+    let (called_values, mut calls) = (called_values(facts, source, body), Vec::new());
+    for reference in facts.references_in(body) {
         let kind = match reference.role {
-            Role::Read | Role::Call
-                if source.slice(after..after + 1) == if reference.role == Role::Read { "[" } else { "(" }
-                    && is_called_next() =>
-            {
-                Some(Indirection::Value)
-            }
+            _ if called_values.contains(&reference.offset) => Some(Indirection::Value),
             Role::Call => {
                 let resolution = analysis.resolver.resolve(file, reference);
                 match (resolution.certainty, resolution.targets.first()) {
@@ -76,6 +71,29 @@ pub(super) fn indirect_calls(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Ind
     }
     calls.dedup_by_key(|it| source.line(it.site.offset));
     calls
+}
+
+/// `handlers[index](context)` and `wrap(view)(request)` call what no token names. Gives the offsets of
+/// `handlers` and `wrap`. Facts do not say how a callee is spelled, so one byte of the text tells.
+fn called_values(facts: &FileFacts, source: &Source, body: Span) -> FxHashSet<u32> {
+    let has = |offset: u32, byte: u8| source.text.as_bytes().get(offset as usize) == Some(&byte);
+    let references = facts.references_in(body);
+    let is_result_called = |it: &&Reference| {
+        it.call.and_then(|call| facts.call(call)).is_some_and(|call| has(call.span.end, b'('))
+    };
+    let named: FxHashSet<_> = references.iter().filter_map(|it| it.call).collect();
+    let unnamed = facts.calls_in(body).iter().filter(|call| {
+        !named.contains(&call.expression)
+            && matches!(facts[call.expression], Expr::Call { callee, .. } if !matches!(facts[callee], Expr::Definition(_)))
+    });
+    let tables = unnamed.filter_map(|call| {
+        // In C a call starts at its callee's last token.
+        let start = if has(call.span.start, b']') { body.start } else { call.span.start };
+        let end = facts[call.arguments].first().map_or(call.span.end, |it| it.span.start);
+        let mut callee = facts.references_in(Span::new(start, end)).iter().rev().take(LONGEST_INDEX);
+        callee.find(|it| it.role == Role::Read && has(it.end(), b'['))
+    });
+    references.iter().filter(is_result_called).chain(tables).map(|it| it.offset).collect()
 }
 
 /// Whether it is set to a class or to something of a library, as in `response_class = Response`.

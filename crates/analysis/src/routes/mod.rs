@@ -1,17 +1,19 @@
-//! HTTP routes as entry points. They are read from how code is spelled, so none is proven.
+//! HTTP routes as entry points. They are read by the tables of `crowfly-frameworks`. A router's type is
+//! not checked, so none is proven.
 
+mod arguments;
 mod declared;
-mod frameworks;
 
 use std::fmt;
 
+use crowfly_frameworks::FRAMEWORKS;
+use crowfly_frameworks::routes::{METHODS, RouteStyle};
 use crowfly_resolve::{FileId, Symbol};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::declared::Reader;
-use self::frameworks::{FRAMEWORKS, Framework, METHODS};
-use crate::{Analysis, Category, Site};
+use crate::{Analysis, Category, Site, View};
 
 /// Mounts within mounts are followed this far.
 const DEEPEST_MOUNT: usize = 4;
@@ -91,9 +93,7 @@ impl Mount {
 
 /// The routes of the files that `admits` lets through, in the order of places.
 pub(crate) fn all(analysis: &Analysis<'_>, admits: impl Fn(FileId) -> bool) -> Vec<Route> {
-    let mut routes: Vec<Route> = readers(analysis, admits).iter().flat_map(Reader::routes).collect();
-    routes.sort_by_key(|route| route.site);
-    mounted(analysis, routes)
+    mounted(analysis, declared(analysis, admits))
 }
 
 /// The routes in some files that lead to one of some handlers.
@@ -102,8 +102,7 @@ pub(crate) fn of_handlers(
     handlers: &FxHashSet<Symbol>,
     files: &FxHashSet<FileId>,
 ) -> Vec<Route> {
-    let mut routes: Vec<Route> =
-        readers(analysis, |file| files.contains(&file)).iter().flat_map(Reader::routes).collect();
+    let mut routes = declared(analysis, |file| files.contains(&file));
     routes.retain(|route| route.handler.is_some_and(|it| handlers.contains(&analysis.canonical(it))));
     mounted(analysis, routes)
 }
@@ -133,24 +132,50 @@ pub fn matching(analysis: &Analysis<'_>, text: &str) -> Vec<Route> {
     routes
 }
 
+/// The routes of some files without the prefixes of mounts, in the order of places.
+fn declared(analysis: &Analysis<'_>, admits: impl Fn(FileId) -> bool) -> Vec<Route> {
+    let (mut routes, mut taken) = (Vec::new(), FxHashSet::default());
+    for reader in readers(analysis, admits) {
+        // Several frameworks may spell a route alike. The first that reads it has it.
+        let mut own = reader.routes();
+        own.retain(|route| !taken.contains(&route.site));
+        taken.extend(own.iter().map(|route| route.site));
+        routes.append(&mut own);
+    }
+    routes.sort_by_key(|route| route.site);
+    routes
+}
+
 fn readers<'i, 'a>(analysis: &'i Analysis<'a>, admits: impl Fn(FileId) -> bool) -> Vec<Reader<'i, 'a>> {
-    let view = analysis.view;
-    let files: Vec<FileId> = view.snapshot.files().filter(|&file| admits(file)).collect();
-    let of_framework = |framework: &'static Framework| {
-        let is_language = |file: &FileId| {
-            view.path(*file).rsplit('.').next().is_some_and(|it| framework.extensions.contains(&it))
-        };
-        let mut files: Vec<FileId> = files.iter().copied().filter(is_language).collect();
-        if !files.is_empty() {
-            let marked: Vec<_> =
-                framework.markers.iter().map(|it| view.snapshot.files_that_may_contain(it)).collect();
-            files.retain(|file| marked.iter().any(|marked| marked.binary_search(file).is_ok()));
+    let snapshot = analysis.view.snapshot;
+    let files = snapshot.files().filter(|&file| admits(file));
+    let files = Vec::from_iter(files.filter_map(|file| Some((file, snapshot.language(file)?))));
+    let mut readers = Vec::new();
+    for framework in FRAMEWORKS.iter().filter(|it| !it.routes.is_empty()) {
+        let own = files.iter().filter(|(_, language)| framework.languages.contains(language));
+        let own = Vec::from_iter(own.map(|&(file, _)| file));
+        for style in framework.routes {
+            readers.extend(marked(analysis.view, style, &own).into_iter().map(|file| Reader {
+                analysis,
+                style,
+                file,
+            }));
         }
-        // Loading facts is most of the work, and the only part that can be shared among threads.
-        files.par_iter().for_each(|&file| _ = view.facts(file));
-        files.into_iter().map(move |file| Reader { analysis, framework, file })
-    };
-    FRAMEWORKS.iter().flat_map(of_framework).collect()
+    }
+    readers
+}
+
+/// Those of `files` that have one of a style's markers, with their facts loaded.
+fn marked(view: &View<'_>, style: &RouteStyle, files: &[FileId]) -> Vec<FileId> {
+    if files.is_empty() {
+        return Vec::new();
+    }
+    let marked = Vec::from_iter(style.markers.iter().map(|it| view.snapshot.files_that_may_contain(it)));
+    let is_marked = |file: &FileId| marked.iter().any(|marked| marked.binary_search(file).is_ok());
+    let files = Vec::from_iter(files.iter().copied().filter(is_marked));
+    // Loading facts is most of the work, and the only part that can be shared among threads.
+    files.par_iter().for_each(|&file| _ = view.facts(file));
+    files
 }
 
 /// Puts the prefixes of mounts before the paths. A router that is mounted twice has each route twice.
@@ -160,7 +185,7 @@ fn mounted(analysis: &Analysis<'_>, routes: Vec<Route>) -> Vec<Route> {
     }
     let is_test = |file| Category::of_path(analysis.view, file) == Category::Test;
     let mounts: Vec<Mount> =
-        readers(analysis, |file| !is_test(file)).iter().flat_map(Reader::mounts).collect();
+        readers(analysis, |file| !is_test(file)).into_iter().flat_map(Reader::mounts).collect();
     let with_prefixes = |route: Route| {
         let outermost = prefixes(analysis, &mounts, &route, DEEPEST_MOUNT).into_iter();
         outermost.map(move |prefix| Route { path: join(&prefix, &route.path), ..route.clone() })

@@ -168,6 +168,56 @@ class Orders {
 }
 
 #[test]
+fn spring_in_kotlin() {
+    let fixture = r#"
+-- Orders.kt --
+import org.springframework.web.bind.annotation.*
+
+@RestController
+@RequestMapping("/orders")
+class Orders {
+    @GetMapping("/{id}")
+    fun show(id: Long) = ""
+
+    @RequestMapping(path = ["/{id}"], method = [RequestMethod.PUT])
+    fun update() {}
+}
+"#;
+    check(
+        fixture,
+        &[("GET /orders/7", "show", "GET /orders/{id}"), ("PUT /orders/7", "update", "PUT /orders/{id}")],
+    );
+}
+
+#[test]
+fn a_word_of_a_path_is_no_method() {
+    let fixture = r#"
+-- urls.py --
+from django.urls import path
+def remove(request): ...
+urlpatterns = [path("delete/", remove, name="post")]
+"#;
+    check(fixture, &[("GET /delete", "remove", "/delete/")]);
+}
+
+#[test]
+fn a_name_from_another_library_declares_no_route() {
+    let fixture = r#"
+-- server.js --
+const express = require("express");
+module.exports = { app: express() };
+-- orders.js --
+const client = require("request");
+const { app } = require("./server");
+function show() {}
+function print() {}
+app.get("/orders/:id", show);
+client.get("/invoices/7/lines", print);
+"#;
+    check(fixture, &[("GET /orders/7", "show", "GET /orders/:id")]);
+}
+
+#[test]
 fn gin_and_net_http() {
     let fixture = r#"
 -- go.mod --

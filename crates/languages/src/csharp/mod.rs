@@ -37,7 +37,6 @@ pub(crate) static FAMILY: Family = Family {
         ("csharp/collections.cs", include_str!("prelude/collections.cs")),
         ("csharp/linq.cs", include_str!("prelude/linq.cs")),
         ("csharp/runtime.cs", include_str!("prelude/runtime.cs")),
-        ("csharp/frameworks.cs", include_str!("prelude/frameworks.cs")),
     ],
 };
 

@@ -6,7 +6,7 @@ use super::CONSTRUCTOR;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use super::modifiers::{caller_flags, has_modifier, keyword_flags};
-use super::types::is_annotation;
+use super::types::{is_annotation, is_inferred};
 use crate::kit::{Call, Callee, Expected, FrontEnd};
 
 impl<'t> Lowering<'t> {
@@ -31,9 +31,6 @@ impl<'t> Lowering<'t> {
                 node.fields(Field::Body).for_each(|body| this.children(body));
                 if node.kind() == Syntax::RecordDeclaration {
                     this.record_members(id, &components);
-                }
-                if this.uses_lombok {
-                    this.lombok_members(id, node);
                 }
             });
         });
@@ -174,7 +171,7 @@ impl<'t> Lowering<'t> {
         };
         let annotations = self.annotations(node);
         let written = node.children().find(|&it| it.kind() != Syntax::Modifiers && !is_annotation(it));
-        let written = written.filter(|&it| it != name && it != declarator && !self.is_inferred(it));
+        let written = written.filter(|&it| it != name && it != declarator && !is_inferred(it));
         let declared = written.map(|it| self.type_expression(it, Role::Type));
         let id = self.define(name, kind, Spaces::VALUE);
         self.out.decorate(id, &annotations);
@@ -190,17 +187,13 @@ impl<'t> Lowering<'t> {
         Some(id)
     }
 
-    /// Whether a written type is `var`, or Lombok's `val`.
-    pub(super) fn is_inferred(&self, written: Node<'t>) -> bool {
-        written.text() == "var" || self.uses_lombok && written.text() == "val"
-    }
-
     pub(super) fn fields(&mut self, node: Node<'t>) {
         let annotations = self.annotations(node);
         let written = self.type_in(node, Field::Type);
         let mut flags = keyword_flags(node);
+        flags.set(Flags::ASSIGNED_ONCE, has_modifier(node, Syntax::Final));
         if node.kind() == Syntax::ConstantDeclaration {
-            flags |= Flags::STATIC;
+            flags |= Flags::STATIC | Flags::ASSIGNED_ONCE;
         }
         let is_alone = node.fields(Field::Declarator).nth(1).is_none();
         let mut first = None;

@@ -21,7 +21,6 @@ impl<'t> Lowering<'t> {
     pub(super) fn import(&mut self, node: Node<'t>) {
         let words = dotted_name(node);
         let Some((&last, qualifier)) = words.split_last() else { return };
-        self.uses_lombok |= words[0].text() == "lombok";
         let is_static = node.has(Syntax::Static);
         if node.has(Syntax::Asterisk) {
             let source = self.qualified(&words, usize::from(is_static), Role::Import);

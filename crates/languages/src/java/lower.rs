@@ -22,7 +22,6 @@ pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
         out,
         tree: &tree,
         single_imports,
-        uses_lombok: false,
         classes: Vec::new(),
         returns: Results::default(),
         yields: Results::default(),
@@ -37,7 +36,6 @@ pub(super) struct Lowering<'t> {
     pub(super) out: Builder,
     pub(super) tree: &'t Tree<'t>,
     pub(super) single_imports: ScopeId,
-    pub(super) uses_lombok: bool,
     /// The types around the node being lowered, outermost first.
     pub(super) classes: Vec<DefId>,
     /// Of the innermost method or lambda.

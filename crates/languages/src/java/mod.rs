@@ -1,4 +1,4 @@
-//! Java, with the members that records and Lombok generate.
+//! Java, with the members that records generate.
 
 mod calls;
 mod declarations;
@@ -6,7 +6,6 @@ mod expressions;
 mod generated;
 mod grammar;
 mod imports;
-mod lombok;
 mod lower;
 mod modifiers;
 mod record_patterns;
@@ -48,17 +47,7 @@ pub(crate) static FAMILY: Family = Family {
         "regex",
         "stream",
         "time",
-        "util",
-        "libraries/guava",
-        "libraries/junit4",
-        "libraries/junit5",
-        "libraries/mockito",
-        "libraries/reactor",
-        "libraries/spring-context",
-        "libraries/spring-domain",
-        "libraries/spring-http",
-        "libraries/spring-jpa",
-        "libraries/spring-repository"
+        "util"
     ],
 };
 

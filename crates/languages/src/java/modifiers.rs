@@ -98,7 +98,7 @@ pub(super) fn keyword_flags(declaration: Node<'_>) -> Flags {
 pub(super) fn caller_flags(method: Node<'_>, name: &str) -> Flags {
     let mut flags = Flags::empty();
     flags.set(Flags::CALLED_IMPLICITLY, ENTRY_POINTS.contains(&name));
-    for (annotation, _) in annotations_of(method) {
+    for annotation in annotation_names(method) {
         if TEST_ANNOTATIONS.contains(&annotation) {
             flags |= Flags::TEST;
         }
@@ -112,11 +112,11 @@ pub(super) fn caller_flags(method: Node<'_>, name: &str) -> Flags {
     flags
 }
 
-/// Each annotation of a declaration, with the last word of its name.
-pub(super) fn annotations_of(declaration: Node<'_>) -> impl Iterator<Item = (&str, Node<'_>)> {
+/// The last word of the name of each annotation of a declaration.
+fn annotation_names(declaration: Node<'_>) -> impl Iterator<Item = &str> {
     declaration.child(Syntax::Modifiers).into_iter().flat_map(Node::children).filter_map(|annotation| {
         let name = annotation.field(Field::Name)?;
-        Some((name.field(Field::Name).unwrap_or(name).text(), annotation))
+        Some(name.field(Field::Name).unwrap_or(name).text())
     })
 }
 

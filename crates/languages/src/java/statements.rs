@@ -4,6 +4,7 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, Spaces};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
+use super::types::is_inferred;
 use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
@@ -59,7 +60,7 @@ impl<'t> Lowering<'t> {
     /// The type that a declaration writes, unless it leaves it to inference.
     fn written_type(&mut self, node: Node<'t>) -> Option<ExprId> {
         self.annotations(node);
-        let written = node.field(Field::Type).filter(|&written| !self.is_inferred(written))?;
+        let written = node.field(Field::Type).filter(|&written| !is_inferred(written))?;
         Some(self.type_expression(written, Role::Type))
     }
 
@@ -71,10 +72,12 @@ impl<'t> Lowering<'t> {
             let declared = written.map(|written| self.with_dimensions(written, declarator));
             let id = self.local(name, declared);
             declarator.fields(Field::Value).for_each(|value| self.record_initialiser(id, value));
-            match (declarator.field(Field::Value), declared) {
-                (Some(value), Some(declared)) => self.initialiser(value, declared),
-                (Some(value), None) => self.out[id].value = Some(self.expression(value, Expected::Anything)),
-                (None, _) => {}
+            let Some(value) = declarator.field(Field::Value) else { continue };
+            match declared {
+                Some(declared) if needs_target_type(value) || !may_be_inferred(node) => {
+                    self.initialiser(value, declared)
+                }
+                _ => self.out[id].value = Some(self.expression(value, Expected::Anything)),
             }
         }
     }
@@ -107,7 +110,7 @@ impl<'t> Lowering<'t> {
         self.in_block(None, |this| {
             if let Some(name) = node.field(Field::Name) {
                 let id = this.local(name, declared);
-                if declared.is_none() {
+                if declared.is_none() || may_be_inferred(node) {
                     let iterator = this.out.call_member(items, "iterator", &[]);
                     this.out[id].value = Some(this.out.call_member(iterator, "next", &[]));
                 }
@@ -145,7 +148,7 @@ impl<'t> Lowering<'t> {
     /// `component` is the record type around the pattern and the pattern's position in it.
     fn pattern_of(&mut self, node: Node<'t>, component: Option<(ExprId, u16)>) {
         let Some(written) = node.first() else { return };
-        let declared = (!self.is_inferred(written)).then(|| self.pattern_type(written));
+        let declared = (!is_inferred(written)).then(|| self.pattern_type(written));
         let Some(rest) = node.children().nth(1) else { return };
         if node.kind() == Syntax::RecordPattern {
             for (part, index) in rest.children().zip(0..=u16::MAX) {
@@ -218,4 +221,19 @@ fn binds_when_true(condition: Node<'_>) -> bool {
         Syntax::BinaryExpression => condition.has(Syntax::And) && condition.children().any(binds_when_true),
         _ => false,
     })
+}
+
+/// Whether a local's type is named in lower case, as `var` is. An annotation processor may then infer it,
+/// so the local keeps its value beside its type, and a framework can drop the type.
+fn may_be_inferred(declaration: Node<'_>) -> bool {
+    declaration.field(Field::Type).is_some_and(|written| {
+        let word = written.text().rsplit('.').next().unwrap_or_default();
+        matches!(written.kind(), Syntax::TypeIdentifier | Syntax::ScopedTypeIdentifier)
+            && word.bytes().all(|it| it.is_ascii_lowercase())
+    })
+}
+
+/// Whether a value has no type of its own to infer.
+fn needs_target_type(value: Node<'_>) -> bool {
+    matches!(value.kind(), Syntax::ArrayInitializer | Syntax::LambdaExpression | Syntax::MethodReference)
 }

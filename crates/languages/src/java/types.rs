@@ -110,7 +110,6 @@ impl<'t> Lowering<'t> {
             return ExprId::UNKNOWN;
         };
         self.annotations(node);
-        self.uses_lombok |= qualifier.text() == "lombok";
         let mut base = self.type_expression(qualifier, Role::Type);
         if let Expr::Apply { base: raw, .. } = self.out.facts()[base] {
             base = raw;
@@ -123,4 +122,9 @@ impl<'t> Lowering<'t> {
 
 pub(super) fn is_annotation(node: Node<'_>) -> bool {
     matches!(node.kind(), Syntax::Annotation | Syntax::MarkerAnnotation)
+}
+
+/// Whether a written type is `var`.
+pub(super) fn is_inferred(written: Node<'_>) -> bool {
+    written.text() == "var"
 }

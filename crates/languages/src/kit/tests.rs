@@ -30,6 +30,7 @@ impl<'t> File<'t> {
                 assert!(rest.is_none_or(|rest| rest.starts_with(text)), "{source}");
                 format!("'{text}'")
             }
+            Shape::Boolean(value) => value.to_string(),
             Shape::Joined(parts) => self.list(parts, " + "),
             Shape::List(items) => format!("[{}]", self.list(items, ", ")),
             Shape::Object(items) => format!("{{{}}}", self.list(items, ", ")),
@@ -148,6 +149,11 @@ fn definitions_keep_their_decorators() {
             r#"[Api, Route("r")] class C { [Get("x", Name = "n", order: 1)] void M([Body] int p) {} }"#,
             "C Api(); C Route('r'); M Get('x', Name='n', order=<1>); p Body()",
         ),
+        (
+            "kt",
+            "@a.Rest\nclass C {\n@Map(\"/$b\", path = [\"/a\"], method = M.GET) fun m() {}\n}",
+            "C Rest(); m Map('/' + <b>, path=['/a'], method=<M.GET>)",
+        ),
         ("cs", r#"class C { [Key] int a; [N.Column("b")] int B { get; } }"#, "a Key(); B Column('b')"),
         ("rs", "#[rocket::get(\"/x\", rank = 2)]\nfn f(#[body] p: u8) {}", "f get('/x', rank=<2>); p body()"),
         (
@@ -198,7 +204,8 @@ fn a_decorator_leads_to_the_reference_of_its_name() {
 #[test]
 fn variables_keep_their_initialisers() {
     let cases = [
-        ("py", "V = ['a']", "['a']"),
+        ("py", "V = ['a', True]", "['a', true]"),
+        ("java", "class C { boolean V = false; }", "false"),
         ("py", "class C:\n    V: str = Field(alias='a')", "call(alias='a')"),
         ("ts", "export const V = {a: 'b'} as const", "{a='b'}"),
         ("ts", "class C { static V = 'a' }", "'a'"),

@@ -108,6 +108,11 @@ fn value<'t, N: Spelled>(front: &mut impl FrontEnd<'t>, node: N, depth: usize) -
         Spelling::Object(entries) if fits(entries.len()) => Shape::Object(items(front, entries, depth + 1)),
         Spelling::Call => Shape::Call,
         Spelling::Spread => Shape::Spread,
+        Spelling::Other => match front.text().get(span.range()) {
+            Some("true" | "True") => Shape::Boolean(true),
+            Some("false" | "False") => Shape::Boolean(false),
+            _ => Shape::Other,
+        },
         _ => Shape::Other,
     };
     Written { span, key: None, shape }

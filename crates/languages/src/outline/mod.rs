@@ -16,12 +16,13 @@ use crate::{Family, Language, Tier};
 
 /// Declares the family of one language, whose query is `queries/<name>.scm`.
 macro_rules! outline {
-    ($family:ident, $name:literal, $grammar:expr, $extensions:expr, neighbours: $neighbours:expr $(, shown: $shown:expr)?) => {
+    ($family:ident, $name:literal, $grammar:expr, $extensions:expr, neighbours: $neighbours:expr $(, shown: $shown:expr)? $(, decorator: $decorator:expr)?) => {
         #[cfg(feature = $name)]
         pub(crate) static $family: Family = {
             static QUERY: tags::TagsQuery =
                 tags::TagsQuery::new(|| $grammar.into(), include_str!(concat!("queries/", $name, ".scm")))
-                    $(.showing($shown))?;
+                    $(.showing($shown))?
+                    $(.reading_decorators($decorator))?;
             static DIALECT: Dialect = Dialect {
                 family: $name,
                 neighbours: $neighbours,
@@ -42,7 +43,7 @@ outline!(BASH, "bash", tree_sitter_bash::LANGUAGE, &["sh", "bash"], neighbours: 
 outline!(DART, "dart", tree_sitter_dart::LANGUAGE, &["dart"], neighbours: &[]);
 outline!(ELIXIR, "elixir", tree_sitter_elixir::LANGUAGE, &["ex", "exs"], neighbours: &[]);
 outline!(KOTLIN, "kotlin", tree_sitter_kotlin_sg::LANGUAGE, &["kt", "kts"], neighbours: &["java", "scala"],
-    shown: kotlin::with_terminators);
+    shown: kotlin::with_terminators, decorator: kotlin::annotation);
 outline!(LUA, "lua", tree_sitter_lua::LANGUAGE, &["lua"], neighbours: &[]);
 outline!(PHP, "php", tree_sitter_php::LANGUAGE_PHP, &["php", "phtml"], neighbours: &[]);
 outline!(RUBY, "ruby", tree_sitter_ruby::LANGUAGE, &["rb", "rake", "gemspec", "ru"], neighbours: &[]);

@@ -72,18 +72,14 @@ impl Lowering<'_> {
         let (outer_frame, outer_flow) =
             (std::mem::replace(&mut self.frame, frame), self.builder.set_flow_state(FlowState::default()));
         self.bind_parameters(id, &parameters, |lowering, position| {
-            match receiver.filter(|_| position == 0) {
-                Some((_, class)) => Some(lowering.receiver_value(id, class)),
-                None if parameters[position].default.is_some() => None,
-                None => lowering.fixture_argument(function, class, parameters[position].name),
-            }
+            receiver.filter(|_| position == 0).map(|(_, class)| lowering.receiver_value(id, class))
         });
         self.block(&function.body);
         let frame = std::mem::replace(&mut self.frame, outer_frame);
         self.builder.set_flow_state(outer_flow);
         self.builder.scope = outer;
 
-        self.define_fixture(function, id, declared, &frame);
+        self.builder[id].flags.set(Flags::GENERATOR, !frame.yields.is_empty());
         self.set_result(id, function, &decorators, declared, frame);
         if class.is_some() {
             self.builder.visible_from_here(id);
@@ -100,7 +96,7 @@ impl Lowering<'_> {
         let has = |decorator| decorators.contains(&decorator);
         let is_special = name.starts_with("__") && name.ends_with("__");
         let takes_class = matches!(name, "__new__" | "__init_subclass__" | "__class_getitem__");
-        let is_test = self.fixtures.is_test_file && name.starts_with("test");
+        let is_test = self.is_test_file && name.starts_with("test");
         let is_guard =
             function.returns.as_deref().is_some_and(|it| matches!(last_name(it), "TypeGuard" | "TypeIs"));
         let mut flags = Flags::empty();
@@ -113,6 +109,7 @@ impl Lowering<'_> {
         flags.set(Flags::OVERLOAD, has("overload"));
         flags.set(Flags::ABSTRACT, has("abstractmethod"));
         flags.set(Flags::TYPE_GUARD, is_guard);
+        flags.set(Flags::ASYNC, function.is_async);
         flags.set(Flags::TEST, is_test);
         flags.set(
             Flags::CALLED_IMPLICITLY,

@@ -8,9 +8,9 @@ use ruff_python_ast::{self as ast};
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashSet;
 
-use super::fixtures::Fixtures;
 use super::parse::{parse, repaired};
 use crate::kit::FrontEnd;
+use crate::paths;
 
 pub(super) struct Lowering<'a> {
     pub(super) path: &'a str,
@@ -18,7 +18,8 @@ pub(super) struct Lowering<'a> {
     pub(super) builder: Builder,
     pub(super) module_scope: ScopeId,
     pub(super) frame: Frame,
-    pub(super) fixtures: Fixtures,
+    /// Whether test runners look for tests in a file of its name.
+    pub(super) is_test_file: bool,
     /// The names in `__all__`, if the module has one.
     pub(super) public_names: Option<FxHashSet<NameId>>,
 }
@@ -68,13 +69,14 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     let module_scope = builder.enter(ScopeKind::Module, None);
     builder.set_exports(module_scope);
 
+    let name = paths::file_name(path);
     let mut lowering = Lowering {
         path,
         text,
         builder,
         module_scope,
         frame: Frame::new(module_scope),
-        fixtures: Fixtures::of(path, parsed.suite()),
+        is_test_file: name.starts_with("test") || name.ends_with("_test.py"),
         public_names: None,
     };
     lowering.block(parsed.suite());

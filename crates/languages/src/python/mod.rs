@@ -4,7 +4,6 @@ mod annotations;
 mod classes;
 mod conditions;
 mod expressions;
-mod fixtures;
 mod functions;
 mod imports;
 mod lowering;

@@ -4,12 +4,11 @@
 
 use std::sync::OnceLock;
 
-use crowfly_facts::KeyKind;
+use crowfly_facts::{KeyKind, MODULE_ABOVE};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fixtures::CONFTEST;
 use super::semantics::PythonSemantics;
 use crate::paths;
 
@@ -177,8 +176,8 @@ impl Rules for PythonRules {
     }
 
     fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {
-        if specifier == CONFTEST {
-            return Imported::Module(Module::Package(CONFTEST.into()));
+        if specifier.starts_with(MODULE_ABOVE) {
+            return Imported::Module(Module::Package(specifier.into()));
         }
         if specifier == "builtins" || project.source_root(from).is_stub {
             return prelude(project, specifier).map_or(Imported::External, Imported::Module);
@@ -228,12 +227,11 @@ impl Rules for PythonRules {
     }
 
     fn package_files(&self, project: &dyn Project, from: FileId, package: &str, name: &str) -> Vec<FileId> {
-        if package != CONFTEST {
-            return Vec::new();
-        }
+        let Some(module) = package.strip_prefix(MODULE_ABOVE) else { return Vec::new() };
+        let file_name = format!("{module}.py");
         let definers = project.files_with_key(KeyKind::Defines, name);
-        let above = paths::ancestors(project.path(from))
-            .filter_map(|it| project.file(&paths::join(it, "conftest.py")?));
+        let above =
+            paths::ancestors(project.path(from)).filter_map(|it| project.file(&paths::join(it, &file_name)?));
         above.filter(|file| *file != from && definers.contains(file)).take(1).collect()
     }
 }

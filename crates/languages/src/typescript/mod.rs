@@ -50,7 +50,6 @@ pub(crate) static FAMILY: Family = Family {
         (CORE_PRELUDE, include_str!("prelude/core.d.ts")),
         (WEB_PRELUDE, include_str!("prelude/web.d.ts")),
         (EVENTS_PRELUDE, include_str!("prelude/events.d.ts")),
-        (REACT_PRELUDE, include_str!("prelude/react.d.ts")),
     ],
 };
 
@@ -71,7 +70,6 @@ static DIALECT: Dialect = Dialect {
 const CORE_PRELUDE: &str = "typescript/core.d.ts";
 const WEB_PRELUDE: &str = "typescript/web.d.ts";
 const EVENTS_PRELUDE: &str = "typescript/events.d.ts";
-const REACT_PRELUDE: &str = "typescript/react.d.ts";
 
 const CONSTRUCTOR: &str = "constructor";
 const CALL_SIGNATURE: &str = "()";

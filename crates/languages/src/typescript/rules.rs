@@ -10,9 +10,7 @@ use rustc_hash::FxHashMap;
 use super::components::{Framework, kebab_case};
 use super::manifests::{Config, Package, split_package};
 use super::semantics::TypeScriptSemantics;
-use super::{
-    DIALECT, EVENTS_PRELUDE, FAMILY, FOREIGN, GLOBALS, REACT_PRELUDE, is_declaration_file, is_javascript,
-};
+use super::{DIALECT, EVENTS_PRELUDE, FAMILY, FOREIGN, GLOBALS, is_declaration_file, is_javascript};
 use crate::paths;
 
 const TYPESCRIPT_FIRST: [&str; 11] =
@@ -340,13 +338,13 @@ impl Search<'_> {
     }
 }
 
+/// The stub of one of Node's modules, or of a library's, which is named after its specifier.
 fn prelude_for(project: &dyn Project, specifier: &str) -> Option<FileId> {
     let path = match specifier {
-        "events" | "node:events" => EVENTS_PRELUDE,
-        "react" | "preact/compat" | "preact/hooks" => REACT_PRELUDE,
-        _ => return None,
+        "events" | "node:events" => format!("{PRELUDE_ROOT}{EVENTS_PRELUDE}"),
+        _ => format!("{PRELUDE_ROOT}typescript/libraries/{specifier}.d.ts"),
     };
-    project.file(&format!("{PRELUDE_ROOT}{path}"))
+    project.file(&path)
 }
 
 fn without_extension(path: &str) -> &str {

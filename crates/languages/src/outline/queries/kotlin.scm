@@ -26,6 +26,8 @@
 ((function_declaration (modifiers) @_modifiers (simple_identifier) @implicit)
  (#match? @_modifiers "@|override|operator"))
 
+(modifiers (annotation) @decorator)
+
 [(lambda_literal) (anonymous_function) (anonymous_initializer) (getter) (setter)] @scope
 
 (parameter (simple_identifier) @binding)

@@ -1,4 +1,3 @@
-// The stubs of this folder cover the few places where common libraries hand a project its own types back.
 package com.google.common.collect;
 
 import java.util.*;

@@ -1,0 +1,31 @@
+//! FastAPI: `@router.get("/x")` and `add_api_route`.
+
+use crate::Framework;
+use crate::routes::{Case, Keywords, MethodNames, RouteStyle};
+
+pub(crate) const FRAMEWORK: Framework =
+    Framework { languages: &["python"], routes: &[DECORATORS, CALLS], ..Framework::EMPTY };
+
+const KEYWORDS: Keywords =
+    Keywords { path: &["path"], methods: &["methods"], prefix: &["prefix"], ..Keywords::NONE };
+
+const DECORATORS: RouteStyle = RouteStyle {
+    markers: &["fastapi", "router", "app", "api", "include_router"],
+    // Litestar's decorators are the same, without a router before them.
+    libraries: &["fastapi", "litestar"],
+    by_method: MethodNames::bare(Case::Lower),
+    by_arguments: &["api_route", "websocket"],
+    implied_method: Some("GET"),
+    is_rooted: true,
+    keywords: KEYWORDS,
+    groups: &["APIRouter"],
+    mounts: &["include_router"],
+    ..RouteStyle::DECORATED
+};
+
+const CALLS: RouteStyle = RouteStyle {
+    markers: &["add_api_route"],
+    by_arguments: &["add_api_route"],
+    keywords: KEYWORDS,
+    ..RouteStyle::CALLED
+};

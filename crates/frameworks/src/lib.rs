@@ -1,0 +1,134 @@
+//! The frameworks and libraries that crowfly knows, one folder each.
+//!
+//! **This is not a released API.** It is shared by crowfly's own crates and may change in any version.
+//!
+//! A [`Framework`] has up to three parts: [stubs](Stub) of its types, a step that [extends](extend) a
+//! file's facts, and the ways in which it declares [routes]. It sees one file's facts at a time. It
+//! never sees text or syntax, and never resolves a name. `docs/frameworks.md` says how to add one.
+
+mod aspnet;
+mod axum;
+mod django;
+mod dotnet_extensions;
+mod efcore;
+mod express;
+mod fastapi;
+mod flask;
+mod fluent_validation;
+mod gin;
+mod guava;
+mod junit;
+mod lombok;
+mod mockito;
+mod moq;
+mod nestjs;
+mod net_http;
+mod nsubstitute;
+mod preact;
+mod pytest;
+mod react;
+mod reactor;
+mod spring;
+mod spring_data;
+mod xunit;
+
+pub mod imports;
+pub mod routes;
+
+use std::panic::{self, AssertUnwindSafe};
+
+use crowfly_facts::FileFacts;
+use crowfly_languages::{Refusal, language_of};
+
+use crate::routes::RouteStyle;
+
+/// Every framework. They extend a file's facts in this order.
+pub static FRAMEWORKS: &[Framework] = &[
+    aspnet::FRAMEWORK,
+    axum::FRAMEWORK,
+    django::FRAMEWORK,
+    dotnet_extensions::FRAMEWORK,
+    efcore::FRAMEWORK,
+    express::FRAMEWORK,
+    fastapi::FRAMEWORK,
+    flask::FRAMEWORK,
+    fluent_validation::FRAMEWORK,
+    gin::FRAMEWORK,
+    guava::FRAMEWORK,
+    junit::FRAMEWORK,
+    lombok::FRAMEWORK,
+    mockito::FRAMEWORK,
+    moq::FRAMEWORK,
+    nestjs::FRAMEWORK,
+    net_http::FRAMEWORK,
+    nsubstitute::FRAMEWORK,
+    preact::FRAMEWORK,
+    pytest::FRAMEWORK,
+    react::FRAMEWORK,
+    reactor::FRAMEWORK,
+    spring::FRAMEWORK,
+    spring_data::FRAMEWORK,
+    xunit::FRAMEWORK,
+];
+
+/// What one framework or library adds to its languages.
+pub struct Framework {
+    /// The languages, by name, of the files whose facts it extends and whose routes it declares.
+    pub languages: &'static [&'static str],
+    /// Declarations of the types through which it hands a project its own types back.
+    pub stubs: &'static [Stub],
+    /// The ways in which it declares routes.
+    pub routes: &'static [RouteStyle],
+    /// Gives the facts of the file at a path, with its own added.
+    ///
+    /// It runs for every file of its languages, so it starts with a cheap test such as
+    /// [`FileFacts::has_name`]. It reads all that it needs, and only then [reopens](FileFacts::reopen) the facts.
+    extend: fn(path: &str, facts: FileFacts) -> FileFacts,
+}
+
+impl Framework {
+    const EMPTY: Self = Self { languages: &[], stubs: &[], routes: &[], extend: |_, facts| facts };
+}
+
+/// Some of a library's declarations, in the language of its users. What it leaves out stays opaque.
+pub struct Stub {
+    /// `<family>/libraries/<file>`, below the root of the preludes. Its extension gives its language.
+    /// In TypeScript, the file is named after the module that it stands for.
+    pub path: &'static str,
+    /// Its source.
+    pub text: &'static str,
+}
+
+/// The stubs of all frameworks.
+pub fn stubs() -> impl Iterator<Item = &'static Stub> {
+    FRAMEWORKS.iter().flat_map(|framework| framework.stubs)
+}
+
+/// The facts that a language lowered from the file at `path`, with those that frameworks add.
+pub fn extend(path: &str, facts: FileFacts) -> Result<FileFacts, Refusal> {
+    let Some((_, language)) = language_of(path) else { return Ok(facts) };
+    let frameworks = FRAMEWORKS.iter().filter(|it| it.languages.contains(&language.name));
+    let run = || frameworks.fold(facts, |facts, framework| (framework.extend)(path, facts));
+    panic::catch_unwind(AssertUnwindSafe(run)).map_err(|_| Refusal::Fault)
+}
+
+#[cfg(test)]
+mod tests {
+    use crowfly_languages::{FAMILIES, language_of};
+
+    #[test]
+    fn stubs_parse() {
+        for stub in super::stubs() {
+            // The build may leave its language out.
+            let Some((family, _)) = language_of(stub.path) else { continue };
+            assert_eq!(FAMILIES[family].facts(stub.path, stub.text).unwrap().problems, [], "{}", stub.path);
+        }
+    }
+
+    #[test]
+    fn no_two_stubs_have_one_path() {
+        let mut paths = Vec::from_iter(super::stubs().map(|it| it.path));
+        paths.sort_unstable();
+        assert_eq!(paths.windows(2).find(|pair| pair[0] == pair[1]), None);
+    }
+}
