@@ -8,8 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::flow::Flow;
 use crate::{
-    Argument, DefId, Definition, Expr, ExprId, FileFacts, Flags, Form, Glob, Kind, List, NameId, Problem,
-    Reference, Role, Scope, ScopeId, ScopeKind, Spaces, Span, StringId,
+    Argument, DefId, Definition, Expr, ExprId, FileFacts, Flags, Form, Glob, Kind, List, NameId, Namespaces,
+    Problem, Reference, Role, Scope, ScopeId, ScopeKind, Span, StringId,
 };
 
 /// Collects the facts of one file. Index it with a [`DefId`] to fill in a definition.
@@ -106,7 +106,7 @@ impl Builder {
             name,
             kind,
             flags: Flags::empty(),
-            spaces: Spaces::all(),
+            namespaces: Namespaces::all(),
             scope,
             offset,
             span,
@@ -131,7 +131,7 @@ impl Builder {
         let id = self.define("", kind, span.start);
         self[id].name = self.intern(label);
         self[id].flags = Flags::UNSPELLED;
-        self[id].spaces = Spaces::empty();
+        self[id].namespaces = Namespaces::empty();
         self[id].span = span;
         id
     }
@@ -170,15 +170,15 @@ impl Builder {
     }
 
     /// A bare name in the current scope.
-    pub fn name(&mut self, name: &str, spaces: Spaces) -> ExprId {
+    pub fn name(&mut self, name: &str, namespaces: Namespaces) -> ExprId {
         let name = self.intern(name);
-        self.add(Expr::Name { name, scope: self.scope, spaces })
+        self.add(Expr::Name { name, scope: self.scope, namespaces })
     }
 
     /// A member of `base`.
-    pub fn member(&mut self, base: ExprId, name: &str, spaces: Spaces) -> ExprId {
+    pub fn member(&mut self, base: ExprId, name: &str, namespaces: Namespaces) -> ExprId {
         let name = self.intern(name);
-        self.add(Expr::Member { base, name, spaces })
+        self.add(Expr::Member { base, name, namespaces })
     }
 
     /// The module that `specifier` names.
@@ -231,7 +231,7 @@ impl Builder {
         if base == ExprId::UNKNOWN {
             return base;
         }
-        let callee = self.member(base, name, Spaces::all());
+        let callee = self.member(base, name, Namespaces::all());
         self.call(callee, arguments)
     }
 
@@ -290,12 +290,12 @@ impl Builder {
 
     /// Imports every member of `source` into `scope`.
     pub fn glob(&mut self, scope: ScopeId, source: ExprId) {
-        self.glob_of(scope, source, Spaces::all());
+        self.glob_of(scope, source, Namespaces::all());
     }
 
     /// Like [`Self::glob`], for the members in some namespaces only.
-    pub fn glob_of(&mut self, scope: ScopeId, source: ExprId, spaces: Spaces) {
-        self.facts.globs.push(Glob { scope, source, spaces });
+    pub fn glob_of(&mut self, scope: ScopeId, source: ExprId, namespaces: Namespaces) {
+        self.facts.globs.push(Glob { scope, source, namespaces });
     }
 
     /// Says which scope other files import from. It is the root scope unless this is called.
@@ -309,15 +309,15 @@ impl Builder {
     }
 
     /// The scope of the names that the file adds to one of several packages, made on first use.
-    pub fn namespace(&mut self, package: &str) -> ScopeId {
+    pub fn package_scope(&mut self, package: &str) -> ScopeId {
         let name = self.intern(package);
-        if let Some(&(_, scope)) = self.facts.namespaces.iter().rfind(|&&(known, _)| known == name) {
+        if let Some(&(_, scope)) = self.facts.packages.iter().rfind(|&&(known, _)| known == name) {
             return scope;
         }
         let outer = std::mem::replace(&mut self.scope, ScopeId::ROOT);
         let scope = self.enter(ScopeKind::Module, None);
         self.scope = outer;
-        self.facts.namespaces.push((name, scope));
+        self.facts.packages.push((name, scope));
         scope
     }
 

@@ -3,7 +3,7 @@
 use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
 
-use crate::{DefId, ExprId, List, NameId, ScopeId, Spaces, Span};
+use crate::{DefId, ExprId, List, NameId, Namespaces, ScopeId, Span};
 
 /// One place that binds a name, or an unnamed function, object or extension.
 ///
@@ -18,7 +18,7 @@ pub struct Definition {
     /// Its modifiers.
     pub flags: Flags,
     /// The namespaces that it occupies.
-    pub spaces: Spaces,
+    pub namespaces: Namespaces,
     /// The scope that holds it.
     pub scope: ScopeId,
     /// The first byte of its name token.

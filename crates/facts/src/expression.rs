@@ -12,7 +12,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DefId, ExprId, List, NameId, ScopeId, Spaces};
+use crate::{DefId, ExprId, List, NameId, Namespaces, ScopeId};
 
 /// A value or a type. Each variant says how its parts are read.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,9 +23,9 @@ pub enum Expr {
     /// Null, void or never: adds nothing to a union.
     Null,
     /// A bare name, looked up from `scope` outwards.
-    Name { name: NameId, scope: ScopeId, spaces: Spaces },
+    Name { name: NameId, scope: ScopeId, namespaces: Namespaces },
     /// A member of the value, type or module `base`, which is read as a value.
-    Member { base: ExprId, name: NameId, spaces: Spaces },
+    Member { base: ExprId, name: NameId, namespaces: Namespaces },
     /// The `Member` that a call names. If none suits the call, an extension method that `scope` sees may.
     Extensible { member: ExprId, scope: ScopeId },
     /// The bare `name` before `.member`. A variable that is named like its own type stands for that

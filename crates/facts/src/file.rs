@@ -21,7 +21,7 @@ pub struct FileFacts {
     /// The scope whose names other files can import.
     pub exports: ScopeId,
     /// The packages that it adds names to, each with the scope of those names, where a file may have several.
-    pub namespaces: Vec<(NameId, ScopeId)>,
+    pub packages: Vec<(NameId, ScopeId)>,
     /// Every use of a name, by offset.
     pub references: Vec<Reference>,
     /// Comments and docstrings, by offset.
@@ -69,7 +69,7 @@ impl Default for FileFacts {
         Self {
             package: None,
             exports: ScopeId::ROOT,
-            namespaces: Vec::new(),
+            packages: Vec::new(),
             references: Vec::new(),
             comments: Vec::new(),
             problems: Vec::new(),
@@ -192,10 +192,10 @@ impl FileFacts {
         scope.owner.filter(|_| scope.kind == ScopeKind::Members)
     }
 
-    /// The one of [`Self::namespaces`] that holds it, with the outermost definition around it.
-    pub fn namespace_of(&self, id: DefId) -> Option<(&str, DefId)> {
+    /// The one of [`Self::packages`] that holds it, with the outermost definition around it.
+    pub fn package_of(&self, id: DefId) -> Option<(&str, DefId)> {
         let outermost = self.scope_chain(self[id].scope).filter_map(|it| self[it].owner).last().unwrap_or(id);
-        let &(name, _) = self.namespaces.iter().find(|&&(_, scope)| scope == self[outermost].scope)?;
+        let &(name, _) = self.packages.iter().find(|&&(_, scope)| scope == self[outermost].scope)?;
         Some((&self[name], outermost))
     }
 

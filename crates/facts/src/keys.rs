@@ -23,7 +23,7 @@ impl FileFacts {
     /// The file's keys, sorted and without repeats.
     pub fn keys(&self) -> Vec<(KeyKind, &str)> {
         let mut keys = Vec::from_iter(self.package.map(|package| (KeyKind::Package, package)));
-        keys.extend(self.namespaces.iter().map(|&(name, _)| (KeyKind::Package, name)));
+        keys.extend(self.packages.iter().map(|&(name, _)| (KeyKind::Package, name)));
         for (id, definition) in self.definitions() {
             match definition.kind {
                 Kind::Extension => keys.push((KeyKind::Extends, definition.name)),

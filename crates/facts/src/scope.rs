@@ -44,13 +44,13 @@ pub struct Glob {
     /// The module or type that has them.
     pub source: ExprId,
     /// The namespaces that it brings in.
-    pub spaces: Spaces,
+    pub namespaces: Namespaces,
 }
 
 bitflags! {
     /// The namespaces that a definition occupies or a lookup searches. They match when they overlap.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-    pub struct Spaces: u32 {
+    pub struct Namespaces: u32 {
         /// Types and modules.
         const TYPE = 1;
         /// Variables and fields.
@@ -67,24 +67,28 @@ bitflags! {
         const CONTRACT = 1 << 9;
         /// Generic types, where the number of type parameters is part of a name; see [`Self::of_arity`].
         const GENERIC = 0b11_1111 << 10;
-        /// A twin of each other space; see [`Self::dormant`].
+        /// A twin of each other namespace; see [`Self::dormant`].
         const DORMANT = 0xffff << 16;
     }
 }
 
-impl Spaces {
-    /// The space of the types with this many type parameters.
+impl Namespaces {
+    /// The namespace of the types with this many type parameters.
     pub fn of_arity(count: usize) -> Self {
         if count == 0 { Self::TYPE } else { Self::from_bits_retain(1 << (9 + count.min(6))) }
     }
 
-    /// The twins of these spaces, for code that the default build leaves out. Only such code searches them.
+    /// The twins of these namespaces, for code that the default build leaves out. Only such code searches them.
     pub fn dormant(self) -> Self {
         Self::from_bits_retain(self.bits() << 16)
     }
 
-    /// These spaces and their twins.
+    /// These namespaces and their twins.
     pub fn in_any_build(self) -> Self {
         self | self.dormant() | Self::from_bits_retain(self.bits() >> 16)
     }
 }
+
+/// The former name of [`Namespaces`].
+#[doc(hidden)]
+pub type Spaces = Namespaces;

@@ -76,9 +76,9 @@ fn root<'f>(facts: &'f FileFacts, mut expression: ExprId, members: &mut Vec<&'f 
                 base
             }
             Expr::Apply { base, .. } | Expr::Flow { declared: base, .. } => base,
-            Expr::Name { name, scope, spaces } => {
+            Expr::Name { name, scope, namespaces } => {
                 let mut bindings = facts.scope_chain(scope).flat_map(|it| facts.named_in(it, name));
-                match bindings.find(|&&id| facts[id].spaces.intersects(spaces)).map(|&id| &facts[id]) {
+                match bindings.find(|&&id| facts[id].namespaces.intersects(namespaces)).map(|&id| &facts[id]) {
                     Some(binding) if binding.kind == Kind::Alias => binding.value?,
                     Some(_) => return None,
                     None => return Some(Root::Unbound { name, scope }),

@@ -4,7 +4,7 @@
 //! walks tree-sitter's tree once into a flat table of those enums, so lowering matches on plain
 //! values and visits children without cursors or allocation.
 
-use crowfly_facts::{Builder, ExprId, FileFacts, Role, Spaces, Span};
+use crowfly_facts::{Builder, ExprId, FileFacts, Namespaces, Role, Span};
 use rustc_hash::FxHashSet;
 use tree_sitter::{Language, Parser};
 
@@ -335,8 +335,8 @@ impl<'t, G: Grammar> Node<'t, G> {
     pub(crate) fn refer_loosely(self, builder: &mut Builder) {
         let before = self.tree.text.get(..self.start() as usize).unwrap_or_default();
         let expression = match before.trim_end().ends_with('.') {
-            true => builder.member(ExprId::UNKNOWN, self.text(), Spaces::all()),
-            false => builder.name(self.text(), Spaces::all()),
+            true => builder.member(ExprId::UNKNOWN, self.text(), Namespaces::all()),
+            false => builder.name(self.text(), Namespaces::all()),
         };
         builder.refer(self.text(), self.start(), Role::Read, expression, None);
     }

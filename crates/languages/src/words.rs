@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crowfly_facts::{Builder, ExprId, Role, Spaces};
+use crowfly_facts::{Builder, ExprId, Namespaces, Role};
 
 /// Whether a character may be part of a name.
 pub(crate) fn is_letter(letter: char) -> bool {
@@ -20,7 +20,7 @@ pub(crate) fn words(text: &str, range: Range<usize>) -> impl Iterator<Item = (&s
 pub(crate) fn refer_to_all(builder: &mut Builder, text: &str, range: Range<usize>) {
     for (word, offset) in words(text, range) {
         let role = if text[offset + word.len()..].starts_with('(') { Role::Call } else { Role::Read };
-        let anything = builder.member(ExprId::UNKNOWN, word, Spaces::all());
+        let anything = builder.member(ExprId::UNKNOWN, word, Namespaces::all());
         builder.refer(word, offset as u32, role, anything, None);
     }
 }

@@ -23,7 +23,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crowfly_facts::{NameId, ScopeId, Spaces};
+use crowfly_facts::{NameId, Namespaces, ScopeId};
 use rustc_hash::FxHashMap;
 
 use crate::calls::Callee;
@@ -53,7 +53,7 @@ pub(crate) struct Memos<'p> {
     pub(crate) annotations: Memo<Site, Type<'p>>,
     pub(crate) meanings: Memo<Site, Meaning<'p>>,
     pub(crate) callees: Memo<Site, Rc<[Callee<'p>]>>,
-    pub(crate) imported_names: Memo<(FileId, ScopeId, NameId, Spaces), Meaning<'p>>,
+    pub(crate) imported_names: Memo<(FileId, ScopeId, NameId, Namespaces), Meaning<'p>>,
     pub(crate) mros: Memo<Symbol, Rc<Mro<'p>>>,
     pub(crate) imports: RefCell<FxHashMap<(FileId, NameId), Imported>>,
 }
@@ -68,7 +68,7 @@ pub(crate) struct Language<'p> {
     pub(crate) candidates: RefCell<FxHashMap<Sought<'p>, Arc<[Symbol]>>>,
 }
 
-type Sought<'p> = (&'p str, Spaces, Reach);
+type Sought<'p> = (&'p str, Namespaces, Reach);
 
 impl<'p> State<'p> {
     pub(crate) fn new(project: &'p dyn Project) -> Self {

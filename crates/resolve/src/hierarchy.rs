@@ -1,7 +1,7 @@
 //! Subtypes and overrides, by the bases that types name.
 
 use crate::spellings::Spellings;
-use crowfly_facts::{ExprId, Flags, KeyKind, Kind, Spaces};
+use crowfly_facts::{ExprId, Flags, KeyKind, Kind, Namespaces};
 use rustc_hash::FxHashSet;
 
 use crate::context::Evaluator;
@@ -44,7 +44,7 @@ impl<'p> Hierarchy<'_, 'p> {
     pub(crate) fn nearest_members(&self, owner: Symbol, name: &str) -> Vec<Symbol> {
         let mro = self.mro(owner);
         let holders = mro.ancestors.iter().filter(|it| self.is_ours(it.holder));
-        let members = |ancestor: &Ancestor| self.own_members(ancestor.holder, name, Spaces::all());
+        let members = |ancestor: &Ancestor| self.own_members(ancestor.holder, name, Namespaces::all());
         let Some(nearest) = holders.clone().find(|it| !members(it).is_empty()) else { return Vec::new() };
         holders.filter(|it| it.class == nearest.class).flat_map(members).map(|it| self.written(it)).collect()
     }
@@ -146,7 +146,7 @@ impl<'p> Hierarchy<'_, 'p> {
     /// The members of its type's subtypes that override a member.
     pub fn overriders_in_subtypes(&self, member: Symbol) -> Vec<Symbol> {
         let own = self.places(member);
-        let named = self.candidates(self.name(member), self.definition(member).spaces, Reach::Member);
+        let named = self.candidates(self.name(member), self.definition(member).namespaces, Reach::Member);
         let overrider = |it: Symbol| {
             let first =
                 self.overridden_in_bases(it).iter().any(|it| own.contains(it)).then(|| self.places(it)[0])?;
@@ -167,7 +167,8 @@ impl<'p> Hierarchy<'_, 'p> {
         let own = Signature::new(member, holder.map(|it| it.bindings.clone()).unwrap_or_default());
         let mut found = Vec::new();
         for ancestor in ancestors.iter().filter(|it| is_wanted(it)) {
-            let named = self.own_members(ancestor.holder, self.name(member), self.definition(member).spaces);
+            let named =
+                self.own_members(ancestor.holder, self.name(member), self.definition(member).namespaces);
             found.extend(named.into_iter().filter(|&it| {
                 self.can_override(it)
                     && (!self.dialect.overloads_are_symbols

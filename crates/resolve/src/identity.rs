@@ -61,7 +61,7 @@ impl<'p> Evaluator<'_, 'p> {
         for ancestor in self.mro(class).ancestors.iter().filter(|it| self.is_ours(it.holder)) {
             let is_assigned = places.iter().all(|&place| self.has_flag(place, Flags::ASSIGNED));
             let mut more =
-                self.own_members(ancestor.holder, self.name(symbol), self.definition(symbol).spaces);
+                self.own_members(ancestor.holder, self.name(symbol), self.definition(symbol).namespaces);
             more.retain(|it| {
                 !places.contains(it) && !implements(*it) && self.has_flag(*it, Flags::STATIC) == is_static
             });
@@ -81,7 +81,7 @@ impl<'p> Program<'_, 'p> {
     pub(crate) fn siblings_in_file(&self, file: FileId, id: DefId) -> SmallVec<[DefId; 2]> {
         let facts = self.facts(file);
         let own = &facts[id];
-        let stands_alone = own.spaces.is_empty()
+        let stands_alone = own.namespaces.is_empty()
             || self.semantics().stands_alone(own)
             || own.flags.contains(Flags::SHADOWS)
             || self.dialect.overloads_are_symbols && own.kind.is_function();
@@ -90,7 +90,7 @@ impl<'p> Program<'_, 'p> {
         }
         let same = facts.named_in(own.scope, own.name).iter().copied();
         same.filter(|&other| {
-            facts[other].spaces.intersects(own.spaces)
+            facts[other].namespaces.intersects(own.namespaces)
                 && !(facts[other].flags ^ own.flags).contains(Flags::STATIC)
         })
         .collect()
@@ -141,7 +141,8 @@ impl<'p> Types<'_, 'p> {
         let (ours, theirs) = (self.definition(left), self.definition(right));
         left.file == right.file
             && (ours.scope, ours.name) == (theirs.scope, theirs.name)
-            && (ours.spaces.intersects(theirs.spaces) || self.dialect.dynamic && !ours.spaces.is_empty())
+            && (ours.namespaces.intersects(theirs.namespaces)
+                || self.dialect.dynamic && !ours.namespaces.is_empty())
             || self.parts(left).is_some_and(|parts| parts.contains(&right))
     }
 
@@ -177,7 +178,7 @@ impl<'p> Types<'_, 'p> {
     }
 
     pub(crate) fn qualified_name(&self, symbol: Symbol) -> String {
-        let module = match self.facts(symbol.file).namespace_of(symbol.id) {
+        let module = match self.facts(symbol.file).package_of(symbol.id) {
             Some((namespace, _)) => namespace.to_owned(),
             None => self.language.rules.module_name(self.project, symbol.file),
         };

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use crate::RootKind;
 use crate::memo::with_stack;
-use crowfly_facts::{Definition, Expr, FileFacts, Flags, KeyKind, Spaces};
+use crowfly_facts::{Definition, Expr, FileFacts, Flags, KeyKind, Namespaces};
 use smallvec::SmallVec;
 
 use crate::context::Program;
@@ -62,15 +62,17 @@ impl<'p> Program<'_, 'p> {
     }
 
     /// The definitions of `name` in the holder's own member scope.
-    pub fn own_members(&self, holder: Symbol, name: &str, spaces: Spaces) -> SmallVec<[Symbol; 2]> {
+    pub fn own_members(&self, holder: Symbol, name: &str, namespaces: Namespaces) -> SmallVec<[Symbol; 2]> {
         let facts = self.facts(holder.file);
         let Some((scope, name)) =
             self.definition(holder).members.and_then(|scope| Some((scope, facts.find_name(name)?)))
         else {
             return SmallVec::new();
         };
-        let spaces = if spaces.intersects(Spaces::DORMANT) { spaces.in_any_build() } else { spaces };
-        let named = facts.named_in(scope, name).iter().filter(|&&id| facts[id].spaces.intersects(spaces));
+        let namespaces =
+            if namespaces.intersects(Namespaces::DORMANT) { namespaces.in_any_build() } else { namespaces };
+        let named =
+            facts.named_in(scope, name).iter().filter(|&&id| facts[id].namespaces.intersects(namespaces));
         named.map(|&id| holder.with(id)).collect()
     }
 
@@ -78,7 +80,7 @@ impl<'p> Program<'_, 'p> {
     pub fn members_of(&self, holder: Symbol) -> impl Iterator<Item = Symbol> + use<'p> {
         let facts = self.facts(holder.file);
         let members = facts[holder.id].members.map_or(&[][..], |scope| facts.definitions_in(scope));
-        members.iter().filter(|&&id| !facts[id].spaces.is_empty()).map(move |&id| holder.with(id))
+        members.iter().filter(|&&id| !facts[id].namespaces.is_empty()).map(move |&id| holder.with(id))
     }
 
     /// The written definition that uses of a generated one are reported under.

@@ -1,6 +1,6 @@
 //! The accessors, constructors and builders that Lombok's annotations generate.
 
-use crowfly_facts::{Builder, DefId, Expr, ExprId, Flags, Kind, Spaces};
+use crowfly_facts::{Builder, DefId, Expr, ExprId, Flags, Kind, Namespaces};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::classes::{Annotation, Class, Property, Signature};
@@ -155,7 +155,7 @@ impl Generator<'_> {
         if let Some((base, name)) = parent
             && options.name == "SuperBuilder"
         {
-            let inherited = self.out.member(base, &name, Spaces::TYPE);
+            let inherited = self.out.member(base, &name, Namespaces::TYPE);
             self.out[builder].bases = self.out.expressions([inherited]);
         }
         builder
@@ -177,7 +177,7 @@ impl Generator<'_> {
         let scope = self.out.members(class);
         let id = self.out.define_in(scope, name, kind, self.out[origin].offset);
         self.out[id].flags = Flags::UNSPELLED;
-        self.out[id].spaces = if kind.is_function() { Spaces::METHOD } else { Spaces::TYPE };
+        self.out[id].namespaces = if kind.is_function() { Namespaces::METHOD } else { Namespaces::TYPE };
         self.out[id].stands_for = Some(origin);
         id
     }

@@ -5,7 +5,7 @@
 //! See <https://docs.pytest.org/en/stable/reference/fixtures.html#fixture-availability>.
 
 use crowfly_facts::{
-    Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, MODULE_ABOVE, Role, Shape, Spaces, Span,
+    Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, MODULE_ABOVE, Role, Shape, Namespaces, Span,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -144,15 +144,15 @@ fn provided(out: &mut Builder, function: DefId) -> ExprId {
 
 fn fill(out: &mut Builder, request: &Request) {
     let word = out.facts()[out[request.parameter].name].to_owned();
-    let (name, spaces) = (out.intern(&hidden_name(&word)), Spaces::all());
+    let (name, namespaces) = (out.intern(&hidden_name(&word)), Namespaces::all());
     let mut places = Vec::new();
     if let Some(class) = request.class {
         let expected = out.add(Expr::This(class));
         places.push(out.add(Expr::Key { expected, name }));
     }
     let outside = match request.is_in_module {
-        true => Expr::Name { name, scope: out.facts().exports, spaces },
-        false => Expr::Member { base: out.module(&[MODULE_ABOVE, CONFTEST].concat()), name, spaces },
+        true => Expr::Name { name, scope: out.facts().exports, namespaces },
+        false => Expr::Member { base: out.module(&[MODULE_ABOVE, CONFTEST].concat()), name, namespaces },
     };
     places.push(out.add(outside));
     let fixture = out.first_known(places);

@@ -1,6 +1,6 @@
 //! Names in expressions, members, calls and initialisers.
 
-use crowfly_facts::{ArgumentKind, Expr, ExprId, Role, Spaces};
+use crowfly_facts::{ArgumentKind, Expr, ExprId, Namespaces, Role};
 
 use super::expressions::is_assignment;
 use super::lower::Lowering;
@@ -79,12 +79,12 @@ impl Lowering<'_> {
         }
         if !self.is_word(self.at) {
             let Some(name) = self.special_name() else { return ExprId::UNKNOWN };
-            return self.out.member(base, &name, Spaces::VALUE);
+            return self.out.member(base, &name, Namespaces::VALUE);
         }
         let token = self.at;
-        let member = self.out.member(base, self.tokens[token].text, Spaces::VALUE);
+        let member = self.out.member(base, self.tokens[token].text, Namespaces::VALUE);
         let name = if self.is_macro_parameter(token) {
-            self.out.name(self.tokens[token].text, Spaces::VALUE)
+            self.out.name(self.tokens[token].text, Namespaces::VALUE)
         } else {
             member
         };
@@ -194,7 +194,7 @@ impl Lowering<'_> {
         self.repeat(|this| {
             let target = match this.next() {
                 "." | "[" if this.is_designator() => this.designator(expected),
-                "{" => *element.get_or_insert_with(|| this.out.member(expected, ELEMENT, Spaces::VALUE)),
+                "{" => *element.get_or_insert_with(|| this.out.member(expected, ELEMENT, Namespaces::VALUE)),
                 _ => ExprId::UNKNOWN,
             };
             this.assignment(target);
@@ -211,12 +211,12 @@ impl Lowering<'_> {
         loop {
             if self.next() == "[" {
                 self.inside(Self::expressions);
-                target = self.out.member(target, ELEMENT, Spaces::VALUE);
+                target = self.out.member(target, ELEMENT, Namespaces::VALUE);
             } else if self.next() == "." && self.class(self.at + 1) == Class::Word {
                 let token = self.at + 1;
-                target = self.out.member(target, self.tokens[token].text, Spaces::VALUE);
+                target = self.out.member(target, self.tokens[token].text, Namespaces::VALUE);
                 let name = if self.is_macro_parameter(token) {
-                    self.out.name(self.tokens[token].text, Spaces::VALUE)
+                    self.out.name(self.tokens[token].text, Namespaces::VALUE)
                 } else {
                     target
                 };

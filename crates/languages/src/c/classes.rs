@@ -1,6 +1,6 @@
 //! Structs, unions, classes and enumerations.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind};
 
 use super::TYPE_NAME;
 use super::lower::Lowering;
@@ -28,7 +28,7 @@ impl Lowering<'_> {
         let is_scoped = kind == Kind::Enum && (self.eat("class") || self.eat("struct"));
         let Some(head) = self.head(kind, specifiers) else {
             while self.attribute() {}
-            let Some(path) = self.type_path(Spaces::TYPE) else { return ExprId::UNKNOWN };
+            let Some(path) = self.type_path(Namespaces::TYPE) else { return ExprId::UNKNOWN };
             self.refer(path.token, Role::Type, path.name, None);
             self.template = self.template.filter(|_| self.next() != ";");
             return path.whole;
@@ -112,7 +112,7 @@ impl Lowering<'_> {
             let name = self.after(head.end);
             if specifiers.is_typedef && self.is_word(name) && self.mark(name + 1) == ";" {
                 return (
-                    self.define(self.home(), self.tokens[name].text, name, kind, Spaces::TYPE),
+                    self.define(self.home(), self.tokens[name].text, name, kind, Namespaces::TYPE),
                     Some(name),
                 );
             }
@@ -133,8 +133,8 @@ impl Lowering<'_> {
         }
         let token = self.at;
         let is_found_by_name = self.mark(token + 1) != "<" && !matches!(qualifier, Qualifier::Named(..));
-        let spaces = if is_found_by_name { Spaces::TYPE } else { Spaces::empty() };
-        let id = self.define(scope, self.tokens[token].text, token, kind, spaces);
+        let namespaces = if is_found_by_name { Namespaces::TYPE } else { Namespaces::empty() };
+        let id = self.define(scope, self.tokens[token].text, token, kind, namespaces);
         self.at += 1;
         let is_specialisation = self.next() == "<";
         self.out[id].flags.set(Flags::OVERLOAD, is_specialisation);
@@ -202,7 +202,7 @@ impl Lowering<'_> {
             return;
         }
         let (start, token) = (self.offset(), self.at);
-        let id = self.define_next(Kind::Variant, Spaces::VALUE);
+        let id = self.define_next(Kind::Variant, Namespaces::VALUE);
         self.out[id].declared = Some(declared);
         if !self.out[owner].flags.contains(Flags::FINAL) && self.out.facts()[around].kind != ScopeKind::Module
         {

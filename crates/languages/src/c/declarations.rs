@@ -1,6 +1,6 @@
 //! Declarations, and the macros that stand in their place.
 
-use crowfly_facts::{ANY_MEMBER, DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces};
+use crowfly_facts::{ANY_MEMBER, DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind};
 
 use super::declarators::Declarator;
 use super::lower::Lowering;
@@ -22,7 +22,7 @@ impl<'t> Lowering<'t> {
             "extern" if self.class(self.at + 1) == Class::Text => self.linkage(),
             "concept" if self.is_word(self.at + 1) => {
                 self.at += 1;
-                let (start, id) = (self.offset(), self.define_next(Kind::Trait, Spaces::TYPE));
+                let (start, id) = (self.offset(), self.define_next(Kind::Trait, Namespaces::TYPE));
                 self.eat("=");
                 self.expression();
                 self.describe(id, start, u32::MAX);
@@ -167,13 +167,15 @@ impl<'t> Lowering<'t> {
         let mut names = Vec::new();
         self.inside(|this| {
             this.items(|this| {
-                names.extend(this.is_word(this.at).then(|| this.define_next(Kind::Variable, Spaces::VALUE)))
+                names.extend(
+                    this.is_word(this.at).then(|| this.define_next(Kind::Variable, Namespaces::VALUE)),
+                )
             })
         });
         let whole = self.value_after_name(ExprId::UNKNOWN).unwrap_or(ExprId::UNKNOWN);
         if let [first, second] = names[..] {
-            self.out[first].value = Some(self.out.member(whole, "first", Spaces::VALUE));
-            self.out[second].value = Some(self.out.member(whole, "second", Spaces::VALUE));
+            self.out[first].value = Some(self.out.member(whole, "first", Namespaces::VALUE));
+            self.out[second].value = Some(self.out.member(whole, "second", Namespaces::VALUE));
         }
         true
     }
@@ -320,10 +322,10 @@ impl<'t> Lowering<'t> {
         }
         let kind = if fixture.is_some() { Kind::Method } else { Kind::Function };
         let id = match title {
-            Some(title) => self.define(scope, self.tokens[title].text, title, kind, Spaces::empty()),
+            Some(title) => self.define(scope, self.tokens[title].text, title, kind, Namespaces::empty()),
             None if self.class(first) == Class::Text && self.token(first).text.len() > 2 => {
                 let quoted = self.tokens[first].text;
-                let id = self.define(scope, quoted.trim_matches('"'), first, kind, Spaces::empty());
+                let id = self.define(scope, quoted.trim_matches('"'), first, kind, Namespaces::empty());
                 self.out[id].offset += u32::from(quoted.starts_with('"'));
                 id
             }
@@ -349,7 +351,7 @@ impl<'t> Lowering<'t> {
         let mut declared = None;
         let argument = |this: &mut Self| match declared.take() {
             Some(declared) if this.is_word(this.at) && !this.is_type(this.at) => {
-                let id = this.define_next(Kind::Parameter, Spaces::VALUE);
+                let id = this.define_next(Kind::Parameter, Namespaces::VALUE);
                 this.out[id].declared = Some(declared);
             }
             _ if this.is_type(this.at) => declared = Some(this.type_id()),
@@ -366,7 +368,7 @@ impl<'t> Lowering<'t> {
             && self.mark(self.last_part(self.at) + 1) != ";"
             && self.last_part(self.at) == self.at
         {
-            let id = self.define_next(Kind::TypeAlias, Spaces::TYPE);
+            let id = self.define_next(Kind::TypeAlias, Namespaces::TYPE);
             self.annotations();
             self.eat("=");
             let is_read_only = self.next() == "const";
@@ -405,7 +407,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn alias(&mut self, token: usize, original: ExprId) -> DefId {
         let id =
             self.out.define_in(self.home(), self.tokens[token].text, Kind::Alias, self.tokens[token].start);
-        (self.out[id].value, self.out[id].spaces) = (Some(original), VALUE_NAME);
+        (self.out[id].value, self.out[id].namespaces) = (Some(original), VALUE_NAME);
         self.out.visible_from_here(id);
         id
     }

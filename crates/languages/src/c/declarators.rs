@@ -1,6 +1,6 @@
 //! Declarators: the name that is declared, and what `*`, `[]` and `()` make of its type.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind};
 
 use super::CONSTRUCTOR;
 use super::lookahead::HORIZON;
@@ -183,17 +183,17 @@ impl<'t> Lowering<'t> {
             () => Kind::Variable,
         };
         // No lookup finds these: they repeat a declaration that is elsewhere.
-        let spaces = match kind {
-            _ if is_specialised || matches!(qualifier, Qualifier::Named(..)) => Spaces::empty(),
-            Kind::TypeAlias => Spaces::TYPE,
-            _ => Spaces::VALUE,
+        let namespaces = match kind {
+            _ if is_specialised || matches!(qualifier, Qualifier::Named(..)) => Namespaces::empty(),
+            Kind::TypeAlias => Namespaces::TYPE,
+            _ => Namespaces::VALUE,
         };
         let id = self.define(
             scope,
             if kind == Kind::Constructor { CONSTRUCTOR } else { name },
             token,
             kind,
-            spaces,
+            namespaces,
         );
         found.id = Some(id);
         let mut flags = found.flags;
@@ -280,7 +280,7 @@ impl<'t> Lowering<'t> {
         let mut following = std::iter::successors(Some(after), |&at| Some(self.after(at))).take(HORIZON);
         let body = following.find(|&at| self.mark(at) == "{").filter(|&at| self.mark(at - 1) == ";")?;
         for at in open..after {
-            let name = self.out.name(self.tokens[at].text, Spaces::VALUE);
+            let name = self.out.name(self.tokens[at].text, Namespaces::VALUE);
             self.refer(at, Role::Read, name, None);
         }
         Some(body)

@@ -1,6 +1,6 @@
 //! Preprocessor directives: includes, macros and conditions.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind, Span};
 
 use super::lower::Lowering;
 use super::source::pair_brackets;
@@ -56,7 +56,7 @@ impl<'t> Lowering<'t> {
         for at in 1..self.end {
             if self.is_word(at) && self.tokens[at].text != "defined" {
                 let name = self.out.intern(self.tokens[at].text);
-                let name = self.out.add(Expr::Name { name, scope: ScopeId::ROOT, spaces: MACRO_NAME });
+                let name = self.out.add(Expr::Name { name, scope: ScopeId::ROOT, namespaces: MACRO_NAME });
                 self.refer(at, Role::Read, name, None);
             }
         }
@@ -123,7 +123,7 @@ impl<'t> Lowering<'t> {
                     this.out[rest].flags |= Flags::VARIADIC;
                     parameters.push(rest);
                 } else if this.next() != "," {
-                    parameters.push(this.define_next(Kind::Parameter, super::VALUE_NAME | Spaces::MACRO));
+                    parameters.push(this.define_next(Kind::Parameter, super::VALUE_NAME | Namespaces::MACRO));
                 }
             });
         });

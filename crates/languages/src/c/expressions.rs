@@ -1,6 +1,6 @@
 //! Operators and operands. Precedence matters only as far as it decides a type.
 
-use crowfly_facts::{Expr, ExprId, Kind, Role, ScopeKind, Spaces};
+use crowfly_facts::{Expr, ExprId, Kind, Namespaces, Role, ScopeKind};
 
 use super::lower::Lowering;
 use super::tokens::Class;
@@ -35,7 +35,7 @@ impl<'t> Lowering<'t> {
         }
         let declared = self.type_id();
         if self.is_word(self.at) && self.home_kind() == ScopeKind::Block {
-            let id = self.define_next(Kind::Variable, Spaces::VALUE);
+            let id = self.define_next(Kind::Variable, Namespaces::VALUE);
             self.out[id].declared = Some(declared);
             self.out.visible_from_here(id);
         }
@@ -152,13 +152,13 @@ impl<'t> Lowering<'t> {
     pub(super) fn element(&mut self, pointer: ExprId, operator: &str, arguments: &[ExprId]) -> ExprId {
         match self.is_cpp {
             true => self.out.call_member(pointer, operator, arguments),
-            false => self.out.member(pointer, ELEMENT, Spaces::VALUE),
+            false => self.out.member(pointer, ELEMENT, Namespaces::VALUE),
         }
     }
 
     pub(super) fn element_of_range(&mut self, range: ExprId) -> ExprId {
         let (of_array, begin) =
-            (self.out.member(range, ELEMENT, Spaces::VALUE), self.out.call_member(range, "begin", &[]));
+            (self.out.member(range, ELEMENT, Namespaces::VALUE), self.out.call_member(range, "begin", &[]));
         let of_iterator = self.element(begin, "operator*", &[]);
         self.anywhere(&[of_array, of_iterator])
     }
@@ -287,7 +287,7 @@ impl<'t> Lowering<'t> {
     fn capture(&mut self) {
         self.eat("&");
         if self.is_word(self.at) && self.mark(self.at + 1) == "=" {
-            let id = self.define_next(Kind::Variable, Spaces::VALUE);
+            let id = self.define_next(Kind::Variable, Namespaces::VALUE);
             self.at += 1;
             self.out[id].value = Some(self.assignment(ExprId::UNKNOWN));
             self.out.visible_from_here(id);

@@ -7,8 +7,8 @@
 use std::ops::ControlFlow;
 
 use crowfly_facts::{
-    Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, Problem, Role, ScopeId, ScopeKind,
-    Spaces, Span,
+    Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Problem, Role, ScopeId,
+    ScopeKind, Span,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -267,7 +267,7 @@ impl<'t> Lowering<'t> {
         name: &str,
         at: usize,
         kind: Kind,
-        spaces: Spaces,
+        namespaces: Namespaces,
     ) -> DefId {
         if kind == Kind::Variant
             || kind != Kind::Parameter && self.out.facts()[scope].owner == self.macro_body
@@ -286,7 +286,7 @@ impl<'t> Lowering<'t> {
             }
             None => self.out.define_in(scope, name, kind, start),
         };
-        self.out[id].spaces = spaces;
+        self.out[id].namespaces = namespaces;
         let is_internal = self.in_unnamed_namespace && self.out.facts()[scope].kind == ScopeKind::Module;
         self.out[id].flags.set(Flags::PRIVATE, is_internal);
         self.out[id].flags.set(Flags::UNSPELLED, self.macro_body.is_some() && name.contains("##"));
@@ -294,9 +294,9 @@ impl<'t> Lowering<'t> {
     }
 
     /// Defines the next word in the current scope, and moves past it.
-    pub(super) fn define_next(&mut self, kind: Kind, spaces: Spaces) -> DefId {
+    pub(super) fn define_next(&mut self, kind: Kind, namespaces: Namespaces) -> DefId {
         self.at += 1;
-        self.define(self.home(), self.tokens[self.at - 1].text, self.at - 1, kind, spaces)
+        self.define(self.home(), self.tokens[self.at - 1].text, self.at - 1, kind, namespaces)
     }
 
     pub(super) fn define_unnamed(&mut self, kind: Kind) -> DefId {
@@ -362,7 +362,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn doubt_the_rest(&mut self) {
         for at in 0..self.tokens.len() {
             if self.tokens[at].class == Class::Word && !self.tokens[at].is_recorded {
-                let unknown = self.out.member(ExprId::UNKNOWN, self.tokens[at].text, Spaces::all());
+                let unknown = self.out.member(ExprId::UNKNOWN, self.tokens[at].text, Namespaces::all());
                 let doubted = self.anywhere(&[unknown]);
                 self.refer(at, Role::Read, doubted, None);
             }

@@ -1,7 +1,7 @@
 //! Macros that write declarations. A file seldom holds the macro that it uses, so lowering only
 //! notes what may be declared, and the resolver checks that against the macro.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, ScopeId, ScopeKind, Spaces, Span};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, ScopeId, ScopeKind, Span};
 
 use super::CALLEE;
 use super::lookahead::HORIZON;
@@ -57,8 +57,8 @@ impl Lowering<'_> {
             return;
         }
         let kind = if is_function && class.is_none() { Kind::Function } else { kind };
-        let spaces = if kind == Kind::Variable { CALLEE } else { Spaces::VALUE };
-        let id = self.define(self.home(), self.tokens[token].text, token, kind, spaces);
+        let namespaces = if kind == Kind::Variable { CALLEE } else { Namespaces::VALUE };
+        let id = self.define(self.home(), self.tokens[token].text, token, kind, namespaces);
         let is_announced = kind == Kind::Function || self.tokens[name].text.contains("DECL") && !is_static;
         self.out[id].flags |= Flags::TENTATIVE;
         self.out[id].flags.set(Flags::PRIVATE, is_static);

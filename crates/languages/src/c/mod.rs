@@ -31,7 +31,7 @@ mod tests;
 mod tokens;
 mod written;
 
-use crowfly_facts::{ScopeId, Spaces};
+use crowfly_facts::{Namespaces, ScopeId};
 
 use crate::{Family, Language};
 
@@ -72,15 +72,15 @@ const CONDITIONS: ScopeId = ScopeId::new(1);
 const INCLUDES: ScopeId = ScopeId::new(2);
 
 /// A macro without parameters may stand for anything. One with them needs its parentheses.
-const OBJECT_MACRO: Spaces = VALUE_NAME.union(Spaces::MACRO);
-const FUNCTION_MACRO: Spaces = Spaces::METHOD;
-const LABEL: Spaces = Spaces::FIELD;
+const OBJECT_MACRO: Namespaces = VALUE_NAME.union(Namespaces::MACRO);
+const FUNCTION_MACRO: Namespaces = Namespaces::METHOD;
+const LABEL: Namespaces = Namespaces::FIELD;
 
-/// What a name may be in each position. After `struct` it is `Spaces::TYPE` alone, which no `typedef` answers.
-const TYPE_NAME: Spaces = Spaces::TYPE.union(Spaces::MACRO);
-const VALUE_NAME: Spaces = Spaces::TYPE.union(Spaces::VALUE);
-const CALLEE: Spaces = VALUE_NAME.union(FUNCTION_MACRO);
-const MACRO_NAME: Spaces = Spaces::MACRO.union(FUNCTION_MACRO);
+/// What a name may be in each position. After `struct` it is `Namespaces::TYPE` alone, which no `typedef` answers.
+const TYPE_NAME: Namespaces = Namespaces::TYPE.union(Namespaces::MACRO);
+const VALUE_NAME: Namespaces = Namespaces::TYPE.union(Namespaces::VALUE);
+const CALLEE: Namespaces = VALUE_NAME.union(FUNCTION_MACRO);
+const MACRO_NAME: Namespaces = Namespaces::MACRO.union(FUNCTION_MACRO);
 
 fn extension(path: &str) -> &str {
     path.rsplit_once('.').map_or("", |(_, extension)| extension)

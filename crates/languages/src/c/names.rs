@@ -1,6 +1,6 @@
 //! Names with their qualifiers and template arguments.
 
-use crowfly_facts::{Expr, ExprId, Role, ScopeId, Spaces};
+use crowfly_facts::{Expr, ExprId, Namespaces, Role, ScopeId};
 
 use super::lower::Lowering;
 use super::tokens::Class;
@@ -36,9 +36,9 @@ impl<'t> Lowering<'t> {
     }
 
     /// Reads a type's name.
-    pub(super) fn type_path(&mut self, spaces: Spaces) -> Option<Path> {
+    pub(super) fn type_path(&mut self, namespaces: Namespaces) -> Option<Path> {
         let qualifier = self.qualifier();
-        self.is_word(self.at).then(|| self.part(qualifier, spaces, false))
+        self.is_word(self.at).then(|| self.part(qualifier, namespaces, false))
     }
 
     /// Reads a name in an expression.
@@ -52,18 +52,18 @@ impl<'t> Lowering<'t> {
             self.special_name();
             return None;
         }
-        let spaces = if self.mark(self.at + 1) == "(" { CALLEE } else { VALUE_NAME };
-        Some(self.part(qualifier, spaces, true))
+        let namespaces = if self.mark(self.at + 1) == "(" { CALLEE } else { VALUE_NAME };
+        Some(self.part(qualifier, namespaces, true))
     }
 
     /// Reads one word of a name, and its template arguments.
-    pub(super) fn part(&mut self, qualifier: Qualifier, spaces: Spaces, may_compare: bool) -> Path {
+    pub(super) fn part(&mut self, qualifier: Qualifier, namespaces: Namespaces, may_compare: bool) -> Path {
         let token = self.at;
         let name = self.out.intern(self.tokens[token].text);
         let name = self.out.add(match qualifier {
-            Qualifier::None => Expr::Name { name, scope: self.out.scope, spaces },
-            Qualifier::Global => Expr::Name { name, scope: ScopeId::ROOT, spaces },
-            Qualifier::Named(base, _) => Expr::Member { base, name, spaces },
+            Qualifier::None => Expr::Name { name, scope: self.out.scope, namespaces },
+            Qualifier::Global => Expr::Name { name, scope: ScopeId::ROOT, namespaces },
+            Qualifier::Named(base, _) => Expr::Member { base, name, namespaces },
         });
         self.at += 1;
         let is_compared = may_compare && self.next() == "<" && self.is_variable(token);

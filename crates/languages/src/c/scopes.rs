@@ -1,6 +1,6 @@
 //! Namespaces and templates.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span};
 
 use super::TYPE_NAME;
 use super::lower::{Lowering, MAX_DEPTH};
@@ -47,7 +47,7 @@ impl Lowering<'_> {
         let earlier = self.out.binding_in(home, name).filter(|&it| self.out[it].kind == Kind::Module);
         let is_left_open = self.macro_body.is_some() && self.tokens.last().is_some_and(|it| it.text != "}");
         let home = if is_left_open { home } else { self.home() };
-        let id = self.define(home, self.tokens[token].text, token, Kind::Module, Spaces::TYPE);
+        let id = self.define(home, self.tokens[token].text, token, Kind::Module, Namespaces::TYPE);
         self.at += 1;
         if is_left_open {
             self.left_open.push(self.out.add(Expr::Definition(id)));

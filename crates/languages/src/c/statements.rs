@@ -1,6 +1,6 @@
 //! Statements.
 
-use crowfly_facts::{ExprId, Kind, Role, ScopeKind, Spaces};
+use crowfly_facts::{ExprId, Kind, Namespaces, Role, ScopeKind};
 
 use super::LABEL;
 use super::lower::Lowering;
@@ -34,8 +34,8 @@ impl Lowering<'_> {
             "goto" => {
                 self.at += 1;
                 if self.is_word(self.at) {
-                    let spaces = if self.is_macro_parameter(self.at) { Spaces::VALUE } else { LABEL };
-                    let label = self.out.name(self.tokens[self.at].text, spaces);
+                    let namespaces = if self.is_macro_parameter(self.at) { Namespaces::VALUE } else { LABEL };
+                    let label = self.out.name(self.tokens[self.at].text, namespaces);
                     self.refer(self.at, Role::Read, label, None);
                     self.at += 1;
                 }

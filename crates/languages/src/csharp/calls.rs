@@ -1,6 +1,6 @@
 //! Calls, constructions, attributes and lambdas.
 
-use crowfly_facts::{ArgumentKind, Decorator, DefId, Expr, ExprId, Flags, Kind, Role, Spaces, Span};
+use crowfly_facts::{ArgumentKind, Decorator, DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, Span};
 
 use super::expressions::operands;
 use super::grammar::{Field, Node, Syntax};
@@ -17,7 +17,7 @@ impl<'t> Lowering<'t> {
             return self.operand(node, Expected::Nothing);
         };
         if function.kind() == Syntax::Identifier && function.text() == "nameof" {
-            self.mention(None, function, Spaces::METHOD, Role::Call);
+            self.mention(None, function, Namespaces::METHOD, Role::Call);
             list.into_iter().flat_map(Node::children).filter_map(Node::first).for_each(|it| self.named(it));
             return self.out.primitive("String");
         }
@@ -46,7 +46,7 @@ impl<'t> Lowering<'t> {
     fn method(&mut self, function: Node<'t>, call: ExprId) -> ExprId {
         let (base, name) = self.access(function);
         let (token, type_arguments) = split_generic(name);
-        let mut method = self.lookup(base, token, Spaces::METHOD);
+        let mut method = self.lookup(base, token, Namespaces::METHOD);
         self.refer(token, Role::Call, method, Some(call));
         if base.is_some() {
             method = self.out.add(Expr::Extensible { member: method, scope: self.out.scope });

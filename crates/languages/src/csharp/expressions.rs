@@ -1,6 +1,6 @@
 //! Expressions other than calls, constructions and queries.
 
-use crowfly_facts::{Expr, ExprId, Role, Spaces};
+use crowfly_facts::{Expr, ExprId, Namespaces, Role};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
@@ -124,12 +124,12 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    pub(super) fn variable(&mut self, node: Node<'t>, spaces: Spaces, role: Role) -> ExprId {
+    pub(super) fn variable(&mut self, node: Node<'t>, namespaces: Namespaces, role: Role) -> ExprId {
         let (base, name) = self.access(node);
         let (token, arguments) = split_generic(name);
-        let found = match arguments.filter(|_| spaces.contains(Spaces::TYPE)) {
-            Some(list) => self.mention(base, token, Spaces::of_arity(arity(list)), Role::Type),
-            None => self.mention(base, token, spaces, role),
+        let found = match arguments.filter(|_| namespaces.contains(Namespaces::TYPE)) {
+            Some(list) => self.mention(base, token, Namespaces::of_arity(arity(list)), Role::Type),
+            None => self.mention(base, token, namespaces, role),
         };
         let position =
             token.text().strip_prefix("Item").and_then(|it| it.parse::<i16>().ok()).filter(|&it| it > 0);
@@ -168,7 +168,7 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn index(&mut self, base: ExprId, list: Node<'t>) -> ExprId {
-        let callee = self.out.member(base, INDEXER, self.searched(list, Spaces::METHOD));
+        let callee = self.out.member(base, INDEXER, self.searched(list, Namespaces::METHOD));
         let mut call = Call::reserve(&mut self.out);
         self.arguments(&mut call, Some(list));
         call.fill(&mut self.out, Callee::Value(callee))

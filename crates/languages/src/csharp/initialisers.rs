@@ -1,6 +1,6 @@
 //! Object and collection initialisers, arrays, tuples and anonymous objects.
 
-use crowfly_facts::{Expr, ExprId, Form, Role, Spaces};
+use crowfly_facts::{Expr, ExprId, Form, Namespaces, Role};
 
 use super::VALUE;
 use super::expressions::operands;
@@ -34,7 +34,7 @@ impl<'t> Lowering<'t> {
     /// What `Add` takes need not be what the collection holds.
     fn added_lambda(&mut self, lambda: Node<'t>, object: ExprId, element: ExprId) {
         let mut call = Call::reserve(&mut self.out);
-        let callee = self.out.member(object, "Add", self.searched(lambda, Spaces::METHOD));
+        let callee = self.out.member(object, "Add", self.searched(lambda, Namespaces::METHOD));
         let taken = self.expected_value(call.next()).unwrap_or(ExprId::UNKNOWN);
         let expected = self.out.first_known([taken, element]);
         call.pass(self.expression(lambda, Expected::Value(expected)));
@@ -44,7 +44,7 @@ impl<'t> Lowering<'t> {
     /// `{ key, value }`, which are the arguments of an `Add` that is not spelled.
     fn entry(&mut self, node: Node<'t>, object: ExprId) {
         let mut call = Call::reserve(&mut self.out);
-        let callee = self.out.member(object, "Add", self.searched(node, Spaces::METHOD));
+        let callee = self.out.member(object, "Add", self.searched(node, Namespaces::METHOD));
         operands(node).for_each(|it| call.pass(self.expression(it, call.next())));
         call.fill(&mut self.out, Callee::Value(callee));
     }

@@ -1,6 +1,8 @@
 //! The state of lowering one file, and the step that every node goes through.
 
-use crowfly_facts::{Builder, Decorator, DefId, ExprId, FileFacts, Flags, Kind, Role, ScopeId, Spaces, Span};
+use crowfly_facts::{
+    Builder, Decorator, DefId, ExprId, FileFacts, Flags, Kind, Namespaces, Role, ScopeId, Span,
+};
 use crowfly_resolve::PRELUDE_ROOT;
 
 use super::directives::Directives;
@@ -111,32 +113,44 @@ impl<'t> Lowering<'t> {
         self.out.decorate(id, &attributes);
     }
 
-    /// The spaces that a name searches at `node`.
-    pub(super) fn searched(&self, node: Node<'t>, spaces: Spaces) -> Spaces {
-        if self.directives.is_dormant(node.start()) { spaces.in_any_build() } else { spaces }
+    /// The namespaces that a name searches at `node`.
+    pub(super) fn searched(&self, node: Node<'t>, namespaces: Namespaces) -> Namespaces {
+        if self.directives.is_dormant(node.start()) { namespaces.in_any_build() } else { namespaces }
     }
 
-    /// The spaces that a type or member occupies at `node`.
-    pub(super) fn occupied(&self, node: Node<'t>, spaces: Spaces) -> Spaces {
-        if self.directives.is_dormant(node.start()) { spaces.dormant() } else { spaces }
+    /// The namespaces that a type or member occupies at `node`.
+    pub(super) fn occupied(&self, node: Node<'t>, namespaces: Namespaces) -> Namespaces {
+        if self.directives.is_dormant(node.start()) { namespaces.dormant() } else { namespaces }
     }
 
-    pub(super) fn define_in(&mut self, scope: ScopeId, token: Node<'t>, kind: Kind, spaces: Spaces) -> DefId {
+    pub(super) fn define_in(
+        &mut self,
+        scope: ScopeId,
+        token: Node<'t>,
+        kind: Kind,
+        namespaces: Namespaces,
+    ) -> DefId {
         let (name, offset) = word(token);
         let id = self.out.define_in(scope, name, kind, offset);
-        self.out[id].spaces = spaces;
+        self.out[id].namespaces = namespaces;
         id
     }
 
-    pub(super) fn define_member(&mut self, token: Node<'t>, kind: Kind, spaces: Spaces) -> DefId {
-        self.define_in(self.out.scope, token, kind, self.occupied(token, spaces))
+    pub(super) fn define_member(&mut self, token: Node<'t>, kind: Kind, namespaces: Namespaces) -> DefId {
+        self.define_in(self.out.scope, token, kind, self.occupied(token, namespaces))
     }
 
     /// Defines something that the language supplies for the code at `node`.
-    pub(super) fn generate(&mut self, name: &str, node: Node<'t>, kind: Kind, spaces: Spaces) -> DefId {
+    pub(super) fn generate(
+        &mut self,
+        name: &str,
+        node: Node<'t>,
+        kind: Kind,
+        namespaces: Namespaces,
+    ) -> DefId {
         let id = self.out.define(name, kind, node.start());
         self.out[id].flags = Flags::UNSPELLED;
-        self.out[id].spaces = spaces;
+        self.out[id].namespaces = namespaces;
         id
     }
 
@@ -172,11 +186,11 @@ impl<'t> Lowering<'t> {
     }
 
     /// A member of `base`, or else a bare name, without a reference.
-    pub(super) fn lookup(&mut self, base: Option<ExprId>, token: Node<'t>, spaces: Spaces) -> ExprId {
-        let spaces = self.searched(token, spaces);
+    pub(super) fn lookup(&mut self, base: Option<ExprId>, token: Node<'t>, namespaces: Namespaces) -> ExprId {
+        let namespaces = self.searched(token, namespaces);
         match base {
-            Some(base) => self.out.member(base, word(token).0, spaces),
-            None => self.out.name(word(token).0, spaces),
+            Some(base) => self.out.member(base, word(token).0, namespaces),
+            None => self.out.name(word(token).0, namespaces),
         }
     }
 
@@ -185,17 +199,17 @@ impl<'t> Lowering<'t> {
         &mut self,
         base: Option<ExprId>,
         token: Node<'t>,
-        spaces: Spaces,
+        namespaces: Namespaces,
         role: Role,
     ) -> ExprId {
-        let found = self.lookup(base, token, spaces);
+        let found = self.lookup(base, token, namespaces);
         self.refer(token, role, found, None);
         found
     }
 
     /// A call of a method that the code at `node` implies without spelling it.
     pub(super) fn imply(&mut self, node: Node<'t>, base: ExprId, name: &str, arguments: &[ExprId]) -> ExprId {
-        let method = self.out.member(base, name, self.searched(node, Spaces::METHOD));
+        let method = self.out.member(base, name, self.searched(node, Namespaces::METHOD));
         self.out.call(method, arguments)
     }
 

@@ -1,6 +1,6 @@
 //! Methods, properties, fields and their like.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind, Span};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
@@ -80,36 +80,37 @@ impl<'t> Lowering<'t> {
         let id = self.out.define(&name, kind, word(token).1);
         self.out[id].flags = flags;
         match kind {
-            Kind::Function => self.out[id].spaces = Spaces::METHOD,
-            _ => self.place_member(id, node, Spaces::METHOD),
+            Kind::Function => self.out[id].namespaces = Namespaces::METHOD,
+            _ => self.place_member(id, node, Namespaces::METHOD),
         }
         Some(id)
     }
 
     /// Says who can reach a member. An explicit implementation is reached only through its interface.
-    fn place_member(&mut self, id: DefId, declaration: Node<'t>, mut spaces: Spaces) {
+    fn place_member(&mut self, id: DefId, declaration: Node<'t>, mut namespaces: Namespaces) {
         let in_interface = self.classes.last().is_some_and(|&class| self.out[class].kind == Kind::Interface);
         let contract = declaration.child(Syntax::ExplicitInterfaceSpecifier);
         if let Some(contract) = contract {
             self.types(contract, Role::Type);
-            spaces = Spaces::CONTRACT;
+            namespaces = Namespaces::CONTRACT;
         } else if in_interface {
-            spaces |= Spaces::CONTRACT;
+            namespaces |= Namespaces::CONTRACT;
             self.out[id].flags.set(Flags::ABSTRACT, declaration.field(Field::Body).is_none());
         } else if !is_shared(declaration) && !self.is_prelude {
             self.out[id].flags |= Flags::PRIVATE;
         }
-        self.out[id].spaces = self.occupied(declaration.field(Field::Name).unwrap_or(declaration), spaces);
+        self.out[id].namespaces =
+            self.occupied(declaration.field(Field::Name).unwrap_or(declaration), namespaces);
     }
 
     /// Importing its namespace, or its class, brings an extension method into sight.
     fn offer_as_extension(&mut self, id: DefId, node: Node<'t>) {
         let Some(name) = node.field(Field::Name) else { return };
-        let (scope, spaces) = (self.namespace_scope(), self.occupied(name, Spaces::EXTENSION));
-        self.out[id].spaces |= spaces;
+        let (scope, namespaces) = (self.namespace_scope(), self.occupied(name, Namespaces::EXTENSION));
+        self.out[id].namespaces |= namespaces;
         self.out[id].flags |= Flags::STATIC;
         let method = self.out.add(Expr::Definition(id));
-        self.alias_in(scope, word(name).0, name, spaces, method);
+        self.alias_in(scope, word(name).0, name, namespaces, method);
     }
 
     pub(super) fn extension_block(&mut self, node: Node<'t>) {
@@ -223,7 +224,8 @@ impl<'t> Lowering<'t> {
             let id = self.define_member(name, Kind::Field, VALUE);
             self.out.decorate(id, &attributes);
             self.fill_data(id, node, variables.field(Field::Type), declared);
-            self.out[id].spaces = self.occupied(name, self.out[id].spaces.in_any_build() - Spaces::DORMANT);
+            self.out[id].namespaces =
+                self.occupied(name, self.out[id].namespaces.in_any_build() - Namespaces::DORMANT);
             let described = *first.get_or_insert_with(|| {
                 self.describe(id, node, None);
                 id
@@ -243,7 +245,7 @@ impl<'t> Lowering<'t> {
             written.is_some_and(|it| matches!(it.kind(), Syntax::PredefinedType | Syntax::ArrayType));
         self.out[id].declared = Some(declared);
         self.out[id].flags = keyword_flags(declaration);
-        self.place_member(id, declaration, if is_plain { Spaces::VALUE } else { VALUE });
+        self.place_member(id, declaration, if is_plain { Namespaces::VALUE } else { VALUE });
     }
 
     fn initialise(&mut self, id: DefId, value: Node<'t>, declared: ExprId) {
@@ -255,7 +257,7 @@ impl<'t> Lowering<'t> {
         let (Some(name), Some(&class)) = (node.field(Field::Name), self.classes.last()) else {
             return self.children(node);
         };
-        let id = self.define_member(name, Kind::Variant, Spaces::VALUE);
+        let id = self.define_member(name, Kind::Variant, Namespaces::VALUE);
         self.out[id].flags = Flags::STATIC;
         self.out[id].declared = Some(self.out.add(Expr::Definition(class)));
         self.describe(id, node, None);

@@ -24,7 +24,7 @@ mod type_declarations;
 mod types;
 mod written;
 
-use crowfly_facts::Spaces;
+use crowfly_facts::Namespaces;
 
 use crate::{Family, Language};
 
@@ -53,8 +53,8 @@ const INVOKE: &str = "Invoke";
 const GLOBAL_USINGS: &str = ":global";
 
 /// The names that stand between square brackets.
-const ATTRIBUTE: Spaces = Spaces::MACRO;
+const ATTRIBUTE: Namespaces = Namespaces::MACRO;
 /// What a name may be where a value is wanted: a variable or a group of methods.
-const VALUE: Spaces = Spaces::VALUE.union(Spaces::METHOD);
+const VALUE: Namespaces = Namespaces::VALUE.union(Namespaces::METHOD);
 /// What the word before a dot may be.
-const QUALIFIER: Spaces = Spaces::VALUE.union(Spaces::TYPE);
+const QUALIFIER: Namespaces = Namespaces::VALUE.union(Namespaces::TYPE);

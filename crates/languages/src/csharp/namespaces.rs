@@ -3,7 +3,7 @@
 //! Scopes spell the lookup order. A namespace is a scope that imports its package, inside the scope of
 //! the `using` directives that it opens with, inside one for each namespace around it.
 
-use crowfly_facts::{Expr, ExprId, Form, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+use crowfly_facts::{Expr, ExprId, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
@@ -66,7 +66,7 @@ impl<'t> Lowering<'t> {
 
     /// The scope in which other files find the types of the current namespace.
     pub(super) fn namespace_scope(&mut self) -> ScopeId {
-        let scope = self.out.namespace(&self.namespace);
+        let scope = self.out.package_scope(&self.namespace);
         if self.out.facts().package.is_none() {
             self.out.set_package(&self.namespace);
             self.out.set_exports(scope);
@@ -76,7 +76,7 @@ impl<'t> Lowering<'t> {
 
     pub(super) fn using(&mut self, node: Node<'t>, usings: ScopeId) {
         let Some(target) = node.children().find(|it| it.role() != Some(Field::Name)) else { return };
-        let scope = if node.has(Syntax::Global) { self.out.namespace(GLOBAL_USINGS) } else { usings };
+        let scope = if node.has(Syntax::Global) { self.out.package_scope(GLOBAL_USINGS) } else { usings };
         if let Some(name) = node.field(Field::Name) {
             return self.using_alias(scope, name, target);
         }
@@ -91,19 +91,19 @@ impl<'t> Lowering<'t> {
             }
         };
         // What only another build imports comes last.
-        let is_dormant = scope == usings && self.occupied(node, Spaces::TYPE) != Spaces::TYPE;
+        let is_dormant = scope == usings && self.occupied(node, Namespaces::TYPE) != Namespaces::TYPE;
         self.out.glob(if is_dormant { ScopeId::ROOT } else { scope }, source);
     }
 
     fn using_alias(&mut self, scope: ScopeId, name: Node<'t>, target: Node<'t>) {
         let original = self.beside_usings(|this| this.type_expression(target, Role::Import));
-        let spaces = self.occupied(name, Spaces::TYPE | ATTRIBUTE);
+        let namespaces = self.occupied(name, Namespaces::TYPE | ATTRIBUTE);
         if !matches!(self.out.facts()[original], Expr::Name { .. } | Expr::Member { .. }) {
-            let id = self.define_in(scope, name, Kind::TypeAlias, spaces);
+            let id = self.define_in(scope, name, Kind::TypeAlias, namespaces);
             self.out[id].declared = Some(original);
             return;
         }
-        let alias = self.define_in(scope, name, Kind::Alias, spaces);
+        let alias = self.define_in(scope, name, Kind::Alias, namespaces);
         self.out[alias].value = Some(original);
         self.refer(name, Role::Import, original, None);
         self.out.spell(Span::new(self.out[alias].offset, name.span().end), Form::Alias);

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crowfly_facts::{FileFacts, Flags, KeyKind, ScopeId, Spaces};
+use crowfly_facts::{FileFacts, Flags, KeyKind, Namespaces, ScopeId};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, Project, Rules};
 use rustc_hash::FxHashSet;
@@ -127,7 +127,7 @@ impl CSharpRules {
         let facts = project.facts(from);
         let outwards = |own| std::iter::successors(Some(own), |inner: &&str| Some(inner.rsplit_once('.')?.0));
         facts
-            .namespaces
+            .packages
             .iter()
             .flat_map(|&(own, _)| outwards(&facts[own]))
             .find_map(|it| self.namespace(project, it, name))
@@ -148,18 +148,18 @@ impl CSharpRules {
             })?;
             let own = facts.named_in(scope, facts.find_name(name)?).iter().map(|&id| &facts[id]);
             let is_partial = own.clone().any(|it| it.flags.contains(Flags::PARTIAL));
-            let spaces: Spaces = own.map(|it| it.spaces).collect();
-            (!spaces.is_empty()).then_some((file, scope, spaces, is_partial))
+            let namespaces: Namespaces = own.map(|it| it.namespaces).collect();
+            (!namespaces.is_empty()).then_some((file, scope, namespaces, is_partial))
         });
         let declared: Vec<_> = declared.collect();
         if declared.len() < 2 {
             return declared.into_iter().map(|(file, scope, ..)| (file, scope)).collect();
         }
-        let nearness = |&(file, _, spaces, is_partial): &(FileId, ScopeId, Spaces, bool)| {
-            let is_shared = is_partial || spaces.intersects(Spaces::EXTENSION.in_any_build());
+        let nearness = |&(file, _, namespaces, is_partial): &(FileId, ScopeId, Namespaces, bool)| {
+            let is_shared = is_partial || namespaces.intersects(Namespaces::EXTENSION.in_any_build());
             let depth =
                 paths::shared_depth(project.path(from), project.path(file)) + usize::from(file == from);
-            (self.reach(project, from, file, spaces), if is_shared { 0 } else { depth })
+            (self.reach(project, from, file, namespaces), if is_shared { 0 } else { depth })
         };
         let ranks: Vec<_> = declared.iter().map(nearness).collect();
         let kept = declared.iter().zip(&ranks).filter(|&(own, rank)| {
@@ -170,7 +170,7 @@ impl CSharpRules {
 
     /// Ranks a file by its project: the same one, a referenced one, the prelude, any other. Extension
     /// methods do not hide each other, so all in sight rank alike.
-    fn reach(&self, project: &dyn Project, from: FileId, file: FileId, spaces: Spaces) -> u8 {
+    fn reach(&self, project: &dyn Project, from: FileId, file: FileId, namespaces: Namespaces) -> u8 {
         let projects = self.projects(project);
         let rank = match (projects.folder_of(project, from), projects.folder_of(project, file)) {
             _ if !project.source_root(file).is_workspace() => 1,
@@ -178,7 +178,7 @@ impl CSharpRules {
             (Some(ours), Some(theirs)) if !projects.references(ours, theirs) => 0,
             _ => 2,
         };
-        if spaces.intersects(Spaces::EXTENSION.in_any_build()) { rank.min(1) } else { rank }
+        if namespaces.intersects(Namespaces::EXTENSION.in_any_build()) { rank.min(1) } else { rank }
     }
 }
 
@@ -189,12 +189,12 @@ fn missing(project: &dyn Project, name: &str) -> Imported {
         facts
             .named(name)
             .iter()
-            .any(|&id| Spaces::DORMANT.contains(facts[id].spaces) && facts.member_of(id).is_none())
+            .any(|&id| Namespaces::DORMANT.contains(facts[id].namespaces) && facts.member_of(id).is_none())
     };
     let definers = project.files_with_key(KeyKind::Defines, name);
     if definers.iter().any(is_dormant) { Imported::Unknown } else { Imported::External }
 }
 
 fn scope_of(facts: &FileFacts, namespace: &str) -> Option<ScopeId> {
-    facts.namespaces.iter().find(|&&(name, _)| &facts[name] == namespace).map(|&(_, scope)| scope)
+    facts.packages.iter().find(|&&(name, _)| &facts[name] == namespace).map(|&(_, scope)| scope)
 }

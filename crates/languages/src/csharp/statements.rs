@@ -1,13 +1,13 @@
 //! Statements.
 
-use crowfly_facts::{ExprId, Kind, Role, Spaces};
+use crowfly_facts::{ExprId, Kind, Namespaces, Role};
 
 use super::expressions::operands;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use crate::kit::{Expected, FrontEnd};
 
-const LABEL: Spaces = Spaces::FIELD;
+const LABEL: Namespaces = Namespaces::FIELD;
 
 impl<'t> Lowering<'t> {
     pub(super) fn statement(&mut self, node: Node<'t>) {

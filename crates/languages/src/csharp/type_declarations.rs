@@ -1,6 +1,6 @@
 //! Classes, structs, records, interfaces, enums and delegates.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
@@ -44,13 +44,13 @@ impl<'t> Lowering<'t> {
             _ => Kind::Class,
         };
         let scope = if self.classes.is_empty() { self.namespace_scope() } else { self.out.scope };
-        let mut spaces =
-            Spaces::of_arity(node.child(Syntax::TypeParameterList).map_or(0, |it| it.children().count()));
+        let mut namespaces =
+            Namespaces::of_arity(node.child(Syntax::TypeParameterList).map_or(0, |it| it.children().count()));
         let base = node.child(Syntax::BaseList).and_then(Node::first);
         let is_attribute =
             base.is_some_and(|base| [name, base].iter().any(|it| it.text().ends_with("Attribute")));
-        spaces.set(ATTRIBUTE, is_attribute);
-        let id = self.define_in(scope, name, kind, self.occupied(name, spaces));
+        namespaces.set(ATTRIBUTE, is_attribute);
+        let id = self.define_in(scope, name, kind, self.occupied(name, namespaces));
         self.out[id].flags = keyword_flags(node) | Flags::STATIC;
         let is_final = matches!(kind, Kind::Enum | Kind::Struct) || has_modifier(node, "sealed");
         self.out[id].flags.set(Flags::FINAL, is_final);
@@ -80,12 +80,12 @@ impl<'t> Lowering<'t> {
         scope: ScopeId,
         name: &str,
         at: Node<'t>,
-        spaces: Spaces,
+        namespaces: Namespaces,
         value: ExprId,
     ) -> DefId {
         self.keeping_scope(|this| {
             this.out.scope = scope;
-            let alias = this.generate(name, at, Kind::Alias, spaces);
+            let alias = this.generate(name, at, Kind::Alias, namespaces);
             this.out[alias].value = Some(value);
             alias
         })
@@ -97,7 +97,7 @@ impl<'t> Lowering<'t> {
         for node in declaration.child(Syntax::TypeParameterList).into_iter().flat_map(Node::children) {
             let Some(name) = node.field(Field::Name) else { continue };
             let attributes = self.attributes(node);
-            let id = self.define_in(self.out.scope, name, Kind::TypeParameter, Spaces::TYPE);
+            let id = self.define_in(self.out.scope, name, Kind::TypeParameter, Namespaces::TYPE);
             self.out.decorate(id, &attributes);
             self.out[id].flags.set(Flags::COVARIANT, node.has(Syntax::Out));
             self.out[id].flags.set(Flags::CONTRAVARIANT, node.has(Syntax::In));
@@ -105,7 +105,7 @@ impl<'t> Lowering<'t> {
         }
         for clause in declaration.children_of(Syntax::TypeParameterConstraintsClause) {
             let Some(name) = clause.child(Syntax::Identifier) else { continue };
-            self.mention(None, name, Spaces::TYPE, Role::Type);
+            self.mention(None, name, Namespaces::TYPE, Role::Type);
             let written = clause.children().filter_map(|it| it.field(Field::Type));
             let bounds: Vec<ExprId> = written.map(|it| self.type_expression(it, Role::Type)).collect();
             let name = self.out.intern(word(name).0);
@@ -142,7 +142,7 @@ impl<'t> Lowering<'t> {
     }
 
     fn delegate(&mut self, node: Node<'t>, name: Node<'t>) {
-        let invoke = self.generate(INVOKE, name, Kind::Method, Spaces::METHOD);
+        let invoke = self.generate(INVOKE, name, Kind::Method, Namespaces::METHOD);
         self.out[invoke].declared = Some(self.type_in(node, Field::Type));
         let parameters =
             self.in_block(Some(invoke), |this| this.parameters(node.field(Field::Parameters), None));
@@ -160,7 +160,7 @@ impl<'t> Lowering<'t> {
                 this.parameters(Some(list), None)
             }),
         };
-        let constructor = self.generate(CONSTRUCTOR, name, Kind::Constructor, Spaces::METHOD);
+        let constructor = self.generate(CONSTRUCTOR, name, Kind::Constructor, Namespaces::METHOD);
         self.out[constructor].parameters = self.out.definitions(parameters.iter().copied());
         if !is_record {
             self.primary_parameters = parameters;
@@ -180,7 +180,7 @@ impl<'t> Lowering<'t> {
                 let name = this.out.facts()[name].to_owned();
                 let alias = this.out.define(&name, Kind::Alias, offset);
                 this.out[alias].flags = Flags::UNSPELLED;
-                this.out[alias].spaces = VALUE;
+                this.out[alias].namespaces = VALUE;
                 this.out[alias].value = Some(this.out.add(Expr::Definition(parameter)));
             }
             step(this)

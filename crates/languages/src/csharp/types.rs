@@ -1,6 +1,6 @@
 //! Written types.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
@@ -36,11 +36,11 @@ impl<'t> Lowering<'t> {
     pub(super) fn called_type(&mut self, node: Node<'t>, role: Role, call: Option<ExprId>) -> ExprId {
         deeper(|| match node.kind() {
             Syntax::Identifier if node.text() == "dynamic" => {
-                self.mention(None, node, Spaces::TYPE, role);
+                self.mention(None, node, Namespaces::TYPE, role);
                 ExprId::UNKNOWN
             }
             Syntax::Identifier | Syntax::GenericName | Syntax::QualifiedName | Syntax::AliasQualifiedName => {
-                self.type_name(node, Spaces::TYPE, role, call)
+                self.type_name(node, Namespaces::TYPE, role, call)
             }
             Syntax::PredefinedType => predefined(node.text()).map_or(ExprId::NULL, |it| self.out.builtin(it)),
             Syntax::ArrayType => {
@@ -69,18 +69,18 @@ impl<'t> Lowering<'t> {
         self.out.apply(class, &[inner])
     }
 
-    /// A simple or dotted name whose last word, unless it is generic, is looked up in `spaces`.
+    /// A simple or dotted name whose last word, unless it is generic, is looked up in `namespaces`.
     pub(super) fn type_name(
         &mut self,
         node: Node<'t>,
-        spaces: Spaces,
+        namespaces: Namespaces,
         role: Role,
         call: Option<ExprId>,
     ) -> ExprId {
         let outer_role = if role == Role::Import { role } else { Role::Type };
         let base = match node.field(Field::Alias) {
             Some(alias) if alias.text() != "global" => {
-                Some(self.mention(None, alias, Spaces::TYPE, outer_role))
+                Some(self.mention(None, alias, Namespaces::TYPE, outer_role))
             }
             Some(alias) => {
                 let global = self.out.module("");
@@ -91,11 +91,11 @@ impl<'t> Lowering<'t> {
         };
         let last = node.field(Field::Name).unwrap_or(node);
         let (token, arguments) = split_generic(last);
-        let spaces = match arguments {
-            Some(list) if spaces != ATTRIBUTE => Spaces::of_arity(arity(list)),
-            _ => spaces,
+        let namespaces = match arguments {
+            Some(list) if namespaces != ATTRIBUTE => Namespaces::of_arity(arity(list)),
+            _ => namespaces,
         };
-        let found = self.lookup(base, token, spaces);
+        let found = self.lookup(base, token, namespaces);
         self.refer(token, role, found, call);
         self.with_type_arguments(found, arguments)
     }

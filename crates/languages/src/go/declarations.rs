@@ -1,6 +1,6 @@
 //! Functions, methods, named types, variables and constants.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeKind, Spaces, Span};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeKind, Span};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
@@ -49,7 +49,7 @@ const CONVENTIONAL_METHODS: &[&str] = &[
 impl<'t> Lowering<'t> {
     pub(super) fn function_declaration(&mut self, node: Node<'t>) {
         let Some(name) = node.field(Field::Name) else { return self.children(node) };
-        let id = self.define(name, Kind::Function, Spaces::VALUE);
+        let id = self.define(name, Kind::Function, Namespaces::VALUE);
         let flags = match name.text() {
             // A package may have many of these, and each is a function of its own.
             "init" => Flags::CALLED_IMPLICITLY | Flags::SHADOWS,
@@ -82,7 +82,7 @@ impl<'t> Lowering<'t> {
         };
         let outer = self.out.scope;
         let (extension, declared) = self.extension(node, written);
-        let id = self.define_member(extension, name, Kind::Method, Spaces::METHOD);
+        let id = self.define_member(extension, name, Kind::Method, Namespaces::METHOD);
         let flags = self.test_flags(name.text());
         self.out[id].flags |= flags;
         if CONVENTIONAL_METHODS.contains(&name.text()) {
@@ -119,7 +119,8 @@ impl<'t> Lowering<'t> {
         let base = self.type_in(generic, Field::Type);
         self.out.enter(ScopeKind::Header, Some(extension));
         let names = generic.fields(Field::TypeArguments).flat_map(Node::children).filter_map(type_name);
-        let parameters: Vec<_> = names.map(|it| self.define(it, Kind::TypeParameter, Spaces::TYPE)).collect();
+        let parameters: Vec<_> =
+            names.map(|it| self.define(it, Kind::TypeParameter, Namespaces::TYPE)).collect();
         let arguments: Vec<_> = parameters.iter().map(|&it| self.out.add(Expr::Definition(it))).collect();
         self.out[extension].type_parameters = self.out.definitions(parameters);
         self.out.apply(base, &arguments)
@@ -187,7 +188,7 @@ impl<'t> Lowering<'t> {
     fn parameters(&mut self, group: Node<'t>, declared: ExprId, parameters: &mut Vec<DefId>) {
         let first = parameters.len();
         parameters
-            .extend(group.fields(Field::Name).map(|it| self.define(it, Kind::Parameter, Spaces::VALUE)));
+            .extend(group.fields(Field::Name).map(|it| self.define(it, Kind::Parameter, Namespaces::VALUE)));
         if parameters.len() == first {
             parameters.push(self.out.define_unnamed("", Kind::Parameter, group.span()));
         }
@@ -224,7 +225,7 @@ impl<'t> Lowering<'t> {
             (_, Syntax::InterfaceType) => Kind::Interface,
             _ => Kind::Struct,
         };
-        let id = self.define(name, kind, Spaces::TYPE);
+        let id = self.define(name, kind, Namespaces::TYPE);
         if self.is_local() {
             self.out.visible_from_here(id);
         }
@@ -278,7 +279,7 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn variable(&mut self, name: Node<'t>, kind: Kind, value: Option<ExprId>) -> DefId {
-        let id = self.define(name, kind, Spaces::VALUE);
+        let id = self.define(name, kind, Namespaces::VALUE);
         self.out[id].value = value;
         if self.is_local() {
             self.out.visible_from_here(id);

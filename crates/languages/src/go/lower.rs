@@ -2,7 +2,9 @@
 //!
 //! The file's scopes, from the outside in: imports and builtins, the package, its own declarations.
 
-use crowfly_facts::{Builder, DefId, ExprId, FileFacts, Flags, Form, Kind, Role, ScopeId, ScopeKind, Spaces};
+use crowfly_facts::{
+    Builder, DefId, ExprId, FileFacts, Flags, Form, Kind, Namespaces, Role, ScopeId, ScopeKind,
+};
 use rustc_hash::FxHashMap;
 
 use super::grammar::{Field, Node, Syntax, Tree};
@@ -11,7 +13,7 @@ use crate::paths;
 use crate::syntax::deeper;
 
 /// Everything but labels. Go has one namespace, but a type is never looked up as a variable.
-pub(super) const ANY: Spaces = Spaces::TYPE.union(Spaces::VALUE).union(Spaces::METHOD);
+pub(super) const ANY: Namespaces = Namespaces::TYPE.union(Namespaces::VALUE).union(Namespaces::METHOD);
 
 /// Builtins that newer versions of Go added. A file that only older versions build may supply
 /// them, but the rest of its package means the builtin.
@@ -109,7 +111,7 @@ impl<'t> Lowering<'t> {
                 alias
             }
         };
-        self.out[alias].spaces = ANY;
+        self.out[alias].namespaces = ANY;
         self.out[alias].value = Some(module);
     }
 
@@ -118,12 +120,12 @@ impl<'t> Lowering<'t> {
     }
 
     /// Defines a name in the current scope. No name finds the blank identifier.
-    pub(super) fn define(&mut self, token: Node<'t>, kind: Kind, spaces: Spaces) -> DefId {
+    pub(super) fn define(&mut self, token: Node<'t>, kind: Kind, namespaces: Namespaces) -> DefId {
         if token.text() == "_" {
             return self.out.define_unnamed("", kind, token.span());
         }
         let id = self.out.define(token.text(), kind, token.start());
-        self.out[id].spaces = spaces;
+        self.out[id].namespaces = namespaces;
         if self.is_for_old_versions && BACKPORTED.contains(&token.text()) {
             self.out[id].flags |= Flags::PRIVATE;
         }
@@ -136,11 +138,11 @@ impl<'t> Lowering<'t> {
         owner: DefId,
         token: Node<'t>,
         kind: Kind,
-        spaces: Spaces,
+        namespaces: Namespaces,
     ) -> DefId {
         let outer = self.out.scope;
         self.out.scope = self.out.members(owner);
-        let id = self.define(token, kind, spaces);
+        let id = self.define(token, kind, namespaces);
         self.out.scope = outer;
         id
     }
@@ -157,11 +159,11 @@ impl<'t> Lowering<'t> {
     }
 
     /// A bare name, with its reference.
-    pub(super) fn name(&mut self, token: Node<'t>, spaces: Spaces, role: Role) -> ExprId {
+    pub(super) fn name(&mut self, token: Node<'t>, namespaces: Namespaces, role: Role) -> ExprId {
         if token.text() == "_" {
             return ExprId::UNKNOWN;
         }
-        let name = self.out.name(token.text(), spaces);
+        let name = self.out.name(token.text(), namespaces);
         self.refer(token, role, name, None);
         name
     }

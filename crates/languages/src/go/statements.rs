@@ -1,13 +1,13 @@
 //! Statements and the variables that they declare.
 
-use crowfly_facts::{Expr, ExprId, Flags, Kind, Role, ScopeKind, Spaces};
+use crowfly_facts::{Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeKind};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use crate::kit::FrontEnd;
 
 /// Labels have a namespace of their own, and Go has no macros.
-const LABEL: Spaces = Spaces::MACRO;
+const LABEL: Namespaces = Namespaces::MACRO;
 
 impl<'t> Lowering<'t> {
     pub(super) fn statement(&mut self, node: Node<'t>) {
@@ -32,7 +32,7 @@ impl<'t> Lowering<'t> {
             }
             Syntax::LabelName if node.role() == Some(Field::Label) => {
                 let id = self.out.define_in(self.function, node.text(), Kind::Variable, node.start());
-                self.out[id].spaces = LABEL;
+                self.out[id].namespaces = LABEL;
             }
             Syntax::LabelName => _ = self.name(node, LABEL, Role::Read),
             _ => _ = self.expression(node),
@@ -79,7 +79,7 @@ impl<'t> Lowering<'t> {
     fn is_declared_here(&mut self, token: Node<'t>) -> bool {
         let name = self.out.intern(token.text());
         let known = self.out.binding_in(self.out.scope, name);
-        token.text() == "_" || known.is_some_and(|id| self.out[id].spaces != LABEL)
+        token.text() == "_" || known.is_some_and(|id| self.out[id].namespaces != LABEL)
     }
 
     /// A function that is ranged over passes the loop's variables to its callback.
@@ -87,7 +87,7 @@ impl<'t> Lowering<'t> {
         let subject = self.expression_in(node, Field::Right);
         let callback = self.out.add(Expr::ParameterType { function: subject, index: 0 });
         let values = [("__key", 0), ("__element", 1)].map(|(member, index)| {
-            let stored = self.out.member(subject, member, Spaces::VALUE);
+            let stored = self.out.member(subject, member, Namespaces::VALUE);
             let yielded = self.out.add(Expr::ParameterType { function: callback, index });
             self.out.first_known([yielded, stored])
         });

@@ -1,6 +1,6 @@
 //! Type expressions, type parameters, and the members of structs and interfaces.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
@@ -10,12 +10,12 @@ impl<'t> Lowering<'t> {
     pub(super) fn type_expression(&mut self, node: Node<'t>, role: Role) -> ExprId {
         deeper(|| match node.kind() {
             Syntax::TypeIdentifier | Syntax::Identifier | Syntax::PackageIdentifier => {
-                self.name(node, Spaces::TYPE, role)
+                self.name(node, Namespaces::TYPE, role)
             }
             Syntax::QualifiedType => {
                 let package = self.type_in(node, Field::Package);
                 let Some(name) = node.field(Field::Name) else { return ExprId::UNKNOWN };
-                let member = self.out.member(package, name.text(), Spaces::TYPE);
+                let member = self.out.member(package, name.text(), Namespaces::TYPE);
                 self.refer(name, role, member, None);
                 member
             }
@@ -80,7 +80,7 @@ impl<'t> Lowering<'t> {
                 .is_none_or(|it| matches!(it.text(), "any" | "comparable" | "interface{}"));
             let bases = self.out.expressions(Some(constraint).filter(|_| !is_open));
             for name in group.fields(Field::Name) {
-                let id = self.define(name, Kind::TypeParameter, Spaces::TYPE);
+                let id = self.define(name, Kind::TypeParameter, Namespaces::TYPE);
                 self.out[id].bases = bases;
                 parameters.push(id);
             }
@@ -113,7 +113,7 @@ impl<'t> Lowering<'t> {
         let implied = type_name(written).filter(|_| is_embedded);
         let tags = self.tags(node);
         for name in node.fields(Field::Name).chain(implied) {
-            let id = self.define_member(owner, name, Kind::Field, Spaces::VALUE);
+            let id = self.define_member(owner, name, Kind::Field, Namespaces::VALUE);
             self.out.decorate(id, &tags);
             self.out[id].declared = Some(declared);
             self.describe(id, node, written.first().filter(|_| written.kind() == Syntax::StructType));
@@ -123,7 +123,7 @@ impl<'t> Lowering<'t> {
 
     fn interface_method(&mut self, owner: DefId, node: Node<'t>) {
         let Some(name) = node.field(Field::Name) else { return self.children(node) };
-        let id = self.define_member(owner, name, Kind::Method, Spaces::METHOD);
+        let id = self.define_member(owner, name, Kind::Method, Namespaces::METHOD);
         self.out[id].flags |= Flags::ABSTRACT;
         self.describe(id, node, None);
         self.function(id, node, None);

@@ -1,6 +1,6 @@
 //! Calls, constructions, lambdas and method references.
 
-use crowfly_facts::{ArgumentKind, DefId, Expr, ExprId, Flags, Kind, Role, Spaces};
+use crowfly_facts::{ArgumentKind, DefId, Expr, ExprId, Flags, Kind, Namespaces, Role};
 
 use super::expressions::is_type_like;
 use super::grammar::{Field, Node, Syntax};
@@ -20,9 +20,9 @@ impl<'t> Lowering<'t> {
         let method = match node.field(Field::Object) {
             Some(object) => {
                 let receiver = self.receiver(node, object);
-                self.out.member(receiver, name.text(), Spaces::METHOD)
+                self.out.member(receiver, name.text(), Namespaces::METHOD)
             }
-            None => self.out.name(name.text(), Spaces::METHOD),
+            None => self.out.name(name.text(), Namespaces::METHOD),
         };
         let callee = self.with_type_arguments(method, node.field(Field::TypeArguments));
         let call = Call::reserve(&mut self.out);
@@ -48,7 +48,7 @@ impl<'t> Lowering<'t> {
     /// The class of `outer.new Inner()`, which is a member of the type of `outer`.
     fn inner_class(&mut self, outer: ExprId, written: Node<'t>, call: ExprId) -> ExprId {
         let name = written.first().unwrap_or(written);
-        let class = self.out.member(outer, name.text(), Spaces::TYPE);
+        let class = self.out.member(outer, name.text(), Namespaces::TYPE);
         self.refer(name, Role::Call, class, Some(call));
         self.with_type_arguments(class, written.child(Syntax::TypeArguments))
     }
@@ -129,7 +129,7 @@ impl<'t> Lowering<'t> {
         let Some(list) = lambda.field(Field::Parameters) else { return Vec::new() };
         let alone = (list.kind() == Syntax::Identifier).then_some(list);
         let parameter = |node: Node<'t>| match node.kind() {
-            Syntax::Identifier => Some(self.define(node, Kind::Parameter, Spaces::VALUE)),
+            Syntax::Identifier => Some(self.define(node, Kind::Parameter, Namespaces::VALUE)),
             _ => self.parameter(node, Kind::Parameter),
         };
         list.children().chain(alone).filter_map(parameter).collect()
@@ -146,7 +146,7 @@ impl<'t> Lowering<'t> {
         let result = match name {
             Some(name) => {
                 let receiver = self.receiver(node, owner);
-                let callee = self.out.member(receiver, name.text(), Spaces::METHOD);
+                let callee = self.out.member(receiver, name.text(), Namespaces::METHOD);
                 self.refer(name, Role::Read, callee, Some(call.id));
                 call.fill(&mut self.out, Callee::Value(callee))
             }

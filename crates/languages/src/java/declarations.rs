@@ -1,6 +1,6 @@
 //! Types and their members.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, ScopeKind, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeKind};
 
 use super::CONSTRUCTOR;
 use super::grammar::{Field, Node, Syntax};
@@ -17,7 +17,7 @@ impl<'t> Lowering<'t> {
             Syntax::EnumDeclaration => Kind::Enum,
             _ => Kind::Class,
         };
-        let id = self.define(name, kind, Spaces::TYPE);
+        let id = self.define(name, kind, Namespaces::TYPE);
         self.out[id].flags = keyword_flags(node) | Flags::STATIC;
         let is_final = has_modifier(node, Syntax::Final) || kind == Kind::Enum;
         self.out[id].flags.set(Flags::FINAL, is_final);
@@ -137,7 +137,7 @@ impl<'t> Lowering<'t> {
             }
         };
         self.out[id].flags = flags;
-        self.out[id].spaces = Spaces::METHOD;
+        self.out[id].namespaces = Namespaces::METHOD;
         id
     }
 
@@ -173,7 +173,7 @@ impl<'t> Lowering<'t> {
         let written = node.children().find(|&it| it.kind() != Syntax::Modifiers && !is_annotation(it));
         let written = written.filter(|&it| it != name && it != declarator && !is_inferred(it));
         let declared = written.map(|it| self.type_expression(it, Role::Type));
-        let id = self.define(name, kind, Spaces::VALUE);
+        let id = self.define(name, kind, Namespaces::VALUE);
         self.out.decorate(id, &annotations);
         self.out[id].declared = declared.map(|it| self.with_dimensions(it, declarator));
         if let Some(element) = self.out[id].declared.filter(|_| node.kind() == Syntax::SpreadParameter) {
@@ -199,7 +199,7 @@ impl<'t> Lowering<'t> {
         let mut first = None;
         for declarator in node.fields(Field::Declarator) {
             let Some(name) = declarator.field(Field::Name) else { continue };
-            let id = self.define(name, Kind::Field, Spaces::VALUE);
+            let id = self.define(name, Kind::Field, Namespaces::VALUE);
             let declared = self.with_dimensions(written, declarator);
             self.out[id].flags = flags;
             self.out.decorate(id, &annotations);
@@ -226,7 +226,7 @@ impl<'t> Lowering<'t> {
         let (Some(name), Some(&class)) = (node.field(Field::Name), self.classes.last()) else {
             return self.children(node);
         };
-        let id = self.define(name, Kind::Variant, Spaces::VALUE);
+        let id = self.define(name, Kind::Variant, Namespaces::VALUE);
         let own = self.out.add(Expr::Definition(class));
         self.out[id].flags = Flags::STATIC;
         self.out[id].declared = Some(own);

@@ -1,6 +1,6 @@
 //! Expressions other than calls and lambdas.
 
-use crowfly_facts::{DefId, Expr, ExprId, Role, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Namespaces, Role};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
@@ -8,12 +8,12 @@ use crate::kit::Expected;
 use crate::syntax::deeper;
 
 /// What the word before a dot may be.
-const QUALIFIER: Spaces = Spaces::VALUE.union(Spaces::TYPE);
+const QUALIFIER: Namespaces = Namespaces::VALUE.union(Namespaces::TYPE);
 
 impl<'t> Lowering<'t> {
     pub(super) fn expression(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
         deeper(|| match node.kind() {
-            Syntax::Identifier | Syntax::FieldAccess => self.variable(node, Spaces::VALUE, Role::Read),
+            Syntax::Identifier | Syntax::FieldAccess => self.variable(node, Namespaces::VALUE, Role::Read),
             Syntax::This => self.classes.last().map_or(ExprId::UNKNOWN, |&it| self.out.add(Expr::This(it))),
             Syntax::Super => self.classes.last().map_or(ExprId::UNKNOWN, |&it| self.out.add(Expr::Super(it))),
             Syntax::MethodInvocation => self.method_call(node, expected),
@@ -77,10 +77,10 @@ impl<'t> Lowering<'t> {
     pub(super) fn receiver(&mut self, access: Node<'t>, object: Node<'t>) -> ExprId {
         let base = match object.kind() {
             Syntax::Identifier | Syntax::FieldAccess => {
-                let spaces = if self.is_variable(object) { Spaces::VALUE } else { QUALIFIER };
+                let namespaces = if self.is_variable(object) { Namespaces::VALUE } else { QUALIFIER };
                 let is_type =
-                    spaces == QUALIFIER && is_type_like(object.field(Field::Field).unwrap_or(object));
-                self.variable(object, spaces, if is_type { Role::Type } else { Role::Read })
+                    namespaces == QUALIFIER && is_type_like(object.field(Field::Field).unwrap_or(object));
+                self.variable(object, namespaces, if is_type { Role::Type } else { Role::Read })
             }
             _ => self.expression(object, Expected::Anything),
         };
@@ -99,12 +99,12 @@ impl<'t> Lowering<'t> {
         let name = self.out.intern(word.text());
         let mut around =
             self.out.facts().scope_chain(self.out.scope).filter_map(|it| self.out.binding_in(it, name));
-        around.any(|id| self.out[id].spaces == Spaces::VALUE)
+        around.any(|id| self.out[id].namespaces == Namespaces::VALUE)
     }
 
-    fn variable(&mut self, node: Node<'t>, spaces: Spaces, role: Role) -> ExprId {
+    fn variable(&mut self, node: Node<'t>, namespaces: Namespaces, role: Role) -> ExprId {
         if node.kind() == Syntax::Identifier {
-            return self.name(node, spaces, role);
+            return self.name(node, namespaces, role);
         }
         let (Some(object), Some(word)) = (node.field(Field::Object), node.field(Field::Field)) else {
             self.children(node);
@@ -115,7 +115,7 @@ impl<'t> Lowering<'t> {
             let around = self.class_around(object);
             return self.out.add(around.map_or(Expr::Instance(base), Expr::This));
         }
-        self.member(base, word, spaces, role)
+        self.member(base, word, namespaces, role)
     }
 
     /// The enclosing class that `name` spells.
@@ -126,7 +126,7 @@ impl<'t> Lowering<'t> {
 
     fn target(&mut self, node: Node<'t>) -> ExprId {
         match node.kind() {
-            Syntax::Identifier | Syntax::FieldAccess => self.variable(node, Spaces::VALUE, Role::Write),
+            Syntax::Identifier | Syntax::FieldAccess => self.variable(node, Namespaces::VALUE, Role::Write),
             _ => self.expression(node, Expected::Anything),
         }
     }
@@ -193,7 +193,7 @@ impl<'t> Lowering<'t> {
     fn array_element(&mut self, node: Node<'t>) -> ExprId {
         let array = self.expression_in(node, Field::Array, Expected::Anything);
         self.expression_in(node, Field::Index, Expected::Nothing);
-        self.out.member(array, "$element", Spaces::VALUE)
+        self.out.member(array, "$element", Namespaces::VALUE)
     }
 
     fn array_creation(&mut self, node: Node<'t>) -> ExprId {

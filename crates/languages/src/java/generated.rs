@@ -1,6 +1,6 @@
 //! The members of records that no source spells.
 
-use crowfly_facts::{DefId, ExprId, Flags, Kind, Spaces};
+use crowfly_facts::{DefId, ExprId, Flags, Kind, Namespaces};
 use rustc_hash::FxHashSet;
 
 use super::CONSTRUCTOR;
@@ -41,7 +41,7 @@ impl Lowering<'_> {
     fn generate(&mut self, name: &str, kind: Kind, origin: DefId) -> DefId {
         let id = self.out.define(name, kind, self.out[origin].offset);
         self.out[id].flags = Flags::UNSPELLED;
-        self.out[id].spaces = Spaces::METHOD;
+        self.out[id].namespaces = Namespaces::METHOD;
         self.out[id].stands_for = Some(origin);
         id
     }

@@ -1,6 +1,6 @@
 //! Package declarations, imports and `module-info.java`.
 
-use crowfly_facts::{ExprId, Kind, Role, ScopeId, Spaces};
+use crowfly_facts::{ExprId, Kind, Namespaces, Role, ScopeId};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
@@ -27,10 +27,14 @@ impl<'t> Lowering<'t> {
             return self.out.glob(ScopeId::ROOT, source);
         }
         let owner = self.qualified(qualifier, usize::from(is_static), Role::Import);
-        let spaces = if is_static { Spaces::TYPE | Spaces::VALUE | Spaces::METHOD } else { Spaces::TYPE };
-        let original = self.member(owner, last, spaces, Role::Import);
+        let namespaces = if is_static {
+            Namespaces::TYPE | Namespaces::VALUE | Namespaces::METHOD
+        } else {
+            Namespaces::TYPE
+        };
+        let original = self.member(owner, last, namespaces, Role::Import);
         let alias = self.out.define_in(self.single_imports, last.text(), Kind::Alias, last.start());
-        self.out[alias].spaces = spaces;
+        self.out[alias].namespaces = namespaces;
         self.out[alias].value = Some(original);
     }
 
@@ -59,7 +63,7 @@ impl<'t> Lowering<'t> {
         let longest = words.len().saturating_sub(types);
         let length = (1..longest).find(|&position| is_capitalised(words[position])).unwrap_or(longest);
         let package = self.package_name(&words[..length]);
-        words[length..].iter().fold(package, |base, &word| self.member(base, word, Spaces::TYPE, role))
+        words[length..].iter().fold(package, |base, &word| self.member(base, word, Namespaces::TYPE, role))
     }
 
     fn package_name(&mut self, words: &[Node<'t>]) -> ExprId {

@@ -3,7 +3,7 @@
 //! The file's scopes spell Java's lookup order. From the outside in: wildcard imports and
 //! `java.lang`, the file's own package, single imports, its own types.
 
-use crowfly_facts::{Builder, DefId, ExprId, FileFacts, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+use crowfly_facts::{Builder, DefId, ExprId, FileFacts, Kind, Namespaces, Role, ScopeId, ScopeKind, Span};
 
 use super::grammar::{Node, Syntax, Tree};
 use crate::kit::{FrontEnd, Results};
@@ -85,9 +85,9 @@ impl<'t> Lowering<'t> {
         node.children().for_each(|child| self.visit(child));
     }
 
-    pub(super) fn define(&mut self, token: Node<'t>, kind: Kind, spaces: Spaces) -> DefId {
+    pub(super) fn define(&mut self, token: Node<'t>, kind: Kind, namespaces: Namespaces) -> DefId {
         let id = self.out.define(token.text(), kind, token.start());
-        self.out[id].spaces = spaces;
+        self.out[id].namespaces = namespaces;
         id
     }
 
@@ -106,15 +106,21 @@ impl<'t> Lowering<'t> {
     }
 
     /// A bare name, with its reference.
-    pub(super) fn name(&mut self, token: Node<'t>, spaces: Spaces, role: Role) -> ExprId {
-        let name = self.out.name(token.text(), spaces);
+    pub(super) fn name(&mut self, token: Node<'t>, namespaces: Namespaces, role: Role) -> ExprId {
+        let name = self.out.name(token.text(), namespaces);
         self.refer(token, role, name, None);
         name
     }
 
     /// A member, with its reference.
-    pub(super) fn member(&mut self, base: ExprId, token: Node<'t>, spaces: Spaces, role: Role) -> ExprId {
-        let member = self.out.member(base, token.text(), spaces);
+    pub(super) fn member(
+        &mut self,
+        base: ExprId,
+        token: Node<'t>,
+        namespaces: Namespaces,
+        role: Role,
+    ) -> ExprId {
+        let member = self.out.member(base, token.text(), namespaces);
         self.refer(token, role, member, None);
         member
     }

@@ -1,6 +1,6 @@
 //! Modifiers and annotations, and what they say about a declaration.
 
-use crowfly_facts::{Decorator, DefId, Flags, Role, Spaces};
+use crowfly_facts::{Decorator, DefId, Flags, Namespaces, Role};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
@@ -71,7 +71,7 @@ impl<'t> Lowering<'t> {
                 continue;
             }
             if let Some(key) = argument.field(Field::Key) {
-                self.member(class, key, Spaces::METHOD, Role::Write);
+                self.member(class, key, Namespaces::METHOD, Role::Write);
             }
             argument.fields(Field::Value).for_each(|value| self.visit(value));
         }

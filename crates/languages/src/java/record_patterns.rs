@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use crowfly_facts::{ExprId, Role, Spaces};
+use crowfly_facts::{ExprId, Namespaces, Role};
 
 use super::grammar::Node;
 use super::lower::Lowering;
@@ -74,8 +74,8 @@ impl<'t> Lowering<'t> {
         let (mut offset, mut named) = (written.start(), None);
         for word in written.text().split('.') {
             let expression = match named {
-                Some(base) => self.out.member(base, word, Spaces::TYPE),
-                None => self.out.name(word, Spaces::TYPE),
+                Some(base) => self.out.member(base, word, Namespaces::TYPE),
+                None => self.out.name(word, Namespaces::TYPE),
             };
             self.out.refer(word, offset, Role::Type, expression, None);
             offset += word.len() as u32 + 1;

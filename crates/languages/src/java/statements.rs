@@ -1,6 +1,6 @@
 //! Statements, local variables and patterns.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
@@ -9,7 +9,7 @@ use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
 /// Labels have a namespace of their own, and Java has no macros.
-const LABEL: Spaces = Spaces::MACRO;
+const LABEL: Namespaces = Namespaces::MACRO;
 
 impl<'t> Lowering<'t> {
     pub(super) fn statement(&mut self, node: Node<'t>) {
@@ -50,7 +50,7 @@ impl<'t> Lowering<'t> {
     }
 
     fn local(&mut self, name: Node<'t>, declared: Option<ExprId>) -> DefId {
-        let id = self.define(name, Kind::Variable, Spaces::VALUE);
+        let id = self.define(name, Kind::Variable, Namespaces::VALUE);
         self.out[id].declared = declared;
         self.out[id].flags = Flags::SHADOWS;
         self.out.visible_from_here(id);
@@ -202,7 +202,7 @@ impl<'t> Lowering<'t> {
         }
         self.in_block(None, |this| {
             this.out.glob(this.out.scope, subject);
-            this.name(label, Spaces::VALUE, Role::Read);
+            this.name(label, Namespaces::VALUE, Role::Read);
         });
     }
 

@@ -1,6 +1,6 @@
 //! Type expressions and type parameters.
 
-use crowfly_facts::{DefId, Expr, ExprId, Kind, Role, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Kind, Namespaces, Role};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
@@ -15,7 +15,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn called_type(&mut self, node: Node<'t>, role: Role, call: Option<ExprId>) -> ExprId {
         deeper(|| match node.kind() {
             Syntax::TypeIdentifier | Syntax::Identifier => {
-                let name = self.out.name(node.text(), Spaces::TYPE);
+                let name = self.out.name(node.text(), Namespaces::TYPE);
                 self.refer(node, role, name, call);
                 name
             }
@@ -99,7 +99,7 @@ impl<'t> Lowering<'t> {
 
     fn type_parameter(&mut self, node: Node<'t>) -> Option<DefId> {
         self.annotations(node);
-        let id = self.define(node.child(Syntax::TypeIdentifier)?, Kind::TypeParameter, Spaces::TYPE);
+        let id = self.define(node.child(Syntax::TypeIdentifier)?, Kind::TypeParameter, Namespaces::TYPE);
         let bounds = node.child(Syntax::TypeBound).map(|it| self.types(it, Role::Type)).unwrap_or_default();
         self.out[id].bases = self.out.expressions(bounds);
         Some(id)
@@ -114,7 +114,7 @@ impl<'t> Lowering<'t> {
         if let Expr::Apply { base: raw, .. } = self.out.facts()[base] {
             base = raw;
         }
-        let member = self.out.member(base, word.text(), Spaces::TYPE);
+        let member = self.out.member(base, word.text(), Namespaces::TYPE);
         self.refer(word, role, member, call);
         member
     }

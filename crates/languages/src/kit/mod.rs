@@ -47,7 +47,7 @@ mod written;
 
 pub(crate) use calls::{Call, Callee};
 use crowfly_facts::{
-    ArgumentKind, Builder, CallSite, DefId, Expr, ExprId, List, Role, ScopeKind, Spaces, Span, Written,
+    ArgumentKind, Builder, CallSite, DefId, Expr, ExprId, List, Namespaces, Role, ScopeKind, Span, Written,
 };
 pub(crate) use expected::{Expected, Results};
 pub(crate) use lambdas::Lambda;
@@ -102,7 +102,7 @@ pub(crate) trait FrontEnd<'t>: Sized {
             Expected::Type(declared) => Expr::Instance(declared),
             Expected::Argument(call, index) => Expr::ArgumentType { call, index },
             Expected::Returned(function) => Expr::ReturnType(function),
-            Expected::Member(base, name) => Expr::Member { base, name, spaces: Spaces::VALUE },
+            Expected::Member(base, name) => Expr::Member { base, name, namespaces: Namespaces::VALUE },
         };
         Some(self.builder().add(expression))
     }

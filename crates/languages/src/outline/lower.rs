@@ -1,7 +1,7 @@
 //! From tags to facts. A declaration belongs to the one whose text encloses it.
 
 use crowfly_facts::{
-    Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span,
+    Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, Role, ScopeId, ScopeKind, Namespaces, Span,
 };
 use rustc_hash::FxHashMap;
 
@@ -95,7 +95,7 @@ impl<'t> Lowering<'t> {
         };
         let id = self.out.define_in(scope, name.text, kind, name.offset);
         self.out[id].flags = flags;
-        self.out[id].spaces = Spaces::VALUE;
+        self.out[id].namespaces = Namespaces::VALUE;
         self.describe(id, span, body);
         self.out.scope = scope;
         if kind == Kind::Constructor {
@@ -147,12 +147,12 @@ impl<'t> Lowering<'t> {
         let Some(class) = self.out.facts().member_of(constructor) else { return };
         let name = self.out.facts()[self.out[class].name].to_owned();
         if self.out[class].name == self.out[constructor].name {
-            self.out[constructor].spaces = Spaces::METHOD;
+            self.out[constructor].namespaces = Namespaces::METHOD;
             return;
         }
         let twin = self.out.define(&name, Kind::Constructor, self.out[constructor].offset);
         self.out[twin].flags = Flags::UNSPELLED;
-        self.out[twin].spaces = Spaces::METHOD;
+        self.out[twin].namespaces = Namespaces::METHOD;
         self.out[twin].span = self.out[constructor].span;
         self.out[twin].stands_for = Some(constructor);
     }
@@ -184,7 +184,7 @@ impl<'t> Lowering<'t> {
                     self.out.enter(ScopeKind::Block, None);
                 }
                 let variable = self.out.define(word.text, Kind::Parameter, word.offset);
-                self.out[variable].spaces = Spaces::empty();
+                self.out[variable].namespaces = Namespaces::empty();
                 self.frame.variables.insert(word.text, variable);
             }
             (Token::Keyword, _) => {}
@@ -192,8 +192,8 @@ impl<'t> Lowering<'t> {
     }
 
     fn refer(&mut self, word: Word<'t>, role: Role) {
-        let spaces = if role == Role::Call { Spaces::VALUE | Spaces::METHOD } else { Spaces::VALUE };
-        let anything = self.out.member(ExprId::UNKNOWN, word.text, spaces);
+        let namespaces = if role == Role::Call { Namespaces::VALUE | Namespaces::METHOD } else { Namespaces::VALUE };
+        let anything = self.out.member(ExprId::UNKNOWN, word.text, namespaces);
         self.out.refer(word.text, word.offset, role, anything, None);
     }
 }

@@ -1,7 +1,7 @@
 //! The state of lowering one Python file, and its entry point.
 
 use crowfly_facts::{
-    Builder, DefId, Expr, ExprId, FileFacts, Flags, NameId, Role, ScopeId, ScopeKind, Spaces, Span,
+    Builder, DefId, Expr, ExprId, FileFacts, Flags, NameId, Namespaces, Role, ScopeId, ScopeKind, Span,
 };
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{self as ast};
@@ -129,11 +129,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn name(&mut self, name: &str) -> ExprId {
-        self.builder.name(name, Spaces::all())
+        self.builder.name(name, Namespaces::all())
     }
 
     pub(super) fn member(&mut self, base: ExprId, name: &str) -> ExprId {
-        self.builder.member(base, name, Spaces::all())
+        self.builder.member(base, name, Namespaces::all())
     }
 
     /// The scope that `global` or `nonlocal` has moved a name to.

@@ -145,7 +145,7 @@ impl Lowering<'_> {
             });
             self.frame.outer_names.push((name, scope));
             let expression =
-                self.builder.add(Expr::Name { name, scope, spaces: crowfly_facts::Spaces::all() });
+                self.builder.add(Expr::Name { name, scope, namespaces: crowfly_facts::Namespaces::all() });
             self.refer(identifier, Role::Read, expression, None);
         }
     }

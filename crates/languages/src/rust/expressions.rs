@@ -1,6 +1,6 @@
 //! Blocks and expressions, lowered to what their values are.
 
-use crowfly_facts::{Argument, ArgumentKind, Expr, ExprId, Form, Role, Spaces};
+use crowfly_facts::{Argument, ArgumentKind, Expr, ExprId, Form, Namespaces, Role};
 
 use super::grammar::{Field, Node, Syntax};
 use super::items::Attributes;
@@ -155,7 +155,7 @@ impl Lowering<'_> {
                 let member = self.builder.member(
                     base,
                     word(name).0,
-                    if call.is_some() { Spaces::METHOD } else { Spaces::FIELD },
+                    if call.is_some() { Namespaces::METHOD } else { Namespaces::FIELD },
                 );
                 self.refer(name, role, member, call);
                 member
@@ -177,7 +177,7 @@ impl Lowering<'_> {
         };
         nodes().for_each(|it| call.pass(self.expression(it, call.next())));
         let facts = self.builder.facts();
-        if let Expr::Member { base, name, spaces: Spaces::METHOD } = facts[callee]
+        if let Expr::Member { base, name, namespaces: Namespaces::METHOD } = facts[callee]
             && matches!(&facts[name], "push" | "push_back" | "insert")
         {
             let values: Vec<ExprId> = call.arguments().iter().map(|it| it.value).collect();
@@ -196,7 +196,7 @@ impl Lowering<'_> {
     fn struct_literal(&mut self, node: Node<'_>) -> ExprId {
         let callee = node
             .field(Field::Name)
-            .map_or(ExprId::UNKNOWN, |it| self.path(it, Spaces::TYPE, Role::Call, None));
+            .map_or(ExprId::UNKNOWN, |it| self.path(it, Namespaces::TYPE, Role::Call, None));
         let instance = self.builder.add(Expr::Instance(callee));
         let mut arguments = Vec::new();
         for initialiser in node.field(Field::Body).into_iter().flat_map(Node::children) {
@@ -210,7 +210,7 @@ impl Lowering<'_> {
                 _ => (None, initialiser.first()),
             };
             let field = name.map(|name| {
-                let field = self.builder.member(instance, word(name).0, Spaces::FIELD);
+                let field = self.builder.member(instance, word(name).0, Namespaces::FIELD);
                 self.refer(name, Role::Write, field, None);
                 if initialiser.kind() == Syntax::ShorthandFieldInitializer {
                     self.spell(name, Form::Shorthand);

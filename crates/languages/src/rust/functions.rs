@@ -1,6 +1,6 @@
 //! Functions, closures and their parameters.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, ScopeId, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, ScopeId};
 
 use super::grammar::{Field, Node, Syntax};
 use super::items::Attributes;
@@ -34,9 +34,9 @@ impl Lowering<'_> {
         scope: ScopeId,
     ) -> Option<()> {
         let is_member = self.is_members(scope);
-        let (kind, spaces) =
-            if is_member { (Kind::Method, Spaces::METHOD) } else { (Kind::Function, Spaces::VALUE) };
-        let id = self.define_item(scope, node, attributes, kind, spaces)?;
+        let (kind, namespaces) =
+            if is_member { (Kind::Method, Namespaces::METHOD) } else { (Kind::Function, Namespaces::VALUE) };
+        let id = self.define_item(scope, node, attributes, kind, namespaces)?;
         self.generics(node, id);
         let declared = self.optional_type(node.field(Field::ReturnType)).unwrap_or(ExprId::NULL);
         let is_async = node.child(Syntax::FunctionModifiers).is_some_and(|it| it.has(Syntax::Async));
@@ -88,7 +88,7 @@ impl Lowering<'_> {
             };
             let id = match pattern {
                 Some(name) if name.kind() == Syntax::Identifier => {
-                    self.define(self.builder.scope, name, Kind::Parameter, Spaces::VALUE)
+                    self.define(self.builder.scope, name, Kind::Parameter, Namespaces::VALUE)
                 }
                 _ => self.builder.define_unnamed("", Kind::Parameter, self.span(node.span())),
             };

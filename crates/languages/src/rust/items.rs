@@ -1,7 +1,7 @@
 //! Modules, types, traits, impls and constants.
 
 use crowfly_facts::{
-    ANY_TYPE, Argument, ArgumentKind, DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces,
+    ANY_TYPE, Argument, ArgumentKind, DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind,
 };
 
 use super::grammar::{Field, Node, Syntax};
@@ -109,11 +109,11 @@ impl Lowering<'_> {
             };
             let module = self.builder.module(&specifier);
             self.refer(name, Role::Import, module, None);
-            let alias = self.define(scope, name, Kind::Alias, Spaces::TYPE);
+            let alias = self.define(scope, name, Kind::Alias, Namespaces::TYPE);
             self.builder[alias].value = Some(module);
             return Some(());
         };
-        let id = self.define_item(scope, node, attributes, Kind::Module, Spaces::TYPE)?;
+        let id = self.define_item(scope, node, attributes, Kind::Module, Namespaces::TYPE)?;
         // A module sees nothing of the one around it.
         self.builder.scope = ScopeId::ROOT;
         self.builder.scope = self.builder.members(id);
@@ -126,16 +126,16 @@ impl Lowering<'_> {
         let body = node.field(Field::Body);
         let is_enum = node.kind() == Syntax::EnumItem;
         let is_value = !is_enum && body.is_none_or(|it| it.kind() == Syntax::OrderedFieldDeclarationList);
-        let spaces = if is_value { Spaces::TYPE | Spaces::VALUE } else { Spaces::TYPE };
+        let namespaces = if is_value { Namespaces::TYPE | Namespaces::VALUE } else { Namespaces::TYPE };
         let id = self.define_item(
             scope,
             node,
             attributes,
             if is_enum { Kind::Enum } else { Kind::Struct },
-            spaces,
+            namespaces,
         )?;
         for (_, derive) in attributes.named().filter(|(name, _)| *name == "derive") {
-            self.tokens(derive.field(Field::Arguments)?, Spaces::TYPE | Spaces::MACRO, Role::Inherit);
+            self.tokens(derive.field(Field::Arguments)?, Namespaces::TYPE | Namespaces::MACRO, Role::Inherit);
         }
         self.owner = Some(id);
         self.generics(node, id);
@@ -157,9 +157,13 @@ impl Lowering<'_> {
                 continue;
             }
             let attributes = &std::mem::take(&mut attributes);
-            let Some(id) =
-                self.define_item(members, node, attributes, Kind::Variant, Spaces::TYPE | Spaces::METHOD)
-            else {
+            let Some(id) = self.define_item(
+                members,
+                node,
+                attributes,
+                Kind::Variant,
+                Namespaces::TYPE | Namespaces::METHOD,
+            ) else {
                 continue;
             };
             self.builder[id].declared = Some(own_type);
@@ -186,7 +190,7 @@ impl Lowering<'_> {
             let attributes = &std::mem::take(&mut attributes);
             let (id, declared) = match node.kind() {
                 Syntax::FieldDeclaration => (
-                    self.define_item(members, node, attributes, Kind::Field, Spaces::FIELD),
+                    self.define_item(members, node, attributes, Kind::Field, Namespaces::FIELD),
                     node.field(Field::Type),
                 ),
                 _ if node.role() == Some(Field::Type) => {
@@ -196,7 +200,8 @@ impl Lowering<'_> {
                         Kind::Field,
                         self.offset(node.start()),
                     );
-                    (self.builder[id].flags, self.builder[id].spaces) = (Flags::UNSPELLED, Spaces::FIELD);
+                    (self.builder[id].flags, self.builder[id].namespaces) =
+                        (Flags::UNSPELLED, Namespaces::FIELD);
                     self.annotate(id, attributes);
                     (Some(id), Some(node))
                 }
@@ -209,7 +214,7 @@ impl Lowering<'_> {
     }
 
     fn trait_item(&mut self, node: Node<'_>, attributes: &Attributes<'_>, scope: ScopeId) -> Option<()> {
-        let id = self.define_item(scope, node, attributes, Kind::Trait, Spaces::TYPE)?;
+        let id = self.define_item(scope, node, attributes, Kind::Trait, Namespaces::TYPE)?;
         self.owner = Some(id);
         self.generics(node, id);
         let bases = self.bounds(node.field(Field::Bounds), Role::Inherit);
@@ -291,7 +296,7 @@ impl Lowering<'_> {
             node,
             attributes,
             if is_open { Kind::TypeParameter } else { Kind::TypeAlias },
-            Spaces::TYPE,
+            Namespaces::TYPE,
         )?;
         self.generics(node, id);
         self.builder[id].declared = self.optional_type(node.field(Field::Type));
@@ -302,8 +307,8 @@ impl Lowering<'_> {
 
     fn constant(&mut self, node: Node<'_>, attributes: &Attributes<'_>, scope: ScopeId) -> Option<()> {
         let kind = if node.kind() == Syntax::ConstItem { Kind::Constant } else { Kind::Variable };
-        let spaces = if self.is_members(scope) { PATH_VALUE } else { Spaces::VALUE };
-        let id = self.define_item(scope, node, attributes, kind, spaces);
+        let namespaces = if self.is_members(scope) { PATH_VALUE } else { Namespaces::VALUE };
+        let id = self.define_item(scope, node, attributes, kind, namespaces);
         let declared = self.optional_type(node.field(Field::Type));
         if let Some(value) = node.field(Field::Value) {
             self.expression(value, declared.map_or(Expected::Nothing, Expected::Type));

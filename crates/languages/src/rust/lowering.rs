@@ -1,7 +1,7 @@
 //! The state of lowering one Rust file, and its entry point.
 
 use crowfly_facts::{
-    Builder, DefId, Expr, ExprId, FileFacts, Form, Kind, Role, ScopeId, ScopeKind, Spaces, Span,
+    Builder, DefId, Expr, ExprId, FileFacts, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
 };
 
 use super::grammar::{Field, Node, Syntax, Tree};
@@ -10,7 +10,7 @@ use super::rules::{MACROS, STANDARD};
 use crate::kit::{Expected, FrontEnd};
 
 /// What the last segment of a path in an expression can name. Fields are not among them.
-pub(super) const PATH_VALUE: Spaces = Spaces::VALUE.union(Spaces::METHOD);
+pub(super) const PATH_VALUE: Namespaces = Namespaces::VALUE.union(Namespaces::METHOD);
 
 pub(super) struct Lowering<'t> {
     pub(super) builder: Builder,
@@ -35,7 +35,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     let Some(file) = Tree::parse(text, &mut builder) else { return builder.finish() };
     let (standard, macros) = (builder.module(STANDARD), builder.module(MACROS));
     builder.glob(ScopeId::ROOT, standard);
-    builder.glob_of(ScopeId::ROOT, macros, Spaces::MACRO);
+    builder.glob_of(ScopeId::ROOT, macros, Namespaces::MACRO);
     let exports = builder.enter(ScopeKind::Module, None);
     builder.set_exports(exports);
     let mut lowering = Lowering {
@@ -55,7 +55,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     });
     if matches!(crate::paths::file_name(path), "lib.rs" | "main.rs") {
         // `#[macro_export]` puts a macro at the crate's root, wherever it is written.
-        lowering.builder.glob_of(exports, macros, Spaces::MACRO);
+        lowering.builder.glob_of(exports, macros, Namespaces::MACRO);
     }
     lowering.builder.finish()
 }
@@ -98,10 +98,16 @@ impl Lowering<'_> {
         self.builder.spell(self.span(Span::new(word(token).1, token.span().end)), form);
     }
 
-    pub(super) fn define(&mut self, scope: ScopeId, token: Node<'_>, kind: Kind, spaces: Spaces) -> DefId {
+    pub(super) fn define(
+        &mut self,
+        scope: ScopeId,
+        token: Node<'_>,
+        kind: Kind,
+        namespaces: Namespaces,
+    ) -> DefId {
         let (name, start) = word(token);
         let id = self.builder.define_in(scope, name, kind, self.offset(start));
-        self.builder[id].spaces = spaces;
+        self.builder[id].namespaces = namespaces;
         id
     }
 
@@ -112,9 +118,9 @@ impl Lowering<'_> {
         node: Node<'_>,
         attributes: &Attributes<'_>,
         kind: Kind,
-        spaces: Spaces,
+        namespaces: Namespaces,
     ) -> Option<DefId> {
-        let id = self.define(scope, node.field(Field::Name)?, kind, spaces);
+        let id = self.define(scope, node.field(Field::Name)?, kind, namespaces);
         self.annotate(id, attributes);
         let whole = self.span(Span::new(attributes.start(node), node.span().end));
         let signature = self.span(node.span_before(node.field(Field::Body)));
@@ -134,7 +140,7 @@ impl Lowering<'_> {
         if receiver == ExprId::UNKNOWN {
             return receiver;
         }
-        let callee = self.builder.member(receiver, method, Spaces::METHOD);
+        let callee = self.builder.member(receiver, method, Namespaces::METHOD);
         self.builder.call(callee, arguments)
     }
 
@@ -150,7 +156,7 @@ impl Lowering<'_> {
         if base == ExprId::UNKNOWN {
             return base;
         }
-        let otherwise = self.builder.member(base, &index.to_string(), Spaces::FIELD);
+        let otherwise = self.builder.member(base, &index.to_string(), Namespaces::FIELD);
         self.builder.add(Expr::Part { base, index, otherwise })
     }
 

@@ -1,6 +1,6 @@
 //! Macros. Their arguments are parsed again as code where they are code, and else read token by token.
 
-use crowfly_facts::{Builder, Expr, ExprId, Flags, Kind, Role, ScopeId, Spaces};
+use crowfly_facts::{Builder, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId};
 
 use super::grammar::{Field, Node, Syntax, Tree};
 use super::items::Attributes;
@@ -20,7 +20,7 @@ impl Lowering<'_> {
         attributes: &Attributes<'_>,
         scope: ScopeId,
     ) -> Option<()> {
-        let id = self.define_item(scope, node, attributes, Kind::Macro, Spaces::MACRO)?;
+        let id = self.define_item(scope, node, attributes, Kind::Macro, Namespaces::MACRO)?;
         self.builder[id].signature = self.span(node.span_before(node.child(Syntax::MacroRule)));
         for body in node
             .children()
@@ -41,11 +41,11 @@ impl Lowering<'_> {
     }
 
     fn loose_tokens(&mut self, tree: Node<'_>) {
-        self.loosely(|this| this.tokens(tree, Spaces::TYPE | PATH_VALUE, Role::Read));
+        self.loosely(|this| this.tokens(tree, Namespaces::TYPE | PATH_VALUE, Role::Read));
     }
 
-    fn loose_name(&mut self, token: Node<'_>, spaces: Spaces, role: Role) -> ExprId {
-        let name = self.builder.name(word(token).0, spaces);
+    fn loose_name(&mut self, token: Node<'_>, namespaces: Namespaces, role: Role) -> ExprId {
+        let name = self.builder.name(word(token).0, namespaces);
         let anything = self.builder.first_known([name]);
         self.refer(token, role, anything, None);
         anything
@@ -55,7 +55,7 @@ impl Lowering<'_> {
     fn macro_argument(&mut self, node: Node<'_>) -> ExprId {
         let name = (node.kind() == Syntax::Identifier).then(|| self.builder.intern(word(node).0));
         match name.is_some_and(|name| self.builder.binding(self.builder.scope, name).is_none()) {
-            true => self.loosely(|this| this.loose_name(node, Spaces::TYPE | PATH_VALUE, Role::Read)),
+            true => self.loosely(|this| this.loose_name(node, Namespaces::TYPE | PATH_VALUE, Role::Read)),
             false => self.value(node),
         }
     }
@@ -63,7 +63,7 @@ impl Lowering<'_> {
     /// Lowers the name of a macro call, and returns its last word and its arguments.
     fn macro_name<'n>(&mut self, call: Node<'n>) -> Option<(&'n str, Node<'n>)> {
         let path = call.field(Field::Macro)?;
-        self.path(path, Spaces::MACRO, Role::Call, None);
+        self.path(path, Namespaces::MACRO, Role::Call, None);
         Some((path.field(Field::Name).unwrap_or(path).text(), call.child(Syntax::TokenTree)?))
     }
 
@@ -152,7 +152,7 @@ impl Lowering<'_> {
                     scope,
                     token,
                     kind,
-                    if kind.is_class() { Spaces::TYPE | Spaces::VALUE } else { PATH_VALUE },
+                    if kind.is_class() { Namespaces::TYPE | Namespaces::VALUE } else { PATH_VALUE },
                 );
                 self.builder[id].flags |= Flags::STATIC;
                 self.builder[id].declared = self.builder.facts()[scope]
@@ -196,12 +196,12 @@ impl Lowering<'_> {
     }
 
     /// Reads tokens that are no valid code: paths and member chains are followed, labels skipped.
-    pub(super) fn tokens(&mut self, tree: Node<'_>, spaces: Spaces, role: Role) {
+    pub(super) fn tokens(&mut self, tree: Node<'_>, namespaces: Namespaces, role: Role) {
         let mut chain = ExprId::UNKNOWN;
         for token in tree.children() {
             let (before, after) = (text_before(tree, token), text_after(tree, token));
             if matches!(token.kind(), Syntax::TokenTree | Syntax::TokenRepetition) {
-                deeper(|| self.tokens(token, spaces, role));
+                deeper(|| self.tokens(token, namespaces, role));
                 let is_call = token.text().starts_with('(') && chain != ExprId::UNKNOWN;
                 chain = if is_call { self.builder.call(chain, &[]) } else { ExprId::UNKNOWN };
                 continue;
@@ -211,17 +211,17 @@ impl Lowering<'_> {
                 && !["::", "==", "=>"].iter().any(|it| after.starts_with(it));
             let is_called = after.starts_with(['(', '!']) && !after.starts_with("!=");
             let role = if is_called { Role::Call } else { role };
-            let spaces = match () {
-                () if after.starts_with("::") => Spaces::TYPE,
-                () if is_called && after.starts_with('!') => Spaces::MACRO,
-                () => spaces,
+            let namespaces = match () {
+                () if after.starts_with("::") => Namespaces::TYPE,
+                () if is_called && after.starts_with('!') => Namespaces::MACRO,
+                () => namespaces,
             };
             chain = match token.kind() {
                 Syntax::Identifier if before.ends_with('.') && !before.ends_with("..") => {
                     let member = self.builder.member(
                         chain,
                         word(token).0,
-                        if is_called { Spaces::METHOD } else { Spaces::FIELD },
+                        if is_called { Namespaces::METHOD } else { Namespaces::FIELD },
                     );
                     self.refer(token, role, member, None);
                     member
@@ -232,15 +232,15 @@ impl Lowering<'_> {
                     ExprId::UNKNOWN
                 }
                 Syntax::Identifier
-                    if spaces.contains(PATH_VALUE)
+                    if namespaces.contains(PATH_VALUE)
                         && !before.ends_with("::")
                         && token.text().starts_with(char::is_lowercase) =>
                 {
-                    self.loose_name(token, spaces, role)
+                    self.loose_name(token, namespaces, role)
                 }
                 Syntax::Other if token.text() == "self" && !after.starts_with("::") => self.this(),
                 Syntax::Identifier | Syntax::Crate | Syntax::Super | Syntax::Metavariable => {
-                    self.segment(before.ends_with("::").then_some(chain), token, spaces, role, None)
+                    self.segment(before.ends_with("::").then_some(chain), token, namespaces, role, None)
                 }
                 _ => ExprId::UNKNOWN,
             };

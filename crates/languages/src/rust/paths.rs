@@ -1,21 +1,21 @@
 //! Paths and `use` declarations.
 
-use crowfly_facts::{Expr, ExprId, Form, Kind, Role, Spaces};
+use crowfly_facts::{Expr, ExprId, Form, Kind, Namespaces, Role};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lowering::{Lowering, word};
 use crate::syntax::deeper;
 
 impl Lowering<'_> {
-    /// Lowers a path as a value. Its last name is looked up in `spaces` and has `role`.
+    /// Lowers a path as a value. Its last name is looked up in `namespaces` and has `role`.
     pub(super) fn path(
         &mut self,
         node: Node<'_>,
-        spaces: Spaces,
+        namespaces: Namespaces,
         role: Role,
         call: Option<ExprId>,
     ) -> ExprId {
-        self.path_after(None, node, spaces, role, call)
+        self.path_after(None, node, namespaces, role, call)
     }
 
     /// Like [`Self::path`], for one that continues `prefix`, as those in a `use` list do.
@@ -23,7 +23,7 @@ impl Lowering<'_> {
         &mut self,
         prefix: Option<ExprId>,
         node: Node<'_>,
-        spaces: Spaces,
+        namespaces: Namespaces,
         role: Role,
         call: Option<ExprId>,
     ) -> ExprId {
@@ -35,10 +35,10 @@ impl Lowering<'_> {
             Syntax::ScopedIdentifier | Syntax::ScopedTypeIdentifier => {
                 let qualifier = node
                     .field(Field::Path)
-                    .map(|it| deeper(|| self.path_after(prefix, it, Spaces::TYPE, qualifier_role, None)));
+                    .map(|it| deeper(|| self.path_after(prefix, it, Namespaces::TYPE, qualifier_role, None)));
                 let Some(name) = node.field(Field::Name) else { return ExprId::UNKNOWN };
                 match qualifier.or(prefix) {
-                    Some(base) => self.segment(Some(base), name, spaces, role, call),
+                    Some(base) => self.segment(Some(base), name, namespaces, role, call),
                     None => self.external_crate(name),
                 }
             }
@@ -47,12 +47,12 @@ impl Lowering<'_> {
             | Syntax::PrimitiveType
             | Syntax::Crate
             | Syntax::Super
-            | Syntax::Metavariable => self.segment(prefix, node, spaces, role, call),
+            | Syntax::Metavariable => self.segment(prefix, node, namespaces, role, call),
             _ if node.text() == "self" => prefix.unwrap_or(ExprId::UNKNOWN),
             Syntax::GenericType | Syntax::GenericTypeWithTurbofish => {
                 let base = node
                     .field(Field::Type)
-                    .map_or(ExprId::UNKNOWN, |it| self.path(it, Spaces::TYPE, role, call));
+                    .map_or(ExprId::UNKNOWN, |it| self.path(it, Namespaces::TYPE, role, call));
                 self.applied(base, node.field(Field::TypeArguments), ExprId::UNKNOWN)
             }
             _ => {
@@ -67,7 +67,7 @@ impl Lowering<'_> {
         &mut self,
         base: Option<ExprId>,
         token: Node<'_>,
-        spaces: Spaces,
+        namespaces: Namespaces,
         role: Role,
         call: Option<ExprId>,
     ) -> ExprId {
@@ -82,8 +82,8 @@ impl Lowering<'_> {
             (name, _) if name == "super" || name.starts_with('$') => return ExprId::UNKNOWN,
             (name, Some(base)) => self
                 .own_associated_type(base, name)
-                .unwrap_or_else(|| self.builder.member(base, name, spaces)),
-            (name, None) => self.builder.name(name, spaces),
+                .unwrap_or_else(|| self.builder.member(base, name, namespaces)),
+            (name, None) => self.builder.name(name, namespaces),
         };
         self.refer(token, role, named, call);
         named
@@ -118,43 +118,43 @@ impl Lowering<'_> {
         let name = node.field(Field::Name)?;
         let module =
             if name.text() == "self" { self.builder.module("crate") } else { self.external_crate(name) };
-        self.import(node.field(Field::Alias).unwrap_or(name), module, Spaces::TYPE);
+        self.import(node.field(Field::Alias).unwrap_or(name), module, Namespaces::TYPE);
         Some(())
     }
 
     pub(super) fn use_tree(&mut self, node: Node<'_>, prefix: Option<ExprId>) {
-        let path = |this: &mut Self, path: Node<'_>, spaces| {
-            this.path_after(prefix, path, spaces, Role::Import, None)
+        let path = |this: &mut Self, path: Node<'_>, namespaces| {
+            this.path_after(prefix, path, namespaces, Role::Import, None)
         };
         match node.kind() {
             Syntax::UseList => node.children().for_each(|child| deeper(|| self.use_tree(child, prefix))),
             Syntax::ScopedUseList => {
-                let prefix = node.field(Field::Path).map(|it| path(self, it, Spaces::TYPE)).or(prefix);
+                let prefix = node.field(Field::Path).map(|it| path(self, it, Namespaces::TYPE)).or(prefix);
                 node.fields(Field::List).for_each(|list| self.use_tree(list, prefix));
             }
             Syntax::UseWildcard => {
-                let source = node.first().map(|it| path(self, it, Spaces::TYPE)).or(prefix);
+                let source = node.first().map(|it| path(self, it, Namespaces::TYPE)).or(prefix);
                 self.builder.glob(self.builder.scope, source.unwrap_or(ExprId::UNKNOWN));
             }
             Syntax::UseAsClause => {
                 let original =
-                    node.field(Field::Path).map_or(ExprId::UNKNOWN, |it| path(self, it, Spaces::all()));
+                    node.field(Field::Path).map_or(ExprId::UNKNOWN, |it| path(self, it, Namespaces::all()));
                 if let Some(alias) = node.field(Field::Alias).filter(|alias| alias.text() != "_") {
                     self.refer(alias, Role::Import, original, None);
                     self.spell(alias, Form::Alias);
-                    self.import(alias, original, Spaces::all());
+                    self.import(alias, original, Namespaces::all());
                 }
             }
             _ if node.text() == "self" => self.import_prefix(node, prefix),
             _ => {
-                let original = path(self, node, Spaces::all() - Spaces::FIELD);
-                self.import(node.field(Field::Name).unwrap_or(node), original, Spaces::all());
+                let original = path(self, node, Namespaces::all() - Namespaces::FIELD);
+                self.import(node.field(Field::Name).unwrap_or(node), original, Namespaces::all());
             }
         }
     }
 
-    fn import(&mut self, token: Node<'_>, original: ExprId, spaces: Spaces) {
-        let alias = self.define(self.builder.scope, token, Kind::Alias, spaces);
+    fn import(&mut self, token: Node<'_>, original: ExprId, namespaces: Namespaces) {
+        let alias = self.define(self.builder.scope, token, Kind::Alias, namespaces);
         self.builder[alias].value = Some(original);
     }
 
@@ -166,8 +166,8 @@ impl Lowering<'_> {
         };
         let alias = self.builder.define(&name, Kind::Alias, self.offset(token.start()));
         let definition = &mut self.builder[alias];
-        (definition.value, definition.spaces, definition.flags) =
-            (prefix, Spaces::TYPE, crowfly_facts::Flags::UNSPELLED);
+        (definition.value, definition.namespaces, definition.flags) =
+            (prefix, Namespaces::TYPE, crowfly_facts::Flags::UNSPELLED);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Patterns, and the variables that they bind.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Role, Spaces, Test};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Namespaces, Role, Test};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lowering::{Lowering, PATH_VALUE, word};
@@ -45,7 +45,7 @@ impl Lowering<'_> {
     }
 
     fn variable(&mut self, name: Node<'_>, value: ExprId) -> DefId {
-        let id = self.define(self.builder.scope, name, Kind::Variable, Spaces::VALUE);
+        let id = self.define(self.builder.scope, name, Kind::Variable, Namespaces::VALUE);
         self.builder[id].value = Some(value);
         self.builder[id].flags |= Flags::SHADOWS;
         self.builder.visible_from_here(id);
@@ -124,7 +124,7 @@ impl Lowering<'_> {
 
     fn field_pattern(&mut self, node: Node<'_>, whole: ExprId) {
         let Some(name) = node.field(Field::Name) else { return };
-        let field = self.builder.member(whole, word(name).0, Spaces::FIELD);
+        let field = self.builder.member(whole, word(name).0, Namespaces::FIELD);
         self.refer(name, Role::Read, field, None);
         match node.field(Field::Pattern) {
             Some(pattern) => self.pattern(pattern, field),

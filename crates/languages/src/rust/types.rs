@@ -1,6 +1,6 @@
 //! Types, generics and bounds. References and pointers are their targets.
 
-use crowfly_facts::{Argument, ArgumentKind, DefId, Expr, ExprId, Kind, Role, ScopeKind, Spaces};
+use crowfly_facts::{Argument, ArgumentKind, DefId, Expr, ExprId, Kind, Namespaces, Role, ScopeKind};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lowering::{Lowering, word};
@@ -30,7 +30,7 @@ impl Lowering<'_> {
             | Syntax::ScopedTypeIdentifier
             | Syntax::Identifier
             | Syntax::ScopedIdentifier
-            | Syntax::PrimitiveType => self.path(node, Spaces::TYPE, role, None),
+            | Syntax::PrimitiveType => self.path(node, Namespaces::TYPE, role, None),
             Syntax::GenericType | Syntax::GenericTypeWithTurbofish => {
                 let base = inner(self, Field::Type);
                 self.applied(base, node.field(Field::TypeArguments), item)
@@ -92,7 +92,7 @@ impl Lowering<'_> {
             };
             arguments.push(match node.field(Field::Name).filter(|_| node.kind() == Syntax::TypeBinding) {
                 Some(name) => {
-                    let associated = self.builder.member(base, word(name).0, Spaces::TYPE);
+                    let associated = self.builder.member(base, word(name).0, Namespaces::TYPE);
                     self.refer(name, Role::Type, associated, None);
                     let value = self.optional_type(node.field(Field::Type)).unwrap_or(ExprId::UNKNOWN);
                     Argument { kind: ArgumentKind::Named(self.builder.intern(word(name).0)), value }
@@ -138,7 +138,7 @@ impl Lowering<'_> {
                 .field(Field::Name)
                 .filter(|_| matches!(node.kind(), Syntax::TypeParameter | Syntax::ConstParameter));
             parameters.extend(name.map(|name| {
-                (node, self.define(header, name, Kind::TypeParameter, Spaces::TYPE | Spaces::VALUE))
+                (node, self.define(header, name, Kind::TypeParameter, Namespaces::TYPE | Namespaces::VALUE))
             }));
         }
         self.builder[owner].type_parameters = self.builder.definitions(parameters.iter().map(|&(_, id)| id));

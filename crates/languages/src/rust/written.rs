@@ -1,6 +1,6 @@
 //! How values and attributes are written.
 
-use crowfly_facts::{Decorator, ExprId, Spaces, Span};
+use crowfly_facts::{Decorator, ExprId, Namespaces, Span};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lowering::Lowering;
@@ -24,10 +24,10 @@ impl Lowering<'_> {
             attribute.first()?.text().split("::").map(str::trim).filter(|it| !it.is_empty()).peekable();
         let (mut expression, mut name) = (ExprId::UNKNOWN, None);
         while let Some(word) = words.next() {
-            let spaces = if words.peek().is_some() { Spaces::TYPE } else { Spaces::MACRO };
+            let namespaces = if words.peek().is_some() { Namespaces::TYPE } else { Namespaces::MACRO };
             expression = match name.replace(self.builder.intern(word)) {
-                Some(_) => self.builder.member(expression, word, spaces),
-                None => self.builder.name(word, spaces),
+                Some(_) => self.builder.member(expression, word, namespaces),
+                None => self.builder.name(word, namespaces),
             };
         }
         let mut arguments = attribute.field(Field::Arguments).map(token_items).unwrap_or_default();

@@ -2,7 +2,7 @@
 //!
 //! An interface there adds to a type of the same name, so it also becomes an extension of that type.
 
-use crowfly_facts::{DefId, Expr, ExprId, Kind, ScopeId, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Kind, Namespaces, ScopeId};
 use oxc_ast::ast::{self, Declaration, Statement, TSNamespaceDeclarationBody};
 
 use super::GLOBALS;
@@ -30,14 +30,14 @@ impl Lowering<'_> {
         let Some(block) = &source.body else { return };
         let name = source.id.span.shrink(1);
         let id = self.define_in(self.builder.scope, self.source(name), Kind::Module, name.start);
-        self.builder[id].spaces = Spaces::empty();
+        self.builder[id].namespaces = Namespaces::empty();
         self.builder[id].span = self.span(source.span);
         let module = self.imported_module(&source.id.value);
         let members = self.builder.members(id);
         self.builder.glob(members, module);
         self.inside_module(members, members, |this| this.statements(&block.body));
         for (name, addition) in self.interfaces(members, &block.body) {
-            let original = self.builder.member(module, name, Spaces::TYPE);
+            let original = self.builder.member(module, name, Namespaces::TYPE);
             self.extend(name, original, addition);
         }
     }

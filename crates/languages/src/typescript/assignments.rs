@@ -1,6 +1,6 @@
 //! Assignments, and the members that JavaScript declares by assigning them.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Role, Spaces, Span};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, Span};
 use oxc_ast::ast::{self, AssignmentOperator, Expression, MemberExpression, SimpleAssignmentTarget};
 
 use super::CONSTRUCTOR;
@@ -125,7 +125,7 @@ impl Lowering<'_> {
         if self.is_declared(home, name) || self.has_enough_places(home, name) {
             return None;
         }
-        let place = self.builder.member(base, name, Spaces::VALUE);
+        let place = self.builder.member(base, name, Namespaces::VALUE);
         self.builder.refer(name, offset, Role::Write, place, None);
         Some(self.declare(
             home,
@@ -151,7 +151,7 @@ impl Lowering<'_> {
         let span = self.span(assignment.span);
         let home = self.home(self.holder(base)?, base, span)?;
         self.value(&member.expression);
-        let place = self.builder.member(base, &name, Spaces::VALUE);
+        let place = self.builder.member(base, &name, Namespaces::VALUE);
         let slot =
             Slot { flags: Flags::UNSPELLED, ..Slot::new(home.members, &name, span.start, span, Kind::Field) };
         Some(self.declare(home, slot, place, &assignment.right))
@@ -246,7 +246,7 @@ impl Lowering<'_> {
 
     /// Whether an instance of `class` came from `class.prototype`, rather than from a cast.
     fn is_prototype(&self, class: ExprId) -> bool {
-        matches!(self.expr(class), Expr::Name { spaces, .. } | Expr::Member { spaces, .. } if spaces == Spaces::VALUE)
+        matches!(self.expr(class), Expr::Name { namespaces, .. } | Expr::Member { namespaces, .. } if namespaces == Namespaces::VALUE)
     }
 
     pub(super) fn home(&mut self, holder: Holder, receiver: ExprId, span: Span) -> Option<Home> {

@@ -1,6 +1,6 @@
 //! `require`, `module.exports` and `exports`.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Role, ScopeId, Spaces, Span, WHOLE_EXPORT};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Namespaces, Role, ScopeId, Span, WHOLE_EXPORT};
 use oxc_ast::ast::{
     self, AssignmentOperator, AssignmentTarget, BindingPattern, Expression, MemberExpression,
 };
@@ -211,7 +211,7 @@ impl Lowering<'_> {
         assignment: &ast::AssignmentExpression,
     ) -> ExprId {
         let module = self.own_module();
-        let export = self.builder.member(module, name, Spaces::VALUE);
+        let export = self.builder.member(module, name, Namespaces::VALUE);
         let key = self.builder.intern(name);
         let is_declared = self.builder.binding_in(self.exports, key).is_some();
         let is_in_function = self.builder.facts()[self.frame.variables].local;

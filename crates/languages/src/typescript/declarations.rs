@@ -1,6 +1,6 @@
 //! Variables, functions, enums and namespaces, and any name that is given a value.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Role, ScopeId, ScopeKind, Spaces, Span};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span};
 use oxc_ast::ast::{self, BindingPattern, Declaration, Expression, Statement};
 use oxc_span::GetSpan;
 
@@ -118,7 +118,7 @@ impl Lowering<'_> {
             (Some(declared), Some(value))
                 if !definition.kind.is_function() && matches!(self.expr(declared), Expr::Union(_)) =>
             {
-                let place = self.builder.name(&name.name, Spaces::VALUE);
+                let place = self.builder.name(&name.name, Namespaces::VALUE);
                 self.builder.assign(place, value);
             }
             _ => {}
@@ -223,7 +223,7 @@ impl Lowering<'_> {
             self.builder[id].members = self.builder[earlier].members;
         }
         if !has_values(source) {
-            self.builder[id].spaces = NAMESPACE;
+            self.builder[id].namespaces = NAMESPACE;
         }
         let members = self.builder.members(id);
         self.inside_module(members, members, |this| match &source.body {

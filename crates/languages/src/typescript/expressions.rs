@@ -1,6 +1,6 @@
 //! Expressions: the references in them, and their values.
 
-use crowfly_facts::{Expr, ExprId, Form, Kind, Role, Spaces};
+use crowfly_facts::{Expr, ExprId, Form, Kind, Namespaces, Role};
 use oxc_ast::ast::{self, BinaryOperator, ChainElement, Expression, MemberExpression, UnaryOperator};
 use oxc_span::GetSpan;
 
@@ -137,7 +137,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn identifier(&mut self, identifier: &ast::IdentifierReference, usage: Usage) -> ExprId {
-        let name = self.builder.name(&identifier.name, Spaces::VALUE);
+        let name = self.builder.name(&identifier.name, Namespaces::VALUE);
         self.builder.refer(&identifier.name, identifier.span.start, usage.role, name, usage.call);
         if identifier.span.size() as usize != identifier.name.len() {
             self.spell(identifier.span, Form::Plain);
@@ -186,7 +186,7 @@ impl Lowering<'_> {
             let class = self.type_of(base);
             return self.builder.add(Expr::ClassOf(class));
         }
-        let reached = self.builder.member(base, name, Spaces::VALUE);
+        let reached = self.builder.member(base, name, Namespaces::VALUE);
         self.builder.refer(name, offset, usage.role, reached, usage.call);
         match name {
             "prototype" if base != ExprId::UNKNOWN => self.instance(self.without_flow(base)),
@@ -214,7 +214,7 @@ impl Lowering<'_> {
         let indexed = self.builder.add(Expr::Indexed { object, key });
         let indexed = self.instance(indexed);
         let Some(name) = self.computed_name(&member.expression) else { return indexed };
-        let by_symbol = self.builder.member(base, &name, Spaces::VALUE);
+        let by_symbol = self.builder.member(base, &name, Namespaces::VALUE);
         let value = self.first_known(indexed, by_symbol);
         let read = self.current(by_symbol);
         if read == by_symbol { value } else { self.first_known(read, value) }
@@ -265,7 +265,7 @@ impl Lowering<'_> {
 
     fn private_in(&mut self, test: &ast::PrivateInExpression) -> ExprId {
         let name = self.source(test.left.span);
-        let member = self.builder.member(self.receiver.value, name, Spaces::VALUE);
+        let member = self.builder.member(self.receiver.value, name, Namespaces::VALUE);
         self.refer(name, test.left.span, Role::Read, member);
         self.value(&test.right);
         self.builder.primitive("Boolean")
@@ -324,7 +324,7 @@ impl Lowering<'_> {
     fn yielded_by(&mut self, collection: ExprId, method: &str) -> ExprId {
         match self.builder.call_member(collection, method, &[]) {
             ExprId::UNKNOWN => ExprId::UNKNOWN,
-            iterator => self.builder.member(iterator, YIELDED, Spaces::VALUE),
+            iterator => self.builder.member(iterator, YIELDED, Namespaces::VALUE),
         }
     }
 

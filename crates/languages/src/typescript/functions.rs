@@ -1,6 +1,6 @@
 //! Everything that has parameters: functions, methods, lambdas, signatures and function types.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, FlowState, Kind, ScopeKind, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, FlowState, Kind, Namespaces, ScopeKind};
 use oxc_ast::ast::{self, BindingPattern, TSType};
 use oxc_span::GetSpan;
 
@@ -128,7 +128,7 @@ impl Lowering<'_> {
         let receiver = match receiver {
             _ if callable.is_arrow => self.receiver,
             Some(Receiver { value: ExprId::UNKNOWN, .. }) if let Some(function) = expected => {
-                Receiver::of(self.builder.member(function, RECEIVER, Spaces::VALUE))
+                Receiver::of(self.builder.member(function, RECEIVER, Namespaces::VALUE))
             }
             Some(receiver) => receiver,
             None if self.is_javascript => Receiver::of(self.builder.add(Expr::This(id))),

@@ -2,7 +2,7 @@
 //!
 //! Each is parsed by oxc as a TypeScript type, and lowered with its offsets shifted into the comment.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, ScopeKind, Spaces, Span};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, ScopeKind, Span};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{self, Statement};
 use oxc_span::SourceType;
@@ -160,7 +160,7 @@ impl<'s> Lowering<'s> {
         }
         let typedef = self.builder.add(Expr::Definition(id));
         let export = self.alias(self.exports, tag.name, None, typedef);
-        self.builder[export].spaces = Spaces::TYPE;
+        self.builder[export].namespaces = Namespaces::TYPE;
     }
 
     fn documented_object(&mut self, fields: &[Tag]) -> ExprId {

@@ -1,6 +1,6 @@
 //! JSX. A tag calls its component with one object, which holds the attributes.
 
-use crowfly_facts::{Expr, ExprId, Flags, Kind, Role, ScopeId, Spaces};
+use crowfly_facts::{Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId};
 use oxc_ast::ast::{
     self, JSXAttributeItem, JSXAttributeValue, JSXChild, JSXElementName, JSXMemberExpressionObject,
 };
@@ -69,7 +69,7 @@ impl Lowering<'_> {
             JSXMemberExpressionObject::ThisExpression(_) => self.this(),
         };
         let property = &member.property;
-        let reached = self.builder.member(base, &property.name, Spaces::VALUE);
+        let reached = self.builder.member(base, &property.name, Namespaces::VALUE);
         self.builder.refer(&property.name, property.span.start, usage.role, reached, usage.call);
         reached
     }

@@ -1,8 +1,8 @@
 //! The state of lowering one file, and its smallest steps.
 
 use crowfly_facts::{
-    Builder, DefId, Expr, ExprId, FileFacts, Flags, FlowState, Form, Kind, NameId, Role, ScopeId, ScopeKind,
-    Spaces, Span,
+    Builder, DefId, Expr, ExprId, FileFacts, Flags, FlowState, Form, Kind, NameId, Namespaces, Role, ScopeId,
+    ScopeKind, Span,
 };
 use oxc_ast::ast;
 use rustc_hash::FxHashMap;
@@ -187,12 +187,12 @@ impl<'s> Lowering<'s> {
     /// Defines a name in the namespaces that its kind occupies.
     pub(super) fn define_in(&mut self, scope: ScopeId, name: &str, kind: Kind, offset: u32) -> DefId {
         let id = self.builder.define_in(scope, name, kind, offset);
-        self.builder[id].spaces = match kind {
-            Kind::Interface | Kind::TypeAlias | Kind::TypeParameter => Spaces::TYPE,
-            Kind::Class | Kind::Variant => Spaces::TYPE | Spaces::VALUE,
-            Kind::Enum | Kind::Alias => Spaces::TYPE | Spaces::VALUE | NAMESPACE,
-            Kind::Module => Spaces::VALUE | NAMESPACE,
-            _ => Spaces::VALUE,
+        self.builder[id].namespaces = match kind {
+            Kind::Interface | Kind::TypeAlias | Kind::TypeParameter => Namespaces::TYPE,
+            Kind::Class | Kind::Variant => Namespaces::TYPE | Namespaces::VALUE,
+            Kind::Enum | Kind::Alias => Namespaces::TYPE | Namespaces::VALUE | NAMESPACE,
+            Kind::Module => Namespaces::VALUE | NAMESPACE,
+            _ => Namespaces::VALUE,
         };
         id
     }
@@ -204,7 +204,7 @@ impl<'s> Lowering<'s> {
     /// Defines a token that nothing can refer to, such as the label of a tuple's part.
     pub(super) fn define_label(&mut self, name: &str, span: ast::Span) {
         let id = self.builder.define(name, Kind::Parameter, self.span(span).start);
-        self.builder[id].spaces = Spaces::empty();
+        self.builder[id].namespaces = Namespaces::empty();
     }
 
     /// Defines an alias. Without a `token` of its own it is placed at the start of the file.
@@ -281,7 +281,7 @@ impl<'s> Lowering<'s> {
     /// The platform's thing of this name.
     pub(super) fn foreign(&mut self, name: &str) -> ExprId {
         let platform = *self.platform.get_or_insert_with(|| self.builder.module(FOREIGN));
-        self.builder.member(platform, name, Spaces::all())
+        self.builder.member(platform, name, Namespaces::all())
     }
 
     /// The nearest definition of `name`, among those lowered so far.

@@ -31,7 +31,7 @@ mod tests;
 mod types;
 mod written;
 
-use crowfly_facts::Spaces;
+use crowfly_facts::Namespaces;
 use crowfly_resolve::Dialect;
 
 use crate::{Family, Language};
@@ -80,9 +80,9 @@ const GLOBALS: &str = ":globals";
 const FOREIGN: &str = ":foreign";
 
 /// What may stand left of the dot in a type. `namespace A` and `interface A` do not collide.
-const NAMESPACE: Spaces = Spaces::MACRO;
+const NAMESPACE: Namespaces = Namespaces::MACRO;
 /// Statement labels.
-const LABEL: Spaces = Spaces::METHOD;
+const LABEL: Namespaces = Namespaces::METHOD;
 
 fn is_javascript(path: &str) -> bool {
     !path.ends_with("ts") && !path.ends_with("tsx")

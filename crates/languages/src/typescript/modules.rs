@@ -1,7 +1,7 @@
 //! ES modules, ambient modules and globals.
 
 use crowfly_facts::{
-    DEFAULT_EXPORT, Expr, ExprId, Form, Kind, Role, ScopeId, ScopeKind, Spaces, Span, WHOLE_EXPORT,
+    DEFAULT_EXPORT, Expr, ExprId, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span, WHOLE_EXPORT,
 };
 use oxc_ast::ast::{
     self, Declaration, ExportDefaultDeclarationKind, ImportDeclarationSpecifier, ModuleDeclaration,
@@ -17,7 +17,7 @@ use crate::kit::{Expected, FrontEnd};
 use crate::paths;
 
 /// An import takes everything that has the name.
-pub(super) const IMPORTED: Spaces = Spaces::TYPE.union(Spaces::VALUE).union(NAMESPACE);
+pub(super) const IMPORTED: Namespaces = Namespaces::TYPE.union(Namespaces::VALUE).union(NAMESPACE);
 
 impl Lowering<'_> {
     /// A relative specifier becomes a path from the root that starts with `/`, and ends with one

@@ -1,6 +1,6 @@
 //! Destructuring, in declarations and in assignments.
 
-use crowfly_facts::{ExprId, Form, Kind, Role, ScopeId, Spaces};
+use crowfly_facts::{ExprId, Form, Kind, Namespaces, Role, ScopeId};
 use oxc_ast::ast::{self, AssignmentTarget, AssignmentTargetMaybeDefault, BindingPattern, PropertyKey};
 use oxc_span::GetSpan;
 
@@ -100,7 +100,7 @@ impl Lowering<'_> {
         match property {
             ast::AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(it) => {
                 let place = self.identifier(&it.binding, Role::Write.into());
-                let member = self.builder.member(object, &it.binding.name, Spaces::VALUE);
+                let member = self.builder.member(object, &it.binding.name, Namespaces::VALUE);
                 self.refer(&it.binding.name, it.binding.span, Role::Read, member);
                 self.spell(it.binding.span, Form::Shorthand);
                 let value = it.init.as_ref().map_or(member, |default| self.with_default(member, default));
@@ -125,7 +125,7 @@ impl Lowering<'_> {
     /// The member of `object` that a pattern's key takes.
     pub(super) fn destructured(&mut self, object: ExprId, key: &PropertyKey, role: Role) -> ExprId {
         let Some(key) = self.key(key) else { return ExprId::UNKNOWN };
-        let member = self.builder.member(object, &key.name, Spaces::VALUE);
+        let member = self.builder.member(object, &key.name, Namespaces::VALUE);
         if key.is_word {
             self.refer(&key.name, ast::Span::empty(key.offset), role, member);
         }

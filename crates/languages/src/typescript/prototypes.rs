@@ -1,6 +1,6 @@
 //! Inheritance and members that JavaScript sets up through prototypes and library calls.
 
-use crowfly_facts::{Expr, ExprId, Flags, Kind, Role, Spaces, Span};
+use crowfly_facts::{Expr, ExprId, Flags, Kind, Namespaces, Role, Span};
 use oxc_ast::ast::{self, Expression, MemberExpression};
 use oxc_span::GetSpan;
 
@@ -145,10 +145,10 @@ impl Lowering<'_> {
             return;
         }
         let Some(home) = home.filter(|&home| name != CONSTRUCTOR && !self.is_declared(home, name)) else {
-            let member = self.builder.member(target, name, Spaces::VALUE);
+            let member = self.builder.member(target, name, Namespaces::VALUE);
             return self.builder.refer(name, offset, Role::Write, member, None);
         };
-        let stored = self.builder.member(descriptor, "value", Spaces::VALUE);
+        let stored = self.builder.member(descriptor, "value", Namespaces::VALUE);
         let got = self.builder.call_member(descriptor, "get", &[]);
         let id = self.define_in(home.members, name, Kind::Property, offset);
         self.builder[id].flags = home.flags;

@@ -171,7 +171,7 @@ impl Search<'_> {
         self.project.files_with_key(KeyKind::Defines, specifier).iter().find_map(|&file| {
             let facts = self.project.facts(file);
             let mut named = facts.named(specifier).iter().map(|&id| &facts[id]);
-            let module = named.find(|it| it.kind == Kind::Module && it.spaces.is_empty())?;
+            let module = named.find(|it| it.kind == Kind::Module && it.namespaces.is_empty())?;
             if module.members == Some(facts.exports) {
                 return Some(Imported::Module(Module::File(file)));
             }

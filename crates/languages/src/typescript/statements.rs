@@ -154,7 +154,7 @@ impl Lowering<'_> {
     fn labeled(&mut self, statement: &ast::LabeledStatement) {
         self.builder.enter(ScopeKind::Block, None);
         let label = self.builder.define(&statement.label.name, Kind::Variable, statement.label.span.start);
-        self.builder[label].spaces = LABEL;
+        self.builder[label].namespaces = LABEL;
         let mark = self.builder.flow_mark();
         self.statement(&statement.body);
         self.builder.leave_anywhere(&mark);

@@ -1,7 +1,7 @@
 //! Type expressions, interfaces and type aliases.
 
 use crowfly_facts::{
-    ANY_MEMBER, ANY_POSITION, DefId, Expr, ExprId, Flags, Kind, Role, ScopeId, ScopeKind, Spaces, Span,
+    ANY_MEMBER, ANY_POSITION, DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
 };
 use oxc_ast::ast::{self, TSLiteral, TSSignature, TSTupleElement, TSType, TSTypeName};
 use oxc_span::GetSpan;
@@ -97,7 +97,7 @@ impl Lowering<'_> {
             TSType::TSInferType(it) => self.inferred_type(&it.type_parameter),
             TSType::TSMappedType(it) => self.keeping_scope(|this| this.mapped_type(it)),
             TSType::TSTypeQuery(it) => self.type_query(it),
-            TSType::TSImportType(it) => self.import_type(it, Spaces::TYPE),
+            TSType::TSImportType(it) => self.import_type(it, Namespaces::TYPE),
             TSType::TSTypePredicate(it) => {
                 self.predicate(it);
                 self.builder.builtin("Boolean")
@@ -114,36 +114,45 @@ impl Lowering<'_> {
 
     pub(super) fn named_type(&mut self, name: &TSTypeName, arguments: TypeArguments, role: Role) -> ExprId {
         // In JavaScript a constructor function is a type too.
-        let spaces = if self.comment_shift.is_some() { Spaces::TYPE | Spaces::VALUE } else { Spaces::TYPE };
-        let named = self.entity(name, spaces, role);
+        let namespaces = if self.comment_shift.is_some() {
+            Namespaces::TYPE | Namespaces::VALUE
+        } else {
+            Namespaces::TYPE
+        };
+        let named = self.entity(name, namespaces, role);
         self.applied(named, arguments)
     }
 
     /// A dotted name.
-    pub(super) fn entity(&mut self, name: &TSTypeName, spaces: Spaces, role: Role) -> ExprId {
+    pub(super) fn entity(&mut self, name: &TSTypeName, namespaces: Namespaces, role: Role) -> ExprId {
         match name {
             TSTypeName::ThisExpression(_) => self.receiver.value,
             TSTypeName::IdentifierReference(it) => {
-                let named = self.builder.name(&it.name, spaces);
+                let named = self.builder.name(&it.name, namespaces);
                 self.refer(&it.name, it.span, role, named);
                 named
             }
-            TSTypeName::QualifiedName(it) => self.qualified(it, spaces, role),
+            TSTypeName::QualifiedName(it) => self.qualified(it, namespaces, role),
         }
     }
 
-    pub(super) fn qualified(&mut self, name: &ast::TSQualifiedName, spaces: Spaces, role: Role) -> ExprId {
+    pub(super) fn qualified(
+        &mut self,
+        name: &ast::TSQualifiedName,
+        namespaces: Namespaces,
+        role: Role,
+    ) -> ExprId {
         let left_role = if role == Role::Inherit { Role::Type } else { role };
         let base = match &name.left {
             // The token also uses a type that the namespace is merged with.
-            TSTypeName::IdentifierReference(left) if spaces == Spaces::TYPE => {
-                let merged = self.builder.name(&left.name, Spaces::TYPE | NAMESPACE);
+            TSTypeName::IdentifierReference(left) if namespaces == Namespaces::TYPE => {
+                let merged = self.builder.name(&left.name, Namespaces::TYPE | NAMESPACE);
                 self.refer(&left.name, left.span, left_role, merged);
                 self.builder.name(&left.name, NAMESPACE)
             }
-            left => deeper(|| self.entity(left, qualifier_spaces(spaces), left_role)),
+            left => deeper(|| self.entity(left, qualifier_namespaces(namespaces), left_role)),
         };
-        let member = self.builder.member(base, &name.right.name, spaces);
+        let member = self.builder.member(base, &name.right.name, namespaces);
         self.refer(&name.right.name, name.right.span, role, member);
         if name.right.name == "prototype" { self.instance(base) } else { member }
     }
@@ -190,7 +199,7 @@ impl Lowering<'_> {
             && super::expressions::is_name(&key.value)
         {
             let instance = self.instance(object);
-            let member = self.builder.member(instance, &key.value, Spaces::VALUE);
+            let member = self.builder.member(instance, &key.value, Namespaces::VALUE);
             self.refer(&key.value, key.span.shrink(1), Role::Type, member);
         }
     }
@@ -224,7 +233,7 @@ impl Lowering<'_> {
     /// The type that a predicate asserts.
     pub(super) fn predicate(&mut self, predicate: &ast::TSTypePredicate) -> Option<ExprId> {
         if let ast::TSTypePredicateName::Identifier(parameter) = &predicate.parameter_name {
-            let name = self.builder.name(&parameter.name, Spaces::VALUE);
+            let name = self.builder.name(&parameter.name, Namespaces::VALUE);
             self.refer(&parameter.name, parameter.span, Role::Read, name);
         }
         self.annotation(predicate.type_annotation.as_deref())
@@ -279,16 +288,17 @@ impl Lowering<'_> {
 
     fn type_query(&mut self, query: &ast::TSTypeQuery) -> ExprId {
         let value = match &query.expr_name {
-            ast::TSTypeQueryExprName::TSImportType(it) => self.import_type(it, Spaces::VALUE),
-            name => self.entity(name.to_ts_type_name(), Spaces::VALUE, Role::Type),
+            ast::TSTypeQueryExprName::TSImportType(it) => self.import_type(it, Namespaces::VALUE),
+            name => self.entity(name.to_ts_type_name(), Namespaces::VALUE, Role::Type),
         };
         let value = self.applied(value, query.type_arguments.as_deref());
         self.type_of(value)
     }
 
-    fn import_type(&mut self, import: &ast::TSImportType, spaces: Spaces) -> ExprId {
+    fn import_type(&mut self, import: &ast::TSImportType, namespaces: Namespaces) -> ExprId {
         let module = self.imported_module(&import.source.value);
-        let named = import.qualifier.as_ref().map_or(module, |it| self.import_qualifier(module, it, spaces));
+        let named =
+            import.qualifier.as_ref().map_or(module, |it| self.import_qualifier(module, it, namespaces));
         self.applied(named, import.type_arguments.as_deref())
     }
 
@@ -296,15 +306,16 @@ impl Lowering<'_> {
         &mut self,
         module: ExprId,
         qualifier: &ast::TSImportTypeQualifier,
-        spaces: Spaces,
+        namespaces: Namespaces,
     ) -> ExprId {
         let (base, name) = match qualifier {
             ast::TSImportTypeQualifier::Identifier(name) => (module, &**name),
-            ast::TSImportTypeQualifier::QualifiedName(it) => {
-                (deeper(|| self.import_qualifier(module, &it.left, qualifier_spaces(spaces))), &it.right)
-            }
+            ast::TSImportTypeQualifier::QualifiedName(it) => (
+                deeper(|| self.import_qualifier(module, &it.left, qualifier_namespaces(namespaces))),
+                &it.right,
+            ),
         };
-        let member = self.builder.member(base, &name.name, spaces);
+        let member = self.builder.member(base, &name.name, namespaces);
         self.refer(&name.name, name.span, Role::Type, member);
         member
     }
@@ -412,9 +423,9 @@ impl Lowering<'_> {
     }
 }
 
-/// Where to look for `a` in `a.b`, when `b` is looked for in `spaces`.
-fn qualifier_spaces(spaces: Spaces) -> Spaces {
-    if spaces == Spaces::VALUE { spaces } else { spaces & Spaces::VALUE | NAMESPACE }
+/// Where to look for `a` in `a.b`, when `b` is looked for in `namespaces`.
+fn qualifier_namespaces(namespaces: Namespaces) -> Namespaces {
+    if namespaces == Namespaces::VALUE { namespaces } else { namespaces & Namespaces::VALUE | NAMESPACE }
 }
 
 fn is_rest(part: &TSTupleElement) -> bool {

@@ -1,6 +1,6 @@
 //! What the keyword of an argument refers to.
 
-use crowfly_facts::{Expr, Kind, Spaces};
+use crowfly_facts::{Expr, Kind, Namespaces};
 
 use crate::calls::Callee;
 use crate::context::Evaluator;
@@ -30,7 +30,7 @@ impl<'p> Evaluator<'_, 'p> {
                 Meaning::unknown(name)
             };
         };
-        let field = self.member(instance, name, Spaces::VALUE);
+        let field = self.member(instance, name, Namespaces::VALUE);
         let is_field = field.defined().any(|it| self.definition(it.symbol()).kind == Kind::Field);
         match self.definition(signature.symbol).kind.is_class() {
             // Without a written constructor, a record or a library's base fills the fields.

@@ -1,6 +1,6 @@
 //! The ways that a value can be called, and the types that go in and out.
 
-use crowfly_facts::{ExprId, Flags, Kind, Spaces};
+use crowfly_facts::{ExprId, Flags, Kind, Namespaces};
 
 use crate::Symbol;
 use crate::context::Types;
@@ -42,7 +42,7 @@ impl<'p> Types<'_, 'p> {
                 let names = if is_new { dialect.constructors } else { dialect.call_member.as_slice() };
                 let member = names
                     .iter()
-                    .map(|name| self.member(&instance, name, Spaces::all()))
+                    .map(|name| self.member(&instance, name, Namespaces::all()))
                     .find(Meaning::is_found);
                 match member {
                     Some(member) => self
@@ -83,7 +83,7 @@ impl<'p> Types<'_, 'p> {
             (_, None) => !cx.dialect.overloads_are_symbols,
         };
         let usable = |name| {
-            let mut found = self.member(instance, name, Spaces::all());
+            let mut found = self.member(instance, name, Namespaces::all());
             found.hits.retain(|hit| matches!(hit, Hit::Defined(it) if is_usable(it.symbol())));
             found.if_found()
         };

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crowfly_facts::{ArgumentKind, Expr, ExprId, Kind, List, Spaces};
+use crowfly_facts::{ArgumentKind, Expr, ExprId, Kind, List, Namespaces};
 
 use crate::Symbol;
 use crate::calls::signatures::Invocation;
@@ -108,7 +108,7 @@ impl<'p> Types<'_, 'p> {
             Kind::Variant if definition.members.is_none() => {
                 self.value_of(&Hit::Defined(defined.clone()).into())
             }
-            kind if kind.is_function() && definition.spaces.is_empty() => {
+            kind if kind.is_function() && definition.namespaces.is_empty() => {
                 Type::Function(Rc::new([Signature::of(symbol)]))
             }
             kind if kind.is_class()
@@ -153,7 +153,7 @@ impl<'p> Types<'_, 'p> {
     }
 
     fn associated_type(&self, contract: Symbol, name: &str) -> Option<Symbol> {
-        let own = |holder| self.own_members(holder, name, Spaces::TYPE).first().copied();
+        let own = |holder| self.own_members(holder, name, Namespaces::TYPE).first().copied();
         own(contract).or_else(|| self.mro(contract).ancestors.iter().find_map(|it| own(it.holder)))
     }
 

@@ -1,6 +1,6 @@
 //! What assignments and tests say about a value.
 
-use crowfly_facts::{Flags, Kind, Spaces, Test};
+use crowfly_facts::{Flags, Kind, Namespaces, Test};
 
 use crate::calls::Callee;
 use crate::calls::signatures::Invocation;
@@ -54,7 +54,7 @@ impl<'p> Narrowing<'_, 'p> {
                 None => subject.clone(),
             },
             Test::Has(name) => self.keep_arms(subject, |arm| {
-                let member = self.member(arm, &facts[name], Spaces::all());
+                let member = self.member(arm, &facts[name], Namespaces::all());
                 let is_required = member.defined().any(|it| !self.has_flag(it.symbol(), Flags::OPTIONAL));
                 if holds {
                     !member.hits.iter().any(|hit| matches!(hit, Hit::Missing { .. }))
@@ -70,7 +70,7 @@ impl<'p> Narrowing<'_, 'p> {
                     return subject.clone();
                 }
                 self.keep_arms(subject, |arm| {
-                    let member = self.member(arm, &facts[name], Spaces::all());
+                    let member = self.member(arm, &facts[name], Namespaces::all());
                     let tag = self.expand(&self.value_of(&member));
                     let is_optional = member.defined().any(|it| self.has_flag(it.symbol(), Flags::OPTIONAL));
                     if holds {

@@ -1,6 +1,6 @@
 //! The types of the values that lookups find.
 
-use crowfly_facts::{Flags, Kind, Spaces};
+use crowfly_facts::{Flags, Kind, Namespaces};
 
 use crate::Symbol;
 use crate::context::{Evaluator, Types};
@@ -53,7 +53,7 @@ impl<'p> Evaluator<'_, 'p> {
         // Where a type and a value share a name, the value is meant.
         let is_value = |&&place: &&Symbol| {
             let definition = self.definition(place);
-            definition.kind != Kind::Module && definition.spaces != Spaces::TYPE
+            definition.kind != Kind::Module && definition.namespaces != Namespaces::TYPE
         };
         let symbol = *defined.places.iter().find(is_value).unwrap_or(&defined.symbol());
         let definition = self.definition(symbol);

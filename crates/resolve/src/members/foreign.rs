@@ -27,13 +27,14 @@ impl<'p> Types<'_, 'p> {
     /// A member of an extension or of the trait that it implements.
     pub fn extension_member(&self, extension: Symbol, query: MemberQuery<'_, 'p>) -> Option<Meaning<'p>> {
         let mro = self.mro(extension);
-        let has_member = |it: &Ancestor| !self.own_members(it.holder, query.name, query.spaces).is_empty();
+        let has_member =
+            |it: &Ancestor| !self.own_members(it.holder, query.name, query.namespaces).is_empty();
         let ancestor = mro.ancestors.iter().find(|it| has_member(it) && it.distance <= 1)?;
         let bindings = self.rebind(ancestor, &self.extension_bindings(extension, query.receiver));
         let bindings =
             Bindings::from_iter([(ancestor.holder, query.receiver.clone())]).and(bindings.iter().cloned());
         self.split_overloads(
-            self.own_members(ancestor.holder, query.name, query.spaces),
+            self.own_members(ancestor.holder, query.name, query.namespaces),
             &bindings,
             query.access,
         )

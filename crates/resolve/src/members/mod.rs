@@ -3,7 +3,7 @@
 mod foreign;
 pub(crate) mod mro;
 
-use crowfly_facts::{ANY_MEMBER, Flags, Kind, Spaces};
+use crowfly_facts::{ANY_MEMBER, Flags, Kind, Namespaces};
 use smallvec::SmallVec;
 
 use crate::calls::signatures::Invocation;
@@ -19,7 +19,7 @@ pub struct MemberQuery<'a, 'p> {
     /// Its name.
     pub name: &'p str,
     /// The namespaces to search.
-    pub spaces: Spaces,
+    pub namespaces: Namespaces,
     /// What stood before the dot.
     pub access: Access,
     /// What `Self` stands for in the member's type.
@@ -34,26 +34,27 @@ narrow_context!(MemberSearch: Types);
 
 impl<'p> Types<'_, 'p> {
     /// What `name` means after a value of type `receiver` and a dot.
-    pub fn member(&self, receiver: &Type<'p>, name: &'p str, spaces: Spaces) -> Meaning<'p> {
-        let query = MemberQuery { name, spaces, access: Access::Instance, receiver };
+    pub fn member(&self, receiver: &Type<'p>, name: &'p str, namespaces: Namespaces) -> Meaning<'p> {
+        let query = MemberQuery { name, namespaces, access: Access::Instance, receiver };
         MemberSearch { cx: self }.search(receiver, query)
     }
 
     /// A bare name inside the type `owner`.
-    pub fn implicit_member(&self, owner: Symbol, name: &'p str, spaces: Spaces) -> Meaning<'p> {
-        let mut found = self.member(&Type::Parameter(owner), name, spaces);
+    pub fn implicit_member(&self, owner: Symbol, name: &'p str, namespaces: Namespaces) -> Meaning<'p> {
+        let mut found = self.member(&Type::Parameter(owner), name, namespaces);
         found.hits.retain(|hit| hit.is_found());
         found
     }
 
     /// A member of the bases of `owner`.
-    pub(crate) fn super_member(&self, owner: Symbol, name: &'p str, spaces: Spaces) -> Meaning<'p> {
+    pub(crate) fn super_member(&self, owner: Symbol, name: &'p str, namespaces: Namespaces) -> Meaning<'p> {
         let Type::Instance(class, bindings) = self.expand(&self.self_type(owner)) else {
             return Meaning::unknown(name);
         };
         let mro = self.mro(class);
         let inherited = &mro.ancestors[mro.ancestors.partition_point(|it| it.class == class)..];
-        let query = MemberQuery { name, spaces, access: Access::Instance, receiver: &Type::Parameter(owner) };
+        let query =
+            MemberQuery { name, namespaces, access: Access::Instance, receiver: &Type::Parameter(owner) };
         match (MemberSearch { cx: self }).search_ancestors(inherited, &bindings, query) {
             Some(found) => found,
             None if mro.has_foreign_base && !mro.has_unknown_base => {
@@ -65,7 +66,7 @@ impl<'p> Types<'_, 'p> {
 
     /// The member that the key of a literal fills in.
     pub(crate) fn key(&self, expected: &Type<'p>, name: &'p str) -> Meaning<'p> {
-        let mut found = self.member(expected, name, Spaces::VALUE);
+        let mut found = self.member(expected, name, Namespaces::VALUE);
         found.hits.retain(|hit| !matches!(hit, Hit::Missing { .. }));
         if found.hits.is_empty() { Hit::Unnamed(Type::Null).into() } else { found }
     }
@@ -74,7 +75,8 @@ impl<'p> Types<'_, 'p> {
     pub(crate) fn dereferenced(&self, pointer: &Type<'p>) -> Option<Type<'p>> {
         let name = self.dialect.dereference?;
         let Type::Instance(class, bindings) = self.apparent(pointer) else { return None };
-        let query = MemberQuery { name, spaces: Spaces::all(), access: Access::Instance, receiver: pointer };
+        let query =
+            MemberQuery { name, namespaces: Namespaces::all(), access: Access::Instance, receiver: pointer };
         let method = MemberSearch { cx: self }.search_ancestors(
             &self.mro(class).ancestors,
             &self.complete(class, &bindings),
@@ -98,11 +100,11 @@ impl<'p> MemberSearch<'_, 'p> {
     }
 
     fn search_expanded(&self, subject: &Type<'p>, query: MemberQuery<'_, 'p>) -> Meaning<'p> {
-        let MemberQuery { name, spaces, .. } = query;
+        let MemberQuery { name, namespaces, .. } = query;
         match subject {
             Type::Never => Meaning::default(),
             Type::Foreign(foreign) => self.foreign_member(*foreign, query),
-            Type::Module(module, from) => self.evaluator().export(module, *from, name, spaces),
+            Type::Module(module, from) => self.evaluator().export(module, *from, name, namespaces),
             Type::Class(inner) => {
                 self.search(inner, MemberQuery { access: Access::Class, receiver: inner, ..query })
             }
@@ -128,7 +130,7 @@ impl<'p> MemberSearch<'_, 'p> {
                 all
             }
             Type::Instance(namespace, _) if self.definition(*namespace).kind == Kind::Module => {
-                self.evaluator().namespace_member(*namespace, name, spaces)
+                self.evaluator().namespace_member(*namespace, name, namespaces)
             }
             Type::Instance(class, bindings) => {
                 MemberSearch { cx: &self.in_language_of(class.file) }.instance_member(*class, bindings, query)
@@ -172,7 +174,7 @@ impl<'p> MemberSearch<'_, 'p> {
             self.search_ancestors(
                 &mro.ancestors,
                 &bindings,
-                MemberQuery { name, spaces: Spaces::all(), ..query },
+                MemberQuery { name, namespaces: Namespaces::all(), ..query },
             )
         };
         if let Some(found) = self.search_ancestors(&mro.ancestors, &bindings, query) {
@@ -217,7 +219,7 @@ impl<'p> MemberSearch<'_, 'p> {
         let mut found = Meaning::default();
         let mut nearest: Option<&Ancestor> = None;
         for ancestor in ancestors {
-            let mut places = self.own_members(ancestor.holder, query.name, query.spaces);
+            let mut places = self.own_members(ancestor.holder, query.name, query.namespaces);
             self.keep_preferred(&mut places, query);
             if places.is_empty()
                 || !self.extension_applies(ancestor, bindings)
@@ -228,7 +230,7 @@ impl<'p> MemberSearch<'_, 'p> {
             let member_bindings = self.member_bindings(ancestor, bindings, query.receiver);
             if self.definition(places[0]).kind == Kind::Alias {
                 let ids = places.iter().map(|place| place.id).collect();
-                return Some(self.evaluator().follow_aliases(ancestor.holder.file, ids, query.spaces));
+                return Some(self.evaluator().follow_aliases(ancestor.holder.file, ids, query.namespaces));
             }
             let mut more = self.split_overloads(places, &member_bindings, query.access)?;
             more.are_rivals |= self.semantics().has_rival_members(self, ancestor.holder);
@@ -259,8 +261,8 @@ impl<'p> MemberSearch<'_, 'p> {
     /// Where a name has both static and instance members, keeps those that suit `access`.
     fn keep_preferred(&self, places: &mut SmallVec<[Symbol; 2]>, query: MemberQuery<'_, 'p>) {
         let suits = |place: Symbol| self.has_flag(place, Flags::STATIC) == (query.access == Access::Class);
-        // Overloads compete whether static or not, except in an import, which searches every space.
-        let compete = self.dialect.overloads_are_symbols && !query.spaces.contains(Spaces::VALUE);
+        // Overloads compete whether static or not, except in an import, which searches every namespace.
+        let compete = self.dialect.overloads_are_symbols && !query.namespaces.contains(Namespaces::VALUE);
         if places.len() > 1 && !compete && places.iter().any(|&place| suits(place)) {
             places.retain(|place| suits(*place));
         }

@@ -149,12 +149,12 @@ impl<'p> Linearizer<'_, 'p> {
     fn declarations(&self, class: Symbol) -> Vec<Ancestor<'p>> {
         let facts = self.facts(class.file);
         let own = self.definition(class);
-        let merged = if own.spaces.is_empty() { &[][..] } else { facts.named_in(own.scope, own.name) };
+        let merged = if own.namespaces.is_empty() { &[][..] } else { facts.named_in(own.scope, own.name) };
         let merges = |&id: &DefId| {
             id != class.id
                 && (facts[id].kind.is_class() || facts[id].kind == Kind::Module)
                 && (self.dialect.dynamic
-                    || facts[id].kind == own.kind && facts[id].spaces.intersects(own.spaces))
+                    || facts[id].kind == own.kind && facts[id].namespaces.intersects(own.namespaces))
         };
         let others: Vec<Symbol> = match self.parts(class) {
             Some(parts) => parts.iter().copied().filter(|&part| part != class).collect(),

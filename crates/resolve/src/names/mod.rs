@@ -3,7 +3,7 @@
 mod modules;
 
 use crate::explanation::Traced;
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, NameId, ScopeId, ScopeKind, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind};
 use smallvec::SmallVec;
 
 use crate::context::{Evaluator, Program, Types};
@@ -26,10 +26,12 @@ impl<'p> Evaluator<'_, 'p> {
     pub fn lexical_meaning(&self, site: Site) -> Meaning<'p> {
         let facts = self.facts(site.file);
         match facts[site.id] {
-            Expr::Name { name, scope, spaces } => self.bare_name(site, name, scope, spaces),
-            Expr::Member { base, name, spaces } => match facts[base] {
-                Expr::Super(id) => self.super_member(Symbol { file: site.file, id }, &facts[name], spaces),
-                _ => self.member(&self.value(site.with(base)), &facts[name], spaces),
+            Expr::Name { name, scope, namespaces } => self.bare_name(site, name, scope, namespaces),
+            Expr::Member { base, name, namespaces } => match facts[base] {
+                Expr::Super(id) => {
+                    self.super_member(Symbol { file: site.file, id }, &facts[name], namespaces)
+                }
+                _ => self.member(&self.value(site.with(base)), &facts[name], namespaces),
             },
             Expr::Key { expected, name } => self.key(&self.value(site.with(expected)), &facts[name]),
             Expr::Keyword { call, name } => self.keyword(site.with(call), &facts[name]),
@@ -37,7 +39,7 @@ impl<'p> Evaluator<'_, 'p> {
             Expr::Module(specifier) => self.import(site.file, specifier),
             Expr::Builtin(name) => self.builtin(&facts[name]),
             Expr::Definition(id) => {
-                self.follow_aliases(site.file, self.siblings_in_file(site.file, id), Spaces::all())
+                self.follow_aliases(site.file, self.siblings_in_file(site.file, id), Namespaces::all())
             }
             Expr::Apply { base, .. } | Expr::Flow { declared: base, .. } => self.meaning(site.with(base)),
             Expr::FirstKnown(parts) => {
@@ -52,19 +54,20 @@ impl<'p> Evaluator<'_, 'p> {
         }
     }
 
-    fn bare_name(&self, site: Site, name: NameId, scope: ScopeId, spaces: Spaces) -> Meaning<'p> {
+    fn bare_name(&self, site: Site, name: NameId, scope: ScopeId, namespaces: Namespaces) -> Meaning<'p> {
         let facts = self.facts(site.file);
         let mut otherwise = None;
         for scope in facts.scope_chain(scope) {
             let inherits = facts[scope].kind == ScopeKind::Members && self.dialect.implicit_this;
             if !inherits {
-                let own = self.follow_aliases(site.file, self.visible(site, scope, name, spaces), spaces);
+                let own =
+                    self.follow_aliases(site.file, self.visible(site, scope, name, namespaces), namespaces);
                 if !own.hits.is_empty() {
                     return own;
                 }
             }
             if inherits || facts.globs_of(scope).next().is_some() {
-                let imported = self.imported_name(site.file, scope, name, spaces);
+                let imported = self.imported_name(site.file, scope, name, namespaces);
                 if imported.is_found() {
                     return imported;
                 }
@@ -80,7 +83,13 @@ impl<'p> Evaluator<'_, 'p> {
     }
 
     /// The definitions of one scope that the bare name at `site` can see.
-    pub fn visible(&self, site: Site, scope: ScopeId, name: NameId, spaces: Spaces) -> SmallVec<[DefId; 2]> {
+    pub fn visible(
+        &self,
+        site: Site,
+        scope: ScopeId,
+        name: NameId,
+        namespaces: Namespaces,
+    ) -> SmallVec<[DefId; 2]> {
         let facts = self.facts(site.file);
         let mut visible = SmallVec::new();
         for &id in facts.named_in(scope, name).iter().rev() {
@@ -89,7 +98,7 @@ impl<'p> Evaluator<'_, 'p> {
                 || definition.visible_from.is_some_and(|first| site.id < first)
                 || definition.kind == Kind::Alias
                     && definition.value.is_some_and(|it| self.starts_at(site, it));
-            if definition.spaces.intersects(spaces) && !is_hidden {
+            if definition.namespaces.intersects(namespaces) && !is_hidden {
                 visible.push(id);
                 if definition.flags.contains(Flags::SHADOWS) {
                     break;
@@ -109,7 +118,12 @@ impl<'p> Evaluator<'_, 'p> {
     }
 
     /// What definitions of one name mean, once imports among them are replaced by their originals.
-    pub fn follow_aliases(&self, file: FileId, ids: SmallVec<[DefId; 2]>, spaces: Spaces) -> Meaning<'p> {
+    pub fn follow_aliases(
+        &self,
+        file: FileId,
+        ids: SmallVec<[DefId; 2]>,
+        namespaces: Namespaces,
+    ) -> Meaning<'p> {
         let facts = self.facts(file);
         let own = ids.iter().filter(|&&id| facts[id].kind != Kind::Alias).map(|&id| Symbol { file, id });
         let mut meaning =
@@ -118,7 +132,7 @@ impl<'p> Evaluator<'_, 'p> {
             let mut original = self.meaning(Site { file, id: alias.value.unwrap_or(ExprId::UNKNOWN) });
             original.hits.retain(|hit| match hit {
                 Hit::Defined(defined) => {
-                    defined.places.retain(|place| self.occupies(*place, spaces));
+                    defined.places.retain(|place| self.occupies(*place, namespaces));
                     !defined.places.is_empty()
                 }
                 _ => true,
@@ -131,21 +145,22 @@ impl<'p> Evaluator<'_, 'p> {
         };
         // A library's name beside our own, as a fallback is, may be the one that is meant. An import of a
         // type and a variable of its name are two things, not alternatives.
-        let may_clash =
-            self.dialect.dynamic && ids.len() > 1 && ids.iter().all(|&id| facts[id].spaces == Spaces::all());
+        let may_clash = self.dialect.dynamic
+            && ids.len() > 1
+            && ids.iter().all(|&id| facts[id].namespaces == Namespaces::all());
         if may_clash && meaning.hits.iter().any(is_outside) {
             meaning = self.unproven(meaning, Evidence::Inferred);
         }
         if meaning.defined().next().is_some() && !self.dialect.dynamic {
-            let keeps_modules = spaces.contains(Spaces::TYPE | Spaces::VALUE);
+            let keeps_modules = namespaces.contains(Namespaces::TYPE | Namespaces::VALUE);
             meaning.hits.retain(|hit| matches!(hit, Hit::Defined(_)) || keeps_modules && hit.is_found());
         }
         meaning
     }
 
-    fn occupies(&self, symbol: Symbol, spaces: Spaces) -> bool {
-        let own = self.definition(symbol).spaces;
-        own.is_empty() || own.intersects(spaces)
+    fn occupies(&self, symbol: Symbol, namespaces: Namespaces) -> bool {
+        let own = self.definition(symbol).namespaces;
+        own.is_empty() || own.intersects(namespaces)
     }
 }
 

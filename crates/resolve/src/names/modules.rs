@@ -1,7 +1,7 @@
 //! Looking names up in modules, and through the globs by which they import each other.
 
 use crate::memo::with_stack;
-use crowfly_facts::{DefId, Flags, Kind, NameId, ScopeId, ScopeKind, Spaces};
+use crowfly_facts::{DefId, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind};
 use smallvec::SmallVec;
 
 use crate::context::Evaluator;
@@ -13,7 +13,7 @@ use crate::{FileId, Imported, Module, Symbol, narrow_context};
 struct ExportSearch<'e, 'p> {
     cx: &'e Evaluator<'e, 'p>,
     name: &'p str,
-    spaces: Spaces,
+    namespaces: Namespaces,
     visited: SmallVec<[(FileId, ScopeId); 8]>,
     /// What the name means if no module has it: a glob led out of sight.
     otherwise: Option<Meaning<'p>>,
@@ -35,17 +35,22 @@ impl<'p> Evaluator<'_, 'p> {
         file: FileId,
         scope: ScopeId,
         name: NameId,
-        spaces: Spaces,
+        namespaces: Namespaces,
     ) -> Meaning<'p> {
-        self.memoise(&self.state.memos.imported_names, (file, scope, name, spaces), Meaning::default, || {
-            let facts = self.facts(file);
-            if let (ScopeKind::Members, Some(id)) = (facts[scope].kind, facts[scope].owner) {
-                return self.implicit_member(Symbol { file, id }, &facts[name], spaces);
-            }
-            let mut search = ExportSearch::new(self, &facts[name], spaces);
-            search.visited.push((file, scope));
-            search.in_globs(file, scope).or(search.otherwise).unwrap_or_default()
-        })
+        self.memoise(
+            &self.state.memos.imported_names,
+            (file, scope, name, namespaces),
+            Meaning::default,
+            || {
+                let facts = self.facts(file);
+                if let (ScopeKind::Members, Some(id)) = (facts[scope].kind, facts[scope].owner) {
+                    return self.implicit_member(Symbol { file, id }, &facts[name], namespaces);
+                }
+                let mut search = ExportSearch::new(self, &facts[name], namespaces);
+                search.visited.push((file, scope));
+                search.in_globs(file, scope).or(search.otherwise).unwrap_or_default()
+            },
+        )
     }
 
     /// Where an import specifier of `file` leads.
@@ -62,16 +67,22 @@ impl<'p> Evaluator<'_, 'p> {
 
     /// What a file itself exports under `name`, leaving its globs aside.
     pub fn own_export(&self, file: FileId, name: &'p str) -> Option<Meaning<'p>> {
-        ExportSearch::new(self, name, Spaces::all()).among_own(file, self.facts(file).exports, Via::Name)
+        ExportSearch::new(self, name, Namespaces::all()).among_own(file, self.facts(file).exports, Via::Name)
     }
 
     /// What a module exports under `name` to the file `from`.
-    pub(crate) fn export(&self, module: &Module, from: FileId, name: &'p str, spaces: Spaces) -> Meaning<'p> {
+    pub(crate) fn export(
+        &self,
+        module: &Module,
+        from: FileId,
+        name: &'p str,
+        namespaces: Namespaces,
+    ) -> Meaning<'p> {
         let cx = self.in_language_of(from);
-        let mut search = ExportSearch::new(&cx, name, spaces);
+        let mut search = ExportSearch::new(&cx, name, namespaces);
         let exported = search.in_module(module, from, Via::Name);
         if let Some(found) =
-            exported.or_else(|| cx.semantics().missing_export(&cx, module, from, name, spaces))
+            exported.or_else(|| cx.semantics().missing_export(&cx, module, from, name, namespaces))
         {
             return found;
         }
@@ -85,8 +96,13 @@ impl<'p> Evaluator<'_, 'p> {
     }
 
     /// What a namespace has under `name`, if anything.
-    pub(crate) fn namespace_member(&self, namespace: Symbol, name: &'p str, spaces: Spaces) -> Meaning<'p> {
-        let mut search = ExportSearch::new(self, name, spaces);
+    pub(crate) fn namespace_member(
+        &self,
+        namespace: Symbol,
+        name: &'p str,
+        namespaces: Namespaces,
+    ) -> Meaning<'p> {
+        let mut search = ExportSearch::new(self, name, namespaces);
         search.in_namespace(namespace, Via::Name).or(search.otherwise).unwrap_or_else(|| {
             if self.is_stub(namespace) { Meaning::foreign(name) } else { Meaning::unknown(name) }
         })
@@ -105,17 +121,17 @@ impl Imported {
 }
 
 impl<'e, 'p> ExportSearch<'e, 'p> {
-    fn new(cx: &'e Evaluator<'e, 'p>, name: &'p str, spaces: Spaces) -> Self {
-        Self { cx, name, spaces, visited: SmallVec::new(), otherwise: None }
+    fn new(cx: &'e Evaluator<'e, 'p>, name: &'p str, namespaces: Namespaces) -> Self {
+        Self { cx, name, namespaces, visited: SmallVec::new(), otherwise: None }
     }
 
     fn in_globs(&mut self, file: FileId, scope: ScopeId) -> Option<Meaning<'p>> {
         let mut rivals = Meaning::default();
-        let spaces = self.spaces;
-        for glob in self.facts(file).globs_of(scope).filter(|glob| glob.spaces.intersects(spaces)) {
-            self.spaces = spaces & glob.spaces;
+        let namespaces = self.namespaces;
+        for glob in self.facts(file).globs_of(scope).filter(|glob| glob.namespaces.intersects(namespaces)) {
+            self.namespaces = namespaces & glob.namespaces;
             let found = self.in_glob(self.value(Site { file, id: glob.source }));
-            self.spaces = spaces;
+            self.namespaces = namespaces;
             match found {
                 Some(found) if found.are_rivals => rivals.extend(found),
                 Some(found) => return Some(found),
@@ -140,7 +156,7 @@ impl<'e, 'p> ExportSearch<'e, 'p> {
                 None
             }
             source => {
-                let found = self.member(&source, self.name, self.spaces).if_found()?;
+                let found = self.member(&source, self.name, self.namespaces).if_found()?;
                 let is_imported =
                     found.defined().all(|it| self.semantics().is_imported_by_glob(self, it.symbol()));
                 is_imported.then_some(found)
@@ -183,10 +199,10 @@ impl<'e, 'p> ExportSearch<'e, 'p> {
     fn among_own(&self, file: FileId, scope: ScopeId, via: Via) -> Option<Meaning<'p>> {
         let facts = self.facts(file);
         let is_offered = |&id: &DefId| {
-            facts[id].spaces.intersects(self.spaces)
+            facts[id].namespaces.intersects(self.namespaces)
                 && !(via == Via::Glob && facts[id].flags.contains(Flags::PRIVATE))
         };
         let own = facts.named_in(scope, facts.find_name(self.name)?).iter().copied().filter(is_offered);
-        self.follow_aliases(file, own.collect(), self.spaces).if_any()
+        self.follow_aliases(file, own.collect(), self.namespaces).if_any()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crowfly_facts::{Flags, KeyKind, Kind, Spaces};
+use crowfly_facts::{Flags, KeyKind, Kind, Namespaces};
 
 use crate::context::{Program, Types};
 use crate::meaning::Hit;
@@ -34,7 +34,7 @@ pub struct Doubt<'a, 'p> {
     /// What the lookup found.
     pub hit: &'a Hit<'p>,
     /// The namespaces that it searched.
-    pub spaces: Spaces,
+    pub namespaces: Namespaces,
     /// How it gets at its target.
     pub reach: Reach,
 }
@@ -43,7 +43,7 @@ impl<'p> Types<'_, 'p> {
     /// The default of [`NameLookup::candidates`](crate::semantics::NameLookup::candidates).
     pub fn plain_candidates(&self, doubt: Doubt<'_, 'p>) -> Option<Arc<[Symbol]>> {
         let open = |name: &'p str| {
-            self.candidates(if name.is_empty() { doubt.token } else { name }, doubt.spaces, doubt.reach)
+            self.candidates(if name.is_empty() { doubt.token } else { name }, doubt.namespaces, doubt.reach)
         };
         match *doubt.hit {
             Hit::Unknown(name) | Hit::Missing { name, has_foreign_base: false, .. } => Some(open(name)),
@@ -60,8 +60,8 @@ impl<'p> Types<'_, 'p> {
 
 impl<'p> Program<'_, 'p> {
     /// The project's symbols of this name that could be reached this way.
-    pub fn candidates(&self, name: &'p str, spaces: Spaces, reach: Reach) -> Arc<[Symbol]> {
-        let spaces = spaces.in_any_build();
+    pub fn candidates(&self, name: &'p str, namespaces: Namespaces, reach: Reach) -> Arc<[Symbol]> {
+        let namespaces = namespaces.in_any_build();
         let mut known = self.language.candidates.borrow_mut();
         let find = || {
             let files = self
@@ -70,16 +70,19 @@ impl<'p> Program<'_, 'p> {
                 .filter(|&it| self.project.source_root(it).is_workspace());
             let named = files.flat_map(|file| self.named(file, name));
             let reachable = named.filter(|&it| {
-                self.definition(it).spaces.intersects(spaces) && self.is_within(it, spaces, reach)
+                self.definition(it).namespaces.intersects(namespaces) && self.is_within(it, namespaces, reach)
             });
-            reachable.chain(self.neighbours(name, spaces, reach)).map(|symbol| self.written(symbol)).collect()
+            reachable
+                .chain(self.neighbours(name, namespaces, reach))
+                .map(|symbol| self.written(symbol))
+                .collect()
         };
-        known.entry((name, spaces, reach)).or_insert_with(find).clone()
+        known.entry((name, namespaces, reach)).or_insert_with(find).clone()
     }
 
     /// The symbols of neighbouring families that `name` may stand for. A call of a class may run any
     /// of its constructors.
-    fn neighbours(&self, name: &str, spaces: Spaces, reach: Reach) -> Vec<Symbol> {
+    fn neighbours(&self, name: &str, namespaces: Namespaces, reach: Reach) -> Vec<Symbol> {
         let reach = if reach == Reach::Unlimited { reach } else { Reach::Any };
         let is_neighbour = |&file: &FileId| {
             let family = self.project.rules(file).map(|rules| rules.dialect().family);
@@ -91,8 +94,11 @@ impl<'p> Program<'_, 'p> {
             for file in
                 self.project.files_with_key(KeyKind::Defines, &word).iter().copied().filter(is_neighbour)
             {
-                for symbol in self.named(file, &word).filter(|&it| self.is_within(it, Spaces::all(), reach)) {
-                    let members = self.definition(symbol).members.filter(|_| spaces.contains(Spaces::METHOD));
+                for symbol in
+                    self.named(file, &word).filter(|&it| self.is_within(it, Namespaces::all(), reach))
+                {
+                    let members =
+                        self.definition(symbol).members.filter(|_| namespaces.contains(Namespaces::METHOD));
                     let members = members
                         .iter()
                         .flat_map(|&it| self.facts(file).definitions_in(it))
@@ -107,7 +113,7 @@ impl<'p> Program<'_, 'p> {
         found
     }
 
-    fn is_within(&self, symbol: Symbol, spaces: Spaces, reach: Reach) -> bool {
+    fn is_within(&self, symbol: Symbol, namespaces: Namespaces, reach: Reach) -> bool {
         let (facts, definition) = (self.facts(symbol.file), self.definition(symbol));
         if !facts.is_symbol(symbol.id) && definition.stands_for.is_none() {
             return false;
@@ -120,14 +126,15 @@ impl<'p> Program<'_, 'p> {
             Reach::TopLevel => is_top_level || definition.kind == Kind::Variant,
             // A module can be passed around as an object, and a path may start at one that we lost.
             Reach::Member => {
-                let is_path = spaces == (Spaces::VALUE | Spaces::METHOD).in_any_build();
+                let is_path = namespaces == (Namespaces::VALUE | Namespaces::METHOD).in_any_build();
                 owner.is_some()
                     || is_top_level && (self.dialect.dynamic || is_path || definition.kind.is_class())
             }
             Reach::Field => owner.is_some_and(|owner| {
                 let owner = self.definition(owner);
-                let is_literal =
-                    owner.kind == Kind::Object && owner.spaces.is_empty() && definition.declared.is_none();
+                let is_literal = owner.kind == Kind::Object
+                    && owner.namespaces.is_empty()
+                    && definition.declared.is_none();
                 !is_literal && (definition.kind == Kind::Field || owner.kind == Kind::Interface)
             }),
         }

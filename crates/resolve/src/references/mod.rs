@@ -6,7 +6,7 @@ use crate::evidence::Findings;
 use crate::explanation::Traced;
 use std::sync::Arc;
 
-use crowfly_facts::{Expr, Flags, Kind, Reference, Role, Spaces};
+use crowfly_facts::{Expr, Flags, Kind, Namespaces, Reference, Role};
 
 use crate::calls::Callee;
 use crate::calls::overloads::{Call, prefer};
@@ -152,7 +152,7 @@ impl<'p> Judge<'_, 'p> {
     fn has_place(&self, target: Symbol) -> bool {
         let definition = self.definition(target);
         !definition.flags.contains(Flags::UNSPELLED)
-            || definition.spaces.is_empty()
+            || definition.namespaces.is_empty()
             || !self.is_ours(target)
             || self.member_of(target).is_none()
     }
@@ -169,22 +169,22 @@ impl<'p> Judge<'_, 'p> {
     /// The symbols that the parts of a lookup that failed leave open.
     fn doubts(&self, site: Site, reference: &Reference, meaning: &Meaning<'p>) -> Arc<[Symbol]> {
         let facts = self.facts(site.file);
-        let (spaces, reach) = match facts[site.id] {
-            Expr::Member { base, spaces, .. } if matches!(facts[base], Expr::Module(_)) => {
-                (spaces, Reach::TopLevel)
+        let (namespaces, reach) = match facts[site.id] {
+            Expr::Member { base, namespaces, .. } if matches!(facts[base], Expr::Module(_)) => {
+                (namespaces, Reach::TopLevel)
             }
-            Expr::Member { spaces, .. } => (spaces, Reach::Member),
-            Expr::Name { spaces, .. } => (spaces, Reach::TopLevel),
-            Expr::Key { .. } | Expr::Keyword { .. } => (Spaces::VALUE, Reach::Field),
-            Expr::FirstKnown(_) => (Spaces::VALUE | Spaces::METHOD | Spaces::FIELD, Reach::Any),
-            _ => (Spaces::all(), Reach::TopLevel),
+            Expr::Member { namespaces, .. } => (namespaces, Reach::Member),
+            Expr::Name { namespaces, .. } => (namespaces, Reach::TopLevel),
+            Expr::Key { .. } | Expr::Keyword { .. } => (Namespaces::VALUE, Reach::Field),
+            Expr::FirstKnown(_) => (Namespaces::VALUE | Namespaces::METHOD | Namespaces::FIELD, Reach::Any),
+            _ => (Namespaces::all(), Reach::TopLevel),
         };
         let token = &facts[reference.name];
         let nothing = [Hit::Unknown(token)];
         let hits = if meaning.hits.is_empty() { &nothing } else { &meaning.hits[..] };
-        let open = hits
-            .iter()
-            .filter_map(|hit| self.semantics().candidates(self, Doubt { site, token, hit, spaces, reach }));
+        let open = hits.iter().filter_map(|hit| {
+            self.semantics().candidates(self, Doubt { site, token, hit, namespaces, reach })
+        });
         open.max_by_key(|it| it.len()).unwrap_or_default()
     }
 }

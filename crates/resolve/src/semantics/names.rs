@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crowfly_facts::{Reference, Spaces};
+use crowfly_facts::{Namespaces, Reference};
 
 use crate::context::{Evaluator, Program};
 use crate::meaning::Meaning;
@@ -55,7 +55,7 @@ pub trait NameLookup<'p> {
         _module: &Module,
         _from: FileId,
         _name: &'p str,
-        _spaces: Spaces,
+        _namespaces: Namespaces,
     ) -> Option<Meaning<'p>> {
         None
     }

@@ -3,7 +3,7 @@
 //! Where overloads are symbols, the answer decides what a reference means, so types are held to
 //! what they declare. Elsewhere it only picks a result type, and less is ruled out.
 
-use crowfly_facts::{Flags, Kind, Spaces};
+use crowfly_facts::{Flags, Kind, Namespaces};
 
 use crate::calls::signatures::Invocation;
 use crate::context::Types;
@@ -100,7 +100,7 @@ impl<'p> Types<'_, 'p> {
     /// Whether both types allow only literals for the member `name`, and none in common.
     pub fn tags_differ(&self, actual: &Type<'p>, declared: &Type<'p>, name: &'p str) -> bool {
         let tag = |of: &Type<'p>| {
-            let tag = self.expand(&self.value_of(&self.member(of, name, Spaces::VALUE)));
+            let tag = self.expand(&self.value_of(&self.member(of, name, Namespaces::VALUE)));
             tag.arms().iter().all(|arm| matches!(arm, Type::Literal(..))).then_some(tag)
         };
         let Some(wanted) = tag(declared) else { return false };
@@ -248,7 +248,7 @@ impl<'p> Assignability<'_, 'p> {
     fn by_members(&self, ours: Symbol, contract: Symbol) -> Assignable {
         let mro = self.mro(ours);
         let has = |name| {
-            mro.ancestors.iter().any(|it| !self.own_members(it.holder, name, Spaces::all()).is_empty())
+            mro.ancestors.iter().any(|it| !self.own_members(it.holder, name, Namespaces::all()).is_empty())
         };
         let mut required =
             self.members_of(contract).filter(|&it| !self.has_flag(it, Flags::OPTIONAL | Flags::UNSPELLED));
@@ -269,7 +269,7 @@ impl<'p> Assignability<'_, 'p> {
     }
 
     fn of_signature(&self, given: &Signature<'p>, expected: &Signature<'p>) -> Assignable {
-        let is_lambda = self.definition(given.symbol).spaces.is_empty();
+        let is_lambda = self.definition(given.symbol).namespaces.is_empty();
         if self.dialect.dynamic || !is_lambda || self.has_flag(given.symbol, Flags::VARIADIC) {
             Assignable::Yes
         } else if self.parameters(given).count() != self.parameters(expected).count() {

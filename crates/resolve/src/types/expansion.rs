@@ -1,6 +1,6 @@
 //! Seeing through aliases and type parameters to the type that has the members.
 
-use crowfly_facts::{Expr, ExprId, Kind, Spaces};
+use crowfly_facts::{Expr, ExprId, Kind, Namespaces};
 
 use crate::Symbol;
 use crate::calls::signatures::Invocation;
@@ -37,7 +37,7 @@ impl<'p> Types<'_, 'p> {
     /// The member type at `site`, once the parameters in its base are bound.
     fn project_member(&self, site: Site, base: ExprId, name: &'p str, bindings: &Bindings<'p>) -> Type<'p> {
         let owner = self.substitute(&self.evaluator().value(site.with(base)), bindings);
-        self.type_of(&self.member(&owner, name, Spaces::TYPE), None)
+        self.type_of(&self.member(&owner, name, Namespaces::TYPE), None)
     }
 
     /// The type whose members a parameter, literal or tuple has.

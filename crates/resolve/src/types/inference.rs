@@ -1,6 +1,6 @@
 //! Inferring type arguments by matching declared types against actual ones.
 
-use crowfly_facts::{Flags, Spaces};
+use crowfly_facts::{Flags, Namespaces};
 
 use crate::context::Types;
 use crate::meaning::Hit;
@@ -218,11 +218,11 @@ impl<'p> Unifier<'_, 'p> {
         let mro = self.mro(class);
         let holders = mro.ancestors.iter().filter(|it| !it.is_root()).map(|it| it.holder);
         for name in holders.flat_map(|holder| self.members_of(holder)).map(|member| self.name(member)) {
-            let ours = self.value_of(&self.member(pattern, name, Spaces::all()));
+            let ours = self.value_of(&self.member(pattern, name, Namespaces::all()));
             if !inference.leaves_open(&ours) {
                 continue;
             }
-            let theirs = self.member(actual, name, Spaces::all());
+            let theirs = self.member(actual, name, Namespaces::all());
             if theirs.hits.iter().any(|hit| matches!(hit, Hit::Defined(_))) {
                 self.unify(&ours, &self.value_of(&theirs), inference);
             }

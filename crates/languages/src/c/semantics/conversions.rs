@@ -1,7 +1,7 @@
 //! The ranks of C++'s implicit conversion sequences: `[over.best.ics]`.
 
 use crate::c::{CONSTRUCTOR, POINTER};
-use crowfly_facts::{Flags, Kind, Spaces};
+use crowfly_facts::{Flags, Kind, Namespaces};
 use crowfly_resolve::semantics::{Signature, Type, Types};
 use crowfly_resolve::{Symbol, narrow_context};
 
@@ -202,7 +202,7 @@ impl<'p> Conversions<'_, 'p> {
             }
         }
         let Type::Instance(class, bindings) = expected else { return IMPOSSIBLE };
-        let constructors = self.own_members(*class, CONSTRUCTOR, Spaces::VALUE).into_iter();
+        let constructors = self.own_members(*class, CONSTRUCTOR, Namespaces::VALUE).into_iter();
         let of_constructor = |symbol: Symbol| {
             let signature = Signature::new(symbol, bindings.clone());
             let mut parameters = self.parameters(&signature);

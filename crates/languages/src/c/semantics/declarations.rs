@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, KeyKind, Kind, ScopeId, ScopeKind, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, KeyKind, Kind, Namespaces, ScopeId, ScopeKind};
 use crowfly_resolve::semantics::{Defined, Hit, Meaning, prefer};
 use crowfly_resolve::{Evidence, FileId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -195,14 +195,14 @@ impl<'p> Linkage<'_, 'p> {
     }
 
     /// What the declarations of one name in one namespace come to.
-    pub(super) fn select(&self, from: FileId, mut found: Vec<Symbol>, spaces: Spaces) -> Meaning<'p> {
+    pub(super) fn select(&self, from: FileId, mut found: Vec<Symbol>, namespaces: Namespaces) -> Meaning<'p> {
         let kind = |it: &Symbol| self.definition(*it).kind;
         if found.iter().any(|it| kind(it) == Kind::Module) {
             let mut paths = FxHashSet::default();
             found.retain(|it| kind(it) == Kind::Module && paths.insert(self.inner_path(*it)));
             return Meaning::of(found);
         }
-        if spaces == Spaces::TYPE {
+        if namespaces == Namespaces::TYPE {
             found.retain(|it| kind(it) != Kind::TypeAlias);
         }
         let is_doubted = found.iter().any(|&it| !self.is_ours(it))

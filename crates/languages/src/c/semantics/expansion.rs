@@ -6,7 +6,7 @@ use super::lookup::Lookup;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use crowfly_facts::{DefId, Expr, ExprId, Kind, NameId, ScopeKind, Spaces};
+use crowfly_facts::{DefId, Expr, ExprId, Kind, NameId, Namespaces, ScopeKind};
 use crowfly_resolve::semantics::{Hit, Meaning, Site, Type};
 use crowfly_resolve::{FileId, Symbol};
 
@@ -35,7 +35,7 @@ impl<'p> Linkage<'_, 'p> {
     /// The value of a macro without parameters; none if the symbol is something else.
     pub(super) fn replacement(&self, symbol: Symbol) -> Option<Type<'p>> {
         let definition = self.definition(symbol);
-        let is_plain = definition.kind == Kind::Macro && definition.spaces.contains(Spaces::VALUE);
+        let is_plain = definition.kind == Kind::Macro && definition.namespaces.contains(Namespaces::VALUE);
         is_plain.then(|| definition.value.map_or(Type::Unknown, |body| self.value(symbol.site(body))))
     }
 
@@ -65,7 +65,7 @@ impl<'p> Linkage<'_, 'p> {
         let definition = self.meaning(call.with(callee)).first()?;
         let depth = outer.map_or(0, |it| it.depth + 1);
         let has_parameters = self.definition(definition).kind == Kind::Macro
-            && self.definition(definition).spaces == Spaces::METHOD;
+            && self.definition(definition).namespaces == Namespaces::METHOD;
         has_parameters.then(|| Expansion {
             definition,
             call,
@@ -120,10 +120,10 @@ impl<'p> Linkage<'_, 'p> {
                 Some(argument) => self.value_in(argument, expansion.outer),
                 None => self.local_of_macro(site, expansion).map_or_else(|| self.value(site), value),
             },
-            Expr::Member { base, name, spaces } => match self.word_in(site.file, name, Some(expansion)) {
+            Expr::Member { base, name, namespaces } => match self.word_in(site.file, name, Some(expansion)) {
                 Some(word) => match self.as_type(value(base)) {
                     owner if self.as_namespace(&owner).is_some() => self.value(site),
-                    owner => self.value_of(&self.member(&owner, word, spaces)),
+                    owner => self.value_of(&self.member(&owner, word, namespaces)),
                 },
                 None => Type::Unknown,
             },
@@ -215,10 +215,10 @@ impl<'p> Linkage<'_, 'p> {
         let mut doubt = None;
         for id in (definition.visible_from?.index()..definition.value?.index()).map(ExprId::new) {
             let found = match facts[id] {
-                Expr::Member { base, name, spaces } if is_word(name) => Some(self.member(
+                Expr::Member { base, name, namespaces } if is_word(name) => Some(self.member(
                     &self.as_type(self.value_in(symbol.site(base), Some(expansion))),
                     word,
-                    spaces,
+                    namespaces,
                 )),
                 Expr::Call { arguments, .. }
                     if facts[arguments].iter().any(passes_word) && expansion.may_go_on() =>

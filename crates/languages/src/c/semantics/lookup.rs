@@ -3,7 +3,7 @@
 use super::declarations::{ImportScope, Path};
 use super::{Linkage, MAX_NAMESAKES, MAX_VARIANTS};
 use crate::c::includes::IncludeScope;
-use crowfly_facts::{Expr, ExprId, Flags, Kind, NameId, ScopeId, ScopeKind, Spaces};
+use crowfly_facts::{Expr, ExprId, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind};
 use crowfly_resolve::semantics::{Defined, Hit, Meaning, Site, Type};
 use crowfly_resolve::{Evidence, FileId, Symbol};
 
@@ -15,7 +15,7 @@ const MAX_SPECIALISATIONS: usize = 64;
 pub(super) struct Lookup<'p> {
     pub(super) site: Site,
     pub(super) name: &'p str,
-    pub(super) spaces: Spaces,
+    pub(super) namespaces: Namespaces,
     pub(super) within: IncludeScope,
     /// The macro whose body has the name.
     pub(super) in_macro: Option<Symbol>,
@@ -30,14 +30,14 @@ impl<'p> Linkage<'_, 'p> {
         site: Site,
         name: NameId,
         scope: ScopeId,
-        spaces: Spaces,
+        namespaces: Namespaces,
     ) -> Meaning<'p> {
         let facts = self.facts(site.file);
         let is_local = |scope: &ScopeId| matches!(facts[*scope].kind, ScopeKind::Block | ScopeKind::Header);
         if let Some(local) = facts
             .scope_chain(scope)
             .take_while(is_local)
-            .find_map(|it| self.local_name(site, it, name, spaces))
+            .find_map(|it| self.local_name(site, it, name, namespaces))
         {
             return local;
         }
@@ -51,7 +51,7 @@ impl<'p> Linkage<'_, 'p> {
         let lookup = Lookup {
             site,
             name: &facts[name],
-            spaces,
+            namespaces,
             within: IncludeScope::Own,
             in_macro,
             is_tentative: false,
@@ -59,8 +59,8 @@ impl<'p> Linkage<'_, 'p> {
         let search = |lookup| self.with_macros(lookup, || self.search_outwards(lookup, site.file, scope));
         search(lookup)
             .or_else(|| {
-                let with_parameters = Lookup { spaces: Spaces::METHOD, ..lookup };
-                spaces.contains(Spaces::VALUE).then(|| self.with_macros(with_parameters, || None))?
+                let with_parameters = Lookup { namespaces: Namespaces::METHOD, ..lookup };
+                namespaces.contains(Namespaces::VALUE).then(|| self.with_macros(with_parameters, || None))?
             })
             .or_else(|| self.beside_arguments(lookup))
             .or_else(|| self.defined_by_includers(lookup))
@@ -70,9 +70,15 @@ impl<'p> Linkage<'_, 'p> {
             .unwrap_or_else(|| self.unseen(lookup, None))
     }
 
-    fn local_name(&self, site: Site, scope: ScopeId, name: NameId, spaces: Spaces) -> Option<Meaning<'p>> {
-        let visible = self.visible(site, scope, name, spaces);
-        (!visible.is_empty()).then(|| self.follow_aliases(site.file, visible, spaces))
+    fn local_name(
+        &self,
+        site: Site,
+        scope: ScopeId,
+        name: NameId,
+        namespaces: Namespaces,
+    ) -> Option<Meaning<'p>> {
+        let visible = self.visible(site, scope, name, namespaces);
+        (!visible.is_empty()).then(|| self.follow_aliases(site.file, visible, namespaces))
     }
 
     /// What a name means after a dot, or after a namespace or type and its separator.
@@ -81,10 +87,10 @@ impl<'p> Linkage<'_, 'p> {
         site: Site,
         base: ExprId,
         name: &'p str,
-        spaces: Spaces,
+        namespaces: Namespaces,
     ) -> Meaning<'p> {
         let lookup =
-            Lookup { site, name, spaces, within: IncludeScope::Own, in_macro: None, is_tentative: false };
+            Lookup { site, name, namespaces, within: IncludeScope::Own, in_macro: None, is_tentative: false };
         let receiver = self.value(site.with(base));
         if self.as_namespace(&receiver).is_some() {
             let paths = self.paths_of(site.with(base));
@@ -98,10 +104,10 @@ impl<'p> Linkage<'_, 'p> {
         // A method that is named through its class still gets its instance implicitly.
         let found = match &receiver {
             Type::Class(class) => match self.expand(class) {
-                Type::Foreign(_) => self.member(&receiver, name, spaces),
-                class => self.among_specialisations(self.member(&class, name, spaces), name, spaces),
+                Type::Foreign(_) => self.member(&receiver, name, namespaces),
+                class => self.among_specialisations(self.member(&class, name, namespaces), name, namespaces),
             },
-            _ => self.member(&receiver, name, spaces),
+            _ => self.member(&receiver, name, namespaces),
         };
         let is_missing = |hit: &Hit| matches!(hit, Hit::Missing { class, .. } if !self.is_stub(*class) && !self.type_parameters(*class).is_empty());
         let is_replaced = || {
@@ -130,7 +136,12 @@ impl<'p> Linkage<'_, 'p> {
     }
 
     /// Doubts a member of a template if a specialisation has one of that name too.
-    fn among_specialisations(&self, mut found: Meaning<'p>, name: &str, spaces: Spaces) -> Meaning<'p> {
+    fn among_specialisations(
+        &self,
+        mut found: Meaning<'p>,
+        name: &str,
+        namespaces: Namespaces,
+    ) -> Meaning<'p> {
         let owner = found.first().and_then(|it| self.member_of(it));
         let Some(template) = owner.filter(|&it| self.is_ours(it) && !self.type_parameters(it).is_empty())
         else {
@@ -140,7 +151,8 @@ impl<'p> Linkage<'_, 'p> {
         let special = all.iter().filter(|&&it| {
             it != template && self.has_flag(it, Flags::OVERLOAD) && self.path_of(it) == self.path_of(template)
         });
-        for member in special.flat_map(|&it| self.own_members(it, name, spaces)).take(MAX_SPECIALISATIONS) {
+        for member in special.flat_map(|&it| self.own_members(it, name, namespaces)).take(MAX_SPECIALISATIONS)
+        {
             found.push(Hit::Defined(Defined::plain([member])));
             found.evidence = Evidence::Inferred;
         }
@@ -186,7 +198,7 @@ impl<'p> Linkage<'_, 'p> {
                     globs.extend(facts.globs_of(scope).map(|it| it.source).filter(|&it| it < site.id));
                     facts
                         .find_name(lookup.name)
-                        .and_then(|name| self.local_name(site, scope, name, lookup.spaces))
+                        .and_then(|name| self.local_name(site, scope, name, lookup.namespaces))
                 }
                 _ => None,
             };
@@ -214,7 +226,7 @@ impl<'p> Linkage<'_, 'p> {
         if self.definition(class).kind == Kind::Module {
             return None;
         }
-        let member = self.implicit_member(holder, lookup.name, lookup.spaces);
+        let member = self.implicit_member(holder, lookup.name, lookup.namespaces);
         if member.is_found() {
             return Some(self.likeliest_first(member, lookup.site.file));
         }
@@ -223,14 +235,14 @@ impl<'p> Linkage<'_, 'p> {
         outside.retain(|&it| {
             self.definition(it).kind == Kind::Method && !self.has_flag(it, Flags::CALLED_IMPLICITLY)
         });
-        if !outside.is_empty() && lookup.spaces.contains(Spaces::VALUE) {
-            return Some(self.select(lookup.site.file, outside, lookup.spaces));
+        if !outside.is_empty() && lookup.namespaces.contains(Namespaces::VALUE) {
+            return Some(self.select(lookup.site.file, outside, lookup.namespaces));
         }
         let mro = self.mro(class);
         let named = mro
             .ancestors
             .iter()
-            .find(|it| self.name(it.class) == lookup.name && lookup.spaces.contains(Spaces::TYPE))?;
+            .find(|it| self.name(it.class) == lookup.name && lookup.namespaces.contains(Namespaces::TYPE))?;
         let is_template =
             !self.type_parameters(named.class).is_empty() || self.has_flag(named.class, Flags::OVERLOAD);
         // With arguments, the name of a specialisation means its template.
@@ -251,16 +263,17 @@ impl<'p> Linkage<'_, 'p> {
             return None;
         }
         visited.push(path.into());
-        let Lookup { site, name, spaces, within, .. } = lookup;
+        let Lookup { site, name, namespaces, within, .. } = lookup;
         let declared = self.visible_declarations(site.file, within, name);
         let is_wanted = |&it: &Symbol| {
             let definition = self.definition(it);
             definition.kind != Kind::Macro
                 && definition.flags.contains(Flags::TENTATIVE) == lookup.is_tentative
-                && definition.spaces.intersects(spaces)
+                && definition.namespaces.intersects(namespaces)
                 && self.path_of(it).is_some_and(|it| it[..] == *path)
         };
-        let mut found = self.select(site.file, declared.iter().copied().filter(is_wanted).collect(), spaces);
+        let mut found =
+            self.select(site.file, declared.iter().copied().filter(is_wanted).collect(), namespaces);
         let has_functions =
             |found: &Meaning| found.defined().all(|it| self.definition(it.symbol()).kind.is_function());
         for ImportScope { file, scope, .. } in
@@ -273,7 +286,7 @@ impl<'p> Linkage<'_, 'p> {
                 facts[id].kind == Kind::Alias && facts[id].value.as_ref().is_some_and(is_earlier)
             });
             if has_functions(&found) {
-                self.add_overloads(&mut found, self.follow_aliases(*file, aliases.collect(), spaces));
+                self.add_overloads(&mut found, self.follow_aliases(*file, aliases.collect(), namespaces));
             }
             for source in facts.globs_of(*scope).map(|it| it.source).filter(is_earlier) {
                 if has_functions(&found)
@@ -311,7 +324,7 @@ impl<'p> Linkage<'_, 'p> {
             return self.left_open_by(lookup, used, visited);
         }
         match self.value(source) {
-            Type::Class(enumeration) => self.member(&enumeration, lookup.name, lookup.spaces).if_found(),
+            Type::Class(enumeration) => self.member(&enumeration, lookup.name, lookup.namespaces).if_found(),
             _ => self
                 .paths_of(source)
                 .iter()
@@ -322,7 +335,7 @@ impl<'p> Linkage<'_, 'p> {
     /// A tag declares its type, which a file that includes this one may go on to define.
     fn defined_by_includers(&self, lookup: Lookup<'p>) -> Option<Meaning<'p>> {
         let file = lookup.site.file;
-        if lookup.spaces != Spaces::TYPE || !self.rules.is_included(self.project, file) {
+        if lookup.namespaces != Namespaces::TYPE || !self.rules.is_included(self.project, file) {
             return None;
         }
         let all = self.declared_anywhere(lookup.name);
@@ -334,7 +347,7 @@ impl<'p> Linkage<'_, 'p> {
     /// A tag that a header only mentions is the type that is defined where the header is used.
     fn defined_beside(&self, lookup: Lookup<'p>) -> Option<Meaning<'p>> {
         let file = lookup.site.file;
-        let is_tag = lookup.spaces == Spaces::TYPE && self.rules.is_included(self.project, file);
+        let is_tag = lookup.namespaces == Namespaces::TYPE && self.rules.is_included(self.project, file);
         let all = is_tag.then(|| self.visible_declarations(file, IncludeScope::SomeIncluder, lookup.name))?;
         let definitions = all.iter().copied().filter(|&it| self.is_complete_type(it) && self.is_ours(it));
         self.one_of_types(definitions.collect()).if_found()
@@ -353,7 +366,7 @@ impl<'p> Linkage<'_, 'p> {
                     all.contains(&path) || path.is_empty() && !all.iter().any(|it| it.first() == Some(&"std"))
                 })
             };
-            definition.spaces.intersects(lookup.spaces)
+            definition.namespaces.intersects(lookup.namespaces)
                 && self.is_ours(it)
                 && is_reachable
                 && self.path_of(it).is_some_and(is_within)
@@ -365,7 +378,9 @@ impl<'p> Linkage<'_, 'p> {
         {
             true => Meaning::unknown(lookup.name),
             // A variable that a macro declares may have one of the project's types.
-            false if is_bare && lookup.spaces.contains(Spaces::VALUE) => Hit::Unnamed(Type::Unknown).into(),
+            false if is_bare && lookup.namespaces.contains(Namespaces::VALUE) => {
+                Hit::Unnamed(Type::Unknown).into()
+            }
             false => Meaning::foreign(lookup.name),
         }
     }

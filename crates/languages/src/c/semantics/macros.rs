@@ -4,7 +4,7 @@ use super::lookup::Lookup;
 use super::{Linkage, MAX_VARIANTS};
 use std::cmp::Reverse;
 
-use crowfly_facts::{DefId, ExprId, Kind, Spaces};
+use crowfly_facts::{DefId, ExprId, Kind, Namespaces};
 use crowfly_resolve::semantics::{Hit, Meaning, Site};
 use crowfly_resolve::{Evidence, FileId, Symbol};
 
@@ -16,12 +16,12 @@ impl<'p> Linkage<'_, 'p> {
         lookup: Lookup<'p>,
         otherwise: impl FnOnce() -> Option<Meaning<'p>>,
     ) -> Option<Meaning<'p>> {
-        let Lookup { site, spaces, .. } = lookup;
+        let Lookup { site, namespaces, .. } = lookup;
         let mut macros = self.macros(lookup);
         let Some(&best) = macros.first() else { return otherwise() };
         if self.is_built(site.file, best) {
             let is_variant = |&it: &Symbol| {
-                spaces.contains(Spaces::VALUE)
+                namespaces.contains(Namespaces::VALUE)
                     && self.definition(it).kind == Kind::Function
                     && self.is_ours(it)
                     && self.path_of(it).is_some_and(|it| it.is_empty())
@@ -39,7 +39,7 @@ impl<'p> Linkage<'_, 'p> {
         let is_ours = |found: &Meaning| found.defined().any(|it| self.is_ours(it.symbol()));
         let Some(mut found) = otherwise().filter(|found| is_use_built || is_ours(found)) else {
             // Where the code is built but the macro is not, a library may supply the name.
-            let is_doubted = is_use_built && spaces.contains(Spaces::TYPE) && macros.len() < 2;
+            let is_doubted = is_use_built && namespaces.contains(Namespaces::TYPE) && macros.len() < 2;
             return Some(self.unproven(
                 Meaning::of(macros),
                 if is_doubted { Evidence::Guessed } else { Evidence::Proven },
@@ -56,14 +56,14 @@ impl<'p> Linkage<'_, 'p> {
 
     /// The macros that a name may mean, the one in force first.
     fn macros(&self, lookup: Lookup<'p>) -> Vec<Symbol> {
-        let Lookup { site, name, spaces, within, in_macro, .. } = lookup;
+        let Lookup { site, name, namespaces, within, in_macro, .. } = lookup;
         let is_later = |it: Symbol| {
             it.file == site.file && self.definition(it).visible_from.is_some_and(|first| site.id < first)
         };
         let is_wanted = |&it: &Symbol| {
             let definition = self.definition(it);
             definition.kind == Kind::Macro
-                && definition.spaces.intersects(spaces)
+                && definition.namespaces.intersects(namespaces)
                 && in_macro.map_or(!is_later(it), |outer| self.name(outer) != name)
         };
         let declared = self.visible_declarations(site.file, within, name);

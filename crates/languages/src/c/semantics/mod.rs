@@ -22,7 +22,7 @@ use self::overloads::BestViableFunction;
 use super::rules::CRules;
 use std::sync::Arc;
 
-use crowfly_facts::{Definition, Expr, Flags, Spaces};
+use crowfly_facts::{Definition, Expr, Flags, Namespaces};
 use crowfly_resolve::semantics::{
     Call, CallRules, Defined, Doubt, Evaluator, Hierarchy, Meaning, MemberLookup, NameLookup, Overloading,
     Overriding, Program, Reach, Signature, Site, SymbolIdentity, Type, TypeRules, Types,
@@ -62,8 +62,10 @@ impl<'p> NameLookup<'p> for CSemantics<'p> {
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
         let (facts, linkage) = (cx.facts(site.file), self.linkage(cx));
         match facts[site.id] {
-            Expr::Name { name, scope, spaces } => linkage.linked_name(site, name, scope, spaces),
-            Expr::Member { base, name, spaces } => linkage.linked_member(site, base, &facts[name], spaces),
+            Expr::Name { name, scope, namespaces } => linkage.linked_name(site, name, scope, namespaces),
+            Expr::Member { base, name, namespaces } => {
+                linkage.linked_member(site, base, &facts[name], namespaces)
+            }
             Expr::Keyword { call, name } => linkage.member_as_argument(site.with(call), &facts[name]),
             _ => cx.lexical_meaning(site),
         }
@@ -72,7 +74,7 @@ impl<'p> NameLookup<'p> for CSemantics<'p> {
     fn candidates(&self, cx: &Evaluator<'_, 'p>, doubt: Doubt<'_, 'p>) -> Option<Arc<[Symbol]>> {
         cx.plain_candidates(match cx.expression(doubt.site) {
             // A macro may put its argument anywhere.
-            Expr::FirstKnown(_) => Doubt { spaces: Spaces::all(), reach: Reach::Any, ..doubt },
+            Expr::FirstKnown(_) => Doubt { namespaces: Namespaces::all(), reach: Reach::Any, ..doubt },
             _ if self.linkage(cx).is_in_unknown_class(doubt.site) => Doubt { reach: Reach::Any, ..doubt },
             _ => doubt,
         })

@@ -4,7 +4,7 @@ use super::declarations::Path;
 use super::signatures::is_same_function;
 use super::{Linkage, MAX_NAMESAKES};
 use crate::c::includes::IncludeScope;
-use crowfly_facts::{Flags, KeyKind, Kind, Spaces};
+use crowfly_facts::{Flags, KeyKind, Kind, Namespaces};
 use crowfly_resolve::Symbol;
 use crowfly_resolve::semantics::{Type, prefer};
 
@@ -40,12 +40,12 @@ impl<'p> Linkage<'_, 'p> {
 
     /// The place that lookups find, for a member that is defined outside its class.
     pub(super) fn declaration(&self, member: Symbol) -> Symbol {
-        if !self.definition(member).spaces.is_empty() {
+        if !self.definition(member).namespaces.is_empty() {
             return member;
         }
         self.linked_places(member)
             .into_iter()
-            .find(|&it| !self.definition(it).spaces.is_empty())
+            .find(|&it| !self.definition(it).namespaces.is_empty())
             .unwrap_or(member)
     }
 
@@ -64,7 +64,7 @@ impl<'p> Linkage<'_, 'p> {
             return places;
         }
         // A function without overloads needs no comparison, which could only go wrong.
-        let declared = places.iter().filter(|&&it| !self.definition(it).spaces.is_empty()).count();
+        let declared = places.iter().filter(|&&it| !self.definition(it).namespaces.is_empty()).count();
         places.retain(|&it| {
             declared == 1 && !self.has_flag(it, Flags::TEST) || is_same_function(self, symbol, it)
         });
@@ -101,7 +101,7 @@ impl<'p> Linkage<'_, 'p> {
             || definition.kind == Kind::Module
             || matches!(definition.kind, Kind::Function | Kind::Method | Kind::Variable | Kind::Field);
         // A function that a macro heads has no linkage that we know of.
-        if definition.spaces.is_empty()
+        if definition.namespaces.is_empty()
             && definition.flags.contains(Flags::CALLED_IMPLICITLY)
             && !definition.flags.contains(Flags::OVERLOAD)
         {
@@ -194,7 +194,8 @@ impl<'p> Linkage<'_, 'p> {
                 all.iter()
                     .copied()
                     .filter(|&it| {
-                        self.path_of(it).as_ref() == Some(&path) && self.definition(it).spaces == Spaces::TYPE
+                        self.path_of(it).as_ref() == Some(&path)
+                            && self.definition(it).namespaces == Namespaces::TYPE
                     })
                     .collect()
             }

@@ -2,7 +2,7 @@
 //! delegates, and those that a type declares.
 
 use crate::csharp::IMPLICIT_OPERATOR;
-use crowfly_facts::{Flags, Kind, Spaces};
+use crowfly_facts::{Flags, Kind, Namespaces};
 use crowfly_resolve::semantics::{Assignable, Bindings, Invocation, Signature, Type, Types};
 use crowfly_resolve::{Symbol, narrow_context};
 
@@ -174,8 +174,9 @@ impl<'p> Conversions<'_, 'p> {
     fn converts_by_declaration(&self, actual: &Type<'p>, declared: &Type<'p>) -> Assignable {
         let holders =
             [actual, declared].into_iter().filter(|it| matches!(self.apparent(it), Type::Instance(..)));
-        let methods =
-            holders.map(|it| self.member(it, IMPLICIT_OPERATOR, Spaces::METHOD)).filter(|it| it.is_found());
+        let methods = holders
+            .map(|it| self.member(it, IMPLICIT_OPERATOR, Namespaces::METHOD))
+            .filter(|it| it.is_found());
         let through = |it: Signature<'p>| {
             let Some(parameter) = self.parameter_at(&it, 0) else { return Assignable::No };
             let takes = self.converts_by_standard(actual, &self.parameter_type(parameter, &it.bindings));

@@ -4,7 +4,7 @@
 use super::applicability::{is_passed_as_declared, takes_type_arguments};
 use super::conversions::Conversions;
 use super::overloads::BetterFunctionMember;
-use crowfly_facts::{Expr, ExprId, FileFacts, NameId, ScopeId, Spaces};
+use crowfly_facts::{Expr, ExprId, FileFacts, NameId, Namespaces, ScopeId};
 use crowfly_resolve::semantics::{
     Argument, Assignable, Callee, Defined, Evaluator, Hit, Invocation, Meaning, Memo, Overloading, Program,
     Signature, Site, Slot, Type, prefer,
@@ -37,7 +37,7 @@ impl<'p> ExtensionCall<'p> {
 #[derive(Default)]
 pub(super) struct ExtensionMemos<'p> {
     calls: Memo<Site, Option<ExtensionCall<'p>>>,
-    imported: Memo<(FileId, ScopeId, NameId, Spaces), Meaning<'p>>,
+    imported: Memo<(FileId, ScopeId, NameId, Namespaces), Meaning<'p>>,
 }
 
 /// Looks for the extension method that one call runs.
@@ -52,7 +52,7 @@ narrow_context!(ExtensionMethods: Evaluator);
 
 pub(super) fn is_extension_method(cx: &Program<'_, '_>, symbol: Symbol) -> bool {
     let definition = cx.definition(symbol);
-    definition.kind.is_function() && definition.spaces.intersects(Spaces::EXTENSION.in_any_build())
+    definition.kind.is_function() && definition.namespaces.intersects(Namespaces::EXTENSION.in_any_build())
 }
 
 impl<'p> ExtensionMethods<'_, 'p> {
@@ -62,15 +62,15 @@ impl<'p> ExtensionMethods<'_, 'p> {
         let facts = self.facts(call.file);
         let Expr::Call { callee, .. } = facts[call.id] else { return None };
         let (member, scope) = extensible(facts, callee)?;
-        let Expr::Member { base, name, spaces } = facts[member] else { return None };
-        let spaces = if spaces.intersects(Spaces::DORMANT) {
-            Spaces::EXTENSION.in_any_build()
+        let Expr::Member { base, name, namespaces } = facts[member] else { return None };
+        let namespaces = if namespaces.intersects(Namespaces::DORMANT) {
+            Namespaces::EXTENSION.in_any_build()
         } else {
-            Spaces::EXTENSION
+            Namespaces::EXTENSION
         };
         let choose = || {
             let importing = facts.scope_chain(scope).filter(|&it| facts.globs_of(it).next().is_some());
-            let groups = importing.map(|it| self.imported_extensions(call.file, it, name, spaces));
+            let groups = importing.map(|it| self.imported_extensions(call.file, it, name, namespaces));
             let mut groups = groups.filter(Meaning::is_found).peekable();
             groups.peek()?;
             let receiver = self.expand(&self.value(call.with(base)));
@@ -83,11 +83,17 @@ impl<'p> ExtensionMethods<'_, 'p> {
         self.memoise(&self.memos.calls, call, || None, choose)
     }
 
-    fn imported_extensions(&self, file: FileId, scope: ScopeId, name: NameId, spaces: Spaces) -> Meaning<'p> {
-        self.memoise(&self.memos.imported, (file, scope, name, spaces), Meaning::default, || {
+    fn imported_extensions(
+        &self,
+        file: FileId,
+        scope: ScopeId,
+        name: NameId,
+        namespaces: Namespaces,
+    ) -> Meaning<'p> {
+        self.memoise(&self.memos.imported, (file, scope, name, namespaces), Meaning::default, || {
             let facts = self.facts(file);
             let sources = facts.globs_of(scope).map(|glob| self.value(Site { file, id: glob.source }));
-            let mut found: Meaning = sources.map(|it| self.member(&it, &facts[name], spaces)).collect();
+            let mut found: Meaning = sources.map(|it| self.member(&it, &facts[name], namespaces)).collect();
             found.hits.retain(|hit| matches!(hit, Hit::Defined(_)));
             found
         })

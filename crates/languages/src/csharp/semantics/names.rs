@@ -1,6 +1,6 @@
 //! What a C# name means where scope alone does not say.
 
-use crowfly_facts::{Definition, Flags, Spaces};
+use crowfly_facts::{Definition, Flags, Namespaces};
 use crowfly_resolve::semantics::{Defined, Meaning, Program, Type, Types};
 use crowfly_resolve::{Evidence, Symbol};
 
@@ -14,7 +14,7 @@ pub(super) fn variable_or_type<'p>(
     let Some(name) = variable.first().map(|it| cx.name(it)) else { return variable };
     let may_be_type = match cx.expand(&cx.value_of(&variable)) {
         instance @ Type::Instance(class, _) if cx.name(class) == name => {
-            let found = cx.member(&instance, member, Spaces::all());
+            let found = cx.member(&instance, member, Namespaces::all());
             let is_static = |it: &Defined| cx.has_flag(it.symbol(), Flags::STATIC);
             if found.is_found() && found.defined().all(is_static) {
                 return Meaning::of([class]);
@@ -32,8 +32,8 @@ pub(super) fn variable_or_type<'p>(
 pub(super) fn variants(cx: &Program<'_, '_>, member: Symbol) -> Vec<Symbol> {
     let (facts, own) = (cx.facts(member.file), cx.definition(member));
     let is_variant = |other: &Definition| {
-        Spaces::DORMANT.contains(other.spaces)
-            && other.spaces.intersects(own.spaces.dormant())
+        Namespaces::DORMANT.contains(other.namespaces)
+            && other.namespaces.intersects(own.namespaces.dormant())
             && facts[other.parameters].len() == facts[own.parameters].len()
     };
     let namesakes = facts.named_in(own.scope, own.name).iter();

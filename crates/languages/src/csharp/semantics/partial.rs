@@ -3,7 +3,7 @@
 use crate::csharp::rules::CSharpRules;
 use std::rc::Rc;
 
-use crowfly_facts::{Flags, Spaces};
+use crowfly_facts::{Flags, Namespaces};
 use crowfly_resolve::semantics::{Memo, Signature, Types};
 use crowfly_resolve::{Rules, Symbol};
 
@@ -24,7 +24,10 @@ impl<'p> Partial<'p> {
             let mut parts = self.namesakes(cx, symbol);
             parts.retain(|&other| {
                 cx.has_flag(other, Flags::PARTIAL)
-                    && cx.definition(other).spaces.intersects(own.spaces.in_any_build() - Spaces::MACRO)
+                    && cx
+                        .definition(other)
+                        .namespaces
+                        .intersects(own.namespaces.in_any_build() - Namespaces::MACRO)
                     && (!own.kind.is_function()
                         || cx.has_same_parameters(&Signature::of(symbol), &Signature::of(other)))
             });
@@ -43,10 +46,10 @@ impl<'p> Partial<'p> {
             return self
                 .parts(cx, owner)
                 .iter()
-                .flat_map(|&it| cx.own_members(it, name, Spaces::all()))
+                .flat_map(|&it| cx.own_members(it, name, Namespaces::all()))
                 .collect();
         }
-        let Some((namespace, _)) = cx.facts(symbol.file).namespace_of(symbol.id) else { return Vec::new() };
+        let Some((namespace, _)) = cx.facts(symbol.file).package_of(symbol.id) else { return Vec::new() };
         let scopes = self.rules.package_scopes(cx.project, symbol.file, namespace, name).into_iter();
         scopes
             .flat_map(|(file, scope)| {

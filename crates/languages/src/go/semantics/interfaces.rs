@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crowfly_facts::{Flags, Kind, Spaces};
+use crowfly_facts::{Flags, Kind, Namespaces};
 use crowfly_resolve::semantics::{Assignable, Hierarchy, Reach, Signature, Type};
 use crowfly_resolve::{Symbol, narrow_context};
 use rustc_hash::FxHashSet;
@@ -96,7 +96,9 @@ impl Interfaces<'_, '_> {
 
     fn nearest_method(&self, class: Symbol, name: &str) -> Option<Symbol> {
         let mro = self.mro(class);
-        mro.ancestors.iter().find_map(|it| self.own_members(it.holder, name, Spaces::all()).first().copied())
+        mro.ancestors
+            .iter()
+            .find_map(|it| self.own_members(it.holder, name, Namespaces::all()).first().copied())
     }
 
     /// The methods of the project's interfaces that have the name of `method`.
@@ -110,7 +112,7 @@ impl Interfaces<'_, '_> {
     }
 
     fn namesakes(&self, method: Symbol) -> Arc<[Symbol]> {
-        self.candidates(self.name(method), self.definition(method).spaces, Reach::Member)
+        self.candidates(self.name(method), self.definition(method).namespaces, Reach::Member)
     }
 
     fn owners_and_embedders(&self, methods: Vec<Symbol>) -> Vec<Symbol> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crowfly_facts::{Expr, Flags, Kind, Spaces};
+use crowfly_facts::{Expr, Flags, Kind, Namespaces};
 use crowfly_resolve::Symbol;
 use crowfly_resolve::semantics::{Argument, Assignable, Evaluator, Invocation, Signature, Type, Types};
 
@@ -11,7 +11,7 @@ pub(super) fn function_type<'p>(cx: &Types<'_, 'p>, expected: &Type<'p>) -> Vec<
     let Type::Instance(class, _) = cx.apparent(expected) else { return Vec::new() };
     let Some(name) = single_abstract_method(cx, class) else { return Vec::new() };
     let mut signatures =
-        cx.signatures_of(&cx.value_of(&cx.member(expected, name, Spaces::all())), Invocation::Call);
+        cx.signatures_of(&cx.value_of(&cx.member(expected, name, Namespaces::all())), Invocation::Call);
     signatures.retain(|it| cx.has_flag(it.symbol, Flags::ABSTRACT));
     signatures
 }
@@ -21,7 +21,8 @@ fn single_abstract_method<'p>(cx: &Types<'_, 'p>, class: Symbol) -> Option<&'p s
         return None;
     }
     let root = cx.builtin_class(cx.dialect.root_class);
-    let is_universal = |name| root.is_some_and(|root| !cx.own_members(root, name, Spaces::all()).is_empty());
+    let is_universal =
+        |name| root.is_some_and(|root| !cx.own_members(root, name, Namespaces::all()).is_empty());
     cx.mro(class).ancestors.iter().find_map(|ancestor| {
         let mut members = cx.members_of(ancestor.holder);
         let method = members.find(|&it| cx.has_flag(it, Flags::ABSTRACT) && !is_universal(cx.name(it)))?;
@@ -38,7 +39,7 @@ pub(super) fn assignable<'p>(
     let plain = cx.plain_assignable(&Type::Function(given.clone()), declared);
     let expected = || cx.callback_signatures(declared).into_iter().next();
     let is_reference = |it: &Signature| {
-        cx.definition(it.symbol).spaces.is_empty() && cx.has_flag(it.symbol, Flags::VARIADIC)
+        cx.definition(it.symbol).namespaces.is_empty() && cx.has_flag(it.symbol, Flags::VARIADIC)
     };
     match (plain, &given[..], declared) {
         (Assignable::Yes, [only], _)

@@ -4,7 +4,7 @@ mod type_variables;
 
 use std::rc::Rc;
 
-use crowfly_facts::{Flags, Kind, Spaces};
+use crowfly_facts::{Flags, Kind, Namespaces};
 use crowfly_resolve::Symbol;
 use crowfly_resolve::semantics::{
     Access, CallRules, Defined, Evaluator, MemberLookup, Memo, NameLookup, Overriding, Program,
@@ -62,7 +62,7 @@ impl<'p> TypeRules<'p> for PythonSemantics {
 
     fn captures(&self, cx: &Program<'_, 'p>, symbol: Symbol, parameter: Symbol) -> bool {
         match type_variables::is_type_variable(cx, parameter) {
-            true => cx.definition(symbol).spaces.is_empty() || cx.facts(symbol.file).is_local(symbol.id),
+            true => cx.definition(symbol).namespaces.is_empty() || cx.facts(symbol.file).is_local(symbol.id),
             false => cx.is_in_scope_of(symbol, parameter),
         }
     }
@@ -81,7 +81,7 @@ fn through_descriptor<'p>(
     if !is_class_attribute || !matches!(attribute, Type::Instance(..)) {
         return None;
     }
-    let getter = cx.member(attribute, "__get__", Spaces::all()).if_found()?;
+    let getter = cx.member(attribute, "__get__", Namespaces::all()).if_found()?;
     let owner =
         cx.member_of(symbol).and_then(|owner| defined.bindings.get(owner)).cloned().unwrap_or(Type::Unknown);
     let instance = if defined.access == Access::Class { Type::Null } else { owner.clone() };

@@ -5,7 +5,7 @@ mod traits;
 use self::traits::Traits;
 use std::sync::Arc;
 
-use crowfly_facts::{Expr, Flags, Kind, Reference, Spaces, Test};
+use crowfly_facts::{Expr, Flags, Kind, Namespaces, Reference, Test};
 use crowfly_resolve::semantics::{
     Bindings, CallRules, Doubt, Evaluator, Foreign, Hit, Meaning, MemberLookup, MemberQuery, Mro, NameLookup,
     Overriding, Program, Reach, Site, SymbolIdentity, Type, TypeRules, Types,
@@ -52,7 +52,7 @@ impl<'p> NameLookup<'p> for RustSemantics {
         if !is_foreign || doubt.reach != Reach::Member {
             return cx.plain_candidates(doubt);
         }
-        let named = cx.candidates(doubt.token, doubt.spaces, doubt.reach);
+        let named = cx.candidates(doubt.token, doubt.namespaces, doubt.reach);
         Some(named.iter().copied().filter(|&it| Traits { cx }.may_extend_library(it)).collect())
     }
 
@@ -92,7 +92,9 @@ impl<'p> MemberLookup<'p> for RustSemantics {
 impl<'p> TypeRules<'p> for RustSemantics {
     fn value(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Type<'p> {
         match cx.expression(site) {
-            Expr::Name { spaces, .. } | Expr::Member { spaces, .. } if !spaces.contains(Spaces::TYPE) => {
+            Expr::Name { namespaces, .. } | Expr::Member { namespaces, .. }
+                if !namespaces.contains(Namespaces::TYPE) =>
+            {
                 unit_struct_value(cx, cx.plain_value(site))
             }
             Expr::Narrow { base, test: Test::Is(pattern), holds: true } => matched(

@@ -1,7 +1,7 @@
 //! Rust's "Trait implementations" that a type's own MRO does not show: blanket ones such as
 //! `impl<T: Display> Show for T`, those for a library's types, and the one that a path call runs.
 
-use crowfly_facts::{ANY_TYPE, Flags, KeyKind, Kind, Spaces};
+use crowfly_facts::{ANY_TYPE, Flags, KeyKind, Kind, Namespaces};
 use crowfly_resolve::semantics::{
     Access, Assignable, Bindings, Defined, Evaluator, Hit, Meaning, MemberQuery, Site, Type, Types,
 };
@@ -87,6 +87,6 @@ pub(super) fn implementation<'p>(
         .iter()
         .map(|it| it.holder)
         .filter(|&it| cx.definition(it).kind == Kind::Extension && cx.inherits(it, contract));
-    let own = holders.flat_map(|holder| cx.own_members(holder, cx.name(method.symbol()), Spaces::METHOD));
+    let own = holders.flat_map(|holder| cx.own_members(holder, cx.name(method.symbol()), Namespaces::METHOD));
     Meaning::rivals(own.map(|it| Hit::Defined(Defined::plain([it])))).if_found()
 }

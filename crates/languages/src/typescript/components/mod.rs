@@ -10,7 +10,7 @@ mod template;
 use std::ops::Range;
 
 use crowfly_facts::{
-    Builder, DEFAULT_EXPORT, DefId, Expr, ExprId, FileFacts, Kind, ScopeId, ScopeKind, Spaces, Span,
+    Builder, DEFAULT_EXPORT, DefId, Expr, ExprId, FileFacts, Kind, Namespaces, ScopeId, ScopeKind, Span,
 };
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
@@ -136,7 +136,7 @@ impl Lowering<'_> {
         let scope = self.keeping_scope(|this| this.builder.enter(ScopeKind::Module, None));
         let id = self.define_in(scope, &component_name(self.path), Kind::Function, 0);
         self.builder[id].span = Span::from(0..self.text.len());
-        self.builder[id].spaces = Spaces::VALUE | Spaces::TYPE;
+        self.builder[id].namespaces = Namespaces::VALUE | Namespaces::TYPE;
         self.builder[id].value = Some(ExprId::UNKNOWN);
         self.is_component = true;
         id
@@ -180,7 +180,7 @@ impl Lowering<'_> {
             let is_rune = ["state", "props", "derived", "effect"].contains(&store)
                 && self.text[offset as usize + 1 + store.len()..].starts_with(['(', '<']);
             if !is_rune && self.binding(store).is_some() {
-                let variable = self.builder.name(store, Spaces::VALUE);
+                let variable = self.builder.name(store, Namespaces::VALUE);
                 self.builder.refer(store, offset + 1, role, variable, None);
             }
         }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crowfly_facts::{DefId, Expr, ExprId, FlowState, Form, Role, ScopeKind, Spaces, Span};
+use crowfly_facts::{DefId, Expr, ExprId, FlowState, Form, Namespaces, Role, ScopeKind, Span};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{self, ArrayExpressionElement, Expression, Program, Statement};
 use oxc_span::SourceType;
@@ -55,7 +55,7 @@ impl Lowering<'_> {
         loose.into_iter().for_each(|range| words::refer_to_all(&mut self.builder, self.text, range));
         for prop in &markup.props {
             let written = &self.text[prop.clone()];
-            let anything = self.builder.member(ExprId::UNKNOWN, &camel_case(written), Spaces::VALUE);
+            let anything = self.builder.member(ExprId::UNKNOWN, &camel_case(written), Namespaces::VALUE);
             if !written.is_empty() && written.chars().all(|it| words::is_letter(it) || it == '-') {
                 self.builder.refer(written, prop.start as u32, Role::Write, anything, None);
                 self.note_kebab_case(written, prop.start);
@@ -89,14 +89,15 @@ impl Lowering<'_> {
             name = camel_case(&name);
             name = if self.binding(&name).is_some() { name } else { capitalised(&name) };
         }
-        let start = self.builder.name(&name, Spaces::VALUE);
+        let start = self.builder.name(&name, Namespaces::VALUE);
         let (mut reached, is_closing) = (start, self.text[..range.start].ends_with('/'));
         while let Some(part) = parts.next() {
             let role = if is_closing || parts.peek().is_some() { Role::Read } else { Role::Call };
             let offset = part.as_ptr().addr() - self.text.as_ptr().addr();
             self.builder.refer(part, offset as u32, role, reached, None);
             self.note_kebab_case(part, offset);
-            reached = parts.peek().map_or(reached, |next| self.builder.member(reached, next, Spaces::VALUE));
+            reached =
+                parts.peek().map_or(reached, |next| self.builder.member(reached, next, Namespaces::VALUE));
         }
         (name, start)
     }
@@ -117,9 +118,9 @@ impl Lowering<'_> {
     fn loosen_names(&mut self, first: ExprId, is_seen: impl Fn(ExprId, &str) -> bool) {
         let facts = self.builder.facts();
         let loose = facts.expressions().skip(first.index()).filter_map(|(id, expression)| {
-            let Expr::Name { name, scope, spaces } = *expression else { return None };
+            let Expr::Name { name, scope, namespaces } = *expression else { return None };
             let is_proven = |binding: DefId| facts.is_local(binding) || is_seen(id, &facts[name]);
-            let anything = Expr::Member { base: ExprId::UNKNOWN, name, spaces };
+            let anything = Expr::Member { base: ExprId::UNKNOWN, name, namespaces };
             (!self.builder.binding(scope, name).is_some_and(is_proven)).then_some((id, anything))
         });
         for (id, anything) in loose.collect::<Vec<_>>() {

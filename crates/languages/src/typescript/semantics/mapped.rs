@@ -4,7 +4,7 @@
 //! object without members whose `declared` is the operator, and each member is made when asked for.
 
 use super::operators::{Operators, rebound};
-use crowfly_facts::{ANY_MEMBER, ANY_POSITION, Expr, Kind, Spaces};
+use crowfly_facts::{ANY_MEMBER, ANY_POSITION, Expr, Kind, Namespaces};
 use crowfly_resolve::Symbol;
 use crowfly_resolve::semantics::{Bindings, Defined, Hit, Meaning, Program, Site, Type};
 
@@ -98,7 +98,7 @@ impl<'p> Operators<'_, 'p> {
         object: Symbol,
         bindings: &Bindings<'p>,
         name: &'p str,
-        spaces: Spaces,
+        namespaces: Namespaces,
     ) -> Option<Meaning<'p>> {
         let mapping = self.mapping_of(object)?;
         let is_any = matches!(name, ANY_MEMBER | ANY_POSITION);
@@ -122,7 +122,7 @@ impl<'p> Operators<'_, 'p> {
                 Hit::Unnamed(value).into()
             });
         };
-        let mut found = self.member(&self.operand(source, bindings), name, spaces);
+        let mut found = self.member(&self.operand(source, bindings), name, namespaces);
         for hit in found.hits.iter_mut().filter(|_| !mapping.is_identity) {
             match hit {
                 Hit::Defined(defined) => {
@@ -141,10 +141,10 @@ impl<'p> Operators<'_, 'p> {
         class: Symbol,
         bindings: &Bindings<'p>,
         name: &'p str,
-        spaces: Spaces,
+        namespaces: Namespaces,
     ) -> Option<Meaning<'p>> {
         self.mapped_bases(class, bindings).iter().find_map(|(object, bindings)| {
-            let found = self.member_of_mapping(*object, bindings, name, spaces)?;
+            let found = self.member_of_mapping(*object, bindings, name, namespaces)?;
             (*object == class || found.hits.iter().any(|hit| !matches!(hit, Hit::Missing { .. })))
                 .then_some(found)
         })

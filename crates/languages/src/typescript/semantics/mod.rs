@@ -6,7 +6,7 @@ mod operators;
 use self::operators::Operators;
 use std::sync::Arc;
 
-use crowfly_facts::{DEFAULT_EXPORT, Expr, Spaces, Test, WHOLE_EXPORT};
+use crowfly_facts::{DEFAULT_EXPORT, Expr, Namespaces, Test, WHOLE_EXPORT};
 use crowfly_resolve::semantics::{
     Assignable, Bindings, CallRules, Defined, Doubt, Evaluator, Foreign, Hit, Meaning, MemberLookup,
     MemberQuery, NameLookup, Overriding, Site, SymbolIdentity, Type, TypeRules, Types,
@@ -40,7 +40,7 @@ impl<'p> NameLookup<'p> for TypeScriptSemantics {
         }
         Some(
             [DEFAULT_EXPORT, doubt.token]
-                .map(|name| cx.candidates(name, doubt.spaces, doubt.reach))
+                .map(|name| cx.candidates(name, doubt.namespaces, doubt.reach))
                 .concat()
                 .into(),
         )
@@ -59,10 +59,10 @@ impl<'p> NameLookup<'p> for TypeScriptSemantics {
         module: &Module,
         from: FileId,
         name: &'p str,
-        spaces: Spaces,
+        namespaces: Namespaces,
     ) -> Option<Meaning<'p>> {
         if let Some(whole) = self.whole_export(cx, module) {
-            let member = cx.member(&cx.value_of(&whole), name, spaces);
+            let member = cx.member(&cx.value_of(&whole), name, namespaces);
             return Some(if name == DEFAULT_EXPORT && !member.is_found() { whole } else { member });
         }
         let is_complete = matches!(*module, Module::File(file) if !cx.project.source_root(file).is_stub);
@@ -83,7 +83,7 @@ impl<'p> MemberLookup<'p> for TypeScriptSemantics {
         query: MemberQuery<'_, 'p>,
     ) -> Option<Meaning<'p>> {
         let Type::Instance(class, bindings) = subject else { return None };
-        Operators { cx }.mapped_member(*class, bindings, query.name, query.spaces)
+        Operators { cx }.mapped_member(*class, bindings, query.name, query.namespaces)
     }
 }
 
@@ -130,7 +130,7 @@ fn admitting<'p>(cx: &Types<'_, 'p>, subject: &Type<'p>, literal: &Type<'p>) -> 
     let Type::Instance(object, _) = *literal else { return subject.clone() };
     let names = || cx.members_of(object).map(|member| cx.name(member));
     let has = |arm: &Type<'p>, name| {
-        !cx.member(arm, name, Spaces::VALUE).hits.iter().all(|hit| matches!(hit, Hit::Missing { .. }))
+        !cx.member(arm, name, Namespaces::VALUE).hits.iter().all(|hit| matches!(hit, Hit::Missing { .. }))
     };
     let agreeing = cx.keep_arms(subject, |arm| !names().any(|name| cx.tags_differ(literal, arm, name)));
     let covering = cx.keep_arms(&agreeing, |arm| names().all(|name| has(arm, name)));

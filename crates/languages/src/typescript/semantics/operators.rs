@@ -1,6 +1,6 @@
 //! TypeScript's "Creating Types from Types": indexed access, `keyof` and conditional types.
 
-use crowfly_facts::{ANY_MEMBER, ANY_POSITION, Expr, ExprId, Flags, Kind, Spaces};
+use crowfly_facts::{ANY_MEMBER, ANY_POSITION, Expr, ExprId, Flags, Kind, Namespaces};
 use crowfly_resolve::semantics::{Access, Assignable, Bindings, Inference, Site, Type, Types};
 use crowfly_resolve::{Symbol, narrow_context};
 
@@ -70,7 +70,7 @@ impl<'p> Operators<'_, 'p> {
     }
 
     fn indexed_by(&self, object: &Type<'p>, key: &Type<'p>) -> Type<'p> {
-        let read = |name| self.member(object, name, Spaces::VALUE).if_found();
+        let read = |name| self.member(object, name, Namespaces::VALUE).if_found();
         let named = match (object, key) {
             (Type::Never, _) => return Type::Never,
             (Type::Tuple(parts), Type::Literal(_, text))
