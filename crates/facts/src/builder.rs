@@ -8,8 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::flow::Flow;
 use crate::{
-    Argument, DefId, Definition, Expr, ExprId, FileFacts, Flags, Form, Glob, Kind, List, NameId, Namespaces,
-    Problem, Reference, Role, Scope, ScopeId, ScopeKind, Span, StringId,
+    Argument, DefId, Definition, Directives, Expr, ExprId, FileFacts, Flags, Form, Glob, Kind, List, NameId,
+    Namespaces, Problem, Reference, Role, Scope, ScopeId, ScopeKind, Span, StringId,
 };
 
 /// Collects the facts of one file. Index it with a [`DefId`] to fill in a definition.
@@ -181,10 +181,9 @@ impl Builder {
         self.add(Expr::Member { base, name, namespaces })
     }
 
-    /// The module that `specifier` names.
-    pub fn module(&mut self, specifier: &str) -> ExprId {
-        let specifier = self.intern(specifier);
-        self.add(Expr::Module(specifier))
+    /// The directives so far.
+    pub fn directives(&mut self) -> &mut Directives {
+        &mut self.facts.directives
     }
 
     /// A top-level name of the prelude.
@@ -335,6 +334,8 @@ impl Builder {
     pub fn finish(self) -> FileFacts {
         let mut facts = self.facts;
         facts.forget_orders();
+        facts.directives.shared_imports.sort_unstable();
+        facts.directives.shared_imports.dedup();
         facts.references.sort_by_key(|reference| reference.offset);
         for (token, form) in self.spellings {
             let first = facts.references.partition_point(|it| it.offset < token.start);

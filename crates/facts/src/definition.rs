@@ -1,9 +1,8 @@
 //! Things that a file declares.
 
-use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
 
-use crate::{DefId, ExprId, List, NameId, Namespaces, ScopeId, Span};
+use crate::{DefId, ExprId, Flags, List, NameId, Namespaces, ScopeId, Span};
 
 /// One place that binds a name, or an unnamed function, object or extension.
 ///
@@ -133,86 +132,5 @@ impl Kind {
             Self::Macro => "macro",
             Self::Alias => "alias",
         }
-    }
-}
-
-bitflags! {
-    /// Modifiers of a [`Definition`].
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    pub struct Flags: u64 {
-        /// No token spells its name: a lambda, a literal, an extension, a generated member.
-        const UNSPELLED = 1;
-        /// Belongs to the type, not to an instance.
-        const STATIC = 1 << 1;
-        /// Hidden from glob imports and from subtypes, and never overridden.
-        const PRIVATE = 1 << 2;
-        /// A parameter or field that may be left out; a lambda whose result may be dropped.
-        const OPTIONAL = 1 << 3;
-        /// A parameter that takes the remaining positional arguments. `declared` is the type of
-        /// one of them, `value` the collection that the body sees. On an unnamed function: it takes
-        /// whatever it is given, as a method reference does.
-        const VARIADIC = 1 << 4;
-        /// A parameter that only a keyword fills; with `VARIADIC`, all remaining keywords.
-        const KEYWORD = 1 << 5;
-        /// The explicit `self` parameter, which a call on an instance fills.
-        const RECEIVER = 1 << 6;
-        /// Hides earlier definitions of its name in the same scope instead of joining them.
-        const SHADOWS = 1 << 7;
-        /// A member created by assignment, `self.x = 1`: the same symbol as an inherited `x`.
-        const ASSIGNED = 1 << 8;
-        /// An overload signature. Calls ignore the implementation that follows such signatures.
-        const OVERLOAD = 1 << 9;
-        /// Returns whether its first argument has the type in `declared`.
-        const TYPE_GUARD = 1 << 10;
-        /// The language or a framework calls it: an operator, an entry point, a decorated handler.
-        const CALLED_IMPLICITLY = 1 << 11;
-        /// Has no body.
-        const ABSTRACT = 1 << 12;
-        /// A type whose implicit constructor takes its fields, inherited ones included, by keyword.
-        const RECORD = 1 << 13;
-        /// A test, by the conventions of its language.
-        const TEST = 1 << 14;
-        /// A type that nothing extends.
-        const FINAL = 1 << 15;
-        /// An overload that only its own package may call.
-        const PACKAGE_PRIVATE = 1 << 16;
-        /// A type whose name, as a value, is its only instance.
-        const SINGLETON = 1 << 17;
-        /// A variable, parameter or result through which nothing may be changed.
-        const READ_ONLY = 1 << 18;
-        /// A method that may be called on a read-only instance.
-        const READ_ONLY_RECEIVER = 1 << 19;
-        /// A parameter or result that is a reference to a temporary.
-        const TEMPORARY = 1 << 20;
-        /// A method that subtypes override, where methods have to say so.
-        const VIRTUAL = 1 << 21;
-        /// A constructor that is no implicit conversion.
-        const EXPLICIT = 1 << 22;
-        /// A macro's argument that the macro may declare; on the macro's parameter, that it does.
-        const TENTATIVE = 1 << 23;
-        /// A parameter that takes a variable, not its value; with `READ_ONLY`, either.
-        const BY_REFERENCE = 1 << 24;
-        /// A type that cannot be a type argument; on a type parameter, that it takes such a type.
-        const STACK_ONLY = 1 << 25;
-        /// One part of a type or method that other files may have parts of.
-        const PARTIAL = 1 << 28;
-        /// Says that it overrides, and so competes with other overloads as what it overrides does.
-        const OVERRIDE = 1 << 29;
-        /// A tuple type, or a type parameter that stands for value types only.
-        const VALUE_TYPE = 1 << 30;
-        /// A type parameter that a subtype may stand in for.
-        const COVARIANT = 1 << 26;
-        /// A type parameter that a supertype may stand in for.
-        const CONTRAVARIANT = 1 << 27;
-        /// Has the keyword or decorator by which its language marks an override, whatever its base is.
-        const MARKED_OVERRIDE = 1 << 31;
-        /// Carries a decorator. In most outline languages this is all that is known of them.
-        const DECORATED = 1 << 32;
-        /// A field that only its initialiser or a constructor assigns. Java's front end sets it.
-        const ASSIGNED_ONCE = 1 << 33;
-        /// A function that is declared `async`. Python's front end sets it.
-        const ASYNC = 1 << 34;
-        /// A function that yields. Python's front end sets it.
-        const GENERATOR = 1 << 35;
     }
 }

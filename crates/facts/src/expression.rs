@@ -12,7 +12,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DefId, ExprId, List, NameId, Namespaces, ScopeId};
+use crate::{DefId, ExprId, List, NameId, Namespaces, ScopeId, SpecifierId};
 
 /// A value or a type. Each variant says how its parts are read.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ pub enum Expr {
     /// The constructors of a type, called without naming it: `super(…)`, `this(…)`.
     Constructor(ExprId),
     /// The module that an import specifier names, as the language's rules find it.
-    Module(NameId),
+    Module(SpecifierId),
     /// A top-level name of the language's prelude, whatever the file's scopes hold.
     Builtin(NameId),
     /// A definition of this file: a lambda, a function type, a literal, an exported declaration.

@@ -7,8 +7,8 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Argument, DefId, Definition, Expr, ExprId, Flags, Glob, Kind, List, NameId, Reference, Scope, ScopeId,
-    ScopeKind, Span, StringId, Written, WrittenId, written,
+    Argument, DefId, Definition, Directives, Expr, ExprId, Flags, Glob, Kind, List, NameId, Reference, Scope,
+    ScopeId, ScopeKind, Span, StringId, Written, WrittenId, written,
 };
 
 /// Everything that one file says. It is a pure function of the file's path and text.
@@ -28,6 +28,8 @@ pub struct FileFacts {
     pub comments: Vec<Span>,
     /// What could not be read.
     pub problems: Vec<Problem>,
+    /// What its preprocessor directives say.
+    pub directives: Directives,
     pub(crate) globs: Vec<Glob>,
     pub(crate) scopes: Vec<Scope>,
     pub(crate) definitions: Vec<Definition>,
@@ -73,6 +75,7 @@ impl Default for FileFacts {
             references: Vec::new(),
             comments: Vec::new(),
             problems: Vec::new(),
+            directives: Directives::default(),
             globs: Vec::new(),
             scopes: vec![Scope { kind: ScopeKind::Module, parent: None, owner: None, local: false }],
             definitions: Vec::new(),

@@ -13,10 +13,12 @@ pub enum KeyKind {
     Inherits,
     /// It binds this name to a different one.
     Renames,
-    /// It imports this specifier.
+    /// It imports the specifier that has this [key](crate::Specifier::key).
     Imports,
     /// It belongs to this package.
     Package,
+    /// It has [shared imports](crate::Directives::shared_imports). The key is empty.
+    SharesImports,
 }
 
 impl FileFacts {
@@ -44,11 +46,12 @@ impl FileFacts {
             }
         }
         keys.extend(self.expressions.iter().filter_map(|expression| match expression {
-            Expr::Module(specifier) => Some((KeyKind::Imports, *specifier)),
+            Expr::Module(specifier) => Some((KeyKind::Imports, specifier.0)),
             _ => None,
         }));
         keys.sort_unstable();
         keys.dedup();
-        keys.into_iter().map(|(kind, name)| (kind, &self[name])).collect()
+        let shares = (!self.directives.shared_imports.is_empty()).then_some((KeyKind::SharesImports, ""));
+        keys.into_iter().map(|(kind, name)| (kind, &self[name])).chain(shares).collect()
     }
 }

@@ -7,33 +7,36 @@
 
 mod builder;
 mod definition;
+mod directives;
 mod expression;
 mod file;
+mod flags;
 mod flow;
 mod ids;
 mod keys;
 mod reference;
 mod scope;
+mod specifier;
 mod written;
 
 pub use builder::Builder;
-pub use definition::{Definition, Flags, Kind};
+pub use definition::{Definition, Kind};
+pub use directives::{Branch, Directives, Include};
 pub use expression::{Argument, ArgumentKind, Expr, Test};
 pub use file::{FileFacts, Problem};
+pub use flags::Flags;
 pub use flow::{FlowMark, FlowState};
 pub use ids::{DefId, ExprId, List, NameId, ScopeId, Span, StringId, WrittenId};
 pub use keys::KeyKind;
 pub use reference::{Form, Reference, Role};
 pub use scope::{Glob, Namespaces, Scope, ScopeKind, Spaces};
+pub use specifier::{Anchor, Specifier, SpecifierId};
 pub use written::{CallSite, Decorator, MAX_ITEMS, MAX_STRING_BYTES, Shape, StringLiteral, Written};
 
 /// The name under which a module exports its unnamed default.
 pub const DEFAULT_EXPORT: &str = "default";
 /// The name of an export that stands for the module as a whole, as in `module.exports = Timer`.
 pub const WHOLE_EXPORT: &str = "export=";
-/// Before the name of a module, the specifier of each module of that name in the importing file's folder
-/// and those above. A member comes from the nearest that has it. Python's rules follow it.
-pub const MODULE_ABOVE: &str = "<above>";
 /// The member that answers for any name a type lacks: an index signature.
 pub const ANY_MEMBER: &str = "[]";
 /// The member that answers for any position, but for no name: a numeric index signature.

@@ -54,38 +54,54 @@ bitflags! {
         /// Types and modules.
         const TYPE = 1;
         /// Variables and fields.
-        const VALUE = 2;
+        const VALUE = 1 << 1;
         /// Methods, where a field may share a method's name.
-        const METHOD = 4;
-        /// Macros.
-        const MACRO = 8;
-        /// Fields, where only a dot reaches them and a path never does.
-        const FIELD = 16;
+        const METHOD = 1 << 2;
+        /// Statement labels.
+        const LABEL = 1 << 3;
+        /// What may be written as an attribute: `[Obsolete]` for the class `ObsoleteAttribute`.
+        const ATTRIBUTE = 1 << 4;
         /// Static methods that are called as if they were their first argument's.
-        const EXTENSION = 1 << 8;
+        const EXTENSION = 1 << 5;
         /// The members of interfaces, and implementations that only an interface reaches.
-        const CONTRACT = 1 << 9;
+        const CONTRACT = 1 << 6;
         /// Generic types, where the number of type parameters is part of a name; see [`Self::of_arity`].
-        const GENERIC = 0b11_1111 << 10;
-        /// A twin of each other namespace; see [`Self::dormant`].
-        const DORMANT = 0xffff << 16;
+        const GENERIC = 0b11_1111 << 7;
+        /// A twin of each namespace above; see [`Self::dormant`].
+        const DORMANT = TWINNED << TWIN_SHIFT;
+        /// Macros, but for the next kind.
+        const MACRO = 1 << 26;
+        /// Macros that are only expanded before a parenthesis.
+        const FUNCTION_MACRO = 1 << 27;
+        /// Fields, where only a dot reaches them and a path never does.
+        const FIELD = 1 << 28;
+        /// What may stand left of the dot in a type, where `namespace A` and `interface A` do not collide.
+        const NAMESPACE = 1 << 29;
     }
 }
+
+const TWIN_SHIFT: u32 = 13;
+const TWINNED: u32 = (1 << TWIN_SHIFT) - 1;
 
 impl Namespaces {
     /// The namespace of the types with this many type parameters.
     pub fn of_arity(count: usize) -> Self {
-        if count == 0 { Self::TYPE } else { Self::from_bits_retain(1 << (9 + count.min(6))) }
+        if count == 0 { Self::TYPE } else { Self::from_bits_retain(1 << (6 + count.min(6))) }
     }
 
     /// The twins of these namespaces, for code that the default build leaves out. Only such code searches them.
     pub fn dormant(self) -> Self {
-        Self::from_bits_retain(self.bits() << 16)
+        Self::from_bits_retain((self.bits() & TWINNED) << TWIN_SHIFT)
     }
 
     /// These namespaces and their twins.
     pub fn in_any_build(self) -> Self {
-        self | self.dormant() | Self::from_bits_retain(self.bits() >> 16)
+        self | self.dormant() | Self::from_bits_retain((self & Self::DORMANT).bits() >> TWIN_SHIFT)
+    }
+
+    /// What code in these namespaces sees. Dormant code also sees the default build.
+    pub fn in_sight(self) -> Self {
+        if self.intersects(Self::DORMANT) { self.in_any_build() } else { self }
     }
 }
 

@@ -6,7 +6,7 @@
 //! import lombok.*;                   Data        lombok.Data, among others
 //! ```
 
-use crowfly_facts::{Expr, ExprId, FileFacts, Kind, NameId, ScopeId};
+use crowfly_facts::{Anchor, Expr, ExprId, FileFacts, Kind, NameId, ScopeId, Specifier, SpecifierId};
 
 /// No real name has more words and aliases. Aliases may form a cycle.
 const MAX_STEPS: usize = 32;
@@ -14,8 +14,8 @@ const MAX_STEPS: usize = 32;
 /// A name that an import brings into a file.
 #[derive(Debug)]
 pub struct Import<'f> {
-    /// The specifier of the module, as the language's rules take it.
-    pub module: &'f str,
+    /// The module.
+    pub module: Specifier<'f>,
     /// The words that lead from the module to the name.
     pub members: Vec<&'f str>,
 }
@@ -23,13 +23,15 @@ pub struct Import<'f> {
 impl Import<'_> {
     /// Whether the module is `package` or lies within it.
     pub fn is_from(&self, package: &str) -> bool {
-        self.module.strip_prefix(package).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
+        let is_within = |rest: &str| rest.is_empty() || rest.starts_with(['.', '/']);
+        self.module.anchor == Anchor::SearchPath
+            && self.module.path.strip_prefix(package).is_some_and(is_within)
     }
 }
 
 /// What the first word of a dotted name is.
 enum Root {
-    Module(NameId),
+    Module(SpecifierId),
     /// No definition of the file has it, so it is a builtin, a package, or comes by a wildcard.
     Unbound {
         name: NameId,
@@ -41,7 +43,7 @@ enum Root {
 pub fn explicit(facts: &FileFacts, expression: ExprId) -> Option<Import<'_>> {
     let mut members = Vec::new();
     match root(facts, expression, &mut members)? {
-        Root::Module(module) => Some(Import { module: &facts[module], members }),
+        Root::Module(module) => Some(Import { module: facts.specifier(module), members }),
         Root::Unbound { .. } => None,
     }
 }
@@ -52,7 +54,7 @@ pub(crate) fn possible(facts: &FileFacts, expression: ExprId) -> Vec<Import<'_>>
     let mut members = Vec::new();
     match root(facts, expression, &mut members) {
         None => Vec::new(),
-        Some(Root::Module(module)) => vec![Import { module: &facts[module], members }],
+        Some(Root::Module(module)) => vec![Import { module: facts.specifier(module), members }],
         Some(Root::Unbound { name, scope }) => {
             let wildcards = facts.scope_chain(scope).flat_map(|it| facts.globs_of(it));
             let mut imports = Vec::from_iter(wildcards.filter_map(|it| explicit(facts, it.source)));
@@ -60,7 +62,7 @@ pub(crate) fn possible(facts: &FileFacts, expression: ExprId) -> Vec<Import<'_>>
                 import.members.push(&facts[name]);
                 import.members.extend(&members);
             }
-            imports.push(Import { module: &facts[name], members });
+            imports.push(Import { module: Anchor::SearchPath.at(&facts[name]), members });
             imports
         }
     }
@@ -78,7 +80,8 @@ fn root<'f>(facts: &'f FileFacts, mut expression: ExprId, members: &mut Vec<&'f 
             Expr::Apply { base, .. } | Expr::Flow { declared: base, .. } => base,
             Expr::Name { name, scope, namespaces } => {
                 let mut bindings = facts.scope_chain(scope).flat_map(|it| facts.named_in(it, name));
-                match bindings.find(|&&id| facts[id].namespaces.intersects(namespaces)).map(|&id| &facts[id]) {
+                match bindings.find(|&&id| facts[id].namespaces.intersects(namespaces)).map(|&id| &facts[id])
+                {
                     Some(binding) if binding.kind == Kind::Alias => binding.value?,
                     Some(_) => return None,
                     None => return Some(Root::Unbound { name, scope }),

@@ -1,7 +1,7 @@
 //! How a web framework spells its routes. `crowfly-analysis` reads a file's facts by these tables, as it
 //! takes a resolver to find a route's handler and its router.
 
-use crowfly_facts::{ExprId, FileFacts};
+use crowfly_facts::{ExprId, FileFacts, Specifier};
 
 use crate::{FRAMEWORKS, imports};
 
@@ -129,7 +129,12 @@ impl RouteStyle {
 
     /// Whether the name that `expression` reaches may be this framework's. It is not if the file imports
     /// it from another library, as with `axios.get`. `is_library` tells those from the project's modules.
-    pub fn admits(&self, facts: &FileFacts, expression: ExprId, is_library: impl Fn(&str) -> bool) -> bool {
+    pub fn admits(
+        &self,
+        facts: &FileFacts,
+        expression: ExprId,
+        is_library: impl Fn(Specifier<'_>) -> bool,
+    ) -> bool {
         imports::explicit(facts, expression).is_none_or(|import| {
             self.libraries.iter().any(|library| import.is_from(library)) || !is_library(import.module)
         })

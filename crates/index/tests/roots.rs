@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::Arc;
 
-use crowfly_facts::{FileFacts, KeyKind};
+use crowfly_facts::{FileFacts, KeyKind, Specifier};
 use crowfly_index::{Index, Options, Snapshot};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{
@@ -35,8 +35,11 @@ impl Rules for ByPath {
         self.typescript().semantics()
     }
 
-    fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {
-        match project.file(specifier).or_else(|| project.dependency_file(&format!("../{specifier}"))) {
+    fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported {
+        match project
+            .file(specifier.path)
+            .or_else(|| project.dependency_file(&format!("../{}", specifier.path)))
+        {
             Some(file) => Imported::Module(Module::File(file)),
             None => self.typescript().import(project, from, specifier),
         }

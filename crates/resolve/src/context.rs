@@ -23,7 +23,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crowfly_facts::{NameId, Namespaces, ScopeId};
+use crowfly_facts::{NameId, Namespaces, ScopeId, SpecifierId};
 use rustc_hash::FxHashMap;
 
 use crate::calls::Callee;
@@ -55,7 +55,7 @@ pub(crate) struct Memos<'p> {
     pub(crate) callees: Memo<Site, Rc<[Callee<'p>]>>,
     pub(crate) imported_names: Memo<(FileId, ScopeId, NameId, Namespaces), Meaning<'p>>,
     pub(crate) mros: Memo<Symbol, Rc<Mro<'p>>>,
-    pub(crate) imports: RefCell<FxHashMap<(FileId, NameId), Imported>>,
+    pub(crate) imports: RefCell<FxHashMap<(FileId, SpecifierId), Imported>>,
 }
 
 /// One language, with the results that hold for it alone.

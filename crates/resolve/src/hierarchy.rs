@@ -188,7 +188,7 @@ impl<'p> Hierarchy<'_, 'p> {
         let joined = |subtype| self.ask(|| self.counterparts(member, &self.mro(subtype).ancestors, |_| true));
         joins
             .filter_map(joined)
-            .filter(|all| all.first().is_some_and(|&it| !self.has_flag(it, Flags::ABSTRACT)))
+            .filter(|all| all.first().is_some_and(|&it| !self.has_flag(it, Flags::WITHOUT_BODY)))
             .collect()
     }
 

@@ -69,8 +69,7 @@ impl<'p> Program<'_, 'p> {
         else {
             return SmallVec::new();
         };
-        let namespaces =
-            if namespaces.intersects(Namespaces::DORMANT) { namespaces.in_any_build() } else { namespaces };
+        let namespaces = namespaces.in_sight();
         let named =
             facts.named_in(scope, name).iter().filter(|&&id| facts[id].namespaces.intersects(namespaces));
         named.map(|&id| holder.with(id)).collect()

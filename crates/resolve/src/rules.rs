@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crowfly_facts::ScopeId;
+use crowfly_facts::{ScopeId, Specifier};
 
 use crate::semantics::{Plain, Semantics};
 use crate::{Dialect, FileId, Project};
@@ -39,7 +39,7 @@ pub trait Rules: Send + Sync {
     }
 
     /// Follows the specifier of an `Expr::Module` in the file `from`.
-    fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported;
+    fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported;
 
     /// The name that qualifies the file's top-level symbols; empty if there is none.
     fn module_name(&self, project: &dyn Project, file: FileId) -> String;

@@ -1,6 +1,6 @@
 //! The words that the uses of a symbol may spell, found by following the imports that rename it.
 
-use crowfly_facts::{Expr, KeyKind, Kind};
+use crowfly_facts::{Expr, KeyKind, Kind, Specifier};
 use rustc_hash::FxHashSet;
 
 use crate::context::Evaluator;
@@ -99,24 +99,27 @@ impl<'p> Spellings<'_, 'p> {
         let package = facts.package.map(|package| &facts[package]);
         let module = self.language.rules.module_name(self.project, target);
         let last_name = module.rsplit(self.dialect.separator).next().unwrap_or_default();
-        let leads_there =
-            |file: FileId, specifier: &str| match self.language.rules.import(self.project, file, specifier) {
-                Imported::Module(Module::File(found)) if found == target => true,
-                Imported::Module(Module::Package(found)) if Some(&*found) == package => {
-                    self.takes_from(file, target)
-                }
-                Imported::Module(parent) => {
-                    let child = self.language.rules.submodule(self.project, file, &parent, last_name);
-                    child == Imported::Module(Module::File(target))
-                        && self.names_submodule(file, last_name, target)
-                }
-                _ => false,
-            };
+        let leads_there = |file: FileId, specifier: Specifier<'_>| match self.language.rules.import(
+            self.project,
+            file,
+            specifier,
+        ) {
+            Imported::Module(Module::File(found)) if found == target => true,
+            Imported::Module(Module::Package(found)) if Some(&*found) == package => {
+                self.takes_from(file, target)
+            }
+            Imported::Module(parent) => {
+                let child = self.language.rules.submodule(self.project, file, &parent, last_name);
+                child == Imported::Module(Module::File(target))
+                    && self.names_submodule(file, last_name, target)
+            }
+            _ => false,
+        };
         let mut importers = Vec::new();
-        for (specifier, files) in self.project.keys(KeyKind::Imports) {
+        for (key, files) in self.project.keys(KeyKind::Imports) {
             let others = files.into_iter().filter(|&file| file != target && self.is_in_family(file));
             importers.extend(others.filter(|&file| {
-                self.project.source_root(file).is_workspace() && leads_there(file, &specifier)
+                self.project.source_root(file).is_workspace() && leads_there(file, Specifier::from_key(&key))
             }));
         }
         importers.sort_unstable();

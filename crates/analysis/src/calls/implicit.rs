@@ -33,7 +33,7 @@ pub fn implicit_caller(analysis: &Analysis<'_>, symbol: Symbol) -> Option<Implic
     }
     let (overridden, has_foreign_base) = (analysis.overridden(symbol), analysis.has_foreign_base(symbol));
     let overrides_library = overridden.iter().any(|&it| !view.is_ours(it))
-        || has_foreign_base && overridden.is_empty() && definition.flags.contains(Flags::MARKED_OVERRIDE);
+        || has_foreign_base && overridden.is_empty() && definition.flags.contains(Flags::OVERRIDE);
     if overrides_library && definition.kind != Kind::Constructor {
         Some(ImplicitCaller::LibraryOverride)
     } else {

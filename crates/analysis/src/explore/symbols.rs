@@ -94,7 +94,8 @@ pub(super) fn rank(view: &View<'_>, query: &Query<'_>, worths: &[f32], found: &M
         let symbol = Symbol { file: found.file, id };
         let has_logic =
             view.is_callable(symbol) || definition.kind.is_class() || definition.kind == Kind::Property;
-        score *= if has_logic && !definition.flags.contains(Flags::ABSTRACT) { 1.0 } else { WITHOUT_LOGIC };
+        score *=
+            if has_logic && !definition.flags.intersects(Flags::WITHOUT_BODY) { 1.0 } else { WITHOUT_LOGIC };
         Candidate { symbol, score, category: Category::of(view, symbol), is_named: false, hits }
     };
     let mut tallies = tallies(view, query, found);

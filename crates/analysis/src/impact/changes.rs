@@ -1,5 +1,6 @@
 //! What differs between two versions of a file, symbol by symbol.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crowfly_facts::{Expr, ExprId, FileFacts, Kind};
@@ -119,12 +120,13 @@ fn is_rebound(old: &FileFacts, new: &FileFacts) -> bool {
 }
 
 /// Each imported name with the names that lead to its original, as written.
-fn imports(facts: &FileFacts) -> BTreeMap<&str, Vec<&str>> {
-    let mut imports: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+fn imports(facts: &FileFacts) -> BTreeMap<&str, Vec<Cow<'_, str>>> {
+    let mut imports: BTreeMap<&str, Vec<Cow<'_, str>>> = BTreeMap::new();
     for (_, alias) in facts.definitions().filter(|(_, it)| it.kind == Kind::Alias) {
         let base = |&id: &ExprId| if let Expr::Member { base, .. } = facts[id] { Some(base) } else { None };
         let names = std::iter::successors(alias.value, base).filter_map(|id| match facts[id] {
-            Expr::Member { name, .. } | Expr::Name { name, .. } | Expr::Module(name) => Some(&facts[name]),
+            Expr::Member { name, .. } | Expr::Name { name, .. } => Some(Cow::Borrowed(&facts[name])),
+            Expr::Module(id) => Some(facts.specifier(id).key()),
             _ => None,
         });
         imports.entry(&facts[alias.name]).or_default().extend(names);

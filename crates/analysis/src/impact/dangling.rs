@@ -137,7 +137,8 @@ impl<'a> Trees<'_, 'a> {
     /// Whether `target` is just what is left of `lost`, where a function has a prototype and a body: a use
     /// in the file `user` still finds it, but no longer builds.
     fn is_other_half(&self, lost: Symbol, target: Symbol, user: FileId) -> bool {
-        let is_prototype = |tree: &Analysis<'_>, it| tree.view.definition(it).flags.contains(Flags::ABSTRACT);
+        let is_prototype =
+            |tree: &Analysis<'_>, it| tree.view.definition(it).flags.intersects(Flags::WITHOUT_BODY);
         let (before, after) = (self.before, self.after);
         let serves = |&place: &Symbol| match is_prototype(before, lost) {
             true => is_prototype(after, place) || place.file == user && after.resolver.owner(place).is_none(),

@@ -5,7 +5,8 @@
 //! See <https://docs.pytest.org/en/stable/reference/fixtures.html#fixture-availability>.
 
 use crowfly_facts::{
-    Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, MODULE_ABOVE, Role, Shape, Namespaces, Span,
+    Anchor, Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Role, Shape, Span,
+    Specifier,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,7 +15,7 @@ use crate::{Framework, imports};
 pub(crate) const FRAMEWORK: Framework = Framework { languages: &["python"], extend, ..Framework::EMPTY };
 
 /// The module whose fixtures serve its folder and those below.
-const CONFTEST: &str = "conftest";
+const CONFTEST: Specifier<'_> = Anchor::AnyFolderAbove.at("conftest");
 
 /// A function that is a fixture.
 struct Fixture {
@@ -50,7 +51,9 @@ fn extend(path: &str, facts: FileFacts) -> FileFacts {
 /// Plugins such as `pytest_asyncio` have a `fixture` of their own.
 fn is_from_pytest(facts: &FileFacts, decorator: &Decorator) -> bool {
     let imports = imports::possible(facts, decorator.expression);
-    imports.iter().any(|it| it.module.trim_start_matches('_').starts_with("pytest"))
+    imports.iter().any(|it| {
+        it.module.anchor == Anchor::SearchPath && it.module.path.trim_start_matches('_').starts_with("pytest")
+    })
 }
 
 fn fixtures(facts: &FileFacts, is_pytests: impl Fn(&Decorator) -> bool) -> Vec<Fixture> {
@@ -152,7 +155,7 @@ fn fill(out: &mut Builder, request: &Request) {
     }
     let outside = match request.is_in_module {
         true => Expr::Name { name, scope: out.facts().exports, namespaces },
-        false => Expr::Member { base: out.module(&[MODULE_ABOVE, CONFTEST].concat()), name, namespaces },
+        false => Expr::Member { base: out.import(CONFTEST), name, namespaces },
     };
     places.push(out.add(outside));
     let fixture = out.first_known(places);

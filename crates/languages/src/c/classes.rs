@@ -42,14 +42,14 @@ impl Lowering<'_> {
         }
         let outer = self.out.scope;
         let (id, typedef_name) = self.define_type(kind, &head, specifiers);
-        self.out[id].flags.set(Flags::FINAL, is_scoped);
+        self.out[id].flags.set(Flags::SCOPED | Flags::FINAL, is_scoped);
         self.head_words(head.end);
         self.bases(id);
         let head_end = self.last_end();
         if self.next() == "{" {
             self.body(id, outer);
         } else {
-            self.out[id].flags |= Flags::ABSTRACT;
+            self.out[id].flags |= Flags::FORWARD;
         }
         self.out.scope = outer;
         if typedef_name == Some(self.at) {
@@ -137,7 +137,7 @@ impl Lowering<'_> {
         let id = self.define(scope, self.tokens[token].text, token, kind, namespaces);
         self.at += 1;
         let is_specialisation = self.next() == "<";
-        self.out[id].flags.set(Flags::OVERLOAD, is_specialisation);
+        self.out[id].flags.set(Flags::SPECIALISATION, is_specialisation);
         self.template_arguments(false);
         (id, None)
     }
@@ -204,7 +204,8 @@ impl Lowering<'_> {
         let (start, token) = (self.offset(), self.at);
         let id = self.define_next(Kind::Variant, Namespaces::VALUE);
         self.out[id].declared = Some(declared);
-        if !self.out[owner].flags.contains(Flags::FINAL) && self.out.facts()[around].kind != ScopeKind::Module
+        if !self.out[owner].flags.contains(Flags::SCOPED)
+            && self.out.facts()[around].kind != ScopeKind::Module
         {
             let original = self.out.add(Expr::Definition(id));
             self.in_scope(around, |this| this.alias(token, original));

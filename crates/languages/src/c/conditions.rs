@@ -6,13 +6,13 @@
 use std::cell::{Cell, RefCell};
 use std::iter::{Peekable, successors};
 
-use crowfly_facts::{DefId, Expr, ExprId, FileFacts, KeyKind, Kind};
+use crowfly_facts::{DefId, Expr, ExprId, KeyKind, Kind, Specifier};
 use crowfly_resolve::{FileId, Project};
 
 use super::includes::{IncludeScope, Includes};
+use super::is_c_source;
 use super::platform::Platform;
 use super::tokens::{Class, Lexer};
-use super::{CONDITIONS, INCLUDES, is_c_source};
 use crate::paths;
 use crate::syntax::deeper;
 
@@ -29,7 +29,7 @@ pub(super) struct Build<'a> {
     from: FileId,
     platform: Platform,
     /// The conditions that are being worked out. None of them can be why it holds itself.
-    open: RefCell<Vec<(FileId, DefId)>>,
+    open: RefCell<Vec<(FileId, usize)>>,
     spent: Cell<u32>,
 }
 
@@ -46,27 +46,27 @@ impl<'a> Build<'a> {
     /// Whether the build has the code at an offset.
     pub(super) fn has(&self, file: FileId, offset: u32) -> bool {
         let facts = self.project.facts(file);
-        let branches = facts.definitions_in(CONDITIONS);
-        let latest = branches[..branches.partition_point(|&id| facts[id].span.start <= offset)].last();
-        let around = successors(latest.copied(), |&id| branch(facts, facts[id].declared));
-        around.take(BUDGET as usize).filter(|&id| facts[id].span.contains(offset)).all(|id| {
-            if self.open.borrow().contains(&(file, id)) || self.open.borrow().len() >= MAX_DEPTH {
+        let branches = &facts.directives.branches;
+        let latest = branches.partition_point(|it| it.span.start <= offset).checked_sub(1);
+        let around = successors(latest, |&at| branches[at].parent);
+        around.take(BUDGET as usize).filter(|&at| branches[at].span.contains(offset)).all(|at| {
+            if self.open.borrow().contains(&(file, at)) || self.open.borrow().len() >= MAX_DEPTH {
                 return false;
             }
-            self.open.borrow_mut().push((file, id));
-            let holds = |id: DefId| {
-                let text = &facts[facts[id].name];
+            self.open.borrow_mut().push((file, at));
+            let holds = |at: usize| {
+                let text = &facts[branches[at].condition];
                 let mut tokens = Lexer::new(text, (0..text.len()).into()).peekable();
-                self.conditional(&mut tokens, (file, facts[id].span.start)) != 0
+                self.conditional(&mut tokens, (file, branches[at].span.start)) != 0
             };
-            let mut earlier = successors(Some(id), |&id| branch(facts, facts[id].value)).skip(1);
-            let is_taken = holds(id) && !earlier.any(|id| self.is_spent() || holds(id));
+            let mut earlier = successors(branches[at].previous, |&at| branches[at].previous);
+            let is_taken = holds(at) && !earlier.any(|at| self.is_spent() || holds(at));
             self.open.borrow_mut().pop();
             is_taken
         })
     }
 
-    /// See [`Rules::inclusion`](crowfly_resolve::Rules::inclusion).
+    /// The first expression after the text of `file`; none if the build leaves that file out.
     pub(super) fn inclusion(&self, file: FileId) -> Option<ExprId> {
         let seen = self.includes.visible(self.project, self.from, IncludeScope::Own);
         if file == self.from || seen.binary_search(&file).is_err() {
@@ -94,14 +94,16 @@ impl<'a> Build<'a> {
     fn directive(&self, outer: FileId, inner: FileId) -> Option<ExprId> {
         let (project, facts) = (self.project, self.project.facts(outer));
         let is_likely = |&file: &FileId| self.platform.is_named_in(project.path(file));
-        let names_it = |specifier: &str| {
-            specifier.ends_with(paths::file_name(project.path(inner))) && {
+        let names_it = |specifier: Specifier<'_>| {
+            specifier.path.ends_with(paths::file_name(project.path(inner))) && {
                 let found = self.includes.find(project, outer, specifier);
                 found.contains(&inner) && (is_likely(&inner) || !found.iter().any(is_likely))
             }
         };
-        let mut directives = facts.definitions_in(INCLUDES).iter().map(|&id| &facts[id]);
-        directives.find(|it| names_it(&facts[it.name]) && self.has(outer, it.offset))?.visible_from
+        let mut directives = facts.directives.includes.iter();
+        Some(
+            directives.find(|it| names_it(facts.specifier(it.specifier)) && self.has(outer, it.offset))?.next,
+        )
     }
 
     fn conditional(&self, tokens: &mut Tokens<'_>, place: Place) -> i128 {
@@ -248,14 +250,6 @@ impl<'a> Build<'a> {
                 _ => return Some(1),
             }
         }
-    }
-}
-
-/// The branch that a link of another points at.
-fn branch(facts: &FileFacts, link: Option<ExprId>) -> Option<DefId> {
-    match facts[link?] {
-        Expr::Definition(id) => Some(id),
-        _ => None,
     }
 }
 

@@ -200,7 +200,7 @@ impl<'t> Lowering<'t> {
             if is_assigned {
                 self.record_initialiser_from(id, start);
             }
-            self.out[id].flags -= Flags::ABSTRACT;
+            self.out[id].flags -= Flags::FORWARD;
             self.out[id].value = value.filter(|_| specifiers.is_auto);
         }
     }
@@ -224,7 +224,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn function_body(&mut self, id: DefId, scope: ScopeId) -> bool {
         if self.eat("=") {
             let is_defaulted = self.next() == "default";
-            self.out[id].flags.set(Flags::ABSTRACT, !is_defaulted);
+            self.out[id].flags.set(Flags::FORWARD, !is_defaulted);
             self.assignment(ExprId::UNKNOWN);
             self.eat("default");
             return false;
@@ -232,7 +232,7 @@ impl<'t> Lowering<'t> {
         if self.next() != "{" && !(self.next() == ":" && self.starts_name(self.at + 1)) {
             return false;
         }
-        self.out[id].flags -= Flags::ABSTRACT;
+        self.out[id].flags -= Flags::FORWARD;
         let outer = (self.function.replace((id, scope)), self.template.take());
         self.in_scope(scope, |this| {
             while this.eat(":") || this.eat(",") {
@@ -397,7 +397,7 @@ impl<'t> Lowering<'t> {
             self.out.glob(self.home(), path.name);
         } else if let Some(class) = self.own_class() {
             // The overloads of its bases are no longer hidden.
-            self.out[class].flags |= Flags::OPTIONAL;
+            self.out[class].flags |= Flags::USES_BASE_MEMBERS;
         } else {
             self.alias(path.token, path.name);
         }
@@ -412,10 +412,11 @@ impl<'t> Lowering<'t> {
         id
     }
 
-    /// Gives the file a key by which the files that include it find its `using` declarations.
+    /// Lets the files that include this one find its `using` declarations.
     pub(super) fn announce_imports(&mut self) {
         if self.home_kind() == ScopeKind::Module {
-            self.out.define_unnamed(super::SHARES_IMPORTS, Kind::Extension, Default::default());
+            let scope = self.out.scope;
+            self.out.directives().shared_imports.push(scope);
         }
     }
 }

@@ -197,12 +197,15 @@ impl<'t> Lowering<'t> {
         );
         found.id = Some(id);
         let mut flags = found.flags;
-        flags.set(Flags::PRIVATE, specifiers.is_static && self.out.facts()[scope].kind == ScopeKind::Module);
+        flags.set(
+            Flags::INTERNAL_LINKAGE,
+            specifiers.is_static && self.out.facts()[scope].kind == ScopeKind::Module,
+        );
         flags.set(Flags::STATIC, specifiers.is_static && kind == Kind::Field);
-        flags.set(Flags::ABSTRACT, is_linked);
+        flags.set(Flags::FORWARD, is_linked);
         flags.set(Flags::VIRTUAL, specifiers.is_virtual);
         flags.set(Flags::EXPLICIT, specifiers.is_explicit);
-        flags.set(Flags::OVERLOAD, found.is_function && (class.is_some() || !self.has_c_linkage));
+        flags.set(Flags::MANGLED, found.is_function && (class.is_some() || !self.has_c_linkage));
         flags.set(
             Flags::CALLED_IMPLICITLY,
             found.is_function && (name == "main" || self.tokens[token].class != Class::Word),
@@ -321,7 +324,7 @@ impl<'t> Lowering<'t> {
                 "override" | "final" => {
                     self.out[function].flags |= Flags::VIRTUAL;
                     if text == "override" {
-                        self.out[function].flags |= Flags::MARKED_OVERRIDE;
+                        self.out[function].flags |= Flags::OVERRIDE;
                     }
                     self.pass_word();
                     continue;

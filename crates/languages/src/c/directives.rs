@@ -1,11 +1,13 @@
 //! Preprocessor directives: includes, macros and conditions.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind, Span};
+use crowfly_facts::{
+    Anchor, Branch, DefId, Expr, ExprId, Flags, Include, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
+};
 
 use super::lower::Lowering;
 use super::source::pair_brackets;
 use super::tokens::{Class, Lexer, Token, classify};
-use super::{CONDITIONS, FUNCTION_MACRO, INCLUDES, MACRO_NAME, OBJECT_MACRO};
+use super::{MACRO_NAME, OBJECT_MACRO};
 use crate::kit::FrontEnd;
 
 impl<'t> Lowering<'t> {
@@ -33,19 +35,12 @@ impl<'t> Lowering<'t> {
         match self.token(0).text {
             "define" if self.is_word(1) => return self.definition(span),
             "include" | "include_next" | "import" if !self.is_word(1) => {
-                // The key keeps the `<` that says where to search.
-                let specifier = rest.trim_start_matches('"').split(['"', '>']).next().unwrap_or_default();
-                let specifier = specifier.replace('\\', "/");
-                self.out.module(&specifier);
-                let id = self.out.define_unnamed(&specifier, Kind::Constant, span);
-                self.out[id].scope = INCLUDES;
-                self.out.visible_from_here(id);
-                return;
+                return self.include(span, rest);
             }
             "if" | "ifdef" | "ifndef" => self.branch(span, rest, None),
             "elif" | "elifdef" | "elifndef" | "else" | "endif" => {
                 let Some(ended) = self.branches.pop() else { return };
-                self.out[ended].span.end = span.start;
+                self.out.directives().branches[ended].span.end = span.start;
                 if self.token(0).text != "endif" {
                     self.branch(span, rest, Some(ended));
                 }
@@ -62,19 +57,31 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    fn branch(&mut self, span: Span, test: &str, earlier: Option<DefId>) {
+    fn include(&mut self, span: Span, operand: &str) {
+        let anchor = if operand.starts_with('<') { Anchor::SearchPath } else { Anchor::Folder };
+        let path = operand.trim_start_matches(['"', '<']).split(['"', '>']).next().unwrap_or_default();
+        let specifier = self.out.specifier(anchor.at(&path.replace('\\', "/")));
+        self.out.add(Expr::Module(specifier));
+        let include = Include { specifier, offset: span.start, next: self.out.next_expression() };
+        self.out.directives().includes.push(include);
+    }
+
+    fn branch(&mut self, span: Span, test: &str, previous: Option<usize>) {
         let test = match self.token(0).text {
             "else" => "1".to_owned(),
             "ifdef" | "elifdef" => format!("defined {}", self.token(1).text),
             "ifndef" | "elifndef" => format!("!defined {}", self.token(1).text),
             _ => test.replace('\r', ""),
         };
-        let id =
-            self.out.define_unnamed(&test, Kind::Constant, Span::new(span.start, self.text.len() as u32));
-        self.out[id].scope = CONDITIONS;
-        self.out[id].declared = self.branches.last().map(|&around| self.out.add(Expr::Definition(around)));
-        self.out[id].value = earlier.map(|it| self.out.add(Expr::Definition(it)));
-        self.branches.push(id);
+        let branch = Branch {
+            span: Span::new(span.start, self.text.len() as u32),
+            condition: self.out.intern(&test),
+            parent: self.branches.last().copied(),
+            previous,
+        };
+        let all = &mut self.out.directives().branches;
+        self.branches.push(all.len());
+        all.push(branch);
     }
 
     fn definition(&mut self, span: Span) {
@@ -85,7 +92,7 @@ impl<'t> Lowering<'t> {
             name.text,
             1,
             Kind::Macro,
-            if has_parameters { FUNCTION_MACRO } else { OBJECT_MACRO },
+            if has_parameters { Namespaces::FUNCTION_MACRO } else { OBJECT_MACRO },
         );
         self.out.visible_from_here(id);
         self.at = 2;

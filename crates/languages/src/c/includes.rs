@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crowfly_facts::KeyKind;
+use crowfly_facts::{Anchor, KeyKind, Specifier};
 use crowfly_resolve::{FileId, PRELUDE_ROOT, Project};
 use rustc_hash::FxHashMap;
 
@@ -20,6 +20,15 @@ const SYSTEM_HEADERS: &str = "assert complex ctype dirent elf endian err errno e
     io inttypes limits link locale malloc math memory netdb paths poll process pthread regex sched search semaphore \
     setjmp signal stdarg stdatomic stdbool stddef stdint stdio stdlib string strings syslog termios threads time \
     unistd utime values wait wchar windows";
+
+/// The usual ways to start a specifier.
+const SPELLINGS: [(Anchor, &str); 5] = [
+    (Anchor::Folder, ""),
+    (Anchor::SearchPath, ""),
+    (Anchor::Folder, "./"),
+    (Anchor::Folder, "../"),
+    (Anchor::Folder, "../../"),
+];
 
 /// Whose includes count for a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,10 +81,10 @@ impl Includes {
     }
 
     /// The files that a specifier may name, nearest first. There are several where each platform has its own.
-    pub(super) fn find(&self, project: &dyn Project, from: FileId, specifier: &str) -> Vec<FileId> {
-        let (here, wanted) = (project.path(from), specifier.trim_start_matches('<'));
+    pub(super) fn find(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Vec<FileId> {
+        let (here, wanted) = (project.path(from), specifier.path);
         let Some(named) = self.by_name.get(paths::file_name(wanted)) else { return Vec::new() };
-        let is_quoted = wanted.len() == specifier.len();
+        let is_quoted = specifier.anchor == Anchor::Folder;
         let listed = self.commands.nearest(here).into_iter().flat_map(|it| &it.folders).map(String::as_str);
         let mut folders = is_quoted.then(|| paths::folder(here)).into_iter().chain(listed);
         if let Some(file) =
@@ -111,8 +120,8 @@ impl Includes {
 
     pub(super) fn direct(&self, project: &dyn Project, file: FileId) -> &[FileId] {
         self.direct[file.0 as usize].get_or_init(|| {
-            let specifiers = project.keys_of(file, KeyKind::Imports);
-            specifiers.into_iter().flat_map(|it| self.find(project, file, it)).collect()
+            let specifiers = project.keys_of(file, KeyKind::Imports).into_iter().map(Specifier::from_key);
+            specifiers.flat_map(|it| self.find(project, file, it)).collect()
         })
     }
 
@@ -189,13 +198,13 @@ impl Includes {
     fn includers<'a>(&'a self, project: &'a dyn Project, file: FileId) -> impl Iterator<Item = FileId> + 'a {
         let path = project.path(file);
         let endings = path.rmatch_indices('/').map(|(slash, _)| &path[slash + 1..]).chain([path]);
-        let spellings = endings
-            .flat_map(|ending| ["", "<", "./", "../", "../../"].map(|start| format!("{start}{ending}")));
-        spellings.flat_map(move |specifier| {
-            let having = project.files_with_key(KeyKind::Imports, &specifier);
+        let spellings =
+            endings.flat_map(|ending| SPELLINGS.map(|(anchor, start)| (anchor, [start, ending].concat())));
+        spellings.flat_map(move |(anchor, path)| {
+            let having = project.files_with_key(KeyKind::Imports, &anchor.at(&path).key());
             (0..having.len())
                 .map(move |at| having[at])
-                .filter(move |&it| self.find(project, it, &specifier).contains(&file))
+                .filter(move |&it| self.find(project, it, anchor.at(&path)).contains(&file))
         })
     }
 

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::source::{Source, is_opener, pair_brackets};
 use super::tokens::{Class, Token, classify};
-use super::{CONDITIONS, INCLUDES, POINTER, is_c_source, is_cpp_by_name};
+use super::{POINTER, is_c_source, is_cpp_by_name};
 use crate::kit::FrontEnd;
 use crate::limits::{Refusal, in_time, refuse};
 use crate::mending::{Apostrophe, mended};
@@ -42,10 +42,6 @@ fn lower_until(path: &str, text: &str, go_on: &mut dyn FnMut() -> ControlFlow<()
             return facts;
         }
         out.problem(offset, "syntax error");
-    }
-    for expected in [CONDITIONS, INCLUDES] {
-        assert_eq!(out.enter(ScopeKind::Block, None), expected);
-        out.scope = ScopeId::ROOT;
     }
     source.directives.reverse();
     let mut lowering = Lowering {
@@ -83,8 +79,8 @@ pub(super) struct Lowering<'t> {
     go_on: Option<&'t mut dyn FnMut() -> ControlFlow<()>>,
     /// Those still to be read, the next one last.
     pub(super) directives: Vec<Span>,
-    /// The open branches of `#if`, the innermost last.
-    pub(super) branches: Vec<DefId>,
+    /// The positions of the open branches of `#if`, the innermost last.
+    pub(super) branches: Vec<usize>,
     comments: Vec<Span>,
     pub(super) is_cpp: bool,
     /// The file is a list of macro uses, to which each file that includes it gives a meaning.
@@ -250,7 +246,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn is_variable(&mut self, at: usize) -> bool {
         let is_data = |it: DefId, this: &Self| {
             matches!(this.out[it].kind, Kind::Variable | Kind::Parameter)
-                && !this.out[it].flags.contains(Flags::TENTATIVE)
+                && !this.out[it].flags.intersects(Flags::TENTATIVE | Flags::DECLARES_ARGUMENT)
         };
         self.binding(at).is_some_and(|it| is_data(it, self)) && !self.is_macro_parameter(at)
     }
@@ -288,7 +284,7 @@ impl<'t> Lowering<'t> {
         };
         self.out[id].namespaces = namespaces;
         let is_internal = self.in_unnamed_namespace && self.out.facts()[scope].kind == ScopeKind::Module;
-        self.out[id].flags.set(Flags::PRIVATE, is_internal);
+        self.out[id].flags.set(Flags::INTERNAL_LINKAGE, is_internal);
         self.out[id].flags.set(Flags::UNSPELLED, self.macro_body.is_some() && name.contains("##"));
         id
     }

@@ -28,7 +28,7 @@ impl Lowering<'_> {
         let facts = self.out.facts();
         let mut parameters = facts[facts[owner].parameters].iter().take(MAX_PARTS);
         if let Some(&parameter) = parameters.find(|&&it| &facts[facts[it].name] == name) {
-            self.out[parameter].flags |= Flags::TENTATIVE;
+            self.out[parameter].flags |= Flags::DECLARES_ARGUMENT;
         }
     }
 
@@ -61,8 +61,8 @@ impl Lowering<'_> {
         let id = self.define(self.home(), self.tokens[token].text, token, kind, namespaces);
         let is_announced = kind == Kind::Function || self.tokens[name].text.contains("DECL") && !is_static;
         self.out[id].flags |= Flags::TENTATIVE;
-        self.out[id].flags.set(Flags::PRIVATE, is_static);
-        self.out[id].flags.set(Flags::ABSTRACT, is_announced && class.is_none());
+        self.out[id].flags.set(Flags::INTERNAL_LINKAGE, is_static);
+        self.out[id].flags.set(Flags::FORWARD, is_announced && class.is_none());
         self.describe(id, self.tokens[name].start, u32::MAX);
     }
 
@@ -86,7 +86,7 @@ impl Lowering<'_> {
         }
         let facts = self.out.facts();
         let parameters = known.map_or(&[][..], |it| &facts[facts[it].parameters]);
-        let declared = parameters.iter().position(|&it| facts[it].flags.contains(Flags::TENTATIVE));
+        let declared = parameters.iter().position(|&it| facts[it].flags.contains(Flags::DECLARES_ARGUMENT));
         let says_so = |part: &str| matches!(part, "DEFINE" | "DEF" | "DECLARE" | "DECL" | "HEAD");
         let found = match declared {
             Some(position) => starts.get(position).copied().filter(is_lone),

@@ -31,7 +31,7 @@ mod tests;
 mod tokens;
 mod written;
 
-use crowfly_facts::{Namespaces, ScopeId};
+use crowfly_facts::Namespaces;
 
 use crate::{Family, Language};
 
@@ -56,31 +56,20 @@ const CPP_EXTENSIONS: &[&str] =
     &["cc", "cpp", "cxx", "c++", "C", "hh", "hpp", "hxx", "h++", "H", "inl", "ipp", "tcc", "tpp"];
 
 const CONSTRUCTOR: &str = "<init>";
-/// The name of an empty extension in each namespace scope that has globs or aliases. Its key is how
-/// the files that see the scope find those.
-const SHARES_IMPORTS: &str = "<using>";
 /// The prelude's type of pointers and arrays, and its member for what they point at.
 const POINTER: &str = "$Pointer";
 const ELEMENT: &str = "$element";
 /// The prelude's type of a number whose exact type is not worked out.
 const NUMBER: &str = "$Number";
 
-/// The scope whose definitions are the branches of `#if`. Each spans one and is named by its condition.
-/// It is `declared` as the branch around it, and its `value` is the one before it.
-const CONDITIONS: ScopeId = ScopeId::new(1);
-/// The scope whose definitions are the `#include` directives, each named by its specifier.
-const INCLUDES: ScopeId = ScopeId::new(2);
-
 /// A macro without parameters may stand for anything. One with them needs its parentheses.
 const OBJECT_MACRO: Namespaces = VALUE_NAME.union(Namespaces::MACRO);
-const FUNCTION_MACRO: Namespaces = Namespaces::METHOD;
-const LABEL: Namespaces = Namespaces::FIELD;
 
 /// What a name may be in each position. After `struct` it is `Namespaces::TYPE` alone, which no `typedef` answers.
 const TYPE_NAME: Namespaces = Namespaces::TYPE.union(Namespaces::MACRO);
 const VALUE_NAME: Namespaces = Namespaces::TYPE.union(Namespaces::VALUE);
-const CALLEE: Namespaces = VALUE_NAME.union(FUNCTION_MACRO);
-const MACRO_NAME: Namespaces = Namespaces::MACRO.union(FUNCTION_MACRO);
+const CALLEE: Namespaces = VALUE_NAME.union(Namespaces::FUNCTION_MACRO);
+const MACRO_NAME: Namespaces = Namespaces::MACRO.union(Namespaces::FUNCTION_MACRO);
 
 fn extension(path: &str) -> &str {
     path.rsplit_once('.').map_or("", |(_, extension)| extension)

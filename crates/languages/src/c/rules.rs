@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crowfly_facts::ExprId;
+use crowfly_facts::{ExprId, Specifier};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, Project, Rules};
 
@@ -39,7 +39,7 @@ impl Rules for CRules {
         Box::new(CSemantics::new(self))
     }
 
-    fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {
+    fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported {
         let found = self.includes(project).find(project, from, specifier);
         found.first().map_or(Imported::External, |&file| Imported::Module(Module::File(file)))
     }

@@ -2,7 +2,6 @@
 
 use crowfly_facts::{ExprId, Kind, Namespaces, Role, ScopeKind};
 
-use super::LABEL;
 use super::lower::Lowering;
 use crate::kit::FrontEnd;
 
@@ -34,7 +33,8 @@ impl Lowering<'_> {
             "goto" => {
                 self.at += 1;
                 if self.is_word(self.at) {
-                    let namespaces = if self.is_macro_parameter(self.at) { Namespaces::VALUE } else { LABEL };
+                    let namespaces =
+                        if self.is_macro_parameter(self.at) { Namespaces::VALUE } else { Namespaces::LABEL };
                     let label = self.out.name(self.tokens[self.at].text, namespaces);
                     self.refer(self.at, Role::Read, label, None);
                     self.at += 1;
@@ -48,7 +48,7 @@ impl Lowering<'_> {
                 && !self.is_macro_parameter(self.at) =>
             {
                 let scope = self.function.map_or(self.out.scope, |(_, scope)| scope);
-                self.define(scope, self.tokens[self.at].text, self.at, Kind::Constant, LABEL);
+                self.define(scope, self.tokens[self.at].text, self.at, Kind::Constant, Namespaces::LABEL);
                 self.at += 2;
             }
             _ if self.is_declaration(false) => self.simple_declaration(),

@@ -8,7 +8,7 @@ use super::lower::{Lowering, word};
 use super::modifiers::has_modifier;
 use super::types::split_generic;
 use super::written;
-use super::{ATTRIBUTE, QUALIFIER, VALUE};
+use super::{QUALIFIER, VALUE};
 use crate::kit::{Call, Callee, Expected, FrontEnd, Lambda};
 
 impl<'t> Lowering<'t> {
@@ -124,7 +124,7 @@ impl<'t> Lowering<'t> {
             return None;
         };
         let (call, list) = (self.out.reserve(), node.child(Syntax::AttributeArgumentList));
-        let class = self.type_name(name, ATTRIBUTE, Role::Call, Some(call));
+        let class = self.type_name(name, Namespaces::ATTRIBUTE, Role::Call, Some(call));
         self.construct(call, class, node.span(), list);
         let attribute = self.out.decorator(node.span(), call);
         for setting in list.into_iter().flat_map(Node::children).filter(|it| sets_property(*it)) {
@@ -140,7 +140,7 @@ impl<'t> Lowering<'t> {
         self.annotate(id, node);
         self.out[id].declared = node.field(Field::Type).map(|it| self.type_expression(it, Role::Type));
         // `delegate { … }` takes any parameters.
-        self.out[id].flags.set(Flags::VARIADIC, node.field(Field::Parameters).is_none());
+        self.out[id].flags.set(Flags::ANY_PARAMETERS, node.field(Field::Parameters).is_none());
         let mut result = self.in_block(Some(id), |this| {
             let parameters = this.lambda_parameters(node);
             lambda.set_parameters(&mut this.out, parameters);
@@ -157,7 +157,7 @@ impl<'t> Lowering<'t> {
             )
         });
         if is_async {
-            self.out[id].flags |= Flags::OPTIONAL;
+            self.out[id].flags |= Flags::DISCARDABLE_RESULT;
             result = Some(self.operate("Promise", result.as_slice()));
         }
         lambda.finish(&mut self.out, result)
@@ -187,7 +187,7 @@ impl<'t> Lowering<'t> {
                 | ConditionalAccessExpression
         );
         if is_statement || never_returns {
-            self.out[id].flags |= Flags::OPTIONAL;
+            self.out[id].flags |= Flags::DISCARDABLE_RESULT;
         }
     }
 

@@ -52,8 +52,6 @@ const INVOKE: &str = "Invoke";
 /// The package of what `global using` brings into every file of a project.
 const GLOBAL_USINGS: &str = ":global";
 
-/// The names that stand between square brackets.
-const ATTRIBUTE: Namespaces = Namespaces::MACRO;
 /// What a name may be where a value is wanted: a variable or a group of methods.
 const VALUE: Namespaces = Namespaces::VALUE.union(Namespaces::METHOD);
 /// What the word before a dot may be.

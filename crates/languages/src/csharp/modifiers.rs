@@ -30,7 +30,7 @@ pub(super) fn keyword_flags(declaration: Node<'_>) -> Flags {
     let flags = declaration.children_of(Syntax::Modifier).map(|it| match it.text() {
         "static" | "const" => Flags::STATIC,
         "abstract" => Flags::ABSTRACT,
-        "override" => Flags::OVERRIDE | Flags::MARKED_OVERRIDE,
+        "override" => Flags::OVERRIDE,
         "partial" => Flags::PARTIAL,
         _ => Flags::empty(),
     });

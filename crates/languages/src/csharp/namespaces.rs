@@ -3,11 +3,11 @@
 //! Scopes spell the lookup order. A namespace is a scope that imports its package, inside the scope of
 //! the `using` directives that it opens with, inside one for each namespace around it.
 
-use crowfly_facts::{Expr, ExprId, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span};
+use crowfly_facts::{Anchor, Expr, ExprId, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span};
 
+use super::GLOBAL_USINGS;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
-use super::{ATTRIBUTE, GLOBAL_USINGS};
 use crate::kit::FrontEnd;
 
 /// A longer name is looked up only in its first parts and as a whole.
@@ -16,7 +16,7 @@ const MAX_NAMESPACE_DEPTH: usize = 24;
 impl<'t> Lowering<'t> {
     pub(super) fn compilation_unit(&mut self, root: Node<'t>) {
         let usings = self.open_namespace();
-        let global = self.out.module(GLOBAL_USINGS);
+        let global = self.out.import(Anchor::Implicit.at(""));
         self.namespace_body(root, usings);
         self.out.glob(usings, global);
     }
@@ -97,7 +97,7 @@ impl<'t> Lowering<'t> {
 
     fn using_alias(&mut self, scope: ScopeId, name: Node<'t>, target: Node<'t>) {
         let original = self.beside_usings(|this| this.type_expression(target, Role::Import));
-        let namespaces = self.occupied(name, Namespaces::TYPE | ATTRIBUTE);
+        let namespaces = self.occupied(name, Namespaces::TYPE | Namespaces::ATTRIBUTE);
         if !matches!(self.out.facts()[original], Expr::Name { .. } | Expr::Member { .. }) {
             let id = self.define_in(scope, name, Kind::TypeAlias, namespaces);
             self.out[id].declared = Some(original);

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crowfly_facts::{FileFacts, Flags, KeyKind, Namespaces, ScopeId};
+use crowfly_facts::{Anchor, FileFacts, Flags, KeyKind, Namespaces, ScopeId, Specifier};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, Project, Rules};
 use rustc_hash::FxHashSet;
@@ -44,12 +44,15 @@ impl Rules for CSharpRules {
     }
 
     /// A namespace may be named from within one of those around it.
-    fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {
-        match specifier {
-            "" | GLOBAL_USINGS => Imported::Module(Module::Package(specifier.into())),
-            _ => self
-                .namespace(project, "", specifier)
-                .or_else(|| self.relative(project, from, specifier))
+    fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported {
+        match specifier.path {
+            _ if specifier.anchor == Anchor::Implicit => {
+                Imported::Module(Module::Package(GLOBAL_USINGS.into()))
+            }
+            "" => Imported::Module(Module::Package("".into())),
+            name => self
+                .namespace(project, "", name)
+                .or_else(|| self.relative(project, from, name))
                 .unwrap_or(Imported::External),
         }
     }

@@ -7,8 +7,6 @@ use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use crate::kit::{Expected, FrontEnd};
 
-const LABEL: Namespaces = Namespaces::FIELD;
-
 impl<'t> Lowering<'t> {
     pub(super) fn statement(&mut self, node: Node<'t>) {
         use Syntax::*;
@@ -30,11 +28,12 @@ impl<'t> Lowering<'t> {
                 self.operand(node, expected);
             }
             LabeledStatement => node.children().for_each(|child| match child.kind() {
-                Identifier => _ = self.define_in(self.out.scope, child, Kind::Variable, LABEL),
+                Identifier => _ = self.define_in(self.out.scope, child, Kind::Variable, Namespaces::LABEL),
                 _ => self.visit(child),
             }),
             GotoStatement | BreakStatement | ContinueStatement if !node.has(Case) => {
-                node.children_of(Identifier).for_each(|it| _ = self.mention(None, it, LABEL, Role::Read));
+                node.children_of(Identifier)
+                    .for_each(|it| _ = self.mention(None, it, Namespaces::LABEL, Role::Read));
             }
             _ => _ = self.expression(node, Expected::Nothing),
         }

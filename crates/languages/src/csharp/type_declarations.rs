@@ -5,7 +5,7 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId,
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
 use super::modifiers::{has_modifier, keyword_flags};
-use super::{ATTRIBUTE, CONSTRUCTOR, INVOKE, VALUE};
+use super::{CONSTRUCTOR, INVOKE, VALUE};
 use crate::kit::FrontEnd;
 
 impl<'t> Lowering<'t> {
@@ -49,7 +49,7 @@ impl<'t> Lowering<'t> {
         let base = node.child(Syntax::BaseList).and_then(Node::first);
         let is_attribute =
             base.is_some_and(|base| [name, base].iter().any(|it| it.text().ends_with("Attribute")));
-        namespaces.set(ATTRIBUTE, is_attribute);
+        namespaces.set(Namespaces::ATTRIBUTE, is_attribute);
         let id = self.define_in(scope, name, kind, self.occupied(name, namespaces));
         self.out[id].flags = keyword_flags(node) | Flags::STATIC;
         let is_final = matches!(kind, Kind::Enum | Kind::Struct) || has_modifier(node, "sealed");
@@ -72,7 +72,7 @@ impl<'t> Lowering<'t> {
         class: ExprId,
     ) -> Option<DefId> {
         let short = word(name).0.strip_suffix("Attribute").filter(|short| !short.is_empty())?;
-        Some(self.alias_in(scope, short, name, self.occupied(name, ATTRIBUTE), class))
+        Some(self.alias_in(scope, short, name, self.occupied(name, Namespaces::ATTRIBUTE), class))
     }
 
     pub(super) fn alias_in(
@@ -114,7 +114,7 @@ impl<'t> Lowering<'t> {
                 let is_value_type = clause.children().any(|it| matches!(it.text(), "struct" | "unmanaged"));
                 self.out[id].flags.set(Flags::VALUE_TYPE, is_value_type);
                 let allows_any = clause.children().any(|it| it.text().starts_with("allows "));
-                self.out[id].flags.set(Flags::STACK_ONLY, allows_any);
+                self.out[id].flags.set(Flags::ALLOWS_STACK_ONLY, allows_any);
             }
         }
         parameters

@@ -2,9 +2,9 @@
 
 use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role};
 
+use super::VALUE;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{Lowering, word};
-use super::{ATTRIBUTE, VALUE};
 use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 
@@ -92,7 +92,7 @@ impl<'t> Lowering<'t> {
         let last = node.field(Field::Name).unwrap_or(node);
         let (token, arguments) = split_generic(last);
         let namespaces = match arguments {
-            Some(list) if namespaces != ATTRIBUTE => Namespaces::of_arity(arity(list)),
+            Some(list) if namespaces != Namespaces::ATTRIBUTE => Namespaces::of_arity(arity(list)),
             _ => namespaces,
         };
         let found = self.lookup(base, token, namespaces);

@@ -26,7 +26,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     out.set_package(&super::package_key(paths::folder(path), name.map_or("", Node::text)));
     let builtins = out.module("builtin");
     out.glob(ScopeId::ROOT, builtins);
-    let (package, package_scope) = (out.module(super::OWN_PACKAGE), out.enter(ScopeKind::Module, None));
+    let (package, package_scope) = (out.import(super::OWN_PACKAGE), out.enter(ScopeKind::Module, None));
     out.glob(package_scope, package);
     if let Some(name) = name {
         out.refer(name.text(), name.start(), Role::Import, package, None);

@@ -17,6 +17,8 @@ mod tests;
 mod types;
 mod written;
 
+use crowfly_facts::{Anchor, Specifier};
+
 use crate::{Family, Language};
 
 pub(crate) static FAMILY: Family = Family {
@@ -38,7 +40,7 @@ pub(crate) static FAMILY: Family = Family {
 };
 
 /// The import specifier of a file's own package.
-const OWN_PACKAGE: &str = ".";
+const OWN_PACKAGE: Specifier<'_> = Anchor::Ancestor(0).at("");
 
 /// Files share a package when they share a folder and a package name.
 fn package_key(folder: &str, name: &str) -> String {

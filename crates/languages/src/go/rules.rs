@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crowfly_facts::{Expr, Flags, ScopeId};
+use crowfly_facts::{Expr, Flags, ScopeId, Specifier};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules};
 
@@ -28,10 +28,11 @@ impl Rules for GoRules {
         Box::new(GoSemantics)
     }
 
-    fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {
+    fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported {
         if specifier == super::OWN_PACKAGE {
             return Imported::Module(Module::Package(package_of(project, from).into()));
         }
+        let specifier = specifier.path;
         let standard = specifier.strip_prefix("golang.org/x/exp/").unwrap_or(specifier);
         if let Some(prelude) = project.file(&format!("{PRELUDE_ROOT}go/{standard}.go")) {
             return Imported::Module(Module::File(prelude));
@@ -58,7 +59,7 @@ impl Rules for GoRules {
         let imports = facts.definitions_in(ScopeId::ROOT).iter().map(|&id| &facts[id]);
         let mut unnamed = imports.filter(|it| it.flags.contains(Flags::UNSPELLED)).filter_map(|it| {
             let Expr::Module(specifier) = facts[it.value?] else { return None };
-            Some(self.import(project, from, &facts[specifier]))
+            Some(self.import(project, from, facts.specifier(specifier)))
         });
         let has_name = |imported: &Imported| match imported {
             Imported::Module(Module::Package(key)) => {

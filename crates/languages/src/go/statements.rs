@@ -6,9 +6,6 @@ use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use crate::kit::FrontEnd;
 
-/// Labels have a namespace of their own, and Go has no macros.
-const LABEL: Namespaces = Namespaces::MACRO;
-
 impl<'t> Lowering<'t> {
     pub(super) fn statement(&mut self, node: Node<'t>) {
         match node.kind() {
@@ -32,9 +29,9 @@ impl<'t> Lowering<'t> {
             }
             Syntax::LabelName if node.role() == Some(Field::Label) => {
                 let id = self.out.define_in(self.function, node.text(), Kind::Variable, node.start());
-                self.out[id].namespaces = LABEL;
+                self.out[id].namespaces = Namespaces::LABEL;
             }
-            Syntax::LabelName => _ = self.name(node, LABEL, Role::Read),
+            Syntax::LabelName => _ = self.name(node, Namespaces::LABEL, Role::Read),
             _ => _ = self.expression(node),
         }
     }
@@ -79,7 +76,7 @@ impl<'t> Lowering<'t> {
     fn is_declared_here(&mut self, token: Node<'t>) -> bool {
         let name = self.out.intern(token.text());
         let known = self.out.binding_in(self.out.scope, name);
-        token.text() == "_" || known.is_some_and(|id| self.out[id].namespaces != LABEL)
+        token.text() == "_" || known.is_some_and(|id| self.out[id].namespaces != Namespaces::LABEL)
     }
 
     /// A function that is ranged over passes the loop's variables to its callback.

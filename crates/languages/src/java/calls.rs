@@ -112,7 +112,7 @@ impl<'t> Lowering<'t> {
                 body.kind(),
                 MethodInvocation | ObjectCreationExpression | AssignmentExpression | UpdateExpression
             ) {
-                self.out[id].flags |= Flags::OPTIONAL;
+                self.out[id].flags |= Flags::DISCARDABLE_RESULT;
             }
             return;
         }
@@ -121,7 +121,7 @@ impl<'t> Lowering<'t> {
             && body.children().last().is_some_and(|last| last.kind() == ThrowStatement)
         {
             self.returns.values.push(ExprId::UNKNOWN);
-            self.out[id].flags |= Flags::OPTIONAL;
+            self.out[id].flags |= Flags::DISCARDABLE_RESULT;
         }
     }
 
@@ -160,7 +160,7 @@ impl<'t> Lowering<'t> {
             }
         };
         let lambda = Lambda::define(&mut self.out, node.span(), None);
-        self.out[lambda.id].flags |= Flags::VARIADIC;
+        self.out[lambda.id].flags |= Flags::ANY_PARAMETERS;
         lambda.finish(&mut self.out, Some(result))
     }
 }

@@ -103,7 +103,7 @@ pub(super) fn caller_flags(method: Node<'_>, name: &str) -> Flags {
             flags |= Flags::TEST;
         }
         if annotation == "Override" {
-            flags |= Flags::MARKED_OVERRIDE;
+            flags |= Flags::OVERRIDE;
         }
         if !PASSIVE_ANNOTATIONS.contains(&annotation) {
             flags |= Flags::CALLED_IMPLICITLY;

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use crowfly_facts::{Anchor, Specifier};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, Project, Rules};
 use rustc_hash::FxHashSet;
@@ -43,12 +44,12 @@ impl Rules for JavaRules {
         Box::new(JavaSemantics)
     }
 
-    fn import(&self, project: &dyn Project, _from: FileId, specifier: &str) -> Imported {
+    fn import(&self, project: &dyn Project, _from: FileId, specifier: Specifier<'_>) -> Imported {
         let packages = self.packages.get_or_init(|| {
             packages::with_prefixes(project, &[&[DIALECT.family], DIALECT.neighbours].concat())
         });
-        if packages.contains(specifier) {
-            Imported::Module(Module::Package(specifier.into()))
+        if packages.contains(specifier.path) {
+            Imported::Module(Module::Package(specifier.path.into()))
         } else {
             Imported::External
         }
@@ -60,17 +61,19 @@ impl Rules for JavaRules {
 
     fn submodule(&self, project: &dyn Project, from: FileId, module: &Module, name: &str) -> Imported {
         match module {
-            Module::Package(package) => match self.import(project, from, &format!("{package}.{name}")) {
-                Imported::External if self.neighbours.may_define(project, name) => Imported::Unknown,
-                imported => imported,
-            },
+            Module::Package(package) => {
+                match self.import(project, from, Anchor::SearchPath.at(&format!("{package}.{name}"))) {
+                    Imported::External if self.neighbours.may_define(project, name) => Imported::Unknown,
+                    imported => imported,
+                }
+            }
             Module::File(_) => Imported::External,
         }
     }
 
     /// A syntax error may have hidden the name's declaration.
     fn unbound(&self, project: &dyn Project, from: FileId, name: &str) -> Imported {
-        match self.import(project, from, name) {
+        match self.import(project, from, Anchor::SearchPath.at(name)) {
             Imported::External if !project.facts(from).problems.is_empty() => Imported::Unknown,
             Imported::External if self.neighbours.may_define(project, name) => Imported::Unknown,
             imported => imported,

@@ -8,9 +8,6 @@ use super::types::is_inferred;
 use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
-/// Labels have a namespace of their own, and Java has no macros.
-const LABEL: Namespaces = Namespaces::MACRO;
-
 impl<'t> Lowering<'t> {
     pub(super) fn statement(&mut self, node: Node<'t>) {
         match node.kind() {
@@ -35,14 +32,14 @@ impl<'t> Lowering<'t> {
             Syntax::LabeledStatement => self.in_block(None, |this| {
                 for child in node.children() {
                     match child.kind() {
-                        Syntax::Identifier => _ = this.define(child, Kind::Variable, LABEL),
+                        Syntax::Identifier => _ = this.define(child, Kind::Variable, Namespaces::LABEL),
                         _ => this.visit(child),
                     }
                 }
             }),
             Syntax::BreakStatement | Syntax::ContinueStatement => {
                 if let Some(label) = node.first() {
-                    self.name(label, LABEL, Role::Read);
+                    self.name(label, Namespaces::LABEL, Role::Read);
                 }
             }
             _ => _ = self.expression(node, Expected::Nothing),

@@ -234,7 +234,7 @@ fn overrides_are_marked() {
         ("kt", "class C {\n    override fun a() {}\n    fun b() {}\n}\n", "a"),
     ];
     check(&cases, |file| {
-        let marked = file.facts.definitions().filter(|(_, it)| it.flags.contains(Flags::MARKED_OVERRIDE));
+        let marked = file.facts.definitions().filter(|(_, it)| it.flags.contains(Flags::OVERRIDE));
         Vec::from_iter(marked.map(|(_, it)| &file.facts[it.name])).join(" ")
     });
 }

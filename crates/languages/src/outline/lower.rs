@@ -1,7 +1,8 @@
 //! From tags to facts. A declaration belongs to the one whose text encloses it.
 
 use crowfly_facts::{
-    Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, Role, ScopeId, ScopeKind, Namespaces, Span,
+    Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind,
+    Span,
 };
 use rustc_hash::FxHashMap;
 
@@ -127,7 +128,7 @@ impl<'t> Lowering<'t> {
         let head = self.text.get(Span::new(span.start, name).range()).unwrap_or_default();
         let head = &head[..head.floor_char_boundary(MAX_HEAD_BYTES)];
         let mut words = head.split(|it: char| !it.is_alphanumeric() && it != '_');
-        self.out[id].flags.set(Flags::MARKED_OVERRIDE, words.any(|it| matches!(it, "override" | "Override")));
+        self.out[id].flags.set(Flags::OVERRIDE, words.any(|it| matches!(it, "override" | "Override")));
         self.out[id].flags.set(Flags::DECORATED, head.contains('@'));
         let from = &self.decorators[self.decorators.partition_point(|it| it.span.start < span.start)..];
         self.out.decorate(id, &from[..from.partition_point(|it| it.span.start < name)]);
@@ -192,7 +193,8 @@ impl<'t> Lowering<'t> {
     }
 
     fn refer(&mut self, word: Word<'t>, role: Role) {
-        let namespaces = if role == Role::Call { Namespaces::VALUE | Namespaces::METHOD } else { Namespaces::VALUE };
+        let namespaces =
+            if role == Role::Call { Namespaces::VALUE | Namespaces::METHOD } else { Namespaces::VALUE };
         let anything = self.out.member(ExprId::UNKNOWN, word.text, namespaces);
         self.out.refer(word.text, word.offset, role, anything, None);
     }

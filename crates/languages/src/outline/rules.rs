@@ -1,5 +1,6 @@
 //! The rules of a language whose imports are not followed.
 
+use crowfly_facts::Specifier;
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Project, Rules};
 
@@ -26,7 +27,7 @@ impl Rules for OutlineRules {
         Box::new(ByName)
     }
 
-    fn import(&self, _project: &dyn Project, _from: FileId, _specifier: &str) -> Imported {
+    fn import(&self, _project: &dyn Project, _from: FileId, _specifier: Specifier<'_>) -> Imported {
         Imported::Unknown
     }
 

@@ -105,7 +105,7 @@ impl Lowering<'_> {
             class.is_some()
                 && (takes_class || has("staticmethod") || has("classmethod") || has("classproperty")),
         );
-        flags.set(Flags::MARKED_OVERRIDE, has("override"));
+        flags.set(Flags::OVERRIDE, has("override"));
         flags.set(Flags::OVERLOAD, has("overload"));
         flags.set(Flags::ABSTRACT, has("abstractmethod"));
         flags.set(Flags::TYPE_GUARD, is_guard);

@@ -1,6 +1,6 @@
 //! Import statements.
 
-use crowfly_facts::{ExprId, Form, Kind, Role, Span};
+use crowfly_facts::{Anchor, ExprId, Form, Kind, Role, Span};
 use ruff_python_ast as ast;
 
 use super::lowering::{Lowering, span};
@@ -9,7 +9,7 @@ use crate::paths;
 impl Lowering<'_> {
     pub(super) fn import(&mut self, import: &ast::StmtImport) {
         for alias in &import.names {
-            self.refer_to_modules(&alias.name, "");
+            self.refer_to_modules(&alias.name, None);
             match &alias.asname {
                 Some(name) => {
                     let module = self.builder.module(&alias.name);
@@ -27,10 +27,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn import_from(&mut self, import: &ast::StmtImportFrom) {
-        let start = self.relative_start(import.level);
+        let up = import.level.checked_sub(1);
+        let folder = up.map(|up| paths::ancestors(self.path).nth(up as usize).unwrap_or(".."));
         let module = match &import.module {
-            Some(name) => self.refer_to_modules(name, &start),
-            None => self.builder.module(&start),
+            Some(name) => self.refer_to_modules(name, folder),
+            None => self.builder.import(Anchor::Root.at(folder.unwrap_or_default())),
         };
         for alias in &import.names {
             if alias.name.as_str() == "*" {
@@ -48,23 +49,18 @@ impl Lowering<'_> {
         }
     }
 
-    /// How a relative import's specifier starts: `/`, then the folder that its dots lead to.
-    fn relative_start(&self, level: u32) -> String {
-        match level.checked_sub(1) {
-            Some(up) => format!("/{}:", paths::ancestors(self.path).nth(up as usize).unwrap_or("..")),
-            None => String::new(),
-        }
-    }
-
     /// Records each word of a dotted name as a use of its module, and returns the last module.
-    fn refer_to_modules(&mut self, dotted: &ast::Identifier, start: &str) -> ExprId {
+    /// A relative import starts in a `folder`.
+    fn refer_to_modules(&mut self, dotted: &ast::Identifier, folder: Option<&str>) -> ExprId {
         let whole = span(dotted);
-        let mut specifier = start.to_owned();
+        let (anchor, separator) =
+            if folder.is_some() { (Anchor::Root, "/") } else { (Anchor::SearchPath, ".") };
+        let mut path = folder.unwrap_or_default().to_owned();
         let mut module = ExprId::UNKNOWN;
         let mut rest = Span::new(whole.start, whole.end);
-        for (position, word) in dotted.split('.').enumerate() {
-            specifier.extend([if position == 0 { "" } else { "." }, word]);
-            module = self.builder.module(&specifier);
+        for word in dotted.split('.') {
+            path.extend([if path.is_empty() { "" } else { separator }, word]);
+            module = self.builder.import(anchor.at(&path));
             if let Some(found) = self.text.get(rest.range()).and_then(|text| text.find(word)) {
                 self.builder.refer(word, rest.start + found as u32, Role::Import, module, None);
                 rest.start += (found + word.len()) as u32;

@@ -1,10 +1,8 @@
 //! Where Python finds modules.
-//!
-//! A specifier is a dotted name. That of a relative import starts with `/folder:`.
 
 use std::sync::OnceLock;
 
-use crowfly_facts::{KeyKind, MODULE_ABOVE};
+use crowfly_facts::{Anchor, KeyKind, Specifier};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -175,18 +173,19 @@ impl Rules for PythonRules {
         Box::new(PythonSemantics::default())
     }
 
-    fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {
-        if specifier.starts_with(MODULE_ABOVE) {
-            return Imported::Module(Module::Package(specifier.into()));
-        }
+    fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported {
+        let specifier = match specifier.anchor {
+            Anchor::AnyFolderAbove => return Imported::Module(Module::Package(specifier.key().into())),
+            Anchor::Root => {
+                return self
+                    .layout(project)
+                    .module(project, specifier.path)
+                    .map_or(Imported::Unknown, Imported::Module);
+            }
+            _ => specifier.path,
+        };
         if specifier == "builtins" || project.source_root(from).is_stub {
             return prelude(project, specifier).map_or(Imported::External, Imported::Module);
-        }
-        if let Some((folder, dotted)) = specifier.strip_prefix('/').and_then(|rest| rest.rsplit_once(':')) {
-            return self
-                .layout(project)
-                .module_in(project, folder, dotted)
-                .map_or(Imported::Unknown, Imported::Module);
         }
         let (path, top) = (project.path(from), specifier.split('.').next().unwrap_or_default());
         let own = self
@@ -227,7 +226,9 @@ impl Rules for PythonRules {
     }
 
     fn package_files(&self, project: &dyn Project, from: FileId, package: &str, name: &str) -> Vec<FileId> {
-        let Some(module) = package.strip_prefix(MODULE_ABOVE) else { return Vec::new() };
+        let Specifier { anchor: Anchor::AnyFolderAbove, path: module } = Specifier::from_key(package) else {
+            return Vec::new();
+        };
         let file_name = format!("{module}.py");
         let definers = project.files_with_key(KeyKind::Defines, name);
         let above =

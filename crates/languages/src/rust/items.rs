@@ -1,7 +1,8 @@
 //! Modules, types, traits, impls and constants.
 
 use crowfly_facts::{
-    ANY_TYPE, Argument, ArgumentKind, DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind,
+    ANY_TYPE, Anchor, Argument, ArgumentKind, DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId,
+    ScopeKind,
 };
 
 use super::grammar::{Field, Node, Syntax};
@@ -103,11 +104,11 @@ impl Lowering<'_> {
                 .and_then(|(_, it)| it.field(Field::Value));
             let facts = self.builder.facts();
             let inline: String = self.modules.iter().flat_map(|&id| [&facts[facts[id].name], "/"]).collect();
-            let specifier = match explicit {
-                Some(path) => format!("path:{inline}{}", path.text().trim_matches('"')),
-                None => format!("mod:{inline}{}", word(name).0),
+            let (anchor, last) = match explicit {
+                Some(path) => (Anchor::Folder, path.text().trim_matches('"')),
+                None => (Anchor::Child, word(name).0),
             };
-            let module = self.builder.module(&specifier);
+            let module = self.builder.import(anchor.at(&(inline + last)));
             self.refer(name, Role::Import, module, None);
             let alias = self.define(scope, name, Kind::Alias, Namespaces::TYPE);
             self.builder[alias].value = Some(module);

@@ -1,12 +1,11 @@
 //! The state of lowering one Rust file, and its entry point.
 
 use crowfly_facts::{
-    Builder, DefId, Expr, ExprId, FileFacts, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
+    Anchor, Builder, DefId, Expr, ExprId, FileFacts, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
 };
 
 use super::grammar::{Field, Node, Syntax, Tree};
 use super::items::Attributes;
-use super::rules::{MACROS, STANDARD};
 use crate::kit::{Expected, FrontEnd};
 
 /// What the last segment of a path in an expression can name. Fields are not among them.
@@ -33,7 +32,7 @@ pub(super) struct Lowering<'t> {
 pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     let mut builder = Builder::default();
     let Some(file) = Tree::parse(text, &mut builder) else { return builder.finish() };
-    let (standard, macros) = (builder.module(STANDARD), builder.module(MACROS));
+    let (standard, macros) = (builder.module("std"), builder.import(Anchor::Implicit.at("")));
     builder.glob(ScopeId::ROOT, standard);
     builder.glob_of(ScopeId::ROOT, macros, Namespaces::MACRO);
     let exports = builder.enter(ScopeKind::Module, None);

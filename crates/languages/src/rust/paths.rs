@@ -1,6 +1,6 @@
 //! Paths and `use` declarations.
 
-use crowfly_facts::{Expr, ExprId, Form, Kind, Namespaces, Role};
+use crowfly_facts::{Anchor, Expr, ExprId, Form, Kind, Namespaces, Role};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lowering::{Lowering, word};
@@ -72,7 +72,7 @@ impl Lowering<'_> {
         call: Option<ExprId>,
     ) -> ExprId {
         let named = match (word(token).0, base) {
-            ("crate" | "$crate", _) => return self.builder.module("crate"),
+            ("crate" | "$crate", _) => return self.builder.import(Anchor::Top.at("")),
             ("self", None) => return self.enclosing_module(0),
             ("super", None) => return self.enclosing_module(1),
             ("Self", _) => {
@@ -104,20 +104,26 @@ impl Lowering<'_> {
     fn enclosing_module(&mut self, levels: usize) -> ExprId {
         match self.modules.len().checked_sub(levels + 1) {
             Some(inline) => self.builder.add(Expr::Definition(self.modules[inline])),
-            None => self.builder.module(&format!("up:{}", levels - self.modules.len())),
+            None => {
+                let levels = u8::try_from(levels - self.modules.len()).unwrap_or(u8::MAX);
+                self.builder.import(Anchor::Ancestor(levels).at(""))
+            }
         }
     }
 
     fn external_crate(&mut self, name: Node<'_>) -> ExprId {
-        let module = self.builder.module(&format!("extern:{}", word(name).0));
+        let module = self.builder.module(word(name).0);
         self.refer(name, Role::Import, module, None);
         module
     }
 
     pub(super) fn extern_crate(&mut self, node: Node<'_>) -> Option<()> {
         let name = node.field(Field::Name)?;
-        let module =
-            if name.text() == "self" { self.builder.module("crate") } else { self.external_crate(name) };
+        let module = if name.text() == "self" {
+            self.builder.import(Anchor::Top.at(""))
+        } else {
+            self.external_crate(name)
+        };
         self.import(node.field(Field::Alias).unwrap_or(name), module, Namespaces::TYPE);
         Some(())
     }

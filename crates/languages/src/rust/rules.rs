@@ -1,11 +1,10 @@
 //! Rust's module tree and its crates.
 //!
-//! Specifiers: `mod:a/b` is `mod b;` inside the inline module `a`, `path:file.rs` is a module with
-//! `#[path]`, `up:1` is `super`, `extern:name` is another crate, and `crate` is the own root.
+//! A declared module's path starts with the inline modules around it: `a/b` is `mod b;` inside `mod a { }`.
 
 use std::sync::OnceLock;
 
-use crowfly_facts::KeyKind;
+use crowfly_facts::{Anchor, KeyKind, Specifier};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, RootKind, Rules};
 use rustc_hash::FxHashMap;
@@ -15,10 +14,8 @@ use super::semantics::RustSemantics;
 use crate::paths;
 
 pub(super) const PRELUDE: &str = "rust/std.rs";
-/// The specifier of the standard library.
-pub(super) const STANDARD: &str = "extern:std";
-/// The specifier of every macro that a file may use without importing it.
-pub(super) const MACROS: &str = "<macros>";
+/// The package of every macro that a file may use without importing it.
+const MACROS: &str = "<macros>";
 
 /// The standard modules whose items stand at the top level of the prelude.
 const FLATTENED: &str = "borrow boxed btree_map cell clone cmp collections convert default ffi future hash hash_map \
@@ -42,16 +39,17 @@ pub(super) struct RustRules {
 }
 
 /// The file that a `mod` declaration in `from` leads to.
-fn declared_module(project: &dyn Project, from: FileId, specifier: &str) -> Option<FileId> {
+fn declared_module(project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Option<FileId> {
     let path = project.path(from);
     let file = |base: &str, relative: &str| {
         project.file(&paths::join(base, relative)?).filter(|&found| found != from)
     };
     let (folder, own_folder) = (paths::folder(path), path.strip_suffix(".rs")?);
-    if let Some(explicit) = specifier.strip_prefix("path:") {
-        return file(folder, explicit).or_else(|| file(own_folder, explicit));
-    }
-    let name = specifier.strip_prefix("mod:")?;
+    let name = match specifier.anchor {
+        Anchor::Folder => return file(folder, specifier.path).or_else(|| file(own_folder, specifier.path)),
+        Anchor::Child => specifier.path,
+        _ => return None,
+    };
     [own_folder, folder]
         .into_iter()
         .find_map(|base| file(base, &format!("{name}.rs")).or_else(|| file(base, &format!("{name}/mod.rs"))))
@@ -66,12 +64,14 @@ impl RustRules {
     fn declarations(&self, project: &dyn Project, file: FileId) -> impl Iterator<Item = &(FileId, String)> {
         let parents = self.parents.get_or_init(|| {
             let mut parents = FxHashMap::default();
-            for (specifier, files) in project.keys(KeyKind::Imports) {
+            for (key, files) in project.keys(KeyKind::Imports) {
+                let specifier = Specifier::from_key(&key);
                 for parent in files {
-                    let Some(child) = declared_module(project, parent, &specifier) else { continue };
-                    let name = specifier
-                        .strip_prefix("mod:")
-                        .unwrap_or_else(|| paths::file_name(project.path(child)).trim_end_matches(".rs"));
+                    let Some(child) = declared_module(project, parent, specifier) else { continue };
+                    let name = match specifier.anchor {
+                        Anchor::Child => specifier.path,
+                        _ => paths::file_name(project.path(child)).trim_end_matches(".rs"),
+                    };
                     let declaration = (parent, name.to_owned());
                     parents
                         .entry(child)
@@ -109,18 +109,18 @@ impl Rules for RustRules {
         Box::new(RustSemantics)
     }
 
-    fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {
-        let file = match specifier.split_once(':') {
-            Some(("extern", name)) => return self.other_crate(project, from, name),
-            Some(("up", "0")) => Some(from),
-            Some(("up", levels)) => levels.parse::<usize>().ok().and_then(|levels| {
+    fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported {
+        let file = match specifier.anchor {
+            Anchor::SearchPath => return self.other_crate(project, from, specifier.path),
+            Anchor::Implicit => return Imported::Module(Module::Package(MACROS.into())),
+            Anchor::Top => Some(self.root(project, from)),
+            Anchor::Ancestor(0) => Some(from),
+            Anchor::Ancestor(levels) => {
                 let mut outside_inline =
                     self.declarations(project, from).take_while(|(_, name)| !name.contains('/'));
-                outside_inline.nth(levels - 1).map(|&(parent, _)| parent)
-            }),
-            Some(_) => declared_module(project, from, specifier),
-            None if specifier == MACROS => return Imported::Module(Module::Package(MACROS.into())),
-            None => Some(self.root(project, from)),
+                outside_inline.nth(usize::from(levels) - 1).map(|&(parent, _)| parent)
+            }
+            _ => declared_module(project, from, specifier),
         };
         file.map_or(Imported::Unknown, |file| Imported::Module(Module::File(file)))
     }
@@ -152,7 +152,7 @@ impl Rules for RustRules {
         let is_first_edition =
             self.packages(project).around(project.path(from)).is_some_and(|it| it.is_first_edition);
         match is_first_edition
-            .then(|| declared_module(project, self.root(project, from), &format!("mod:{name}")))
+            .then(|| declared_module(project, self.root(project, from), Anchor::Child.at(name)))
             .flatten()
         {
             Some(module) => Imported::Module(Module::File(module)),

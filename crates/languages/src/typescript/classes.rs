@@ -128,14 +128,14 @@ impl Lowering<'_> {
             ClassElement::PropertyDefinition(it) => {
                 let mut flags = modifiers(it.r#static, it.accessibility, it.key.is_private_identifier());
                 flags.set(Flags::OPTIONAL, it.optional);
-                flags.set(Flags::MARKED_OVERRIDE, it.r#override);
+                flags.set(Flags::OVERRIDE, it.r#override);
                 let (annotation, value) = (it.type_annotation.as_deref(), it.value.as_ref());
                 let (span, decorators, key) = (it.span, &it.decorators, &it.key);
                 self.field(Field { span, decorators, key, annotation, value, flags }, body);
             }
             ClassElement::AccessorProperty(it) => {
                 let mut flags = modifiers(it.r#static, it.accessibility, it.key.is_private_identifier());
-                flags.set(Flags::MARKED_OVERRIDE, it.r#override);
+                flags.set(Flags::OVERRIDE, it.r#override);
                 let (annotation, value) = (it.type_annotation.as_deref(), it.value.as_ref());
                 let (span, decorators, key) = (it.span, &it.decorators, &it.key);
                 self.field(Field { span, decorators, key, annotation, value, flags }, body);
@@ -161,7 +161,7 @@ impl Lowering<'_> {
         let flags = &mut self.builder[id].flags;
         *flags |= modifiers(method.r#static, method.accessibility, method.key.is_private_identifier());
         flags.set(Flags::ABSTRACT, is_abstract);
-        flags.set(Flags::MARKED_OVERRIDE, method.r#override);
+        flags.set(Flags::OVERRIDE, method.r#override);
         flags.set(Flags::OVERLOAD, method.value.body.is_none() && !is_abstract && kind != Kind::Property);
         flags.set(Flags::CALLED_IMPLICITLY, method.computed || !method.decorators.is_empty());
         self.function(id, (&*method.value).into(), Expected::Nothing, Some(body.receiver(method.r#static)));
@@ -207,7 +207,7 @@ impl Lowering<'_> {
         let field = self.define_in(members, &name.name, Kind::Field, name.span.start);
         self.describe(field, self.span(source.span));
         self.builder[field].flags = modifiers(false, source.accessibility, false);
-        self.builder[field].flags.set(Flags::MARKED_OVERRIDE, source.r#override);
+        self.builder[field].flags.set(Flags::OVERRIDE, source.r#override);
         self.builder.decorate(field, decorators);
         self.builder[field].declared = self.builder[parameter].declared;
         self.builder[field].value = self.builder[parameter].value;

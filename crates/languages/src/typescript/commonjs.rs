@@ -1,6 +1,8 @@
 //! `require`, `module.exports` and `exports`.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Namespaces, Role, ScopeId, Span, WHOLE_EXPORT};
+use crowfly_facts::{
+    Anchor, DefId, Expr, ExprId, Flags, Form, Kind, Namespaces, Role, ScopeId, Span, WHOLE_EXPORT,
+};
 use oxc_ast::ast::{
     self, AssignmentOperator, AssignmentTarget, BindingPattern, Expression, MemberExpression,
 };
@@ -21,11 +23,11 @@ impl Lowering<'_> {
     /// The file's own exports, as a value.
     pub(super) fn own_module(&mut self) -> ExprId {
         self.is_module = true;
-        self.builder.module(&format!("/{}", self.path))
+        self.builder.import(Anchor::Root.at(self.path))
     }
 
     pub(super) fn is_own_module(&self, value: ExprId) -> bool {
-        matches!(self.expr(value), Expr::Module(it) if self.builder.facts()[it].strip_prefix('/') == Some(self.path))
+        matches!(self.expr(value), Expr::Module(it) if self.builder.facts().specifier(it) == Anchor::Root.at(self.path))
     }
 
     pub(super) fn is_module_exports(&mut self, member: &MemberExpression) -> bool {

@@ -4,7 +4,6 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Form, Kind, Namespaces, Role, Sc
 use oxc_ast::ast::{self, BindingPattern, Declaration, Expression, Statement};
 use oxc_span::GetSpan;
 
-use super::NAMESPACE;
 use super::ambient::declaration_in;
 use super::functions::Callable;
 use super::lowering::{Lowering, Receiver};
@@ -223,7 +222,7 @@ impl Lowering<'_> {
             self.builder[id].members = self.builder[earlier].members;
         }
         if !has_values(source) {
-            self.builder[id].namespaces = NAMESPACE;
+            self.builder[id].namespaces = Namespaces::NAMESPACE;
         }
         let members = self.builder.members(id);
         self.inside_module(members, members, |this| match &source.body {

@@ -1,14 +1,14 @@
 //! The state of lowering one file, and its smallest steps.
 
 use crowfly_facts::{
-    Builder, DefId, Expr, ExprId, FileFacts, Flags, FlowState, Form, Kind, NameId, Namespaces, Role, ScopeId,
-    ScopeKind, Span,
+    Anchor, Builder, DefId, Expr, ExprId, FileFacts, Flags, FlowState, Form, Kind, NameId, Namespaces, Role,
+    ScopeId, ScopeKind, Span,
 };
 use oxc_ast::ast;
 use rustc_hash::FxHashMap;
 
 use super::conditions::Condition;
-use super::{FOREIGN, GLOBALS, NAMESPACE, is_javascript};
+use super::is_javascript;
 use crate::kit::{Expected, FrontEnd};
 
 /// Longer strings are prose, never a key or a discriminant.
@@ -114,7 +114,7 @@ impl<'s> Lowering<'s> {
     }
 
     pub(super) fn new(mut builder: Builder, path: &'s str, text: &'s str) -> Self {
-        let globals = builder.module(GLOBALS);
+        let globals = builder.import(Anchor::Implicit.at(""));
         builder.glob(ScopeId::ROOT, globals);
         let top = builder.enter(ScopeKind::Module, None);
         let exports = builder.enter(ScopeKind::Module, None);
@@ -190,8 +190,8 @@ impl<'s> Lowering<'s> {
         self.builder[id].namespaces = match kind {
             Kind::Interface | Kind::TypeAlias | Kind::TypeParameter => Namespaces::TYPE,
             Kind::Class | Kind::Variant => Namespaces::TYPE | Namespaces::VALUE,
-            Kind::Enum | Kind::Alias => Namespaces::TYPE | Namespaces::VALUE | NAMESPACE,
-            Kind::Module => Namespaces::VALUE | NAMESPACE,
+            Kind::Enum | Kind::Alias => Namespaces::TYPE | Namespaces::VALUE | Namespaces::NAMESPACE,
+            Kind::Module => Namespaces::VALUE | Namespaces::NAMESPACE,
             _ => Namespaces::VALUE,
         };
         id
@@ -280,7 +280,7 @@ impl<'s> Lowering<'s> {
 
     /// The platform's thing of this name.
     pub(super) fn foreign(&mut self, name: &str) -> ExprId {
-        let platform = *self.platform.get_or_insert_with(|| self.builder.module(FOREIGN));
+        let platform = *self.platform.get_or_insert_with(|| self.builder.import(Anchor::Outside.at("")));
         self.builder.member(platform, name, Namespaces::all())
     }
 

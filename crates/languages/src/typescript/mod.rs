@@ -74,15 +74,8 @@ const EVENTS_PRELUDE: &str = "typescript/events.d.ts";
 const CONSTRUCTOR: &str = "constructor";
 const CALL_SIGNATURE: &str = "()";
 
-/// The specifier, and the package, of everything that is visible without an import.
+/// The package of everything that is visible without an import.
 const GLOBALS: &str = ":globals";
-/// The specifier of names that no project defines, such as HTML tags.
-const FOREIGN: &str = ":foreign";
-
-/// What may stand left of the dot in a type. `namespace A` and `interface A` do not collide.
-const NAMESPACE: Namespaces = Namespaces::MACRO;
-/// Statement labels.
-const LABEL: Namespaces = Namespaces::METHOD;
 
 fn is_javascript(path: &str) -> bool {
     !path.ends_with("ts") && !path.ends_with("tsx")

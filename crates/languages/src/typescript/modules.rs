@@ -1,7 +1,8 @@
 //! ES modules, ambient modules and globals.
 
 use crowfly_facts::{
-    DEFAULT_EXPORT, Expr, ExprId, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span, WHOLE_EXPORT,
+    Anchor, DEFAULT_EXPORT, Expr, ExprId, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
+    WHOLE_EXPORT,
 };
 use oxc_ast::ast::{
     self, Declaration, ExportDefaultDeclarationKind, ImportDeclarationSpecifier, ModuleDeclaration,
@@ -12,25 +13,28 @@ use oxc_span::GetSpan;
 use super::declarations::Slot;
 use super::lowering::Lowering;
 use super::written::Part;
-use super::{FOREIGN, GLOBALS, NAMESPACE, is_declaration_file};
+use super::{GLOBALS, is_declaration_file};
 use crate::kit::{Expected, FrontEnd};
 use crate::paths;
 
 /// An import takes everything that has the name.
-pub(super) const IMPORTED: Namespaces = Namespaces::TYPE.union(Namespaces::VALUE).union(NAMESPACE);
+pub(super) const IMPORTED: Namespaces =
+    Namespaces::TYPE.union(Namespaces::VALUE).union(Namespaces::NAMESPACE);
 
 impl Lowering<'_> {
-    /// A relative specifier becomes a path from the root that starts with `/`, and ends with one
-    /// if it can only be a folder.
+    /// A relative specifier becomes a path from the root, which ends with `/` if it can only be a folder.
     pub(super) fn imported_module(&mut self, specifier: &str) -> ExprId {
+        if let Some(path) = specifier.strip_prefix('/') {
+            return self.builder.import(Anchor::Root.at(path));
+        }
         if !matches!(specifier.split('/').next(), Some("." | "..")) {
             return self.builder.module(specifier);
         }
         let Some(path) = paths::join(paths::folder(self.path), specifier) else {
-            return self.builder.module(FOREIGN);
+            return self.builder.import(Anchor::Outside.at(""));
         };
         let is_folder = matches!(paths::file_name(specifier), "" | "." | "..") && !path.is_empty();
-        self.builder.module(&format!("/{path}{}", if is_folder { "/" } else { "" }))
+        self.builder.import(Anchor::Root.at(&if is_folder { path + "/" } else { path }))
     }
 
     pub(super) fn module_declaration(&mut self, declaration: &ModuleDeclaration) {

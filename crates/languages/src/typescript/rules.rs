@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crowfly_facts::{KeyKind, Kind};
+use crowfly_facts::{Anchor, KeyKind, Kind, Specifier};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules};
 use rustc_hash::FxHashMap;
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::components::{Framework, kebab_case};
 use super::manifests::{Config, Package, split_package};
 use super::semantics::TypeScriptSemantics;
-use super::{DIALECT, EVENTS_PRELUDE, FAMILY, FOREIGN, GLOBALS, is_declaration_file, is_javascript};
+use super::{DIALECT, EVENTS_PRELUDE, FAMILY, GLOBALS, is_declaration_file, is_javascript};
 use crate::paths;
 
 const TYPESCRIPT_FIRST: [&str; 11] =
@@ -55,10 +55,10 @@ impl Rules for NodeRules {
         Box::new(TypeScriptSemantics)
     }
 
-    fn import(&self, project: &dyn Project, from: FileId, specifier: &str) -> Imported {
-        match specifier {
-            GLOBALS => Imported::Module(Module::Package(Arc::from(GLOBALS))),
-            FOREIGN => Imported::External,
+    fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported {
+        match specifier.anchor {
+            Anchor::Implicit => Imported::Module(Module::Package(Arc::from(GLOBALS))),
+            Anchor::Outside => Imported::External,
             _ => Search { project, workspace: self.workspace(project), from: project.path(from) }
                 .follow(specifier),
         }
@@ -138,18 +138,19 @@ impl Workspace {
 }
 
 impl Search<'_> {
-    fn follow(&self, specifier: &str) -> Imported {
+    fn follow(&self, Specifier { anchor, path }: Specifier<'_>) -> Imported {
         // Bundlers allow a query after the path.
-        let specifier = specifier.split_once('?').map_or(specifier, |(path, _)| path);
-        let found = match specifier.strip_prefix('/') {
-            Some(path) => self.module_at(path).or_else(|| self.source_of(path)),
-            None if self.from.starts_with(PRELUDE_ROOT) => prelude_for(self.project, specifier),
-            None => self.bare(specifier),
+        let path = path.split_once('?').map_or(path, |(path, _)| path);
+        let found = match anchor {
+            Anchor::Root => self.module_at(path).or_else(|| self.source_of(path)),
+            _ if self.from.starts_with(PRELUDE_ROOT) => prelude_for(self.project, path),
+            _ => self.bare(path),
         };
         match found {
             Some(file) => Imported::Module(Module::File(file)),
-            None if self.may_be_ours(specifier) => Imported::Unknown,
-            None => self.ambient(specifier).unwrap_or(Imported::External),
+            None if self.may_be_ours(anchor.at(path)) => Imported::Unknown,
+            None if anchor == Anchor::Root => Imported::External,
+            None => self.ambient(path).unwrap_or(Imported::External),
         }
     }
 
@@ -314,7 +315,7 @@ impl Search<'_> {
 
     /// Whether a specifier that leads nowhere could still mean code of the project: a file that is
     /// missing or generated, or an alias that only a bundler's config knows.
-    fn may_be_ours(&self, specifier: &str) -> bool {
+    fn may_be_ours(&self, Specifier { anchor, path: specifier }: Specifier<'_>) -> bool {
         let extension = paths::file_name(specifier).rsplit_once('.').map(|(_, extension)| extension);
         if extension.is_some_and(|it| {
             ["json", "css", "scss", "less", "svg", "png", "jpg", "node", "wasm"].contains(&it)
@@ -322,7 +323,8 @@ impl Search<'_> {
             return false;
         }
         let (name, _) = split_package(specifier);
-        if specifier.starts_with(['/', '~', '#', '$'])
+        if anchor == Anchor::Root
+            || specifier.starts_with(['~', '#', '$'])
             || specifier.starts_with("@/")
             || self.package_named(name).is_some()
         {

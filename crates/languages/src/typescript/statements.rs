@@ -1,10 +1,9 @@
 //! Statements, and how control flows through them.
 
-use crowfly_facts::{ExprId, Kind, Role, ScopeKind};
+use crowfly_facts::{ExprId, Kind, Namespaces, Role, ScopeKind};
 use oxc_ast::ast::{self, Statement};
 use oxc_span::GetSpan;
 
-use super::LABEL;
 use super::lowering::Lowering;
 use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
@@ -154,7 +153,7 @@ impl Lowering<'_> {
     fn labeled(&mut self, statement: &ast::LabeledStatement) {
         self.builder.enter(ScopeKind::Block, None);
         let label = self.builder.define(&statement.label.name, Kind::Variable, statement.label.span.start);
-        self.builder[label].namespaces = LABEL;
+        self.builder[label].namespaces = Namespaces::LABEL;
         let mark = self.builder.flow_mark();
         self.statement(&statement.body);
         self.builder.leave_anywhere(&mark);
@@ -162,7 +161,7 @@ impl Lowering<'_> {
 
     fn jump(&mut self, label: Option<&ast::LabelIdentifier>) {
         if let Some(label) = label {
-            let name = self.builder.name(&label.name, LABEL);
+            let name = self.builder.name(&label.name, Namespaces::LABEL);
             self.refer(&label.name, label.span, Role::Read, name);
         }
         self.builder.stop_flow();

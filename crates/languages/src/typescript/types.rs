@@ -8,7 +8,7 @@ use oxc_span::GetSpan;
 
 use super::functions::Callable;
 use super::lowering::{Lowering, Receiver};
-use super::{CALL_SIGNATURE, CONSTRUCTOR, NAMESPACE};
+use super::{CALL_SIGNATURE, CONSTRUCTOR};
 use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
@@ -146,9 +146,9 @@ impl Lowering<'_> {
         let base = match &name.left {
             // The token also uses a type that the namespace is merged with.
             TSTypeName::IdentifierReference(left) if namespaces == Namespaces::TYPE => {
-                let merged = self.builder.name(&left.name, Namespaces::TYPE | NAMESPACE);
+                let merged = self.builder.name(&left.name, Namespaces::TYPE | Namespaces::NAMESPACE);
                 self.refer(&left.name, left.span, left_role, merged);
-                self.builder.name(&left.name, NAMESPACE)
+                self.builder.name(&left.name, Namespaces::NAMESPACE)
             }
             left => deeper(|| self.entity(left, qualifier_namespaces(namespaces), left_role)),
         };
@@ -425,7 +425,11 @@ impl Lowering<'_> {
 
 /// Where to look for `a` in `a.b`, when `b` is looked for in `namespaces`.
 fn qualifier_namespaces(namespaces: Namespaces) -> Namespaces {
-    if namespaces == Namespaces::VALUE { namespaces } else { namespaces & Namespaces::VALUE | NAMESPACE }
+    if namespaces == Namespaces::VALUE {
+        namespaces
+    } else {
+        namespaces & Namespaces::VALUE | Namespaces::NAMESPACE
+    }
 }
 
 fn is_rest(part: &TSTupleElement) -> bool {

@@ -1,7 +1,7 @@
 //! Looking names up in modules, and through the globs by which they import each other.
 
 use crate::memo::with_stack;
-use crowfly_facts::{DefId, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind};
+use crowfly_facts::{DefId, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind, SpecifierId};
 use smallvec::SmallVec;
 
 use crate::context::Evaluator;
@@ -54,14 +54,14 @@ impl<'p> Evaluator<'_, 'p> {
     }
 
     /// Where an import specifier of `file` leads.
-    pub fn import_target(&self, file: FileId, specifier: NameId) -> Imported {
+    pub fn import_target(&self, file: FileId, specifier: SpecifierId) -> Imported {
         let mut imports = self.state.memos.imports.borrow_mut();
-        let find = || self.language.rules.import(self.project, file, &self.facts(file)[specifier]);
+        let find = || self.language.rules.import(self.project, file, self.facts(file).specifier(specifier));
         imports.entry((file, specifier)).or_insert_with(find).clone()
     }
 
     /// The module that an import specifier of `file` names.
-    pub(crate) fn import(&self, file: FileId, specifier: NameId) -> Meaning<'p> {
+    pub(crate) fn import(&self, file: FileId, specifier: SpecifierId) -> Meaning<'p> {
         self.import_target(file, specifier).meaning(file, "")
     }
 

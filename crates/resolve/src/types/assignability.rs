@@ -270,7 +270,7 @@ impl<'p> Assignability<'_, 'p> {
 
     fn of_signature(&self, given: &Signature<'p>, expected: &Signature<'p>) -> Assignable {
         let is_lambda = self.definition(given.symbol).namespaces.is_empty();
-        if self.dialect.dynamic || !is_lambda || self.has_flag(given.symbol, Flags::VARIADIC) {
+        if self.dialect.dynamic || !is_lambda || self.has_flag(given.symbol, Flags::ANY_PARAMETERS) {
             Assignable::Yes
         } else if self.parameters(given).count() != self.parameters(expected).count() {
             Assignable::No
@@ -284,11 +284,11 @@ impl<'p> Assignability<'_, 'p> {
     /// The body can be asked what it gives only if no parameter waits for this very choice.
     fn of_lambda_result(&self, lambda: &Signature<'p>, expected: &Signature<'p>) -> Assignable {
         let has_value = self.definition(lambda.symbol).value.is_some();
-        let is_optional = self.has_flag(lambda.symbol, Flags::OPTIONAL);
+        let may_discard = self.has_flag(lambda.symbol, Flags::DISCARDABLE_RESULT);
         if self.returns_nothing(expected) {
-            return Assignable::when(!has_value || is_optional);
+            return Assignable::when(!has_value || may_discard);
         }
-        if !is_optional || self.parameters(lambda).any(|it| self.definition(it).declared.is_none()) {
+        if !may_discard || self.parameters(lambda).any(|it| self.definition(it).declared.is_none()) {
             return Assignable::when(has_value);
         }
         match self.plain_result(lambda) {

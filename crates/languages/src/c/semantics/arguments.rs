@@ -103,7 +103,7 @@ impl<'p> Linkage<'_, 'p> {
             let parameter = &facts[*facts[definition.parameters].get(position)?];
             let mut body = (definition.visible_from?.index()..definition.value?.index()).map(ExprId::new);
             let passes_on = |id| self.declares(symbol.site(id), &facts[parameter.name], from, met);
-            Some(parameter.flags.contains(Flags::TENTATIVE) || body.any(passes_on))
+            Some(parameter.flags.contains(Flags::DECLARES_ARGUMENT) || body.any(passes_on))
         };
         let all = self.visible_declarations(from, IncludeScope::Own, name);
         all.iter().any(|&it| self.definition(it).kind == Kind::Macro && declares(it) == Some(true))

@@ -126,14 +126,14 @@ impl<'p> Conversions<'_, 'p> {
             return self.ranks_of_targets(&from, &to);
         }
         let name = |class: Symbol| match self.definition(class) {
-            it if it.kind == Kind::Enum && !it.flags.contains(Flags::FINAL) => ENUM,
+            it if it.kind == Kind::Enum && !it.flags.contains(Flags::SCOPED) => ENUM,
             _ if self.is_builtin(class) => self.name(class),
             _ => "",
         };
         match arithmetic(name(ours), name(theirs)) {
             _ if self.is_same_class(ours, theirs) => self.ranks_of_arguments(actual, expected),
             // A number whose exact type is not worked out may need no conversion at all.
-            Some(Rank::Standard) if self.has_flag(ours, Flags::ABSTRACT) => {
+            Some(Rank::Standard) if self.has_flag(ours, Flags::FORWARD) => {
                 between(Rank::Exact, Rank::Standard)
             }
             Some(rank) => surely(rank),

@@ -12,7 +12,6 @@ use smallvec::SmallVec;
 
 use super::Linkage;
 use super::signatures::is_same_function;
-use crate::c::SHARES_IMPORTS;
 use crate::c::includes::IncludeScope;
 
 /// The names of a namespace and of those around it, outermost first.
@@ -81,7 +80,7 @@ impl<'p> Linkage<'_, 'p> {
                 let here = self.project.path(from).bytes();
                 // Namespaces and prototypes are alike wherever they stand.
                 let mut variants = found.iter().filter(|&&it| {
-                    self.definition(it).kind != Kind::Module && !self.has_flag(it, Flags::ABSTRACT)
+                    self.definition(it).kind != Kind::Module && !self.has_flag(it, Flags::FORWARD)
                 });
                 let is_spread = variants.next().is_some_and(|first| variants.any(|it| it.file != first.file));
                 let nearness = |it: Symbol| {
@@ -115,19 +114,11 @@ impl<'p> Linkage<'_, 'p> {
 
     pub(super) fn import_scopes(&self, from: FileId, within: IncludeScope) -> Rc<[ImportScope<'p>]> {
         let find = || {
-            let files = self.visible_files(from, within, KeyKind::Extends, SHARES_IMPORTS);
-            let mut scopes: Vec<(FileId, ScopeId)> = files
+            let files = self.visible_files(from, within, KeyKind::SharesImports, "");
+            let shared = |file| self.facts(file).directives.shared_imports.iter().map(move |&it| (file, it));
+            files
                 .into_iter()
-                .flat_map(|file| {
-                    self.facts(file)
-                        .named(SHARES_IMPORTS)
-                        .iter()
-                        .map(move |&id| (file, self.facts(file)[id].scope))
-                })
-                .collect();
-            scopes.dedup();
-            scopes
-                .into_iter()
+                .flat_map(shared)
                 .map(|(file, scope)| ImportScope { path: self.scope_path(file, scope), file, scope })
                 .collect()
         };
@@ -147,7 +138,7 @@ impl<'p> Linkage<'_, 'p> {
     /// The namespace scope whose name it is. An enumeration that is not final is no scope.
     fn namespace_scope(&self, symbol: Symbol) -> Option<ScopeId> {
         let facts = self.facts(symbol.file);
-        let is_open = |&id: &DefId| facts[id].kind == Kind::Enum && !facts[id].flags.contains(Flags::FINAL);
+        let is_open = |&id: &DefId| facts[id].kind == Kind::Enum && !facts[id].flags.contains(Flags::SCOPED);
         let scope = facts[facts.member_of(symbol.id).filter(is_open).unwrap_or(symbol.id)].scope;
         (facts[scope].kind == ScopeKind::Module).then_some(scope)
     }
@@ -177,12 +168,12 @@ impl<'p> Linkage<'_, 'p> {
     pub(super) fn has_external_linkage(&self, symbol: Symbol) -> bool {
         let definition = self.definition(symbol);
         matches!(definition.kind, Kind::Function | Kind::Method | Kind::Variable | Kind::Field)
-            && !definition.flags.contains(Flags::PRIVATE)
+            && !definition.flags.contains(Flags::INTERNAL_LINKAGE)
     }
 
     pub(super) fn is_complete_type(&self, symbol: Symbol) -> bool {
         let definition = self.definition(symbol);
-        definition.kind.is_class() && !definition.flags.intersects(Flags::ABSTRACT | Flags::OVERLOAD)
+        definition.kind.is_class() && !definition.flags.intersects(Flags::FORWARD | Flags::SPECIALISATION)
     }
 
     /// Whether it is the alias in `typedef struct point point`.

@@ -65,7 +65,7 @@ impl<'p> Linkage<'_, 'p> {
         let definition = self.meaning(call.with(callee)).first()?;
         let depth = outer.map_or(0, |it| it.depth + 1);
         let has_parameters = self.definition(definition).kind == Kind::Macro
-            && self.definition(definition).namespaces == Namespaces::METHOD;
+            && self.definition(definition).namespaces == Namespaces::FUNCTION_MACRO;
         has_parameters.then(|| Expansion {
             definition,
             call,

@@ -59,7 +59,7 @@ impl<'p> Linkage<'_, 'p> {
         let search = |lookup| self.with_macros(lookup, || self.search_outwards(lookup, site.file, scope));
         search(lookup)
             .or_else(|| {
-                let with_parameters = Lookup { namespaces: Namespaces::METHOD, ..lookup };
+                let with_parameters = Lookup { namespaces: Namespaces::FUNCTION_MACRO, ..lookup };
                 namespaces.contains(Namespaces::VALUE).then(|| self.with_macros(with_parameters, || None))?
             })
             .or_else(|| self.beside_arguments(lookup))
@@ -149,7 +149,9 @@ impl<'p> Linkage<'_, 'p> {
         };
         let all = self.declared_anywhere(self.name(template));
         let special = all.iter().filter(|&&it| {
-            it != template && self.has_flag(it, Flags::OVERLOAD) && self.path_of(it) == self.path_of(template)
+            it != template
+                && self.has_flag(it, Flags::SPECIALISATION)
+                && self.path_of(it) == self.path_of(template)
         });
         for member in special.flat_map(|&it| self.own_members(it, name, namespaces)).take(MAX_SPECIALISATIONS)
         {
@@ -243,8 +245,8 @@ impl<'p> Linkage<'_, 'p> {
             .ancestors
             .iter()
             .find(|it| self.name(it.class) == lookup.name && lookup.namespaces.contains(Namespaces::TYPE))?;
-        let is_template =
-            !self.type_parameters(named.class).is_empty() || self.has_flag(named.class, Flags::OVERLOAD);
+        let is_template = !self.type_parameters(named.class).is_empty()
+            || self.has_flag(named.class, Flags::SPECIALISATION);
         // With arguments, the name of a specialisation means its template.
         (!is_template || named.distance > 0).then(|| Meaning::of([named.class]))
     }

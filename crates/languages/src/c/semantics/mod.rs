@@ -97,7 +97,7 @@ impl<'p> SymbolIdentity<'p> for CSemantics<'p> {
 
     /// `struct point;` only declares a type, which is complete somewhere else.
     fn definitions(&self, cx: &Evaluator<'_, 'p>, declaration: Symbol) -> Option<Vec<Symbol>> {
-        if !cx.definition(declaration).kind.is_class() || !cx.has_flag(declaration, Flags::ABSTRACT) {
+        if !cx.definition(declaration).kind.is_class() || !cx.has_flag(declaration, Flags::FORWARD) {
             return None;
         }
         let definitions = self.linkage(cx).completions(declaration);

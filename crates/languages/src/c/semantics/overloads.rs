@@ -80,7 +80,7 @@ impl<'p> BestViableFunction<'_, 'p> {
         if class == self.member_of(further.symbol) {
             return is_same_function(self, nearer.symbol, further.symbol);
         }
-        !class.is_some_and(|it| self.has_flag(it, Flags::OPTIONAL))
+        !class.is_some_and(|it| self.has_flag(it, Flags::USES_BASE_MEMBERS))
             || self.has_same_parameters(nearer, further)
     }
 

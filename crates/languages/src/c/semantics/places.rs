@@ -33,7 +33,7 @@ impl<'p> Linkage<'_, 'p> {
             (None, None) => Vec::new(),
         };
         places.push(symbol);
-        places.sort_by_key(|&it| (self.has_flag(it, Flags::ABSTRACT) || self.repeats_tag(it), it));
+        places.sort_by_key(|&it| (self.has_flag(it, Flags::FORWARD) || self.repeats_tag(it), it));
         places.dedup();
         places
     }
@@ -90,7 +90,8 @@ impl<'p> Linkage<'_, 'p> {
             kind if kind.is_class() || self.repeats_tag(it) => Kind::Class,
             kind => kind,
         };
-        let is_specialisation = |it: Symbol| sort(it) == Kind::Class && self.has_flag(it, Flags::OVERLOAD);
+        let is_specialisation =
+            |it: Symbol| sort(it) == Kind::Class && self.has_flag(it, Flags::SPECIALISATION);
         left == right || sort(left) == sort(right) && !is_specialisation(left) && !is_specialisation(right)
     }
 
@@ -103,12 +104,12 @@ impl<'p> Linkage<'_, 'p> {
         // A function that a macro heads has no linkage that we know of.
         if definition.namespaces.is_empty()
             && definition.flags.contains(Flags::CALLED_IMPLICITLY)
-            && !definition.flags.contains(Flags::OVERLOAD)
+            && !definition.flags.contains(Flags::MANGLED)
         {
             return Vec::new();
         }
-        let is_confined =
-            self.has_flag(symbol, Flags::PRIVATE) && !self.rules.is_included(self.project, symbol.file);
+        let is_confined = self.has_flag(symbol, Flags::INTERNAL_LINKAGE)
+            && !self.rules.is_included(self.project, symbol.file);
         let files = match is_shared {
             true if is_confined => self.visible_files(symbol.file, IncludeScope::Own, KeyKind::Defines, name),
             true => self.files_with_key(KeyKind::Defines, name),
@@ -131,7 +132,7 @@ impl<'p> Linkage<'_, 'p> {
         if definition.kind.is_function() {
             all.retain(|&it| is_same_function(self, symbol, it));
         }
-        let is_declaration = |it: Symbol| self.has_flag(it, Flags::ABSTRACT) || self.repeats_tag(it);
+        let is_declaration = |it: Symbol| self.has_flag(it, Flags::FORWARD) || self.repeats_tag(it);
         let (declarations, definitions): (Vec<Symbol>, Vec<Symbol>) =
             all.iter().partition(|&&it| is_declaration(it));
         let mut places = match is_declaration(symbol) {
@@ -142,8 +143,8 @@ impl<'p> Linkage<'_, 'p> {
             _ if it.file == symbol.file => true,
             found if found.is_empty() => {
                 places.is_empty()
-                    && !self.has_flag(it, Flags::PRIVATE)
-                    && !self.has_flag(symbol, Flags::PRIVATE)
+                    && !self.has_flag(it, Flags::INTERNAL_LINKAGE)
+                    && !self.has_flag(symbol, Flags::INTERNAL_LINKAGE)
             }
             found => found.iter().any(|it| places.contains(it)),
         };
@@ -164,7 +165,7 @@ impl<'p> Linkage<'_, 'p> {
     fn declared_by(&self, declaration: Symbol, definitions: &[Symbol]) -> Vec<Symbol> {
         let is_near =
             |it: &Symbol| self.sees(it.file, declaration.file) || self.sees(declaration.file, it.file);
-        let is_private = |it: Symbol| self.has_flag(it, Flags::PRIVATE);
+        let is_private = |it: Symbol| self.has_flag(it, Flags::INTERNAL_LINKAGE);
         let mut found = definitions.to_vec();
         found.retain(|it| match (is_private(declaration), is_private(*it)) {
             (false, false) => true,

@@ -7,7 +7,7 @@ use crowfly_resolve::semantics::{Program, Signature, Type, Types};
 /// Whether two declarations of one name are of one function. Only overloads can differ.
 pub(super) fn is_same_function(cx: &Types<'_, '_>, left: Symbol, right: Symbol) -> bool {
     left == right
-        || !(cx.has_flag(left, Flags::OVERLOAD) && cx.has_flag(right, Flags::OVERLOAD))
+        || !(cx.has_flag(left, Flags::MANGLED) && cx.has_flag(right, Flags::MANGLED))
         || has_same_qualifiers(cx, left, right)
             && cx.has_same_parameters(&Signature::of(left), &Signature::of(right))
 }

@@ -231,7 +231,7 @@ impl<'p> BetterFunctionMember<'_, 'p> {
 
     fn is_barred(&self, argument: &Type<'p>, parameter: Symbol) -> bool {
         let Type::Instance(class, _) = self.expand(argument) else { return false };
-        self.has_flag(class, Flags::STACK_ONLY) && !self.has_flag(parameter, Flags::STACK_ONLY)
+        self.has_flag(class, Flags::STACK_ONLY) && !self.has_flag(parameter, Flags::ALLOWS_STACK_ONLY)
             || self.has_flag(parameter, Flags::VALUE_TYPE)
                 && !Conversions { cx: self }.is_value_type(argument)
     }

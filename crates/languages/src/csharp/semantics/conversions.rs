@@ -161,7 +161,7 @@ impl<'p> Conversions<'_, 'p> {
         };
         let count = self.parameters(expected).count();
         let takes = |it: &Signature<'p>| {
-            self.parameters(it).count() == count || self.has_flag(it.symbol, Flags::VARIADIC)
+            self.parameters(it).count() == count || self.has_flag(it.symbol, Flags::ANY_PARAMETERS)
         };
         if given.iter().any(takes) {
             self.assignable(&Type::Function(given.into()), declared)

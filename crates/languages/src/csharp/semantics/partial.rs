@@ -27,7 +27,7 @@ impl<'p> Partial<'p> {
                     && cx
                         .definition(other)
                         .namespaces
-                        .intersects(own.namespaces.in_any_build() - Namespaces::MACRO)
+                        .intersects(own.namespaces.in_any_build() - Namespaces::ATTRIBUTE)
                     && (!own.kind.is_function()
                         || cx.has_same_parameters(&Signature::of(symbol), &Signature::of(other)))
             });
