@@ -355,7 +355,8 @@ impl Builder {
         facts
     }
 
-    pub(crate) fn next_expression(&self) -> ExprId {
+    /// The handle that the next expression will get.
+    pub fn next_expression(&self) -> ExprId {
         ExprId::new(self.facts.expressions.len())
     }
 

@@ -119,9 +119,16 @@ mod tests {
     #[test]
     fn stubs_parse() {
         for stub in super::stubs() {
-            // The build may leave its language out.
-            let Some((family, _)) = language_of(stub.path) else { continue };
+            let (family, _) = language_of(stub.path).unwrap();
             assert_eq!(FAMILIES[family].facts(stub.path, stub.text).unwrap().problems, [], "{}", stub.path);
+        }
+    }
+
+    #[test]
+    fn languages_are_named_as_they_name_themselves() {
+        let known = Vec::from_iter(FAMILIES.iter().flat_map(|it| it.languages).map(|it| it.name));
+        for name in super::FRAMEWORKS.iter().flat_map(|it| it.languages) {
+            assert!(known.contains(name), "{name} is not among {known:?}");
         }
     }
 

@@ -12,25 +12,22 @@
 //! A context speaks one **language** at a time. It changes to that of a file when it starts on one
 //! of the file's expressions or declarations, so one evaluation may cross languages.
 
-use std::ops::Deref;
-
-use elsa::FrozenVec;
-
-use crate::explanation::Trace;
-use crate::memo::Tracker;
-use crate::semantics::Semantics;
 use std::cell::{Cell, RefCell};
+use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use crowfly_facts::{NameId, Namespaces, ScopeId, SpecifierId};
+use elsa::FrozenVec;
 use rustc_hash::FxHashMap;
 
 use crate::calls::Callee;
+use crate::explanation::Trace;
 use crate::meaning::Meaning;
 use crate::members::mro::Mro;
-use crate::memo::Memo;
+use crate::memo::{Memo, Tracker};
 use crate::references::candidates::Reach;
+use crate::semantics::Semantics;
 use crate::types::{Site, Type};
 use crate::{Dialect, FileId, Imported, Project, Rules, Symbol};
 

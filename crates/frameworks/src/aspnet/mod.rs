@@ -5,7 +5,7 @@ use crate::routes::{Case, MethodNames, RouteStyle};
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
-    languages: &["csharp"],
+    languages: &["c#"],
     stubs: &[Stub { path: "csharp/libraries/aspnet.cs", text: include_str!("aspnet.cs") }],
     routes: &[CONTROLLERS, MINIMAL_APIS],
     ..Framework::EMPTY

@@ -31,7 +31,6 @@ mod tests;
 mod types;
 mod written;
 
-use crowfly_facts::Namespaces;
 use crowfly_resolve::Dialect;
 
 use crate::{Family, Language};
