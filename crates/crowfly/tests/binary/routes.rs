@@ -295,3 +295,20 @@ static class Checks { public static void Run() {} }
         ],
     );
 }
+
+#[test]
+fn what_a_lambda_calls_is_not_the_handler() {
+    let project = Project::new(
+        r#"
+-- Program.cs --
+var app = WebApplication.Create();
+app.MapPost("/hooks", async Task<Results<Created, BadRequest<string>>> (Request request, Store store) => {
+    return Users.Id(request);
+});
+static class Users { public static string Id(Request request) => ""; }
+"#,
+    );
+    let found = project.json(&["explore", "POST /hooks"]);
+    assert_eq!(found["routes"][0]["route"], "POST /hooks");
+    assert!(found["routes"][0]["handler"].is_null(), "{found}");
+}
