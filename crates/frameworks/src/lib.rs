@@ -32,7 +32,7 @@ mod spring;
 mod spring_data;
 mod xunit;
 
-pub mod imports;
+mod imports;
 pub mod routes;
 
 use std::panic::{self, AssertUnwindSafe};

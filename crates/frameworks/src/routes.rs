@@ -135,8 +135,8 @@ impl RouteStyle {
         expression: ExprId,
         is_library: impl Fn(Specifier<'_>) -> bool,
     ) -> bool {
-        imports::explicit(facts, expression).is_none_or(|import| {
-            self.libraries.iter().any(|library| import.is_from(library)) || !is_library(import.module)
+        imports::explicit(facts, expression).is_none_or(|module| {
+            self.libraries.iter().any(|library| imports::is_within(module, library)) || !is_library(module)
         })
     }
 }

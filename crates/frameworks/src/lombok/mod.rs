@@ -38,5 +38,5 @@ fn is_val(facts: &FileFacts, variable: DefId) -> bool {
 }
 
 fn is_lomboks(facts: &FileFacts, name: ExprId) -> bool {
-    imports::possible(facts, name).iter().any(|it| it.is_from(PACKAGE))
+    imports::possible(facts, name).into_iter().any(|it| imports::is_within(it, PACKAGE))
 }

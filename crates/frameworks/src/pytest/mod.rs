@@ -51,9 +51,9 @@ fn extend(path: &str, facts: FileFacts) -> FileFacts {
 /// Plugins such as `pytest_asyncio` have a `fixture` of their own.
 fn is_from_pytest(facts: &FileFacts, decorator: &Decorator) -> bool {
     let imports = imports::possible(facts, decorator.expression);
-    imports.iter().any(|it| {
-        it.module.anchor == Anchor::SearchPath && it.module.path.trim_start_matches('_').starts_with("pytest")
-    })
+    imports
+        .iter()
+        .any(|it| it.anchor == Anchor::SearchPath && it.path.trim_start_matches('_').starts_with("pytest"))
 }
 
 fn fixtures(facts: &FileFacts, is_pytests: impl Fn(&Decorator) -> bool) -> Vec<Fixture> {
