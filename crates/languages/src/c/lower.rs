@@ -246,7 +246,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn is_variable(&mut self, at: usize) -> bool {
         let is_data = |it: DefId, this: &Self| {
             matches!(this.out[it].kind, Kind::Variable | Kind::Parameter)
-                && !this.out[it].flags.intersects(Flags::TENTATIVE | Flags::DECLARES_ARGUMENT)
+                && !this.out[it].flags.contains(Flags::TENTATIVE)
         };
         self.binding(at).is_some_and(|it| is_data(it, self)) && !self.is_macro_parameter(at)
     }

@@ -90,8 +90,7 @@ impl<'p> Linkage<'_, 'p> {
             kind if kind.is_class() || self.repeats_tag(it) => Kind::Class,
             kind => kind,
         };
-        let is_specialisation =
-            |it: Symbol| sort(it) == Kind::Class && self.has_flag(it, Flags::SPECIALISATION);
+        let is_specialisation = |it: Symbol| self.has_flag(it, Flags::SPECIALISATION);
         left == right || sort(left) == sort(right) && !is_specialisation(left) && !is_specialisation(right)
     }
 

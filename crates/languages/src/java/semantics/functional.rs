@@ -38,9 +38,7 @@ pub(super) fn assignable<'p>(
 ) -> Assignable {
     let plain = cx.plain_assignable(&Type::Function(given.clone()), declared);
     let expected = || cx.callback_signatures(declared).into_iter().next();
-    let is_reference = |it: &Signature| {
-        cx.definition(it.symbol).namespaces.is_empty() && cx.has_flag(it.symbol, Flags::ANY_PARAMETERS)
-    };
+    let is_reference = |it: &Signature| cx.has_flag(it.symbol, Flags::ANY_PARAMETERS);
     match (plain, &given[..], declared) {
         (Assignable::Yes, [only], _)
             if is_reference(only)
