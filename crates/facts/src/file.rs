@@ -106,6 +106,8 @@ impl FileFacts {
             size_of_val(&*self.references),
             size_of_val(&*self.definitions),
             size_of_val(&*self.expressions),
+            size_of_val(&*self.directives.branches),
+            size_of_val(&*self.directives.includes),
             self.written.bytes(),
         ];
         size_of::<Self>() + tables.iter().sum::<usize>() + size_of_val(&*self.scopes) + self.name_text.len()
