@@ -83,7 +83,8 @@ impl<'p> Hierarchy<'_, 'p> {
         let names = std::iter::once(self.name(class)).chain(Spellings { cx: self }.renames(&[class]));
         for name in names.filter(|it| !it.is_empty()) {
             for file in self.files_with_key(KeyKind::Inherits, name) {
-                let symbols = self.facts(file).definitions().map(|(id, _)| Symbol { file, id });
+                let derived = self.facts(file).definitions().filter(|(_, it)| !it.bases.is_empty());
+                let symbols = derived.map(|(id, _)| Symbol { file, id });
                 for symbol in symbols.filter(|&it| self.names_base(it, name, class)) {
                     found.push(match self.expand(&self.self_type(symbol)) {
                         Type::Instance(subtype, _) if self.is_ours(subtype) => subtype,
