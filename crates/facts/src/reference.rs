@@ -48,6 +48,8 @@ pub enum Form {
     Alias,
     /// The token is the name with hyphens: `<price-tag>` for `PriceTag`.
     KebabCase,
+    /// The token does not spell the target, which the language calls by itself. It is never edited.
+    Implicit,
 }
 
 /// What a [`Reference`] does with its target.
