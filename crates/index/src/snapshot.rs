@@ -49,8 +49,8 @@ pub struct Snapshot {
     loaded_bytes: AtomicUsize,
     no_facts: FileFacts,
     outdated: Arc<Mutex<FxHashSet<String>>>,
-    /// The texts that came from git, and are not on disk.
-    git_texts: FxHashMap<String, String>,
+    /// The texts that came from git or a draft, and are not on disk.
+    unsaved_texts: FxHashMap<String, String>,
 }
 
 impl Snapshot {
@@ -79,7 +79,7 @@ impl Snapshot {
             loaded_bytes: AtomicUsize::new(0),
             no_facts: FileFacts::default(),
             outdated: Arc::default(),
-            git_texts: FxHashMap::default(),
+            unsaved_texts: FxHashMap::default(),
         }
     }
 
@@ -112,7 +112,7 @@ impl Snapshot {
         records.extend(kept.chain(self.minified.iter().cloned()));
         Self {
             outdated: Arc::clone(&self.outdated),
-            git_texts: texts.into_iter().map(|(path, text)| (path, text.text)).collect(),
+            unsaved_texts: texts.into_iter().map(|(path, text)| (path, text.text)).collect(),
             ..Self::new(
                 Arc::clone(&self.reader),
                 Arc::clone(&self.store),
@@ -256,7 +256,7 @@ impl Snapshot {
     }
 
     fn text_of(&self, record: &Record) -> Option<String> {
-        if let Some(text) = self.git_texts.get(&record.path) {
+        if let Some(text) = self.unsaved_texts.get(&record.path) {
             return Some(text.clone());
         }
         let text = self.reader.read(&record.path).ok().filter(|text| text.hash == record.summary.hash);
