@@ -27,6 +27,7 @@ mod bounded;
 pub mod calls;
 mod category;
 pub mod explore;
+pub mod family;
 mod gaps;
 pub mod hierarchy;
 pub mod impact;

@@ -1,0 +1,161 @@
+//! What must change together with a symbol.
+//!
+//! A method goes with what it overrides and what overrides it, a field with its accessors and the
+//! parameters that set it, and a type with its constructors. Generated members, such as Lombok's
+//! getters, are not listed: their uses already count as the field's.
+
+mod accessors;
+pub mod spelling;
+
+use crowfly_facts::{Expr, Kind, Role};
+use crowfly_resolve::Symbol;
+
+use crate::Analysis;
+
+/// A symbol and its relatives.
+#[derive(Clone, Debug, Default)]
+pub struct Family {
+    /// The symbol itself first. Each is canonical, in the workspace, and here once.
+    pub members: Vec<Member>,
+}
+
+/// One symbol of a family.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Member {
+    /// The relative.
+    pub symbol: Symbol,
+    /// Why it belongs.
+    pub tie: Tie,
+}
+
+/// Why a symbol belongs to a family.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tie {
+    /// It was asked about.
+    Itself,
+    /// A chain of overriding leads to it, upwards or downwards. For a parameter, it is that of such a method.
+    Override,
+    /// A written getter, setter or property of the field, or an override of one.
+    Accessor,
+    /// A parameter of a constructor or an accessor, which bears the field's name and sets it.
+    Parameter,
+    /// A constructor of the type, or its destructor.
+    Constructor,
+    /// A field that is named by the type that it embeds.
+    Embedding,
+}
+
+/// The family of a symbol, in the whole tree.
+pub fn of(analysis: &Analysis<'_>, symbol: Symbol) -> Family {
+    let mut family = Family::default();
+    let symbol = analysis.canonical(symbol);
+    family.members.push(Member { symbol, tie: Tie::Itself });
+    let kind = analysis.view.definition(symbol).kind;
+    if kind == Kind::Parameter {
+        family.add(analysis, Tie::Override, same_parameters(analysis, symbol));
+    } else if kind.is_class() || kind == Kind::TypeAlias {
+        family.add(analysis, Tie::Constructor, constructors(analysis, symbol));
+        family.add(analysis, Tie::Embedding, embeddings(analysis, symbol));
+    } else {
+        family.add(analysis, Tie::Override, overriding(analysis, symbol));
+    }
+    if kind == Kind::Field {
+        for accessor in accessors::of(analysis, symbol) {
+            family.add(analysis, Tie::Accessor, [accessor].into_iter().chain(analysis.overriders(accessor)));
+        }
+        family.add(analysis, Tie::Parameter, accessors::setting_parameters(analysis, symbol));
+    }
+    family
+}
+
+impl Family {
+    /// Whether a canonical symbol is a member.
+    pub fn contains(&self, symbol: Symbol) -> bool {
+        self.members.iter().any(|it| it.symbol == symbol)
+    }
+
+    fn add(&mut self, analysis: &Analysis<'_>, tie: Tie, symbols: impl IntoIterator<Item = Symbol>) {
+        for symbol in symbols.into_iter().map(|it| analysis.canonical(it)) {
+            if analysis.view.is_ours(symbol) && !self.contains(symbol) {
+                self.members.push(Member { symbol, tie });
+            }
+        }
+    }
+}
+
+/// The member, and all of the workspace that overriding joins it with. A library's member joins nothing:
+/// two classes do not belong together because both have `toString`.
+fn overriding(analysis: &Analysis<'_>, member: Symbol) -> Vec<Symbol> {
+    let view = analysis.view;
+    let (mut found, mut next) = (vec![member], 0);
+    if view.definition(member).kind == Kind::Constructor {
+        return found;
+    }
+    while let Some(&current) = found.get(next) {
+        for relative in analysis.overridden(current).into_iter().chain(analysis.overriders(current)) {
+            let relative = analysis.canonical(relative);
+            if view.is_ours(relative) && !found.contains(&relative) {
+                found.push(relative);
+            }
+        }
+        next += 1;
+    }
+    found
+}
+
+/// The function that has a parameter.
+pub(crate) fn function_of(analysis: &Analysis<'_>, parameter: Symbol) -> Option<Symbol> {
+    let facts = analysis.view.facts(parameter.file);
+    let (id, _) = facts.definitions().find(|(_, it)| facts[it.parameters].contains(&parameter.id))?;
+    Some(Symbol { id, ..parameter })
+}
+
+/// The parameters of its name in the other declarations and the overrides of its function.
+fn same_parameters(analysis: &Analysis<'_>, parameter: Symbol) -> Vec<Symbol> {
+    let view = analysis.view;
+    let Some(function) = function_of(analysis, parameter) else { return Vec::new() };
+    let places = overriding(analysis, function).into_iter().flat_map(|it| analysis.resolver.places(it));
+    let parameters = places.flat_map(|place| {
+        view.facts(place.file)[view.definition(place).parameters]
+            .iter()
+            .map(move |&id| Symbol { id, ..place })
+    });
+    parameters.filter(|&it| view.name(it) == view.name(parameter)).collect()
+}
+
+/// The written members of a type, in all its parts.
+fn members(analysis: &Analysis<'_>, class: Symbol) -> Vec<Symbol> {
+    let mut found = Vec::new();
+    for part in analysis.resolver.places(class) {
+        let facts = analysis.view.facts(part.file);
+        let all = facts[part.id].members.map_or(&[][..], |scope| facts.definitions_in(scope));
+        found.extend(all.iter().filter(|&&id| facts.is_symbol(id)).map(|&id| Symbol { id, ..part }));
+    }
+    found
+}
+
+fn constructors(analysis: &Analysis<'_>, class: Symbol) -> Vec<Symbol> {
+    let view = analysis.view;
+    let mut found = members(analysis, class);
+    found.retain(|&it| {
+        view.definition(it).kind == Kind::Constructor
+            || view.name(it).strip_prefix('~') == Some(view.name(class))
+    });
+    found
+}
+
+/// The fields whose token is also a use of the type.
+fn embeddings(analysis: &Analysis<'_>, class: Symbol) -> Vec<Symbol> {
+    let view = analysis.view;
+    let mut found = view.symbols_named(view.name(class));
+    found.retain(|&field| {
+        let (facts, offset) = (view.facts(field.file), view.definition(field).offset as usize);
+        view.definition(field).kind == Kind::Field
+            && view.references_in(field.file, offset..offset + 1).iter().any(|it| {
+                matches!(it.role, Role::Type | Role::Inherit)
+                    && !matches!(facts[it.expression], Expr::Key { .. })
+                    && analysis.proven_target(field.file, it) == Some(class)
+            })
+    });
+    found
+}
