@@ -13,6 +13,13 @@ const VENDORED_FOLDERS: [&str; 7] =
     ["vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "3rdparty"];
 const GENERATED_MARKS: [&str; 8] =
     [".pb.", "_pb2", ".generated.", "_generated.", ".gen.", "_gen.go", ".g.", ".Designer."];
+/// Folders of translations, test data, migrations and dumps.
+const REMOTE_FOLDERS: &str = "locale locales i18n l10n lang langs translations fixture fixtures testdata snapshots \
+    __snapshots__ __fixtures__ cassettes migration migrations migrate alembic changelog dump dumps seeds";
+const REMOTE_ENDINGS: &str = ".po .pot .xlf .xliff .arb .resx .strings .snap .har .csv .tsv .log .svg .dump .lock \
+    -lock.json -lock.yaml .sum .postman_collection.json";
+/// Nobody writes a larger file by hand, unless it is source.
+const LARGEST_WRITTEN_BYTES: usize = 100_000;
 
 /// What a file is to its project, from the most to the least its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +78,20 @@ impl Category {
             category => category,
         }
     }
+}
+
+/// Whether a change to the code seldom reaches the file: it is a translation, a fixture, a migration, a
+/// lock file, a dump or vendored.
+pub(crate) fn is_remote(view: &View<'_>, file: FileId) -> bool {
+    let path = view.path(file);
+    let is_source = view.snapshot.language(file).is_some();
+    // Source in a folder such as `lang` or `i18n` is the product's. A migration is history all the same.
+    let counts = |folder: &&str| !is_source || folder.starts_with("migrat") || *folder == "alembic";
+    let mut folders = path.rsplit('/').skip(1);
+    folders.any(|folder| REMOTE_FOLDERS.split(' ').filter(counts).any(|it| folder.eq_ignore_ascii_case(it)))
+        || REMOTE_ENDINGS.split(' ').any(|it| path.ends_with(it))
+        || Category::of_path(view, file) == Category::Vendored
+        || !is_source && view.source(file).text.len() > LARGEST_WRITTEN_BYTES
 }
 
 /// Whether the symbol is a test, or lies in one or in a module of tests.

@@ -40,6 +40,7 @@ mod source;
 pub mod unused;
 pub mod usages;
 mod view;
+pub mod wire_names;
 
 pub use analysis::{Analysis, canonical};
 pub use bounded::Bounded;

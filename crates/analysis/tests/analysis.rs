@@ -8,7 +8,7 @@ use crowfly_analysis::explore::{self, Selected};
 use crowfly_analysis::hierarchy::{self, Relatives};
 use crowfly_analysis::impact::{self, ChangeKind, DanglingKind};
 use crowfly_analysis::usages::{self, MentionKind, Owner};
-use crowfly_analysis::{Analysis, PathFilter, Site, Verdict, View, routes, unused};
+use crowfly_analysis::{Analysis, PathFilter, Site, Verdict, View, routes, unused, wire_names};
 use crowfly_facts::Role;
 use crowfly_index::{Index, Options, Snapshot};
 use crowfly_resolve::Symbol;
@@ -212,5 +212,64 @@ def show(number): return round_refund(number)
         assert!(!findings.ranked.is_truncated);
         let calls = findings.calls(analysis, 0).items;
         assert_eq!(Vec::from_iter(calls.iter().map(|it| (it.from, it.to))), [(show, round_refund)]);
+    });
+}
+
+#[test]
+fn wire_names_come_from_tags_annotations_derives_and_bases() {
+    let files = [
+        (
+            "a.go",
+            "package a\ntype Row struct {\n Tagged int `json:\"tag_ged,omitempty\" gorm:\"size:3;column:tg\"`\n \
+             Bare int `json:\",omitempty\" gorm:\"-\"`\n Untagged int `gorm:\"-\"`\n hidden int\n}",
+        ),
+        (
+            "A.java",
+            "@Entity class A { @Column(name = \"net_sum\") int sum; @JsonProperty(\"n\") int count; \
+             @Transient int cache; static int LIMIT; }\nclass Plain { int plain; }",
+        ),
+        (
+            "a.rs",
+            "#[derive(Debug, serde::Serialize)]\n#[serde(rename_all = \"camelCase\")]\nstruct S { unit_price: u8, \
+             #[serde(rename = \"type\")] sort: u8, #[serde(skip)] memo: u8, #[serde(alias = \"qty\")] pieces: u8 }",
+        ),
+        (
+            "a.py",
+            "from django.db import models\nfrom pydantic import BaseModel, Field\nclass Base(models.Model): ...\n\
+             class Ping(Base):\n    kind = models.CharField('label')\n    n = models.IntegerField(db_column='nr')\n\
+             \n    def f(self):\n        self.scratch = 1\n\
+             class Body(BaseModel):\n    title: str\n    tag: str = Field('x', alias='Tag')\n",
+        ),
+        ("a.ts", "class T { @Column({ name: 'made_at' }) made: Date; }"),
+    ];
+    let expected = [
+        ("Tagged", "tag_ged json, tg gorm"),
+        ("Bare", "own Bare json"),
+        ("Untagged", "own Untagged json"),
+        ("hidden", ""),
+        ("sum", "net_sum Column"),
+        ("count", "n JsonProperty, own count Entity"),
+        ("cache", ""),
+        ("LIMIT", ""),
+        ("plain", ""),
+        ("unit_price", "own unitPrice Serialize"),
+        ("sort", "type serde"),
+        ("memo", ""),
+        ("pieces", "qty serde, own pieces serde"),
+        ("kind", "own kind Model"),
+        ("n", "nr db_column"),
+        ("scratch", ""),
+        ("title", "own title BaseModel"),
+        ("tag", "Tag alias"),
+        ("made", "made_at Column"),
+    ];
+    check(&files, |analysis| {
+        let found = expected.map(|(field, _)| {
+            let names = wire_names::of(analysis.view, analysis.view.symbols_named(field)[0]).into_iter();
+            let names = names
+                .map(|it| format!("{}{} {}", if it.follows_field { "own " } else { "" }, it.name, it.marker));
+            (field, Vec::from_iter(names).join(", "))
+        });
+        assert_eq!(found, expected.map(|(field, names)| (field, names.to_owned())));
     });
 }

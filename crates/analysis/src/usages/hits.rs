@@ -105,14 +105,23 @@ pub(super) fn in_file<'a>(
         let kind = match definition {
             Some(_) => HitKind::Token { definition, references: Vec::new() },
             None if !is_whole => HitKind::Mention(MentionKind::LongerName),
-            None if facts.in_comment(offset) => HitKind::Mention(MentionKind::Comment),
-            None if is_prose(view.path(file)) => HitKind::Mention(MentionKind::Prose),
-            None => HitKind::Mention(MentionKind::Text),
+            None => HitKind::Mention(mention_kind(view, Site { file, offset })),
         };
         hits.push(Hit { site: Site { file, offset }, kind });
     }
     hits.sort_by_key(|hit| hit.site.offset);
     hits
+}
+
+/// What a whole word that is no identifier stands in.
+pub(super) fn mention_kind(view: &View<'_>, site: Site) -> MentionKind {
+    if view.facts(site.file).in_comment(site.offset) {
+        MentionKind::Comment
+    } else if is_prose(view.path(site.file)) {
+        MentionKind::Prose
+    } else {
+        MentionKind::Text
+    }
 }
 
 fn is_prose(path: &str) -> bool {

@@ -4,8 +4,11 @@
 //! index, and each *hit* is resolved and lands in exactly one list of [`Usages`]. Symbols that belong
 //! together are best asked about together: a hit is then *other* only if it is none of them.
 
+mod contexts;
 mod hits;
+mod likelihood;
 mod longer_names;
+mod relatives;
 mod verdicts;
 
 use std::cmp::Reverse;
@@ -15,10 +18,14 @@ use crowfly_facts::{Kind, Role};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::contexts::{Context, context_at};
 use self::hits::{Hit, HitKind, Word};
+pub use self::likelihood::{Likelihood, Rank, Ranking};
 pub use self::longer_names::commonest_names;
+pub use self::relatives::{RelatedDefinition, RelatedUse};
 use self::verdicts::Subjects;
 pub(crate) use self::verdicts::is_dispatched;
+use crate::family::Member;
 use crate::{Analysis, Site, View};
 
 /// What to look for. The default is every use, by place, without reading any text.
@@ -152,6 +159,12 @@ pub struct Usages {
     pub mentions: Vec<Mention>,
     /// What is not a subject, name by name.
     pub others: Vec<Other>,
+    /// The subjects' relatives. This and the next two are filled only by [`Finder::find_with_families`].
+    pub relatives: Vec<Member>,
+    /// The proven uses of relatives that no other list has, by tie and then by place.
+    pub related: Vec<RelatedUse>,
+    /// The tokens of a subject's name that define a relative.
+    pub related_definitions: Vec<RelatedDefinition>,
 }
 
 impl Usages {
@@ -207,9 +220,32 @@ impl<'i, 'a> Finder<'i, 'a> {
 
     /// The uses of some symbols.
     pub fn find(&mut self, symbols: &[Symbol]) -> Usages {
-        let subjects = Subjects::new(self.analysis, symbols);
-        let mut usages = Usages { exact: vec![Vec::new(); symbols.len()], ..Usages::default() };
-        for word in self.load(symbols) {
+        self.find_with(symbols, Vec::new())
+    }
+
+    /// The same with all that [changes together](crate::family) with them. A field's mentions include
+    /// its other spellings.
+    pub fn find_with_families(&mut self, symbols: &[Symbol]) -> Usages {
+        let mut usages = self.find_with(symbols, relatives::of(self.analysis, symbols));
+        if self.options.accounting {
+            // A string may be a use already, or hold the name within the other spelling.
+            let known = usages.uses().map(|it| it.site).chain(usages.related.iter().map(|it| it.site));
+            let known = FxHashSet::from_iter(known);
+            let mut more = relatives::mentions(self.analysis, symbols, &usages.relatives);
+            more.retain(|it| !known.contains(&it.site));
+            usages.mentions.extend(more);
+            usages.mentions.sort_unstable_by_key(|it| (it.site, it.kind));
+            usages.mentions.dedup_by_key(|it| it.site);
+            usages.mentions.sort_by_key(|it| it.kind);
+        }
+        usages
+    }
+
+    fn find_with(&mut self, symbols: &[Symbol], relatives: Vec<Member>) -> Usages {
+        let subjects = Subjects::new(self.analysis, symbols, &relatives);
+        let words = self.load(symbols, &relatives);
+        let mut usages = Usages { exact: vec![Vec::new(); symbols.len()], relatives, ..Usages::default() };
+        for word in words {
             self.hits[&word].iter().for_each(|hit| subjects.judge(&word, hit, &mut usages));
         }
         usages.exact.iter_mut().for_each(|uses| uses.sort_by_key(|it| it.site));
@@ -223,7 +259,9 @@ impl<'i, 'a> Finder<'i, 'a> {
         } else {
             usages.possible.sort_by_key(|it| it.site);
         }
+        usages.related.sort_by_key(|it| (it.relative.tie, it.site));
         if let Some(role) = self.options.role {
+            usages.related.retain(|it| it.role == role);
             for uses in usages.exact.iter_mut().chain([&mut usages.possible]) {
                 uses.retain(|it| it.role == role);
             }
@@ -234,19 +272,20 @@ impl<'i, 'a> Finder<'i, 'a> {
 
     /// Searches for the words of many symbols in one pass over the files, which is quicker than one by one.
     pub(crate) fn prefetch(&mut self, symbols: &[Symbol]) {
-        self.load(symbols);
+        self.load(symbols, &[]);
     }
 
     /// The words that uses of the symbols may spell. Afterwards the hits of each are known.
-    fn load(&mut self, symbols: &[Symbol]) -> BTreeSet<Word> {
+    fn load(&mut self, symbols: &[Symbol], relatives: &[Member]) -> BTreeSet<Word> {
         let (analysis, accounting) = (self.analysis, self.options.accounting);
         let names: BTreeSet<&str> =
             symbols.iter().map(|&symbol| analysis.view.spelled_name(symbol)).collect();
-        let spellings = symbols.iter().flat_map(|&symbol| {
-            let spellings = analysis.spellings(symbol);
-            analysis.note_gaps(symbol, &spellings);
-            spellings
-        });
+        let spellings =
+            symbols.iter().copied().chain(relatives.iter().map(|it| it.symbol)).flat_map(|symbol| {
+                let spellings = analysis.spellings(symbol);
+                analysis.note_gaps(symbol, &spellings);
+                spellings
+            });
         // Only a subject's own name is accounted for in full. Its other spellings add references.
         let others = spellings
             .filter(|text| !names.contains(text.as_str()))

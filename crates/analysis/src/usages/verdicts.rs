@@ -5,7 +5,8 @@ use crowfly_resolve::{Certainty, Resolution, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hits::{Hit, HitKind, Word};
-use super::{Mention, Other, Owner, Usages, Use, Verdict};
+use super::{Mention, Other, Owner, RelatedDefinition, RelatedUse, Usages, Use, Verdict, relatives};
+use crate::family::{Member, Tie};
 use crate::{Analysis, Site};
 
 /// Whether the receiver's own type chooses what runs. `super.save()` and an import name it outright.
@@ -22,10 +23,13 @@ pub(super) struct Subjects<'i, 'a> {
     places: FxHashMap<Symbol, usize>,
     tokens: FxHashSet<Site>,
     overridden: FxHashSet<Symbol>,
+    /// By each of their places.
+    relatives: FxHashMap<Symbol, Member>,
+    related_tokens: FxHashMap<Site, Member>,
 }
 
 impl<'i, 'a> Subjects<'i, 'a> {
-    pub(super) fn new(analysis: &'i Analysis<'a>, symbols: &[Symbol]) -> Self {
+    pub(super) fn new(analysis: &'i Analysis<'a>, symbols: &[Symbol], members: &[Member]) -> Self {
         let resolver = &analysis.resolver;
         let (mut places, mut overridden) = (FxHashMap::default(), FxHashSet::default());
         for (position, &symbol) in symbols.iter().enumerate() {
@@ -34,8 +38,24 @@ impl<'i, 'a> Subjects<'i, 'a> {
                 overridden.extend(analysis.overridden(symbol).into_iter().flat_map(|it| resolver.places(it)));
             }
         }
+        let (mut relatives, mut related_tokens) = (FxHashMap::default(), FxHashMap::default());
+        for &member in members {
+            for place in resolver.places(member.symbol).into_iter().chain([member.symbol]) {
+                relatives.insert(place, member);
+                if analysis.view.definition(place).kind != Kind::Parameter {
+                    related_tokens.insert(analysis.view.site_of(place), member);
+                }
+            }
+        }
+        // A call through an interface may arrive at an accessor.
+        let accessors = members.iter().filter(|it| it.tie == Tie::Accessor);
+        let bases =
+            accessors.flat_map(|it| analysis.overridden(it.symbol)).flat_map(|it| resolver.places(it));
+        overridden.extend(bases.filter(|it| !relatives.contains_key(it)));
         Self {
             analysis,
+            relatives,
+            related_tokens,
             tokens: places.keys().map(|&place| analysis.view.site_of(place)).collect(),
             places,
             overridden,
@@ -65,6 +85,17 @@ impl<'i, 'a> Subjects<'i, 'a> {
             usages.definitions.push(site);
         } else if let Some(possible) = uses().find_map(|(it, judged)| self.possible(site, it, judged)) {
             usages.possible.push(possible);
+        } else if let Some((related, judged)) =
+            uses().find_map(|(it, judged)| Some((self.related(site, it, &judged.resolution)?, judged)))
+        {
+            if judged.resolution.certainty.is_proven() {
+                usages.related.push(related);
+            } else {
+                let (role, is_likely) = (related.role, judged.is_likely);
+                usages.possible.push(Use { site, role, verdict: Verdict::Possible, is_likely });
+            }
+        } else if let Some(&relative) = self.related_tokens.get(&site).filter(|_| word.accounting) {
+            usages.related_definitions.push(RelatedDefinition { site, relative });
         } else if word.accounting {
             let defined = definition.map(|id| Symbol { file: site.file, id });
             usages.others.push(Other {
@@ -93,6 +124,12 @@ impl<'i, 'a> Subjects<'i, 'a> {
             verdict: if is_guess { Verdict::Possible } else { Verdict::Via(via) },
             is_likely: false,
         })
+    }
+
+    fn related(&self, site: Site, reference: &Reference, resolution: &Resolution) -> Option<RelatedUse> {
+        let relative = *resolution.targets.iter().find_map(|it| self.relatives.get(it))?;
+        let role = relatives::role(self.analysis.view, site.file, reference, relative)?;
+        Some(RelatedUse { site, role, relative })
     }
 
     fn owner(&self, defined: Option<Symbol>, resolution: Option<&Resolution>) -> Owner {
