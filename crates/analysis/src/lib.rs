@@ -33,6 +33,7 @@ pub mod hierarchy;
 pub mod impact;
 mod imports;
 mod path_filter;
+pub mod rename;
 pub mod routes;
 mod searches;
 mod secrets;

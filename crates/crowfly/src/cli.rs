@@ -10,6 +10,7 @@ use crowfly_query::{Diagram, Direction, Format, Question, Request, Shown};
 use crate::agents::SetupOptions;
 use crate::audit::AuditOptions;
 use crate::gateway::GatewayOptions;
+use crate::rename::RenameOptions;
 use crate::stats::StatsOptions;
 use crate::trial::TrialOptions;
 
@@ -20,6 +21,7 @@ Examples:
   crowfly callers checkout --depth 2    who calls it, and who calls them
   crowfly explore how totals are taxed  the code that matters, from words
   crowfly impact                        what the uncommitted change breaks
+  crowfly rename Order.amount total     what renaming would edit; --write does it
   crowfly setup                         give your agents the same, over MCP
 
 Exit codes: 0 found, 1 nothing found, 2 error.";
@@ -108,6 +110,8 @@ pub(crate) enum Command {
         #[command(flatten)]
         asking: Asking,
     },
+    /// Rename a symbol with its overrides, its accessors and every proven use
+    Rename(RenameOptions),
     /// List the symbols that nothing uses or mentions
     Unused {
         #[command(flatten)]
@@ -146,6 +150,12 @@ pub(crate) enum Command {
         /// it needs a bearer token in CROWFLY_HTTP_TOKEN
         #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "7345")]
         http: Option<String>,
+        /// Leave out rename_symbol, the one tool that writes. Over HTTP this is the default
+        #[arg(long)]
+        read_only: bool,
+        /// Offer rename_symbol over HTTP too
+        #[arg(long, conflicts_with = "read_only")]
+        allow_write: bool,
     },
     /// Build the index now. Every question does so by itself, so this is never required
     Index {
@@ -238,9 +248,16 @@ pub(crate) struct Asking {
     /// Only this file, folder or glob
     #[arg(long)]
     path: Option<String>,
+    #[command(flatten)]
+    paging: Paging,
+}
+
+/// How much of an answer is printed, and in what form.
+#[derive(Args)]
+pub(crate) struct Paging {
     /// Skip this many items, to get the next page
     #[arg(long, default_value_t = 0, value_name = "N")]
-    offset: usize,
+    pub(crate) offset: usize,
     /// The answer's budget, from 300 to 9000 [default: 2000, for explore 4000]
     #[arg(long, value_name = "N")]
     max_tokens: Option<usize>,
@@ -252,13 +269,23 @@ pub(crate) struct Asking {
     json: bool,
 }
 
+impl Paging {
+    pub(crate) fn max_tokens(&self, default: usize) -> Option<usize> {
+        (!self.all).then(|| self.max_tokens.unwrap_or(default))
+    }
+
+    pub(crate) fn format(&self) -> Format {
+        format(self.json)
+    }
+}
+
 impl Asking {
     pub(crate) fn request(self, question: Question) -> Request {
         Request {
             path: self.path,
-            offset: self.offset,
-            max_tokens: (!self.all).then(|| self.max_tokens.unwrap_or(question.default_tokens())),
-            format: format(self.json),
+            offset: self.paging.offset,
+            max_tokens: self.paging.max_tokens(question.default_tokens()),
+            format: self.paging.format(),
             ..Request::new(question)
         }
     }

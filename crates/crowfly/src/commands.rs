@@ -48,6 +48,7 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
             Request { max_tokens: request.max_tokens.filter(|_| !tests), ..request }
         }
         Command::Unused { asking } => asking.request(Question::Unused),
+        Command::Rename(options) => return crate::rename::run(workspace, options).map(|()| true),
         Command::Setup(options) => return agents::setup(root, options).map(|()| true),
         Command::Doctor { json } => return doctor::run(workspace, root, json),
         Command::Stats(options) => return crate::stats::run(root, options),
@@ -63,9 +64,10 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
             clap_complete::generate(shell, &mut Arguments::grammar(), "crowfly", &mut script);
             return Ok(io::stdout().write_all(&script).map(|()| true)?);
         }
-        Command::Serve { deferred, http } => {
+        Command::Serve { deferred, http, read_only, allow_write } => {
             workspace.allow(roots);
-            return server::serve(workspace, deferred, http.as_deref()).map(|()| true);
+            let may_write = allow_write || !read_only && http.is_none();
+            return server::serve(workspace, &server::Options { deferred, may_write, http }).map(|()| true);
         }
         Command::Index { watch } => return upkeep::index(workspace, watch).map(|()| true),
         Command::Clean { all } => return upkeep::clean(root, all).map(|()| true),

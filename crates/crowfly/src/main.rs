@@ -11,6 +11,7 @@ mod gateway;
 mod hook;
 mod lifetime;
 mod notation;
+mod rename;
 mod server;
 mod stats;
 mod terminal;

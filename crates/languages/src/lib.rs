@@ -19,6 +19,7 @@ mod json;
 mod kit;
 mod limits;
 mod mending;
+mod naming;
 mod neighbours;
 mod outline;
 mod packages;
@@ -41,6 +42,7 @@ mod xml;
 use crowfly_facts::FileFacts;
 use crowfly_resolve::Rules;
 pub use limits::Refusal;
+pub use naming::{Expansion, Naming};
 
 /// Every family of languages.
 pub static FAMILIES: &[&Family] = &[
@@ -84,6 +86,8 @@ pub struct Family {
     pub lower: fn(path: &str, text: &str) -> FileFacts,
     /// Makes rules for one state of a project.
     pub rules: fn() -> Box<dyn Rules>,
+    /// Its rules for names. A family without types has none, and nothing in it can be renamed.
+    pub naming: Option<&'static Naming>,
     /// Paths below [`PRELUDE_ROOT`](crowfly_resolve::PRELUDE_ROOT), each with its text.
     pub preludes: &'static [(&'static str, &'static str)],
 }

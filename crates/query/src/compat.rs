@@ -5,6 +5,8 @@
 
 use std::fmt;
 
+use serde_json::Value;
+
 use crate::{Question, Request};
 
 pub(crate) const SENDER: &str = "code-graph";
@@ -25,8 +27,11 @@ impl Question {
 /// The tool call that asks it.
 impl fmt::Display for Request {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let arguments: Vec<String> =
-            self.arguments().iter().map(|(name, value)| format!("{name}={value}")).collect();
-        write!(formatter, "{}({})", self.question.tool(), arguments.join(", "))
+        formatter.write_str(&call(self.question.tool(), &self.arguments()))
     }
+}
+
+pub(crate) fn call(tool: &str, arguments: &[(&str, Value)]) -> String {
+    let arguments: Vec<String> = arguments.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    format!("{tool}({})", arguments.join(", "))
 }

@@ -1,6 +1,6 @@
 //! How an answer spells the questions that it suggests.
 
-use crate::{Question, Request, compat};
+use crate::{Question, Rename, Request, compat};
 
 /// How the reader of an answer asks questions: by tool calls, commands or anything else.
 ///
@@ -14,6 +14,11 @@ pub trait Notation: Send + Sync {
             Question::Impact { only_tests: true, .. } => "only_tests=true with no max_tokens".to_owned(),
             _ => request.to_string(),
         }
+    }
+
+    /// A rename. By default, as a call of its tool.
+    fn rename(&self, rename: &Rename) -> String {
+        compat::call("rename_symbol", &rename.arguments())
     }
 
     /// What to add to a question to skip some items.

@@ -11,7 +11,9 @@ use crowfly_index::{Index, Listener, Options, Progress, Snapshot, find_root, sam
 
 use crate::inquiry::Inquiry;
 use crate::notation::{DefaultNotation, Notation};
-use crate::{Answer, Error, Format, Page, Question, Request, explain, export, inquiry, status, symbol};
+use crate::{
+    Answer, Error, Format, Page, Question, Rename, Request, explain, export, inquiry, rename, status, symbol,
+};
 
 /// How often an answer is begun again because a file changed under it.
 const ATTEMPTS: usize = 8;
@@ -85,6 +87,19 @@ impl Workspace {
         self.settled(request.root.as_deref(), |snapshot| {
             inquiry::answer(&View::new(snapshot), request, &*notation)
         })
+    }
+
+    /// Renames a symbol with its family, or says what that would do. This alone changes a project's files,
+    /// and only if the request says `write`. An [`Error::Argument`] is a refusal, with its reason.
+    pub fn rename(&mut self, request: &Rename) -> Result<Answer, Error> {
+        let notation = Arc::clone(&self.notation);
+        let (answer, draft) = self.settled(request.root.as_deref(), |snapshot| {
+            rename::prepare(&View::new(snapshot), request, &*notation)
+        })?;
+        if request.write {
+            draft.write().map_err(|why| Error::Argument(format!("the rename was not written: {why}")))?;
+        }
+        Ok(answer)
     }
 
     /// At most 150 tokens on what a name is, for an agent that has searched the text for it.

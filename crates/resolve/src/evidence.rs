@@ -37,6 +37,8 @@ pub struct Verdict {
     /// It is `possible`, but inference or a guess chose its targets. Otherwise the targets of a
     /// possible reference are all that its name could mean.
     pub is_likely: bool,
+    /// It is `possible` only because some overloads tie. It is proven to be one of its targets.
+    pub is_one_of_targets: bool,
 }
 
 /// All that is known of one reference.
@@ -65,6 +67,11 @@ impl Findings {
         let is_proven = self.evidence == Evidence::Proven;
         let others = || self.candidates.iter().chain(&self.variants).filter(|it| !self.ours.contains(it));
         let is_likely = !self.ours.is_empty() && !is_proven && !self.is_tie && others().next().is_none();
+        let is_one_of_targets = is_proven
+            && self.is_tie
+            && self.ours.len() > 1
+            && self.theirs.is_empty()
+            && others().next().is_none();
         let plain = |certainty, targets| Resolution {
             certainty,
             targets,
@@ -86,7 +93,7 @@ impl Findings {
                 defines: self.defines,
             }
         };
-        Verdict { resolution, is_likely }
+        Verdict { resolution, is_likely, is_one_of_targets }
     }
 }
 

@@ -40,6 +40,16 @@ impl Arguments<'_> {
         }
     }
 
+    /// Absent counts as false.
+    pub(super) fn flag(&self, name: &str) -> Result<bool> {
+        match self.0.get(name) {
+            None | Some(Value::Null) => Ok(false),
+            Some(Value::Bool(value)) => Ok(*value),
+            Some(Value::String(text)) if let Ok(value) = text.to_lowercase().parse() => Ok(value),
+            Some(_) => bail!("{name} must be true or false"),
+        }
+    }
+
     /// The selector: `symbol` or a name that models give it, narrowed or replaced by `file` and `line`.
     pub(super) fn selector(&self) -> Result<String> {
         let mut symbol = None;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use crowfly_index::Progress;
-use crowfly_query::{Request, Workspace};
+use crowfly_query::{Error, Rename, Request, Workspace};
 use tokio::sync::{oneshot, watch};
 use tokio::time::Instant;
 
@@ -14,6 +14,12 @@ use crate::changes::Changes;
 /// How long a call waits for an index. Clients give up on a tool after a minute or less.
 const PATIENCE: Duration = Duration::from_secs(20);
 const REPORT_EVERY: Duration = Duration::from_millis(250);
+
+/// What a call of a tool asks for.
+pub(super) enum Job {
+    Ask(Request),
+    Rename(Rename),
+}
 
 #[derive(Clone)]
 pub(super) struct Backend {
@@ -48,17 +54,35 @@ impl Backend {
     }
 
     /// The text of the answer. While it waits for files to be indexed, `report` hears how far that is.
-    pub(super) async fn ask<F: Future<Output = ()>>(
+    pub(super) async fn run<F: Future<Output = ()>>(
         &self,
-        request: Request,
+        job: Job,
         report: impl Fn(Progress) -> F,
     ) -> Result<String> {
+        let answer = match job {
+            Job::Ask(request) => self.wait(self.patience, move |it| it.ask(&request), &report).await?,
+            Job::Rename(rename) => {
+                // Once it may have written, a call must not be given up with the words that nothing was done.
+                let root = rename.root.clone();
+                self.wait(self.patience, move |it| it.refresh(root.as_deref()), &report).await?;
+                self.wait(Duration::MAX, move |it| it.rename(&rename), &|_| async {}).await?
+            }
+        };
+        Ok(answer.page.text().to_owned())
+    }
+
+    async fn wait<T: Send + 'static, F: Future<Output = ()>>(
+        &self,
+        patience: Duration,
+        work: impl FnOnce(&mut Workspace) -> Result<T, Error> + Send + 'static,
+        report: &impl Fn(Progress) -> F,
+    ) -> Result<T> {
         let (sender, mut answer) = oneshot::channel();
         let backend = self.clone();
         tokio::task::spawn_blocking(move || {
             let mut workspace = backend.lock();
             if !sender.is_closed() {
-                let _ = sender.send(workspace.ask(&request));
+                let _ = sender.send(work(&mut workspace));
             }
         });
         let (started, mut reported) = (Instant::now(), 0);
@@ -67,7 +91,7 @@ impl Backend {
                 let Ok(answer) = outcome else {
                     bail!("crowfly failed on this call. Use grep, and please report this")
                 };
-                return Ok(answer?.page.text().to_owned());
+                return Ok(answer?);
             }
             let Some(progress @ Progress { done, total, .. }) = *self.indexing.borrow() else { continue };
             // The protocol wants progress to rise.
@@ -75,7 +99,7 @@ impl Backend {
                 reported = done;
                 report(progress).await;
             }
-            if started.elapsed() >= self.patience {
+            if started.elapsed() >= patience {
                 bail!(
                     "Still indexing {done} of {total} files, ask again shortly. Nothing has been searched yet"
                 );

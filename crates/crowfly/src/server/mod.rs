@@ -37,14 +37,26 @@ struct Server {
     logs_calls: bool,
 }
 
+/// How to serve.
+pub(crate) struct Options {
+    /// Whether clients may load every tool on demand.
+    pub(crate) deferred: bool,
+    /// Whether the tool that writes is offered.
+    pub(crate) may_write: bool,
+    /// The address to listen on, instead of standard input.
+    pub(crate) http: Option<String>,
+}
+
 /// Serves until a signal comes, or without an HTTP address until the input ends or the parent dies.
 /// The handshake comes before the tree.
-pub(crate) fn serve(workspace: Workspace, deferred: bool, address: Option<&str>) -> anyhow::Result<()> {
+pub(crate) fn serve(workspace: Workspace, options: &Options) -> anyhow::Result<()> {
+    let address = options.http.as_deref();
+    let offered = tools::TOOLS.iter().filter(|tool| options.may_write || !tool.writes());
     let orphaned = lifetime::orphaned();
     let backend = Backend::new(workspace);
     let server = Server {
         backend: backend.clone(),
-        tools: tools::TOOLS.iter().map(|tool| tool.describe(deferred)).collect(),
+        tools: offered.map(|tool| tool.describe(options.deferred)).collect(),
         logs_calls: std::env::var_os("CROWFLY_LOG").is_some_and(|value| !value.is_empty() && value != "0"),
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -78,7 +90,7 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new(NAME, env!("CARGO_PKG_VERSION")))
-            .with_instructions(tools::INSTRUCTIONS)
+            .with_instructions(tools::instructions(&self.tools))
     }
 
     async fn list_tools(
@@ -95,8 +107,9 @@ impl ServerHandler for Server {
         call: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(tool) = tools::TOOLS.iter().find(|tool| tool.name == call.name) else {
-            let names: Vec<&str> = tools::TOOLS.iter().map(|tool| tool.name).collect();
+        let names: Vec<&str> = self.tools.iter().map(|tool| &*tool.name).collect();
+        let Some(tool) = tools::TOOLS.iter().find(|it| it.name == call.name && names.contains(&it.name))
+        else {
             let message = format!("no tool is called {}. Use one of: {}", call.name, names.join(", "));
             return Err(ErrorData::invalid_params(message, None));
         };
@@ -121,7 +134,7 @@ impl Server {
         arguments: &JsonObject,
         context: &RequestContext<RoleServer>,
     ) -> anyhow::Result<String> {
-        let request = tool.request(&Arguments(arguments))?;
+        let job = tool.job(&Arguments(arguments))?;
         let report = |Progress { done, total, .. }| async move {
             let Some(token) = context.meta.get_progress_token() else { return };
             let notice = ProgressNotificationParam::new(token, done as f64).with_total(total as f64);
@@ -131,7 +144,7 @@ impl Server {
                 .notify_progress(notice.with_message(format!("indexing {done} of {total}")))
                 .await;
         };
-        let answer = context.ct.run_until_cancelled(self.backend.ask(request, report)).await;
+        let answer = context.ct.run_until_cancelled(self.backend.run(job, report)).await;
         answer.unwrap_or_else(|| anyhow::bail!("the call was cancelled"))
     }
 }

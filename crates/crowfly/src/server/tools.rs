@@ -1,19 +1,21 @@
 //! What the model is told of the server and its tools. Every byte is paid for in every session.
 
-use anyhow::Result;
-use crowfly_query::{DEFAULT_TOKENS, Direction, EXPLORE_TOKENS, Question, Request, Shown};
+use anyhow::{Context, Result, ensure};
+use crowfly_query::{DEFAULT_TOKENS, Direction, EXPLORE_TOKENS, Question, Rename, Request, Shown};
 use rmcp::model::{JsonObject, MetaObject, ToolAnnotations};
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
+use super::backend::Job;
 
 pub(crate) const QUERY_SYMBOL: &str = "query_symbol";
 pub(crate) const GRAPH_CALLERS: &str = "graph_callers";
 pub(crate) const EXPLORE_CODE: &str = "explore_code";
 pub(crate) const CHANGE_IMPACT: &str = "change_impact";
+const RENAME_SYMBOL: &str = "rename_symbol";
 
 /// Some clients show only the first 250 characters, so the first paragraph stands alone.
-pub(super) const INSTRUCTIONS: &str = "\
+const INSTRUCTIONS: &str = "\
 Before grep or reading files: query_symbol finds where a name is defined and used, explore_code how something works, \
 graph_callers the call chains, change_impact what your edit breaks. Resolved by imports and types. Always current.
 
@@ -24,6 +26,10 @@ it without reading the file again. Any name or path:line in an answer works as s
 lists the uses left dangling, the tests to run and what it could not check. Use grep for free text, ignored files and \
 names built at run time.";
 
+const RENAMING: &str = "\n\n\
+To rename, call rename_symbol with write=true first, without looking anything up. It edits what is proven, checks \
+the result and lists the rest, which a second call can include. What it reports needs no grep or diff.";
+
 pub(super) struct Tool {
     pub(super) name: &'static str,
     description: &'static str,
@@ -32,10 +38,15 @@ pub(super) struct Tool {
     required: &'static [&'static str],
     /// The parameters that it has besides those of every tool.
     parameters: fn() -> Value,
-    question: fn(&Arguments<'_>) -> Result<Question>,
+    action: Action,
 }
 
-pub(super) const TOOLS: [Tool; 4] = [
+enum Action {
+    Ask(fn(&Arguments<'_>) -> Result<Question>),
+    Rename,
+}
+
+pub(super) const TOOLS: [Tool; 5] = [
     Tool {
         name: QUERY_SYMBOL,
         description: "Find references, usages and the definition of a function, class, field or variable: its source, \
@@ -50,13 +61,13 @@ pub(super) const TOOLS: [Tool; 4] = [
                 "role": {"type": "string", "enum": Shown::all().map(Shown::label).collect::<Vec<_>>()},
             })
         },
-        question: |arguments| {
+        action: Action::Ask(|arguments| {
             let role = arguments.text("role")?.filter(|role| !matches!(role.as_str(), "all" | "any"));
             Ok(Question::Symbol {
                 symbol: arguments.selector()?,
                 role: role.map(|role| role.parse()).transpose()?,
             })
-        },
+        }),
     },
     Tool {
         name: GRAPH_CALLERS,
@@ -75,7 +86,7 @@ pub(super) const TOOLS: [Tool; 4] = [
                 "direction": {"type": "string", "enum": Direction::ALL.map(Direction::label)},
             })
         },
-        question: |arguments| {
+        action: Action::Ask(|arguments| {
             if let Some(to) = arguments.text("to")? {
                 let symbol = arguments.text("from")?.map_or_else(|| arguments.selector(), Ok)?;
                 return Ok(Question::Paths { symbol, to });
@@ -85,7 +96,7 @@ pub(super) const TOOLS: [Tool; 4] = [
                 depth: arguments.number("depth")?.unwrap_or(1),
                 direction: arguments.text("direction")?.map(|it| it.parse()).transpose()?.unwrap_or_default(),
             })
-        },
+        }),
     },
     Tool {
         name: EXPLORE_CODE,
@@ -101,11 +112,11 @@ pub(super) const TOOLS: [Tool; 4] = [
                 "max_tokens": {"type": "integer", "default": EXPLORE_TOKENS},
             })
         },
-        question: |arguments| {
+        action: Action::Ask(|arguments| {
             let query =
                 arguments.text("query")?.or(arguments.text("question")?).or(arguments.text("symbol")?);
             Ok(Question::Explore { query: query.unwrap_or_default() })
-        },
+        }),
     },
     Tool {
         name: CHANGE_IMPACT,
@@ -115,11 +126,39 @@ pub(super) const TOOLS: [Tool; 4] = [
         always_load: false,
         required: &[],
         parameters: || json!({"base": {"type": "string", "description": "Branch or commit; none for uncommitted work"}}),
-        question: |arguments| Ok(Question::Impact { base: arguments.text("base")?, only_tests: false }),
+        action: Action::Ask(|arguments| {
+            Ok(Question::Impact { base: arguments.text("base")?, only_tests: false })
+        }),
+    },
+    Tool {
+        name: RENAME_SYMBOL,
+        description: "Rename a symbol with its overrides, accessors and every proven use, checked. Lists what it \
+            could not decide. Prefer to search and replace. Example: symbol=\"Order.amount\", to=\"total\", write=true.",
+        always_load: false,
+        required: &["symbol", "to"],
+        parameters: || {
+            json!({
+                "symbol": {"type": "string"},
+                "to": {"type": "string"},
+                "write": {"type": "boolean"},
+                "include": {"type": "string", "description": "Undecided groups or places to edit too"},
+            })
+        },
+        action: Action::Rename,
     },
 ];
 
+/// The instructions for a server with these tools.
+pub(super) fn instructions(tools: &[rmcp::model::Tool]) -> String {
+    let renaming = if tools.iter().any(|it| it.name == RENAME_SYMBOL) { RENAMING } else { "" };
+    [INSTRUCTIONS, renaming].concat()
+}
+
 impl Tool {
+    pub(super) fn writes(&self) -> bool {
+        matches!(self.action, Action::Rename)
+    }
+
     pub(super) fn describe(&self, deferred: bool) -> rmcp::model::Tool {
         let mut properties = object((self.parameters)());
         let shared = object(json!({
@@ -128,28 +167,40 @@ impl Tool {
             "max_tokens": {"type": "integer", "default": DEFAULT_TOKENS},
             "root": {"type": "string", "description": "Another git worktree"},
         }));
-        shared.into_iter().for_each(|(name, schema)| _ = properties.entry(name).or_insert(schema));
+        // A rename of some files only would break the others.
+        let shared = shared.into_iter().filter(|(name, _)| !self.writes() || name != "path");
+        shared.for_each(|(name, schema)| _ = properties.entry(name).or_insert(schema));
         let mut schema = object(json!({"type": "object", "properties": properties}));
         if !self.required.is_empty() {
             schema.insert("required".to_owned(), self.required.into());
         }
         let tool = rmcp::model::Tool::new(self.name, self.description, schema)
-            .with_annotations(ToolAnnotations::new().read_only(true));
+            .with_annotations(ToolAnnotations::new().read_only(!self.writes()));
         if self.always_load && !deferred {
             return tool.with_meta(MetaObject(object(json!({"anthropic/alwaysLoad": true}))));
         }
         tool
     }
 
-    pub(super) fn request(&self, arguments: &Arguments<'_>) -> Result<Request> {
-        let request = Request::new((self.question)(arguments)?);
-        Ok(Request {
-            path: arguments.text("path")?,
-            root: arguments.text("root")?,
-            offset: arguments.number("offset")?.unwrap_or(0) as usize,
-            max_tokens: arguments.number("max_tokens")?.map(|tokens| tokens as usize).or(request.max_tokens),
-            ..request
-        })
+    pub(super) fn job(&self, arguments: &Arguments<'_>) -> Result<Job> {
+        let (path, root) = (arguments.text("path")?, arguments.text("root")?);
+        let offset = arguments.number("offset")?.unwrap_or(0) as usize;
+        let max_tokens = arguments.number("max_tokens")?.map(|tokens| tokens as usize);
+        if let Action::Ask(question) = self.action {
+            let request = Request::new(question(arguments)?);
+            let max_tokens = max_tokens.or(request.max_tokens);
+            return Ok(Job::Ask(Request { path, root, offset, max_tokens, ..request }));
+        }
+        ensure!(
+            path.is_none(),
+            "a rename covers the whole project. Leave path out, or give symbol as path:name"
+        );
+        let to = arguments.text("to")?.or(arguments.text("new_name")?);
+        let mut rename = Rename::new(arguments.selector()?, to.context("to is missing. Give the new name")?);
+        rename.write = arguments.flag("write")?;
+        rename.include = Vec::from_iter(arguments.text("include")?);
+        (rename.root, rename.offset, rename.max_tokens) = (root, offset, max_tokens.or(rename.max_tokens));
+        Ok(Job::Rename(rename))
     }
 }
 

@@ -20,6 +20,7 @@ mod lookahead;
 mod lower;
 mod macros;
 mod names;
+mod naming;
 mod options;
 mod platform;
 mod rules;
@@ -48,6 +49,7 @@ pub(crate) static FAMILY: Family = Family {
     ],
     lower: lower::lower,
     rules: || Box::new(rules::CRules::default()),
+    naming: Some(&naming::NAMING),
     preludes: &[
         ("c/builtins.hpp", include_str!("prelude/builtins.hpp")),
         ("c/libc.h", include_str!("prelude/libc.h")),

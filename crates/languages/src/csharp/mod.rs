@@ -14,6 +14,7 @@ mod members;
 mod modifiers;
 mod msbuild;
 mod namespaces;
+mod naming;
 mod patterns;
 mod project_file;
 mod queries;
@@ -34,6 +35,7 @@ pub(crate) static FAMILY: Family = Family {
     languages: &[Language::typed("c#", &["cs", "csx"])],
     lower: lower::lower,
     rules: || Box::new(rules::CSharpRules::default()),
+    naming: Some(&naming::NAMING),
     preludes: &[
         (SYSTEM_PRELUDE, include_str!("prelude/system.cs")),
         ("csharp/collections.cs", include_str!("prelude/collections.cs")),

@@ -8,7 +8,7 @@ use super::types::type_name;
 use crate::kit::FrontEnd;
 
 /// Methods that the standard library calls through its own interfaces.
-const CONVENTIONAL_METHODS: &[&str] = &[
+pub(super) const CONVENTIONAL_METHODS: &[&str] = &[
     "As",
     "Close",
     "Error",

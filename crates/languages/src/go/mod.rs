@@ -10,6 +10,7 @@ mod literals;
 mod lower;
 mod manifest;
 mod modules;
+mod naming;
 mod rules;
 mod semantics;
 mod statements;
@@ -26,6 +27,7 @@ pub(crate) static FAMILY: Family = Family {
     languages: &[Language::typed("go", &["go"])],
     lower: lower::lower,
     rules: || Box::new(rules::GoRules::default()),
+    naming: Some(&naming::NAMING),
     preludes: &[
         ("go/builtin.go", include_str!("prelude/builtin.go")),
         ("go/cmp.go", include_str!("prelude/cmp.go")),

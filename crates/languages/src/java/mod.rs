@@ -9,6 +9,7 @@ mod grammar;
 mod imports;
 mod lower;
 mod modifiers;
+mod naming;
 mod record_patterns;
 mod rules;
 mod semantics;
@@ -30,6 +31,7 @@ pub(crate) static FAMILY: Family = Family {
     languages: &[Language::typed("java", &["java"])],
     lower: lower::lower,
     rules: || Box::new(rules::JavaRules::default()),
+    naming: Some(&naming::NAMING),
     preludes: preludes![
         "annotation",
         "atomic",

@@ -32,7 +32,7 @@ const PASSIVE_ANNOTATIONS: &[&str] = &[
 ];
 
 /// Methods that the runtime finds by name.
-const ENTRY_POINTS: &[&str] =
+pub(super) const ENTRY_POINTS: &[&str] =
     &["main", "premain", "readObject", "readObjectNoData", "readResolve", "writeObject", "writeReplace"];
 
 impl<'t> Lowering<'t> {

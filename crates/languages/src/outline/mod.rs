@@ -33,6 +33,7 @@ macro_rules! outline {
                 languages: &[Language { name: $name, extensions: $extensions, tier: Tier::Outline }],
                 lower: |_, text| lower::lower(&QUERY, text),
                 rules: || Box::new(rules::OutlineRules::new(&DIALECT)),
+                naming: None,
                 preludes: &[],
             }
         };

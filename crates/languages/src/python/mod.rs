@@ -11,6 +11,7 @@ mod imports;
 mod layout;
 mod lowering;
 mod manifests;
+mod naming;
 mod nesting;
 mod parse;
 mod public_names;
@@ -34,5 +35,6 @@ pub(crate) static FAMILY: Family = Family {
     languages: &[Language::typed("python", &["py", "pyi", "pyw"])],
     lower: lowering::lower,
     rules: || Box::<rules::PythonRules>::default(),
+    naming: Some(&naming::NAMING),
     preludes: preludes!["builtins", "collections", "library", "typing"],
 };

@@ -7,6 +7,7 @@ mod grammar;
 mod items;
 mod lowering;
 mod macros;
+mod naming;
 mod paths;
 mod patterns;
 mod rules;
@@ -22,5 +23,6 @@ pub(crate) static FAMILY: Family = Family {
     languages: &[Language::typed("rust", &["rs"])],
     lower: lowering::lower,
     rules: || Box::<rules::RustRules>::default(),
+    naming: Some(&naming::NAMING),
     preludes: &[(rules::PRELUDE, include_str!("prelude/std.rs.txt"))],
 };

@@ -21,6 +21,7 @@ mod literals;
 mod lowering;
 mod manifests;
 mod modules;
+mod naming;
 mod nesting;
 mod parse;
 mod patterns;
@@ -48,6 +49,7 @@ pub(crate) static FAMILY: Family = Family {
     ],
     lower: parse::lower,
     rules: || Box::new(rules::NodeRules::default()),
+    naming: Some(&naming::NAMING),
     preludes: &[
         (CORE_PRELUDE, include_str!("prelude/core.d.ts")),
         (WEB_PRELUDE, include_str!("prelude/web.d.ts")),

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crowfly_analysis::usages::{self, MentionKind, Owner, Usages};
+use crowfly_analysis::usages::{self, MentionKind, Other, Owner, Usages};
 use crowfly_resolve::Symbol;
 
 use super::is_listed;
@@ -22,7 +22,7 @@ pub(super) fn accounting(
         return page;
     }
     if !usage.others.is_empty() {
-        let owners = other_owners(inquiry, usage, subjects);
+        let owners = other_owners(inquiry, &usage.others, subjects);
         let listed = some_of(owners.iter().map(|(owner, count)| format!("{owner} {count}")), 4);
         let this = if subjects.len() > 1 { "None of these" } else { "Not this symbol" };
         page.line(Style::Note, format!("{this}: {} ({listed}).", counted(usage.others.len(), "hit")));
@@ -61,13 +61,13 @@ pub(super) fn accounting(
 }
 
 /// What the other occurrences belong to, commonest first.
-pub(super) fn other_owners(
+pub(crate) fn other_owners(
     inquiry: &Inquiry<'_>,
-    usage: &Usages,
+    others: &[Other],
     subjects: &[Symbol],
 ) -> Vec<(String, usize)> {
     let mut owners = std::collections::BTreeMap::new();
-    for (other, count) in tally(usage.others.iter().map(|it| it.owner)) {
+    for (other, count) in tally(others.iter().map(|it| it.owner)) {
         *owners.entry(other_name(inquiry, other, subjects)).or_insert(0) += count;
     }
     let mut owners: Vec<(String, usize)> = owners.into_iter().collect();

@@ -86,7 +86,7 @@ fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usages, offset: usize, c
             |&Other { site, owner }| with(place(site), "belongs_to", other_name(inquiry, owner, &[symbol]));
         value["others"] = usage.others.iter().map(other).collect();
     } else {
-        value["other_owners"] = other_owners(inquiry, usage, &[symbol]).into_iter().take(8).collect();
+        value["other_owners"] = other_owners(inquiry, &usage.others, &[symbol]).into_iter().take(8).collect();
     }
     value
 }

@@ -10,6 +10,7 @@ use crowfly_analysis::explore::Selected;
 use crowfly_analysis::usages::{self, Finder, MentionKind, Usages};
 use crowfly_resolve::Symbol;
 
+pub(crate) use self::accounting::other_owners;
 pub(crate) use self::hint::hint;
 use crate::inquiry::Inquiry;
 use crate::outline::Outline;

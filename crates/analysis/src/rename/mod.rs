@@ -1,0 +1,202 @@
+//! Renaming a symbol with its family.
+//!
+//! [`plan`] finds the *subjects*, which are all symbols that must take a new name, and sorts each hit of
+//! their names: it is edited, it is proven to be something else, or it is *left* for the caller to decide.
+//! [`check`] applies a plan in memory and resolves the result. Nothing here writes a file.
+
+mod check;
+mod collisions;
+mod comments;
+mod groups;
+mod hazards;
+mod names;
+mod offsets;
+mod refusal;
+mod resume;
+mod subjects;
+mod tokens;
+
+use std::collections::BTreeMap;
+
+use crowfly_facts::{Role, Span};
+use crowfly_index::Rewrite;
+use crowfly_languages::{FAMILIES, Naming, language_of};
+use crowfly_resolve::{FileId, Symbol};
+
+pub use self::check::{Checked, check};
+use self::comments::Comments;
+use self::groups::Undecided;
+pub use self::groups::{Closeness, Doubt, Group};
+pub use self::hazards::Hazard;
+pub use self::refusal::Refusal;
+pub use self::resume::resume;
+use self::subjects::Subjects;
+pub use self::subjects::{Bond, Subject};
+use self::tokens::Token;
+use crate::usages::{self, Mention, MentionKind, Other, Usages};
+use crate::{Analysis, Site, View};
+
+/// All that a rename does, and all that it leaves.
+#[derive(Default)]
+pub struct Plan {
+    /// What takes a new name. Those that were asked for come first.
+    pub subjects: Vec<Subject>,
+    /// The relatives that keep theirs, since other code may depend on it.
+    pub kept: Vec<Symbol>,
+    /// By place.
+    pub edits: Vec<Edit>,
+    /// The files that take a new path.
+    pub moves: BTreeMap<FileId, String>,
+    /// What may be a subject and is not edited, the likeliest first.
+    pub left: Vec<Group>,
+    /// The hits that are proven to be something else.
+    pub others: Vec<Other>,
+    /// Where an old name stands within a longer one.
+    pub longer_names: Vec<Site>,
+    /// What the edits may break beyond the code that was searched.
+    pub hazards: Vec<Hazard>,
+}
+
+/// One replacement.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    /// The old name.
+    pub site: Site,
+    /// What is replaced, which for a shorthand may start before the name.
+    pub span: Span,
+    /// What replaces it.
+    pub text: String,
+    /// Why.
+    pub cause: Cause,
+}
+
+/// Why a place is edited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    /// It defines a subject.
+    Definition,
+    /// It is proven to use one.
+    Use(Role),
+    /// It is a comment that plainly names one.
+    Comment,
+    /// The caller asked for it.
+    Included,
+}
+
+/// Plans to give a new name to a symbol, or to several overloads.
+pub fn plan(analysis: &Analysis<'_>, symbols: &[Symbol], new: &str) -> Result<Plan, Refusal> {
+    symbols.iter().try_for_each(|&symbol| names::admit(analysis, symbol, new))?;
+    let (subjects, usages) = Subjects::gather(analysis, symbols, new);
+    refusal::admit(analysis, &subjects, &usages)?;
+    let mut plan = sort_hits(analysis, &subjects, usages);
+    collisions::admit(analysis, &plan, &subjects)?;
+    plan.moves = moves(analysis.view, &plan.subjects);
+    plan.hazards = hazards::of(analysis, &plan);
+    match analysis.view.gaps().cut_short.pop_first() {
+        Some(search) => Err(Refusal::CutShort(search)),
+        None => Ok(plan),
+    }
+}
+
+fn sort_hits(analysis: &Analysis<'_>, subjects: &Subjects, usages: Usages) -> Plan {
+    let view = analysis.view;
+    let mut plan = Plan { subjects: subjects.all.clone(), kept: subjects.kept.clone(), ..Plan::default() };
+    let mut left = Vec::new();
+    for site in subjects.sites(view, &usages) {
+        let token = Token::at(analysis, site);
+        plan.edits.extend(token.proven_edit(view, subjects));
+        left.extend(
+            token.unproven_edit(view, subjects).map(|edit| Undecided { edit, doubt: Doubt::Unproven }),
+        );
+    }
+    plan.others = usages.others;
+    let keywords = plan.others.extract_if(.., |it| subjects.may_be_keyword(analysis, it.site));
+    let keywords = Vec::from_iter(keywords.filter_map(|it| subjects.word_edit(view, it.site)));
+    left.extend(keywords.into_iter().map(|edit| Undecided { edit, doubt: Doubt::Unproven }));
+
+    plan.others.retain(|it| subjects.is_in_reach(it.site));
+
+    let comments = Comments::new(analysis, subjects, &plan, &left);
+    let mut mentions = usages.mentions;
+    for word in subjects.generated_words() {
+        let files = view.snapshot.files_that_may_contain(word);
+        mentions.extend(files.into_iter().flat_map(|file| usages::mentions_in(analysis, file, word)));
+    }
+    mentions.sort_unstable_by_key(|it| it.site);
+    mentions.dedup_by_key(|it| it.site);
+    for mention @ Mention { site, kind } in mentions.into_iter().filter(|it| subjects.is_in_reach(it.site)) {
+        let Some(edit) = subjects.word_edit(view, site) else { continue };
+        let first = &subjects.all[0];
+        let doubt = match kind {
+            MentionKind::Comment if comments.plainly_names(&edit) => {
+                plan.edits.push(Edit { cause: Cause::Comment, ..edit });
+                continue;
+            }
+            MentionKind::Comment => Doubt::Comment,
+            MentionKind::Prose => Doubt::Prose,
+            MentionKind::Text if view.is_in_specifier(site, &first.old) => continue,
+            MentionKind::Text => Doubt::Text,
+            MentionKind::LongerName
+                if mention.may_use(view, &first.old, view.definition(first.symbol).kind) =>
+            {
+                Doubt::Text
+            }
+            MentionKind::LongerName => {
+                plan.longer_names.push(site);
+                continue;
+            }
+        };
+        left.push(Undecided { edit, doubt });
+    }
+    plan.edits.sort_by_key(|it| it.site);
+    plan.left = groups::of(analysis, &plan, left);
+    plan
+}
+
+/// Where the language ties a file's name to its type, the file follows.
+fn moves(view: &View<'_>, subjects: &[Subject]) -> BTreeMap<FileId, String> {
+    let moved = |Subject { symbol, old, new, .. }: &Subject| {
+        let (facts, path) = (view.facts(symbol.file), view.path(symbol.file));
+        let (folder, name) = path.split_at(path.rfind('/').map_or(0, |it| it + 1));
+        let (stem, extension) = name.rsplit_once('.')?;
+        let is_top_level = facts.member_of(symbol.id).is_none() && !facts.is_local(symbol.id);
+        (naming(view, symbol.file)?.types_name_files && is_top_level && stem == old)
+            .then(|| (symbol.file, format!("{folder}{new}.{extension}")))
+    };
+    subjects.iter().filter_map(moved).collect()
+}
+
+fn naming(view: &View<'_>, file: FileId) -> Option<&'static Naming> {
+    FAMILIES[language_of(view.path(file))?.0].naming
+}
+
+impl Plan {
+    /// Edits the places of [`Self::left`] that `is_wanted`, and returns how many they are.
+    pub fn include(&mut self, is_wanted: impl Fn(&Group, Site) -> bool) -> usize {
+        let mut included = Vec::new();
+        for group in &mut self.left {
+            let edits = std::mem::take(&mut group.edits);
+            let (wanted, rest): (Vec<Edit>, Vec<Edit>) =
+                edits.into_iter().partition(|it| is_wanted(group, it.site));
+            group.edits = rest;
+            included.extend(wanted);
+        }
+        self.left.retain(|it| !it.edits.is_empty());
+        let count = included.len();
+        // One half of a shorthand may be edited already. The included edit covers both.
+        included.append(&mut self.edits);
+        included.sort_by_key(|it| it.site);
+        included.dedup_by_key(|it| it.site);
+        self.edits = included;
+        count
+    }
+
+    fn rewrites(&self) -> Vec<Rewrite> {
+        let rewrite = |edits: &[Edit]| Rewrite {
+            file: edits[0].site.file,
+            edits: edits.iter().map(|it| (it.span, it.text.clone())).collect(),
+            moved_to: self.moves.get(&edits[0].site.file).cloned(),
+        };
+        self.edits.chunk_by(|left, right| left.site.file == right.site.file).map(rewrite).collect()
+    }
+}

@@ -1,0 +1,130 @@
+//! Why a rename is not made, and the reasons that lie in the subjects themselves.
+
+use crowfly_facts::{Expr, Flags, Form, Kind, Role};
+use crowfly_index::RewriteError;
+use crowfly_resolve::{Certainty, FileId, Symbol};
+
+use super::naming;
+use super::subjects::{Subject, Subjects};
+use super::tokens::Token;
+use crate::calls::{ImplicitCaller, implicit_caller};
+use crate::usages::Usages;
+use crate::{Analysis, CutShort, Site};
+
+/// Why a rename is not made.
+#[derive(Debug)]
+pub enum Refusal {
+    /// No use in the symbol's language is ever proven.
+    Untyped(Symbol),
+    /// No token spells the symbol's name.
+    Nameless(Symbol),
+    /// A constructor is named by its type or its language.
+    Constructor(Symbol),
+    /// A module is named by its file.
+    Module(Symbol),
+    /// The new name is the old one.
+    SameName,
+    /// The new name is none in the symbol's language.
+    NoIdentifier(Symbol),
+    /// The symbol's language reserves the new name.
+    Keyword(Symbol),
+    /// The language or its standard library looks for the symbol under its name.
+    FixedName(Symbol),
+    /// The language calls a subject here without naming it.
+    UnspelledUse(Site),
+    /// It overrides, fills or embeds something of a library's.
+    Library(Symbol),
+    /// The new name would hide the symbol from this use in another package.
+    Unexported(Site),
+    /// This definition has the new name already.
+    Collision(Symbol),
+    /// Under the new name the symbol would override another, or be overridden.
+    Overriding(Symbol),
+    /// This use would lead to something else afterwards.
+    Capture(Site),
+    /// This use would no longer be proven afterwards.
+    Lost(Site),
+    /// This file would no longer parse.
+    Unparsable(FileId),
+    /// Some of the family or its uses may not have been found.
+    CutShort(CutShort),
+    /// A file cannot take its edits.
+    Rewrite(RewriteError),
+}
+
+/// Refuses if something that is not ours to edit depends on the name of a subject.
+pub(super) fn admit(analysis: &Analysis<'_>, subjects: &Subjects, usages: &Usages) -> Result<(), Refusal> {
+    let view = analysis.view;
+    for (subject, uses) in subjects.all.iter().zip(&usages.exact) {
+        let &Subject { symbol, ref old, ref new, .. } = subject;
+        let naming = naming(view, symbol.file).ok_or(Refusal::Untyped(symbol))?;
+        if view.definition(symbol).kind == Kind::Constructor {
+            continue;
+        }
+        if is_fixed(analysis, symbol) {
+            return Err(Refusal::FixedName(symbol));
+        }
+        if is_a_librarys(analysis, symbol) {
+            return Err(Refusal::Library(symbol));
+        }
+        let is_unspelled = |site: Site| {
+            let references = view.references_in(site.file, site.offset as usize..site.offset as usize + 1);
+            references.iter().any(|it| it.form == Form::Implicit)
+                && !references
+                    .iter()
+                    .any(|it| it.form != Form::Implicit && view.facts(site.file)[it.name] == **old)
+        };
+        if view.has_calls(symbol)
+            && let Some(unspelled) = uses.iter().find(|it| is_unspelled(it.site))
+        {
+            return Err(Refusal::UnspelledUse(unspelled.site));
+        }
+        let folder = |file: FileId| view.path(file).rsplit_once('/').map_or("", |(folder, _)| folder);
+        let package = |file: FileId| view.facts(file).package.map(|it| &view.facts(file)[it]);
+        let is_outside = |file| folder(file) != folder(symbol.file) || package(file) != package(symbol.file);
+        if (naming.is_exported)(old)
+            && !(naming.is_exported)(new)
+            && let Some(outside) = (uses.iter().map(|it| it.site))
+                .chain(subjects.all.iter().map(|it| view.site_of(it.symbol)))
+                .find(|it| is_outside(it.file))
+        {
+            return Err(Refusal::Unexported(outside));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn is_fixed(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
+    let (view, definition) = (analysis.view, analysis.view.definition(symbol));
+    definition.flags.contains(Flags::CALLED_IMPLICITLY)
+        && definition.kind.is_function()
+        && naming(view, symbol.file).is_some_and(|it| (it.is_fixed)(view.name(symbol)))
+}
+
+/// Whether a library is proven to have chosen the symbol's name.
+pub(super) fn is_a_librarys(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
+    let (view, facts, definition) =
+        (analysis.view, analysis.view.facts(symbol.file), analysis.view.definition(symbol));
+    let Some(holder) = facts.member_of(symbol.id) else { return false };
+    let overridden = analysis.overridden(symbol);
+    let has_unseen_base = overridden.is_empty() && analysis.has_foreign_base(symbol);
+    let implements = facts[holder].kind == Kind::Extension && !facts[holder].bases.is_empty();
+    let calls_base = || {
+        facts.references_in(definition.span).iter().any(|it| {
+            matches!(facts[it.expression], Expr::Member { base, name, .. }
+                if name == definition.name && matches!(facts[base], Expr::Super(_) | Expr::SuperAfter { .. }))
+                && !analysis.resolver.resolve(symbol.file, it).certainty.is_proven()
+        })
+    };
+    let shares_token =
+        Token::at(analysis, view.site_of(symbol)).references.iter().any(|(reference, verdict)| {
+            let is_known = !verdict.resolution.targets.is_empty() && reference.form != Form::Shorthand;
+            verdict.resolution.certainty == Certainty::External
+                && (is_known || matches!(reference.role, Role::Type | Role::Inherit))
+        });
+    overridden.iter().any(|&it| !view.is_ours(it))
+        || implements && overridden.is_empty()
+        || has_unseen_base && (definition.flags.contains(Flags::OVERRIDE) || calls_base())
+        || implicit_caller(analysis, symbol) == Some(ImplicitCaller::LibraryOverride)
+        || shares_token
+}

@@ -1,0 +1,223 @@
+//! The symbols that take a new name together, and the words that spell them.
+//!
+//! They are the family, and whatever shares a token with it. `shape.area` on a union means the `area` of
+//! each arm, and a literal's key both defines a field and fills one. Such a token has room for one name.
+
+use std::collections::BTreeSet;
+
+use crowfly_facts::{Expr, Kind, Span};
+use crowfly_resolve::{FileId, Symbol};
+use heck::ToKebabCase;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::refusal::{is_a_librarys, is_fixed};
+use super::tokens::Token;
+use super::{Cause, Edit, naming};
+use crate::family::spelling::respelled;
+use crate::family::{self, Member, Tie};
+use crate::usages::{self, Finder, Usages};
+use crate::{Analysis, Site, View};
+
+/// A symbol that takes a new name.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    /// The symbol.
+    pub symbol: Symbol,
+    /// Its name now.
+    pub old: String,
+    /// Its name afterwards.
+    pub new: String,
+    /// Why it is renamed.
+    pub bond: Bond,
+}
+
+/// Why a symbol is renamed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Bond {
+    /// It is of the family.
+    Family(Tie),
+    /// One token means both it and another subject.
+    SharedToken,
+}
+
+#[derive(Default)]
+pub(super) struct Subjects {
+    pub(super) all: Vec<Subject>,
+    pub(super) kept: Vec<Symbol>,
+    places: FxHashSet<Symbol>,
+    /// Each word that spells a subject, with what it becomes.
+    words: FxHashMap<String, String>,
+    /// Where all subjects are local: the declarations outside which no text means them.
+    homes: Option<Vec<(FileId, Span)>>,
+}
+
+impl Subjects {
+    /// The usages are those of the subjects, in their order.
+    pub(super) fn gather(analysis: &Analysis<'_>, symbols: &[Symbol], new: &str) -> (Self, Usages) {
+        let view = analysis.view;
+        let mut subjects = Self::default();
+        for &symbol in symbols {
+            subjects.add(analysis, symbol, new, Bond::Family(Tie::Itself));
+        }
+        symbols.iter().for_each(|&symbol| subjects.add_family(analysis, symbol, new));
+        let mut finder = Finder::new(analysis, usages::Options::ACCOUNTING);
+        loop {
+            let count = subjects.all.len();
+            let usages = finder.find(&Vec::from_iter(subjects.all.iter().map(|it| it.symbol)));
+            for site in subjects.sites(view, &usages) {
+                for sharer in Token::at(analysis, site).sharers(view, &subjects) {
+                    let sharer = analysis.canonical(sharer);
+                    if let Some(new) = subjects.new_word(view.spelled_name(sharer)).map(str::to_owned) {
+                        subjects.add(analysis, sharer, &new, Bond::SharedToken);
+                        subjects.add_family(analysis, sharer, &new);
+                    }
+                }
+            }
+            if subjects.all.len() == count {
+                subjects.homes = subjects.all.iter().map(|it| home(view, it.symbol)).collect();
+                return (subjects, usages);
+            }
+        }
+    }
+
+    fn add_family(&mut self, analysis: &Analysis<'_>, head: Symbol, new: &str) {
+        let (view, old) = (analysis.view, analysis.view.spelled_name(head));
+        let members = family::of(analysis, head).members;
+        let is_an_accessor = |symbol| members.contains(&Member { symbol, tie: Tie::Accessor });
+        // An accessor that answers for something else has its name from there, and so have its overrides.
+        let is_bound = |accessor: Symbol| {
+            is_fixed(analysis, accessor)
+                || is_a_librarys(analysis, accessor)
+                || analysis.overridden(accessor).into_iter().any(|it| !is_an_accessor(analysis.canonical(it)))
+        };
+        let accessors = members.iter().filter(|it| it.tie == Tie::Accessor).map(|it| it.symbol);
+        let bound = Vec::from_iter(accessors.filter(|&it| is_bound(it)).map(|it| view.name(it)));
+        for &Member { symbol, tie } in &members[1..] {
+            let word = view.spelled_name(symbol);
+            let is_unspelled = tie == Tie::Constructor && view.definition(symbol).kind != Kind::Constructor;
+            let Some(new) = respelled(word, old, new).filter(|it| it != word && !is_unspelled) else {
+                continue;
+            };
+            let is_kept = match tie {
+                Tie::Accessor => bound.contains(&word),
+                Tie::Parameter => !is_private_to_its_assignment(analysis, symbol),
+                _ => false,
+            };
+            if is_kept || naming(view, symbol.file).is_some_and(|it| it.is_keyword(&new) && word != old) {
+                self.kept.push(symbol);
+            } else if tie != Tie::Constructor || word == old {
+                self.add(analysis, symbol, &new, Bond::Family(tie));
+            }
+        }
+    }
+
+    fn add(&mut self, analysis: &Analysis<'_>, symbol: Symbol, new: &str, bond: Bond) {
+        if self.places.contains(&symbol) {
+            return;
+        }
+        let (view, old) = (analysis.view, analysis.view.spelled_name(symbol));
+        self.kept.retain(|&it| it != symbol);
+        self.all.push(Subject { symbol, old: old.to_owned(), new: new.to_owned(), bond });
+        self.words.entry(old.to_owned()).or_insert_with(|| new.to_owned());
+        for place in
+            analysis.resolver.places(symbol).into_iter().chain([symbol]).filter(|&it| view.is_ours(it))
+        {
+            self.places.insert(place);
+            let facts = view.facts(place.file);
+            for (id, generated) in facts.definitions().filter(|(_, it)| it.stands_for == Some(place.id)) {
+                self.places.insert(Symbol { id, ..place });
+                let word = facts[generated.name].rsplit(' ').next().unwrap_or_default();
+                if let Some(new) = respelled(word, old, new).filter(|it| it != word) {
+                    self.words.entry(word.to_owned()).or_insert(new);
+                }
+            }
+        }
+    }
+
+    /// Whether it is a place of a subject.
+    pub(super) fn has(&self, place: Symbol) -> bool {
+        self.places.contains(&place)
+    }
+
+    /// The tokens that define a subject, use one or may use one, by place.
+    pub(super) fn sites(&self, view: &View<'_>, usages: &Usages) -> BTreeSet<Site> {
+        usages.uses().map(|it| it.site).chain(self.places.iter().map(|&it| view.site_of(it))).collect()
+    }
+
+    /// What a word becomes. An alias of a subject is no such word, and stays.
+    pub(super) fn new_word(&self, word: &str) -> Option<&str> {
+        self.words.get(word).map(String::as_str)
+    }
+
+    /// What a word with hyphens becomes.
+    pub(super) fn new_kebab_word(&self, word: &str) -> Option<String> {
+        self.all.iter().find(|it| it.old.to_kebab_case() == word).map(|it| it.new.to_kebab_case())
+    }
+
+    /// The old words and the new ones.
+    pub(super) fn every_word(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.words.iter().map(|(old, new)| (old.as_str(), new.as_str()))
+    }
+
+    /// The words of generated members, whose mentions the search for usages does not give.
+    pub(super) fn generated_words(&self) -> impl Iterator<Item = &str> {
+        self.words.keys().map(String::as_str).filter(|&word| !self.all.iter().any(|it| it.old == word))
+    }
+
+    /// The edit of whichever word starts at a site.
+    pub(super) fn word_edit(&self, view: &View<'_>, site: Site) -> Option<Edit> {
+        let rest = view.source(site.file).text.get(site.offset as usize..)?;
+        let (old, new) =
+            self.every_word().filter(|(old, _)| rest.starts_with(old)).max_by_key(|it| it.0.len())?;
+        let span = Span::new(site.offset, site.offset + old.len() as u32);
+        Some(Edit { site, span, text: new.to_owned(), cause: Cause::Included })
+    }
+
+    /// Whether a word at a site could be about a subject. Few are about a local.
+    pub(super) fn is_in_reach(&self, site: Site) -> bool {
+        let holds = |&(file, span): &(FileId, Span)| file == site.file && span.contains(site.offset);
+        self.homes.as_ref().is_none_or(|homes| homes.iter().any(holds))
+    }
+
+    /// Whether a site is the keyword of a call that is not followed, and that may run a function whose
+    /// parameter is a subject.
+    pub(super) fn may_be_keyword(&self, analysis: &Analysis<'_>, site: Site) -> bool {
+        let (view, facts) = (analysis.view, analysis.view.facts(site.file));
+        let token = Token::at(analysis, site);
+        let calls = token.references.iter().filter(|(_, it)| !it.resolution.certainty.is_proven());
+        let mut calls = calls.filter_map(|(it, _)| match facts[it.expression] {
+            Expr::Keyword { call, .. } => Some(call),
+            _ => None,
+        });
+        let Some(call) = calls.next() else { return false };
+        let Some(callee) = facts.references.iter().find(|it| it.call == Some(call)) else { return false };
+        let resolution = analysis.resolver.resolve(site.file, callee);
+        resolution.targets.iter().chain(&*resolution.also_possible).any(|&function| {
+            let parameters = &view.facts(function.file)[view.definition(function).parameters];
+            parameters.iter().any(|&id| self.has(Symbol { id, ..function }))
+        })
+    }
+}
+
+/// The declaration that holds a local, with its doc comment. None for any other symbol.
+fn home(view: &View<'_>, symbol: Symbol) -> Option<(FileId, Span)> {
+    let facts = view.facts(symbol.file);
+    if facts.is_symbol(symbol.id) {
+        return None;
+    }
+    let Some(owner) = view.enclosing(view.site_of(symbol)).map(|it| view.definition(it)) else {
+        return Some((symbol.file, Span::new(0, u32::MAX)));
+    };
+    let start = if owner.doc.is_empty() { owner.span.start } else { owner.doc.start.min(owner.span.start) };
+    Some((symbol.file, Span::new(start, owner.span.end)))
+}
+
+/// Whether a parameter does nothing but go into its field, and no caller can name it unseen.
+fn is_private_to_its_assignment(analysis: &Analysis<'_>, parameter: Symbol) -> bool {
+    let view = analysis.view;
+    let is_dynamic =
+        crowfly_resolve::Project::rules(view.snapshot, parameter.file).is_some_and(|it| it.dialect().dynamic);
+    let takes_keywords = naming(view, parameter.file).is_some_and(|it| it.has_keyword_arguments);
+    !(is_dynamic && takes_keywords)
+        && usages::find(analysis, &[parameter], usages::Options::default()).uses().count() == 1
+}

@@ -1,0 +1,36 @@
+//! `crowfly rename`.
+
+use anyhow::Result;
+use clap::Args;
+use crowfly_query::{DEFAULT_TOKENS, Rename, Workspace};
+
+use crate::cli::Paging;
+use crate::terminal;
+
+#[derive(Args)]
+pub(crate) struct RenameOptions {
+    /// name, Owner.name, Owner.function.local, path:name, path:line or path:line:column
+    #[arg(value_name = "SELECTOR")]
+    selector: String,
+    /// The new name
+    #[arg(value_name = "NEW")]
+    to: String,
+    /// Change the files. Without this, only say what would change
+    #[arg(long)]
+    write: bool,
+    /// Edit these undecided places too: ids of groups, paths, globs or path:line, with commas between them.
+    /// One that starts with - is taken out again
+    #[arg(long, value_name = "PLACES")]
+    include: Vec<String>,
+    #[command(flatten)]
+    paging: Paging,
+}
+
+pub(crate) fn run(mut workspace: Workspace, options: RenameOptions) -> Result<()> {
+    let RenameOptions { selector, to, write, include, paging } = options;
+    let mut request = Rename::new(selector, to);
+    (request.write, request.include) = (write, include);
+    (request.offset, request.max_tokens, request.format) =
+        (paging.offset, paging.max_tokens(DEFAULT_TOKENS), paging.format());
+    Ok(terminal::print(&workspace.rename(&request)?.page)?)
+}
