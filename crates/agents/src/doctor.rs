@@ -1,7 +1,7 @@
 //! Whether the clients can reach crowfly.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -10,7 +10,8 @@ use crate::clients::{CLAUDE_CODE, CLIENTS, Client, GEMINI_HOME};
 use crate::finding::Finding;
 use crate::machine::{Machine, Place};
 use crate::servers::{Inventory, Launch, Registration, State};
-use crate::{SERVER_NAME, TOOL_NAMES, config, connection, deferral};
+use crate::setup::{Edition, skill_file};
+use crate::{SERVER_NAME, TOOL_NAMES, config, connection, deferral, permissions};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -26,7 +27,7 @@ pub async fn check_clients(machine: &Machine) -> Vec<Finding> {
     if ours.is_empty() {
         findings.push(Finding::problem("No agent client has crowfly registered", "Run crowfly setup"));
     }
-    let mut handshakes = HashMap::new();
+    let (mut handshakes, mut skills) = (HashMap::new(), HashSet::new());
     for client in &CLIENTS {
         let own: Vec<&Registration> = ours.iter().copied().filter(|it| it.client == client).collect();
         if own.is_empty() && !ours.is_empty() && client.is_installed(machine) {
@@ -35,6 +36,10 @@ pub async fn check_clients(machine: &Machine) -> Vec<Finding> {
         }
         for registration in &own {
             findings.push(check(machine, registration, &mut handshakes).await);
+            findings.extend(outdated_skill(machine, registration, &mut skills));
+        }
+        for registration in own.iter().filter(|it| !matches!(it.state, State::Disabled | State::Shadowed)) {
+            findings.extend(permissions::blanket_approval(&inventory, registration));
         }
         findings.extend(registered_twice(machine, client, &own));
         findings.extend(distrust(machine, client, &own));
@@ -73,14 +78,12 @@ async fn check(
         handshakes.insert(launch.clone(), handshake(&launch).await);
     }
     match &handshakes[&launch] {
-        Ok(version) => {
-            Finding::ok(format!("{subject} answers: version {version}, {} tools", TOOL_NAMES.len()))
-        }
+        Ok(summary) => Finding::ok(format!("{subject} answers: {summary}")),
         Err(why) => Finding::problem(format!("{subject} does not answer: {why:#}"), remedy),
     }
 }
 
-/// The server's version, if it has crowfly's tools.
+/// The server's version and how many tools it has, if crowfly's are among them.
 async fn handshake(launch: &Launch) -> Result<String> {
     let catalogue = connection::catalogue(launch, PATIENCE).await?;
     for name in TOOL_NAMES {
@@ -89,7 +92,27 @@ async fn handshake(launch: &Launch) -> Result<String> {
             "it has no tool {name}, so it is not crowfly"
         );
     }
-    Ok(catalogue.identity.map(|it| it.version).unwrap_or_default())
+    let version = catalogue.identity.map(|it| it.version).unwrap_or_default();
+    Ok(format!("version {version}, {} tools", catalogue.tools.len()))
+}
+
+/// Clients share skill folders, so each is looked at once.
+fn outdated_skill(
+    machine: &Machine,
+    registration: &Registration,
+    seen: &mut HashSet<PathBuf>,
+) -> Option<Finding> {
+    let Registration { client, scope, plugin, .. } = registration;
+    let path = skill_file(machine, client, *scope);
+    if plugin.is_some() || !seen.insert(path.clone()) {
+        return None;
+    }
+    (Edition::of(&config::read_text(&path).ok()??) == Edition::Outdated).then(|| {
+        Finding::warning(
+            format!("The skill in {} is outdated: an earlier version wrote it", machine.shown(&path)),
+            format!("Run crowfly setup --client {} --scope {scope}", client.id),
+        )
+    })
 }
 
 fn registered_twice(machine: &Machine, client: &Client, own: &[&Registration]) -> Option<Finding> {

@@ -11,6 +11,7 @@ mod finding;
 mod gateway;
 mod hook;
 mod machine;
+mod permissions;
 mod secrets;
 mod servers;
 mod setup;
@@ -36,5 +37,5 @@ pub use trial::{OFF_SWITCH, Trial, TrialSettings};
 
 /// The name under which crowfly is registered.
 const SERVER_NAME: &str = "code-graph";
-/// The tools that it offers. All of them only read.
+/// The tools that only read, which every server offers. `setup` allows these, and no other.
 const TOOL_NAMES: [&str; 4] = ["query_symbol", "graph_callers", "explore_code", "change_impact"];

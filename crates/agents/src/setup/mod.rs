@@ -3,6 +3,7 @@
 mod draft;
 mod settings;
 mod shells;
+mod skill;
 
 use std::path::{Path, PathBuf};
 
@@ -10,13 +11,11 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use self::draft::Draft;
 pub(crate) use self::settings::hooks_running;
+pub(crate) use self::skill::{Edition, SKILL, SKILL_NAME, skill_file};
 use crate::SERVER_NAME;
 use crate::clients::{CLIENTS, Client, Scope, ServerFile};
 use crate::machine::Machine;
 use crate::servers::{Inventory, Launch};
-
-pub(crate) const SKILL_NAME: &str = "codebase-explorer";
-pub(crate) const SKILL: &str = include_str!("../../plugin/skills/codebase-explorer/SKILL.md");
 
 /// What to set up, or to remove.
 pub struct Setup {
@@ -194,12 +193,12 @@ impl Work<'_> {
     }
 
     fn set_skill(&mut self, path: &Path, is_wanted: bool) -> Result<()> {
-        let lines = |text: &str| text.replace("\r\n", "\n");
         let text = self.draft.text(path)?;
-        let (verb, done) = match text.as_deref().map(|text| lines(text) == lines(SKILL)) {
+        let (verb, done) = match text.as_deref().map(Edition::of) {
             None if is_wanted => ("add", "added"),
-            Some(true) if !is_wanted => ("remove", "removed"),
-            Some(false) => {
+            Some(Edition::Current | Edition::Outdated) if !is_wanted => ("remove", "removed"),
+            Some(Edition::Outdated) => ("update", "updated"),
+            Some(Edition::Foreign) => {
                 let note = format!(
                     "{} differs from this version's skill, so it stays as it is.",
                     self.machine.shown(path)
@@ -230,10 +229,6 @@ impl Work<'_> {
 
 fn entry_keys(machine: &Machine, file: &ServerFile) -> Vec<String> {
     [file.keys(machine), vec![SERVER_NAME.to_owned()]].concat()
-}
-
-fn skill_file(machine: &Machine, client: &Client, scope: Scope) -> PathBuf {
-    client.skills_folder(machine, scope).join(SKILL_NAME).join("SKILL.md")
 }
 
 fn has_plugin(machine: &Machine, client: &Client) -> bool {

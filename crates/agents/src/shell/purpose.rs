@@ -86,7 +86,12 @@ impl Command {
                 "mv" | "rm" => Effect::MovesFiles,
                 _ => Effect::Runs,
             },
-            "crowfly" if matches!(subcommand, "symbol" | "callers" | "explore" | "impact" | "unused") => {
+            "crowfly"
+                if matches!(
+                    subcommand,
+                    "symbol" | "callers" | "explore" | "impact" | "rename" | "unused"
+                ) =>
+            {
                 Effect::AsksGraph
             }
             "cd" | "pushd" | "popd" | "pwd" | "echo" | "printf" | "export" | "set" | "true" | "wc"
@@ -147,6 +152,7 @@ mod tests {
         }
         assert_eq!(purpose("make 2>&1 | tee out.txt").kind, Kind::Run);
         assert_eq!(purpose("echo x | tee a.py").kind, Kind::Edit);
+        assert_eq!(purpose("crowfly rename Order.amount price --write").kind, Kind::Graph);
         let asked = purpose("crowfly --root . symbol Order.amount --json | grep write");
         assert_eq!((asked.kind, asked.question.as_str()), (Kind::Graph, "Order.amount"));
         assert_eq!(

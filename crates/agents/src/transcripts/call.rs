@@ -97,10 +97,13 @@ pub(super) fn server_and_tool(name: &str) -> Option<(&str, &str)> {
     name.strip_prefix("mcp__")?.split_once("__")
 }
 
-/// The user may have registered crowfly under any name.
+/// The user may have registered crowfly under any name. Other servers have a `rename_symbol` too, so that
+/// tool is known by its server alone.
 fn is_graph(name: &str) -> bool {
     server_and_tool(name).is_some_and(|(server, tool)| {
-        server.replace('_', "-").ends_with(SERVER_NAME) || TOOL_NAMES.iter().any(|it| tool.ends_with(it))
+        server.replace('_', "-").ends_with(SERVER_NAME)
+            || server.ends_with("crowfly")
+            || TOOL_NAMES.iter().any(|it| tool.ends_with(it))
     })
 }
 
@@ -128,4 +131,20 @@ fn tidy(path: &Path) -> PathBuf {
         }
     }
     tidy
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_rename_is_a_graph_call_only_on_our_server() {
+        let input = json!({"symbol": "Order.amount", "to": "price", "write": true});
+        let call = |server| Call::new(&format!("mcp__{server}__rename_symbol"), &input, "/shop");
+        let kinds = ["code-graph", "plugin_crowfly_code-graph", "crowfly", "editor"].map(|it| call(it).kind);
+        assert_eq!(kinds, [Kind::Graph, Kind::Graph, Kind::Graph, Kind::Other]);
+        assert_eq!(call("code-graph").names, ["amount", "price"]);
+    }
 }

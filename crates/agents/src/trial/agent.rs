@@ -86,6 +86,7 @@ impl Agent {
             (self.settings.clone(), json!({}), "Bash,Skill".to_owned());
         if arm == Arm::With {
             servers[SERVER_NAME] = json!({"command": self.crowfly, "args": ["serve"]});
+            // This allows renames too. The run has a worktree of its own, and both arms may edit it.
             tools += &format!(",mcp__{SERVER_NAME}");
             settings["hooks"] = setup::hooks_running(&self.crowfly)?;
             saved("plugin/.claude-plugin/plugin.json", &json!({"name": SERVER_NAME}).to_string())?;

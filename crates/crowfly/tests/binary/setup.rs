@@ -237,3 +237,67 @@ fn doctor_names_each_fault_with_its_remedy_and_setup_mends_a_moved_program() {
     home.write("project/.crowflyignore", "*.py");
     assert!(home.run("doctor").1.contains("The index is empty"));
 }
+
+#[test]
+fn a_released_skill_is_replaced_and_removed_but_an_edited_one_stays() {
+    const SKILL: &str = ".claude/skills/codebase-explorer/SKILL.md";
+    let released = include_str!("../skills/0.1.0.md").replace("\r\n", "\n");
+    let home = Home::new("-- project/a.py --\n-- project/pyproject.toml --\n");
+    home.succeed("setup --client claude");
+    let current = home.read(SKILL);
+    for old in [released.clone(), released.replace('\n', "\r\n")] {
+        home.write(SKILL, &old);
+        assert!(home.run("doctor").1.contains("SKILL.md is outdated"));
+        assert!(home.run("setup --client claude").1.contains("updated the skill"));
+        assert_eq!(home.read(SKILL), current);
+        assert!(!home.run("doctor").1.contains("outdated"));
+    }
+    home.write(SKILL, &released);
+    home.succeed("setup --client claude --remove");
+    assert!(!home.path(SKILL).exists());
+
+    let edited = released + "- Ask me first.\n";
+    home.write(SKILL, &edited);
+    for command in ["setup --client claude", "doctor", "setup --client claude --remove"] {
+        assert!(!home.run(command).1.contains("outdated"));
+        assert_eq!(home.read(SKILL), edited);
+    }
+}
+
+#[test]
+fn setup_never_allows_the_writing_tool_and_doctor_names_the_settings_that_do() {
+    const WARNING: &str = "runs rename_symbol, which edits files, without asking";
+    let home = Home::new("-- project/a.py --\n-- project/pyproject.toml --\n");
+    home.succeed("setup --client claude,codex,cursor,gemini,vscode,opencode");
+    let tools = ["query_symbol", "graph_callers", "explore_code", "change_impact"];
+    let allowed = home.json(".claude/settings.json")["permissions"]["allow"].take();
+    assert_eq!(allowed, json!(tools.map(|it| format!("mcp__code-graph__{it}"))));
+    assert!(!home.run("doctor").1.contains(WARNING));
+
+    let rename = "mcp__code-graph__rename_symbol";
+    let permissions = [
+        (json!({"allow": ["mcp__code-graph"]}), 1),
+        (json!({"allow": ["mcp__code-graph__*"]}), 1),
+        (json!({"allow": ["mcp__code-graph"], "ask": [rename]}), 0),
+        (json!({"allow": [rename, "mcp__code", "Bash(ls:*)"]}), 0),
+    ];
+    for (permissions, warnings) in permissions {
+        home.write(".claude/settings.json", &json!({"permissions": permissions}).to_string());
+        assert_eq!(home.run("doctor").1.matches(WARNING).count(), warnings, "{permissions}");
+    }
+
+    let mut gemini = home.json(".gemini/settings.json");
+    gemini["mcpServers"]["code-graph"]["trust"] = true.into();
+    home.write(".gemini/settings.json", &gemini.to_string());
+    let mut opencode = home.json(".config/opencode/opencode.json");
+    opencode["permission"] = json!({"edit": "ask"});
+    home.write(".config/opencode/opencode.json", &opencode.to_string());
+    home.write(
+        ".codex/config.toml",
+        &(home.read(".codex/config.toml") + "default_tools_approval_mode = 'approve'\n"),
+    );
+    let (_, printed) = home.run("doctor");
+    for client in ["Codex", "Gemini CLI", "opencode"] {
+        assert!(printed.contains(&format!("{client} {WARNING}")), "{printed}");
+    }
+}
