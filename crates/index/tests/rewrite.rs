@@ -206,6 +206,31 @@ mod unix {
         assert_eq!([access("a.py"), access("c.py")], before);
     }
 
+    /// A limit on the size of files stands in for the disk. It binds a whole process, so the test runs itself.
+    #[test]
+    fn a_full_disk_changes_nothing_and_leaves_nothing() {
+        const ROOT: &str = "CROWFLY_TEST_FULL_ROOT";
+        if let Some(root) = std::env::var_os(ROOT) {
+            let options = Options { cache: None, encoding: None };
+            let snapshot = Index::open(root.as_ref(), &options).unwrap().refresh(&mut |_| {}).unwrap();
+            let rewrites = ["a.py", "lib/b.py"].map(|path| renaming(&snapshot, path, "newer"));
+            let message = snapshot.draft(&rewrites).unwrap().write().unwrap_err().to_string();
+            return assert!(message.starts_with("cannot write lib/b.py"), "{message}");
+        }
+        let tree = Tree::new();
+        tree.write("lib/b.py", "old()\n".repeat(1000).as_bytes());
+        let before = tree.contents();
+        let output = std::process::Command::new("sh")
+            .args(["-c", "trap '' XFSZ; ulimit -f 1; exec \"$0\" a_full_disk"])
+            .arg(std::env::current_exe().unwrap())
+            .env(ROOT, tree.path(""))
+            .output()
+            .unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout);
+        assert!(printed.contains(" 1 passed"), "{printed}");
+        assert_eq!(tree.contents(), before);
+    }
+
     #[test]
     fn a_hard_link_outside_the_root_keeps_the_old_text() {
         let tree = Tree::new();
