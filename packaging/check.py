@@ -25,7 +25,7 @@ TARGET = CHECKOUT / "target"
 PACKAGES = TARGET / "packages"
 PYTHON_TOOLS = ("maturin==1.17.0", "pipx==1.21.8", "uv==0.13.15")
 PROGRAM, SCRIPTS = ("crowfly.exe", "Scripts") if os.name == "nt" else ("crowfly", "bin")
-ANSWER = "OrderConverter.toDto: int cents = order.amount;"
+ANSWER = "OrderConverter.toDto: int cents = order.getAmount();"
 
 Command = Sequence[str | Path]
 

@@ -15,9 +15,9 @@ from sandbox import CHECKOUT, HERE, Conversation, Sandbox, expect, run_checks, t
 
 # Each tool's arguments, and a part of its answer once Voucher.java is deleted.
 QUESTIONS: dict[str, tuple[Json, str]] = {
-    "query_symbol": ({"symbol": "Order.amount"}, "OrderConverter.toDto: int cents = order.amount;"),
+    "query_symbol": ({"symbol": "Order.amount"}, "OrderConverter.toDto: int cents = order.getAmount();"),
     "graph_callers": ({"symbol": "Order.reprice"}, "Checkout.redeem"),
-    "explore_code": ({"query": "how is a voucher redeemed"}, "order.reprice(order.amount - voucher.amount);"),
+    "explore_code": ({"query": "how is a voucher redeemed"}, "order.reprice(order.getAmount() - voucher.amount);"),
     "change_impact": ({}, "dangling uses of Voucher"),
 }
 AFTER_SETUP, AS_PLUGIN = "mcp__code-graph__", "mcp__plugin_crowfly_code-graph__"

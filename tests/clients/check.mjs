@@ -39,10 +39,10 @@ async function check(label, client, Transport, checkProtocol = () => {}) {
     assert.deepEqual(tools.map((tool) => tool.name), ["query_symbol", "graph_callers", "explore_code", "change_impact"]);
 
     const uses = await call("query_symbol", { symbol: "Order.amount" });
-    assert.match(uses, /OrderConverter\.toDto: int cents = order\.amount;/);
+    assert.match(uses, /OrderConverter\.toDto: int cents = order\.getAmount\(\);/);
     assert.doesNotMatch(uses, /dto\.amount/);
     assert.match(await call("graph_callers", { symbol: "Order.reprice" }), /Checkout\.redeem/);
-    assert.match(await call("explore_code", { query: "how is a voucher redeemed" }), /order\.reprice\(order\.amount - voucher\.amount\);/);
+    assert.match(await call("explore_code", { query: "how is a voucher redeemed" }), /order\.reprice\(order\.getAmount\(\) - voucher\.amount\);/);
     rmSync(join(root, "src/main/java/shop/billing/Voucher.java"));
     assert.match(await call("change_impact", {}), /dangling uses of Voucher/);
     assert.match(await call("query_symbol", { symbol: "amount", role: "use" }, true), /call, read, write/);

@@ -153,7 +153,7 @@ def trial_gives_one_arm_the_graph_however_crowfly_is_installed(box: Sandbox) -> 
     expect(treated[0], "Before grep or reading files: query_symbol")
     assert treated[0].count("codebase-explorer: Find definitions") == 1, treated[0]
     expect(treated[2], "This project has a code graph")
-    expect(treated[-1], "OrderConverter.toDto: int cents = order.amount;")
+    expect(treated[-1], "OrderConverter.toDto: int cents = order.getAmount();")
     assert not box.run("git", "status", "--porcelain").stdout
     assert not list((box.folder / "tmp").glob("trial-*"))
     assert not list(box.home.glob(".claude/projects/*/*.jsonl"))

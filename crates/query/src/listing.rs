@@ -1,5 +1,7 @@
 //! Lists of places, grouped by file, at several levels of detail.
 
+use std::collections::HashMap;
+
 use crowfly_analysis::Site;
 use crowfly_analysis::usages::Use;
 use crowfly_facts::Role;
@@ -14,14 +16,14 @@ use crate::page::{Page, Style, counted, some_of, tally};
 pub(crate) enum Detail {
     /// A line each, with the enclosing symbol and the source.
     Lines,
+    /// The source alone. Lines of a file that read the same share it.
+    Terse,
     /// A line for each enclosing symbol, with the line numbers in it.
     Names,
     /// The line numbers in each file.
     Numbers,
     /// How many in each file.
     Counts,
-    /// Only the heading of the list.
-    Total,
 }
 
 /// One place in a list.
@@ -44,8 +46,8 @@ impl Detail {
     pub(crate) fn least_tokens(self, entries: &[Entry]) -> usize {
         match self {
             Self::Lines => entries.len() * 2,
-            Self::Names | Self::Numbers => entries.len() / 2,
-            Self::Counts | Self::Total => 0,
+            Self::Terse | Self::Names | Self::Numbers => entries.len() / 2,
+            Self::Counts => 0,
         }
     }
 }
@@ -83,7 +85,6 @@ pub(crate) fn put(
         let lines =
             in_file.chunk_by(|left, right| line_of(left) == line_of(right) && left.target == right.target);
         match detail {
-            Detail::Total => return,
             Detail::Counts => {
                 page.put(Style::Path, view.path(file)).line(Style::Plain, format!(" ({})", in_file.len()))
             }
@@ -104,6 +105,18 @@ pub(crate) fn put(
                     page.end_line();
                 }
             }
+            Detail::Terse => {
+                page.line(Style::Path, view.path(file));
+                let (mut texts, mut numbers) = (Vec::new(), HashMap::<_, Vec<String>>::new());
+                for line in lines {
+                    let text = format!("{}: {}", unusual_roles(line, usual), line_at(view, line[0].site));
+                    texts.extend((!numbers.contains_key(&text)).then(|| text.clone()));
+                    numbers.entry(text).or_default().push(line_of(&line[0]).to_string());
+                }
+                for text in texts {
+                    page.plain("  ").put(Style::Number, numbers[&text].join(",")).line(Style::Plain, text);
+                }
+            }
             Detail::Lines => {
                 page.line(Style::Path, view.path(file));
                 for line in lines {
@@ -118,13 +131,19 @@ pub(crate) fn put(
 /// The entries of one line of source, after its number.
 fn put_line(inquiry: &Inquiry<'_>, entries: &[Entry], usual: Option<Role>, page: &mut Page) {
     let Entry { site, target, .. } = entries[0];
-    if entries.iter().any(|entry| entry.role != usual) {
-        let roles = tally(entries.iter().filter_map(|entry| entry.role));
-        let labels: Vec<&str> = roles.iter().map(|(role, _)| role.label()).collect();
-        page.plain(" ").plain(labels.join("+"));
-    }
+    page.plain(unusual_roles(entries, usual));
     put_names(inquiry, inquiry.view.enclosing(site), target, page);
     page.plain(": ").line(Style::Plain, line_at(inquiry.view, site));
+}
+
+/// ` read+write`, or nothing if all have the role `usual`.
+fn unusual_roles(entries: &[Entry], usual: Option<Role>) -> String {
+    if entries.iter().all(|entry| entry.role == usual) {
+        return String::new();
+    }
+    let roles = tally(entries.iter().filter_map(|entry| entry.role));
+    let labels: Vec<&str> = roles.iter().map(|(role, _)| role.label()).collect();
+    format!(" {}", labels.join("+"))
 }
 
 fn put_names(inquiry: &Inquiry<'_>, enclosing: Option<Symbol>, target: Option<Symbol>, page: &mut Page) {

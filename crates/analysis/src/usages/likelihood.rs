@@ -2,8 +2,8 @@
 //!
 //! A *cue* is a name that tells whose member a word is: the subject's owner, a subtype or its table, in any
 //! style (`OmsOrder`, `oms_order`, `omsOrders`). For what has no owner it is the name of its file. The
-//! owners of namesakes are *rivals*. A hit goes by the closest of either: on its line, in the lines around
-//! it, and in the name of its file.
+//! owners of namesakes are *rivals*. A hit goes by the closest of either: in its receiver or callee, on its
+//! line, or in the lines around it. The name of its file counts too.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -13,6 +13,7 @@ use crowfly_text::parts_of;
 use regex::bytes::{Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
 
+use super::{Context, context_at};
 use crate::category::is_remote;
 use crate::{Analysis, Category, Site, View, wire_names};
 
@@ -21,10 +22,13 @@ const NEARBY_LINES: u32 = 12;
 /// A name with more owners than this keeps only some of them as cues, and as many as rivals.
 const MOST_OWNERS: usize = 100;
 /// What a cue adds to a hit's score, and a rival takes from it.
+const IN_ITS_CONTEXT: i32 = 6;
 const ON_ITS_LINE: i32 = 4;
 const NEARBY: i32 = 2;
 const IN_THE_FILE_NAME: i32 = 2;
 const IN_THE_FILE: i32 = 1;
+/// What it adds that a hit is spelled as a member is, such as `event.kind` in a template.
+const AFTER_A_DOT: i32 = 1;
 
 /// Whether a hit seems to mean a subject, likeliest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,6 +59,7 @@ pub struct Ranking<'a> {
     /// In lower case and without separators.
     sides: BTreeMap<String, Side>,
     pattern: Option<Regex>,
+    has_members: bool,
     files: FxHashMap<FileId, Surroundings>,
 }
 
@@ -104,7 +109,14 @@ impl<'a> Ranking<'a> {
         patterns.sort_unstable();
         let pattern = Vec::from_iter(patterns.into_iter().map(|it| it.1)).join("|");
         let pattern = RegexBuilder::new(&pattern).case_insensitive(true).unicode(false).build().ok();
-        Self { view, pattern: pattern.filter(|_| !sides.is_empty()), sides, files: FxHashMap::default() }
+        let has_members = subjects.iter().any(|&it| class_of(analysis, it).is_some());
+        Self {
+            view,
+            has_members,
+            pattern: pattern.filter(|_| !sides.is_empty()),
+            sides,
+            files: FxHashMap::default(),
+        }
     }
 
     /// The rank of one hit.
@@ -119,14 +131,22 @@ impl<'a> Ranking<'a> {
         let source = self.view.source(site.file);
         let (before, after) = signs.split_at(signs.partition_point(|it| it.offset <= site.offset));
         let distance = |sign: &Sign| source.line(sign.offset).abs_diff(source.line(site.offset));
-        // Of two that are as close, the one before wins: it is the receiver, or the head of the block.
+        // Of two that are as close, the one before wins: it is the head of the statement or block.
         let closest = before.last().into_iter().chain(after.first()).min_by_key(|it| distance(it));
+        let context = context_at(self.view, site);
+        let in_context = match context {
+            Context::Receiver(text) | Context::Callee(text) => self.signs(text).pop(),
+            Context::Other => None,
+        };
+        let is_member_access = self.has_members && matches!(context, Context::Receiver(_));
         let score = of_file
-            + closest.map_or(0, |sign| match distance(sign) {
-                0 => sign.side.weigh(ON_ITS_LINE),
-                1..=NEARBY_LINES => sign.side.weigh(NEARBY),
+            + if is_member_access { AFTER_A_DOT } else { 0 }
+            + match (in_context, closest.map(|it| (it, distance(it)))) {
+                (Some(sign), _) => sign.side.weigh(IN_ITS_CONTEXT),
+                (_, Some((sign, 0))) => sign.side.weigh(ON_ITS_LINE),
+                (_, Some((sign, 1..=NEARBY_LINES))) => sign.side.weigh(NEARBY),
                 _ => 0,
-            });
+            };
         let likelihood = match score {
             NEARBY.. => Likelihood::Likely,
             0.. => Likelihood::Open,

@@ -1,5 +1,8 @@
 //! The head of an answer: what the symbol is, its source, and its place in a hierarchy.
 
+use std::collections::HashSet;
+
+use crowfly_analysis::family::{Member, Tie};
 use crowfly_analysis::hierarchy::{self, Hierarchy, Relatives};
 use crowfly_resolve::Symbol;
 
@@ -59,6 +62,26 @@ impl Head {
         head
     }
 
+    /// Adds the members of its family that the hierarchy does not have.
+    pub(super) fn with_family(mut self, inquiry: &Inquiry<'_>, family: &[Member]) -> Self {
+        let known = self.relatives.iter().flat_map(|it| &it.symbols);
+        let known: HashSet<Symbol> = known.map(|&it| inquiry.analysis.canonical(it)).collect();
+        let ties = [
+            (Tie::Override, "other_overrides", "Other overrides"),
+            (Tie::Accessor, "accessors", "Accessors"),
+        ];
+        for (tie, key, heading) in ties {
+            let members = family.iter().filter(|it| it.tie == tie && !known.contains(&it.symbol));
+            let symbols = Vec::from_iter(members.map(|it| it.symbol));
+            self.relatives.extend((!symbols.is_empty()).then_some(Relation { key, heading, symbols }));
+        }
+        self
+    }
+
+    pub(super) fn without_relatives(self) -> Self {
+        Self { relatives: Vec::new(), heirs: Vec::new(), ..self }
+    }
+
     /// Returns whether anything was left out.
     pub(super) fn put(&self, inquiry: &Inquiry<'_>, extent: Extent, page: &mut Page) -> bool {
         let (view, main) = (inquiry.view, self.places[0]);
@@ -80,7 +103,7 @@ impl Head {
         let most = match extent {
             Extent::Source if inquiry.budget.0.is_none() => usize::MAX,
             Extent::Source => MOST_LINES,
-            Extent::Signature => 8,
+            Extent::Signature => 16,
             Extent::Title => 1,
         };
         self.put_relatives(inquiry, most, page) || !is_whole
@@ -116,7 +139,17 @@ impl Head {
             page.line(Style::Note, format!("Also at {} more places.", others.len() - most));
         }
         for Relation { heading, symbols, .. } in self.relatives.iter().filter(|it| !it.symbols.is_empty()) {
-            let listed = some_of(symbols.iter().map(|&it| inquiry.label(it)), most);
+            let label = |&it: &Symbol| match inquiry.analysis.resolver.owner(it) {
+                // A member beside it needs neither its owner nor its file.
+                Some(owner)
+                    if it.file == self.symbol.file
+                        && inquiry.analysis.resolver.owner(self.symbol) == Some(owner) =>
+                {
+                    format!("{} line {}", view.name(it), view.place_of(it).line)
+                }
+                _ => inquiry.label(it),
+            };
+            let listed = some_of(symbols.iter().map(label), most);
             page.put(Style::Heading, heading).plain(": ").line(Style::Plain, listed);
         }
         others.len() > most || self.relatives.iter().any(|it| it.symbols.len() > most)

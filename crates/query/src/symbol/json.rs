@@ -2,14 +2,15 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use crowfly_analysis::Site;
-use crowfly_analysis::usages::{MentionKind, Other, Usages, Use};
+use crowfly_analysis::family::Tie;
+use crowfly_analysis::usages::{MentionKind, Other, RelatedUse, Usages, Use};
+use crowfly_analysis::{Site, Verdict};
 use crowfly_resolve::Symbol;
 use serde_json::{Value, json};
 
 use super::accounting::{other_name, other_owners};
 use super::definition::{Head, Relation};
-use super::{Part, finder, gather};
+use super::{Part, finder, narrowed};
 use crate::budget::Cursor;
 use crate::excerpt::{line_at, signature, summary};
 use crate::inquiry::Inquiry;
@@ -35,8 +36,9 @@ pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) 
         let mut cursor = Cursor::new(inquiry.request.offset, count);
         let mut listed = Vec::new();
         for (symbol, usage) in &symbols {
-            let usage: &Usages = usage.get_or_init(|| gather(&mut finder.borrow_mut(), &[*symbol], shown));
-            let range = cursor.take(usage.exact[0].len() + usage.possible.len() + usage.mentions.len());
+            let usage: &Usages =
+                usage.get_or_init(|| narrowed(finder.borrow_mut().find_with_families(&[*symbol]), shown));
+            let range = cursor.take(reference_count(usage) + usage.mentions.len());
             listed.extend(range.map(|(offset, count)| entry(inquiry, *symbol, usage, offset, count)));
             if cursor.next_offset().is_some() {
                 break;
@@ -57,7 +59,7 @@ pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) 
 fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usages, offset: usize, count: usize) -> Value {
     let view = inquiry.view;
     let place = |site: Site| json!(view.place(site));
-    let head = Head::new(inquiry, symbol);
+    let head = Head::new(inquiry, symbol).with_family(inquiry, &usage.relatives);
     let mut value = describe(inquiry, symbol);
     value["signature"] = signature(view, head.places[0]).into();
     value["doc"] = summary(view, head.places[0]).into();
@@ -66,22 +68,31 @@ fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usages, offset: usize, c
         value[key] = symbols.iter().map(|&it| describe(inquiry, it)).collect();
     }
 
+    // It is the relative that such a use is proven to name, so it is not exact.
+    let related = usage.related.iter().map(|&RelatedUse { site, role, relative }| {
+        (Use { site, role, verdict: Verdict::Via(relative.symbol), is_likely: false }, Some(relative.tie))
+    });
+    let own = |it: &Use| (*it, None);
+    let uses = usage.exact[0].iter().map(own).chain(related).chain(usage.possible.iter().map(own));
     let references: Vec<Value> =
-        usage.uses().skip(offset).take(count).map(|it| reference(inquiry, it)).collect();
-    let before_mentions = usage.exact[0].len() + usage.possible.len();
-    let mentions = window(&usage.mentions, offset.saturating_sub(before_mentions), count - references.len());
+        uses.skip(offset).take(count).map(|(it, tie)| reference(inquiry, &it, tie)).collect();
+    let mentions =
+        window(&usage.mentions, offset.saturating_sub(reference_count(usage)), count - references.len());
     value["references"] = references.into();
     value["mentions"] =
         mentions.iter().map(|it| with(place(it.site), "kind", mention_label(it.kind))).collect();
     value["totals"] = json!({
-        "definitions": usage.definitions.len(),
+        "definitions": usage.definitions.len() + usage.related_definitions.len(),
         "exact": usage.exact[0].len(),
-        "possible": usage.possible.len(),
+        "possible": usage.possible.len() + usage.related.len(),
         "mentions": usage.mentions.len(),
         "others": usage.others.len(),
     });
     if inquiry.budget.0.is_none() {
-        value["definitions"] = usage.definitions.iter().map(|&site| place(site)).collect();
+        let related = usage.related_definitions.iter().map(|it| {
+            with(place(it.site), "via", inquiry.analysis.resolver.qualified_name(it.relative.symbol))
+        });
+        value["definitions"] = usage.definitions.iter().map(|&site| place(site)).chain(related).collect();
         let other =
             |&Other { site, owner }| with(place(site), "belongs_to", other_name(inquiry, owner, &[symbol]));
         value["others"] = usage.others.iter().map(other).collect();
@@ -91,7 +102,11 @@ fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usages, offset: usize, c
     value
 }
 
-fn reference(inquiry: &Inquiry<'_>, it: &Use) -> Value {
+fn reference_count(usage: &Usages) -> usize {
+    usage.exact[0].len() + usage.related.len() + usage.possible.len()
+}
+
+fn reference(inquiry: &Inquiry<'_>, it: &Use, tie: Option<Tie>) -> Value {
     let view = inquiry.view;
     let mut value = json!(view.place(it.site));
     value["role"] = it.role.label().into();
@@ -102,8 +117,21 @@ fn reference(inquiry: &Inquiry<'_>, it: &Use) -> Value {
     if let Some(via) = it.verdict.via() {
         value["via"] = inquiry.analysis.resolver.qualified_name(via).into();
     }
+    if let Some(tie) = tie {
+        value["tie"] = tie_label(tie).into();
+    }
     value["enclosing"] = view.enclosing(it.site).map(|it| inquiry.name(it)).into();
     with(value, "source", line_at(view, it.site))
+}
+
+fn tie_label(tie: Tie) -> &'static str {
+    match tie {
+        Tie::Itself | Tie::Override => "override",
+        Tie::Accessor => "accessor",
+        Tie::Parameter => "parameter",
+        Tie::Constructor => "constructor",
+        Tie::Embedding => "embedding",
+    }
 }
 
 fn mention_label(kind: MentionKind) -> &'static str {

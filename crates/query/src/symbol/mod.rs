@@ -2,9 +2,15 @@
 
 mod accounting;
 mod definition;
+mod headings;
 mod hint;
 mod json;
+mod mentions;
+mod plan;
+mod report;
+mod sections;
 mod text;
+mod unproven;
 
 use crowfly_analysis::explore::Selected;
 use crowfly_analysis::usages::{self, Finder, MentionKind, Usages};
@@ -43,14 +49,7 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, selectors: &str, shown: Option<Shown
     }
     let page = match inquiry.request.format {
         Format::Json => json::page(inquiry, &parts, shown),
-        _ => inquiry.compose(&parts, |part, budget| match part {
-            Part::Symbols { symbols, .. } if shown == Some(Shown::Definition) && symbols.len() == 1 => {
-                definition::whole(inquiry, symbols[0], budget)
-            }
-            Part::Symbols { selector, symbols } => text::page(inquiry, selector, symbols, shown, budget),
-            Part::File(outline) => outline.page(inquiry, budget),
-            Part::Unknown(unknown) => unknown.page(),
-        }),
+        _ => sections::page(inquiry, &parts, shown),
     };
     Ok(Answer::new(page, parts.iter().any(|part| !matches!(part, Part::Unknown(_)))))
 }
@@ -65,14 +64,14 @@ fn finder<'i, 'a>(inquiry: &'i Inquiry<'a>, shown: Option<Shown>) -> Finder<'i, 
     Finder::new(&inquiry.analysis, usages::Options { accounting, role, likeliest_first: true })
 }
 
-/// The usages of `symbols` with only the lists that `shown` asks for.
-fn gather(finder: &mut Finder<'_, '_>, symbols: &[Symbol], shown: Option<Shown>) -> Usages {
-    let mut usages = finder.find(symbols);
+/// The usages with only the lists that `shown` asks for.
+fn narrowed(mut usages: Usages, shown: Option<Shown>) -> Usages {
     if !matches!(shown, None | Some(Shown::Role(_))) {
         usages.exact.iter_mut().for_each(Vec::clear);
     }
     if matches!(shown, Some(Shown::Mention | Shown::Definition)) {
         usages.possible.clear();
+        usages.related.clear();
     }
     usages
 }

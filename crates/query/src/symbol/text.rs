@@ -1,123 +1,57 @@
 //! The answer about a symbol, as text.
 
-use std::cell::OnceCell;
-use std::cmp::Reverse;
-
-use crowfly_analysis::usages::{Mention, MentionKind};
 use crowfly_facts::Role;
-use crowfly_resolve::Symbol;
 
-use super::accounting::accounting;
 use super::definition::{Extent, Head};
-use super::{finder, gather, is_listed};
+use super::mentions::Mentions;
+use super::plan::{BAREST, PLANS, Plan, Samples, Unproven};
+use super::report::{MOST_DETAILED_MATCHES, Report};
+use super::unproven;
 use crate::budget::Budget;
 use crate::excerpt::title;
-use crate::inquiry::Inquiry;
 use crate::listing::{self, Detail, Entry};
 use crate::outline::window;
 use crate::page::{Page, Style, counted, tally};
 use crate::{MAX_TOKENS, Question, Request, Shown};
 
-/// How much is said of the definition, the exact references, the possible ones and the mentions.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Plan(Extent, Detail, Detail, Detail);
+/// The mentions that are worth more than the detail of other lists.
+const FIRST_SAMPLES: usize = 4;
 
-/// From the richest to the barest: detail goes before places do, and proven places go last.
-const PLANS: [Plan; 10] = {
-    use Detail::{Counts, Lines, Numbers, Total};
-    [
-        Plan(Extent::Source, Lines, Lines, Lines),
-        Plan(Extent::Signature, Lines, Lines, Lines),
-        Plan(Extent::Signature, Lines, Lines, Numbers),
-        Plan(Extent::Signature, Lines, Numbers, Numbers),
-        Plan(Extent::Signature, Lines, Numbers, Total),
-        Plan(Extent::Signature, Numbers, Numbers, Numbers),
-        Plan(Extent::Signature, Numbers, Numbers, Total),
-        Plan(Extent::Signature, Lines, Total, Total),
-        Plan(Extent::Signature, Numbers, Total, Total),
-        Plan(Extent::Signature, Counts, Total, Total),
-    ]
-};
-
-/// More matches than this get a line each.
-const MOST_DETAILED_MATCHES: usize = 12;
-/// More mentions than this are mostly noise, so they get no source lines unasked.
-const MOST_DETAILED_MENTIONS: usize = 12;
-
-struct Match {
-    symbol: Symbol,
-    head: OnceCell<Head>,
-    exact: Vec<Entry>,
-}
-
-struct Report<'i, 'a> {
-    inquiry: &'i Inquiry<'a>,
-    selector: &'i str,
-    shown: Option<Shown>,
-    matches: Vec<Match>,
-    /// Under each heading: the calls through one overridden member, or the uses of unknown target.
-    possible: Vec<(Option<Symbol>, Vec<Entry>)>,
-    mentions: Vec<(MentionKind, Vec<Entry>)>,
-    /// What is said of the occurrences that are not listed.
-    accounting: Page,
-}
-
-pub(super) fn page(
-    inquiry: &Inquiry<'_>,
-    selector: &str,
-    symbols: &[Symbol],
-    shown: Option<Shown>,
-    budget: Budget,
-) -> Page {
-    let report = Report::new(inquiry, selector, symbols, shown);
-    let offset = inquiry.request.offset;
-    if report.pages_by_match()
-        && (offset > 0 || report.matches.len() > MOST_DETAILED_MATCHES)
-        && budget.0.is_some()
-    {
-        return report.briefly(budget);
-    }
-    let left = report.len().saturating_sub(offset);
-    let plans = PLANS.iter().map(|&plan| report.adapt(plan));
-    let candidates = plans.filter(|&plan| budget.may_fit(report.least_tokens(plan)));
-    if let Some(page) = candidates.map(|plan| report.render(plan, left)).find(|page| budget.fits(page)) {
-        return page;
-    }
-    if report.pages_by_match() {
-        return report.briefly(budget);
-    }
-    let barest = report.adapt(Plan(Extent::Title, Detail::Counts, Detail::Total, Detail::Total));
-    budget.longest(report.paged_len(barest).saturating_sub(offset), |count| report.render(barest, count))
-}
-
-impl<'i, 'a> Report<'i, 'a> {
-    fn new(inquiry: &'i Inquiry<'a>, selector: &'i str, symbols: &[Symbol], shown: Option<Shown>) -> Self {
-        let usage = gather(&mut finder(inquiry, shown), symbols, shown);
-        let entries = |uses: &[_]| uses.iter().map(Entry::from).collect::<Vec<_>>();
-        let matches = symbols.iter().zip(&usage.exact);
-        let mut matches: Vec<Match> = matches
-            .map(|(&symbol, uses)| Match { symbol, head: OnceCell::new(), exact: entries(uses) })
-            .collect();
-        let is_relevant = |it: &Match| inquiry.analysis.includes(it.symbol.file) || !it.exact.is_empty();
-        if matches.iter().any(is_relevant) {
-            matches.retain(is_relevant);
+impl Report<'_, '_> {
+    pub(super) fn page(&self, budget: Budget) -> Page {
+        let offset = self.inquiry.request.offset;
+        if self.pages_by_match()
+            && (offset > 0 || self.matches.len() > MOST_DETAILED_MATCHES)
+            && budget.0.is_some()
+        {
+            return self.briefly(budget);
         }
-        matches.sort_by_key(|it| (Reverse(it.exact.len()), it.symbol));
-        let possible = usage.possible.chunk_by(|left, right| left.verdict.via() == right.verdict.via());
-        let mentions = usage.mentions.chunk_by(|left, right| left.kind == right.kind);
-        let mention = |&Mention { site, .. }: &Mention| Entry { site, role: None, target: None };
-        Self {
-            inquiry,
-            selector,
-            shown,
-            possible: possible.map(|uses| (uses[0].verdict.via(), entries(uses))).collect(),
-            mentions: mentions
-                .filter(|run| is_listed(inquiry, run[0].kind, shown))
-                .map(|run| (run[0].kind, run.iter().map(mention).collect()))
-                .collect(),
-            accounting: accounting(inquiry, &usage, symbols, shown),
-            matches,
+        let left = self.len().saturating_sub(offset);
+        let all_samples = self.mentions.iter().map(Mentions::sample_count).sum::<usize>();
+        let mut plans = PLANS.map(|plan| self.adapt(plan)).to_vec();
+        plans.dedup();
+        for plan in plans.into_iter().filter(|&plan| budget.may_fit(self.least_tokens(plan))) {
+            let least = match plan.mentions {
+                Samples::All => all_samples,
+                Samples::Some => all_samples.min(FIRST_SAMPLES),
+                Samples::Spare => 0,
+            };
+            let page = self.render(plan, left, least);
+            if budget.fits(&page) {
+                let fuller = (least < all_samples).then(|| {
+                    budget.longest(all_samples - least, |more| self.render(plan, left, least + more))
+                });
+                return fuller.filter(|it| budget.fits(it)).unwrap_or(page);
+            }
         }
+        if self.pages_by_match() {
+            return self.briefly(budget);
+        }
+        let barest = match self.shown {
+            Some(Shown::Possible) => Plan { possible: Unproven::Each(Detail::Terse), ..self.adapt(BAREST) },
+            _ => self.adapt(BAREST),
+        };
+        budget.longest(left, |count| self.render(barest, count, 0))
     }
 
     /// An ambiguous name pages through its matches, unless a list that they share was asked for.
@@ -125,22 +59,23 @@ impl<'i, 'a> Report<'i, 'a> {
         self.matches.len() > 1 && !matches!(self.shown, Some(Shown::Possible | Shown::Mention))
     }
 
-    /// Every list, with the detail that `plan` gives it.
-    fn lists(&self, Plan(_, exact, possible, mentions): Plan) -> impl Iterator<Item = (&[Entry], Detail)> {
-        let exact = self.matches.iter().map(move |it| (&it.exact[..], exact));
-        let possible = self.possible.iter().map(move |(_, entries)| (&entries[..], possible));
-        exact.chain(possible).chain(self.mentions.iter().map(move |(_, entries)| (&entries[..], mentions)))
+    /// The lists that an offset counts in, with the detail that `plan` gives them. The others have a role
+    /// that asks for them.
+    fn paged(&self, plan: Plan) -> Vec<(&[Entry], Detail)> {
+        match self.shown {
+            Some(Shown::Possible) => {
+                self.possible.iter().map(|it| (&it.entries[..], Detail::Numbers)).collect()
+            }
+            Some(Shown::Mention) => self.mentions.iter().map(|it| (&it.entries[..], plan.main)).collect(),
+            _ => {
+                let exact = self.matches.iter().map(|it| (&it.exact[..], plan.main));
+                exact.chain(self.related.iter().map(|it| (&it.entries[..], plan.related))).collect()
+            }
+        }
     }
 
     fn len(&self) -> usize {
-        self.paged_len(PLANS[0])
-    }
-
-    fn paged_len(&self, plan: Plan) -> usize {
-        self.lists(plan)
-            .filter(|&(_, detail)| detail != Detail::Total)
-            .map(|(entries, _)| entries.len())
-            .sum()
+        self.paged(BAREST).iter().map(|(entries, _)| entries.len()).sum()
     }
 
     fn least_tokens(&self, plan: Plan) -> usize {
@@ -150,37 +85,42 @@ impl<'i, 'a> Report<'i, 'a> {
             skip -= entries.len() - rest.len();
             detail.least_tokens(rest)
         };
-        self.lists(plan).map(least).sum()
+        let possible = match plan.possible {
+            Unproven::Each(_) | Unproven::Groups if self.shown != Some(Shown::Possible) => {
+                self.possible.iter().map(|it| Detail::Numbers.least_tokens(&it.entries)).sum()
+            }
+            _ => 0,
+        };
+        self.paged(plan).into_iter().map(least).sum::<usize>() + possible
     }
 
-    /// Fits a plan to what was asked for. A list asked for by role is treated as the exact one is.
-    fn adapt(&self, Plan(extent, exact, possible, mentions): Plan) -> Plan {
-        let is_first_look = self.shown.is_none() && self.inquiry.request.offset == 0;
+    /// Fits a plan to what was asked for. An unproven list that is asked for is paged before it loses source.
+    fn adapt(&self, plan: Plan) -> Plan {
+        let is_first_page = self.inquiry.request.offset == 0;
         let extent = match self.shown {
-            Some(Shown::Definition) => extent,
-            _ if !is_first_look => Extent::Title,
-            _ if self.matches.len() > 1 => extent.max(Extent::Signature),
-            _ => extent,
+            Some(Shown::Definition) => plan.extent,
+            _ if self.shown.is_some() || !is_first_page => Extent::Title,
+            _ if self.matches.len() > 1 => plan.extent.max(Extent::Signature),
+            _ => plan.extent,
         };
-        let is_noisy = self.inquiry.budget.0.is_some()
-            && self.mentions.iter().any(|it| it.1.len() > MOST_DETAILED_MENTIONS);
-        match self.shown {
-            Some(Shown::Possible | Shown::Mention) => Plan(extent, exact, exact, exact),
-            _ if is_noisy => Plan(extent, exact, possible, mentions.max(Detail::Numbers)),
-            _ => Plan(extent, exact, possible, mentions),
+        let with_source = Plan { extent, main: plan.main.min(Detail::Terse), ..BAREST };
+        match (self.shown, plan.possible) {
+            (Some(Shown::Possible), possible @ Unproven::Each(_)) => Plan { possible, ..with_source },
+            (Some(Shown::Possible), _) if is_first_page => Plan { possible: Unproven::Groups, ..with_source },
+            (Some(Shown::Possible), _) => Plan { possible: Unproven::Each(Detail::Terse), ..with_source },
+            (Some(Shown::Mention), _) => with_source,
+            _ => Plan { extent, ..plan },
         }
     }
 
-    /// The answer with `count` items from the request's offset on.
-    fn render(&self, plan: Plan, count: usize) -> Page {
+    /// The answer with `count` items from the request's offset on, and `samples` mentions.
+    fn render(&self, plan: Plan, count: usize, samples: usize) -> Page {
         let (inquiry, mut page) = (self.inquiry, Page::default());
         let (mut skip, mut room) = (inquiry.request.offset, count);
         let mut list = |entries: &[Entry], detail: Detail, usual: Option<Role>, page: &mut Page| {
-            if detail != Detail::Total {
-                let listed = window(entries, skip, room);
-                (skip, room) = (skip.saturating_sub(entries.len()), room - listed.len());
-                listing::put(inquiry, listed, detail, usual, page);
-            }
+            let listed = window(entries, skip, room);
+            (skip, room) = (skip.saturating_sub(entries.len()), room - listed.len());
+            listing::put(inquiry, listed, detail, usual, page);
         };
         let is_ambiguous = self.matches.len() > 1;
         if is_ambiguous {
@@ -191,28 +131,58 @@ impl<'i, 'a> Report<'i, 'a> {
             if is_ambiguous {
                 page.end_line();
             }
-            is_head_cut |=
-                it.head.get_or_init(|| Head::new(inquiry, it.symbol)).put(inquiry, plan.0, &mut page);
+            let relatives = if is_ambiguous { &[][..] } else { &self.relatives };
+            let head = it.head.get_or_init(|| Head::new(inquiry, it.symbol).with_family(inquiry, relatives));
+            is_head_cut |= head.put(inquiry, plan.extent, &mut page);
             if matches!(self.shown, None | Some(Shown::Role(_))) {
                 if !is_ambiguous {
                     page.end_line();
                 }
                 page.line(Style::Heading, self.exact_heading(it));
-                list(&it.exact, plan.1, sole_role(&it.exact), &mut page);
+                list(&it.exact, plan.main, sole_role(&it.exact), &mut page);
             }
         }
         if is_ambiguous {
             page.end_line();
         }
-        for (via, entries) in &self.possible {
-            page.line(Style::Heading, self.possible_heading(*via, entries, plan.2));
-            list(entries, plan.2, sole_role(entries).filter(|&role| role == Role::Call), &mut page);
+        for related in &self.related {
+            page.line(Style::Heading, self.related_heading(related));
+            list(&related.entries, plan.related, sole_role(&related.entries), &mut page);
         }
-        for (kind, entries) in &self.mentions {
-            page.line(Style::Heading, mention_heading(*kind, entries, plan.3));
-            list(entries, plan.3, None, &mut page);
+        for possible in &self.possible {
+            page.line(Style::Heading, self.possible_heading(possible, plan.possible));
+            let (entries, usual) =
+                (&possible.entries, sole_role(&possible.entries).filter(|&it| it == Role::Call));
+            match plan.possible {
+                Unproven::Each(detail) if self.shown == Some(Shown::Possible) => {
+                    list(entries, detail, usual, &mut page)
+                }
+                Unproven::Each(detail) => listing::put(inquiry, entries, detail, usual, &mut page),
+                Unproven::Groups => unproven::put_groups(inquiry, self.groups(possible), &mut page),
+                Unproven::Samples => unproven::put_samples(inquiry, self.groups(possible), &mut page),
+                Unproven::Total => {}
+            }
         }
-        if let Some(shown @ (Shown::Possible | Shown::Mention)) = self.shown.filter(|_| self.len() == 0) {
+        for mentions in &self.mentions {
+            if self.shown == Some(Shown::Mention) {
+                page.line(Style::Heading, mentions.heading());
+                list(&mentions.entries, plan.main, None, &mut page);
+            } else if inquiry.budget.0.is_none() {
+                page.line(Style::Heading, mentions.heading());
+                listing::put(inquiry, &mentions.entries, Detail::Lines, None, &mut page);
+            } else {
+                mentions.put_samples(inquiry, samples, &mut page);
+            }
+        }
+        let repeated = self.repeated - self.matches.iter().map(|it| it.repeated).sum::<usize>();
+        if repeated > 0 {
+            page.line(
+                Style::Note,
+                format!("May also mean this, and counted above: {}.", counted(repeated, "hit")),
+            );
+        } else if let Some(shown @ (Shown::Possible | Shown::Mention)) =
+            self.shown.filter(|_| self.len() == 0)
+        {
             let what = if shown == Shown::Possible { "possible references" } else { "mentions" };
             page.line(Style::Heading, format!("No {what}{}.", inquiry.narrowing()));
         }
@@ -221,81 +191,44 @@ impl<'i, 'a> Report<'i, 'a> {
         page
     }
 
-    fn exact_heading(&self, it: &Match) -> String {
-        let scope = self.inquiry.narrowing();
-        let noun = if self.possible.is_empty() { "reference" } else { "exact reference" };
-        match (it.exact.len(), self.shown) {
-            (0, Some(shown)) => format!("No {noun}s with role {}{scope}.", shown.label()),
-            (0, None) => {
-                format!("No {noun}s{scope}.{}", crate::callers::implicit_note(self.inquiry, it.symbol))
-            }
-            (count @ 2.., None) if self.possible.is_empty() => {
-                format!("{}{scope}, all exact: {}", counted(count, noun), listing::roles(&it.exact))
-            }
-            (count, _) => format!("{}{scope}: {}", counted(count, noun), listing::roles(&it.exact)),
-        }
-    }
-
-    fn possible_heading(&self, via: Option<Symbol>, entries: &[Entry], detail: Detail) -> String {
-        let mut heading = match via {
-            Some(via) => format!("{} possible, via {}", entries.len(), self.inquiry.name(via)),
-            None => format!("{} possible (target not proven)", entries.len()),
-        };
-        let receivers =
-            if detail == Detail::Lines { String::new() } else { listing::receivers(self.inquiry, entries) };
-        if !receivers.is_empty() {
-            heading += &format!(", on {receivers}");
-        }
-        heading + if detail == Detail::Total { ": role=\"possible\" lists them." } else { "" }
-    }
-
     /// Says what was left out, and the call that adds most.
     fn put_next(&self, plan: Plan, count: usize, is_head_cut: bool, page: &mut Page) {
         let (inquiry, request) = (self.inquiry, self.inquiry.request);
         let again = |shown| inquiry.again(Question::symbol(self.selector.to_owned(), shown));
-        let (end, total) = (request.offset.saturating_add(count), self.paged_len(plan));
-        let has_lost = |wanted: Detail| {
-            self.lists(plan)
-                .take(self.matches.len() + self.possible.len())
-                .any(|(entries, detail)| !entries.is_empty() && detail >= wanted)
-        };
-        let is_main_cut = plan.1 != Detail::Lines && total > 0;
+        let (end, total) = (request.offset.saturating_add(count), self.len());
+        let is_unproven = matches!(self.shown, Some(Shown::Possible | Shown::Mention));
+        let mut cut = self.paged(plan);
+        cut.retain(|(entries, detail)| !is_unproven && !entries.is_empty() && *detail > Detail::Terse);
         if request.offset > 0 && request.offset >= total {
+            let offset = inquiry.spell_offset(request.offset);
             page.line(
                 Style::Note,
-                format!(
-                    "{} is past the end: the list has {}.",
-                    inquiry.spell_offset(request.offset),
-                    counted(total, "item")
-                ),
+                format!("{offset} is past the end: the list has {}.", counted(total, "item")),
             );
         } else if end < total {
+            let lost = if is_unproven { "" } else { ", and line numbers" };
             page.line(
                 Style::Note,
-                format!("Not shown: {} more, and line numbers. Narrow with path or role.", total - end),
+                format!("Not shown: {} more{lost}. Narrow with path or role.", total - end),
             );
-            page.next(inquiry.notation, &Request { offset: end, ..again(self.shown) });
-        } else if is_main_cut {
-            let lost = if plan.1 == Detail::Counts { "line numbers" } else { "source lines" };
+            // Asked about alone, it has the repeated places too, so that offsets differ.
+            let offset = if self.repeated > 0 { 0 } else { end };
+            page.next(inquiry.notation, &Request { offset, ..again(self.shown) });
+        } else if !cut.is_empty() {
+            let lost =
+                if cut.iter().any(|it| it.1 == Detail::Counts) { "line numbers" } else { "source lines" };
             page.line(
                 Style::Note,
                 format!("Not shown: {lost}. Narrow with path or role, or raise max_tokens."),
             );
-            let files = tally(
-                self.lists(plan)
-                    .filter(|it| it.1 == plan.1)
-                    .flat_map(|(entries, _)| entries)
-                    .map(|it| it.site.file),
-            );
+            let files = tally(cut.iter().flat_map(|it| it.0).map(|it| it.site.file));
             if total * 40 < MAX_TOKENS && request.max_tokens < Some(MAX_TOKENS) {
                 page.next(inquiry.notation, &Request { max_tokens: Some(MAX_TOKENS), ..again(self.shown) });
             } else if let [(busiest, _), _, ..] = files[..] {
-                page.next(
-                    inquiry.notation,
-                    &Request { path: Some(inquiry.view.path(busiest).to_owned()), ..again(self.shown) },
-                );
+                let path = Some(inquiry.view.path(busiest).to_owned());
+                page.next(inquiry.notation, &Request { path, ..again(self.shown) });
             }
-        } else if has_lost(Detail::Numbers) {
+        } else if !self.possible.is_empty() && matches!(plan.possible, Unproven::Samples | Unproven::Total) {
             page.next(inquiry.notation, &again(Some(Shown::Possible)));
         } else if is_head_cut && self.matches.len() == 1 && self.shown.is_none() && request.offset == 0 {
             page.next(
@@ -335,7 +268,7 @@ impl<'i, 'a> Report<'i, 'a> {
                     ),
                 );
             }
-            let possible: usize = self.possible.iter().map(|(_, entries)| entries.len()).sum();
+            let possible: usize = self.possible.iter().map(|it| it.entries.len()).sum();
             if possible > 0 {
                 page.line(
                     Style::Note,
@@ -353,15 +286,4 @@ impl<'i, 'a> Report<'i, 'a> {
 fn sole_role(entries: &[Entry]) -> Option<Role> {
     let role = entries.first()?.role;
     role.filter(|_| entries.iter().all(|entry| entry.role == role))
-}
-
-fn mention_heading(kind: MentionKind, entries: &[Entry], detail: Detail) -> String {
-    let place = match kind {
-        MentionKind::Text => "in strings and other files",
-        MentionKind::Prose => "in docs",
-        MentionKind::Comment => "in comments",
-        MentionKind::LongerName => "inside longer names",
-    };
-    let how = if detail == Detail::Total { ": role=\"mention\" lists them." } else { "" };
-    format!("{} {place}{how}", counted(entries.len(), "mention"))
 }

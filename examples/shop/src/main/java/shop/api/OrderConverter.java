@@ -4,7 +4,7 @@ import shop.billing.Order;
 
 public class OrderConverter {
     public OrderDto toDto(Order order) {
-        int cents = order.amount;
+        int cents = order.getAmount();
         OrderDto dto = new OrderDto();
         dto.amount = String.format("%d.%02d", cents / 100, cents % 100);
         return dto;

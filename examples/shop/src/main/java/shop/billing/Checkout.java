@@ -9,7 +9,7 @@ public class Checkout {
     }
 
     private void redeem(Order order, Voucher voucher) {
-        order.reprice(order.amount - voucher.amount);
+        order.reprice(order.getAmount() - voucher.amount);
     }
 
     private int charge(PricedEntity entity) {

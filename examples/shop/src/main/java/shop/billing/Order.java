@@ -7,11 +7,11 @@ public class Order extends PricedEntity {
 
     @Override
     public int due() {
-        return amount + shipping;
+        return getAmount() + shipping;
     }
 
     // The new amount is rounded down to ten cents.
     public void reprice(int amount) {
-        this.amount = amount / 10 * 10;
+        setAmount(amount / 10 * 10);
     }
 }

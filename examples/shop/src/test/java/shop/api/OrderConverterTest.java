@@ -5,7 +5,7 @@ import shop.billing.Order;
 public class OrderConverterTest {
     public void testFormatsCents() {
         var order = new Order();
-        order.amount = 1250;
+        order.setAmount(1250);
         assert new OrderConverter().toDto(order).amount.equals("12.50");
     }
 }
