@@ -282,6 +282,22 @@ impl Builder {
         self.facts.references.push(reference);
     }
 
+    /// Records a name, such as one within a string, that is a use only if `lookup` finds a symbol of the workspace.
+    pub fn refer_if_found(&mut self, name: &str, offset: u32, role: Role, lookup: ExprId) {
+        let expression = self.add(Expr::IfFound(lookup));
+        self.refer(name, offset, role, expression, None);
+    }
+
+    /// Records that the code at `token` makes `call` without spelling `name`, if `lookup` finds a symbol
+    /// of the workspace. No other name may start at `token`.
+    pub fn refer_implicitly(&mut self, name: &str, token: Span, lookup: ExprId, call: Option<ExprId>) {
+        let (name, expression) = (self.intern(name), self.add(Expr::IfFound(lookup)));
+        let (offset, length) = (token.start, token_length(token.range().len()));
+        let role = if call.is_some() { Role::Call } else { Role::Read };
+        let reference = Reference { offset, length, form: Form::Implicit, name, role, expression, call };
+        self.facts.references.push(reference);
+    }
+
     /// Gives a token's extent and form to all of its references, whenever they are recorded.
     pub fn spell(&mut self, token: Span, form: Form) {
         self.spellings.push((token, form));

@@ -34,6 +34,12 @@ pub enum Expr {
     /// The key of a literal whose expected type is that of the value `expected`. Unlike a member,
     /// a key that a known type lacks refers to nothing.
     Key { expected: ExprId, name: NameId },
+    /// What the string `name` selects in the mapping `base`: a field, where the mapping's type declares
+    /// its keys. Else it names nothing, and has the value `otherwise`.
+    Entry { base: ExprId, name: NameId, otherwise: ExprId },
+    /// A lookup whose token is a use only if it finds a symbol of the workspace. Else the token is
+    /// plain text, as most strings are. Only a reference has one.
+    IfFound(ExprId),
     /// The parameter or record field that a keyword argument of `call` fills.
     Keyword { call: ExprId, name: NameId },
     /// The constructors of a type, called without naming it: `super(…)`, `this(…)`.

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ExprId, NameId, Span};
+use crate::{Expr, ExprId, FileFacts, NameId, Span};
 
-/// One identifier token that uses something. A token that does two jobs, such as the shorthand
-/// `{ amount }`, has two references at one offset.
+/// One token that uses something: an identifier, a name within a string, or the punctuation of an
+/// implicit call. A token that does two jobs, such as the shorthand `{ amount }`, has two references at
+/// one offset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reference {
     /// The token's first byte.
@@ -14,12 +15,12 @@ pub struct Reference {
     pub length: u16,
     /// How the token relates to the name of its target.
     pub form: Form,
-    /// The token's text.
+    /// The token's text. For an implicit call, the word that a search for its target looks for.
     pub name: NameId,
     /// What the code does with it.
     pub role: Role,
     /// How it is reached: a `Name`, `Member`, `Key`, `Keyword`, `Constructor`, `Module`,
-    /// `Qualifier` or `Definition`.
+    /// `Qualifier`, `Definition` or `IfFound`.
     pub expression: ExprId,
     /// The `Call` or `New` whose callee it is. Its arguments choose among overloads.
     pub call: Option<ExprId>,
@@ -37,12 +38,25 @@ impl Reference {
     }
 }
 
+impl FileFacts {
+    /// Whether a reference may turn out to be plain text. See [`Expr::IfFound`].
+    pub fn may_be_text(&self, reference: &Reference) -> bool {
+        matches!(self[reference.expression], Expr::IfFound(_))
+    }
+
+    /// The names of its implicit references, which the file's text need not have.
+    pub fn implied_names(&self) -> impl Iterator<Item = &str> {
+        self.references.iter().filter(|it| it.form == Form::Implicit).map(|it| &self[it.name])
+    }
+}
+
 /// How a [`Reference`] spells its target, which decides how renaming the target edits it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Form {
     /// The token is the name.
     Plain,
     /// The token is both a key and its value or variable, as in `{ amount }`. It must be split in two.
+    /// In a template it is an attribute and its value: `:amount`, `bind:amount`, `{amount}`.
     Shorthand,
     /// The token is a name that an import or export chooses: `b` in `import a as b`. It stays.
     Alias,

@@ -80,14 +80,15 @@ impl Record {
             Ok(facts) => facts,
             Err(skip) => {
                 if skip == Skip::Minified && record.family.is_some() {
-                    record.words = words::filter(&text.text);
+                    record.words = words::filter([&*text.text]);
                 }
                 record.summary.skip = Some(skip);
                 return (record, None);
             }
         };
         if record.root.is_workspace() {
-            record.words = words::filter(&text.text);
+            let implied = facts.iter().flat_map(|it| it.implied_names());
+            record.words = words::filter(implied.chain([&*text.text]));
         }
 
         let problem = facts.as_ref().and_then(|facts| facts.problems.iter().min_by_key(|it| it.offset));

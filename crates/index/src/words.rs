@@ -12,12 +12,15 @@ use xxhash_rust::xxh3::xxh3_64;
 const BITS_PER_TERM: usize = 12;
 const PROBES: u32 = 6;
 
-/// The filter for a text.
-pub(crate) fn filter(text: &str) -> Vec<u8> {
-    let mut terms = FxHashSet::with_capacity_and_hasher(text.len().min(1 << 18) / 32, Default::default());
-    for_each_term(text, |term| {
-        terms.insert(term);
-    });
+/// The filter for a file's text, and for the names that it uses without spelling them.
+pub(crate) fn filter<'t>(texts: impl IntoIterator<Item = &'t str>) -> Vec<u8> {
+    let mut terms = FxHashSet::default();
+    for text in texts {
+        terms.reserve(text.len().min(1 << 18) / 32);
+        for_each_term(text, |term| {
+            terms.insert(term);
+        });
+    }
     let least = (terms.len() * BITS_PER_TERM).div_ceil(8).max(8);
     // Few sizes, four for each doubling, so that many filters share a size and can be sliced together.
     let mut filter = vec![0; least.next_multiple_of(1 << (least.ilog2() - 2))];
@@ -143,7 +146,7 @@ mod tests {
         let text = |file: u32| {
             (0..file % 7 * 3).map(|it| format!("a{}_b{} ", it * file % 50, it)).collect::<String>()
         };
-        let filters: Vec<_> = (0..500).map(|file| (FileId(file), filter(&text(file)))).collect();
+        let filters: Vec<_> = (0..500).map(|file| (FileId(file), filter([&*text(file)]))).collect();
         let (sliced, rest) = BitSlicedFilters::new(filters.iter().map(|(file, it)| (*file, &it[..])));
         assert!(rest.len() < 200);
         for needle in ["a7", "a0_b0", "a14_b2", "absent", "_"].map(Needle::new) {
@@ -156,7 +159,7 @@ mod tests {
 
     #[test]
     fn finds_whole_words_and_parts_of_longer_names() {
-        let filter = filter("old_net_amount = rows$.filter(price__gt=1)  # （金额）größe\n__init__");
+        let filter = filter(["old_net_amount = rows$.filter(price__gt=1)  # （金额）größe\n__init__"]);
         for name in
             ["old_net_amount", "net_amount", "amount", "price", "rows$", "金额", "größe", "__init__", "_"]
         {

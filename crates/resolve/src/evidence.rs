@@ -39,6 +39,9 @@ pub struct Verdict {
     pub is_likely: bool,
     /// It is `possible` only because some overloads tie. It is proven to be one of its targets.
     pub is_one_of_targets: bool,
+    /// The token turned out to be no name: a string that is no key of a known type, or punctuation
+    /// that calls nothing of the workspace. Its resolution says nothing.
+    pub is_text: bool,
 }
 
 /// All that is known of one reference.
@@ -93,7 +96,7 @@ impl Findings {
                 defines: self.defines,
             }
         };
-        Verdict { resolution, is_likely, is_one_of_targets }
+        Verdict { resolution, is_likely, is_one_of_targets, is_text: false }
     }
 }
 

@@ -131,7 +131,10 @@ fn targets<'a>(
         return Vec::new();
     }
     let facts = view.facts(site.file);
-    let resolution = resolver.resolve(site.file, reference);
+    let crowfly_resolve::Verdict { resolution, is_text: false, .. } = resolver.judge(site.file, reference)
+    else {
+        return Vec::new();
+    };
     let is_callee = |&it: &Symbol| {
         view.is_ours(it) && view.facts(it.file).is_symbol(it.id) && (is_call || analysis.view.has_calls(it))
     };

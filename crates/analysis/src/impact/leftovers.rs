@@ -25,7 +25,9 @@ impl Trees<'_, '_> {
                 let resolution = after.resolver.resolve(file, reference);
                 resolution.certainty == Certainty::Possible || resolution.targets.is_empty()
             };
-            for reference in facts.references.iter().filter(|it| Some(it.name) == name) {
+            for reference in
+                facts.references.iter().filter(|it| Some(it.name) == name && !facts.may_be_text(it))
+            {
                 let site = Site { file, offset: reference.offset };
                 if !ruled_out.iter().any(|&old| self.is_alike(old, site)) && is_open(reference) {
                     let (kind, role) = (DanglingKind::Possible, Some(reference.role));

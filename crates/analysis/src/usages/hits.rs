@@ -83,7 +83,11 @@ pub(super) fn in_file<'a>(
     if let Some(name) = facts.find_name(&word.text) {
         let named: Vec<&Reference> = facts.references.iter().filter(|it| it.name == name).collect();
         for token in named.chunk_by(|left, right| left.offset == right.offset) {
-            let references = token.iter().map(|&it| (it, resolver.judge(file, it))).collect();
+            let judged = token.iter().map(|&it| (it, resolver.judge(file, it)));
+            let references: Vec<_> = judged.filter(|(_, verdict)| !verdict.is_text).collect();
+            if references.is_empty() {
+                continue;
+            }
             hits.push(Hit {
                 site: Site { file, offset: token[0].offset },
                 kind: HitKind::Token { definition: None, references },

@@ -37,7 +37,8 @@ fn possible_uses_of_the_old_name_dangle_whether_old_edited_or_new() {
 
 #[test]
 fn a_mention_in_the_edited_file_dangles() {
-    assert_eq!(dangling(&renamed("getattr(Cart(), 'total')")), ["cart.py:3 mention"]);
+    assert_eq!(dangling(&renamed("methodcaller('total')")), ["cart.py:3 mention"]);
+    assert_eq!(dangling(&renamed("getattr(Cart(), 'total')")), ["cart.py:3 exact"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Names in expressions, members, calls and initialisers.
 
-use crowfly_facts::{ArgumentKind, Expr, ExprId, Namespaces, Role};
+use crowfly_facts::{ArgumentKind, Expr, ExprId, Namespaces, Role, Span};
 
 use super::expressions::is_assignment;
 use super::lower::Lowering;
@@ -32,7 +32,12 @@ impl Lowering<'_> {
         if self.next() == "(" || has_braces {
             let call = self.out.reserve();
             self.refer(path.token, Role::Call, path.name, Some(call));
-            return self.call(call, path.whole);
+            let (name, bracket) = (self.tokens[path.token].text, self.token(self.at).start);
+            self.call(call, path.whole);
+            if self.is_cpp {
+                self.forward_arguments(name, call, Span::new(bracket, bracket + 1));
+            }
+            return call;
         }
         let before = start.checked_sub(1).map_or("", |at| self.mark(at));
         let is_last = !matches!(self.next(), "." | "->" | "[");

@@ -137,6 +137,14 @@ impl Lowering<'_> {
         let id = self.define(scope, self.tokens[token].text, token, kind, namespaces);
         self.at += 1;
         let is_specialisation = self.next() == "<";
+        if is_specialisation {
+            let (name, start) = (self.tokens[token].text, self.tokens[token].start);
+            let template = match qualifier {
+                Qualifier::Named(owner, _) => self.out.member(owner, name, Namespaces::TYPE),
+                _ => self.out.name(name, Namespaces::TYPE),
+            };
+            self.out.refer_if_found(name, start, Role::Type, template);
+        }
         self.out[id].flags.set(Flags::SPECIALISATION, is_specialisation);
         self.template_arguments(false);
         (id, None)

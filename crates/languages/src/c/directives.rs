@@ -107,6 +107,7 @@ impl<'t> Lowering<'t> {
             self.within(ScopeKind::Block, Some(id), |this| {
                 if has_parameters {
                     this.macro_parameters(id);
+                    this.pasted_parameters();
                     head_end = this.last_end();
                 }
                 this.macro_body = Some(id);

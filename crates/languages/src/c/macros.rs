@@ -1,7 +1,7 @@
 //! Macros that write declarations. A file seldom holds the macro that it uses, so lowering only
 //! notes what may be declared, and the resolver checks that against the macro.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, ScopeId, ScopeKind, Span};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind, Span};
 
 use super::CALLEE;
 use super::PASTE;
@@ -9,6 +9,7 @@ use super::lookahead::HORIZON;
 use super::lower::Lowering;
 use super::specifiers::Purpose;
 use super::tokens::Class;
+use crate::words::words;
 
 /// How many arguments of a macro, and how many macros of a struct, are looked at.
 const MAX_PARTS: usize = 16;
@@ -43,6 +44,25 @@ impl Lowering<'_> {
         let end = last.map(str::trim).filter(is_fixed).map(|it| format!("{PASTE}{it}"));
         if let Some(pattern) = end.or(start) {
             self.out.package_scope(&pattern);
+        }
+    }
+
+    /// Records the parameters in the rest of a macro's body that `#` or `##` has made part of a longer token.
+    pub(super) fn pasted_parameters(&mut self) {
+        for at in self.at..self.end {
+            let token = self.tokens[at];
+            if !(token.class == Class::Text && token.text.starts_with('#')
+                || token.class != Class::Text && token.text.contains(PASTE))
+            {
+                continue;
+            }
+            for (word, offset) in words(token.text, 0..token.text.len()) {
+                let name = self.out.intern(word);
+                if let Some(parameter) = self.out.binding_in(self.out.scope, name) {
+                    let parameter = self.out.add(Expr::Definition(parameter));
+                    self.out.refer(word, token.start + offset as u32, Role::Read, parameter, None);
+                }
+            }
         }
     }
 

@@ -15,6 +15,7 @@ mod declarations;
 mod declarators;
 mod directives;
 mod expressions;
+mod forwarding;
 mod includes;
 mod lookahead;
 mod lower;
@@ -53,9 +54,11 @@ pub(crate) static FAMILY: Family = Family {
     preludes: &[
         ("c/builtins.hpp", include_str!("prelude/builtins.hpp")),
         ("c/libc.h", include_str!("prelude/libc.h")),
-        ("c/std.hpp", include_str!("prelude/std.hpp")),
+        ("c/std.hpp", STANDARD_LIBRARY),
     ],
 };
+
+const STANDARD_LIBRARY: &str = include_str!("prelude/std.hpp");
 
 const CPP_EXTENSIONS: &[&str] =
     &["cc", "cpp", "cxx", "c++", "C", "hh", "hpp", "hxx", "h++", "H", "inl", "ipp", "tcc", "tpp"];

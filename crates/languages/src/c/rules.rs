@@ -7,6 +7,7 @@ use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, Project, Rules, UnreadManifest};
 
 use super::conditions::Build;
+use super::forwarding::forwarder_names;
 use super::includes::{IncludeScope, Includes};
 use super::search::Directive;
 use super::semantics::CSemantics;
@@ -56,6 +57,10 @@ impl Rules for CRules {
 
     fn module_name(&self, _project: &dyn Project, _file: FileId) -> String {
         String::new()
+    }
+
+    fn respellings(&self, _project: &dyn Project, name: &str) -> Vec<String> {
+        forwarder_names().filter(|_| name == CONSTRUCTOR).map(str::to_owned).collect()
     }
 }
 

@@ -1,6 +1,8 @@
 //! Calls, constructions, attributes and lambdas.
 
-use crowfly_facts::{ArgumentKind, Decorator, DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, Span};
+use crowfly_facts::{
+    ArgumentKind, Decorator, DefId, Expr, ExprId, Flags, Form, Kind, Namespaces, Role, Span,
+};
 
 use super::expressions::operands;
 use super::grammar::{Field, Node, Syntax};
@@ -89,7 +91,7 @@ impl<'t> Lowering<'t> {
             }
         };
         self.construct(call, class, node.span(), node.child(Syntax::ArgumentList));
-        node.children_of(Syntax::InitializerExpression).for_each(|it| self.initialiser(it, call));
+        node.children_of(Syntax::InitializerExpression).for_each(|it| self.object_initialiser(it, call));
         call
     }
 
@@ -102,7 +104,10 @@ impl<'t> Lowering<'t> {
     /// Makes `new`, `this` or `base` a call of the constructors of the type `declared`.
     fn constructor_word(&mut self, keyword: Option<Node<'t>>, declared: ExprId, call: ExprId) -> ExprId {
         let constructors = self.out.add(Expr::Constructor(declared));
-        keyword.into_iter().for_each(|it| self.refer(it, Role::Call, constructors, Some(call)));
+        if let Some(keyword) = keyword {
+            self.refer(keyword, Role::Call, constructors, Some(call));
+            self.out.spell(keyword.span(), Form::Implicit);
+        }
         constructors
     }
 

@@ -21,7 +21,7 @@ crate::syntax::grammar! {
         ImplicitObjectCreationExpression, ImplicitParameter, ImplicitStackallocExpression,
         IndexerDeclaration, InitializerExpression, IntegerLiteral, InterfaceDeclaration,
         EscapeSequence, Interpolation, InterpolationBrace, SpreadElement, StringContent, InterpolatedStringExpression, InvocationExpression, IsExpression, IsPatternExpression, JoinClause,
-        JoinIntoClause, LabeledStatement, LambdaExpression, LetClause, ListPattern, LocalFunctionStatement,
+        JoinIntoClause, LabeledStatement, LambdaExpression, LetClause, ListPattern, LocalDeclarationStatement, LocalFunctionStatement,
         MemberAccessExpression, MemberBindingExpression, MethodDeclaration, Modifier, NamespaceDeclaration,
         NegatedPattern, NullLiteral, NullableType, ObjectCreationExpression, OperatorDeclaration, OrPattern,
         Parameter, ParameterList, ParenthesizedExpression, ParenthesizedPattern,
@@ -39,7 +39,7 @@ crate::syntax::grammar! {
     tokens: [
         This = "this", Base = "base", New = "new", Global = "global", Static = "static", Struct = "struct",
         Out = "out", In = "in", Ref = "ref", Operator = "operator", Implicit = "implicit", Get = "get",
-        Case = "case", Await = "await", Assign = "=", Increment = "++", Decrement = "--", Coalesce = "??",
+        Case = "case", Foreach = "foreach", Using = "using", OpenParenthesis = "(", Await = "await", Assign = "=", Increment = "++", Decrement = "--", Coalesce = "??",
         Plus = "+", Minus = "-", Times = "*", Divide = "/", Remainder = "%", BitAnd = "&", BitOr = "|",
         BitXor = "^", ShiftLeft = "<<", ShiftRight = ">>", UnsignedShiftRight = ">>>",
     ],

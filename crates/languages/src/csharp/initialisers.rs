@@ -1,52 +1,65 @@
 //! Object and collection initialisers, arrays, tuples and anonymous objects.
 
-use crowfly_facts::{Expr, ExprId, Form, Namespaces, Role};
+use crowfly_facts::{Expr, ExprId, Form, Role};
 
 use super::VALUE;
 use super::expressions::operands;
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
 use super::types::Element;
-use crate::kit::{Call, Callee, Expected, FrontEnd};
+use crate::kit::{Call, Expected, FrontEnd};
 use crate::syntax::deeper;
 
 impl<'t> Lowering<'t> {
-    /// The braces that fill in `object`.
-    pub(super) fn initialiser(&mut self, node: Node<'t>, object: ExprId) {
+    /// The braces after `new`, or after a member's name within those. They set members or add items.
+    pub(super) fn object_initialiser(&mut self, node: Node<'t>, object: ExprId) {
         let mut element = None;
         for item in node.children() {
-            match item.kind() {
-                Syntax::AssignmentExpression if node.kind() == Syntax::InitializerExpression => {
-                    self.setting(item, object)
-                }
-                Syntax::InitializerExpression => self.entry(item, object),
-                _ => {
-                    let element = *element.get_or_insert_with(|| self.element_of(node, object));
-                    match item.kind() {
-                        Syntax::LambdaExpression => self.added_lambda(item, object, element),
-                        _ => _ = self.expression(item, Expected::Value(element)),
-                    }
-                }
+            if item.kind() == Syntax::AssignmentExpression {
+                self.setting(item, object);
+                continue;
             }
+            let mut call = Call::reserve(&mut self.out);
+            if item.kind() == Syntax::InitializerExpression {
+                operands(item).for_each(|it| self.added(&mut call, it, None));
+            } else {
+                let element = *element.get_or_insert_with(|| self.element_of(node, object));
+                self.added(&mut call, item, Some(element));
+            }
+            self.add_to(object, item, call);
         }
     }
 
-    /// What `Add` takes need not be what the collection holds.
-    fn added_lambda(&mut self, lambda: Node<'t>, object: ExprId, element: ExprId) {
-        let mut call = Call::reserve(&mut self.out);
-        let callee = self.out.member(object, "Add", self.searched(lambda, Namespaces::METHOD));
-        let taken = self.expected_value(call.next()).unwrap_or(ExprId::UNKNOWN);
-        let expected = self.out.first_known([taken, element]);
-        call.pass(self.expression(lambda, Expected::Value(expected)));
-        call.fill(&mut self.out, Callee::Value(callee));
+    /// One argument of `Add`. What that takes need not be the `element` that the collection holds.
+    fn added(&mut self, call: &mut Call, item: Node<'t>, element: Option<ExprId>) {
+        let expected = match element {
+            Some(element) if item.kind() == Syntax::LambdaExpression => {
+                let taken = self.expected_value(call.next()).unwrap_or(ExprId::UNKNOWN);
+                Expected::Value(self.out.first_known([taken, element]))
+            }
+            Some(element) if !item.text().starts_with(|it: char| it.is_ascii_digit()) => {
+                Expected::Value(element)
+            }
+            _ => call.next(),
+        };
+        let value = self.expression(item, expected);
+        // What takes its type from the call cannot help to choose among overloads.
+        call.pass(if item.kind() == Syntax::ImplicitObjectCreationExpression {
+            ExprId::UNKNOWN
+        } else {
+            value
+        });
     }
 
-    /// `{ key, value }`, which are the arguments of an `Add` that is not spelled.
-    fn entry(&mut self, node: Node<'t>, object: ExprId) {
-        let mut call = Call::reserve(&mut self.out);
-        let callee = self.out.member(object, "Add", self.searched(node, Namespaces::METHOD));
-        operands(node).for_each(|it| call.pass(self.expression(it, call.next())));
-        call.fill(&mut self.out, Callee::Value(callee));
+    /// The items of an array or of a collection expression.
+    fn items(&mut self, node: Node<'t>, collection: ExprId) {
+        let mut element = None;
+        for item in node.children() {
+            let element = *element.get_or_insert_with(|| self.element_of(node, collection));
+            // The rows of an array with several dimensions hold its elements.
+            let is_row = item.kind() == Syntax::InitializerExpression;
+            self.expression(item, Expected::Value(if is_row { collection } else { element }));
+        }
     }
 
     /// `Name = value` or `[key] = value`, said of `object`.
@@ -60,14 +73,17 @@ impl<'t> Lowering<'t> {
             _ => self.target(key),
         });
         for value in parts {
-            self.expression(value, Expected::Value(target));
+            match value.kind() {
+                Syntax::InitializerExpression => deeper(|| self.object_initialiser(value, target)),
+                _ => _ = self.expression(value, Expected::Value(target)),
+            }
         }
     }
 
     /// `[a, b]`, or braces without a `new` before them.
     pub(super) fn collection(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
         let object = self.expected_value(expected).unwrap_or(ExprId::UNKNOWN);
-        deeper(|| self.initialiser(node, object));
+        deeper(|| self.items(node, object));
         ExprId::UNKNOWN
     }
 
@@ -81,7 +97,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn array_creation(&mut self, node: Node<'t>) -> ExprId {
         let declared = self.type_in(node, Field::Type);
         let array = self.out.add(Expr::Instance(declared));
-        node.children_of(Syntax::InitializerExpression).for_each(|it| self.initialiser(it, array));
+        node.children_of(Syntax::InitializerExpression).for_each(|it| self.items(it, array));
         array
     }
 

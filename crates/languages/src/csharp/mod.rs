@@ -8,6 +8,7 @@ mod calls;
 mod directives;
 mod expressions;
 mod grammar;
+mod implicit_calls;
 mod initialisers;
 mod lower;
 mod members;

@@ -52,6 +52,11 @@ impl<'t> Lowering<'t> {
                     if node.kind() == MemberAccessExpression { Role::Read } else { Role::Type },
                 );
             }
+            // The grammar reads a positional pattern of constants as a tuple.
+            TupleExpression => {
+                self.take_apart(subject, node);
+                self.visit(node);
+            }
             _ => self.visit(node),
         });
     }
@@ -69,6 +74,7 @@ impl<'t> Lowering<'t> {
                     child.children().for_each(|it| self.subpattern(it, value, None))
                 }
                 Syntax::PositionalPatternClause => {
+                    self.take_apart(value, child);
                     child
                         .children()
                         .enumerate()
@@ -103,6 +109,8 @@ impl<'t> Lowering<'t> {
     fn designate(&mut self, node: Node<'t>, value: ExprId) {
         if node.kind() == Syntax::Identifier {
             self.local(node, None, Some(value));
+        } else if node.kind() == Syntax::ParenthesizedVariableDesignation {
+            self.take_apart(value, node);
         }
         for (index, inner) in node.children().enumerate() {
             let part = self.part(value, index);
@@ -114,6 +122,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn deconstruct(&mut self, node: Node<'t>, value: ExprId) {
         match node.kind() {
             Syntax::TupleExpression => {
+                self.take_apart(value, node);
                 for (index, inner) in node.children().filter_map(|it| it.children().last()).enumerate() {
                     let part = self.part(value, index);
                     deeper(|| self.deconstruct(inner, part));

@@ -1,6 +1,6 @@
 //! Statements.
 
-use crowfly_facts::{ExprId, Kind, Namespaces, Role};
+use crowfly_facts::{Expr, ExprId, Kind, Namespaces, Role};
 
 use super::expressions::operands;
 use super::grammar::{Field, Node, Syntax};
@@ -11,11 +11,12 @@ impl<'t> Lowering<'t> {
     pub(super) fn statement(&mut self, node: Node<'t>) {
         use Syntax::*;
         match node.kind() {
-            Block | ForStatement | WhileStatement | DoStatement | UsingStatement | FixedStatement
-            | CatchClause => {
+            Block | ForStatement | WhileStatement | DoStatement | FixedStatement | CatchClause => {
                 self.in_block(None, |this| this.children(node));
             }
-            VariableDeclaration => self.locals(node),
+            UsingStatement => self.in_block(None, |this| this.resources(node)),
+            LocalDeclarationStatement if node.has(Using) => self.resources(node),
+            VariableDeclaration => _ = self.locals(node),
             CatchDeclaration => _ = self.declaration(node, ExprId::UNKNOWN),
             ForeachStatement => self.in_block(None, |this| this.foreach(node)),
             SwitchStatement => self.switch(node),
@@ -47,20 +48,24 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    fn locals(&mut self, node: Node<'t>) {
-        let declared = self.declared_type(node);
+    /// Defines the variables of a declaration, and gives the first as a value.
+    pub(super) fn locals(&mut self, node: Node<'t>) -> Option<ExprId> {
+        let (declared, mut first) = (self.declared_type(node), None);
         for declarator in node.children_of(Syntax::VariableDeclarator) {
             let id = declarator.field(Field::Name).map(|name| self.local(name, declared, None));
+            first = first.or(id);
             for value in operands(declarator).filter(|it| it.role() != Some(Field::Name)) {
                 id.into_iter().for_each(|id| self.record_initialiser(id, value));
                 let value = self.expression(value, declared.map_or(Expected::Anything, Expected::Type));
                 id.into_iter().for_each(|id| self.out[id].value = Some(value));
             }
         }
+        first.map(|id| self.out.add(Expr::Definition(id)))
     }
 
     fn foreach(&mut self, node: Node<'t>) {
         let collection = self.expression_in(node, Field::Right, Expected::Anything);
+        self.enumerate(collection, node);
         let element = match node.has(Syntax::Await) {
             true => self.operate("AwaitedElement", &[collection]),
             false => self.element_of(node, collection),

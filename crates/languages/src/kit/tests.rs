@@ -260,6 +260,11 @@ fn references_know_their_form_and_their_end() {
             "price-tag KebabCase, unit-price KebabCase",
         ),
         ("cs", "using A = N.B; class C { object F() => new { o.Id, X = y }; }", "A Alias, Id Shorthand"),
+        ("vue", "<template><b :title /><A v-model=\"b\" /></template>", "title Shorthand, v-model Implicit"),
+        ("svelte", "<A {a} bind:b class:c d={e} />", "a Shorthand, b Shorthand, c Shorthand"),
+        ("cs", "class C { C c = new() { { 1, 2 } }; }", "new Implicit, { Implicit"),
+        ("cc", "auto a = std::make_unique<A>(1);", "( Implicit"),
+        ("rs", "m! { a => S { b, c: d } }", "b Shorthand"),
         ("go", "package p\nimport a \"m\"", "a Alias"),
         (
             "rs",
@@ -282,7 +287,7 @@ fn references_know_their_form_and_their_end() {
 
 #[test]
 fn strings_are_not_names() {
-    let file = File::new("py", "f({'key': 'value'})").unwrap();
+    let file = File::new("py", "f('key', ['value'])").unwrap();
     assert_eq!((file.facts.find_name("key"), file.facts.find_name("value")), (None, None));
 }
 

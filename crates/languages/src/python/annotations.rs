@@ -208,6 +208,14 @@ impl Lowering<'_> {
         self.builder[id].span = statement;
     }
 
+    /// Accounts for a keyword of a call that is lowered as a declaration.
+    pub(super) fn refer_to_builtin_keyword(&mut self, keyword: &ast::Keyword) {
+        if let Some(token) = &keyword.arg {
+            let parameter = self.builder.builtin("__keyword");
+            self.refer(token, Role::Write, parameter, None);
+        }
+    }
+
     /// Lowers `T = TypeVar("T", …)` or `Id = NewType("Id", int)`, and says whether it was one.
     pub(super) fn type_variable(&mut self, name: &ast::ExprName, value: &ast::Expr, statement: Span) -> bool {
         let Some(call) = value.as_call_expr() else { return false };
@@ -226,10 +234,7 @@ impl Lowering<'_> {
                 Some("default") => self.builder[id].declared = Some(value),
                 _ => {}
             }
-            if let Some(token) = &keyword.arg {
-                let parameter = self.builder.builtin("__keyword");
-                self.refer(token, Role::Write, parameter, None);
-            }
+            self.refer_to_builtin_keyword(keyword);
         }
         let bound = (!bounds.is_empty()).then(|| self.builder.union(bounds));
         self.builder[id].bases = self.builder.expressions(bound);

@@ -72,7 +72,10 @@ impl Lowering<'_> {
                 Some((subject, Test::Is(class)))
             }
             _ => {
-                self.value(right);
+                let right = self.value(right);
+                if matches!(operator, CmpOp::In | CmpOp::NotIn) {
+                    self.entry(right, &comparison.left, Role::Read, ExprId::UNKNOWN);
+                }
                 None
             }
         };
@@ -124,8 +127,9 @@ impl Lowering<'_> {
             }
             Pattern::MatchMapping(mapping) => {
                 for (key, part) in mapping.keys.iter().zip(&mapping.patterns) {
-                    let key = self.value(key);
-                    let value = self.builder.call_member(subject, "__getitem__", &[key]);
+                    let index = self.value(key);
+                    let item = self.builder.call_member(subject, "__getitem__", &[index]);
+                    let value = self.entry(subject, key, Role::Read, item);
                     self.pattern(part, value);
                 }
                 self.capture(mapping.rest.as_ref(), subject)

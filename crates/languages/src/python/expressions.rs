@@ -36,6 +36,9 @@ impl Lowering<'_> {
                 let arguments: Vec<ExprId> = arguments.map(|argument| self.annotation(argument)).collect();
                 return self.builder.apply(class, &arguments);
             }
+            ast::Expr::Subscript(item) => {
+                return deeper(|| self.subscript(item, if role == Role::Write { role } else { Role::Read }));
+            }
             _ => return deeper(|| self.compound(expression)),
         };
         self.refer(token, role, named, call);
@@ -45,7 +48,6 @@ impl Lowering<'_> {
     fn compound(&mut self, expression: &ast::Expr) -> ExprId {
         match expression {
             ast::Expr::Call(call) => self.call(call),
-            ast::Expr::Subscript(subscript) => self.subscript(subscript),
             ast::Expr::Lambda(lambda) => self.lambda(lambda, None),
             ast::Expr::BoolOp(_) | ast::Expr::Compare(_) => {
                 let (value, otherwise) = self.condition(expression);
@@ -148,7 +150,7 @@ impl Lowering<'_> {
         self.builder.primitive("str")
     }
 
-    fn subscript(&mut self, subscript: &ast::ExprSubscript) -> ExprId {
+    pub(super) fn subscript(&mut self, subscript: &ast::ExprSubscript, role: Role) -> ExprId {
         let (base, key) = (self.value(&subscript.value), self.value(&subscript.slice));
         let item = self.builder.call_member(base, "__getitem__", &[key]);
         let literal = self.text.get(span(&*subscript.slice).range()).filter(|text| text.len() < 4);
@@ -156,7 +158,7 @@ impl Lowering<'_> {
             Some(index) if base != ExprId::UNKNOWN => {
                 self.builder.add(Expr::Part { base, index, otherwise: item })
             }
-            _ => item,
+            _ => self.entry(base, &subscript.slice, role, item),
         }
     }
 
@@ -265,13 +267,21 @@ impl Lowering<'_> {
             };
             lowered.pass_as(kind, value);
         }
+        match lowered.arguments() {
+            [first, _] if name == "cast" && call.arguments.args.len() == 2 => {
+                self.expect_keys(&call.arguments.args[1], Expected::Type(first.value));
+            }
+            [first, ..] => self.note_reflection(call, first.value),
+            [] => {}
+        }
         let special = self.special_call(call, name, lowered.arguments());
         let id =
             self.finish_call(lowered, Callee::Value(callee), span(call), written::arguments(&call.arguments));
-        special.unwrap_or(id)
+        special.unwrap_or_else(|| self.keyed_call(call, callee, id))
     }
 
     fn argument(&mut self, argument: &ast::Expr, expected: Expected) -> ExprId {
+        self.expect_keys(argument, expected);
         let ast::Expr::Lambda(lambda) = argument else { return self.value(argument) };
         let function = self.expected_value(expected);
         self.lambda(lambda, function)

@@ -4,7 +4,7 @@ use crowfly_facts::{Decorator, DefId, Expr, ExprId, Flags, FlowState, Kind, Role
 use ruff_python_ast as ast;
 
 use super::lowering::{Frame, Lowering, last_name, span};
-use crate::kit::Lambda;
+use crate::kit::{Expected, Lambda};
 
 /// Decorators that do not hand the function to anyone who would call it.
 const PLAIN_DECORATORS: &[&str] = &[
@@ -32,6 +32,8 @@ struct Parameter<'s> {
     flags: Flags,
     declared: Option<ExprId>,
     default: Option<ExprId>,
+    /// The `TypedDict` that all of `**keywords: Unpack[…]` is.
+    unpacked: Option<ExprId>,
 }
 
 impl Lowering<'_> {
@@ -69,6 +71,7 @@ impl Lowering<'_> {
         self.builder.scope = closure;
         let mut frame = Frame::new(self.builder.enter(ScopeKind::Block, Some(id)));
         frame.receiver = receiver.or(self.frame.receiver);
+        frame.result = declared.map_or(Expected::Nothing, Expected::Type);
         let (outer_frame, outer_flow) =
             (std::mem::replace(&mut self.frame, frame), self.builder.set_flow_state(FlowState::default()));
         self.bind_parameters(id, &parameters, |lowering, position| {
@@ -167,13 +170,29 @@ impl Lowering<'_> {
             .chain(rest(&parameters.vararg, Flags::empty()))
             .chain(parameters.kwonlyargs.iter().map(with_default(Flags::KEYWORD)))
             .chain(rest(&parameters.kwarg, Flags::KEYWORD));
-        all.map(|(parameter, default, flags)| Parameter {
-            name: &parameter.name,
+        all.map(|(parameter, default, flags)| self.parameter(parameter, default, flags)).collect()
+    }
+
+    fn parameter<'s>(
+        &mut self,
+        source: &'s ast::Parameter,
+        default: Option<&ast::Expr>,
+        flags: Flags,
+    ) -> Parameter<'s> {
+        let annotation = source.annotation.as_deref();
+        let declared = annotation.map(|it| self.annotation(it));
+        let unpacked =
+            declared.filter(|_| flags.contains(Flags::KEYWORD)).and_then(|it| self.unpacked_type(it));
+        if let Some((default, declared)) = default.zip(declared) {
+            self.expect_keys(default, Expected::Type(declared));
+        }
+        Parameter {
+            name: &source.name,
             flags: if default.is_some() { flags | Flags::OPTIONAL } else { flags },
-            declared: parameter.annotation.as_deref().map(|it| self.annotation(it)),
+            declared: declared.filter(|_| unpacked.is_none()),
             default: default.map(|default| self.value(default)),
-        })
-        .collect()
+            unpacked,
+        }
     }
 
     /// Defines the parameters in the current scope. `given` says what a caller is known to pass.
@@ -185,7 +204,9 @@ impl Lowering<'_> {
     ) {
         let mut ids = Vec::with_capacity(parameters.len());
         for (position, parameter) in parameters.iter().enumerate() {
-            let value = if parameter.flags.contains(Flags::VARIADIC) {
+            let value = if let Some(whole) = parameter.unpacked {
+                Some(self.instance_of(whole))
+            } else if parameter.flags.contains(Flags::VARIADIC) {
                 let item = parameter.declared.map_or(ExprId::UNKNOWN, |declared| self.instance_of(declared));
                 let collection =
                     if parameter.flags.contains(Flags::KEYWORD) { "__keywords" } else { "__tuple" };

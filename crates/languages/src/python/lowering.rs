@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::containers::Variable;
 use super::parse::{parse, repaired};
 use super::public_names::PublicNames;
-use crate::kit::FrontEnd;
+use crate::kit::{Expected, FrontEnd};
 use crate::paths;
 
 pub(super) struct Lowering<'a> {
@@ -39,6 +39,8 @@ pub(super) struct Frame {
     pub(super) receiver: Option<(NameId, DefId)>,
     /// Where `global` and `nonlocal` names live.
     pub(super) outer_names: Vec<(NameId, ScopeId)>,
+    /// What the function declares that it returns.
+    pub(super) result: Expected,
     pub(super) returns: Vec<ExprId>,
     pub(super) yields: Vec<ExprId>,
 }
@@ -52,8 +54,8 @@ pub(super) struct ClassBody {
 
 impl Frame {
     pub(super) fn new(scope: ScopeId) -> Self {
-        let (outer_names, returns, yields) = Default::default();
-        Self { scope, closure: scope, class: None, receiver: None, outer_names, returns, yields }
+        let (outer_names, result, returns, yields) = Default::default();
+        Self { scope, closure: scope, class: None, receiver: None, outer_names, result, returns, yields }
     }
 }
 

@@ -15,12 +15,14 @@ mod naming;
 mod nesting;
 mod parse;
 mod public_names;
+mod quoted_names;
 mod rules;
 mod search;
 mod semantics;
 mod standard;
 mod statements;
 mod targets;
+mod typed_dicts;
 mod written;
 
 use crate::{Family, Language};

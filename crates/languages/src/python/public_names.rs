@@ -1,10 +1,11 @@
 //! `__all__`, which says what `import *` brings.
 
-use crowfly_facts::{DefId, Flags, NameId};
+use crowfly_facts::{DefId, Flags, NameId, Role};
 use ruff_python_ast as ast;
 use rustc_hash::FxHashSet;
 
 use super::lowering::Lowering;
+use crate::syntax::deeper;
 
 /// What a module's `__all__` is known to hold.
 pub(super) enum PublicNames {
@@ -21,6 +22,11 @@ impl Lowering<'_> {
         let items = match value {
             ast::Expr::List(ast::ExprList { elts, .. }) | ast::Expr::Tuple(ast::ExprTuple { elts, .. }) => {
                 Some(&elts[..])
+            }
+            ast::Expr::BinOp(sum) if target.id == "__all__" && sum.op == ast::Operator::Add => {
+                return [&sum.left, &sum.right]
+                    .iter()
+                    .for_each(|it| deeper(|| self.note_public_names(target, it)));
             }
             _ => None,
         };
@@ -42,6 +48,9 @@ impl Lowering<'_> {
     fn add_public_names(&mut self, target: &ast::ExprName, items: Option<&[ast::Expr]>) {
         if target.id != "__all__" || self.frame.class.is_some() {
             return;
+        }
+        for item in items.unwrap_or_default() {
+            self.refer_to_quoted(item, Role::Import);
         }
         let name =
             |item: &ast::Expr| Some(self.builder.intern(item.as_string_literal_expr()?.value.to_str()));

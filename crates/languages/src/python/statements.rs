@@ -37,6 +37,7 @@ impl Lowering<'_> {
             Stmt::With(with) => self.with(with),
             Stmt::Return(returned) => {
                 let value = returned.value.as_ref().map_or(ExprId::NULL, |value| self.value(value));
+                returned.value.iter().for_each(|it| self.expect_keys(it, self.frame.result));
                 self.frame.returns.push(value);
                 self.builder.stop_flow();
             }

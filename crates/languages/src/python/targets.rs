@@ -7,15 +7,16 @@ use ruff_text_size::Ranged;
 use super::annotations::is_type_expression;
 use super::lowering::{Lowering, last_name, span};
 use super::written::Part;
-use crate::kit::FrontEnd;
+use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
 impl Lowering<'_> {
     pub(super) fn assignment(&mut self, assignment: &ast::StmtAssign) {
         if let [ast::Expr::Name(name)] = &assignment.targets[..] {
-            self.note_public_names(name, &assignment.value);
-            if self.type_variable(name, &assignment.value, span(assignment)) {
-                return;
+            let (value, statement) = (&*assignment.value, span(assignment));
+            self.note_assigned_names(name, value);
+            if self.type_variable(name, value, statement) || self.typed_dict(name, value, statement) {
+                return self.note_own_name(name, value);
             }
             if self.frame.scope == self.module_scope && is_type_expression(&assignment.value) {
                 return self.alias_of_type(name, &assignment.value, span(assignment));
@@ -24,13 +25,37 @@ impl Lowering<'_> {
         let value = self.value(&assignment.value);
         let mut written = None;
         for target in &assignment.targets {
-            if let Some(id) = self.bind(target, value, span(assignment)) {
+            if let Some(id) = self.bind_whole(target, assignment, value) {
                 let written =
                     *written.get_or_insert_with(|| self.record_value(Part::Value(&assignment.value)));
                 self.builder.initialise(id, written);
                 self.note_value(id, &assignment.value, value);
             }
+            if let ast::Expr::Name(name) = target {
+                self.note_own_name(name, &assignment.value);
+            }
         }
+    }
+
+    /// Like [`Self::bind`], for a target whose type is expected of the assignment's `value`.
+    fn bind_whole(
+        &mut self,
+        target: &ast::Expr,
+        assignment: &ast::StmtAssign,
+        value: ExprId,
+    ) -> Option<DefId> {
+        if let ast::Expr::Subscript(item) = target {
+            let item = self.bind_item(item);
+            self.expect_keys(&assignment.value, Expected::Value(item));
+            return None;
+        }
+        let defined = self.bind(target, value, span(assignment));
+        // A name that is bound for the first time has no reference, and no declared type.
+        let last = self.builder.facts().references.last();
+        if let Some(written) = last.filter(|it| it.role == Role::Write && it.end() == span(target).end) {
+            self.expect_keys(&assignment.value, Expected::Value(written.expression));
+        }
+        defined
     }
 
     /// Records what the form of its value says of a variable.
@@ -45,12 +70,15 @@ impl Lowering<'_> {
     pub(super) fn annotated_assignment(&mut self, assignment: &ast::StmtAnnAssign) {
         let declared = self.annotation(&assignment.annotation);
         if let (ast::Expr::Name(name), Some(value)) = (&*assignment.target, &assignment.value) {
-            self.note_public_names(name, value);
+            self.note_assigned_names(name, value);
             if last_name(&assignment.annotation) == "TypeAlias" {
                 return self.alias_of_type(name, value, span(assignment));
             }
         }
         let value = assignment.value.as_ref().map_or(ExprId::UNKNOWN, |value| self.value(value));
+        if let Some(value) = &assignment.value {
+            self.expect_keys(value, Expected::Type(declared));
+        }
         let Some(id) = self.bind(&assignment.target, value, span(assignment)) else { return };
         if let Some(value) = &assignment.value {
             self.record_initialiser(id, Part::Value(value));
@@ -90,14 +118,15 @@ impl Lowering<'_> {
                     });
                 }
             }
-            _ => {
-                if let ast::Expr::Subscript(item) = target {
-                    self.note_growth(&item.value);
-                }
-                self.value(target);
-            }
+            ast::Expr::Subscript(item) => _ = self.bind_item(item),
+            _ => _ = self.value(target),
         }
         None
+    }
+
+    fn bind_item(&mut self, item: &ast::ExprSubscript) -> ExprId {
+        self.note_growth(&item.value);
+        self.subscript(item, Role::Write)
     }
 
     /// What one of `count` targets gets from `whole`, where the one at `star` takes the rest.

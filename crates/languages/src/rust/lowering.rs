@@ -31,6 +31,8 @@ pub(super) struct Lowering<'t> {
     /// What macros may have been asked to declare.
     pub(super) subjects: Vec<Subject>,
     pub(super) scopes_with_globs: Vec<ScopeId>,
+    /// Where the outermost `A | B` pattern around this point starts.
+    pub(super) alternatives_start: Option<u32>,
     /// The latest `collect` call, and the item that it collects.
     pub(super) collected: Option<(ExprId, ExprId)>,
 }
@@ -57,6 +59,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
         unsettled: Vec::new(),
         subjects: Vec::new(),
         scopes_with_globs: Vec::new(),
+        alternatives_start: None,
         collected: None,
     };
     lowering.items(file.root(), exports);

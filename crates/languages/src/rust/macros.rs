@@ -1,6 +1,6 @@
 //! Macros. Their arguments are parsed again as code where they are code, and else read token by token.
 
-use crowfly_facts::{Anchor, Builder, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId};
+use crowfly_facts::{Anchor, Builder, Expr, ExprId, Flags, Form, Kind, Namespaces, Role, ScopeId};
 
 use super::grammar::{Field, Node, Syntax, Tree};
 use super::items::Attributes;
@@ -9,6 +9,7 @@ use super::tentative::Tokens;
 use crate::kit::{Expected, FrontEnd};
 use crate::paths;
 use crate::syntax::deeper;
+use crate::words::is_letter;
 
 /// Each level of macros within macros parses its text once more.
 const MAX_MACRO_DEPTH: u32 = 8;
@@ -72,6 +73,7 @@ impl Lowering<'_> {
 
     pub(super) fn expression_macro(&mut self, call: Node<'_>) -> ExprId {
         let Some((name, arguments)) = self.macro_name(call) else { return ExprId::UNKNOWN };
+        self.format_captures(name, arguments);
         let first = match name.ends_with("matches") {
             true => self.matched(arguments),
             false => self.reparse(arguments, inside(arguments), ("const _:_=[", "\n];"), Self::listed_values),
@@ -222,6 +224,9 @@ impl Lowering<'_> {
             {
                 let field = self.builder.member(ExprId::UNKNOWN, word(token).0, Namespaces::FIELD);
                 self.refer(token, role, field, None);
+                if !after.starts_with(':') {
+                    self.spell(token, Form::Shorthand);
+                }
             }
         }
     }
@@ -234,6 +239,9 @@ impl Lowering<'_> {
             if matches!(token.kind(), Syntax::TokenTree | Syntax::TokenRepetition) {
                 if token.text().starts_with('{') && ends_with_type(before) {
                     self.field_tokens(token, role);
+                }
+                if let Some(path) = before.strip_suffix('!') {
+                    self.format_captures(path.rsplit(|it| !is_letter(it)).next().unwrap_or(path), token);
                 }
                 deeper(|| self.tokens(token, namespaces, role));
                 let is_call = token.text().starts_with('(') && chain != ExprId::UNKNOWN;

@@ -2,6 +2,7 @@
 
 mod cargo;
 mod expressions;
+mod format_strings;
 mod functions;
 mod grammar;
 mod items;

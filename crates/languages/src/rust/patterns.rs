@@ -45,11 +45,22 @@ impl Lowering<'_> {
     }
 
     fn variable(&mut self, name: Node<'_>, value: ExprId) -> DefId {
+        if let Some(id) = self.bound_by_earlier_alternative(name) {
+            let variable = self.builder.name(word(name).0, Namespaces::VALUE);
+            self.refer(name, Role::Write, variable, None);
+            return id;
+        }
         let id = self.define(self.builder.scope, name, Kind::Variable, Namespaces::VALUE);
         self.builder[id].value = Some(value);
         self.builder[id].flags |= Flags::SHADOWS;
         self.builder.visible_from_here(id);
         id
+    }
+
+    /// The alternatives of a pattern all bind the same variables.
+    fn bound_by_earlier_alternative(&mut self, name: Node<'_>) -> Option<DefId> {
+        let (start, name) = (self.alternatives_start?, self.builder.intern(word(name).0));
+        self.builder.binding_in(self.builder.scope, name).filter(|&id| self.builder[id].offset >= start)
     }
 
     /// Gives an unsettled variable the type that its first use implies. `refine` makes that from the old one.
@@ -85,6 +96,11 @@ impl Lowering<'_> {
                 node.children()
                     .filter(|it| it.kind() == Syntax::FieldPattern)
                     .for_each(|field| self.field_pattern(field, matched));
+            }
+            Syntax::OrPattern if self.alternatives_start.is_none() => {
+                self.alternatives_start = Some(self.offset(node.start()));
+                node.children().for_each(|inner| self.pattern(inner, subject));
+                self.alternatives_start = None;
             }
             Syntax::SlicePattern => {
                 let element = self.element(subject);

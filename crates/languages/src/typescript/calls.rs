@@ -11,7 +11,8 @@ use crate::kit::{Call, Callee, Expected, FrontEnd};
 impl Lowering<'_> {
     pub(super) fn call(&mut self, source: &ast::CallExpression, expected: Expected) -> ExprId {
         let items = source.arguments.iter().map(written::argument);
-        if let Some(value) = self.require(source).or_else(|| self.reflective_call(source)) {
+        let special = self.require(source).or_else(|| self.reflective_call(source));
+        if let Some(value) = special.or_else(|| self.compiler_macro(source)) {
             // Its value is not that of a call, but it is still written as one.
             let call = Call::reserve(&mut self.builder);
             self.finish_call(call, Callee::Value(ExprId::UNKNOWN), extent(source.span), items);
@@ -23,6 +24,7 @@ impl Lowering<'_> {
             callee => self.used(callee, Usage { role: Role::Call, call: Some(call.id) }),
         };
         let applied = self.applied(callee, source.type_arguments.as_deref());
+        self.note_emitted(source);
         self.arguments(&mut call, &source.arguments, expected);
         let call = self.finish_call(call, Callee::Value(applied), extent(source.span), items);
         match (source.callee_name(), self.expr(callee)) {

@@ -1,6 +1,6 @@
 //! Tests that narrow the type of a variable.
 
-use crowfly_facts::{DefId, Expr, ExprId, FlowState, Kind, Test};
+use crowfly_facts::{DefId, Expr, ExprId, FlowState, Kind, Role, Test};
 use oxc_ast::ast::{self, BinaryOperator, Expression, LogicalOperator, UnaryOperator};
 
 use super::lowering::Lowering;
@@ -87,6 +87,9 @@ impl Lowering<'_> {
                 Condition::new(subject, Test::Is(self.without_flow(class)))
             }
             (BinaryOperator::In, Comparand::Value(key), Comparand::Value(subject)) => {
+                if let Expression::StringLiteral(key) = &binary.left {
+                    self.refer_to_key(subject, key, Role::Read);
+                }
                 let Expr::Literal { text, .. } = self.expr(key) else { return None };
                 Condition::new(subject, Test::Has(text))
             }

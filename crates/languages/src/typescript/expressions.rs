@@ -346,6 +346,9 @@ impl<'s> Lowering<'s> {
             MemberExpression::PrivateFieldExpression(it) => it.field.span,
             MemberExpression::ComputedMemberExpression(it) => match &it.expression {
                 Expression::StringLiteral(key) if is_name(&key.value) => key.span.shrink(1),
+                Expression::TemplateLiteral(key) if key.single_quasi().is_some_and(|it| is_name(&it)) => {
+                    key.span.shrink(1)
+                }
                 _ => return None,
             },
         };

@@ -7,6 +7,7 @@ use crowfly_facts::{
 use oxc_ast::ast;
 use rustc_hash::FxHashMap;
 
+use super::components::Contract;
 use super::conditions::Condition;
 use super::is_javascript;
 use crate::kit::{Expected, FrontEnd};
@@ -23,6 +24,8 @@ pub(super) struct Lowering<'s> {
     pub(super) is_module: bool,
     /// Whether the file is a symbol itself, which an unnamed default export only describes.
     pub(super) is_component: bool,
+    /// Set in a Vue component.
+    pub(super) contract: Option<Contract>,
     /// Where `export` puts names: the file's exports, or those of the namespace being lowered.
     pub(super) exports: ScopeId,
     pub(super) frame: Frame,
@@ -127,6 +130,7 @@ impl<'s> Lowering<'s> {
             is_javascript: is_javascript(path),
             is_module: [".mjs", ".cjs", ".mts", ".cts"].iter().any(|ending| path.ends_with(ending)),
             is_component: false,
+            contract: None,
             exports,
             frame: Frame::new(top, ExprId::UNKNOWN),
             receiver: Receiver::UNKNOWN,
@@ -264,6 +268,15 @@ impl<'s> Lowering<'s> {
     pub(super) fn refer(&mut self, name: &str, span: ast::Span, role: Role, expression: ExprId) {
         if self.comment_shift.is_none() {
             self.builder.refer(name, span.start, role, expression, None);
+        }
+    }
+
+    /// Records that a string is a use of the member of `object` that it names, if the project has that.
+    pub(super) fn refer_to_key(&mut self, object: ExprId, key: &ast::StringLiteral, role: Role) {
+        let token = key.span.shrink(1);
+        if self.comment_shift.is_none() && super::expressions::is_name(self.source(token)) {
+            let member = self.builder.member(object, &key.value, Namespaces::VALUE);
+            self.builder.refer_if_found(&key.value, token.start, role, member);
         }
     }
 

@@ -120,7 +120,11 @@ impl Lowering<'_> {
             Namespaces::TYPE
         };
         let named = self.entity(name, namespaces, role);
-        self.applied(named, arguments)
+        let applied = self.applied(named, arguments);
+        if let Some([_, keys]) = arguments.map(|it| &it.params[..]) {
+            self.refer_picked_keys(applied, keys);
+        }
+        applied
     }
 
     /// A dotted name.
@@ -194,13 +198,22 @@ impl Lowering<'_> {
 
     /// `Order["amount"]` uses the member.
     fn refer_indexed_key(&mut self, object: ExprId, key: &TSType) {
-        if let TSType::TSLiteralType(key) = key
-            && let TSLiteral::StringLiteral(key) = &key.literal
-            && super::expressions::is_name(&key.value)
-        {
+        for key in string_literals(key).filter(|key| super::expressions::is_name(&key.value)) {
             let instance = self.instance(object);
             let member = self.builder.member(instance, &key.value, Namespaces::VALUE);
             self.refer(&key.value, key.span.shrink(1), Role::Type, member);
+        }
+    }
+
+    /// So do `Pick<Order, "amount">` and `Omit<Order, "amount">`, which is lowered as `applied`.
+    fn refer_picked_keys(&mut self, applied: ExprId, keys: &TSType) {
+        let facts = self.builder.facts();
+        if let Expr::Apply { base, arguments } = facts[applied]
+            && let (Expr::Name { name, .. }, [object, _]) = (facts[base], &facts[arguments])
+            && matches!(&facts[name], "Pick" | "Omit")
+        {
+            let instance = self.instance(object.value);
+            string_literals(keys).for_each(|key| self.refer_to_key(instance, key, Role::Type));
         }
     }
 
@@ -439,4 +452,16 @@ fn is_rest(part: &TSTupleElement) -> bool {
         }
         _ => matches!(part, TSTupleElement::TSRestType(_)),
     }
+}
+
+/// The strings that a type, or a union of types, spells.
+fn string_literals<'n, 'a>(source: &'n TSType<'a>) -> impl Iterator<Item = &'n ast::StringLiteral<'a>> {
+    let arms = match source {
+        TSType::TSUnionType(union) => &union.types[..],
+        _ => std::slice::from_ref(source),
+    };
+    arms.iter().filter_map(|arm| match arm {
+        TSType::TSLiteralType(it) if let TSLiteral::StringLiteral(string) = &it.literal => Some(&**string),
+        _ => None,
+    })
 }

@@ -55,6 +55,8 @@ impl<'p> Evaluator<'_, 'p> {
             Expr::Apply { base, .. } => self.applied_value(site, &value(base)),
             Expr::Instance(annotation) => self.annotation(site.with(annotation)),
             Expr::TypeOf(inner)
+            | Expr::IfFound(inner)
+            | Expr::Entry { otherwise: inner, .. }
             | Expr::Extensible { member: inner, .. }
             | Expr::Qualifier { name: inner, .. } => value(inner),
             Expr::ClassOf(annotation) => Type::class(self.annotation(site.with(annotation))),

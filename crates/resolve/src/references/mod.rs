@@ -46,7 +46,7 @@ impl Program<'_, '_> {
     /// The expression that is looked up for a reference whose own is at `site`.
     pub(crate) fn looked_up(&self, site: Site) -> Site {
         match self.expression(site) {
-            Expr::Qualifier { name, .. } => site.with(name),
+            Expr::Qualifier { name, .. } | Expr::IfFound(name) => site.with(name),
             _ => site,
         }
     }
@@ -63,6 +63,10 @@ impl<'p> Judge<'_, 'p> {
             };
             let is_use = meaning.hits.is_empty() || !meaning.hits.iter().all(is_nothing);
             self.trace(site, || Traced::Lookup(meaning.clone()));
+            if self.facts(file).may_be_text(reference) && !meaning.places().any(|it| self.is_ours(it)) {
+                let verdict = Verdict { is_text: true, ..Findings::default().verdict() };
+                return Judged { verdict, is_use: false, is_cut_short: false };
+            }
             Judged {
                 verdict: self.findings(site, reference, &meaning).verdict(),
                 is_use,
@@ -188,7 +192,7 @@ impl<'p> Judge<'_, 'p> {
             Expr::Member { namespaces, .. } if self.is_top_level(site) => (namespaces, Reach::TopLevel),
             Expr::Member { namespaces, .. } => (namespaces, Reach::Member),
             Expr::Name { namespaces, .. } => (namespaces, Reach::TopLevel),
-            Expr::Key { .. } => (Namespaces::VALUE, Reach::Field),
+            Expr::Key { .. } | Expr::Entry { .. } => (Namespaces::VALUE, Reach::Field),
             Expr::Keyword { .. } => (Namespaces::VALUE, Reach::Keyword),
             Expr::FirstKnown(_) => (Namespaces::VALUE | Namespaces::METHOD | Namespaces::FIELD, Reach::Any),
             _ => (Namespaces::all(), Reach::TopLevel),

@@ -15,6 +15,9 @@ template <class A, class B> struct pair {
     B second;
 };
 
+// Marks the parameter from which on a function passes its arguments to a constructor of `T`.
+template <class T> struct _Forwarded { _Forwarded(...); T $made; };
+
 template <class T> struct _Iterator {
     T& operator*();
     T* operator->();
@@ -41,10 +44,14 @@ template <class T> struct _Range {
 };
 
 template <class T> struct _Sequence : _Range<T> {
-    T &operator[](...), &at(...), &front(), &back(), &top(), &emplace_back(...), &emplace_front(...);
+    T &operator[](...), &at(...), &front(), &back(), &top();
+    T &emplace_back(_Forwarded<T> first, ...), &emplace_front(_Forwarded<T> first, ...);
     T* data();
-    _Iterator<T> insert(...), emplace(...);
+    _Iterator<T> insert(...), emplace(_Iterator<T> place, _Forwarded<T> first, ...);
+    _Iterator<T> emplace_after(_Iterator<T> place, _Forwarded<T> first, ...);
 };
+
+template <class T> struct _Adaptor : _Sequence<T> { T& emplace(_Forwarded<T> first, ...); };
 
 template <class T> struct initializer_list : _Range<T> {};
 template <class T> struct vector : _Sequence<T> { vector(initializer_list<T> items); };
@@ -53,20 +60,22 @@ template <class T> struct list : _Sequence<T> {};
 template <class T> struct forward_list : _Sequence<T> {};
 template <class T> struct array : _Sequence<T> {};
 template <class T> struct span : _Sequence<T> { template <class R> span(R range); };
-template <class T> struct queue : _Sequence<T> {};
-template <class T> struct stack : _Sequence<T> {};
-template <class T> struct priority_queue : _Sequence<T> {};
+template <class T> struct queue : _Adaptor<T> {};
+template <class T> struct stack : _Adaptor<T> {};
+template <class T> struct priority_queue : _Adaptor<T> {};
 
 template <class T> struct _Keyed : _Range<T> {
     _Iterator<T> find(...), lower_bound(...), upper_bound(...);
     pair<_Iterator<T>, _Iterator<T>> equal_range(...);
-    pair<_Iterator<T>, bool> insert(...), emplace(...), try_emplace(...), insert_or_assign(...);
+    pair<_Iterator<T>, bool> insert(...), emplace(_Forwarded<T> first, ...), insert_or_assign(...);
+    _Iterator<T> emplace_hint(_Iterator<T> hint, _Forwarded<T> first, ...);
 };
 
 template <class K, class V> struct _Map : _Keyed<pair<K, V>> {
     typedef K key_type;
     typedef V mapped_type;
     V &operator[](...), &at(...);
+    pair<_Iterator<pair<K, V>>, bool> try_emplace(K key, _Forwarded<V> first, ...);
 };
 
 template <class T> struct set : _Keyed<T> {};
@@ -133,7 +142,7 @@ template <class T> struct enable_shared_from_this { shared_ptr<T> shared_from_th
 template <class T> struct optional {
     optional(T value);
     T* operator->();
-    T &operator*(), &value(), value_or(...), &emplace(...);
+    T &operator*(), &value(), value_or(...), &emplace(_Forwarded<T> first, ...);
     bool has_value();
 };
 template <class T> struct expected : optional<T> {};
@@ -144,8 +153,13 @@ template <class T> struct shared_future { T get(); };
 template <class T> struct promise { future<T> get_future(); };
 template <class F> struct function { template <class G> function(G callable); F $target(); };
 
-template <class T> unique_ptr<T> make_unique(...);
-template <class T> shared_ptr<T> make_shared(...);
+template <class T> unique_ptr<T> make_unique(_Forwarded<T> first, ...);
+template <class T> unique_ptr<T> make_unique_for_overwrite(_Forwarded<T> first, ...);
+template <class T> shared_ptr<T> make_shared(_Forwarded<T> first, ...);
+template <class T> shared_ptr<T> make_shared_for_overwrite(_Forwarded<T> first, ...);
+template <class T, class A> shared_ptr<T> allocate_shared(A allocator, _Forwarded<T> first, ...);
+template <class T> T* construct_at(T* place, _Forwarded<T> first, ...);
+template <class T> any make_any(_Forwarded<T> first, ...);
 template <class T> shared_ptr<T> static_pointer_cast(...);
 template <class T> shared_ptr<T> dynamic_pointer_cast(...);
 template <class T> shared_ptr<T> const_pointer_cast(...);

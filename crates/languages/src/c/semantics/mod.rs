@@ -10,6 +10,7 @@ mod arguments;
 mod conversions;
 mod declarations;
 mod expansion;
+mod forwarding;
 mod lookup;
 mod macros;
 mod overloads;
@@ -22,12 +23,12 @@ use self::overloads::BestViableFunction;
 use super::rules::CRules;
 use std::sync::Arc;
 
-use crowfly_facts::{Definition, Expr, Flags, Namespaces};
+use crowfly_facts::{Definition, Expr, Flags, Form, Namespaces, Reference};
 use crowfly_resolve::semantics::{
     Call, CallRules, Defined, Doubt, Evaluator, Hierarchy, Meaning, MemberLookup, NameLookup, Overloading,
     Overriding, Program, Reach, Signature, Site, SymbolIdentity, Type, TypeRules, Types,
 };
-use crowfly_resolve::{Symbol, narrow_context};
+use crowfly_resolve::{FileId, Symbol, narrow_context};
 
 /// How many definitions of one macro or member are compared with each other.
 const MAX_VARIANTS: usize = 32;
@@ -68,6 +69,19 @@ impl<'p> NameLookup<'p> for CSemantics<'p> {
             }
             Expr::Keyword { call, name } => linkage.member_as_argument(site.with(call), &facts[name]),
             _ => cx.lexical_meaning(site),
+        }
+    }
+
+    fn refine(
+        &self,
+        cx: &Evaluator<'_, 'p>,
+        file: FileId,
+        reference: &Reference,
+        meaning: Meaning<'p>,
+    ) -> Meaning<'p> {
+        match (reference.form, reference.call) {
+            (Form::Implicit, Some(id)) => forwarding::forwarded(cx, Site { file, id }, meaning),
+            _ => meaning,
         }
     }
 

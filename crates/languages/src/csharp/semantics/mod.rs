@@ -47,6 +47,14 @@ impl<'p> CSharpSemantics<'p> {
         }
     }
 
+    fn is_accepted(&self, cx: &Evaluator<'_, 'p>, call: Site) -> bool {
+        let accepts = |it: &Callee<'p>| match it {
+            Callee::Known(overloads) => self.accepts(cx, overloads, Call::Written(cx, call)),
+            Callee::Opaque(_) => false,
+        };
+        cx.callees(call).iter().any(accepts)
+    }
+
     fn extension_methods<'e>(&'e self, cx: &'e Evaluator<'e, 'p>, call: Site) -> ExtensionMethods<'e, 'p> {
         ExtensionMethods {
             cx,
@@ -79,7 +87,14 @@ impl<'p> NameLookup<'p> for CSharpSemantics<'p> {
             _ => meaning,
         };
         let extension = reference.call.and_then(|id| self.extension_methods(cx, Site { file, id }).chosen());
-        extension.map_or(meaning, |it| it.meaning())
+        match (extension, reference.call) {
+            (Some(extension), _) => extension.meaning(),
+            // A method that does not suit an implicit call leaves it to one that the compiler or a library has.
+            (None, Some(id)) if facts.may_be_text(reference) && !self.is_accepted(cx, Site { file, id }) => {
+                Meaning::default()
+            }
+            _ => meaning,
+        }
     }
 
     fn variants(&self, cx: &Program<'_, 'p>, target: Symbol) -> Vec<Symbol> {

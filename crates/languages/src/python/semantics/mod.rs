@@ -4,6 +4,7 @@ mod attributes;
 mod callees;
 mod order;
 mod type_variables;
+mod typed_dicts;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -13,11 +14,12 @@ use crowfly_resolve::semantics::{
     Access, Ancestor, CallRules, Defined, Doubt, Evaluator, Hit, Meaning, MemberLookup, MemberQuery, Memo,
     NameLookup, Overriding, Program, Site, SymbolIdentity, Type, TypeRules, Types, without_repeats,
 };
-use crowfly_resolve::{FileId, Symbol};
+use crowfly_resolve::{Evidence, FileId, Symbol};
 
 use self::attributes::Attributes;
 use self::callees::{Callees, LooseOverrides};
 use self::order::{Base, Orders};
+use self::typed_dicts::TypedDicts;
 
 #[derive(Default)]
 pub(super) struct PythonSemantics<'p> {
@@ -31,6 +33,21 @@ impl CallRules<'_> for PythonSemantics<'_> {}
 impl Overriding<'_> for PythonSemantics<'_> {}
 
 impl<'p> NameLookup<'p> for PythonSemantics<'p> {
+    fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
+        let (facts, typed_dicts) = (cx.facts(site.file), TypedDicts { cx });
+        match facts[site.id] {
+            Expr::Entry { base, name, .. } => typed_dicts.entry(&cx.value(site.with(base)), &facts[name]),
+            Expr::Keyword { call, name } => {
+                typed_dicts.keyword(site.with(call), &facts[name]).unwrap_or_else(|| cx.lexical_meaning(site))
+            }
+            Expr::Member { .. } => {
+                let found = cx.lexical_meaning(site);
+                typed_dicts.hidden_method(&found).unwrap_or(found)
+            }
+            _ => cx.lexical_meaning(site),
+        }
+    }
+
     fn refine(
         &self,
         cx: &Evaluator<'_, 'p>,
@@ -102,6 +119,11 @@ impl<'p> MemberLookup<'p> for PythonSemantics<'p> {
 
 impl<'p> TypeRules<'p> for PythonSemantics<'p> {
     fn value(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Type<'p> {
+        if matches!(cx.expression(site), Expr::Entry { .. })
+            && let Some(field) = cx.meaning(site).if_found().filter(|it| it.evidence == Evidence::Proven)
+        {
+            return cx.value_of(&field);
+        }
         let (value, attributes) = (cx.plain_value(site), Attributes { cx, orders: &self.orders });
         let is_retyped = matches!(cx.expression(site), Expr::Member { .. })
             && cx.meaning(site).defined().any(|it| attributes.is_retyped(it));

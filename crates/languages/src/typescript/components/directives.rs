@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::markup::{Attribute, Scanner};
+use super::contract::UPDATE;
+use super::markup::{Attribute, Channel, Passed, Scanner};
 
 impl Scanner<'_> {
-    /// Returns the name of the prop that the attribute may fill.
-    pub(super) fn vue_attribute(&mut self, Attribute { name, value }: Attribute) -> Option<Range<usize>> {
+    /// Returns the prop or event that the attribute may name.
+    pub(super) fn vue_attribute(&mut self, Attribute { name, value }: Attribute) -> Option<Passed> {
         let written = &self.text[name.clone()];
         let bound = [":", "v-bind:", "v-model:"].iter().find(|&prefix| written.starts_with(prefix));
         let prop = bound.map(|prefix| self.before(name.start + prefix.len()..name.end, "."));
@@ -22,31 +23,48 @@ impl Scanner<'_> {
                 self.found.expressions.push(list);
             }
             Some(value) if is_slot => self.found.patterns.push(value),
-            Some(value) if written == "ref" => self.found.props.push(value),
+            Some(value) if written == "ref" => self.found.loose_names.push(value),
             Some(value) if is_directive => self.found.expressions.push(value),
             // `:total` is short for `:total="total"`.
-            None if prop.is_some() => {
-                self.found.props.extend(prop);
-                return None;
+            None if let Some(prop) = &prop => {
+                if self.text[prop.clone()].contains('-') {
+                    self.found.loose_names.push(prop.clone());
+                    return None;
+                }
+                self.shorthand(prop.clone());
             }
             _ => {}
         }
-        if is_directive { prop } else { Some(name) }
+        let event = ["@", "v-on:"].iter().find_map(|prefix| written.strip_prefix(prefix));
+        let last = |part: &str| self.before(name.end - part.len()..name.end, ".");
+        match (event, event.and_then(|it| it.strip_prefix(UPDATE))) {
+            (_, Some(updated)) => Some(self.passed(last(updated), Channel::Prop)),
+            (Some(event), _) => Some(self.passed(last(event), Channel::Event)),
+            _ if &self.text[last(written)] == "v-model" => Some(self.passed(last(written), Channel::Model)),
+            _ => Some(self.passed(if is_directive { prop? } else { name }, Channel::Prop)),
+        }
     }
 
-    /// Returns the name of the prop that the attribute may fill.
-    pub(super) fn svelte_attribute(&mut self, Attribute { name, value }: Attribute) -> Option<Range<usize>> {
-        let Some((directive, _)) = self.text[name.clone()].split_once(':') else { return Some(name) };
+    fn shorthand(&mut self, name: Range<usize>) {
+        self.found.expressions.push(name.clone());
+        self.found.shorthands.push(name);
+    }
+
+    /// Returns the prop that the attribute may fill.
+    pub(super) fn svelte_attribute(&mut self, Attribute { name, value }: Attribute) -> Option<Passed> {
+        let Some((directive, _)) = self.text[name.clone()].split_once(':') else {
+            return Some(self.passed(name, Channel::Prop));
+        };
         let subject = self.before(name.start + directive.len() + 1..name.end, "|");
         match (directive, value) {
-            ("let", value) => self.found.patterns.push(value.unwrap_or(subject)),
-            ("bind", Some(_)) => return Some(subject),
-            ("use" | "transition" | "in" | "out" | "animate", _) | ("bind" | "class" | "style", None) => {
-                self.found.expressions.push(subject);
+            ("let", value) => self.found.patterns.push(value.unwrap_or(subject.clone())),
+            ("bind" | "class" | "style", None) => self.shorthand(subject.clone()),
+            ("use" | "transition" | "in" | "out" | "animate", _) => {
+                self.found.expressions.push(subject.clone())
             }
             _ => {}
         }
-        None
+        (directive == "bind").then(|| self.passed(subject, Channel::Prop))
     }
 
     pub(super) fn svelte_braces(&mut self, content: Range<usize>) {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Framework;
+use crate::words;
 
 const SCRIPT_TYPES: [&str; 4] = ["module", "javascript", "typescript", "babel"];
 
@@ -22,9 +23,30 @@ pub(super) struct Markup {
     pub(super) patterns: Vec<Range<usize>>,
     /// The name in each opening or closing tag of a component.
     pub(super) tags: Vec<Range<usize>>,
-    /// The names of the attributes that components are given.
-    pub(super) props: Vec<Range<usize>>,
+    /// The attributes that components are given.
+    pub(super) passed: Vec<Passed>,
+    /// Names outside of any code, which may mean whatever has them: that of a `ref`.
+    pub(super) loose_names: Vec<Range<usize>>,
+    /// The expressions that are also the name of their attribute.
+    pub(super) shorthands: Vec<Range<usize>>,
     pub(super) comments: Vec<Range<usize>>,
+}
+
+/// The name of an attribute of a component.
+pub(super) struct Passed {
+    pub(super) name: Range<usize>,
+    pub(super) channel: Channel,
+    /// The position of its tag among [`Markup::tags`].
+    pub(super) tag: usize,
+}
+
+/// What an attribute's name is to its component.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Channel {
+    Prop,
+    Event,
+    /// A bare `v-model`, which does not spell its prop.
+    Model,
 }
 
 pub(super) struct Attribute {
@@ -136,13 +158,18 @@ impl<'t> Scanner<'t> {
         let is_component = self.framework.is_component(name);
         self.found.tags.extend(is_component.then_some(range));
         for attribute in attributes {
-            let prop = match self.framework {
+            let passed = match self.framework {
                 Framework::Vue => self.vue_attribute(attribute),
                 Framework::Svelte => self.svelte_attribute(attribute),
-                Framework::Astro => Some(attribute.name),
+                Framework::Astro => Some(self.passed(attribute.name, Channel::Prop)),
             };
-            self.found.props.extend(prop.filter(|it| is_component && !it.is_empty()));
+            self.found.passed.extend(passed.filter(|_| is_component));
         }
+    }
+
+    /// An attribute of the latest component.
+    pub(super) fn passed(&self, name: Range<usize>, channel: Channel) -> Passed {
+        Passed { name, channel, tag: self.found.tags.len().saturating_sub(1) }
     }
 
     fn script(&mut self, content: Range<usize>, attributes: &[Attribute]) {
@@ -176,7 +203,14 @@ impl<'t> Scanner<'t> {
                 return attributes;
             }
             if self.framework != Framework::Vue && self.rest().starts_with('{') {
-                self.braces();
+                // `{total}` is short for `total={total}`.
+                let code = self.braces();
+                let word = self.text[code.clone()].trim();
+                if !word.is_empty() && word.chars().all(words::is_letter) {
+                    let start = code.end - self.text[code].trim_start().len();
+                    self.found.shorthands.push(start..start + word.len());
+                    attributes.push(Attribute { name: start..start + word.len(), value: None });
+                }
                 continue;
             }
             let name = self.take_while(|it| !it.is_whitespace() && !"=<>/".contains(it));

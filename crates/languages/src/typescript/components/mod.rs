@@ -3,6 +3,7 @@
 //! oxc is shown the file with everything but its code blanked, so every token keeps its position.
 //! The file as a whole is a function that is named after it, and its default export.
 
+mod contract;
 mod directives;
 mod markup;
 mod template;
@@ -16,6 +17,7 @@ use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use oxc_span::{GetSpan, SourceType};
 
+pub(super) use self::contract::Contract;
 use self::markup::Markup;
 use super::lowering::Lowering;
 use super::parse;
@@ -65,6 +67,7 @@ pub(super) fn lower(framework: Framework, path: &str, text: &str) -> FileFacts {
     lowering.is_javascript = !markup.is_typescript;
     lowering.is_module = true;
     let component = lowering.define_component();
+    lowering.contract = (framework == Framework::Vue).then(|| Contract::of(component));
     let allocator = Allocator::default();
     let read = |scripts: &[Range<usize>], builder: &mut Builder| {
         let shown = allocator.alloc_str(&shown(text, scripts, b';'));
@@ -75,6 +78,7 @@ pub(super) fn lower(framework: Framework, path: &str, text: &str) -> FileFacts {
     }
     lowering.export_component(component);
     lowering.keeping_scope(|this| this.component_template(framework, &markup));
+    markup.scripts.iter().chain(&markup.expressions).for_each(|code| lowering.note_updates(code.clone()));
     if let Some(program) = read(&markup.page_scripts, &mut lowering.builder) {
         lowering.page_scripts(&program, &markup.page_scripts);
     }

@@ -5,17 +5,25 @@
 
 use std::ops::Range;
 
-use crowfly_facts::{DefId, Expr, ExprId, FlowState, Form, Namespaces, Role, ScopeKind, Span};
+use crowfly_facts::{Expr, ExprId, FlowState, Form, Namespaces, Role, ScopeKind, Span};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{self, ArrayExpressionElement, Expression, Program, Statement};
 use oxc_span::SourceType;
 use rustc_hash::FxHashSet;
 
+use super::contract::{Contract, is_name};
 use super::markup::Markup;
 use super::{Framework, camel_case, capitalised, shown};
 use crate::typescript::lowering::Lowering;
 use crate::typescript::parse::parse;
 use crate::words;
+
+struct Tag {
+    /// The name that it starts with, as the script spells it, and the expression of that.
+    name: String,
+    start: ExprId,
+    component: ExprId,
+}
 
 impl Lowering<'_> {
     pub(super) fn component_template(&mut self, framework: Framework, markup: &Markup) {
@@ -40,9 +48,10 @@ impl Lowering<'_> {
             Err(_) => loose.extend(expressions),
         }
         let registered = if markup.sees_module { FxHashSet::default() } else { self.shorthand_keys() };
-        let mut proven = FxHashSet::default();
+        let (mut proven, mut components) = (FxHashSet::default(), Vec::new());
         for tag in &markup.tags {
-            let (name, start) = self.tag(framework, tag.clone());
+            let Tag { name, start, component } = self.tag(framework, tag.clone());
+            components.push(component);
             proven.extend(registered.contains(&name).then_some(start));
         }
         let declared = loose.iter().flat_map(|range| words::words(self.text, range.clone()));
@@ -53,19 +62,16 @@ impl Lowering<'_> {
             (markup.sees_module || proven.contains(&id)) && !declared.contains(name)
         });
         loose.into_iter().for_each(|range| words::refer_to_all(&mut self.builder, self.text, range));
-        for prop in &markup.props {
-            let written = &self.text[prop.clone()];
+        for name in markup.loose_names.iter().filter(|&it| is_name(&self.text[it.clone()])) {
+            let written = &self.text[name.clone()];
             let anything = self.builder.member(ExprId::UNKNOWN, &camel_case(written), Namespaces::VALUE);
-            if !written.is_empty() && written.chars().all(|it| words::is_letter(it) || it == '-') {
-                self.builder.refer(written, prop.start as u32, Role::Write, anything, None);
-                self.note_kebab_case(written, prop.start);
-            }
+            self.builder.refer(written, name.start as u32, Role::Write, anything, None);
+            self.note_kebab_case(written, name.start);
         }
-    }
-
-    fn note_kebab_case(&mut self, token: &str, offset: usize) {
-        if token.contains('-') {
-            self.builder.spell(Span::from(offset..offset + token.len()), Form::KebabCase);
+        markup.passed.iter().for_each(|passed| self.pass(components[passed.tag], passed));
+        for name in markup.shorthands.iter().filter(|&it| self.text[it.clone()].chars().all(words::is_letter))
+        {
+            self.builder.spell(Span::from(name.clone()), Form::Shorthand);
         }
     }
 
@@ -81,8 +87,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Returns the name that the tag starts with, as the script spells it, and its expression.
-    fn tag(&mut self, framework: Framework, range: Range<usize>) -> (String, ExprId) {
+    fn tag(&mut self, framework: Framework, range: Range<usize>) -> Tag {
         let mut parts = self.text[range.clone()].split('.').filter(|it| !it.is_empty()).peekable();
         let mut name = parts.peek().copied().unwrap_or_default().to_owned();
         if framework == Framework::Vue {
@@ -99,7 +104,7 @@ impl Lowering<'_> {
             reached =
                 parts.peek().map_or(reached, |next| self.builder.member(reached, next, Namespaces::VALUE));
         }
-        (name, start)
+        Tag { name, start, component: reached }
     }
 
     /// The names that the script lists as in `components: { PriceTag }`.
@@ -114,17 +119,23 @@ impl Lowering<'_> {
     }
 
     /// Makes each name from `first` on a possible use of its namesakes, unless an expression declares it
-    /// itself, or the script does and `is_seen`.
+    /// itself, or the script does and `is_seen`. One that is seen and undeclared is first tried as a prop.
     fn loosen_names(&mut self, first: ExprId, is_seen: impl Fn(ExprId, &str) -> bool) {
-        let facts = self.builder.facts();
-        let loose = facts.expressions().skip(first.index()).filter_map(|(id, expression)| {
-            let Expr::Name { name, scope, namespaces } = *expression else { return None };
-            let is_proven = |binding: DefId| facts.is_local(binding) || is_seen(id, &facts[name]);
-            let anything = Expr::Member { base: ExprId::UNKNOWN, name, namespaces };
-            (!self.builder.binding(scope, name).is_some_and(is_proven)).then_some((id, anything))
-        });
-        for (id, anything) in loose.collect::<Vec<_>>() {
-            self.builder.fill(id, anything);
+        let props = self.contract.and_then(Contract::typed_props);
+        for id in (first.index()..self.builder.next_expression().index()).map(ExprId::new) {
+            let facts = self.builder.facts();
+            let Expr::Name { name, scope, namespaces } = facts[id] else { continue };
+            let (is_seen, binding) = (is_seen(id, &facts[name]), self.builder.binding(scope, name));
+            if binding.is_some_and(|it| is_seen || facts.is_local(it)) {
+                continue;
+            }
+            let mut loose = Expr::Member { base: ExprId::UNKNOWN, name, namespaces };
+            if let Some(base) = props.filter(|_| is_seen && namespaces == Namespaces::VALUE) {
+                let readings = [Expr::Entry { base, name, otherwise: ExprId::UNKNOWN }, loose];
+                let readings = readings.map(|it| self.builder.add(it));
+                loose = Expr::FirstKnown(self.builder.expressions(readings));
+            }
+            self.builder.fill(id, loose);
         }
     }
 }

@@ -25,6 +25,14 @@ impl Overriding<'_> for TypeScriptSemantics {}
 impl<'p> NameLookup<'p> for TypeScriptSemantics {
     /// `require("./timer")` names the class itself, though its value also has the named exports.
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
+        if let Expr::Entry { base, name, .. } = cx.expression(site) {
+            let found = cx.member(&cx.value(site.with(base)), &cx.facts(site.file)[name], Namespaces::VALUE);
+            return if found.places().any(|it| cx.is_ours(it)) {
+                found
+            } else {
+                Hit::Unnamed(Type::Null).into()
+            };
+        }
         if let Expr::Module(specifier) = cx.expression(site)
             && let Imported::Module(module) = cx.import_target(site.file, specifier)
             && let Some(whole) = self.whole_export(cx, &module)
@@ -42,6 +50,9 @@ impl<'p> NameLookup<'p> for TypeScriptSemantics {
             if !automatic.is_empty() {
                 return cx.plain_candidates_and(doubt, automatic);
             }
+        }
+        if doubt.reach == Reach::Any && matches!(last_reading(cx, doubt.site), Expr::Key { .. }) {
+            return cx.plain_candidates(Doubt { reach: Reach::Field, ..doubt });
         }
         if let Some(keys) = indexed_keys(cx, doubt) {
             return Some(keys);
@@ -104,6 +115,7 @@ impl<'p> TypeRules<'p> for TypeScriptSemantics {
             Expr::Narrow { base, test: Test::Admits(literal), .. } => {
                 admitting(cx, &cx.value(site.with(base)), &cx.value(site.with(literal)))
             }
+            Expr::Entry { .. } if cx.meaning(site).first().is_some() => cx.value_of(&cx.meaning(site)),
             expression if is_operator(expression) => cx.annotation(site),
             _ => cx.plain_value(site),
         }
@@ -133,7 +145,16 @@ impl<'p> TypeRules<'p> for TypeScriptSemantics {
 
 /// In a template, a name that the script lacks is lowered as a member of something unknown.
 fn is_bare_name(cx: &Evaluator<'_, '_>, site: Site) -> bool {
-    matches!(cx.expression(site), Expr::Name { .. } | Expr::Member { base: ExprId::UNKNOWN, .. })
+    matches!(last_reading(cx, site), Expr::Name { .. } | Expr::Member { base: ExprId::UNKNOWN, .. })
+}
+
+/// How a name in a template is read if the component does not declare it.
+fn last_reading(cx: &Evaluator<'_, '_>, site: Site) -> Expr {
+    let facts = cx.facts(site.file);
+    match facts[site.id] {
+        Expr::FirstKnown(readings) => facts[readings].last().map_or(Expr::Unknown, |&it| facts[it]),
+        only => only,
+    }
 }
 
 /// "Index Signatures": a member of a `Record<string, T>` may be a key of any literal that was taken as one.
