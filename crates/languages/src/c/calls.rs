@@ -79,11 +79,12 @@ impl Lowering<'_> {
         }
         self.at += 1;
         let is_template = self.eat("template");
-        if let Qualifier::Named(class, _) = self.qualifier() {
+        let qualifier = self.qualifier();
+        if let Qualifier::Named(class, _) = qualifier {
             base = class;
         }
         if !self.is_word(self.at) {
-            let Some(name) = self.special_name() else { return ExprId::UNKNOWN };
+            let Some(name) = self.special_name(qualifier) else { return ExprId::UNKNOWN };
             return self.out.member(base, &name, Namespaces::VALUE);
         }
         let token = self.at;

@@ -379,7 +379,7 @@ impl<'t> Lowering<'t> {
         let is_wholesale = self.eat("namespace") || self.eat("enum");
         self.eat("typename");
         let Some(path) = self.type_path(if is_wholesale { TYPE_NAME } else { VALUE_NAME }) else {
-            self.special_name();
+            self.special_name(Qualifier::None);
             return;
         };
         // `using Base::Base` names the constructors.

@@ -50,7 +50,7 @@ impl<'t> Lowering<'t> {
             self.at += usize::from(is_in_parentheses);
             let qualifier = self.qualifier();
             let token = self.at;
-            let special = self.special_name();
+            let special = self.special_name(qualifier);
             if special.is_some() || self.is_word(token) {
                 self.at += usize::from(special.is_none()) + usize::from(is_in_parentheses);
                 let name = special.as_deref().unwrap_or(self.tokens[token].text);
@@ -182,9 +182,21 @@ impl<'t> Lowering<'t> {
             () if class.is_some() => Kind::Field,
             () => Kind::Variable,
         };
+        let is_deduction_guide = self.is_cpp
+            && kind == Kind::Function
+            && specifiers.declared.is_none()
+            && !specifiers.is_auto
+            && self.mark(self.after(self.at)) == "->";
+        if (is_specialised || is_deduction_guide) && matches!(qualifier, Qualifier::None) {
+            let namespaces = if is_deduction_guide { Namespaces::TYPE } else { Namespaces::VALUE };
+            let template = self.out.name(name, namespaces);
+            self.out.refer_if_found(name, self.tokens[token].start, Role::Type, template);
+        }
         // No lookup finds these: they repeat a declaration that is elsewhere.
         let namespaces = match kind {
-            _ if is_specialised || matches!(qualifier, Qualifier::Named(..)) => Namespaces::empty(),
+            _ if is_specialised || is_deduction_guide || matches!(qualifier, Qualifier::Named(..)) => {
+                Namespaces::empty()
+            }
             Kind::TypeAlias => Namespaces::TYPE,
             _ => Namespaces::VALUE,
         };

@@ -49,7 +49,7 @@ impl<'t> Lowering<'t> {
             self.qualifier()
         };
         if !self.is_word(self.at) {
-            self.special_name();
+            self.special_name(qualifier);
             return None;
         }
         let namespaces = if self.mark(self.at + 1) == "(" { CALLEE } else { VALUE_NAME };
@@ -124,12 +124,22 @@ impl<'t> Lowering<'t> {
         ExprId::UNKNOWN
     }
 
-    /// Reads the name of an operator or a destructor, if one stands here.
-    pub(super) fn special_name(&mut self) -> Option<String> {
+    /// Reads the name of an operator or a destructor, if one stands here after its `qualifier`.
+    pub(super) fn special_name(&mut self, qualifier: Qualifier) -> Option<String> {
         if self.next() == "~" && self.is_word(self.at + 1) {
             self.at += 1;
             let class = self.part(Qualifier::None, TYPE_NAME, false);
-            self.refer(class.token, Role::Type, class.name, None);
+            // `[basic.lookup.qual]`: in `Outer::Inner::~Inner` both words are looked up in one place.
+            let named = match qualifier {
+                Qualifier::Named(owner, word) if self.tokens[word].text == self.tokens[class.token].text => {
+                    match self.out.facts()[owner] {
+                        Expr::Apply { base, .. } => base,
+                        _ => owner,
+                    }
+                }
+                _ => class.name,
+            };
+            self.refer(class.token, Role::Type, named, None);
             return Some(format!("~{}", self.tokens[class.token].text));
         }
         if !self.eat("operator") {

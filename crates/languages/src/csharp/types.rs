@@ -4,7 +4,7 @@ use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role};
 
 use super::VALUE;
 use super::grammar::{Field, Node, Syntax};
-use super::lower::{Lowering, word};
+use super::lower::Lowering;
 use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 
@@ -133,16 +133,13 @@ impl<'t> Lowering<'t> {
         self.out.add(Expr::Definition(object))
     }
 
-    /// An unnamed type with these members, which are no symbols. A name that is a use already only lends its word.
+    /// An unnamed type with these members, which are no symbols.
     pub(super) fn object(&mut self, node: Node<'t>, members: &[Element<'t>]) -> DefId {
         self.in_block(None, |this| {
             let object = this.out.define_unnamed("", Kind::Object, node.span());
             this.out.scope = this.out.members(object);
             for (name, declared) in members.iter().filter_map(|&(name, declared)| Some((name?, declared))) {
                 let id = this.define_in(this.out.scope, name, Kind::Variable, VALUE);
-                let mut uses = this.out.facts().references.iter().rev().take(256);
-                let is_use = uses.any(|it| it.offset == word(name).1);
-                this.out[id].flags.set(Flags::UNSPELLED, is_use);
                 this.out[id].declared = Some(declared);
             }
             object

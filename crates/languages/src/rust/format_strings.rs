@@ -1,8 +1,9 @@
 //! The names that a format string captures: `total` and `width` in `"{total:>width$}"`.
 
-use crowfly_facts::{Namespaces, Role};
+use crowfly_facts::{DefId, Expr, Namespaces, Role};
 
-use super::grammar::{Node, Syntax};
+use super::grammar::{Field, Node, Syntax};
+use super::items::Attributes;
 use super::lowering::{Lowering, word};
 use super::macros::{text_after, text_before};
 use crate::words::{is_letter, lists};
@@ -16,27 +17,55 @@ const FORMATTING: [&str; 3] = [
     "assert_eq assert_ne debug_assert_eq debug_assert_ne prop_assert_eq prop_assert_ne",
 ];
 
+/// The attributes of `thiserror` and `derive_more`, whose format strings capture the fields of their item.
+const FORMATTING_ATTRIBUTES: &str = "debug display error";
+
+/// A name within a string.
+struct Capture<'t> {
+    name: &'t str,
+    start: u32,
+}
+
 impl Lowering<'_> {
     /// Records what the format string among the `arguments` of a macro captures, if it has one.
     pub(super) fn format_captures(&mut self, name: &str, arguments: Node<'_>) {
-        if !arguments.text().contains('{') {
-            return;
-        }
         let Some(position) = FORMATTING.iter().position(|names| lists(names, name)) else { return };
-        let mut rest = first_tokens(arguments).into_iter().skip(position);
-        let is_whole = |it: &Node<'_>| text_after(arguments, *it).starts_with([',', ')', ']', '}', '/']);
-        let is_string = |it: &Node<'_>| matches!(it.kind(), Syntax::StringLiteral | Syntax::RawStringLiteral);
-        let Some(string) = rest.find(|it| is_string(it) && is_whole(it)) else { return };
-        let is_label = |it: &Node<'_>| {
-            text_after(arguments, *it).strip_prefix('=').is_some_and(|after| !after.starts_with('='))
-        };
-        let labels: Vec<&str> = rest.filter(is_label).map(|it| word(it).0).collect();
-        for name in captures(string.text()).into_iter().filter(|it| !labels.contains(it)) {
-            let offset = string.start() + (name.as_ptr().addr() - string.text().as_ptr().addr()) as u32;
+        for Capture { name, start } in captured_by(arguments, position) {
             let variable = self.builder.name(name, Namespaces::VALUE);
-            self.builder.refer_if_found(name, self.offset(offset), Role::Read, variable);
+            self.builder.refer_if_found(name, self.offset(start), Role::Read, variable);
         }
     }
+
+    /// Records the fields of the struct or variant `owner` that its `attributes` format.
+    pub(super) fn formatted_fields(&mut self, owner: DefId, attributes: &Attributes<'_>) {
+        let formatting = attributes.named().filter(|(name, _)| lists(FORMATTING_ATTRIBUTES, name));
+        let lists = formatting.filter_map(|(_, attribute)| attribute.field(Field::Arguments));
+        for Capture { name, start } in lists.flat_map(|arguments| captured_by(arguments, 0)) {
+            let (members, word) = (self.builder.members(owner), self.builder.intern(name));
+            if let Some(field) = self.builder.binding_in(members, word) {
+                let field = self.builder.add(Expr::Definition(field));
+                self.builder.refer(name, self.offset(start), Role::Read, field, None);
+            }
+        }
+    }
+}
+
+/// What the first string from `position` on captures. A named argument of the same name hides it.
+fn captured_by(arguments: Node<'_>, position: usize) -> Vec<Capture<'_>> {
+    if !arguments.text().contains('{') {
+        return Vec::new();
+    }
+    let mut rest = first_tokens(arguments).into_iter().skip(position);
+    let is_whole = |it: &Node<'_>| text_after(arguments, *it).starts_with([',', ')', ']', '}', '/']);
+    let is_string = |it: &Node<'_>| matches!(it.kind(), Syntax::StringLiteral | Syntax::RawStringLiteral);
+    let Some(string) = rest.find(|it| is_string(it) && is_whole(it)) else { return Vec::new() };
+    let is_label = |it: &Node<'_>| {
+        text_after(arguments, *it).strip_prefix('=').is_some_and(|after| !after.starts_with('='))
+    };
+    let labels: Vec<&str> = rest.filter(is_label).map(|it| word(it).0).collect();
+    let names = captures(string.text()).into_iter().filter(|it| !labels.contains(it));
+    let start = |name: &str| string.start() + (name.as_ptr().addr() - string.text().as_ptr().addr()) as u32;
+    names.map(|name| Capture { name, start: start(name) }).collect()
 }
 
 /// The first token of each argument. The commas of `f::<A, B>()` separate none.

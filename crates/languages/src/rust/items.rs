@@ -160,7 +160,10 @@ impl Lowering<'_> {
         self.generics(node, id);
         match body {
             Some(variants) if is_enum => self.variants(variants, id),
-            Some(fields) => self.fields(fields, id),
+            Some(fields) => {
+                self.fields(fields, id);
+                self.formatted_fields(id, attributes);
+            }
             // The name of a unit struct is also its only value.
             None => self.builder[id].flags |= Flags::SINGLETON,
         }
@@ -193,6 +196,7 @@ impl Lowering<'_> {
                 self.builder.members(id);
                 self.builder.scope = header;
                 self.fields(fields, id);
+                self.formatted_fields(id, attributes);
             }
         }
     }

@@ -136,6 +136,10 @@ impl Lowering<'_> {
     ) -> Option<DefId> {
         let id = self.define(scope, node.field(Field::Name)?, kind, namespaces);
         self.annotate(id, attributes);
+        let within = node.child(Syntax::VisibilityModifier).and_then(Node::first);
+        if let Some(module) = within.filter(|it| it.kind() == Syntax::ScopedIdentifier) {
+            self.path(module, Namespaces::TYPE, Role::Type, None);
+        }
         let whole = self.span(Span::new(attributes.start(node), node.span().end));
         let signature = self.span(node.span_before(node.field(Field::Body)));
         let is_doc = |comment: &str| comment.starts_with("///") || comment.starts_with("/**");

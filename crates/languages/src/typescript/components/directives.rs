@@ -27,7 +27,7 @@ impl Scanner<'_> {
             Some(value) if is_directive => self.found.expressions.push(value),
             // `:total` is short for `:total="total"`.
             None if let Some(prop) = &prop => {
-                if self.text[prop.clone()].contains('-') {
+                if self.text[prop.clone()].contains('-') || prop.end < name.end {
                     self.found.loose_names.push(prop.clone());
                     return None;
                 }
