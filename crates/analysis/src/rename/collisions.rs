@@ -4,14 +4,14 @@ use crowfly_facts::{DefId, Flags, Kind, NameId};
 use crowfly_resolve::{Project, Symbol};
 
 use super::subjects::{Subject, Subjects};
-use super::{Plan, Refusal};
+use super::{Edit, Refusal};
 use crate::{Analysis, View};
 
-pub(super) fn admit(analysis: &Analysis<'_>, plan: &Plan, subjects: &Subjects) -> Result<(), Refusal> {
+pub(super) fn admit(analysis: &Analysis<'_>, edits: &[Edit], subjects: &Subjects) -> Result<(), Refusal> {
     let view = analysis.view;
     let mut pairs = Vec::new();
     // An import that is edited declares the new name in its own file.
-    for edit in &plan.edits {
+    for edit in edits {
         let (file, facts) = (edit.site.file, view.facts(edit.site.file));
         let Some(new) = facts.find_name(&edit.text) else { continue };
         for (id, _) in facts.definitions().filter(|(_, it)| it.offset == edit.site.offset) {
@@ -19,7 +19,7 @@ pub(super) fn admit(analysis: &Analysis<'_>, plan: &Plan, subjects: &Subjects) -
             pairs.extend(neighbours(view, own, new).map(|rival| (own, rival)));
         }
     }
-    for subject in plan.subjects.iter().filter(|it| view.definition(it.symbol).kind != Kind::Constructor) {
+    for subject in subjects.all.iter().filter(|it| view.definition(it.symbol).kind != Kind::Constructor) {
         let (own, facts) = (subject.symbol, view.facts(subject.symbol.file));
         let near = facts.find_name(&subject.new).into_iter().flat_map(|new| neighbours(view, own, new));
         pairs.extend(near.chain(distant(analysis, subject)).map(|rival| (own, rival)));

@@ -5,12 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use crowfly_facts::Expr;
-use crowfly_resolve::FileId;
 use rustc_hash::FxHashSet;
 
+use super::namesakes::Namesake;
 use super::{Edit, Plan};
-use crate::{Analysis, Category, Site, View};
+use crate::usages::{Context, Likelihood, Rank, Ranking, context_at};
+use crate::{Analysis, View};
 
 /// A place that may be a subject.
 pub(super) struct Undecided {
@@ -27,8 +27,10 @@ pub struct Group {
     pub doubt: Doubt,
     /// How they all read, such as `ping.kind`. None if they only share a file.
     pub shape: Option<String>,
-    /// How much speaks for them.
-    pub closeness: Closeness,
+    /// Whether the shape names the subject's owner or a namesake's, and so says enough by itself.
+    pub names_owner: bool,
+    /// That of its likeliest place.
+    pub rank: Rank,
     /// What including each would do, by place.
     pub edits: Vec<Edit>,
 }
@@ -44,65 +46,60 @@ pub enum Doubt {
     Comment,
     /// It is in documentation.
     Prose,
-}
-
-/// How much speaks for a place being a subject, from most to least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Closeness {
-    /// Its line names the subject's owner.
-    Named,
-    /// Its file does, or uses the subject.
-    Near,
-    /// Only the word is the same.
-    Far,
+    /// It is another symbol of the name, which passes the subject's value on. The group is all of it.
+    Namesake,
 }
 
 pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan, undecided: Vec<Undecided>) -> Vec<Group> {
     let view = analysis.view;
-    let users: FxHashSet<FileId> = plan.edits.iter().map(|it| it.site.file).collect();
-    let owners = plan.subjects.iter().filter_map(|it| analysis.resolver.owner(it.symbol));
-    let mut owners = Vec::from_iter(owners.map(|it| folded(view.name(it))).filter(|it| !it.is_empty()));
-    owners.sort_unstable();
-    owners.dedup();
-    let names_owner = |text: &str| {
-        let text = folded(text);
-        owners.iter().any(|it| text.contains(it))
-    };
-    let mut near_files = BTreeMap::new();
+    let mut ranking = Ranking::new(analysis, &Vec::from_iter(plan.subjects.iter().map(|it| it.symbol)));
     let mut groups: BTreeMap<String, Group> = BTreeMap::new();
     for Undecided { edit, doubt } in undecided {
-        let (site, source) = (edit.site, view.source(edit.site.file));
-        let shape = if doubt <= Doubt::Text { shape(view, &edit) } else { None };
-        let is_near = || {
-            users.contains(&site.file)
-                || Category::of_path(view, site.file) < Category::Generated
-                    && (owners.is_empty() || names_owner(view.path(site.file)) || names_owner(&source.text))
+        let (mut rank, path) = (ranking.rank(edit.site), view.path(edit.site.file));
+        let reached = if doubt <= Doubt::Text { reached(view, &edit) } else { None };
+        let named = reached.as_deref().and_then(|it| ranking.of_words(it));
+        if let Some(likelihood) = named.filter(|_| rank.likelihood != Likelihood::Remote) {
+            rank.likelihood = likelihood;
+        }
+        let marked = if doubt == Doubt::Text { marked(view, &edit) } else { None };
+        let class = rank.likelihood.max(Likelihood::Open);
+        let key = match &reached {
+            Some(shape) => format!("{doubt:?} {class:?} {shape}"),
+            None => format!("{doubt:?} {class:?} {} in {path}", marked.as_deref().unwrap_or_default()),
         };
-        let closeness = if shape.as_deref().is_some_and(names_owner) {
-            Closeness::Named
-        } else if *near_files.entry(site.file).or_insert_with(is_near) {
-            Closeness::Near
-        } else {
-            Closeness::Far
-        };
-        let key = match &shape {
-            Some(shape) => format!("{doubt:?} {shape}"),
-            None => format!("{doubt:?} in {}", view.path(site.file)),
-        };
-        let new = |key: &String| Group { id: id_of(key), doubt, shape, closeness, edits: Vec::new() };
+        let (shape, names_owner) = (reached.or(marked), named.is_some());
+        let new = |key: &String| Group { id: id_of(key), doubt, shape, names_owner, rank, edits: Vec::new() };
         let group = groups.entry(key).or_insert_with_key(new);
-        group.closeness = group.closeness.min(closeness);
+        group.rank = group.rank.min(rank);
         group.edits.push(edit);
     }
     let mut groups = Vec::from_iter(groups.into_values());
     groups.iter_mut().for_each(|it| it.edits.sort_by_key(|it| it.site));
-    groups.sort_by_key(|it| (it.doubt > Doubt::Text, it.closeness, it.doubt, it.edits[0].site));
+    groups
+        .sort_by_key(|it| (it.doubt > Doubt::Text, it.rank.likelihood, it.doubt, it.rank, it.edits[0].site));
     groups
 }
 
-/// `OrderLine`, `order_line` and `order-line` are one name here.
-fn folded(text: &str) -> String {
-    text.chars().filter(|it| !matches!(it, '_' | '-')).map(|it| it.to_ascii_lowercase()).collect()
+pub(super) fn of_namesake(analysis: &Analysis<'_>, Namesake { symbol, edits }: Namesake) -> Group {
+    let (name, site) = (analysis.resolver.display_name(symbol), analysis.view.site_of(symbol));
+    Group {
+        id: id_of(&format!("{name} in {}", analysis.view.path(site.file))),
+        doubt: Doubt::Namesake,
+        shape: Some(name),
+        names_owner: true,
+        rank: Ranking::new(analysis, &[]).rank(site),
+        edits,
+    }
+}
+
+/// Two groups must never answer to one id.
+pub(super) fn tell_apart(groups: &mut [Group]) {
+    let mut taken = FxHashSet::default();
+    for group in groups {
+        while !taken.insert(group.id.clone()) {
+            group.id.push('x');
+        }
+    }
 }
 
 /// Four letters from FNV-1a, which unlike the standard hashers is the same everywhere.
@@ -121,24 +118,33 @@ pub(super) fn qualifier(before: &str) -> Option<&str> {
     (!word.is_empty()).then_some(word)
 }
 
-fn shape(view: &View<'_>, Edit { site, span, .. }: &Edit) -> Option<String> {
-    let source = view.source(site.file);
+/// What stands before a place on its line, and its word.
+fn around<'v>(view: &'v View<'_>, Edit { site, span, .. }: &Edit) -> [&'v str; 2] {
+    let (source, offset) = (view.source(site.file), site.offset as usize);
     let line = source.line_range(source.line(site.offset));
-    let start = source.text.ceil_char_boundary((site.offset as usize).saturating_sub(60).max(line.start));
-    let (before, word) =
-        (source.shown(start..site.offset as usize), source.shown(site.offset as usize..span.end as usize));
-    let receiver = qualifier(before).filter(|it| !matches!(*it, "self" | "this" | "cls"));
-    match receiver {
-        Some(receiver) => Some(format!("{receiver}.{word}")),
-        None => callee(view, *site).map(|callee| format!("{callee}({word}=)")),
+    let start = source.text.ceil_char_boundary(offset.saturating_sub(60).max(line.start));
+    [source.shown(start..offset), source.shown(offset..span.end as usize)]
+}
+
+/// How a place is reached, if that tells it from others in any file: `ping.kind`, `Ping.objects.create(kind=)`.
+fn reached(view: &View<'_>, edit: &Edit) -> Option<String> {
+    let [before, word] = around(view, edit);
+    match (qualifier(before), context_at(view, edit.site)) {
+        (Some("self" | "this" | "cls"), _) => None,
+        (Some(receiver), _) => Some(format!("{receiver}.{word}")),
+        (None, Context::Callee(callee)) => Some(format!("{callee}({word}=)")),
+        _ => None,
     }
 }
 
-/// What is called, where a site is a keyword of the call.
-fn callee<'v>(view: &'v View<'_>, Site { file, offset }: Site) -> Option<&'v str> {
-    let facts = view.facts(file);
-    let reference = view.references_in(file, offset as usize..offset as usize + 1).first()?;
-    let Expr::Keyword { call, .. } = facts[reference.expression] else { return None };
-    let text = view.source(file).shown(facts.call(call)?.span.range());
-    text.split('(').next().filter(|it| it.len() <= 60 && !it.contains('\n'))
+/// The mark that tells a word from others in its file: `property="amount"`, `#{amount}`.
+fn marked(view: &View<'_>, edit: &Edit) -> Option<String> {
+    let [before, word] = around(view, edit);
+    if let Some(opening) = ["#{", "${"].into_iter().find(|it| before.ends_with(it)) {
+        return Some(format!("{opening}{word}}}"));
+    }
+    let head = before.strip_suffix(['"', '\''])?.strip_suffix('=')?;
+    let attribute =
+        &head[head.trim_end_matches(|it: char| it.is_alphanumeric() || "_-:".contains(it)).len()..];
+    (!attribute.is_empty()).then(|| format!("{attribute}=\"{word}\""))
 }

@@ -3,7 +3,9 @@
 use crowfly_facts::{Flags, Kind};
 use crowfly_resolve::{FileId, Project, Symbol};
 
-use super::Plan;
+use super::{Bond, Plan};
+use crate::family::Tie;
+use crate::wire_names::{self, WireName};
 use crate::{Analysis, Category};
 
 /// Something outside the code that may depend on an old name.
@@ -13,6 +15,8 @@ pub enum Hazard {
     Generated(FileId),
     /// The member's type inherits from a library whose members are not known, so it may override one.
     LibraryBase(Symbol),
+    /// The field has a name outside the program, which may or may not change with its own.
+    Wire(WireName),
 }
 
 pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan) -> Vec<Hazard> {
@@ -29,6 +33,15 @@ pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan) -> Vec<Hazard> {
             && analysis.overridden(symbol).is_empty()
             && analysis.has_foreign_base(symbol)
     };
-    let overrider = plan.subjects.iter().map(|it| it.symbol).find(may_override);
-    files.into_iter().map(Hazard::Generated).chain(overrider.map(Hazard::LibraryBase)).collect()
+    let own = plan.subjects.iter().filter(|it| it.bond != Bond::Family(Tie::Accessor)).map(|it| it.symbol);
+    let mut hazards: Vec<Hazard> = Vec::new();
+    for name in own.clone().flat_map(|it| wire_names::of(view, it)).map(Hazard::Wire) {
+        hazards.extend((!hazards.contains(&name)).then_some(name));
+    }
+    // A model's field is its own, whatever its base has.
+    if hazards.is_empty() {
+        hazards.extend(own.clone().find(may_override).map(Hazard::LibraryBase));
+    }
+    hazards.extend(files.into_iter().map(Hazard::Generated));
+    hazards
 }

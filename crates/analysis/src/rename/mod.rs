@@ -10,6 +10,7 @@ mod comments;
 mod groups;
 mod hazards;
 mod names;
+mod namesakes;
 mod offsets;
 mod refusal;
 mod resume;
@@ -26,14 +27,14 @@ use crowfly_resolve::{FileId, Symbol};
 pub use self::check::{Checked, check};
 use self::comments::Comments;
 use self::groups::Undecided;
-pub use self::groups::{Closeness, Doubt, Group};
+pub use self::groups::{Doubt, Group};
 pub use self::hazards::Hazard;
 pub use self::refusal::Refusal;
 pub use self::resume::resume;
 use self::subjects::Subjects;
 pub use self::subjects::{Bond, Subject};
 use self::tokens::Token;
-use crate::usages::{self, Mention, MentionKind, Other, Usages};
+use crate::usages::{self, Finder, Mention, MentionKind, Other, Usages};
 use crate::{Analysis, Site, View};
 
 /// All that a rename does, and all that it leaves.
@@ -86,10 +87,12 @@ pub enum Cause {
 /// Plans to give a new name to a symbol, or to several overloads.
 pub fn plan(analysis: &Analysis<'_>, symbols: &[Symbol], new: &str) -> Result<Plan, Refusal> {
     symbols.iter().try_for_each(|&symbol| names::admit(analysis, symbol, new))?;
-    let (subjects, usages) = Subjects::gather(analysis, symbols, new);
+    let mut finder = Finder::new(analysis, usages::Options::ACCOUNTING);
+    let (subjects, usages) = Subjects::gather(analysis, &mut finder, symbols, new);
     refusal::admit(analysis, &subjects, &usages)?;
     let mut plan = sort_hits(analysis, &subjects, usages);
-    collisions::admit(analysis, &plan, &subjects)?;
+    collisions::admit(analysis, &plan.edits, &subjects)?;
+    plan.offer_namesakes(analysis, &mut finder, &subjects);
     plan.moves = moves(analysis.view, &plan.subjects);
     plan.hazards = hazards::of(analysis, &plan);
     match analysis.view.gaps().cut_short.pop_first() {
@@ -189,6 +192,19 @@ impl Plan {
         included.dedup_by_key(|it| it.site);
         self.edits = included;
         count
+    }
+
+    fn offer_namesakes<'a>(
+        &mut self,
+        analysis: &Analysis<'a>,
+        finder: &mut Finder<'_, 'a>,
+        subjects: &Subjects,
+    ) {
+        for namesake in namesakes::of(analysis, finder, subjects, self) {
+            self.kept.retain(|&it| it != namesake.symbol);
+            self.left.push(groups::of_namesake(analysis, namesake));
+        }
+        groups::tell_apart(&mut self.left);
     }
 
     fn rewrites(&self) -> Vec<Rewrite> {

@@ -9,13 +9,15 @@ use crowfly_resolve::Symbol;
 use super::offsets::Origins;
 use super::subjects::Subjects;
 use super::{Plan, Refusal, names, sort_hits};
+use crate::usages::{Finder, Options};
 use crate::{Analysis, Site, View};
 
 /// A plan without edits, with what is left of renaming some symbols from `old` to the name that they have.
 pub fn resume(analysis: &Analysis<'_>, symbols: &[Symbol], old: &str) -> Result<Plan, Refusal> {
     let view = analysis.view;
     symbols.iter().try_for_each(|&symbol| names::admit(analysis, symbol, old))?;
-    let (subjects, usages) = Subjects::gather(analysis, symbols, old);
+    let (subjects, usages) =
+        Subjects::gather(analysis, &mut Finder::new(analysis, Options::ACCOUNTING), symbols, old);
     let undoing = sort_hits(analysis, &subjects, usages);
     let draft = view.snapshot.draft(&undoing.rewrites()).map_err(Refusal::Rewrite)?;
     let earlier = view.of(draft.snapshot());
@@ -25,8 +27,11 @@ pub fn resume(analysis: &Analysis<'_>, symbols: &[Symbol], old: &str) -> Result<
     let (then, originals) =
         (Analysis::new(&earlier), named_at(&earlier, old, |it| sites.contains(&origins.of(it))));
     let Some(&first) = symbols.first().filter(|_| !originals.is_empty()) else { return Ok(Plan::default()) };
-    let (subjects, usages) = Subjects::gather(&then, &originals, view.spelled_name(first));
-    let mut left = sort_hits(&then, &subjects, usages).left;
+    let mut finder = Finder::new(&then, Options::ACCOUNTING);
+    let (subjects, usages) = Subjects::gather(&then, &mut finder, &originals, view.spelled_name(first));
+    let mut again = sort_hits(&then, &subjects, usages);
+    again.offer_namesakes(&then, &mut finder, &subjects);
+    let mut left = again.left;
     for group in &mut left {
         group.edits.retain_mut(|edit| {
             let Some(site) = origins.of(edit.site) else { return false };

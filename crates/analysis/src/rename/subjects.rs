@@ -40,7 +40,7 @@ pub enum Bond {
     SharedToken,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Subjects {
     pub(super) all: Vec<Subject>,
     pub(super) kept: Vec<Symbol>,
@@ -53,29 +53,52 @@ pub(super) struct Subjects {
 
 impl Subjects {
     /// The usages are those of the subjects, in their order.
-    pub(super) fn gather(analysis: &Analysis<'_>, symbols: &[Symbol], new: &str) -> (Self, Usages) {
-        let view = analysis.view;
+    pub(super) fn gather<'a>(
+        analysis: &Analysis<'a>,
+        finder: &mut Finder<'_, 'a>,
+        symbols: &[Symbol],
+        new: &str,
+    ) -> (Self, Usages) {
         let mut subjects = Self::default();
         for &symbol in symbols {
             subjects.add(analysis, symbol, new, Bond::Family(Tie::Itself));
         }
         symbols.iter().for_each(|&symbol| subjects.add_family(analysis, symbol, new));
-        let mut finder = Finder::new(analysis, usages::Options::ACCOUNTING);
+        subjects.complete(analysis, finder)
+    }
+
+    /// These subjects and one more, which spells the name of the first in some way.
+    pub(super) fn with<'a>(
+        &self,
+        analysis: &Analysis<'a>,
+        finder: &mut Finder<'_, 'a>,
+        symbol: Symbol,
+    ) -> Option<(Self, Usages)> {
+        let (first, mut subjects) = (self.all.first()?, self.clone());
+        let new = respelled(analysis.view.name(symbol), &first.old, &first.new)?;
+        subjects.add(analysis, symbol, &new, Bond::Family(Tie::Itself));
+        subjects.add_family(analysis, symbol, &new);
+        Some(subjects.complete(analysis, finder))
+    }
+
+    /// Adds whatever shares a token with a subject, until nothing more does.
+    fn complete<'a>(mut self, analysis: &Analysis<'a>, finder: &mut Finder<'_, 'a>) -> (Self, Usages) {
+        let view = analysis.view;
         loop {
-            let count = subjects.all.len();
-            let usages = finder.find(&Vec::from_iter(subjects.all.iter().map(|it| it.symbol)));
-            for site in subjects.sites(view, &usages) {
-                for sharer in Token::at(analysis, site).sharers(view, &subjects) {
+            let count = self.all.len();
+            let usages = finder.find(&Vec::from_iter(self.all.iter().map(|it| it.symbol)));
+            for site in self.sites(view, &usages) {
+                for sharer in Token::at(analysis, site).sharers(view, &self) {
                     let sharer = analysis.canonical(sharer);
-                    if let Some(new) = subjects.new_word(view.spelled_name(sharer)).map(str::to_owned) {
-                        subjects.add(analysis, sharer, &new, Bond::SharedToken);
-                        subjects.add_family(analysis, sharer, &new);
+                    if let Some(new) = self.new_word(view.spelled_name(sharer)).map(str::to_owned) {
+                        self.add(analysis, sharer, &new, Bond::SharedToken);
+                        self.add_family(analysis, sharer, &new);
                     }
                 }
             }
-            if subjects.all.len() == count {
-                subjects.homes = subjects.all.iter().map(|it| home(view, it.symbol)).collect();
-                return (subjects, usages);
+            if self.all.len() == count {
+                self.homes = self.all.iter().map(|it| home(view, it.symbol)).collect();
+                return (self, usages);
             }
         }
     }
@@ -92,6 +115,7 @@ impl Subjects {
         };
         let accessors = members.iter().filter(|it| it.tie == Tie::Accessor).map(|it| it.symbol);
         let bound = Vec::from_iter(accessors.filter(|&it| is_bound(it)).map(|it| view.name(it)));
+        let head_new = new;
         for &Member { symbol, tie } in &members[1..] {
             let word = view.spelled_name(symbol);
             let is_unspelled = tie == Tie::Constructor && view.definition(symbol).kind != Kind::Constructor;
@@ -99,7 +123,8 @@ impl Subjects {
                 continue;
             };
             let is_kept = match tie {
-                Tie::Accessor => bound.contains(&word),
+                // The field may take the name that its getter would.
+                Tie::Accessor => bound.contains(&word) || word != old && new == head_new,
                 Tie::Parameter => !is_private_to_its_assignment(analysis, symbol),
                 _ => false,
             };

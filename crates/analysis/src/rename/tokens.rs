@@ -43,6 +43,12 @@ impl<'a> Token<'a> {
         }
     }
 
+    /// The name that the reference at a site spells. Empty if there is none.
+    pub(super) fn word_at(view: &View<'a>, Site { file, offset }: Site) -> &'a str {
+        let facts = view.facts(file);
+        facts.references_in(Span::new(offset, offset + 1)).first().map_or("", |it| &facts[it.name])
+    }
+
     /// The edit that is proven to be due.
     pub(super) fn proven_edit(&self, view: &View<'_>, subjects: &Subjects) -> Option<Edit> {
         let is_proven = |(_, verdict): &&(&Reference, Verdict)| {

@@ -155,6 +155,12 @@ impl<'a> Ranking<'a> {
         Rank { likelihood, category, score: Reverse(score) }
     }
 
+    /// What a few words say, if they name an owner. The last one counts, as in `check.ping_set`.
+    pub(crate) fn of_words(&self, text: &str) -> Option<Likelihood> {
+        let side = self.signs(text).last()?.side;
+        Some(if side == Side::Cue { Likelihood::Likely } else { Likelihood::Unlikely })
+    }
+
     fn surroundings(&self, file: FileId) -> Surroundings {
         let category = Category::of_file(self.view, file);
         if is_remote(self.view, file) {

@@ -3,8 +3,9 @@
 use crowfly_analysis::family::Tie;
 use crowfly_analysis::rename::{Bond, Cause, Doubt, Edit, Group, Hazard, Subject};
 use crowfly_analysis::usages::{self, Owner};
+use crowfly_analysis::wire_names::{Medium, WireName};
 
-use super::undecided::{self, SAMPLES, Samples, is_likely};
+use super::undecided::{self, SAMPLES, is_likely};
 use super::{Outcome, Rename};
 use crate::budget::Budget;
 use crate::caveats;
@@ -14,7 +15,7 @@ use crate::outline::window;
 use crate::page::{Page, Style, counted, some_of, tally};
 use crate::symbol::other_owners;
 
-const MOST_FILES: usize = 12;
+const MOST_FILES: usize = 8;
 const MOST_NAMED: usize = 4;
 
 /// The items are the likely groups of what is left.
@@ -22,8 +23,15 @@ pub(super) fn page(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, budget: Budget)
     let (head, offset) = (head(inquiry, outcome), outcome.request.offset);
     let (likely, unlikely): (Vec<&Group>, Vec<&Group>) =
         outcome.plan.left.iter().partition(|it| is_likely(it));
+    if budget.0.is_none() {
+        let mut page = head;
+        put_undecided_heading(outcome, &mut page);
+        undecided::put_all(inquiry.view, outcome, &mut page);
+        put_next(inquiry, outcome, 0, 0, &mut page);
+        return page;
+    }
     let remaining = likely.len().saturating_sub(offset);
-    let render = |samples: Samples, count: usize| {
+    let render = |samples: usize, count: usize| {
         let mut page = head.clone();
         put_undecided_heading(outcome, &mut page);
         undecided::put(
@@ -182,6 +190,11 @@ fn put_hazards(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, page: &mut Page) {
 
 pub(super) fn describe(inquiry: &Inquiry<'_>, hazard: &Hazard) -> String {
     match *hazard {
+        Hazard::Wire(WireName { ref name, medium, follows_field, ref marker }) => {
+            let what = if medium == Medium::Column { "column" } else { "serialised key" };
+            let fate = if follows_field { "changes with the field's name" } else { "stays" };
+            format!("the {what} {name:?} ({marker}) {fate}.")
+        }
         Hazard::Generated(file) => {
             format!("{} is generated. Change its source too.", inquiry.view.path(file))
         }
@@ -196,7 +209,7 @@ fn put_undecided_heading(outcome: &Outcome<'_>, page: &mut Page) {
     let count = |is_code: fn(&Doubt) -> bool| -> usize {
         left.iter().filter(|it| is_code(&it.doubt)).map(|it| it.edits.len()).sum()
     };
-    let heading = match (count(|it| *it == Doubt::Unproven), count(|_| true)) {
+    let heading = match (count(|it| *it == Doubt::Unproven), count(|it| *it != Doubt::Namesake)) {
         (_, 0) => "Nothing is undecided.".to_owned(),
         (0, all) => format!("No code is undecided. Not edited: {} of the word.", counted(all, "mention")),
         (code, all) => format!(

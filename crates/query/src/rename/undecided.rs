@@ -1,33 +1,26 @@
 //! The places that a rename leaves: how they are listed, and how a caller names them.
 
-use crowfly_analysis::rename::{Closeness, Doubt, Group, Plan};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crowfly_analysis::rename::{Doubt, Group, Plan};
+use crowfly_analysis::usages::Likelihood;
 use crowfly_analysis::{PathFilter, Site, View};
 
 use super::Outcome;
 use crate::excerpt::line_at;
-use crate::page::{Page, Style, counted, some_of};
+use crate::page::{Page, Style, some_of};
 use crate::selector::{line_and_column, path_splits};
 use crate::{Error, path};
 
-/// The most groups that are named in one line.
-const MOST_NAMED: usize = 8;
+/// The most files that are named for the lines that a group does not show.
+const MOST_FILES: usize = 4;
 
-/// How many lines of source a group shows, by how likely it is. With none, groups share a line.
-#[derive(Clone, Copy)]
-pub(super) struct Samples {
-    likely: usize,
-    unlikely: usize,
-}
+/// The most lines of source that a likely group shows, from the richest answer to the barest.
+pub(super) const SAMPLES: [usize; 5] = [20, 8, 4, 2, 1];
 
-/// From the richest to the barest.
-pub(super) const SAMPLES: [Samples; 6] = [
-    Samples { likely: 40, unlikely: 2 },
-    Samples { likely: 40, unlikely: 0 },
-    Samples { likely: 12, unlikely: 0 },
-    Samples { likely: 5, unlikely: 0 },
-    Samples { likely: 2, unlikely: 0 },
-    Samples { likely: 1, unlikely: 0 },
-];
+/// Up to this many unlikely places are shown like the likely ones, as counting them would save little.
+const FEW: usize = 6;
 
 pub(super) fn label(doubt: Doubt) -> &'static str {
     match doubt {
@@ -35,72 +28,102 @@ pub(super) fn label(doubt: Doubt) -> &'static str {
         Doubt::Text => "text",
         Doubt::Comment => "comments",
         Doubt::Prose => "docs",
+        Doubt::Namesake => "namesake",
     }
 }
 
-/// Whether a group could break the program, and something speaks for it.
+/// Whether a group could break the program, and nothing speaks against it.
 pub(super) fn is_likely(group: &Group) -> bool {
-    group.doubt == Doubt::Unproven || group.doubt == Doubt::Text && group.closeness != Closeness::Far
+    let is_doubtful_code = group.doubt == Doubt::Unproven && !group.names_owner;
+    let least = if is_doubtful_code { Likelihood::Unlikely } else { Likelihood::Open };
+    group.doubt <= Doubt::Text && group.rank.likelihood <= least
 }
 
-pub(super) fn put(
-    view: &View<'_>,
-    outcome: &Outcome<'_>,
-    groups: &[&Group],
-    samples: Samples,
-    page: &mut Page,
-) {
-    let is_few = |doubt| groups.iter().filter(|it| it.doubt == doubt && !is_likely(it)).count() <= MOST_NAMED;
-    let mut unshown: Vec<&Group> = Vec::new();
-    for &group in groups {
-        let most = match is_likely(group) {
-            true => samples.likely,
-            false if is_few(group.doubt) => samples.unlikely,
-            false => 0,
-        };
-        if most == 0 { unshown.push(group) } else { put_group(view, outcome, group, most, page) }
+/// Lists the likely groups with `most` lines each, and sums up the others.
+pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], most: usize, page: &mut Page) {
+    let size = |groups: &[&Group]| groups.iter().map(|it| it.edits.len()).sum::<usize>();
+    for &group in groups.iter().filter(|it| is_likely(it)) {
+        let is_plain = group.names_owner || group.rank.likelihood != Likelihood::Likely;
+        put_group(view, outcome, group, if is_plain { most.min(2) } else { most }, page);
     }
-    for doubt in [Doubt::Text, Doubt::Comment, Doubt::Prose] {
-        let of_kind = Vec::from_iter(unshown.iter().filter(|it| it.doubt == doubt));
-        let count: usize = of_kind.iter().map(|it| it.edits.len()).sum();
-        let described = of_kind.iter().map(|it| {
+    let mut rest: BTreeMap<Rest, Vec<&Group>> = BTreeMap::new();
+    for &group in groups.iter().filter(|it| !is_likely(it)) {
+        rest.entry(Rest::of(group)).or_default().push(group);
+    }
+    for (kind, mut groups) in rest {
+        let heading = match kind {
+            Rest::Namesakes => "of namesakes that pass its value on, which may keep their names",
+            Rest::Rivals => "beside the owner of a namesake",
+            Rest::Remote => "in migrations, fixtures, translations or dumps",
+            Rest::Comments => "in comments",
+            Rest::Docs => "in docs",
+        };
+        page.put(Style::Heading, format!("{} {heading}", size(&groups))).plain(":");
+        if size(&groups) <= FEW && most > 1 && kind != Rest::Namesakes {
+            page.end_line();
+            groups.iter().for_each(|it| put_group(view, outcome, it, most, page));
+            continue;
+        }
+        groups.sort_by_key(|it| Reverse(it.edits.len()));
+        let described = groups.iter().map(|it| {
             let what = it.shape.as_deref().unwrap_or_else(|| outcome.path(view, it.edits[0].site));
             format!("[{}] {what} {}", it.id, it.edits.len())
         });
-        let heading = match doubt {
-            Doubt::Text => "in strings and other files that never name its owner",
-            _ => &format!("in {}", label(doubt)),
-        };
-        let most = if doubt == Doubt::Text { MOST_NAMED } else { MOST_NAMED / 2 };
-        if count > 0 {
-            page.line(Style::Note, format!("{count} {heading}: {}", some_of(described, most)));
+        page.plain(" ").line(Style::Note, some_of(described, if kind <= Rest::Rivals { 6 } else { 3 }));
+    }
+}
+
+/// Why a group is not likely to matter.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rest {
+    Namesakes,
+    Rivals,
+    Remote,
+    Comments,
+    Docs,
+}
+
+impl Rest {
+    fn of(group: &Group) -> Self {
+        match group.doubt {
+            Doubt::Namesake => Self::Namesakes,
+            Doubt::Comment => Self::Comments,
+            Doubt::Prose => Self::Docs,
+            _ if group.rank.likelihood == Likelihood::Remote => Self::Remote,
+            _ => Self::Rivals,
         }
     }
 }
 
+/// Every group with every line, for an answer without a budget.
+pub(super) fn put_all(view: &View<'_>, outcome: &Outcome<'_>, page: &mut Page) {
+    outcome.plan.left.iter().for_each(|it| put_group(view, outcome, it, usize::MAX, page));
+}
+
 fn put_group(view: &View<'_>, outcome: &Outcome<'_>, group: &Group, most: usize, page: &mut Page) {
-    let line = |site: Site| (site.file, view.source(site.file).line(site.offset));
+    let line = |site: Site| view.source(site.file).line(site.offset);
     let mut sites = Vec::from_iter(group.edits.iter().map(|it| it.site));
-    sites.dedup_by_key(|it| line(*it));
+    sites.dedup_by_key(|it| (it.file, line(*it)));
     let shape = group.shape.as_ref().map_or(String::new(), |it| format!(" {it}"));
     page.put(Style::Heading, format!("[{}]{shape}", group.id));
-    page.plain(format!(" ({} {})", group.edits.len(), label(group.doubt)));
+    page.plain(format!(" ({} {}) ", group.edits.len(), label(group.doubt)));
     let (shown, rest) = sites.split_at(most.min(sites.len()));
-    for (position, in_file) in shown.chunk_by(|left, right| left.file == right.file).enumerate() {
-        page.plain(if position == 0 { " " } else { "" }).line(Style::Path, outcome.path(view, in_file[0]));
+    for in_file in shown.chunk_by(|left, right| left.file == right.file) {
+        page.line(Style::Path, outcome.path(view, in_file[0]));
         for &site in in_file {
             page.plain("  ")
-                .put(Style::Number, line(site).1)
+                .put(Style::Number, line(site))
                 .plain(": ")
                 .line(Style::Plain, line_at(view, site));
         }
     }
-    let files = rest.chunk_by(|left, right| left.file == right.file).count();
-    if files > 0 {
-        page.line(
-            Style::Note,
-            format!("  and {} in {}", counted(rest.len(), "more line"), counted(files, "file")),
-        );
+    let files = rest.chunk_by(|left, right| left.file == right.file).map(|in_file| {
+        let is_shown = shown.last().is_some_and(|it| it.file == in_file[0].file);
+        format!("{} {}", in_file.len(), if is_shown { "here" } else { outcome.path(view, in_file[0]) })
+    });
+    let files = Vec::from_iter(files);
+    if !files.is_empty() {
+        page.line(Style::Note, format!("  More lines: {}", some_of(files.into_iter(), MOST_FILES)));
     }
 }
 
@@ -155,6 +178,8 @@ impl Choice {
     fn covers(&self, view: &View<'_>, group: &Group, site: Site) -> bool {
         match self {
             Self::Group(id) => group.id == *id,
+            // Half a namesake would not compile.
+            _ if group.doubt == Doubt::Namesake => false,
             Self::Kind(doubt) => group.doubt == *doubt,
             Self::Files(files) => files.overlaps(view.path(site.file)),
             Self::Line { files, line, column } => {
