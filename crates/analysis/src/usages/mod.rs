@@ -210,12 +210,14 @@ pub struct Finder<'i, 'a> {
     analysis: &'i Analysis<'a>,
     options: Options,
     hits: FxHashMap<Word, Vec<Hit<'a>>>,
+    /// Each member of a family needs those of all the others.
+    spellings: FxHashMap<Symbol, Vec<String>>,
 }
 
 impl<'i, 'a> Finder<'i, 'a> {
     /// Searches nothing yet.
     pub fn new(analysis: &'i Analysis<'a>, options: Options) -> Self {
-        Self { analysis, options, hits: FxHashMap::default() }
+        Self { analysis, options, hits: FxHashMap::default(), spellings: FxHashMap::default() }
     }
 
     /// The uses of some symbols.
@@ -282,9 +284,12 @@ impl<'i, 'a> Finder<'i, 'a> {
             symbols.iter().map(|&symbol| analysis.view.spelled_name(symbol)).collect();
         let spellings =
             symbols.iter().copied().chain(relatives.iter().map(|it| it.symbol)).flat_map(|symbol| {
-                let spellings = analysis.spellings(symbol);
-                analysis.note_gaps(symbol, &spellings);
-                spellings
+                let search = || {
+                    let spellings = analysis.spellings(symbol);
+                    analysis.note_gaps(symbol, &spellings);
+                    spellings
+                };
+                self.spellings.entry(symbol).or_insert_with(search).clone()
             });
         // Only a subject's own name is accounted for in full. Its other spellings add references.
         let others = spellings

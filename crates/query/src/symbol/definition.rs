@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crowfly_analysis::family::{Member, Tie};
 use crowfly_analysis::hierarchy::{self, Hierarchy, Relatives};
+use crowfly_facts::Kind;
 use crowfly_resolve::Symbol;
 
 use crate::budget::Budget;
@@ -15,6 +16,8 @@ use crate::{Question, Request, Shown};
 
 /// The most lines of source, and the most members, that come unasked.
 const MOST_LINES: usize = 40;
+/// A field with no more lines than this is its signature and some annotations.
+const FEW_LINES: usize = 4;
 
 /// How much of a definition is shown, from most to least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,7 +109,9 @@ impl Head {
             Extent::Signature => 16,
             Extent::Title => 1,
         };
-        self.put_relatives(inquiry, most, page) || !is_whole
+        // A field's signature leaves out too little to be worth a call.
+        self.put_relatives(inquiry, most, page)
+            || !is_whole && (view.definition(main).kind != Kind::Field || lines.len() > FEW_LINES)
     }
 
     fn put_title(&self, inquiry: &Inquiry<'_>, page: &mut Page) {
