@@ -1,9 +1,12 @@
 //! What every search works with.
 
+use std::cell::RefCell;
+
 use crowfly_facts::Reference;
 use crowfly_resolve::{Certainty, FileId, Resolver, Symbol};
+use rustc_hash::FxHashMap;
 
-use crate::{PathFilter, View};
+use crate::{PathFilter, Sought, View};
 
 /// A view, the files of it that are searched, and a resolver that remembers what it has worked out.
 /// It is cheap to make and belongs to one thread.
@@ -14,6 +17,8 @@ pub struct Analysis<'a> {
     pub resolver: Resolver<'a>,
     /// The files in which results are wanted. Names are resolved in the whole tree all the same.
     pub filter: PathFilter,
+    /// The results of the searches that each member of a family makes for all the others.
+    pub(crate) overrides: RefCell<FxHashMap<(Sought, Symbol), Vec<Symbol>>>,
 }
 
 impl<'a> Analysis<'a> {
@@ -24,7 +29,7 @@ impl<'a> Analysis<'a> {
 
     /// Searches some files.
     pub fn within(view: &'a View<'a>, filter: PathFilter) -> Self {
-        Self { view, resolver: view.resolver(), filter }
+        Self { view, resolver: view.resolver(), filter, overrides: RefCell::default() }
     }
 
     /// Whether the filter lets the file through.

@@ -5,7 +5,7 @@ use crowfly_resolve::{FileId, Searched, Symbol};
 use crate::Analysis;
 
 /// What a search looks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Sought {
     /// The other names that a symbol is used under.
     Spellings,
@@ -52,11 +52,11 @@ impl Analysis<'_> {
     }
 
     pub(crate) fn overridden(&self, symbol: Symbol) -> Vec<Symbol> {
-        self.noted(Sought::Overridden, symbol, self.resolver.search().overridden(symbol))
+        self.remembered(Sought::Overridden, symbol, || self.resolver.search().overridden(symbol))
     }
 
     pub(crate) fn overriders(&self, symbol: Symbol) -> Vec<Symbol> {
-        self.noted(Sought::Overriders, symbol, self.resolver.search().overriders(symbol))
+        self.remembered(Sought::Overriders, symbol, || self.resolver.search().overriders(symbol))
     }
 
     pub(crate) fn has_foreign_base(&self, symbol: Symbol) -> bool {
@@ -71,6 +71,16 @@ impl Analysis<'_> {
             self.view.note(CutShort { sought: Sought::Importers, subject: self.view.path(file).to_owned() });
         }
         searched.found
+    }
+
+    fn remembered(
+        &self,
+        sought: Sought,
+        symbol: Symbol,
+        search: impl FnOnce() -> Searched<Vec<Symbol>>,
+    ) -> Vec<Symbol> {
+        let mut known = self.overrides.borrow_mut();
+        known.entry((sought, symbol)).or_insert_with(|| self.noted(sought, symbol, search())).clone()
     }
 
     fn noted<T>(&self, sought: Sought, symbol: Symbol, searched: Searched<T>) -> T {
