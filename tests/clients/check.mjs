@@ -36,7 +36,7 @@ async function check(label, client, Transport, checkProtocol = () => {}) {
     checkProtocol();
     assert.match(client.getInstructions(), /query_symbol/);
     const { tools } = await client.listTools();
-    assert.deepEqual(tools.map((tool) => tool.name), ["query_symbol", "graph_callers", "explore_code", "change_impact"]);
+    assert.deepEqual(tools.map((tool) => tool.name), ["query_symbol", "graph_callers", "explore_code", "change_impact", "rename_symbol"]);
 
     const uses = await call("query_symbol", { symbol: "Order.amount" });
     assert.match(uses, /OrderConverter\.toDto: int cents = order\.getAmount\(\);/);

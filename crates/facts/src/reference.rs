@@ -58,6 +58,8 @@ pub enum Form {
     /// The token is both a key and its value or variable, as in `{ amount }`. It must be split in two.
     /// In a template it is an attribute and its value: `:amount`, `bind:amount`, `{amount}`.
     Shorthand,
+    /// The token is both the name of a template's attribute and its value, as in `:amount`. It must be split too.
+    BareAttribute,
     /// The token is a name that an import or export chooses: `b` in `import a as b`. It stays.
     Alias,
     /// The token is the name with hyphens: `<price-tag>` for `PriceTag`.

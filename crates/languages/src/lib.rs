@@ -42,7 +42,7 @@ mod xml;
 use crowfly_facts::FileFacts;
 use crowfly_resolve::Rules;
 pub use limits::Refusal;
-pub use naming::{Expansion, Naming};
+pub use naming::{Expansion, Naming, Shorthand};
 
 /// Every family of languages.
 pub static FAMILIES: &[&Family] = &[

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crowfly_facts::Form;
+
 /// A typed language's rules for names.
 pub struct Naming {
     /// Its reserved words, with white space between them.
@@ -18,8 +20,20 @@ pub struct Naming {
     pub has_keyword_arguments: bool,
     /// Whether a top-level type must be in the file of its name.
     pub types_name_files: bool,
-    /// How to write the shorthand at some bytes of a file in full.
-    pub expand: fn(path: &str, text: &str, token: Range<usize>) -> Expansion,
+    /// How to write a shorthand in full.
+    pub expand: fn(Shorthand<'_>) -> Expansion,
+}
+
+/// A token that is both a key and a value.
+pub struct Shorthand<'t> {
+    /// The path of its file.
+    pub path: &'t str,
+    /// The text of its file.
+    pub text: &'t str,
+    /// Its bytes.
+    pub token: Range<usize>,
+    /// What its references say of it.
+    pub form: Form,
 }
 
 /// The long form of a shorthand: the key and `joint` go in at `start`, and `end` follows the token.
@@ -41,7 +55,7 @@ impl Naming {
         is_exported: |_| true,
         has_keyword_arguments: false,
         types_name_files: false,
-        expand: |_, _, token| Expansion { start: token.start, joint: ": ", end: "" },
+        expand: |it| Expansion { start: it.token.start, joint: ": ", end: "" },
     };
 
     /// Whether a text has the form of a name.

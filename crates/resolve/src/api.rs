@@ -5,6 +5,7 @@ use crate::evidence::Findings;
 use crate::explanation::{self, Explanation};
 use crate::references::Judge;
 use crate::spellings::Spellings;
+use crate::stand_ins::{StandIn, StandIns};
 use std::sync::Arc;
 
 use crowfly_facts::Reference;
@@ -74,6 +75,12 @@ impl<'p> Resolver<'p> {
             uses.map(|(reference, it)| (reference, it.verdict)).reduce(merge)
         };
         tokens.filter_map(uses).collect()
+    }
+
+    /// The pairs of the workspace's types of which a file gives one where the other is expected. Internal.
+    #[doc(hidden)]
+    pub fn stand_ins(&self, file: FileId) -> Vec<StandIn> {
+        self.state.evaluator(file).map(|cx| StandIns { cx: &cx }.in_file(file)).unwrap_or_default()
     }
 
     /// Resolves a reference afresh, and records each step.

@@ -39,6 +39,8 @@ pub struct Verdict {
     pub is_likely: bool,
     /// It is `possible` only because some overloads tie. It is proven to be one of its targets.
     pub is_one_of_targets: bool,
+    /// Besides its targets it means something of a library's, as on a union of types.
+    pub is_also_external: bool,
     /// The token turned out to be no name: a string that is no key of a known type, or punctuation
     /// that calls nothing of the workspace. Its resolution says nothing.
     pub is_text: bool,
@@ -75,6 +77,7 @@ impl Findings {
             && self.ours.len() > 1
             && self.theirs.is_empty()
             && others().next().is_none();
+        let is_also_external = !self.ours.is_empty() && !self.theirs.is_empty() && !self.is_tie;
         let plain = |certainty, targets| Resolution {
             certainty,
             targets,
@@ -96,7 +99,7 @@ impl Findings {
                 defines: self.defines,
             }
         };
-        Verdict { resolution, is_likely, is_one_of_targets, is_text: false }
+        Verdict { resolution, is_likely, is_one_of_targets, is_also_external, is_text: false }
     }
 }
 

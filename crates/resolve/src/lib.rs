@@ -30,6 +30,7 @@ mod roots;
 mod rules;
 pub mod semantics;
 mod spellings;
+mod stand_ins;
 mod types;
 
 pub use api::{Resolver, Search, Searched};
@@ -40,3 +41,4 @@ pub use project::{FileId, Project, Symbol};
 pub use resolution::{Certainty, Resolution};
 pub use roots::{PRELUDE_ROOT, RootKind, SourceRoot};
 pub use rules::{Imported, Module, Rules, UnreadManifest};
+pub use stand_ins::StandIn;

@@ -1,5 +1,7 @@
 //! How one name is spelled within a relative's: `amount` in `getAmount`, `_amount` and `:unit-amount`.
 
+use std::cmp::Reverse;
+
 use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 
 /// The styles in which a relative may spell a name, the least changed first.
@@ -47,7 +49,10 @@ pub fn respelled(word: &str, old: &str, new: &str) -> Option<String> {
     let has_verb = stems(word).len() > 1 && olds.len() == 1;
     for (position, &old) in olds.iter().enumerate() {
         let new = news[if position > 0 || has_verb { news.len() - 1 } else { 0 }];
-        for style in STYLES {
+        // The name comes after any verb, so the style that finds it furthest to the right is tried first.
+        let mut styles = STYLES;
+        styles.sort_by_cached_key(|style| Reverse(word.rfind(&style(old))));
+        for style in styles {
             let sought = style(old);
             let Some((before, after)) = word.rsplit_once(&sought) else { continue };
             let starts_part =

@@ -46,7 +46,9 @@ pub enum Doubt {
     Comment,
     /// It is in documentation.
     Prose,
-    /// It is another symbol of the name, which passes the subject's value on. The group is all of it.
+    /// It is the member of another type, which has the shape to stand in for the subject's. The group is all of it.
+    Lookalike,
+    /// It is another symbol of the name, which is declared in terms of the subject. The group is all of it.
     Namesake,
 }
 
@@ -62,6 +64,9 @@ pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan, undecided: Vec<Undecided>
             rank.likelihood = likelihood;
         }
         let marked = if doubt == Doubt::Text { marked(view, &edit) } else { None };
+        if doubt == Doubt::Text && reached.is_none() && is_hyphenated(view, &edit) {
+            rank.likelihood = rank.likelihood.max(Likelihood::Unlikely);
+        }
         let class = rank.likelihood.max(Likelihood::Open);
         let key = match &reached {
             Some(shape) => format!("{doubt:?} {class:?} {shape}"),
@@ -80,11 +85,15 @@ pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan, undecided: Vec<Undecided>
     groups
 }
 
-pub(super) fn of_namesake(analysis: &Analysis<'_>, Namesake { symbol, edits }: Namesake) -> Group {
+pub(super) fn of_namesake(
+    analysis: &Analysis<'_>,
+    Namesake { symbol, edits }: Namesake,
+    doubt: Doubt,
+) -> Group {
     let (name, site) = (analysis.resolver.display_name(symbol), analysis.view.site_of(symbol));
     Group {
-        id: id_of(&format!("{name} in {}", analysis.view.path(site.file))),
-        doubt: Doubt::Namesake,
+        id: id_of(&format!("{name} at {}", analysis.view.place(site))),
+        doubt,
         shape: Some(name),
         names_owner: true,
         rank: Ranking::new(analysis, &[]).rank(site),
@@ -135,6 +144,13 @@ fn reached(view: &View<'_>, edit: &Edit) -> Option<String> {
         (None, Context::Callee(callee)) => Some(format!("{callee}({word}=)")),
         _ => None,
     }
+}
+
+/// `kind-simple` is most often a name of its own.
+fn is_hyphenated(view: &View<'_>, Edit { site, span, .. }: &Edit) -> bool {
+    let text = &view.source(site.file).text;
+    text[..span.start as usize].strip_suffix('-').is_some_and(|it| it.ends_with(char::is_alphabetic))
+        || text[span.end as usize..].strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic))
 }
 
 /// The mark that tells a word from others in its file: `property="amount"`, `#{amount}`.

@@ -15,6 +15,8 @@ pub enum Hazard {
     Generated(FileId),
     /// The member's type inherits from a library whose members are not known, so it may override one.
     LibraryBase(Symbol),
+    /// More types have the shape of the subject's than are offered. This is the member of the next.
+    Lookalike(Symbol),
     /// The field has a name outside the program, which may or may not change with its own.
     Wire(WireName),
 }

@@ -9,6 +9,7 @@ mod collisions;
 mod comments;
 mod groups;
 mod hazards;
+mod lookalikes;
 mod names;
 mod namesakes;
 mod offsets;
@@ -36,6 +37,9 @@ pub use self::subjects::{Bond, Subject};
 use self::tokens::Token;
 use crate::usages::{self, Finder, Mention, MentionKind, Other, Usages};
 use crate::{Analysis, Site, View};
+
+/// How many other symbols of each kind are offered for renaming along. Each costs a search.
+const MOST_OFFERED: usize = 20;
 
 /// All that a rename does, and all that it leaves.
 #[derive(Default)]
@@ -94,7 +98,7 @@ pub fn plan(analysis: &Analysis<'_>, symbols: &[Symbol], new: &str) -> Result<Pl
     collisions::admit(analysis, &plan.edits, &subjects)?;
     plan.offer_namesakes(analysis, &mut finder, &subjects);
     plan.moves = moves(analysis.view, &plan.subjects);
-    plan.hazards = hazards::of(analysis, &plan);
+    plan.hazards.extend(hazards::of(analysis, &plan));
     match analysis.view.gaps().cut_short.pop_first() {
         Some(search) => Err(Refusal::CutShort(search)),
         None => Ok(plan),
@@ -200,9 +204,21 @@ impl Plan {
         finder: &mut Finder<'_, 'a>,
         subjects: &Subjects,
     ) {
-        for namesake in namesakes::of(analysis, finder, subjects, self) {
-            self.kept.retain(|&it| it != namesake.symbol);
-            self.left.push(groups::of_namesake(analysis, namesake));
+        let lookalikes = lookalikes::of(analysis, subjects);
+        self.hazards.extend(lookalikes.get(MOST_OFFERED).map(|&it| Hazard::Lookalike(it)));
+        let namesakes = namesakes::of(analysis, subjects, self);
+        for (symbols, doubt) in [(lookalikes, Doubt::Lookalike), (namesakes, Doubt::Namesake)] {
+            for symbol in symbols.into_iter().take(MOST_OFFERED) {
+                let site = analysis.view.site_of(symbol);
+                let has_it = |group: &Group| {
+                    group.doubt >= Doubt::Lookalike && group.edits.iter().any(|it| it.site == site)
+                };
+                if !self.left.iter().any(has_it)
+                    && let Some(namesake) = namesakes::offer(analysis, finder, subjects, self, symbol)
+                {
+                    self.left.push(groups::of_namesake(analysis, namesake, doubt));
+                }
+            }
         }
         groups::tell_apart(&mut self.left);
     }

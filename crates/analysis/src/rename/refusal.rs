@@ -34,6 +34,8 @@ pub enum Refusal {
     UnspelledUse(Site),
     /// It overrides, fills or embeds something of a library's.
     Library(Symbol),
+    /// This use means a library's member too.
+    SharedWithLibrary(Site),
     /// The new name would hide the symbol from this use in another package.
     Unexported(Site),
     /// This definition has the new name already.
@@ -78,6 +80,10 @@ pub(super) fn admit(analysis: &Analysis<'_>, subjects: &Subjects, usages: &Usage
             && let Some(unspelled) = uses.iter().find(|it| is_unspelled(it.site))
         {
             return Err(Refusal::UnspelledUse(unspelled.site));
+        }
+        let is_shared = |site| Token::at(analysis, site).references.iter().any(|(_, it)| it.is_also_external);
+        if let Some(shared) = uses.iter().find(|it| is_shared(it.site)) {
+            return Err(Refusal::SharedWithLibrary(shared.site));
         }
         let folder = |file: FileId| view.path(file).rsplit_once('/').map_or("", |(folder, _)| folder);
         let package = |file: FileId| view.facts(file).package.map(|it| &view.facts(file)[it]);

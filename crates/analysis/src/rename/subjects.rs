@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::refusal::{is_a_librarys, is_fixed};
 use super::tokens::Token;
-use super::{Cause, Edit, naming};
+use super::{Cause, Edit, lookalikes, naming};
 use crate::family::spelling::respelled;
 use crate::family::{self, Member, Tie};
 use crate::usages::{self, Finder, Usages};
@@ -38,6 +38,8 @@ pub enum Bond {
     Family(Tie),
     /// One token means both it and another subject.
     SharedToken,
+    /// Its type is given where a subject's is expected, or the other way round.
+    SameShape,
 }
 
 #[derive(Clone, Default)]
@@ -45,6 +47,8 @@ pub(super) struct Subjects {
     pub(super) all: Vec<Subject>,
     pub(super) kept: Vec<Symbol>,
     places: FxHashSet<Symbol>,
+    /// That search is too costly to repeat for each symbol that is only offered.
+    seeks_lookalikes: bool,
     /// Each word that spells a subject, with what it becomes.
     words: FxHashMap<String, String>,
     /// Where all subjects are local: the declarations outside which no text means them.
@@ -59,7 +63,7 @@ impl Subjects {
         symbols: &[Symbol],
         new: &str,
     ) -> (Self, Usages) {
-        let mut subjects = Self::default();
+        let mut subjects = Self { seeks_lookalikes: true, ..Self::default() };
         for &symbol in symbols {
             subjects.add(analysis, symbol, new, Bond::Family(Tie::Itself));
         }
@@ -74,7 +78,7 @@ impl Subjects {
         finder: &mut Finder<'_, 'a>,
         symbol: Symbol,
     ) -> Option<(Self, Usages)> {
-        let (first, mut subjects) = (self.all.first()?, self.clone());
+        let (first, mut subjects) = (self.all.first()?, Self { seeks_lookalikes: false, ..self.clone() });
         let new = respelled(analysis.view.name(symbol), &first.old, &first.new)?;
         subjects.add(analysis, symbol, &new, Bond::Family(Tie::Itself));
         subjects.add_family(analysis, symbol, &new);
@@ -94,6 +98,13 @@ impl Subjects {
                         self.add(analysis, sharer, &new, Bond::SharedToken);
                         self.add_family(analysis, sharer, &new);
                     }
+                }
+            }
+            if self.all.len() == count && self.seeks_lookalikes {
+                for lookalike in lookalikes::proven(analysis, &self) {
+                    let Some(new) = self.new_word(view.name(lookalike)).map(str::to_owned) else { continue };
+                    self.add(analysis, lookalike, &new, Bond::SameShape);
+                    self.add_family(analysis, lookalike, &new);
                 }
             }
             if self.all.len() == count {
@@ -116,6 +127,9 @@ impl Subjects {
         let accessors = members.iter().filter(|it| it.tie == Tie::Accessor).map(|it| it.symbol);
         let bound = Vec::from_iter(accessors.filter(|&it| is_bound(it)).map(|it| view.name(it)));
         let head_new = new;
+        for arm in other_arms(view, head) {
+            self.add(analysis, arm, new, Bond::SharedToken);
+        }
         for &Member { symbol, tie } in &members[1..] {
             let word = view.spelled_name(symbol);
             let is_unspelled = tie == Tie::Constructor && view.definition(symbol).kind != Kind::Constructor;
@@ -222,6 +236,27 @@ impl Subjects {
             parameters.iter().any(|&id| self.has(Symbol { id, ..function }))
         })
     }
+}
+
+/// The members of its name in the other arms of a union of type literals, which may be told apart by it.
+fn other_arms(view: &View<'_>, member: Symbol) -> Vec<Symbol> {
+    let (facts, definition) = (view.facts(member.file), view.definition(member));
+    let Some(holder) = facts.member_of(member.id).filter(|_| definition.declared.is_some()) else {
+        return Vec::new();
+    };
+    let unions = facts.expressions().filter_map(|(_, it)| match *it {
+        Expr::Union(arms) if facts[arms].iter().any(|&arm| facts[arm] == Expr::Definition(holder)) => {
+            Some(&facts[arms])
+        }
+        _ => None,
+    });
+    let scopes = unions.flatten().filter_map(|&arm| match facts[arm] {
+        Expr::Definition(id) if facts[id].kind == Kind::Object && facts[holder].kind == Kind::Object => {
+            facts[id].members
+        }
+        _ => None,
+    });
+    scopes.flat_map(|it| facts.named_in(it, definition.name)).map(|&id| Symbol { id, ..member }).collect()
 }
 
 /// The declaration that holds a local, with its doc comment. None for any other symbol.

@@ -1,6 +1,7 @@
 //! What one identifier means, and how it is edited.
 
 use crowfly_facts::{Expr, FileFacts, Flags, Form, Kind, Reference, Span};
+use crowfly_languages::Shorthand;
 use crowfly_resolve::{Symbol, Verdict};
 
 use super::subjects::Subjects;
@@ -135,7 +136,9 @@ impl<'a> Token<'a> {
         if !self.is_shorthand() || is_key && is_value {
             return Some(Edit { site, span, text: new, cause });
         }
-        let long = (naming(view, site.file)?.expand)(view.path(site.file), text, span.range());
+        let shorthand =
+            Shorthand { path: view.path(site.file), text, token: span.range(), form: reference?.form };
+        let long = (naming(view, site.file)?.expand)(shorthand);
         let (key, value) = if is_key { (new.as_str(), old) } else { (old, new.as_str()) };
         let text = [key, long.joint, &text[long.start..span.start as usize], value, long.end].concat();
         Some(Edit { site, span: Span::new(long.start as u32, span.end), text, cause })
@@ -153,7 +156,7 @@ impl<'a> Token<'a> {
 
     /// An import or export in the form of a shorthand passes one name on, and so is not split.
     fn is_shorthand(&self) -> bool {
-        self.references.iter().any(|(it, _)| it.form == Form::Shorthand)
+        self.references.iter().any(|(it, _)| matches!(it.form, Form::Shorthand | Form::BareAttribute))
             && !self.definitions.iter().any(|it| self.facts[it.id].kind == Kind::Alias)
     }
 

@@ -29,7 +29,11 @@ impl Server {
 
     /// The whole response to a call of `query_symbol`.
     fn ask(&self, headers: &[&str], arguments: &serde_json::Value) -> String {
-        let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "query_symbol", "arguments": arguments}});
+        self.call("query_symbol", headers, arguments)
+    }
+
+    fn call(&self, tool: &str, headers: &[&str], arguments: &serde_json::Value) -> String {
+        let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}});
         let host = format!("Host: {}", self.address);
         let mut lines = vec!["POST /mcp HTTP/1.1", "Connection: close", "Content-Type: application/json"];
         lines.extend(["Accept: application/json, text/event-stream", "MCP-Protocol-Version: 2025-11-25"]);
@@ -72,6 +76,22 @@ fn strangers_are_refused() {
     assert!(server.ask(&[key], &json!({"symbol": "x".repeat(1 << 20)})).starts_with("HTTP/1.1 413"));
     let refusal = project.run(&["serve", "--http", "0.0.0.0:0"]);
     assert!(String::from_utf8_lossy(&refusal.stderr).contains("Set CROWFLY_HTTP_TOKEN"));
+}
+
+#[test]
+fn nothing_is_written_unless_the_server_was_told_to_allow_it() {
+    let project = Project::new("-- a.py --\ndef total(): ...");
+    let rename = json!({"symbol": "total", "to": "whole", "write": true});
+    assert!(
+        Server::start(&project, &["0"], "").call("rename_symbol", &[], &rename).contains("no tool is called")
+    );
+    assert_eq!(project.places("total"), ["a.py:1"]);
+    assert!(
+        Server::start(&project, &["0", "--allow-write"], "")
+            .call("rename_symbol", &[], &rename)
+            .contains("Renamed")
+    );
+    assert_eq!(project.places("whole"), ["a.py:1"]);
 }
 
 #[test]

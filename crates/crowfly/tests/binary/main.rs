@@ -29,6 +29,7 @@ mod mocks;
 mod outlines;
 mod paths;
 mod project;
+mod rename;
 mod routes;
 mod saved_forms;
 mod secrets;

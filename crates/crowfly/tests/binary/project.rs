@@ -107,10 +107,15 @@ impl Project {
     }
 
     pub(crate) fn run_git(&self, arguments: &[&str]) {
+        self.git_text(arguments);
+    }
+
+    pub(crate) fn git_text(&self, arguments: &[&str]) -> String {
         let mut git = self.isolated("git");
         git.args(["-c", "user.name=test", "-c", "user.email=test@localhost"]).args(arguments);
         let output = git.current_dir(&self.root).output().unwrap();
         assert!(output.status.success(), "git {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8_lossy(&output.stdout).into_owned()
     }
 
     pub(crate) fn run(&self, arguments: &[&str]) -> Output {

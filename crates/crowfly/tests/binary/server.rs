@@ -86,8 +86,10 @@ fn the_server_costs_little_context() {
     let mut client = Client::start(&project, &[]);
     let list = client.request("tools/list", json!({}))["result"].take();
     let tools = items(&list["tools"]);
-    assert!(tools.len() == 4 && list.to_string().len() <= 4000, "{} bytes", list.to_string().len());
-    assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
+    assert!(tools.len() == 5 && list.to_string().len() <= 4200, "{} bytes", list.to_string().len());
+    assert!(
+        tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == (tool["name"] != "rename_symbol"))
+    );
     let instructions = client.greeting["instructions"].as_str().unwrap();
     assert!(instructions.len() <= 1200 && instructions.find("\n\n").unwrap() <= 250);
 

@@ -1,8 +1,6 @@
 //! Names in C#.
 
-use std::ops::Range;
-
-use crate::{Expansion, Naming};
+use crate::{Expansion, Naming, Shorthand};
 
 /// The specification's 6.4.4, without the contextual keywords.
 const KEYWORDS: &str = "\
@@ -21,7 +19,7 @@ pub(super) static NAMING: Naming = Naming {
 };
 
 /// `new { order.Id }` is `new { Id = order.Id }`, and `(order.Id, 1)` is `(Id: order.Id, 1)`.
-fn expand(_: &str, text: &str, token: Range<usize>) -> Expansion {
+fn expand(Shorthand { text, token, .. }: Shorthand<'_>) -> Expansion {
     let (mut depth, mut item, mut joint) = (0, None, " = ");
     for (offset, letter) in text[..token.start].char_indices().rev() {
         match letter {

@@ -1,8 +1,6 @@
 //! Names in Rust.
 
-use std::ops::Range;
-
-use crate::{Expansion, Naming};
+use crate::{Expansion, Naming, Shorthand};
 
 /// The Reference's strict and reserved keywords, of every edition.
 const KEYWORDS: &str = "\
@@ -13,7 +11,7 @@ const KEYWORDS: &str = "\
 pub(super) static NAMING: Naming = Naming { keywords: KEYWORDS, expand, ..Naming::PLAIN };
 
 /// The pattern `Order { ref mut amount }` is `Order { amount: ref mut amount }`.
-fn expand(_: &str, text: &str, token: Range<usize>) -> Expansion {
+fn expand(Shorthand { text, token, .. }: Shorthand<'_>) -> Expansion {
     let mut start = token.start;
     for mode in ["mut", "ref"] {
         let before = text[..start].trim_end();

@@ -42,6 +42,9 @@ pub(super) fn error(inquiry: &Inquiry<'_>, request: &Rename, refusal: Refusal) -
         Refusal::Library(it) => {
             format!("{} overrides or stands for a library's member, so it must keep its name", label(it))
         }
+        Refusal::SharedWithLibrary(site) => {
+            format!("the use at {} also means a library's member. Part the two there first", quoted(site))
+        }
         Refusal::Unexported(site) => {
             format!(
                 "{new} is not exported, and another package needs it at {}. Choose an exported name",

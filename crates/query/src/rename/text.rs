@@ -63,7 +63,8 @@ fn head(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>) -> Page {
     let extent = format!("{} in {}", counted(lines.len(), "line"), counted(files.len(), "file"));
     let included = plan.edits.iter().filter(|it| it.cause == Cause::Included).count();
     let (name, is_written) = (inquiry.name(*symbol), outcome.request.write);
-    let proof = if included == 0 { ", all proven" } else { "" };
+    let is_open = plan.left.iter().any(|it| it.doubt == Doubt::Unproven);
+    let proof = if included == 0 && !is_open { ", all proven" } else { "" };
     page.line(
         Style::Heading,
         match (outcome.is_resumed, is_written) {
@@ -130,6 +131,7 @@ fn put_causes(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, page: &mut Page) {
             Bond::Family(Tie::Parameter) => counted(count, "parameter"),
             Bond::Family(Tie::Constructor) => counted(count, "constructor"),
             Bond::Family(Tie::Embedding) => counted(count, "embedding field"),
+            Bond::SameShape => format!("{count} of types that stand in for it ({})", owners()),
             Bond::SharedToken => format!("{count} that a use means too ({})", owners()),
         }
     });
@@ -195,6 +197,7 @@ pub(super) fn describe(inquiry: &Inquiry<'_>, hazard: &Hazard) -> String {
             let fate = if follows_field { "changes with the field's name" } else { "stays" };
             format!("the {what} {name:?} ({marker}) {fate}.")
         }
+        Hazard::Lookalike(it) => format!("more types have the same shape, as that of {}.", inquiry.label(it)),
         Hazard::Generated(file) => {
             format!("{} is generated. Change its source too.", inquiry.view.path(file))
         }
@@ -209,7 +212,8 @@ fn put_undecided_heading(outcome: &Outcome<'_>, page: &mut Page) {
     let count = |is_code: fn(&Doubt) -> bool| -> usize {
         left.iter().filter(|it| is_code(&it.doubt)).map(|it| it.edits.len()).sum()
     };
-    let heading = match (count(|it| *it == Doubt::Unproven), count(|it| *it != Doubt::Namesake)) {
+    let heading = match (count(|it| *it == Doubt::Unproven), count(|it| *it < Doubt::Lookalike)) {
+        (_, 0) if left.iter().any(|it| it.doubt == Doubt::Lookalike) => "No use is undecided.".to_owned(),
         (_, 0) => "Nothing is undecided.".to_owned(),
         (0, all) => format!("No code is undecided. Not edited: {} of the word.", counted(all, "mention")),
         (code, all) => format!(

@@ -28,6 +28,7 @@ pub(super) fn label(doubt: Doubt) -> &'static str {
         Doubt::Text => "text",
         Doubt::Comment => "comments",
         Doubt::Prose => "docs",
+        Doubt::Lookalike => "lookalike",
         Doubt::Namesake => "namesake",
     }
 }
@@ -43,7 +44,8 @@ pub(super) fn is_likely(group: &Group) -> bool {
 pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], most: usize, page: &mut Page) {
     let size = |groups: &[&Group]| groups.iter().map(|it| it.edits.len()).sum::<usize>();
     for &group in groups.iter().filter(|it| is_likely(it)) {
-        let is_plain = group.names_owner || group.rank.likelihood != Likelihood::Likely;
+        let is_plain =
+            group.names_owner || group.shape.is_none() && group.rank.likelihood != Likelihood::Likely;
         put_group(view, outcome, group, if is_plain { most.min(2) } else { most }, page);
     }
     let mut rest: BTreeMap<Rest, Vec<&Group>> = BTreeMap::new();
@@ -52,14 +54,17 @@ pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], mos
     }
     for (kind, mut groups) in rest {
         let heading = match kind {
-            Rest::Namesakes => "of namesakes that pass its value on, which may keep their names",
-            Rest::Rivals => "beside the owner of a namesake",
+            Rest::Lookalikes => {
+                "of types with the same shape, which must follow if one is passed as the other"
+            }
+            Rest::Namesakes => "of other symbols that are named after it, and may stay",
+            Rest::Rivals => "that seem to be something else",
             Rest::Remote => "in migrations, fixtures, translations or dumps",
             Rest::Comments => "in comments",
             Rest::Docs => "in docs",
         };
         page.put(Style::Heading, format!("{} {heading}", size(&groups))).plain(":");
-        if size(&groups) <= FEW && most > 1 && kind != Rest::Namesakes {
+        if size(&groups) <= FEW && most > 1 && kind > Rest::Namesakes {
             page.end_line();
             groups.iter().for_each(|it| put_group(view, outcome, it, most, page));
             continue;
@@ -67,7 +72,10 @@ pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], mos
         groups.sort_by_key(|it| Reverse(it.edits.len()));
         let described = groups.iter().map(|it| {
             let what = it.shape.as_deref().unwrap_or_else(|| outcome.path(view, it.edits[0].site));
-            format!("[{}] {what} {}", it.id, it.edits.len())
+            match it.edits[0].site {
+                site if kind == Rest::Lookalikes => format!("[{}] {what} {}", it.id, view.place(site)),
+                _ => format!("[{}] {what} {}", it.id, it.edits.len()),
+            }
         });
         page.plain(" ").line(Style::Note, some_of(described, if kind <= Rest::Rivals { 6 } else { 3 }));
     }
@@ -76,6 +84,7 @@ pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], mos
 /// Why a group is not likely to matter.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rest {
+    Lookalikes,
     Namesakes,
     Rivals,
     Remote,
@@ -86,6 +95,7 @@ enum Rest {
 impl Rest {
     fn of(group: &Group) -> Self {
         match group.doubt {
+            Doubt::Lookalike => Self::Lookalikes,
             Doubt::Namesake => Self::Namesakes,
             Doubt::Comment => Self::Comments,
             Doubt::Prose => Self::Docs,
@@ -179,7 +189,7 @@ impl Choice {
         match self {
             Self::Group(id) => group.id == *id,
             // Half a namesake would not compile.
-            _ if group.doubt == Doubt::Namesake => false,
+            _ if group.doubt >= Doubt::Lookalike => false,
             Self::Kind(doubt) => group.doubt == *doubt,
             Self::Files(files) => files.overlaps(view.path(site.file)),
             Self::Line { files, line, column } => {

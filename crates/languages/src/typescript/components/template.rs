@@ -71,7 +71,7 @@ impl Lowering<'_> {
         markup.passed.iter().for_each(|passed| self.pass(components[passed.tag], passed));
         for name in markup.shorthands.iter().filter(|&it| self.text[it.clone()].chars().all(words::is_letter))
         {
-            self.builder.spell(Span::from(name.clone()), Form::Shorthand);
+            self.builder.spell(Span::from(name.clone()), Form::BareAttribute);
         }
     }
 

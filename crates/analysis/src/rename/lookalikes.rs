@@ -1,0 +1,88 @@
+//! Where types are compared by shape, one may stand in for another without saying so.
+//!
+//! Nothing then joins their members, and yet renaming one alone breaks the place where they meet. Where
+//! such a place is found, both are renamed. Any other type that has the shape is offered, for the caller to decide.
+
+use std::collections::BTreeSet;
+
+use crowfly_facts::{Flags, Kind};
+use crowfly_resolve::{Project, StandIn, Symbol};
+
+use super::subjects::Subjects;
+use super::tokens::Token;
+use crate::Analysis;
+
+/// In how many files a meeting is looked for. The lookalikes that meet elsewhere are still offered.
+const MOST_FILES: usize = 500;
+
+pub(super) fn of(analysis: &Analysis<'_>, subjects: &Subjects) -> Vec<Symbol> {
+    let view = analysis.view;
+    let dialect = |it: Symbol| view.snapshot.rules(it.file).map(|rules| rules.dialect());
+    let mut found = Vec::new();
+    for own in subjects.all.iter().map(|it| it.symbol) {
+        // A static language's satisfiers are all known, and so are of the family.
+        let Some(family) = dialect(own).filter(|it| it.dynamic).map(|it| it.family) else { continue };
+        found.extend(view.symbols_named(view.name(own)).into_iter().filter(|&other| {
+            dialect(other).is_some_and(|it| it.family == family)
+                && !subjects.has(other)
+                && (stands_in(analysis, other, own) || stands_in(analysis, own, other))
+        }));
+    }
+    found.iter_mut().for_each(|it| *it = analysis.canonical(*it));
+    found.sort_unstable();
+    found.dedup();
+    found
+}
+
+/// Whether the type that has `member` also has all that the interface with `required` asks for.
+fn stands_in(analysis: &Analysis<'_>, member: Symbol, required: Symbol) -> bool {
+    let (view, facts) = (analysis.view, analysis.view.facts(required.file));
+    let (Some(holder), Some(contract)) =
+        (view.facts(member.file).member_of(member.id), facts.member_of(required.id))
+    else {
+        return false;
+    };
+    let is_type_literal = facts[contract].kind == Kind::Object && facts[required.id].declared.is_some();
+    if facts[contract].kind != Kind::Interface && !is_type_literal {
+        return false;
+    }
+    let all = facts.definitions_in(facts[required.id].scope).iter();
+    let asked =
+        Vec::from_iter(all.filter(|&&id| facts.is_symbol(id) && !facts[id].flags.contains(Flags::OPTIONAL)));
+    let holder = Symbol { id: holder, ..member };
+    // A literal that fills some type's member has said what it is.
+    let is_claimed = || {
+        let token = Token::at(analysis, view.site_of(member));
+        token.references.iter().any(|(it, verdict)| {
+            matches!(view.facts(member.file)[it.expression], crowfly_facts::Expr::Key { .. })
+                && verdict.resolution.certainty.is_proven()
+        })
+    };
+    // One field makes no shape.
+    (asked.len() > 1 || asked.len() == 1 && view.is_callable(required))
+        && asked.iter().all(|&&id| !analysis.member(holder, &facts[facts[id].name]).is_empty())
+        && !is_claimed()
+}
+
+/// The lookalikes whose types are proven to meet a subject's: one is passed, returned or assigned as the other.
+pub(super) fn proven(analysis: &Analysis<'_>, subjects: &Subjects) -> Vec<Symbol> {
+    let (view, lookalikes) = (analysis.view, of(analysis, subjects));
+    let Some(&first) = lookalikes.first() else { return Vec::new() };
+    let members = || lookalikes.iter().copied().chain(subjects.all.iter().map(|it| it.symbol));
+    let owners = members()
+        .filter_map(|it| analysis.resolver.owner(it))
+        .filter(|&it| view.definition(it).kind.is_class());
+    let mut files = BTreeSet::from_iter(members().map(|it| it.file));
+    files.extend(owners.flat_map(|it| view.snapshot.files_that_may_contain(view.name(it))));
+    let files = files.into_iter().filter(|&it| view.snapshot.source_root(it).is_workspace()).take(MOST_FILES);
+    let pairs = BTreeSet::from_iter(files.flat_map(|it| analysis.resolver.stand_ins(it)));
+    let mut found = Vec::new();
+    for StandIn { given, expected } in pairs {
+        let [ours, theirs] = [given, expected].map(|it| analysis.member(it, view.name(first)));
+        let both = Vec::from_iter(ours.iter().chain(&theirs).map(|&it| analysis.canonical(it)));
+        if !ours.is_empty() && !theirs.is_empty() && both.iter().any(|&it| subjects.has(it)) {
+            found.extend(both.into_iter().filter(|&it| !subjects.has(it)));
+        }
+    }
+    found
+}

@@ -1,0 +1,91 @@
+//! Where a value of one type is given for another, which in a structurally typed language is all that joins them.
+
+use crowfly_facts::{ArgumentKind, Expr};
+
+use crate::context::Evaluator;
+use crate::types::{Site, Type};
+use crate::{FileId, Symbol, narrow_context};
+
+/// How far the comparison goes into type arguments and results.
+const MAX_DEPTH: usize = 3;
+
+/// An instance of one of the workspace's types is passed, returned or assigned as another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[doc(hidden)]
+pub struct StandIn {
+    /// The type of the value.
+    pub given: Symbol,
+    /// The type that is expected there.
+    pub expected: Symbol,
+}
+
+pub(crate) struct StandIns<'e, 'p> {
+    pub(crate) cx: &'e Evaluator<'e, 'p>,
+}
+
+narrow_context!(StandIns: Evaluator);
+
+impl<'p> StandIns<'_, 'p> {
+    pub(crate) fn in_file(&self, file: FileId) -> Vec<StandIn> {
+        let (facts, mut found) = (self.facts(file), Vec::new());
+        let at = |id| Site { file, id };
+        let mut compare = |value, expected: &dyn Fn() -> Type<'p>| {
+            let pairs = self.ask(|| {
+                let (given, mut pairs) = (self.value(at(value)), Vec::new());
+                if !given.is_vague() {
+                    self.compare(&given, &expected(), MAX_DEPTH, &mut pairs);
+                }
+                pairs
+            });
+            found.extend(pairs.into_iter().flatten());
+        };
+        for (id, expression) in facts.expressions() {
+            match *expression {
+                Expr::Call { arguments, .. } | Expr::New { arguments, .. } => {
+                    for (index, argument) in facts[arguments].iter().enumerate() {
+                        if matches!(argument.kind, ArgumentKind::Positional | ArgumentKind::Named(_)) {
+                            compare(argument.value, &|| self.argument_type(at(id), index));
+                        }
+                    }
+                }
+                Expr::Assigned { target, value } => compare(value, &|| self.value(at(target))),
+                _ => {}
+            }
+        }
+        for (_, definition) in facts.definitions() {
+            if let (Some(declared), Some(value)) = (definition.declared, definition.value) {
+                compare(value, &|| self.annotation(at(declared)));
+            }
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    fn compare(&self, given: &Type<'p>, expected: &Type<'p>, depth: usize, found: &mut Vec<StandIn>) {
+        let (given, expected) = (self.expand(given), self.expand(expected));
+        // Of several arms, nothing says which one the value is meant for.
+        let mut arms = expected.arms().iter().filter(|it| !matches!(it, Type::Null | Type::Literal(..)));
+        let (Some(expected), None, Some(depth)) = (arms.next(), arms.next(), depth.checked_sub(1)) else {
+            return;
+        };
+        for given in given.arms() {
+            match (given, expected) {
+                (Type::Instance(given, ours), Type::Instance(expected, theirs)) if given == expected => {
+                    ours.pairs(theirs)
+                        .for_each(|(given, expected)| self.compare(given, expected, depth, found));
+                }
+                (&Type::Instance(given, _), &Type::Instance(expected, _))
+                    if self.is_ours(given) && self.is_ours(expected) =>
+                {
+                    found.push(StandIn { given, expected });
+                }
+                (Type::Function(_), Type::Function(_)) => {
+                    let [given, expected] = [given, expected].map(|it| self.result_without_arguments(it));
+                    self.compare(&given, &expected, depth, found);
+                }
+                _ => {}
+            }
+        }
+    }
+}
