@@ -2,7 +2,7 @@
 
 use crowfly_analysis::{HIDDEN, LineSpan, Site, View};
 use crowfly_facts::Span;
-use crowfly_resolve::Symbol;
+use crowfly_resolve::{FileId, Symbol};
 
 use crate::inquiry::Inquiry;
 use crate::page::{Page, Style};
@@ -77,12 +77,23 @@ pub(crate) fn declaration_lines(view: &View<'_>, symbol: Symbol, choice: Doc) ->
 
 /// Numbered lines of the symbol's file, exactly as they are but for private keys, so that an edit can quote them.
 pub(crate) fn put_lines(view: &View<'_>, symbol: Symbol, lines: &[u32], page: &mut Page) {
-    let source = view.source(symbol.file);
+    put_lines_of(view, symbol.file, lines, page);
+}
+
+/// The same for any file.
+pub(crate) fn put_lines_of(view: &View<'_>, file: FileId, lines: &[u32], page: &mut Page) {
+    let source = view.source(file);
     for &line in lines {
         let text = source.shown(source.line_range(line));
         page.put(Style::Number, line).plain(if text.is_empty() { "" } else { "\t" });
         page.line(Style::Plain, clip(text, SOURCE_WIDTH));
     }
+}
+
+/// One line as [`put_lines`] shows it.
+pub(crate) fn source_line(view: &View<'_>, file: FileId, line: u32) -> String {
+    let source = view.source(file);
+    clip(source.shown(source.line_range(line)), SOURCE_WIDTH)
 }
 
 /// The start of a text, with one word in the place of each secret.

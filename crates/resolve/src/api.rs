@@ -116,6 +116,12 @@ impl<'p> Resolver<'p> {
         Search { state: &self.state }
     }
 
+    /// Internal: the questions that check code. They may change in any release.
+    #[doc(hidden)]
+    pub fn fitting(&self) -> crate::fitting::Fitting<'_, 'p> {
+        crate::fitting::Fitting { state: &self.state }
+    }
+
     /// See [`Search::spellings`].
     pub fn spellings(&self, symbol: Symbol) -> Vec<String> {
         self.search().spellings(symbol).found

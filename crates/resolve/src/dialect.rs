@@ -21,6 +21,10 @@ pub struct Dialect {
     pub implicit_this: bool,
     /// Each overload is a symbol of its own.
     pub overloads_are_symbols: bool,
+    /// A statement may end with its line.
+    pub line_ends_statement: bool,
+    /// A function may be given more arguments than it has parameters, or fewer.
+    pub surplus_arguments: bool,
 
     /// The stubs, below [`PRELUDE_ROOT`](crate::PRELUDE_ROOT), that `Expr::Builtin` searches.
     pub builtins: &'static [&'static str],
@@ -50,6 +54,8 @@ impl Dialect {
         structural_interfaces: false,
         implicit_this: false,
         overloads_are_symbols: false,
+        line_ends_statement: false,
+        surplus_arguments: false,
         builtins: &[],
         root_class: None,
         tuple_class: None,

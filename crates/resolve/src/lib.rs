@@ -16,6 +16,8 @@ mod dialect;
 mod evidence;
 mod explanation;
 mod expressions;
+#[doc(hidden)]
+pub mod fitting;
 mod hierarchy;
 mod identity;
 mod meaning;

@@ -5,6 +5,7 @@
 
 mod affected;
 mod changes;
+mod checks;
 mod contents;
 mod dangling;
 mod leftovers;
@@ -16,6 +17,7 @@ use crowfly_resolve::{FileId, Project};
 pub use self::affected::Affected;
 use self::changes::Diff;
 pub use self::changes::{Change, ChangeKind};
+pub use self::checks::{Check, Checks, Reason, Status};
 pub use self::dangling::{Dangling, DanglingKind, Lost};
 pub use self::reach::{Distance, Test, TestFile};
 use self::reach::{Node, Start};
@@ -32,7 +34,7 @@ pub struct Options {
 }
 
 /// What changed, and what follows from that.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Impact<'a> {
     /// How many changed files count, source or not.
     pub file_count: usize,
@@ -48,6 +50,8 @@ pub struct Impact<'a> {
     pub undecided: Vec<Dangling>,
     /// Whether the search for what dangles had [gaps](View::gaps).
     pub has_gaps: bool,
+    /// What is still to be edited after a change of signatures or types, and what is done.
+    pub checks: Checks,
     /// Proven uses first, and among those the ones at risk.
     pub affected: Vec<Affected>,
     /// Nearest first.
@@ -81,6 +85,8 @@ pub fn find<'a, 'p>(
 
     let mut diff = changes::compare(before, after, &files);
     let outcome = dangling::find(before, after, &files, &all_files, &diff.changes);
+    let mut checks = checks::find(before, after, &files, &all_files);
+    checks.open.retain(|it| outcome.dangling.iter().all(|dangling| dangling.site != it.site));
     let has_gaps = !after.view.gaps().is_empty();
     let mut finder = Finder::new(after, usages::Options::default());
     let affected = affected::find(after, &mut finder, &diff.changes, &outcome.redirected);
@@ -94,6 +100,7 @@ pub fn find<'a, 'p>(
         dangling: outcome.dangling,
         undecided: outcome.undecided,
         has_gaps,
+        checks,
         affected,
         tests,
     }

@@ -11,8 +11,13 @@ use super::semantics::GoSemantics;
 use super::{is_test_file, split_package_key};
 use crate::paths;
 
-static DIALECT: Dialect =
-    Dialect { family: "go", builtins: &["go/builtin.go"], structural_interfaces: true, ..Dialect::PLAIN };
+static DIALECT: Dialect = Dialect {
+    family: "go",
+    builtins: &["go/builtin.go"],
+    structural_interfaces: true,
+    line_ends_statement: true,
+    ..Dialect::PLAIN
+};
 
 /// The predeclared names that the prelude leaves out.
 const UNTYPED_BUILTINS: [&str; 15] = [

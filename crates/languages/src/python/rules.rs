@@ -18,6 +18,7 @@ static DIALECT: Dialect = Dialect {
     builtins: &["python/builtins.pyi"],
     dynamic: true,
     structural_interfaces: true,
+    line_ends_statement: true,
     root_class: Some("object"),
     tuple_class: Some("tuple"),
     function_class: Some("function"),

@@ -62,6 +62,8 @@ static DIALECT: Dialect = Dialect {
     builtins: &[CORE_PRELUDE, WEB_PRELUDE],
     dynamic: true,
     structural_interfaces: true,
+    line_ends_statement: true,
+    surplus_arguments: true,
     root_class: Some("Object"),
     tuple_class: Some("Array"),
 

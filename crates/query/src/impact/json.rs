@@ -1,12 +1,15 @@
 //! The impact of a change, as JSON.
 
 use crowfly_analysis::Site;
-use crowfly_analysis::impact::{Affected, DanglingKind, Distance, Lost, Test, TestFile};
+use crowfly_analysis::impact::{
+    Affected, Check, DanglingKind, Distance, Lost, Reason, Status, Test, TestFile,
+};
 use crowfly_resolve::FileId;
 use serde_json::{Value, json};
 
-use super::{Report, label};
+use super::{Report, label, todo};
 use crate::caveats;
+use crate::excerpt::source_line;
 use crate::inquiry::Inquiry;
 use crate::outline::{describe, resolution, window};
 use crate::page::Page;
@@ -48,11 +51,17 @@ pub(super) fn page(report: &Report<'_, '_>) -> Page {
     let mut tests: Vec<(usize, Value)> =
         report.impact.tests.items.iter().flat_map(|it| tests(after, it).into_iter().enumerate()).collect();
     tests.sort_by_key(|&(rank, _)| rank > 0);
-    let lists: [(&str, Vec<Value>); 4] = [
+    let checks = &report.impact.checks;
+    let open =
+        |status| checks.open.iter().filter(|it| it.status == status).map(|it| check(after, it)).collect();
+    let lists: [(&str, Vec<Value>); 7] = [
         ("changed", changed.chain(top_levels).collect()),
         ("affected", affected.collect()),
         ("dangling", dangling.collect()),
         ("tests", tests.into_iter().map(|(_, it)| it).collect()),
+        ("to_edit", open(Status::ToEdit)),
+        ("cannot_tell", open(Status::Unsure)),
+        ("not_source", report.impact.other_paths.iter().map(|&it| it.into()).collect()),
     ];
     let undecided = Vec::from_iter(report.impact.undecided.iter().map(|it| it.site));
     let left = lists.iter().map(|(_, list)| list.len()).max().unwrap_or(0).saturating_sub(offset);
@@ -62,6 +71,14 @@ pub(super) fn page(report: &Report<'_, '_>) -> Page {
         );
         value["tests_complete"] = (!report.impact.tests.is_truncated).into();
         value["dangling_complete"] = report.is_dangling_complete().into();
+        if !checks.leaders.is_empty() {
+            let declarations = checks.done.iter().filter(|it| it.is_declaration()).count();
+            value["done"] = json!({"declarations": declarations, "uses": checks.done.len() - declarations});
+            value["none_left"] = report.is_none_left().into();
+        }
+        if !checks.mentions.is_empty() {
+            value["not_checked"] = caveats::places_json(after, &checks.mentions);
+        }
         if !undecided.is_empty() {
             value["undecided"] = caveats::places_json(after, &undecided);
         }
@@ -71,6 +88,33 @@ pub(super) fn page(report: &Report<'_, '_>) -> Page {
         value["next_offset"] = (count < left).then_some(offset + count).into();
         after.json_page(value)
     })
+}
+
+fn check(after: &Inquiry<'_>, check: &Check) -> Value {
+    let reason = match check.reason {
+        Reason::Signature => "signature",
+        Reason::IgnoresParameter => "ignores_parameter",
+        Reason::LibraryBase => "library_base",
+        Reason::Accessor => "accessor",
+        Reason::MissingArgument => "missing_argument",
+        Reason::SurplusArgument => "surplus_argument",
+        Reason::Keyword => "keyword",
+        Reason::ArgumentType => "argument_type",
+        Reason::Displaced => "displaced_argument",
+        Reason::Spread => "spread",
+        Reason::Rebound(_) => "other_overload",
+        Reason::Callback => "callback",
+        Reason::Modifiers => "modifiers",
+        Reason::LostParameter => "lost_parameter",
+        Reason::Read => "read",
+        Reason::Write => "write",
+        Reason::Return => "return",
+        Reason::Unproven => "unproven",
+    };
+    let text = |line| json!({"line": line, "text": source_line(after.view, check.site.file, line)});
+    let source = Vec::from_iter(todo::lines_of(after.view, check).map(text));
+    let of = after.analysis.resolver.qualified_name(check.of);
+    with(place(after, check.site), json!({"of": of, "reason": reason, "source": source}))
 }
 
 fn tests(after: &Inquiry<'_>, file: &TestFile) -> Vec<Value> {

@@ -2,8 +2,11 @@
 
 mod json;
 mod text;
+mod todo;
 
-use crowfly_analysis::impact::{self, Change, ChangeKind, Impact};
+use std::collections::BTreeSet;
+
+use crowfly_analysis::impact::{self, Change, ChangeKind, Impact, Status};
 use crowfly_index::{Comparison, Unread};
 use crowfly_resolve::Symbol;
 
@@ -19,6 +22,8 @@ struct Report<'i, 'a> {
     impact: Impact<'a>,
     /// What differs, or may, and was not looked into.
     uncompared: Vec<Unread>,
+    /// How many places to edit come before its lists, if it is only the rest of a change.
+    preceding: Option<usize>,
 }
 
 pub(crate) fn answer(inquiry: &Inquiry<'_>, base: Option<&str>) -> Result<Answer, Error> {
@@ -47,10 +52,13 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, base: Option<&str>) -> Result<Answer
             format!("{}, the merge base with {base}", &commit[..commit.len().min(8)])
         }
     };
-    let report = Report { before: &before, after: &after, base, impact, uncompared };
+    let report = Report { before: &before, after: &after, base, impact, uncompared, preceding: None };
     let page = match inquiry.request.format {
         Format::Json => json::page(&report),
-        _ => inquiry.compose(&[()], |(), budget| text::page(&report, budget)),
+        _ if report.impact.checks.leaders.is_empty() => {
+            inquiry.compose(&[()], |(), budget| text::page(&report, budget))
+        }
+        _ => inquiry.compose(&[()], |(), budget| todo::page(&report, budget)),
     };
     Ok(Answer::new(page, report.impact.file_count > 0 || !report.uncompared.is_empty()))
 }
@@ -68,8 +76,71 @@ impl<'a> Report<'_, 'a> {
 
     /// The length of the longest list. A page takes the same window of each.
     fn len(&self) -> usize {
-        let Impact { changes, top_levels, dangling, affected, tests, .. } = &self.impact;
-        changes.len().max(top_levels.len()).max(dangling.len()).max(affected.len()).max(tests.items.len())
+        let Impact { changes, top_levels, other_paths, dangling, affected, tests, .. } = &self.impact;
+        let lengths = [changes.len(), top_levels.len(), other_paths.len(), dangling.len(), affected.len()];
+        lengths.into_iter().fold(tests.items.len(), usize::max)
+    }
+
+    /// Where the window of each list starts.
+    fn offset(&self) -> usize {
+        self.after.request.offset.saturating_sub(self.preceding.unwrap_or(0))
+    }
+
+    fn count(&self, status: Status) -> usize {
+        self.impact.checks.open.iter().filter(|it| it.status == status).count()
+    }
+
+    /// Whether every changed signature and type was checked, and no place needs a look.
+    fn is_none_left(&self) -> bool {
+        let Impact { checks, dangling, affected, .. } = &self.impact;
+        checks.open.is_empty()
+            && dangling.is_empty()
+            && self.is_dangling_complete()
+            && affected.iter().all(|it| !it.is_at_risk || checks.covered.contains(&it.of))
+    }
+
+    /// The change without what its checks account for: the checked declarations, and the bodies around their uses.
+    fn rest(&self) -> Self {
+        let (view, checks, mut impact) = (self.after.view, &self.impact.checks, self.impact.clone());
+        let sites = checks.open.iter().chain(&checks.done).map(|it| it.site);
+        let sites: BTreeSet<_> = sites.collect();
+        let holds_check = |symbol: Symbol| {
+            let (site, span) = (view.site_of(symbol), view.definition(symbol).span);
+            let at = |offset| crowfly_analysis::Site { offset, ..site };
+            !view.definition(symbol).kind.is_class()
+                && sites.range(at(span.start)..at(span.end)).next().is_some()
+        };
+        let is_checked = |change: &Change| match (change.kind, change.new) {
+            (_, Some(it)) if checks.leaders.iter().skip(todo::MOST_LEADERS).any(|&leader| leader == it) => {
+                false
+            }
+            (ChangeKind::Signature, Some(it)) => checks.covered.contains(&it),
+            (ChangeKind::Body, Some(it)) => {
+                checks.covered.contains(&it)
+                    || holds_check(it)
+                    || self.after.analysis.resolver.places(it).into_iter().any(holds_check)
+            }
+            _ => false,
+        };
+        let checked: BTreeSet<Symbol> =
+            impact.changes.iter().filter(|it| is_checked(it)).filter_map(|it| it.new).collect();
+        impact.changes.retain(|it| it.new.is_none_or(|it| !checked.contains(&it)));
+        impact.affected.retain(|it| !checked.contains(&it.of) && !checks.covered.contains(&it.of));
+        impact.top_levels.retain(|&file| sites.iter().all(|it| it.file != file));
+        let (base, uncompared) = (self.base.clone(), self.uncompared.clone());
+        Self { base, impact, uncompared, preceding: Some(checks.open.len()), ..*self }
+    }
+
+    /// Whether the rest of a change has anything but tests to list.
+    fn has_more(&self) -> bool {
+        let Impact { changes, top_levels, other_paths, dangling, undecided, .. } = &self.impact;
+        changes.len()
+            + top_levels.len()
+            + other_paths.len()
+            + dangling.len()
+            + undecided.len()
+            + self.uncompared.len()
+            > 0
     }
 }
 

@@ -22,6 +22,9 @@ struct Plan {
     most_test_files: usize,
 }
 
+/// How many test files are named after a list of places to edit.
+const MOST_BESIDE_EDITS: usize = 3;
+
 /// From the richest to the barest.
 const PLANS: [Plan; 7] = {
     use Detail::{Counts, Lines, Names, Numbers};
@@ -37,7 +40,7 @@ const PLANS: [Plan; 7] = {
 };
 
 pub(super) fn page(report: &Report<'_, '_>, budget: Budget) -> Page {
-    let left = report.len().saturating_sub(report.after.request.offset);
+    let left = report.len().saturating_sub(report.offset());
     let may_fit = budget.may_fit(left.saturating_sub(report.impact.tests.items.len()) / 2);
     let mut whole = PLANS.iter().filter(|_| may_fit).map(|&plan| render(report, plan, left));
     let barest = Plan { most_test_files: usize::MAX, ..PLANS[PLANS.len() - 1] };
@@ -46,7 +49,7 @@ pub(super) fn page(report: &Report<'_, '_>, budget: Budget) -> Page {
 }
 
 fn render(report: &Report<'_, '_>, plan: Plan, count: usize) -> Page {
-    let (after, offset, mut page) = (report.after, report.after.request.offset, Page::default());
+    let (after, offset, mut page) = (report.after, report.offset(), Page::default());
     let scope = after.request.path.as_ref().map(|path| format!(" in {path}")).unwrap_or_default();
     if report.impact.file_count == 0 && !report.uncompared.is_empty() {
         page.line(Style::Heading, format!("No indexed file{scope} differs from {}.", report.base));
@@ -65,26 +68,35 @@ fn render(report: &Report<'_, '_>, plan: Plan, count: usize) -> Page {
     }
     let (symbols, files) =
         (counted(report.impact.changes.len(), "symbol"), counted(report.impact.file_count, "file"));
-    page.line(Style::Heading, format!("{symbols} changed in {files}{scope}, against {}", report.base));
+    match report.preceding {
+        None => {
+            page.line(Style::Heading, format!("{symbols} changed in {files}{scope}, against {}", report.base))
+        }
+        Some(_) => page.line(Style::Heading, format!("Also changed{scope}:")),
+    }
     window(&report.impact.changes, offset, count)
         .iter()
         .for_each(|change| put_change(report, change, plan, &mut page));
     for &file in window(&report.impact.top_levels, offset, count) {
         page.plain("  imports or top-level code: ").line(Style::Path, after.view.path(file));
     }
-    if !report.impact.other_paths.is_empty() {
-        let paths = some_of(report.impact.other_paths.iter().map(|&it| it.to_owned()), count.min(5));
-        page.line(Style::Note, format!("  not source, so not followed: {paths}"));
+    let other_paths = window(&report.impact.other_paths, offset, count);
+    if !other_paths.is_empty() {
+        page.line(Style::Note, format!("  not source, so not followed: {}", other_paths.join(", ")));
     }
     put_uncompared(&report.uncompared, &mut page);
     put_dangling(report, window(&report.impact.dangling, offset, count), plan, &mut page);
     put_affected(report, window(&report.impact.affected, offset, count), plan, &mut page);
-    let tests = window(&report.impact.tests.items, offset, count.min(plan.most_test_files));
+    // Beside a list of places to edit, tests are an aside.
+    let most =
+        if report.preceding.is_some() && offset == 0 { MOST_BESIDE_EDITS } else { plan.most_test_files };
+    let (tests, start) =
+        (window(&report.impact.tests.items, offset, count.min(most)), offset + report.preceding.unwrap_or(0));
     put_tests(report, tests, plan, &mut page);
     let farther = window(&report.impact.tests.items, offset, count).len() - tests.len();
     if farther > 0 {
         let (files, offset) =
-            (counted(farther, "farther test file"), after.spell_offset(offset + tests.len()));
+            (counted(farther, "farther test file"), after.spell_offset(start + tests.len()));
         page.line(Style::Note, format!("Not shown: {files}: {offset}, or {}.", all_tests(report)));
     }
     if offset.saturating_add(count) < report.len() {
@@ -92,7 +104,7 @@ fn render(report: &Report<'_, '_>, plan: Plan, count: usize) -> Page {
             Style::Note,
             format!("Not shown: each list after its first {}. Narrow with path.", offset + count),
         );
-        page.next(after.notation, &Request { offset: offset + count, ..after.request.clone() });
+        page.next(after.notation, &Request { offset: start + count, ..after.request.clone() });
     } else if plan.possible != Detail::Lines
         && report.impact.dangling.len() + report.impact.affected.len() > 0
     {

@@ -10,6 +10,7 @@ use crate::calls::Callee;
 use crate::calls::overloads::Call;
 use crate::context::{Evaluator, Program, Types};
 use crate::meaning::Access;
+use crate::types::assignability::Assignable;
 use crate::types::{Signature, Site, Type};
 
 /// Which function a call runs.
@@ -36,6 +37,18 @@ pub trait CallRules<'p> {
     /// Whether any of the overloads takes the call. If none does, a library's base may have one that does.
     fn accepts(&self, _cx: &Types<'_, 'p>, _overloads: &[Signature<'p>], _call: Call<'_, 'p>) -> bool {
         true
+    }
+
+    /// Whether a value can be passed as `declared`, by every conversion that the language makes unasked.
+    /// A no says that the code is wrong. `value` is its expression, if it has one.
+    fn passes(
+        &self,
+        cx: &Evaluator<'_, 'p>,
+        _value: Option<Site>,
+        actual: &Type<'p>,
+        declared: &Type<'p>,
+    ) -> Assignable {
+        cx.assignable(actual, declared)
     }
 
     /// The overloads with the type arguments that are written at `applied`.

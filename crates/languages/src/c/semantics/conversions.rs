@@ -2,7 +2,7 @@
 
 use crate::c::{CONSTRUCTOR, POINTER};
 use crowfly_facts::{Flags, Kind, Namespaces};
-use crowfly_resolve::semantics::{Signature, Type, Types};
+use crowfly_resolve::semantics::{Assignable, Signature, Type, Types};
 use crowfly_resolve::{Symbol, narrow_context};
 
 /// How good a conversion is, best first.
@@ -69,6 +69,17 @@ impl<'p> Conversions<'_, 'p> {
         match self.standard_ranks(actual, expected) {
             IMPOSSIBLE => self.ranks_by_definition(&self.apparent(actual), expected),
             ranks => ranks,
+        }
+    }
+
+    /// Whether it passes at all. C, unlike C++, also converts from `void *` and to an enumeration.
+    pub(super) fn passes(&self, actual: &Type<'p>, expected: &Type<'p>) -> Assignable {
+        let is_enum = matches!(*expected, Type::Instance(class, _)
+            if self.definition(class).kind == Kind::Enum && !self.has_flag(class, Flags::SCOPED));
+        match self.ranks(actual, expected) {
+            IMPOSSIBLE => Assignable::maybe_when(is_enum || pointee(self, actual) == Some(Type::Null)),
+            Ranks { worst: Rank::Impossible, .. } => Assignable::Maybe,
+            _ => Assignable::Yes,
         }
     }
 

@@ -25,8 +25,8 @@ use std::sync::Arc;
 
 use crowfly_facts::{Definition, Expr, Flags, Form, Namespaces, Reference};
 use crowfly_resolve::semantics::{
-    Call, CallRules, Defined, Doubt, Evaluator, Hierarchy, Meaning, MemberLookup, NameLookup, Overloading,
-    Overriding, Program, Reach, Signature, Site, SymbolIdentity, Type, TypeRules, Types,
+    Assignable, Call, CallRules, Defined, Doubt, Evaluator, Hierarchy, Meaning, MemberLookup, NameLookup,
+    Overloading, Overriding, Program, Reach, Signature, Site, SymbolIdentity, Type, TypeRules, Types,
 };
 use crowfly_resolve::{FileId, Symbol, narrow_context};
 
@@ -147,6 +147,16 @@ impl<'p> CallRules<'p> for CSemantics<'p> {
         call: Call<'_, 'p>,
     ) -> Vec<Signature<'p>> {
         BestViableFunction { cx }.resolve(all, call)
+    }
+
+    fn passes(
+        &self,
+        cx: &Evaluator<'_, 'p>,
+        _value: Option<Site>,
+        actual: &Type<'p>,
+        declared: &Type<'p>,
+    ) -> Assignable {
+        conversions::Conversions { cx }.passes(actual, declared)
     }
 }
 

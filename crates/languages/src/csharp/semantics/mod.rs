@@ -174,6 +174,16 @@ impl<'p> CallRules<'p> for CSharpSemantics<'p> {
         !self.overloading(cx, call).best(overloads, &call.arguments()).is_empty()
     }
 
+    fn passes(
+        &self,
+        cx: &Evaluator<'_, 'p>,
+        _value: Option<Site>,
+        actual: &Type<'p>,
+        declared: &Type<'p>,
+    ) -> Assignable {
+        Conversions { cx }.converts(actual, declared)
+    }
+
     /// §12.8.10.2: type arguments are all written or all inferred, and their number selects overloads.
     fn instantiate(
         &self,

@@ -9,15 +9,43 @@ use std::sync::Arc;
 use crowfly_facts::{Expr, Kind};
 use crowfly_resolve::Symbol;
 use crowfly_resolve::semantics::{
-    Ancestor, Bindings, CallRules, Doubt, Evaluator, Foreign, Hierarchy, Hit, Meaning, MemberLookup,
-    NameLookup, Overriding, Reach, Site, SymbolIdentity, Type, TypeRules, Types,
+    Ancestor, Assignable, Bindings, CallRules, Doubt, Evaluator, Foreign, Hierarchy, Hit, Meaning,
+    MemberLookup, NameLookup, Overriding, Reach, Site, SymbolIdentity, Type, TypeRules, Types,
 };
 use crowfly_resolve::semantics::{add_new, without_repeats};
 
 pub(super) struct GoSemantics;
 
 impl SymbolIdentity<'_> for GoSemantics {}
-impl CallRules<'_> for GoSemantics {}
+
+impl<'p> CallRules<'p> for GoSemantics {
+    /// "Assignability": an untyped constant, or a value of an unnamed type, takes a named type that is built on its own.
+    fn passes(
+        &self,
+        cx: &Evaluator<'_, 'p>,
+        value: Option<Site>,
+        actual: &Type<'p>,
+        declared: &Type<'p>,
+    ) -> Assignable {
+        let answer = cx.assignable(actual, declared);
+        let is_scalar = |name: &str| !name.starts_with("__");
+        let sort = |name| ["string", "bool"].iter().position(|&it| it == name);
+        let is_constant = value.is_some_and(|it| !cx.has_written_type(it));
+        match (&cx.apparent(actual), declared) {
+            _ if answer > Assignable::No => answer,
+            (&Type::Instance(ours, _), &Type::Instance(theirs, _)) => {
+                let (from, to) = (cx.name(ours), cx.name(theirs));
+                Assignable::maybe_when(match (cx.is_builtin(ours), cx.is_builtin(theirs)) {
+                    (true, true) => is_constant && is_scalar(from) && is_scalar(to) && sort(from) == sort(to),
+                    (true, false) => is_constant || !is_scalar(from),
+                    (false, true) => !is_scalar(to),
+                    (false, false) => from.is_empty() || to.is_empty(),
+                })
+            }
+            _ => Assignable::Maybe,
+        }
+    }
+}
 
 impl<'p> NameLookup<'p> for GoSemantics {
     /// "Instantiations": brackets after a library's name may hold one of the project's types, not an index.

@@ -11,8 +11,9 @@ use std::sync::Arc;
 
 use crowfly_facts::{Expr, Flags, Kind, Namespaces, Reference, Role};
 use crowfly_resolve::semantics::{
-    Access, Ancestor, CallRules, Defined, Doubt, Evaluator, Hit, Meaning, MemberLookup, MemberQuery, Memo,
-    NameLookup, Overriding, Program, Site, SymbolIdentity, Type, TypeRules, Types, without_repeats,
+    Access, Ancestor, Assignable, CallRules, Defined, Doubt, Evaluator, Hit, Meaning, MemberLookup,
+    MemberQuery, Memo, NameLookup, Overriding, Program, Site, SymbolIdentity, Type, TypeRules, Types,
+    without_repeats,
 };
 use crowfly_resolve::{Evidence, FileId, Symbol};
 
@@ -29,8 +30,25 @@ pub(super) struct PythonSemantics<'p> {
 }
 
 impl SymbolIdentity<'_> for PythonSemantics<'_> {}
-impl CallRules<'_> for PythonSemantics<'_> {}
 impl Overriding<'_> for PythonSemantics<'_> {}
+
+impl<'p> CallRules<'p> for PythonSemantics<'p> {
+    /// PEP 484, "The numeric tower".
+    fn passes(
+        &self,
+        cx: &Evaluator<'_, 'p>,
+        _value: Option<Site>,
+        actual: &Type<'p>,
+        declared: &Type<'p>,
+    ) -> Assignable {
+        match cx.builtin_pair(&cx.apparent(actual), declared) {
+            Some(("bool", "int") | ("bool" | "int", "float") | ("bool" | "int" | "float", "complex")) => {
+                Assignable::Yes
+            }
+            _ => cx.assignable(actual, declared),
+        }
+    }
+}
 
 impl<'p> NameLookup<'p> for PythonSemantics<'p> {
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use crowfly_facts::{Expr, Flags, Kind, Namespaces, Reference, Test};
 use crowfly_resolve::semantics::{
-    Bindings, CallRules, Doubt, Evaluator, Foreign, Meaning, MemberLookup, MemberQuery, Mro, NameLookup,
-    Overriding, Program, Site, SymbolIdentity, Type, TypeRules, Types,
+    Assignable, Bindings, CallRules, Doubt, Evaluator, Foreign, Meaning, MemberLookup, MemberQuery, Mro,
+    NameLookup, Overriding, Program, Site, SymbolIdentity, Type, TypeRules, Types,
 };
 use crowfly_resolve::{FileId, Symbol};
 
@@ -30,8 +30,35 @@ const STAND_INS: &[(&str, &str)] = &[
 pub(super) struct RustSemantics;
 
 impl SymbolIdentity<'_> for RustSemantics {}
-impl CallRules<'_> for RustSemantics {}
 impl Overriding<'_> for RustSemantics {}
+
+impl<'p> CallRules<'p> for RustSemantics {
+    /// "Type coercions" go through `Deref`, a trait may be derived, and a number takes its type from its use.
+    fn passes(
+        &self,
+        cx: &Evaluator<'_, 'p>,
+        value: Option<Site>,
+        actual: &Type<'p>,
+        declared: &Type<'p>,
+    ) -> Assignable {
+        let is_number = |name: &str| {
+            name.strip_prefix(['i', 'u', 'f'])
+                .is_some_and(|bits| bits == "size" || bits.parse::<u8>().is_ok())
+        };
+        let is_inferred = value.is_some_and(|it| !cx.has_written_type(it))
+            && cx
+                .builtin_pair(&cx.apparent(actual), declared)
+                .is_some_and(|(from, to)| is_number(from) && is_number(to));
+        let is_concrete =
+            matches!(*declared, Type::Instance(class, _) if cx.definition(class).kind != Kind::Trait);
+        match cx.assignable(actual, declared) {
+            Assignable::No => {
+                Assignable::maybe_when(is_inferred || !is_concrete || cx.dereferenced(actual).is_some())
+            }
+            answer => answer,
+        }
+    }
+}
 
 impl<'p> NameLookup<'p> for RustSemantics {
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {

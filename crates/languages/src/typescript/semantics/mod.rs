@@ -18,8 +18,29 @@ use super::automatic_imports;
 pub(super) struct TypeScriptSemantics;
 
 impl SymbolIdentity<'_> for TypeScriptSemantics {}
-impl CallRules<'_> for TypeScriptSemantics {}
 impl Overriding<'_> for TypeScriptSemantics {}
+
+impl<'p> CallRules<'p> for TypeScriptSemantics {
+    /// "Type Compatibility": classes are compared by their members too, and enums are numbers or strings.
+    fn passes(
+        &self,
+        cx: &Evaluator<'_, 'p>,
+        _value: Option<Site>,
+        actual: &Type<'p>,
+        declared: &Type<'p>,
+    ) -> Assignable {
+        let kind = |of: &Type<'p>| match cx.apparent(of) {
+            Type::Instance(class, _) if cx.is_ours(class) => Some(cx.definition(class).kind),
+            _ => None,
+        };
+        match (cx.assignable(actual, declared), kind(actual), kind(declared)) {
+            (Assignable::No, Some(Kind::Enum), None)
+            | (Assignable::No, None, Some(Kind::Enum))
+            | (Assignable::No, Some(_), Some(Kind::Class)) => Assignable::Maybe,
+            (answer, ..) => answer,
+        }
+    }
+}
 
 /// "Modules": default exports, and `module.exports = Timer` or `export = Timer`.
 impl<'p> NameLookup<'p> for TypeScriptSemantics {

@@ -1,0 +1,113 @@
+//! The functions that implement a declaration without overriding it: the members of object literals, and
+//! lambdas that are given as a function type or a functional interface.
+
+use std::collections::BTreeSet;
+
+use crowfly_facts::{Expr, ExprId, Flags, Kind, Role};
+use crowfly_resolve::fitting::Operand;
+use crowfly_resolve::semantics::Site;
+use crowfly_resolve::{FileId, Symbol};
+
+use super::Checker;
+use super::contract::function_of;
+use crate::Analysis;
+use crate::usages::Finder;
+
+impl Checker<'_, '_> {
+    /// In the earlier tree, as is the `finder`.
+    pub(super) fn given_as(&self, declared: Symbol, finder: &mut Finder<'_, '_>) -> Vec<Symbol> {
+        let (before, view) = (self.before, self.before.view);
+        let Some(function) = function_of(view, declared) else { return Vec::new() };
+        let mut found = Vec::new();
+        if view.facts(declared.file).member_of(declared.id).is_some() {
+            for site in finder.find(&[declared]).exact.iter().flatten().map(|it| it.site) {
+                let named = view
+                    .facts(site.file)
+                    .named(view.name(declared))
+                    .iter()
+                    .map(|&id| Symbol { file: site.file, id });
+                found.extend(named.filter(|&it| view.site_of(it) == site && function_of(view, it).is_some()));
+            }
+        }
+        for file in self.files_with_values_of(declared, finder) {
+            let is_wanted = |wanted| before.resolver.fitting().callbacks(wanted).contains(&function);
+            let givens = givens(before, file).into_iter().filter(|it| is_wanted(it.wanted));
+            found.extend(givens.map(|it| it.function));
+        }
+        found
+    }
+
+    /// The files that name the type whose values a function stands for, or use something that is declared with it.
+    pub(super) fn files_with_values_of(
+        &self,
+        declared: Symbol,
+        finder: &mut Finder<'_, '_>,
+    ) -> BTreeSet<FileId> {
+        let (before, view) = (self.before, self.before.view);
+        let definition = view.definition(declared);
+        let is_interface = |it: &Symbol| view.definition(*it).kind == Kind::Interface;
+        let named = match definition.kind {
+            Kind::Method if definition.flags.contains(Flags::ABSTRACT) => {
+                before.resolver.owner(declared).filter(is_interface)
+            }
+            kind => (kind == Kind::TypeAlias || kind.is_class()).then_some(declared),
+        };
+        let Some(named) = named else { return BTreeSet::new() };
+        let types: Vec<Symbol> =
+            [named].into_iter().chain(before.subtypes(named).into_iter().filter(is_interface)).collect();
+        let uses = finder.find(&types).exact.concat();
+        let typed = uses.iter().filter(|it| it.role == Role::Type).filter_map(|it| {
+            let user = view.enclosing(it.site)?;
+            let is_in_header = super::contract::header(view, user).contains(it.site.offset);
+            (is_in_header && !view.definition(user).kind.is_class()).then_some(user)
+        });
+        let further = finder.find(&Vec::from_iter(BTreeSet::from_iter(typed))).exact.concat();
+        uses.iter().chain(&further).map(|it| it.site.file).chain([declared.file]).collect()
+    }
+}
+
+/// A function that stands where a type is expected.
+struct Given {
+    function: Symbol,
+    wanted: Operand,
+}
+
+/// The lambdas of a file whose place expects a type.
+fn givens(analysis: &Analysis<'_>, file: FileId) -> Vec<Given> {
+    let (facts, mut found) = (analysis.view.facts(file), Vec::new());
+    let mut add = |value: ExprId, wanted: Operand| {
+        let values =
+            if let Expr::Union(parts) = facts[value] { &facts[parts] } else { std::slice::from_ref(&value) };
+        for &value in values {
+            if let Expr::Definition(id) = facts[value]
+                && facts[id].kind.is_function()
+            {
+                found.push(Given { function: Symbol { file, id }, wanted });
+            }
+        }
+    };
+    let is_function =
+        |value: ExprId| matches!(facts[value], Expr::Definition(id) if facts[id].kind.is_function());
+    for (id, definition) in facts.definitions() {
+        let symbol = Symbol { file, id };
+        if let Some(value) = definition.value.filter(|_| definition.declared.is_some()) {
+            add(value, Operand::Declared(symbol));
+        }
+        // A lambda's parameters say what is expected of it, wherever it stands.
+        let mut values = facts[definition.parameters].iter().filter_map(|&it| facts[it].value);
+        if let Some(Expr::ParameterType { function, .. }) = values.next().map(|it| facts[it])
+            && let Some((own, _)) = facts.expressions().find(|(_, it)| **it == Expr::Definition(id))
+        {
+            add(own, Operand::Value(Site { file, id: function }));
+        }
+    }
+    for (id, expression) in facts.expressions() {
+        let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = *expression else { continue };
+        for (index, argument) in facts[arguments].iter().enumerate().filter(|(_, it)| is_function(it.value)) {
+            if let [parameter] = analysis.resolver.fitting().parameters_for(Site { file, id }, index)[..] {
+                add(argument.value, Operand::Declared(parameter));
+            }
+        }
+    }
+    found
+}
