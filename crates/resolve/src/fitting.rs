@@ -201,7 +201,7 @@ impl<'p> Checker<'_, 'p> {
             Type::Instance(class, _) => {
                 self.is_stub(class) && matches!(self.definition(class).kind, Kind::Interface | Kind::Trait)
             }
-            _ => matches!(declared, Type::Foreign(_)) && !self.dialect.overloads_are_symbols,
+            _ => matches!(declared, Type::Foreign(_)) && self.dialect.dynamic,
         };
         is_open || self.dialect.dynamic && self.assignable(declared, actual) == Assignable::Yes
     }

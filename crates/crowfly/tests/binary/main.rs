@@ -23,6 +23,7 @@ mod hierarchy;
 mod hook;
 mod http;
 mod impact;
+mod impact_checks;
 mod lifetime;
 mod manifests;
 mod mocks;

@@ -45,17 +45,22 @@ impl<'p> CallRules<'p> for RustSemantics {
             name.strip_prefix(['i', 'u', 'f'])
                 .is_some_and(|bits| bits == "size" || bits.parse::<u8>().is_ok())
         };
-        let is_inferred = value.is_some_and(|it| !cx.has_written_type(it))
-            && cx
-                .builtin_pair(&cx.apparent(actual), declared)
-                .is_some_and(|(from, to)| is_number(from) && is_number(to));
-        let is_concrete =
-            matches!(*declared, Type::Instance(class, _) if cx.definition(class).kind != Kind::Trait);
-        match cx.assignable(actual, declared) {
-            Assignable::No => {
-                Assignable::maybe_when(is_inferred || !is_concrete || cx.dereferenced(actual).is_some())
+        let primitive = |of: &Type<'p>| match cx.apparent(of) {
+            Type::Foreign(Foreign { name, .. }) if is_number(name) || matches!(name, "bool" | "char") => {
+                Some(name)
             }
-            answer => answer,
+            _ => None,
+        };
+        let is_concrete = |of: &Type<'p>| matches!(cx.apparent(of), Type::Instance(class, _) if cx.definition(class).kind != Kind::Trait);
+        let has_deref = || cx.dereferenced(actual).is_some();
+        match (cx.assignable(actual, declared), primitive(actual), primitive(declared)) {
+            (_, Some(from), Some(to)) if from != to => Assignable::maybe_when(
+                is_number(from) && is_number(to) && value.is_some_and(|it| !cx.has_written_type(it)),
+            ),
+            (_, Some(_), None) if is_concrete(declared) => Assignable::No,
+            (_, None, Some(_)) if is_concrete(actual) => Assignable::maybe_when(has_deref()),
+            (Assignable::No, ..) => Assignable::maybe_when(!is_concrete(declared) || has_deref()),
+            (answer, ..) => answer,
         }
     }
 }
