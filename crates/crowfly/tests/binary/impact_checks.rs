@@ -330,3 +330,125 @@ fn a_long_list_goes_on_where_it_stopped() {
     assert!(second.contains("not source, so not followed: a.xml"), "{second}");
     assert_eq!(project.json(&["impact"])["not_source"][0], "a.xml");
 }
+
+#[test]
+fn a_mock_that_inherits_nothing_may_have_to_follow() {
+    let fixture = "
+-- mail.py --
+class Mail:
+    def send(self, to):
+        pass
+class Socket:
+    def send(self, to):
+        pass
+-- tests/test_mail.py --
+class FakeMail:
+    def send(self, to):  # LOOK
+        pass
+class FakePipe:
+    def send(self, data):
+        pass";
+    check(fixture, "mail.py", "Mail:\n    def send(self, to", "Mail:\n    def send(self, to, body");
+}
+
+#[test]
+fn uses_that_do_not_spell_the_name_are_listed() {
+    let fixture = "
+-- go.mod --
+module p
+-- a.go --
+package p
+type Point struct {
+	X int
+}
+var a = Point{1} // LOOK
+var b = Point{X: 1} // LOOK
+var c = Point{}";
+    check(fixture, "a.go", "X int", "X string");
+    let fixture = "
+-- A.java --
+class Base { Base() {} }
+class Quiet extends Base {} // LOOK
+class Loud extends Base {
+    Loud() { super(); } // EDIT
+}";
+    check(fixture, "A.java", "Base() {}", "Base(int size) {}");
+    let fixture = "
+-- a.ts --
+type Visit = (depth: number) => void;
+const log: Visit = (depth: number) => {}; // LOOK
+function walk(visit: Visit) {
+  visit(1); // EDIT
+}";
+    check(fixture, "a.ts", "type Visit = (depth: number)", "type Visit = (depth: number, path: string)");
+}
+
+#[test]
+fn a_field_whose_type_was_inferred_can_be_retyped() {
+    let fixture = "
+-- a.ts --
+class Door {
+  closed = false;
+  shut() { this.closed = true; } // EDIT
+}";
+    check(fixture, "a.ts", "closed = false", "closed: number = 0");
+    let project = Project::committed(fixture);
+    project.replace("a.ts", "closed = false", "closed: boolean = false");
+    assert_eq!(project.json(&["impact"])["cannot_tell"], serde_json::json!([]));
+}
+
+#[test]
+fn a_new_syntax_error_is_no_all_clear() {
+    let project = Project::committed("-- A.java --\nclass A {\n    void f() {}\n    void g() { f(); }\n}");
+    project.replace("A.java", "f() {}", "f(int n) {}");
+    project.replace("A.java", "f();", "f(1); int = ;");
+    assert_eq!(
+        crate::impact::listed(&project.json(&["impact"]), "cannot_tell", "reason"),
+        ["A.java:3 syntax"]
+    );
+}
+
+#[test]
+fn constructors_run_without_their_name() {
+    let fixture = "
+-- a.py --
+class Box:
+    def __init__(self, size):
+        pass
+    @classmethod
+    def small(cls):
+        return cls(1)  # EDIT";
+    check(fixture, "a.py", "size", "size, colour");
+    let fixture = "
+-- Size.java --
+enum Size {
+    SMALL(1); // LOOK
+    Size(int litres) {}
+}";
+    let project = check(fixture, "Size.java", "int litres", "int litres, int grams");
+    project.replace("Size.java", "(1)", "(1, 2)");
+    assert_none_left(&project);
+    let fixture = "
+-- lib.rs --
+struct Point { x: u32 }
+impl Point {
+    fn origin() -> Point {
+        Point { x: 0 } // EDIT
+    }
+    fn moved(other: Point) -> Point {
+        Point { x: 1, ..other }
+    }
+}";
+    check(fixture, "lib.rs", "x: u32", "x: u32, y: u32");
+}
+
+#[test]
+fn a_javascript_parameter_without_a_default_is_wanted() {
+    let fixture = "
+-- a.js --
+function send(to) {}
+send(1); // EDIT
+send(); // LOOK";
+    check(fixture, "a.js", "(to)", "(to, body)");
+    check(&fixture.replace("// EDIT", "").replace("// LOOK", ""), "a.js", "(to)", "(to, body = '')");
+}

@@ -110,6 +110,7 @@ fn check(after: &Inquiry<'_>, check: &Check) -> Value {
         Reason::Write => "write",
         Reason::Return => "return",
         Reason::Unproven => "unproven",
+        Reason::Syntax => "syntax",
     };
     let text = |line| json!({"line": line, "text": source_line(after.view, check.site.file, line)});
     let source = Vec::from_iter(todo::lines_of(after.view, check).map(text));

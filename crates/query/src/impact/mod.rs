@@ -94,6 +94,7 @@ impl<'a> Report<'_, 'a> {
     fn is_none_left(&self) -> bool {
         let Impact { checks, dangling, affected, .. } = &self.impact;
         checks.open.is_empty()
+            && checks.leaders.iter().all(|it| checks.covered.contains(it))
             && dangling.is_empty()
             && self.is_dangling_complete()
             && affected.iter().all(|it| !it.is_at_risk || checks.covered.contains(&it.of))

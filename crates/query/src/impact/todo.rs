@@ -86,13 +86,13 @@ fn lists(report: &Report<'_, '_>, count: usize) -> Page {
     }
     if !checks.done.is_empty() {
         let declarations = checks.done.iter().filter(|it| it.is_declaration()).count();
-        let uses = counted(checks.done.len() - declarations, "use");
-        let declarations = counted(declarations, "declaration");
+        let counts = [(declarations, "declaration"), (checks.done.len() - declarations, "use")];
+        let counts =
+            Vec::from_iter(counts.iter().filter(|it| it.0 > 0).map(|&(count, noun)| counted(count, noun)))
+                .join(" and ");
         page.line(
             Style::Note,
-            format!(
-                "Done: {declarations} and {uses} fit, or were edited and show no fault. Nothing was built."
-            ),
+            format!("Done: {counts}, proven to fit or edited with no fault found. Nothing was built."),
         );
     }
     if !checks.mentions.is_empty() {
@@ -155,13 +155,14 @@ fn heading(report: &Report<'_, '_>, check: &Check) -> String {
         }
         Reason::Displaced => "calls whose arguments now fill other parameters",
         Reason::Spread => "calls that spread their arguments",
-        Reason::Callback => "uses as a value or callback",
+        Reason::Callback => either("uses as a callback that no longer fits", "uses as a value or callback"),
         Reason::Modifiers => "uses of a function whose modifiers changed",
         Reason::LostParameter => "uses of a parameter that is gone",
         Reason::Read => either("uses that need the old type", "uses of a value whose type changed"),
         Reason::Write => either("writes of the wrong type", "writes that may have the wrong type"),
         Reason::Return => either("returns of the wrong type", "returns that may have the wrong type"),
         Reason::Unproven => "uses that may be of something else with that name",
+        Reason::Syntax => "new syntax errors",
     }
     .to_owned()
 }

@@ -44,7 +44,9 @@ impl Checker<'_, '_> {
             false => successor.is_none(),
         };
         let retyped = successor.filter(|it| {
-            it.declared != member.from.parameters()[position].declared && !it.declared.arms.is_empty()
+            it.declared != member.from.parameters()[position].declared
+                && !it.declared.arms.is_empty()
+                && !parameter.declared.arms.is_empty()
         });
         if !is_gone && retyped.is_none() {
             return;

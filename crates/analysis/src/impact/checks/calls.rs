@@ -1,6 +1,6 @@
 //! Whether a use of a function suits the parameters that it has now.
 
-use crowfly_facts::{ArgumentKind, Expr, ExprId, Flags, Kind, Reference, Role};
+use crowfly_facts::{ArgumentKind, CallSite, Expr, ExprId, Flags, Kind, Reference, Role};
 use crowfly_resolve::FileId;
 use crowfly_resolve::fitting::Operand;
 use crowfly_resolve::semantics::{self, Assignable};
@@ -33,12 +33,35 @@ impl<'a> Checker<'_, 'a> {
             }
             _ => self.check_callback(member, file, reference),
         };
-        if reference.call.is_some() && member.from.result != member.to.result {
+        // A result that only gains an annotation is what it was. Its `return`s are checked instead.
+        if reference.call.is_some()
+            && member.from.result != member.to.result
+            && !member.from.result.arms.is_empty()
+        {
             let retyped = Retyped { was: &member.was.result, is: &member.to.result };
             finding = finding.or_worse(self.check_read(retyped, file, span, further));
         }
         if member.from.modifiers != member.to.modifiers && !is_line_edited {
             finding = finding.or_worse(Finding::unsure(Reason::Modifiers));
+        }
+        if is_edited { finding.trusted() } else { finding }
+    }
+
+    /// The same for a call that does not spell the member.
+    pub(super) fn check_call_at(
+        &self,
+        member: &Member,
+        file: FileId,
+        call: &CallSite,
+        further: &mut Vec<Check>,
+    ) -> Finding {
+        let site = semantics::Site { file, id: call.expression };
+        let is_edited = self.edits.is_edited(file, call.span);
+        let mut finding =
+            if is_edited { self.check_edited_call(member, site) } else { self.check_call(member, site) };
+        if member.from.result != member.to.result {
+            let retyped = Retyped { was: &member.was.result, is: &member.to.result };
+            finding = finding.or_worse(self.check_read(retyped, file, call.span, further));
         }
         if is_edited { finding.trusted() } else { finding }
     }

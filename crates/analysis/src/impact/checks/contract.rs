@@ -1,40 +1,15 @@
 //! What a declaration promises its users, in a form that can be compared between two trees.
 
-use crowfly_facts::{Expr, ExprId, Flags, Kind, Span};
+use crowfly_facts::{Expr, Flags, Kind, Span};
 use crowfly_resolve::Symbol;
-use crowfly_resolve::fitting::Operand;
 use crowfly_resolve::semantics::Slot;
 
-use super::edits::squeezed;
+use super::declared::{Declared, spelling};
 use super::tokens::{Token, tokens};
-use crate::{Analysis, View, family};
+use crate::{Analysis, View};
 
-/// The marks that let a type take more values.
-const WIDENING_MARKS: [&str; 6] = ["?", "null", "undefined", "None", "Optional", "const"];
-/// With those, the parts of a type that the resolver looks through.
-const OTHER_MARKS: [&str; 7] = ["*", "&", "[", "<-", "mut", "ref", "out"];
 /// The words that decide who may use a symbol, and how.
 const MODIFIERS: [&str; 6] = ["async", "static", "private", "protected", "unsafe", "throws"];
-/// How deep a type is spelled out.
-const MAX_DEPTH: usize = 12;
-
-/// A type as one declaration writes it.
-#[derive(Clone, Debug)]
-pub(super) struct Declared {
-    /// The variable, field or parameter, or the function whose result it is.
-    pub(super) symbol: Symbol,
-    /// Those of a union, else just the type. None if no type is written.
-    pub(super) arms: Vec<String>,
-    pub(super) marks: Vec<String>,
-    /// How many values it is: none for no result, several for a tuple.
-    pub(super) values: usize,
-}
-
-impl PartialEq for Declared {
-    fn eq(&self, other: &Self) -> bool {
-        self.arms == other.arms && self.marks == other.marks
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Parameter {
@@ -64,76 +39,6 @@ pub(super) enum Misfit {
     Spread,
 }
 
-impl Declared {
-    /// The type of a variable, field or parameter, or the result of a function.
-    pub(super) fn of(analysis: &Analysis<'_>, symbol: Symbol) -> Self {
-        let is_parameter = analysis.view.definition(symbol).kind == Kind::Parameter;
-        let function = is_parameter.then(|| family::function_of(analysis, symbol)).flatten();
-        let listed =
-            function.and_then(|it| Contract::of_place(analysis.view, it).parameters).unwrap_or_default();
-        match listed.into_iter().find(|it| it.declared.symbol == symbol) {
-            Some(parameter) => parameter.declared,
-            None if analysis.view.definition(symbol).kind.is_function() => {
-                Contract::of_place(analysis.view, symbol).result
-            }
-            None => Self::of_data(analysis.view, symbol),
-        }
-    }
-
-    fn of_data(view: &View<'_>, symbol: Symbol) -> Self {
-        let (all, offset) = (tokens(view, symbol.file, header(view, symbol)), view.definition(symbol).offset);
-        let depth = all.iter().find(|it| it.offset == offset).map_or(0, |it| it.depth);
-        let mut statements = all.split(|it| it.text == ";" || it.depth < depth);
-        let own = statements.find(|it| it.iter().any(|it| it.offset == offset)).unwrap_or_default();
-        Self::new(view, symbol, own.iter().take_while(|it| !matches!(it.text, "=" | "`" | "=>")))
-    }
-
-    fn new<'t>(view: &View<'_>, symbol: Symbol, text: impl Iterator<Item = &'t Token<'t>>) -> Self {
-        let (facts, definition) = (view.facts(symbol.file), view.definition(symbol));
-        let Some(declared) = definition.declared.filter(|_| !definition.kind.is_class()) else {
-            return Self { symbol, arms: Vec::new(), marks: Vec::new(), values: 1 };
-        };
-        let (parts, values) = match facts[declared] {
-            Expr::Union(parts) => {
-                (facts[parts].iter().copied().filter(|&it| it != ExprId::NULL).collect(), 1)
-            }
-            Expr::Tuple(parts) => (vec![declared], facts[parts].len()),
-            expression => (vec![declared], usize::from(expression != Expr::Null)),
-        };
-        let is_mark = |it: &&str| WIDENING_MARKS.contains(it) || OTHER_MARKS.contains(it);
-        let mut marks: Vec<String> = text.map(|it| it.text).filter(is_mark).map(str::to_owned).collect();
-        let mut arms: Vec<String> = parts.iter().map(|&it| spelled(view, symbol, it, MAX_DEPTH)).collect();
-        marks.sort();
-        arms.sort();
-        Self { symbol, arms, marks, values }
-    }
-
-    pub(super) fn operand(&self) -> Operand {
-        Operand::Declared(self.symbol)
-    }
-
-    /// Whether the way that both are written shows that it takes every value of `other`.
-    pub(super) fn includes(&self, other: &Self) -> bool {
-        !other.arms.is_empty()
-            && other.arms.iter().all(|it| self.arms.contains(it))
-            && self.has_marks_of(&other.marks)
-    }
-
-    /// Whether it has these marks, and besides them only such as let it take more.
-    pub(super) fn has_marks_of(&self, marks: &[String]) -> bool {
-        let firm = |marks: &[String]| {
-            Vec::from_iter(marks.iter().filter(|it| !WIDENING_MARKS.contains(&it.as_str())).cloned())
-        };
-        firm(&self.marks) == firm(marks) && marks.iter().all(|it| self.marks.contains(it))
-    }
-
-    /// Whether one is a pointer to what the other is.
-    pub(super) fn differs_by_pointer(&self, other: &Self) -> bool {
-        let rest = |it: &Self| Vec::from_iter(it.marks.iter().filter(|it| *it != "*").cloned());
-        self.arms == other.arms && self.marks != other.marks && rest(self) == rest(other)
-    }
-}
-
 impl Parameter {
     pub(super) fn is_required(&self) -> bool {
         !self.flags.intersects(Flags::OPTIONAL | Flags::VARIADIC)
@@ -157,7 +62,7 @@ impl Contract {
         contract
     }
 
-    fn of_place(view: &View<'_>, symbol: Symbol) -> Self {
+    pub(super) fn of_place(view: &View<'_>, symbol: Symbol) -> Self {
         let Some(function) = function_of(view, symbol) else {
             return Self { parameters: None, result: Declared::of_data(view, symbol), modifiers: Vec::new() };
         };
@@ -206,7 +111,12 @@ impl Contract {
                 None => Declared::of_data(view, symbol),
             };
             let flags = Flags::OPTIONAL | Flags::VARIADIC | Flags::KEYWORD | Flags::BY_REFERENCE;
-            Parameter { name: view.name(symbol).to_owned(), flags: definition.flags & flags, declared }
+            let mut flags = definition.flags & flags;
+            // Without types any argument may be left out, but only a default says that it is meant to be.
+            if definition.declared.is_none() && piece_of(symbol).is_some_and(|it| it.len() == 1) {
+                flags.remove(Flags::OPTIONAL);
+            }
+            Parameter { name: view.name(symbol).to_owned(), flags, declared }
         };
         // Parentheses before the name hold a receiver or the arguments of an annotation.
         let head =
@@ -218,8 +128,7 @@ impl Contract {
         let receiver = receivers.iter().filter_map(|&it| piece_of(it)).flatten().map(|it| it.text);
         let words = outside.filter(|it| MODIFIERS.contains(it)).chain(thrown).chain(receiver);
         let bounds = facts[definition.type_parameters].iter().flat_map(|&id| &facts[facts[id].bases]);
-        let modifiers =
-            words.map(str::to_owned).chain(bounds.map(|&it| spelled(view, symbol, it, MAX_DEPTH)));
+        let modifiers = words.map(str::to_owned).chain(bounds.map(|&it| spelling(view, symbol, it)));
         Self { parameters: Some(own.iter().map(parameter).collect()), result, modifiers: modifiers.collect() }
     }
 
@@ -325,32 +234,4 @@ fn parameter_list(all: &[Token<'_>], name: usize, first: Option<u32>) -> std::op
         first.is_none_or(|first| all.get(list.end).is_none_or(|end| first <= end.offset))
     };
     lists.find(holds).unwrap_or(all.len()..all.len())
-}
-
-/// A type by the last names that it is written with, so that a qualifier makes no difference.
-fn spelled(view: &View<'_>, owner: Symbol, id: ExprId, depth: usize) -> String {
-    let facts = view.facts(owner.file);
-    let Some(depth) = depth.checked_sub(1) else { return String::new() };
-    let all = |ids: &[ExprId], sign: &str| {
-        let parts: Vec<String> = ids.iter().map(|&it| spelled(view, owner, it, depth)).collect();
-        format!("({})", parts.join(sign))
-    };
-    match facts[id] {
-        Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => facts[name].to_owned(),
-        Expr::Literal { class, text } => format!("{}'{}'", &facts[class], &facts[text]),
-        Expr::Apply { base, arguments } => {
-            all(&Vec::from_iter([base].into_iter().chain(facts[arguments].iter().map(|it| it.value))), " ")
-        }
-        Expr::Union(parts) => all(&facts[parts], "|"),
-        Expr::Intersection(parts) => all(&facts[parts], "&"),
-        Expr::Tuple(parts) | Expr::FirstKnown(parts) | Expr::Conditional(parts) => all(&facts[parts], ","),
-        Expr::Indexed { object, key } => all(&[object, key], "["),
-        Expr::Mapped { keys, value, .. } => all(&[keys, value], ":"),
-        Expr::Instance(inner) | Expr::Qualifier { name: inner, .. } => spelled(view, owner, inner, depth),
-        Expr::TypeOf(inner) | Expr::ClassOf(inner) | Expr::KeyOf(inner) => all(&[inner], ""),
-        Expr::Definition(id) => squeezed(view.source(owner.file).slice(facts[id].span.range())),
-        Expr::This(_) => "Self".to_owned(),
-        Expr::Null => "()".to_owned(),
-        _ => "?".to_owned(),
-    }
 }

@@ -16,8 +16,11 @@ impl Checker<'_, '_> {
             return Some(Symbol { file, ..old });
         }
         let (mut olds, mut news) = (self.namesakes(old, before, old.file), self.namesakes(old, after, file));
-        // Overloads that kept their signature find each other first. What a function declares has only its order.
-        if olds.len().max(news.len()) > 1 && !before.view.facts(old.file).is_local(old.id) {
+        // Overloads that kept their signature find each other first. Lambdas and locals have only their order.
+        if olds.len().max(news.len()) > 1
+            && !before.view.facts(old.file).is_local(old.id)
+            && !before.view.name(old).is_empty()
+        {
             let mut contracts: Vec<Contract> = news.iter().map(|&it| Contract::of(after, it)).collect();
             for earlier in std::mem::take(&mut olds) {
                 let contract = Contract::of(before, earlier);

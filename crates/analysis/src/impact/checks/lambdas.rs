@@ -1,4 +1,4 @@
-//! The functions that implement a declaration without overriding it: the members of object literals, and
+//! The functions that implement a declaration without overriding it: mocks, the members of object literals, and
 //! lambdas that are given as a function type or a functional interface.
 
 use std::collections::BTreeSet;
@@ -9,9 +9,9 @@ use crowfly_resolve::semantics::Site;
 use crowfly_resolve::{FileId, Symbol};
 
 use super::Checker;
-use super::contract::function_of;
-use crate::Analysis;
+use super::contract::{Contract, function_of, header};
 use crate::usages::Finder;
+use crate::{Analysis, Category, family};
 
 impl Checker<'_, '_> {
     /// In the earlier tree, as is the `finder`.
@@ -37,6 +37,52 @@ impl Checker<'_, '_> {
         found
     }
 
+    /// Where types are dynamic, the methods that may stand in for one without inheriting it: those with its
+    /// name and its parameters' names, of a test's class or of a class with every member of its interface.
+    pub(super) fn stand_ins(&self, method: Symbol) -> Vec<Symbol> {
+        let (before, view) = (self.before, self.before.view);
+        let is_dynamic = before.resolver.fitting().dialect(method.file).dynamic;
+        let owner = view.facts(method.file).member_of(method.id).filter(|_| is_dynamic);
+        let Some(owner) = owner.filter(|_| view.definition(method).kind != Kind::Constructor) else {
+            return Vec::new();
+        };
+        let facts = view.facts(method.file);
+        let names =
+            |it| Vec::from_iter(Contract::of(before, it).parameters().iter().map(|it| it.name.clone()));
+        let satisfies = |it: Symbol| {
+            let required = facts[owner]
+                .members
+                .map_or(&[][..], |scope| facts.definitions_in(scope))
+                .iter()
+                .map(|&id| &facts[id]);
+            let mut required = required.filter(|it| !it.flags.intersects(Flags::OPTIONAL | Flags::UNSPELLED));
+            facts[owner].kind == Kind::Interface
+                && before.resolver.owner(it).is_some_and(|class| {
+                    required.all(|member| !before.member(class, &facts[member.name]).is_empty())
+                })
+        };
+        let (own, family) = (names(method), family::of(before, method));
+        let mut found = view.symbols_named(view.name(method));
+        found.retain(|&it| {
+            view.facts(it.file).member_of(it.id).is_some()
+                && before.resolver.fitting().dialect(it.file).family
+                    == before.resolver.fitting().dialect(method.file).family
+                && function_of(view, it).is_some()
+                && !view.definition(it).flags.contains(Flags::ABSTRACT)
+                && !family.contains(before.canonical(it))
+                && names(it) == own
+                && (Category::of_path(view, it.file) == Category::Test
+                    && Category::of_path(view, method.file) != Category::Test
+                    || satisfies(it))
+        });
+        found
+    }
+
+    /// Whether a symbol of the present tree is in a file of tests.
+    pub(super) fn is_test(&self, symbol: Symbol) -> bool {
+        Category::of_path(self.after.view, symbol.file) == Category::Test
+    }
+
     /// The files that name the type whose values a function stands for, or use something that is declared with it.
     pub(super) fn files_with_values_of(
         &self,
@@ -58,7 +104,7 @@ impl Checker<'_, '_> {
         let uses = finder.find(&types).exact.concat();
         let typed = uses.iter().filter(|it| it.role == Role::Type).filter_map(|it| {
             let user = view.enclosing(it.site)?;
-            let is_in_header = super::contract::header(view, user).contains(it.site.offset);
+            let is_in_header = header(view, user).contains(it.site.offset);
             (is_in_header && !view.definition(user).kind.is_class()).then_some(user)
         });
         let further = finder.find(&Vec::from_iter(BTreeSet::from_iter(typed))).exact.concat();

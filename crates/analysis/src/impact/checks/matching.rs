@@ -3,7 +3,8 @@
 use crowfly_facts::Flags;
 use crowfly_resolve::semantics::{Assignable, Slot};
 
-use super::contract::{Contract, Declared, Misfit, Parameter};
+use super::contract::{Contract, Misfit, Parameter};
+use super::declared::Declared;
 use super::{Checker, Finding, Reason};
 
 /// One declaration in both trees.
@@ -126,14 +127,16 @@ fn takes_calls_of(ours: Versions<'_>, base: Versions<'_>) -> Finding {
     let count = |it: &Contract| it.parameters().len();
     let has_moved = |position| {
         let successor = base.is.successor(base.was, position);
-        successor != Some(position)
+        successor.is_some_and(|it| it != position)
             && ours.is.parameters().get(position) == ours.was.parameters().get(position)
             && ours.is.parameters().get(position).is_some_and(|it| !it.flags.contains(Flags::VARIADIC))
     };
-    let has_moved = (0..count(base.was)).any(has_moved);
+    let moved: Vec<usize> = (0..count(base.was)).filter(|&it| has_moved(it)).collect();
+    let is_named_alike = |&it: &usize| ours.is.parameters()[it].name == base.was.parameters()[it].name;
     match (misfit(ours.was, base.was), misfit(ours.is, base.is)) {
         (None | Some(Misfit::Surplus), Some(Misfit::Missing)) => Finding::to_edit(Reason::Signature),
-        _ if has_moved => Finding::unsure(Reason::Signature),
+        _ if moved.iter().any(is_named_alike) => Finding::to_edit(Reason::Signature),
+        _ if !moved.is_empty() => Finding::unsure(Reason::Signature),
         (None, Some(Misfit::Surplus)) => Finding::unsure(Reason::IgnoresParameter),
         (None, Some(_)) => Finding::to_edit(Reason::Signature),
         (Some(Misfit::Missing | Misfit::Keyword), Some(_)) => Finding::unsure(Reason::Signature),

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use crowfly_facts::{Flags, Kind};
 use crowfly_resolve::Symbol;
-use crowfly_resolve::semantics::Assignable;
 use rustc_hash::FxHashMap;
 
-use super::contract::{Contract, Declared, function_of, header};
+use super::contract::{Contract, function_of, header};
+use super::declared::Declared;
+use super::edits::squeezed;
 use super::matching::Versions;
 use super::{Check, Checker, Finding, Reason, Status};
-use crate::family::{self, Tie};
+use crate::View;
 use crate::impact::FilePair;
 use crate::usages::{self, Finder};
 
@@ -68,18 +69,18 @@ pub(super) struct Found {
 enum Relation {
     Base,
     Override,
-    /// The same function for another platform.
+    /// The same function for another platform, or what may stand in for it.
     Variant,
 }
 
-struct Search<'c, 'i, 'a> {
-    checker: &'c Checker<'i, 'a>,
+pub(super) struct Search<'c, 'i, 'a> {
+    pub(super) checker: &'c Checker<'i, 'a>,
     finder: Finder<'i, 'a>,
-    found: Found,
+    pub(super) found: Found,
     /// The position of each member, by its earlier symbol.
-    positions: FxHashMap<Symbol, usize>,
+    pub(super) positions: FxHashMap<Symbol, usize>,
     /// The changed declarations that follow another.
-    followers: BTreeSet<Symbol>,
+    pub(super) followers: BTreeSet<Symbol>,
 }
 
 pub(super) fn find(checker: &Checker<'_, '_>, asked: &[FilePair]) -> Found {
@@ -96,6 +97,7 @@ pub(super) fn find(checker: &Checker<'_, '_>, asked: &[FilePair]) -> Found {
             let old = Symbol { file, id };
             if let Some(member) = search.may_have_changed(old).then(|| search.member(old)).flatten()
                 && member.has_changed()
+                && !search.is_only_annotated(&member)
             {
                 search.add(member);
             }
@@ -112,7 +114,13 @@ pub(super) fn find(checker: &Checker<'_, '_>, asked: &[FilePair]) -> Found {
     }
     let Search { mut found, followers, .. } = search;
     let changed = found.members[..changed].iter().map(|it| it.new);
-    found.leaders = changed.clone().filter(|it| !followers.contains(it)).collect();
+    // A record changes with its fields.
+    let owners: BTreeSet<Symbol> = changed
+        .clone()
+        .filter(|&it| checker.after.view.definition(it).kind == Kind::Field)
+        .filter_map(|it| checker.after.resolver.owner(it))
+        .collect();
+    found.leaders = changed.clone().filter(|it| !followers.contains(it) && !owners.contains(it)).collect();
     if found.leaders.is_empty() {
         found.leaders.extend(changed.take(1));
     }
@@ -125,10 +133,8 @@ impl Search<'_, '_, '_> {
         let (facts, definition) = (view.facts(old.file), view.definition(old));
         let has_contract = match definition.kind {
             _ if !facts.is_symbol(old.id) || view.is_outline(old.file) => false,
-            Kind::Field | Kind::Property => definition.declared.is_some() || function_of(view, old).is_some(),
-            Kind::Variable | Kind::Constant if !facts.is_local(old.id) && definition.declared.is_some() => {
-                true
-            }
+            Kind::Field | Kind::Property => true,
+            Kind::Variable | Kind::Constant if !facts.is_local(old.id) => true,
             _ => function_of(view, old).is_some(),
         };
         // A record's fields are its parameters.
@@ -136,7 +142,21 @@ impl Search<'_, '_, '_> {
         has_contract && edits.touches(old.file, span())
     }
 
-    fn member(&self, old: Symbol) -> Option<Member> {
+    /// Whether a variable or field that had no written type has gained one, and kept its value.
+    fn is_only_annotated(&self, member: &Member) -> bool {
+        let value = |view: &View<'_>, it: Symbol| {
+            view.source(it.file)
+                .slice(header(view, it).range())
+                .split_once('=')
+                .map(|(_, value)| squeezed(value))
+        };
+        member.is.parameters.is_none()
+            && member.was.parameters.is_none()
+            && member.was.result.arms.is_empty()
+            && value(self.checker.before.view, member.old) == value(self.checker.after.view, member.new)
+    }
+
+    pub(super) fn member(&self, old: Symbol) -> Option<Member> {
         let new = self.checker.counterpart(old)?;
         let (was, is) = (Contract::of(self.checker.before, old), Contract::of(self.checker.after, new));
         Some(Member {
@@ -151,12 +171,12 @@ impl Search<'_, '_, '_> {
         })
     }
 
-    fn add(&mut self, member: Member) {
+    pub(super) fn add(&mut self, member: Member) {
         self.positions.insert(member.old, self.found.members.len());
         self.found.members.push(member);
     }
 
-    fn note(&mut self, member: &Member, leader: Symbol, finding: Finding) {
+    pub(super) fn note(&mut self, member: &Member, leader: Symbol, finding: Finding) {
         let view = self.checker.after.view;
         let check = finding.at(member.new.file, header(view, member.new), leader);
         self.found.checks.push(Check { site: view.site_of(member.new), ..check });
@@ -186,6 +206,9 @@ impl Search<'_, '_, '_> {
         if function_of(view, old).is_some() {
             let givens = self.checker.given_as(old, &mut self.finder);
             found.extend(givens.into_iter().map(|it| (it, Relation::Override)));
+            let mut stand_ins = self.checker.stand_ins(old);
+            stand_ins.retain(|it| found.iter().all(|(known, _)| known != it));
+            found.extend(stand_ins.into_iter().map(|it| (it, Relation::Variant)));
         }
         found.retain(|&(it, _)| it != old && view.is_ours(it) && view.definition(it).stands_for.is_none());
         found
@@ -219,7 +242,8 @@ impl Search<'_, '_, '_> {
                 if finding.reason != Reason::IgnoresParameter {
                     finding = finding.trusted();
                 }
-                if relation != Relation::Variant || member.new < other.new {
+                if relation != Relation::Variant || member.new < other.new || self.checker.is_test(other.new)
+                {
                     self.followers.insert(other.new);
                 }
             } else if relation == Relation::Override && self.has_new_overload(&other, member) {
@@ -227,8 +251,11 @@ impl Search<'_, '_, '_> {
             }
             self.note(&other, member.leader, finding);
             // What takes any arguments mostly passes them on to its base.
-            let forwards = other.is.parameters().iter().any(|it| it.flags.contains(Flags::VARIADIC));
-            if !is_known && !other.has_changed() && (finding.status > Status::Done || forwards) {
+            let forwards = self.checker.after.resolver.fitting().dialect(other.new.file).dynamic
+                && other.is.parameters().iter().any(|it| it.flags.contains(Flags::VARIADIC));
+            if !is_known && other.has_changed() {
+                self.add(other);
+            } else if !is_known && (finding.status > Status::Done || forwards) {
                 let (from, to, leader) = (member.from.clone(), member.to.clone(), member.leader);
                 self.add(Member { from, to, leader, certainty: finding.status.max(Status::Unsure), ..other });
             }
@@ -259,86 +286,5 @@ impl Search<'_, '_, '_> {
         if had_one && (types(&member.was) != types(&member.is) || member.was.result != member.is.result) {
             self.note(member, member.leader, Finding::unsure(Reason::LibraryBase));
         }
-    }
-
-    /// The accessors and constructor parameters that had the type of a field.
-    fn check_accessors(&mut self, field: &Member) {
-        let before = self.checker.before;
-        if field.was.parameters.is_some() || before.view.definition(field.old).kind != Kind::Field {
-            return;
-        }
-        for relative in family::of(before, field.old).members {
-            let (function, parameter) = match relative.tie {
-                Tie::Accessor => (Some(relative.symbol), None),
-                Tie::Parameter => {
-                    (family::function_of(before, relative.symbol), Some(before.view.name(relative.symbol)))
-                }
-                _ => continue,
-            };
-            let Some(old) = function.filter(|&it| !before.view.definition(it).kind.is_class()) else {
-                continue;
-            };
-            let known = self.positions.get(&old).copied();
-            let Some(mut other) = known.map(|it| self.found.members[it].clone()).or_else(|| self.member(old))
-            else {
-                continue;
-            };
-            let fits = self.retype(&mut other, field, parameter);
-            let Some(fits) = fits else {
-                if other.has_changed() && self.followers.insert(other.new) {
-                    self.note(&other, field.leader, Finding::done(Reason::Accessor));
-                }
-                continue;
-            };
-            // One that converts may be meant to keep its type, and then its body says so.
-            let span = self.checker.after.view.definition(other.new).span;
-            if fits > Assignable::No
-                && relative.tie == Tie::Accessor
-                && self.checker.edits.is_edited(other.new.file, span)
-                || self.converts(&other, field)
-            {
-                self.note(&other, field.leader, Finding::done(Reason::Accessor));
-                continue;
-            }
-            let finding = Finding::of(fits.min(Assignable::Maybe), Reason::Accessor);
-            self.note(&other, field.leader, finding);
-            other = Member { leader: field.leader, certainty: finding.status, ..other };
-            match known {
-                Some(position) => self.found.members[position] = other,
-                None => self.add(other),
-            }
-        }
-    }
-
-    /// Whether a function that kept its types has had a line edited on which it uses the field.
-    fn converts(&self, function: &Member, field: &Member) -> bool {
-        let (view, file) = (self.checker.after.view, function.new.file);
-        let references = view.facts(file).references_in(view.definition(function.new).span).iter();
-        let mut uses = references.filter(|it| &view.facts(file)[it.name] == view.name(field.new));
-        uses.any(|it| {
-            let site = crate::Site { file, offset: it.offset };
-            self.checker.edits.is_line_edited(site)
-                && view.place(site).line != view.place_of(function.new).line
-                || !function.has_changed() && self.checker.edits.is_line_edited(site)
-        })
-    }
-
-    /// Gives a field's type to the result or parameter that still has its earlier one, and says whether the
-    /// function would work without that. None if it has no such type.
-    fn retype(&self, function: &mut Member, field: &Member, parameter: Option<&str>) -> Option<Assignable> {
-        let (old, new) = (&field.was.result, &field.is.result);
-        // A getter may lend what the field owns.
-        let is_old = |it: &Declared| it.arms == old.arms && it != new && (old.arms != new.arms || it == old);
-        let mut parameters = function.to.parameters.iter_mut().flatten();
-        if let Some(taken) =
-            parameters.find(|it| parameter.is_none_or(|name| it.name == name) && is_old(&it.declared))
-        {
-            let earlier = std::mem::replace(&mut taken.declared, new.clone());
-            return Some(self.checker.passes_declared(&earlier, new));
-        }
-        (parameter.is_none() && is_old(&function.to.result)).then(|| {
-            let earlier = std::mem::replace(&mut function.to.result, new.clone());
-            self.checker.passes_declared(new, &earlier)
-        })
     }
 }

@@ -5,14 +5,18 @@
 //! that has. Uses of a pending member are held to the contract that it will have, so that one answer
 //! lists all the work.
 
+mod accessors;
 mod bodies;
 mod calls;
 mod contract;
 mod counterparts;
+mod declared;
 mod edits;
+mod implied;
 mod lambdas;
 mod matching;
 mod members;
+mod surroundings;
 mod tokens;
 mod uses;
 mod values;
@@ -24,7 +28,7 @@ use crowfly_resolve::semantics::Assignable;
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::FxHashMap;
 
-use self::contract::Declared;
+use self::declared::Declared;
 use self::edits::Edits;
 use super::FilePair;
 use crate::{Analysis, Site};
@@ -79,6 +83,8 @@ pub enum Reason {
     Return,
     /// It would need an edit, but may use something else of that name.
     Unproven,
+    /// A changed file has a syntax error that it did not have, which may hide what is to be checked.
+    Syntax,
 }
 
 /// One place of the present tree that the change concerns.
@@ -172,6 +178,23 @@ struct Checker<'i, 'a> {
     future: FxHashMap<Symbol, Declared>,
 }
 
+impl Checker<'_, '_> {
+    fn check_syntax(&self, files: &[FilePair], leaders: &[Symbol]) -> Vec<Check> {
+        let first_problem = |pair: &FilePair| {
+            let (file, &leader) = (pair.new?, leaders.first()?);
+            let earlier = pair.old.map_or(0, |it| self.before.view.facts(it).problems.len());
+            let problems = &self.after.view.facts(file).problems;
+            let mut sites = problems
+                .iter()
+                .filter(|_| problems.len() > earlier)
+                .map(|it| Site { file, offset: it.offset });
+            let site = sites.clone().find(|&it| self.edits.is_line_edited(it)).or_else(|| sites.next())?;
+            Some(Finding::unsure(Reason::Syntax).at(file, Span::new(site.offset, site.offset), leader))
+        };
+        files.iter().filter_map(first_problem).collect()
+    }
+}
+
 /// `files` are all that differ, and `asked` those that the question is about.
 pub(super) fn find<'a>(
     before: &Analysis<'a>,
@@ -186,6 +209,8 @@ pub(super) fn find<'a>(
     let mentions = checker.check_uses(&members, &leaders, &mut checks);
     members.iter().for_each(|it| checker.check_body(it, &mut checks));
 
+    checks.extend(checker.check_syntax(asked, &leaders));
+
     let mut worst: BTreeMap<Site, Check> = BTreeMap::new();
     for check in checks {
         let known = worst.entry(check.site).or_insert(check);
@@ -196,6 +221,11 @@ pub(super) fn find<'a>(
     let (done, mut open): (Vec<Check>, Vec<Check>) =
         worst.into_values().partition(|it| it.status == Status::Done);
     open.sort_by_key(|it| (std::cmp::Reverse(it.status), it.reason, it.site));
-    let covered = members.iter().flat_map(|it| [it.new, after.canonical(it.new)]).collect();
+    // The values of a type can go anywhere, so what was found of them is not all.
+    let covered = members
+        .iter()
+        .filter(|it| !checker.is_function_type(it.new))
+        .flat_map(|it| [it.new, after.canonical(it.new)])
+        .collect();
     Checks { leaders, covered, open, done, mentions }
 }

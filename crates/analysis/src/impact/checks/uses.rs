@@ -1,6 +1,6 @@
 //! Which references use a member: those that do now, and those that did and have come loose.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crowfly_facts::{Expr, Flags, Kind, Reference, Role, Span};
 use crowfly_resolve::{FileId, Symbol};
@@ -34,6 +34,7 @@ impl<'a> Checker<'_, 'a> {
         earlier.prefetch(&Vec::from_iter(named().map(|it| it.old)));
         present.prefetch(&Vec::from_iter(named().map(|it| it.new)));
         let mut mentions = Vec::new();
+        let declarations: BTreeSet<Site> = checks.iter().map(|it| it.site).collect();
         for member in named() {
             let found = present.find(&[member.new]);
             if leaders.contains(&member.new) {
@@ -42,12 +43,14 @@ impl<'a> Checker<'_, 'a> {
                 mentions.extend(telling.map(|it| it.site).filter(|&it| !self.edits.is_line_edited(it)));
             }
             for (site, evidence) in self.evidence(&earlier.find(&[member.old]), &found) {
-                let is_declaration = checks.iter().any(|it| it.site == site && it.is_declaration());
-                if let Some(reference) = reference_at(view, site).filter(|_| !is_declaration) {
+                if let Some(reference) = reference_at(view, site).filter(|_| !declarations.contains(&site)) {
                     self.check_use(member, site.file, reference, evidence, checks);
                 }
             }
             self.check_implied_calls(member, &found, checks);
+            self.check_positional_literals(member, &mut present, checks);
+            self.check_calls_of_values(member, &found, &mut earlier, checks);
+            self.check_variants(member, checks);
         }
         mentions.sort();
         mentions.dedup();
@@ -113,8 +116,8 @@ impl<'a> Checker<'_, 'a> {
         let is_callable = member.was.parameters.is_some() || member.to.parameters.is_some();
         let is_type = matches!(view.definition(member.new).kind, Kind::TypeAlias)
             || view.definition(member.new).kind.is_class();
-        if is_type && reference.call.is_none() && view.definition(member.new).declared.is_none() {
-            return;
+        if is_type && reference.call.is_none() {
+            return checks.extend(self.check_keyed_literal(member, file, reference));
         }
         let mut further = Vec::new();
         let other = if evidence.is.is_none() { self.other_target(file, reference) } else { None };
@@ -127,7 +130,7 @@ impl<'a> Checker<'_, 'a> {
                     Finding::unsure(Reason::Rebound(other))
                 }
             }
-            _ if is_type && reference.call.is_none() => Finding::done(Reason::Callback),
+
             _ if is_callable => {
                 if !is_proven && !is_edited && self.is_ruled_out(member, file, reference) {
                     return;
@@ -169,45 +172,6 @@ impl<'a> Checker<'_, 'a> {
         reference.call?;
         let targets = self.after.resolver.resolve(file, reference).targets;
         targets.iter().copied().find(|&it| self.after.view.definition(it).kind.is_function())
-    }
-
-    /// A subclass's constructor runs its base's without arguments, unless it names one.
-    fn check_implied_calls(&self, member: &Member, found: &Usages, checks: &mut Vec<Check>) {
-        let (after, view) = (self.after, self.after.view);
-        let is_broken = view.definition(member.new).kind == Kind::Constructor
-            && after.resolver.fitting().dialect(member.new.file).overloads_are_symbols
-            && member.was.bind(&[]).is_ok()
-            && member.to.bind(&[]).is_err();
-        let Some(class) = after.resolver.owner(member.new).filter(|_| is_broken) else { return };
-        for subtype in after.subtypes(class).into_iter().filter(|&it| after.supertypes(it).contains(&class)) {
-            let (facts, family) = (view.facts(subtype.file), crate::family::of(after, subtype).members);
-            let mut users: Vec<Symbol> = family
-                .iter()
-                .map(|it| it.symbol)
-                .filter(|&it| view.definition(it).kind == Kind::Constructor)
-                .collect();
-            if users.is_empty() && facts.is_symbol(subtype.id) {
-                users.push(subtype);
-            }
-            for user in users {
-                let span = view.definition(user).span;
-                let delegates = view
-                    .facts(user.file)
-                    .references_in(span)
-                    .iter()
-                    .any(|it| matches!(view.facts(user.file)[it.expression], Expr::Constructor(_)));
-                if !delegates
-                    && !found.uses().any(|it| it.site.file == user.file && span.contains(it.site.offset))
-                {
-                    let check = Finding::unsure(Reason::MissingArgument).at(
-                        user.file,
-                        super::contract::header(view, user),
-                        member.leader,
-                    );
-                    checks.push(Check { site: view.site_of(user), ..check });
-                }
-            }
-        }
     }
 }
 
