@@ -14,6 +14,9 @@ pub struct Naming {
     pub(crate) more_letters: &'static str,
     /// Whether the language or its standard library looks for a function or method of this name.
     pub is_fixed: fn(name: &str) -> bool,
+    /// Where a type satisfies an interface by its methods alone: the names that each of the standard
+    /// library's asks for, with spaces between them.
+    pub standard_interfaces: &'static [&'static str],
     /// Whether other packages may use a name, where its spelling decides that.
     pub is_exported: fn(name: &str) -> bool,
     /// Whether a call may name a parameter.
@@ -52,6 +55,7 @@ impl Naming {
         members_take_keywords: false,
         more_letters: "",
         is_fixed: |name| name == "main",
+        standard_interfaces: &[],
         is_exported: |_| true,
         has_keyword_arguments: false,
         types_name_files: false,

@@ -77,9 +77,9 @@ impl<'p> Resolver<'p> {
         tokens.filter_map(uses).collect()
     }
 
-    /// The pairs of the workspace's types of which a file gives one where the other is expected. Internal.
+    /// The pairs of types of which a file gives one where the other is expected. Internal.
     #[doc(hidden)]
-    pub fn stand_ins(&self, file: FileId) -> Vec<StandIn> {
+    pub fn stand_ins(&self, file: FileId) -> Vec<StandIn<'p>> {
         self.state.evaluator(file).map(|cx| StandIns { cx: &cx }.in_file(file)).unwrap_or_default()
     }
 

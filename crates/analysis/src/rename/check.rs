@@ -56,7 +56,7 @@ pub fn check(analysis: &Analysis<'_>, plan: &Plan) -> Result<Checked, Refusal> {
         if !now.is_subset(&was.targets) && (was.is_external || !was.targets.is_empty()) {
             return Err(Refusal::Capture(site));
         }
-        unconfirmed.extend((now.is_empty() && !was.targets.is_empty()).then_some(site));
+        unconfirmed.extend((!now.is_superset(&was.targets)).then_some(site));
     }
     if let Some(&lost) = unconfirmed.first().filter(|_| !plan.left.iter().any(|it| it.doubt <= Doubt::Text)) {
         return Err(Refusal::Lost(lost));

@@ -2,10 +2,10 @@
 
 use crowfly_facts::Span;
 use crowfly_resolve::{FileId, Symbol};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::groups::{Undecided, qualifier};
-use super::subjects::Subjects;
+use super::subjects::{Subject, Subjects};
 use super::{Edit, Plan};
 use crate::{Analysis, View};
 
@@ -17,8 +17,8 @@ pub(super) struct Comments<'i, 'a> {
     /// The doc comments of the subjects. A parameter's is its function's.
     docs: Vec<(FileId, Span)>,
     users: FxHashSet<FileId>,
-    /// The files in which some identifier has an old name and is not edited.
-    shared: FxHashSet<FileId>,
+    /// For each old word, the files in which some identifier spells it and is not edited.
+    shared: FxHashMap<&'a str, FxHashSet<FileId>>,
 }
 
 impl<'i, 'a> Comments<'i, 'a> {
@@ -43,7 +43,14 @@ impl<'i, 'a> Comments<'i, 'a> {
         }
         let unedited = plan.others.iter().map(|it| it.site).chain(left.iter().map(|it| it.edit.site));
         let users = plan.edits.iter().map(|it| it.site.file).collect();
-        Self { view, subjects, owners, docs, users, shared: unedited.map(|it| it.file).collect() }
+        let mut shared: FxHashMap<&str, FxHashSet<FileId>> = FxHashMap::default();
+        for edit in unedited.filter_map(|it| subjects.word_edit(view, it)) {
+            shared
+                .entry(view.source(edit.site.file).slice(edit.span.range()))
+                .or_default()
+                .insert(edit.site.file);
+        }
+        Self { view, subjects, owners, docs, users, shared }
     }
 
     /// The word must read as code, and nothing else of its name may be meant.
@@ -54,9 +61,11 @@ impl<'i, 'a> Comments<'i, 'a> {
         if before.ends_with('/') && !before.ends_with("//") || after.starts_with('/') {
             return false;
         }
+        let rivals = self.shared.get(word);
+        let has_rival_here = rivals.is_some_and(|it| it.contains(&site.file));
         let is_compound = crowfly_text::parts_of(word).nth(1).is_some() || word.starts_with('_');
         if let Some(qualifier) = qualifier(before) {
-            let is_unique = self.shared.is_empty() && (is_compound || after.starts_with('('));
+            let is_unique = rivals.is_none() && (is_compound || after.starts_with('('));
             return self.owners.contains(qualifier) && self.is_sole_member() || is_unique;
         }
         let is_marked = ["`", "#", "{@link ", "{@code ", "@see ", "cref=\"", "name=\"", "@param ", ":param "]
@@ -67,20 +76,19 @@ impl<'i, 'a> Comments<'i, 'a> {
         if let Some((_, doc)) = own_doc {
             // Go's doc comments, and many others, start with the name.
             let is_first = !text[doc.start as usize..span.start as usize].contains(char::is_alphanumeric);
-            let is_alone = !self.shared.contains(&site.file);
             let is_parameter = ["name=\"", "@param ", ":param "].iter().any(|it| before.ends_with(it));
-            let is_local = |it: &super::Subject| !self.view.facts(it.symbol.file).is_symbol(it.symbol.id);
+            let is_local = |it: &Subject| !self.view.facts(it.symbol.file).is_symbol(it.symbol.id);
             if is_parameter {
                 return self.subjects.all.iter().any(|it| it.old == word && is_local(it));
             }
             if is_first && (is_compound || before.ends_with("// ") && !before.ends_with("/// "))
-                || is_alone && is_marked
+                || !has_rival_here && is_marked
             {
                 return true;
             }
         }
-        let is_ours_here = self.users.contains(&site.file) && !self.shared.contains(&site.file);
-        is_compound && self.shared.is_empty() || is_ours_here && (is_compound || is_marked)
+        let is_ours_here = self.users.contains(&site.file) && !has_rival_here;
+        is_compound && rivals.is_none() || is_ours_here && (is_compound || is_marked)
     }
 
     /// Whether `Owner.name` can mean nothing but a subject, as it could if an overload kept the name.

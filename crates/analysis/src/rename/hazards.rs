@@ -15,6 +15,8 @@ pub enum Hazard {
     Generated(FileId),
     /// The member's type inherits from a library whose members are not known, so it may override one.
     LibraryBase(Symbol),
+    /// The method's type is given for a library's type of this name, which may ask for the method.
+    LibraryInterface(String),
     /// More types have the shape of the subject's than are offered. This is the member of the next.
     Lookalike(Symbol),
     /// The field has a name outside the program, which may or may not change with its own.
@@ -32,6 +34,7 @@ pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan) -> Vec<Hazard> {
         (matches!(definition.kind, Kind::Method | Kind::Property)
             || is_dynamic && definition.kind == Kind::Field)
             && !definition.flags.contains(Flags::PRIVATE)
+            && (definition.kind != Kind::Field || definition.value.is_some())
             && analysis.overridden(symbol).is_empty()
             && analysis.has_foreign_base(symbol)
     };

@@ -3,17 +3,13 @@
 //! Nothing then joins their members, and yet renaming one alone breaks the place where they meet. Where
 //! such a place is found, both are renamed. Any other type that has the shape is offered, for the caller to decide.
 
-use std::collections::BTreeSet;
-
 use crowfly_facts::{Flags, Kind};
-use crowfly_resolve::{Project, StandIn, Symbol};
+use crowfly_resolve::{Party, Project, StandIn, Symbol};
 
+use super::meetings;
 use super::subjects::Subjects;
 use super::tokens::Token;
 use crate::Analysis;
-
-/// In how many files a meeting is looked for. The lookalikes that meet elsewhere are still offered.
-const MOST_FILES: usize = 500;
 
 pub(super) fn of(analysis: &Analysis<'_>, subjects: &Subjects) -> Vec<Symbol> {
     let view = analysis.view;
@@ -68,16 +64,10 @@ fn stands_in(analysis: &Analysis<'_>, member: Symbol, required: Symbol) -> bool 
 pub(super) fn proven(analysis: &Analysis<'_>, subjects: &Subjects) -> Vec<Symbol> {
     let (view, lookalikes) = (analysis.view, of(analysis, subjects));
     let Some(&first) = lookalikes.first() else { return Vec::new() };
-    let members = || lookalikes.iter().copied().chain(subjects.all.iter().map(|it| it.symbol));
-    let owners = members()
-        .filter_map(|it| analysis.resolver.owner(it))
-        .filter(|&it| view.definition(it).kind.is_class());
-    let mut files = BTreeSet::from_iter(members().map(|it| it.file));
-    files.extend(owners.flat_map(|it| view.snapshot.files_that_may_contain(view.name(it))));
-    let files = files.into_iter().filter(|&it| view.snapshot.source_root(it).is_workspace()).take(MOST_FILES);
-    let pairs = BTreeSet::from_iter(files.flat_map(|it| analysis.resolver.stand_ins(it)));
+    let members = Vec::from_iter(lookalikes.iter().copied().chain(subjects.all.iter().map(|it| it.symbol)));
     let mut found = Vec::new();
-    for StandIn { given, expected } in pairs {
+    for (_, StandIn { given, expected }) in meetings::around(analysis, &members) {
+        let (Party::Ours(given), Party::Ours(expected)) = (given, expected) else { continue };
         let [ours, theirs] = [given, expected].map(|it| analysis.member(it, view.name(first)));
         let both = Vec::from_iter(ours.iter().chain(&theirs).map(|&it| analysis.canonical(it)));
         if !ours.is_empty() && !theirs.is_empty() && both.iter().any(|&it| subjects.has(it)) {

@@ -10,6 +10,7 @@ mod comments;
 mod groups;
 mod hazards;
 mod lookalikes;
+mod meetings;
 mod names;
 mod namesakes;
 mod offsets;
@@ -94,7 +95,12 @@ pub fn plan(analysis: &Analysis<'_>, symbols: &[Symbol], new: &str) -> Result<Pl
     let mut finder = Finder::new(analysis, usages::Options::ACCOUNTING);
     let (subjects, usages) = Subjects::gather(analysis, &mut finder, symbols, new);
     refusal::admit(analysis, &subjects, &usages)?;
+    let libraries = meetings::with_library(analysis, subjects.all.iter().map(|it| it.symbol));
+    if let Some(file) = libraries.implementer {
+        return Err(Refusal::LibraryImplements(file));
+    }
     let mut plan = sort_hits(analysis, &subjects, usages);
+    plan.hazards.extend(libraries.interfaces.into_iter().map(Hazard::LibraryInterface));
     collisions::admit(analysis, &plan.edits, &subjects)?;
     plan.offer_namesakes(analysis, &mut finder, &subjects);
     plan.moves = moves(analysis.view, &plan.subjects);
@@ -124,6 +130,7 @@ fn sort_hits(analysis: &Analysis<'_>, subjects: &Subjects, usages: Usages) -> Pl
     plan.others.retain(|it| subjects.is_in_reach(it.site));
 
     let comments = Comments::new(analysis, subjects, &plan, &left);
+    let tokens = Vec::from_iter(plan.edits.iter().map(|it| (it.site, it.span)));
     let mut mentions = usages.mentions;
     for word in subjects.generated_words() {
         let files = view.snapshot.files_that_may_contain(word);
@@ -133,6 +140,11 @@ fn sort_hits(analysis: &Analysis<'_>, subjects: &Subjects, usages: Usages) -> Pl
     mentions.dedup_by_key(|it| it.site);
     for mention @ Mention { site, kind } in mentions.into_iter().filter(|it| subjects.is_in_reach(it.site)) {
         let Some(edit) = subjects.word_edit(view, site) else { continue };
+        // `items` stands within `#items`, and `heat` within `set_heat`.
+        let earlier = &tokens[..tokens.partition_point(|(it, _)| *it <= site)];
+        if earlier.last().is_some_and(|(it, span)| it.file == site.file && span.contains(site.offset)) {
+            continue;
+        }
         let first = &subjects.all[0];
         let doubt = match kind {
             MentionKind::Comment if comments.plainly_names(&edit) => {

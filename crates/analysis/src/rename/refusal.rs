@@ -34,6 +34,8 @@ pub enum Refusal {
     UnspelledUse(Site),
     /// It overrides, fills or embeds something of a library's.
     Library(Symbol),
+    /// In this file a library's type is given for the subject's interface, and so has a method of that name.
+    LibraryImplements(FileId),
     /// This use means a library's member too.
     SharedWithLibrary(Site),
     /// The new name would hide the symbol from this use in another package.
@@ -76,7 +78,8 @@ pub(super) fn admit(analysis: &Analysis<'_>, subjects: &Subjects, usages: &Usage
                     .iter()
                     .any(|it| it.form != Form::Implicit && view.facts(site.file)[it.name] == **old)
         };
-        if view.has_calls(symbol)
+        // A type keeps its constructors, whatever it is called.
+        if !view.definition(symbol).kind.is_class()
             && let Some(unspelled) = uses.iter().find(|it| is_unspelled(it.site))
         {
             return Err(Refusal::UnspelledUse(unspelled.site));
@@ -107,11 +110,29 @@ pub(super) fn is_fixed(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
         && naming(view, symbol.file).is_some_and(|it| (it.is_fixed)(view.name(symbol)))
 }
 
+/// Whether the method's type has all methods of an interface of the standard library that asks for it.
+fn completes_standard_interface(analysis: &Analysis<'_>, method: Symbol) -> bool {
+    let (Some(naming), Some(owner)) = (naming(analysis.view, method.file), analysis.resolver.owner(method))
+    else {
+        return false;
+    };
+    let is_method = |&it: &Symbol| analysis.view.definition(it).kind == Kind::Method;
+    let mut interfaces = naming.standard_interfaces.iter().map(|it| it.split(' '));
+    is_method(&method)
+        && interfaces.any(|mut names| {
+            names.clone().any(|it| it == analysis.view.name(method))
+                && names.all(|name| analysis.member(owner, name).iter().any(is_method))
+        })
+}
+
 /// Whether a library is proven to have chosen the symbol's name.
 pub(super) fn is_a_librarys(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
     let (view, facts, definition) =
         (analysis.view, analysis.view.facts(symbol.file), analysis.view.definition(symbol));
     let Some(holder) = facts.member_of(symbol.id) else { return false };
+    if completes_standard_interface(analysis, symbol) {
+        return true;
+    }
     let overridden = analysis.overridden(symbol);
     let has_unseen_base = overridden.is_empty() && analysis.has_foreign_base(symbol);
     let implements = facts[holder].kind == Kind::Extension && !facts[holder].bases.is_empty();

@@ -1,6 +1,6 @@
 //! What one identifier means, and how it is edited.
 
-use crowfly_facts::{Expr, FileFacts, Flags, Form, Kind, Reference, Span};
+use crowfly_facts::{Expr, FileFacts, Flags, Form, Kind, Reference, Role, Span};
 use crowfly_languages::Shorthand;
 use crowfly_resolve::{Symbol, Verdict};
 
@@ -40,6 +40,7 @@ impl<'a> Token<'a> {
             references: references
                 .filter(|it| it.form != Form::Implicit)
                 .map(|it| (it, analysis.resolver.judge(file, it)))
+                .filter(|(_, verdict)| !verdict.is_text)
                 .collect(),
         }
     }
@@ -166,6 +167,8 @@ impl<'a> Token<'a> {
         self.references.iter().filter(move |(it, _)| {
             let is_key = match self.facts[it.expression] {
                 Expr::Key { .. } | Expr::Keyword { .. } => true,
+                // The attribute of a component.
+                Expr::FirstKnown(_) | Expr::IfFound(_) => it.role == Role::Write,
                 Expr::Member { .. } => has_other_value,
                 _ => false,
             };

@@ -9,7 +9,7 @@ use super::lowering::{Frame, Lowering, Receiver};
 use crate::kit::{Expected, FrontEnd, Lambda};
 
 /// The member in which a function type keeps the type of its `this`, for the functions passed as it.
-const RECEIVER: &str = "[this]";
+pub(super) const RECEIVER: &str = "[this]";
 
 /// The parts that all callable syntax shares.
 #[derive(Clone, Copy)]

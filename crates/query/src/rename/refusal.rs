@@ -45,6 +45,12 @@ pub(super) fn error(inquiry: &Inquiry<'_>, request: &Rename, refusal: Refusal) -
         Refusal::SharedWithLibrary(site) => {
             format!("the use at {} also means a library's member. Part the two there first", quoted(site))
         }
+        Refusal::LibraryImplements(file) => {
+            format!(
+                "{} gives a library's type for this interface, so its methods must keep their names",
+                view.path(file)
+            )
+        }
         Refusal::Unexported(site) => {
             format!(
                 "{new} is not exported, and another package needs it at {}. Choose an exported name",

@@ -3,8 +3,8 @@
 //! A question may take a line for the function around it, or an alias for its original. A rename may not:
 //! the selector must spell the name that changes, or point at it.
 
-use crowfly_analysis::Site;
 use crowfly_analysis::explore::Selected;
+use crowfly_analysis::{Site, family};
 use crowfly_facts::{Flags, Kind};
 use crowfly_resolve::{FileId, Symbol};
 
@@ -15,6 +15,9 @@ use crate::page::some_of;
 use crate::select::{Wanted, files_and_rest, select};
 use crate::selector::{line_and_column, name_parts, split};
 use crate::suggest::Unknown;
+
+/// How many matches are tried as the head of a family that has all the others.
+const MOST_HEADS: usize = 4;
 
 /// A symbol, or the overloads of one name.
 pub(super) enum Chosen {
@@ -60,7 +63,13 @@ pub(super) fn choose(inquiry: &Inquiry<'_>, request: &Rename) -> Result<Chosen, 
                 inquiry.label(all[0]),
                 inquiry.selector_for(all[0])
             ),
-            _ => Unknown::new(inquiry, selector).page().text().trim_end().replace('\n', " "),
+            _ => Unknown::new(inquiry, selector)
+                .page()
+                .text()
+                .lines()
+                .map(|it| it.trim_end_matches('.'))
+                .collect::<Vec<_>>()
+                .join(". "),
         });
     };
     if !symbols.iter().all(|&it| is_overload(inquiry, first, it)) {
@@ -86,20 +95,32 @@ fn named(inquiry: &Inquiry<'_>, selector: &str, name: &str) -> Vec<Symbol> {
     };
     let mut symbols = matches(selector);
     symbols.retain(|&it| view.spelled_name(it) == name);
-    // Where a field and its accessor share a name, the field brings the accessor.
-    if let Some(&field) = symbols.iter().find(|&&it| view.definition(it).kind == Kind::Field) {
-        let family = crowfly_analysis::family::of(&inquiry.analysis, field);
-        symbols.retain(|&it| it == field || !family.contains(it));
+    // A key within a function yields to a variable, and the matches that are all one family are one symbol.
+    let keys = Vec::from_iter(
+        symbols.extract_if(.., |it| view.facts(it.file).is_local(it.id) && !view.has_calls(*it)),
+    );
+    symbols.sort_by_key(|&it| view.definition(it).kind != Kind::Field);
+    let is_head = |&head: &Symbol| {
+        let family = family::of(&inquiry.analysis, head);
+        symbols.iter().all(|&it| family.contains(it))
+    };
+    if let Some(head) = symbols.iter().take(MOST_HEADS).copied().find(is_head) {
+        symbols = vec![head];
     }
     let outer = selector.strip_suffix(name).map(|it| it.trim_end_matches(['.', ':']));
-    let Some(outer) = outer.filter(|it| symbols.is_empty() && !it.is_empty()) else { return symbols };
-    for place in matches(outer).into_iter().filter(|&it| view.has_calls(it)) {
-        for place in inquiry.analysis.resolver.places(place) {
-            let locals = view.facts(place.file).named(name).iter().map(|&id| Symbol { id, ..place });
+    if let Some(outer) = outer.filter(|it| symbols.is_empty() && !it.is_empty()) {
+        let functions = matches(outer).into_iter().filter(|&it| view.has_calls(it));
+        for place in functions.flat_map(|it| inquiry.analysis.resolver.places(it)) {
+            let facts = view.facts(place.file);
+            let locals = facts
+                .named(name)
+                .iter()
+                .filter(|&&id| !facts.is_symbol(id))
+                .map(|&id| Symbol { id, ..place });
             symbols.extend(locals.filter(|&it| view.enclosing(view.site_of(it)) == Some(place)));
         }
     }
-    distinct(inquiry, symbols)
+    distinct(inquiry, if symbols.is_empty() { keys } else { symbols })
 }
 
 /// What a line defines or, given a column, the name there.

@@ -116,8 +116,15 @@ fn head(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>) -> Page {
 fn put_causes(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, page: &mut Page) {
     let plan = &outcome.plan;
     let count = |cause| plan.edits.iter().filter(|it| it.cause == cause).count();
-    let relatives = tally(plan.subjects[1..].iter().map(|it| it.bond)).into_iter().map(|(bond, count)| {
-        let those = plan.subjects[1..].iter().filter(|it| it.bond == bond);
+    // The key of a literal is a use to the reader, though it defines something too.
+    let is_defined_apart = |it: &&Subject| {
+        let site = inquiry.view.site_of(it.symbol);
+        it.bond != Bond::SharedToken
+            || !plan.edits.iter().any(|edit| edit.site == site && edit.cause != Cause::Definition)
+    };
+    let others = plan.subjects[1..].iter().filter(is_defined_apart);
+    let relatives = tally(others.clone().map(|it| it.bond)).into_iter().map(|(bond, count)| {
+        let those = others.clone().filter(|it| it.bond == bond);
         let owners = || {
             some_of(Vec::from_iter(those.clone().map(|it| inquiry.name(it.symbol))).into_iter(), MOST_NAMED)
         };
@@ -198,6 +205,9 @@ pub(super) fn describe(inquiry: &Inquiry<'_>, hazard: &Hazard) -> String {
             format!("the {what} {name:?} ({marker}) {fate}.")
         }
         Hazard::Lookalike(it) => format!("more types have the same shape, as that of {}.", inquiry.label(it)),
+        Hazard::LibraryInterface(ref name) => {
+            format!("its type serves as a library's {name}, which may ask for the method.")
+        }
         Hazard::Generated(file) => {
             format!("{} is generated. Change its source too.", inquiry.view.path(file))
         }

@@ -15,6 +15,11 @@ use crate::types::{Signature, Site, Type};
 
 /// Which function a call runs.
 pub trait CallRules<'p> {
+    /// The type that a function asks of the object that it is called on, if it can say so apart from its class.
+    fn expected_receiver(&self, _cx: &Evaluator<'_, 'p>, _callee: &Type<'p>) -> Type<'p> {
+        Type::Unknown
+    }
+
     /// What a call runs, for each arm of its callee.
     fn callees(&self, cx: &Evaluator<'_, 'p>, call: Site) -> Rc<[Callee<'p>]> {
         cx.plain_callees(call)

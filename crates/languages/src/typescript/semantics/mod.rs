@@ -14,6 +14,7 @@ use crowfly_resolve::semantics::{
 use crowfly_resolve::{FileId, Imported, Module, Symbol};
 
 use super::automatic_imports;
+use super::functions::RECEIVER;
 
 pub(super) struct TypeScriptSemantics;
 
@@ -39,6 +40,18 @@ impl<'p> CallRules<'p> for TypeScriptSemantics {
             | (Assignable::No, Some(_), Some(Kind::Class)) => Assignable::Maybe,
             (answer, ..) => answer,
         }
+    }
+
+    /// "Declaring `this` in a function".
+    fn expected_receiver(&self, cx: &Evaluator<'_, 'p>, callee: &Type<'p>) -> Type<'p> {
+        let Type::Function(signatures) = cx.expand(callee) else { return Type::Unknown };
+        let declared = signatures.first().and_then(|it| {
+            let facts = cx.facts(it.symbol.file);
+            let receiver =
+                facts.named_in(facts[it.symbol.id].members?, facts.find_name(RECEIVER)?).first()?;
+            Some(it.symbol.site(facts[*receiver].declared?))
+        });
+        declared.map_or(Type::Unknown, |it| cx.annotation(it))
     }
 }
 

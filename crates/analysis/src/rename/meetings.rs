@@ -1,0 +1,64 @@
+//! Where a member's type is given for another type, or another for it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crowfly_facts::Kind;
+use crowfly_resolve::{FileId, Party, Project, StandIn, Symbol};
+
+use super::naming;
+use crate::Analysis;
+
+/// In how many files a meeting is looked for.
+const MOST_FILES: usize = 500;
+
+/// The stand-ins of the files that have some members or name their types, each with the first such file.
+pub(super) fn around<'a>(analysis: &Analysis<'a>, members: &[Symbol]) -> Vec<(FileId, StandIn<'a>)> {
+    let view = analysis.view;
+    let owners = members.iter().filter_map(|&it| analysis.resolver.owner(it));
+    let owners = owners.filter(|&it| view.definition(it).kind.is_class());
+    let mut files = BTreeSet::from_iter(members.iter().map(|it| it.file));
+    files.extend(owners.flat_map(|it| view.snapshot.files_that_may_contain(view.name(it))));
+    let mut found = BTreeMap::new();
+    for file in files.into_iter().filter(|&it| view.snapshot.source_root(it).is_workspace()).take(MOST_FILES)
+    {
+        analysis.resolver.stand_ins(file).into_iter().for_each(|it| _ = found.entry(it).or_insert(file));
+    }
+    found.into_iter().map(|(stand_in, file)| (file, stand_in)).collect()
+}
+
+/// How some methods' types meet those of libraries, in a language whose types need not name their interfaces.
+#[derive(Default)]
+pub(super) struct WithLibrary {
+    /// A file that gives a library's type for an interface that asks for one of the methods.
+    pub(super) implementer: Option<FileId>,
+    /// The libraries' types that one of their types is given for, and which may ask for the method.
+    pub(super) interfaces: BTreeSet<String>,
+}
+
+pub(super) fn with_library(analysis: &Analysis<'_>, symbols: impl Iterator<Item = Symbol>) -> WithLibrary {
+    let view = analysis.view;
+    let methods = Vec::from_iter(symbols.filter(|&it| {
+        let dialect = view.snapshot.rules(it.file).map(|rules| rules.dialect());
+        view.definition(it).kind == Kind::Method
+            && dialect.is_some_and(|it| it.structural_interfaces && !it.dynamic)
+            && naming(view, it.file).is_some_and(|naming| (naming.is_exported)(view.name(it)))
+    }));
+    let has_one = |class: Symbol| {
+        methods.iter().any(|&method| analysis.member(class, view.name(method)).contains(&method))
+    };
+    let mut found = WithLibrary::default();
+    for (file, StandIn { given, expected }) in around(analysis, &methods) {
+        match (given, expected) {
+            (Party::Library(_), Party::Ours(it))
+                if view.definition(it).kind == Kind::Interface && has_one(it) =>
+            {
+                found.implementer.get_or_insert(file);
+            }
+            (Party::Ours(it), Party::Library(name)) if has_one(it) => {
+                _ = found.interfaces.insert(name.to_owned())
+            }
+            _ => {}
+        }
+    }
+    found
+}
