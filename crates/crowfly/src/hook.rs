@@ -21,7 +21,7 @@ const MOST_NEW_FILES: usize = 100;
 
 const FOR_SUBAGENTS: &str = "This project has a code graph, the code-graph MCP server. Ask it before grep or reading \
     files: query_symbol for where a name is defined and used, explore_code for how something works, graph_callers \
-    for call chains, change_impact after editing. Its exact references are proven and always current.";
+    for call chains, change_impact after editing, rename_symbol to rename. Its exact references are proven and always current.";
 
 pub(crate) fn run() {
     std::panic::set_hook(Box::new(|_| {}));

@@ -137,8 +137,9 @@ impl Subjects {
                 continue;
             };
             let is_kept = match tie {
-                // The field may take the name that its getter would.
-                Tie::Accessor => bound.contains(&word) || word != old && new == head_new,
+                // The field may take the name that its getter or its parameter would.
+                Tie::Accessor | Tie::Parameter if word != old && new == head_new => true,
+                Tie::Accessor => bound.contains(&word),
                 Tie::Parameter => !is_private_to_its_assignment(analysis, symbol),
                 _ => false,
             };

@@ -19,16 +19,15 @@ const INSTRUCTIONS: &str = "\
 Before grep or reading files: query_symbol finds where a name is defined and used, explore_code how something works, \
 graph_callers the call chains, change_impact what your edit breaks. Resolved by imports and types. Always current.
 
-An answer from query_symbol accounts for every whole-word hit of the name in the indexed files, so grep for it only in \
-what it lists as not searched. Exact references are proven. Possible ones and mentions may be uses too: check them \
-before a rename or removal. Source in an answer is numbered and verbatim, except where it has … or [hidden]: edit from \
-it without reading the file again. Any name or path:line in an answer works as symbol. After editing, change_impact \
-lists the uses left dangling, the tests to run and what it could not check. Use grep for free text, ignored files and \
-names built at run time.";
+query_symbol accounts for every whole-word hit of the name, so grep for it only in what it lists as not searched. Exact \
+references are proven; possible ones and mentions may be uses too. Source in an answer is verbatim, except where it has \
+… or [hidden]: edit from it without reading the file. Any name or path:line in an answer works as symbol. To change a \
+signature or a type, edit the one declaration, then change_impact lists each place left to edit, and says when none is. \
+Use grep for free text, ignored files and names built at run time.";
 
 const RENAMING: &str = "\n\n\
-To rename, call rename_symbol with write=true first, without looking anything up. It edits what is proven, checks \
-the result and lists the rest, which a second call can include. What it reports needs no grep or diff.";
+To rename, start with rename_symbol and write=true. It edits what is proven, checks the result and lists the rest, \
+which a second call can include. It needs no search before and no diff after.";
 
 pub(super) struct Tool {
     pub(super) name: &'static str,
@@ -120,9 +119,9 @@ pub(super) const TOOLS: [Tool; 5] = [
     },
     Tool {
         name: CHANGE_IMPACT,
-        description: "Impact, blast radius of the git diff: changed symbols, their users, uses left dangling by a rename \
-            or removal, and the tests to run. Prefer to grep after editing and in review. Example: base=\"main\". Then \
-            query_symbol for any listed.",
+        description: "Impact, blast radius of the git diff, as a compiler's errors: calls and implementations left to \
+            edit after a changed signature or type, dangling uses, and the tests to run. Prefer to grep after editing \
+            and in review. Example: base=\"main\".",
         always_load: false,
         required: &[],
         parameters: || json!({"base": {"type": "string", "description": "Branch or commit; none for uncommitted work"}}),

@@ -36,6 +36,8 @@ pub(super) fn page(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>) -> Page {
     };
     let symbols = plan.subjects.iter().map(|it| {
         let mut value = describe(inquiry, it.symbol);
+        let places = inquiry.analysis.resolver.places(it.symbol).into_iter().filter(|&it| view.is_ours(it));
+        value["places"] = places.map(|it| json!(view.place_of(it))).collect();
         value["to"] = it.new.as_str().into();
         value
     });

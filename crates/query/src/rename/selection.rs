@@ -41,7 +41,7 @@ pub(super) fn choose(inquiry: &Inquiry<'_>, request: &Rename) -> Result<Chosen, 
             symbols.extend(files.iter().flat_map(|&file| pointed_at(inquiry, file, line, column)));
             if symbols.is_empty() {
                 return refuse(format!(
-                    "{selector} defines nothing. Give a name, or path:line:column of a proven use"
+                    "{selector} defines nothing. Give a name, or path:line:column of a proven use that is no alias"
                 ));
             }
         }
