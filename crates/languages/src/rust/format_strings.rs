@@ -31,7 +31,8 @@ impl Lowering<'_> {
     pub(super) fn format_captures(&mut self, name: &str, arguments: Node<'_>) {
         let Some(position) = FORMATTING.iter().position(|names| lists(names, name)) else { return };
         for Capture { name, start } in captured_by(arguments, position) {
-            let variable = self.builder.name(name, Namespaces::VALUE);
+            let rebound = self.rebound_name(name, Namespaces::VALUE, start);
+            let variable = rebound.unwrap_or_else(|| self.builder.name(name, Namespaces::VALUE));
             self.builder.refer_if_found(name, self.offset(start), Role::Read, variable);
         }
     }

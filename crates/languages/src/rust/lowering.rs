@@ -8,6 +8,7 @@ use super::grammar::{Field, Node, Syntax, Tree};
 use super::items::Attributes;
 use super::rules::{INCLUDER, MACROS};
 use super::tentative::Subject;
+use super::token_bindings::TokenBinding;
 use crate::kit::{Expected, FrontEnd};
 
 /// What the last segment of a path in an expression can name. Fields are not among them.
@@ -30,6 +31,8 @@ pub(super) struct Lowering<'t> {
     pub(super) unsettled: Vec<DefId>,
     /// What macros may have been asked to declare.
     pub(super) subjects: Vec<Subject>,
+    /// What the unparsed tokens that are being read may bind.
+    pub(super) token_bindings: Vec<TokenBinding>,
     pub(super) scopes_with_globs: Vec<ScopeId>,
     /// Where the outermost `A | B` pattern around this point starts.
     pub(super) alternatives_start: Option<u32>,
@@ -58,6 +61,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
         returns: Expected::Nothing,
         unsettled: Vec::new(),
         subjects: Vec::new(),
+        token_bindings: Vec::new(),
         scopes_with_globs: Vec::new(),
         alternatives_start: None,
         collected: None,

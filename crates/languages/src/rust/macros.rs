@@ -6,6 +6,7 @@ use super::grammar::{Field, Node, Syntax, Tree};
 use super::items::Attributes;
 use super::lowering::{Lowering, PATH_VALUE, word};
 use super::tentative::Tokens;
+use super::token_bindings;
 use crate::kit::{Expected, FrontEnd};
 use crate::paths;
 use crate::syntax::deeper;
@@ -31,7 +32,7 @@ impl Lowering<'_> {
             .filter_map(|it| it.field(Field::Right))
         {
             self.tentative_names(body, Tokens::Body);
-            self.loose_tokens(body);
+            self.loose_tokens(body, Tokens::Body);
         }
         Some(())
     }
@@ -44,8 +45,20 @@ impl Lowering<'_> {
         })
     }
 
-    fn loose_tokens(&mut self, tree: Node<'_>) {
+    fn loose_tokens(&mut self, tree: Node<'_>, tokens: Tokens) {
+        token_bindings::collect(tree, tokens, &mut self.token_bindings);
         self.loosely(|this| this.tokens(tree, Namespaces::TYPE | PATH_VALUE, Role::Read));
+        self.token_bindings.clear();
+    }
+
+    /// The name at an offset of the tree, if the tokens around it may bind it. It is then either what the
+    /// scope has, or unknown.
+    pub(super) fn rebound_name(&mut self, name: &str, namespaces: Namespaces, offset: u32) -> Option<ExprId> {
+        self.token_bindings.iter().any(|it| it.may_hide(name, namespaces, offset)).then(|| {
+            let outer = self.builder.name(name, namespaces);
+            let readings = self.builder.expressions([outer, ExprId::UNKNOWN]);
+            self.builder.add(Expr::Union(readings))
+        })
     }
 
     fn loose_name(&mut self, token: Node<'_>, namespaces: Namespaces, role: Role) -> ExprId {
@@ -83,7 +96,7 @@ impl Lowering<'_> {
         };
         let first = first.or_else(|| self.reparse(arguments, inside(arguments), ("fn f(){", "\n}"), block));
         if first.is_none() {
-            self.loose_tokens(arguments);
+            self.loose_tokens(arguments, Tokens::Arguments);
         }
         let first = first.unwrap_or(ExprId::UNKNOWN);
         match name {
@@ -138,7 +151,7 @@ impl Lowering<'_> {
                 let file = self.builder.import(Anchor::Root.at(&path));
                 self.builder.glob(scope, file);
             }
-            None => self.loose_tokens(arguments),
+            None => self.loose_tokens(arguments, Tokens::Arguments),
         }
     }
 
@@ -159,7 +172,7 @@ impl Lowering<'_> {
         self.declared_tokens(tree, scope);
         self.tentative_names(tree, Tokens::Arguments);
         self.note_subject(tree, scope);
-        self.loose_tokens(tree);
+        self.loose_tokens(tree, Tokens::Arguments);
     }
 
     /// Defines the names that follow `struct`, `const` and the like, with those in a type's braces as its members.
@@ -271,6 +284,13 @@ impl Lowering<'_> {
                 Syntax::Identifier
                     if is_label || before.ends_with(['$', '\'']) || declared_kind(before).is_some() =>
                 {
+                    ExprId::UNKNOWN
+                }
+                Syntax::Identifier
+                    if !before.ends_with("::")
+                        && let Some(name) = self.rebound_name(word(token).0, namespaces, token.start()) =>
+                {
+                    self.refer(token, role, name, None);
                     ExprId::UNKNOWN
                 }
                 Syntax::Identifier

@@ -14,6 +14,7 @@ mod patterns;
 mod rules;
 mod semantics;
 mod tentative;
+mod token_bindings;
 mod tree;
 mod types;
 mod written;

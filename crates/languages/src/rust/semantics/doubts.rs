@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crowfly_facts::{Expr, Flags};
+use crowfly_facts::{Expr, ExprId, Flags, Namespaces};
 use crowfly_resolve::Symbol;
 use crowfly_resolve::semantics::{Doubt, Evaluator, Foreign, Hit, Meaning, Reach, Site, Type, add_new};
 
@@ -51,6 +51,22 @@ impl Doubts<'_, '_> {
             |&it: &Symbol| traits.trait_of(it).is_some_and(|it| is_in_macro || traits.may_extend_library(it));
         self.named(Reach::Member).iter().copied().filter(may_apply).collect()
     }
+}
+
+/// A macro may put a bare name anywhere, also at the end of a path to a type.
+pub(super) fn widened<'a, 'p>(cx: &Evaluator<'_, 'p>, doubt: Doubt<'a, 'p>) -> Doubt<'a, 'p> {
+    match cx.expression(doubt.site) {
+        Expr::FirstKnown(_) => Doubt { namespaces: doubt.namespaces | Namespaces::TYPE, ..doubt },
+        _ => doubt,
+    }
+}
+
+/// The name at a site, if the tokens of a macro may have bound it anew.
+pub(super) fn rebound_name(cx: &Evaluator<'_, '_>, site: Site) -> Option<Site> {
+    let facts = cx.facts(site.file);
+    let Expr::Union(readings) = facts[site.id] else { return None };
+    let [name, ExprId::UNKNOWN] = facts[readings] else { return None };
+    matches!(facts[name], Expr::Name { .. }).then(|| site.with(name))
 }
 
 /// A bare name that only the prelude has is unknown if a macro may have declared a type that hides it.

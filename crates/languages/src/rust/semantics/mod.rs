@@ -12,7 +12,7 @@ use crowfly_resolve::semantics::{
     Assignable, Bindings, CallRules, Doubt, Evaluator, Foreign, Meaning, MemberLookup, MemberQuery, Mro,
     NameLookup, Overriding, Program, Site, SymbolIdentity, Type, TypeRules, Types,
 };
-use crowfly_resolve::{FileId, Symbol};
+use crowfly_resolve::{Evidence, FileId, Symbol};
 
 /// Generic types that libraries commonly offer, each with the standard one that it acts like.
 const STAND_INS: &[(&str, &str)] = &[
@@ -67,7 +67,10 @@ impl<'p> CallRules<'p> for RustSemantics {
 
 impl<'p> NameLookup<'p> for RustSemantics {
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
-        doubts::unless_hidden(cx, site, cx.lexical_meaning(site))
+        match doubts::rebound_name(cx, site) {
+            Some(name) => cx.unproven(cx.meaning(name), Evidence::Guessed),
+            None => doubts::unless_hidden(cx, site, cx.lexical_meaning(site)),
+        }
     }
 
     fn refine(
@@ -84,7 +87,7 @@ impl<'p> NameLookup<'p> for RustSemantics {
     }
 
     fn candidates(&self, cx: &Evaluator<'_, 'p>, doubt: Doubt<'_, 'p>) -> Option<Arc<[Symbol]>> {
-        Doubts { cx, doubt }.candidates()
+        Doubts { cx, doubt: doubts::widened(cx, doubt) }.candidates()
     }
 
     /// "Use declarations": `use Enum::*` brings the variants, and no associated item.
