@@ -4,6 +4,7 @@ use crate::context::State;
 use crate::evidence::Findings;
 use crate::explanation::{self, Explanation};
 use crate::references::Judge;
+use crate::references::expansions::WordSearch;
 use crate::spellings::Spellings;
 use crate::stand_ins::{StandIn, StandIns};
 use std::sync::Arc;
@@ -81,6 +82,17 @@ impl<'p> Resolver<'p> {
     #[doc(hidden)]
     pub fn stand_ins(&self, file: FileId) -> Vec<StandIn<'p>> {
         self.state.evaluator(file).map(|cx| StandIns { cx: &cx }.in_file(file)).unwrap_or_default()
+    }
+
+    /// What a reference in a macro's body means, going by the macro's expansions. Internal.
+    #[doc(hidden)]
+    pub fn judge_expansions(
+        &self,
+        file: FileId,
+        reference: &Reference,
+        search: WordSearch<'_>,
+    ) -> Option<Verdict> {
+        Judge { cx: &self.state.evaluator(file)? }.judge_expansions(file, reference, search)
     }
 
     /// Resolves a reference afresh, and records each step.

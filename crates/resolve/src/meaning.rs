@@ -6,7 +6,7 @@ use crate::types::{Bindings, Foreign, Type};
 use crate::{Evidence, Symbol};
 
 /// Everything that a name or member may mean: one hit for each arm of its receiver.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Meaning<'p> {
     /// What was found.
     pub hits: SmallVec<[Hit<'p>; 1]>,

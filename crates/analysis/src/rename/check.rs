@@ -8,7 +8,7 @@ use crowfly_resolve::{Certainty, FileId, Project, Symbol};
 use rayon::prelude::*;
 
 use super::offsets::Origins;
-use super::{Cause, Doubt, Plan, Refusal};
+use super::{Cause, Doubt, Plan, Refusal, expansions};
 use crate::{Analysis, Site, View};
 
 /// A plan that may be written.
@@ -83,8 +83,10 @@ fn meanings(
                 facts.references.iter().filter(|it| names.contains(&it.name) && it.form != Form::Implicit)
             {
                 let Some(site) = origin(Site { file, offset: reference.offset }) else { continue };
-                let (resolution, meaning) =
-                    (resolver.resolve(file, reference), found.entry(site).or_default());
+                let (resolution, meaning) = (
+                    expansions::judge(view, &resolver, file, reference).resolution,
+                    found.entry(site).or_default(),
+                );
                 meaning.is_external |= resolution.certainty == Certainty::External;
                 if resolution.certainty.is_proven() {
                     meaning

@@ -7,6 +7,7 @@
 mod check;
 mod collisions;
 mod comments;
+mod expansions;
 mod groups;
 mod hazards;
 mod lookalikes;

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::refusal::{is_a_librarys, is_fixed};
 use super::tokens::Token;
-use super::{Cause, Edit, lookalikes, naming};
+use super::{Cause, Edit, expansions, lookalikes, naming};
 use crate::family::spelling::respelled;
 use crate::family::{self, Member, Tie};
 use crate::usages::{self, Finder, Usages};
@@ -90,7 +90,8 @@ impl Subjects {
         let view = analysis.view;
         loop {
             let count = self.all.len();
-            let usages = finder.find(&Vec::from_iter(self.all.iter().map(|it| it.symbol)));
+            let mut usages = finder.find(&Vec::from_iter(self.all.iter().map(|it| it.symbol)));
+            expansions::sort_anew(analysis, &self, &mut usages);
             for site in self.sites(view, &usages) {
                 for sharer in Token::at(analysis, site).sharers(view, &self) {
                     let sharer = analysis.canonical(sharer);

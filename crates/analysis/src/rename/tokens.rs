@@ -5,7 +5,7 @@ use crowfly_languages::Shorthand;
 use crowfly_resolve::{Symbol, Verdict};
 
 use super::subjects::Subjects;
-use super::{Cause, Edit, naming};
+use super::{Cause, Edit, expansions, naming};
 use crate::{Analysis, Site, View};
 
 /// An identifier with all that it defines and refers to.
@@ -39,7 +39,7 @@ impl<'a> Token<'a> {
             definitions: here.map(|(id, _)| Symbol { file, id }).collect(),
             references: references
                 .filter(|it| it.form != Form::Implicit)
-                .map(|it| (it, analysis.resolver.judge(file, it)))
+                .map(|it| (it, expansions::judge(analysis.view, &analysis.resolver, file, it)))
                 .filter(|(_, verdict)| !verdict.is_text)
                 .collect(),
         }

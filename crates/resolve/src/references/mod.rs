@@ -2,6 +2,7 @@
 
 pub(crate) mod candidates;
 mod dispatch;
+pub(crate) mod expansions;
 
 use crate::evidence::Findings;
 use crate::explanation::Traced;

@@ -39,6 +39,7 @@ pub use crate::members::MemberQuery;
 pub use crate::members::mro::{Ancestor, Mro, without_repeats};
 pub use crate::memo::Memo;
 pub use crate::references::candidates::{Doubt, Reach};
+pub use crate::references::expansions::{Expanded, WordSearch};
 pub use crate::types::assignability::Assignable;
 pub use crate::types::inference::Inference;
 pub use crate::types::substitution::replace_variables;

@@ -7,6 +7,7 @@ use crowfly_facts::{Namespaces, Reference};
 use crate::context::{Evaluator, Program};
 use crate::meaning::Meaning;
 use crate::references::candidates::Doubt;
+use crate::references::expansions::{Expanded, WordSearch};
 use crate::types::Site;
 use crate::{FileId, Module, Symbol};
 
@@ -26,6 +27,18 @@ pub trait NameLookup<'p> {
         meaning: Meaning<'p>,
     ) -> Meaning<'p> {
         meaning
+    }
+
+    /// What a token in a macro's body means at the places that expand it. One that cannot be followed
+    /// has a meaning without hits.
+    fn expanded_meanings(
+        &self,
+        _cx: &Evaluator<'_, 'p>,
+        _file: FileId,
+        _reference: &Reference,
+        _search: WordSearch<'_>,
+    ) -> Vec<Expanded<'p>> {
+        Vec::new()
     }
 
     /// The project's symbols that one hit of a lookup leaves open; none if the hit settles it.

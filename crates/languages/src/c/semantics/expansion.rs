@@ -6,16 +6,17 @@ use super::lookup::Lookup;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use crowfly_facts::{DefId, Expr, ExprId, Kind, NameId, Namespaces, ScopeKind};
+use crowfly_facts::{ArgumentKind, DefId, Expr, ExprId, Kind, NameId, Namespaces};
 use crowfly_resolve::semantics::{Hit, Meaning, Site, Type};
 use crowfly_resolve::{FileId, Symbol};
 
 /// A macro with the arguments of one use.
-struct Expansion<'a> {
-    definition: Symbol,
-    call: Site,
+pub(super) struct Expansion<'a> {
+    pub(super) definition: Symbol,
+    /// The call, or the name of a macro without parameters.
+    pub(super) call: Site,
     /// The expansion that the use is part of.
-    outer: Option<&'a Expansion<'a>>,
+    pub(super) outer: Option<&'a Expansion<'a>>,
     depth: u32,
     /// The steps taken so far, with those of the expansions around it.
     steps: Rc<Cell<u32>>,
@@ -25,7 +26,23 @@ const MAX_DEPTH: u32 = 8;
 /// A macro may double in size at each level, so the work for one use is limited too.
 const MAX_STEPS: u32 = 1000;
 
-impl Expansion<'_> {
+impl<'a> Expansion<'a> {
+    /// An expansion that starts an evaluation, and so has all of the depth left.
+    pub(super) fn of(definition: Symbol, call: Site, outer: Option<&'a Self>) -> Self {
+        Self {
+            definition,
+            call,
+            outer,
+            depth: 0,
+            steps: outer.map(|it| it.steps.clone()).unwrap_or_default(),
+        }
+    }
+
+    /// The use that all the others are part of.
+    pub(super) fn outermost(&self) -> Site {
+        self.outer.map_or(self.call, Self::outermost)
+    }
+
     fn may_go_on(&self) -> bool {
         self.depth < MAX_DEPTH && self.steps.replace(self.steps.get().saturating_add(1)) < MAX_STEPS
     }
@@ -62,17 +79,12 @@ impl<'p> Linkage<'_, 'p> {
             return None;
         };
         let Expr::Name { .. } = self.expression(call.with(callee)) else { return None };
-        let definition = self.meaning(call.with(callee)).first()?;
+        let name = call.with(callee);
+        let definition = outer.map_or_else(|| self.meaning(name), |it| self.name_in(name, it)).first()?;
         let depth = outer.map_or(0, |it| it.depth + 1);
         let has_parameters = self.definition(definition).kind == Kind::Macro
             && self.definition(definition).namespaces == Namespaces::FUNCTION_MACRO;
-        has_parameters.then(|| Expansion {
-            definition,
-            call,
-            outer,
-            depth,
-            steps: outer.map(|it| it.steps.clone()).unwrap_or_default(),
-        })
+        has_parameters.then(|| Expansion { depth, ..Expansion::of(definition, call, outer) })
     }
 
     fn expand_body(&self, expansion: &Expansion<'_>) -> Type<'p> {
@@ -88,7 +100,9 @@ impl<'p> Linkage<'_, 'p> {
         let position =
             facts[facts[expansion.definition.id].parameters].iter().position(|&id| facts[id].name == name)?;
         let Expr::Call { arguments, .. } = self.expression(expansion.call) else { return None };
-        let argument = self.facts(expansion.call.file)[arguments].get(position);
+        // Nothing is known of the positions from `__VA_ARGS__` on.
+        let placed = self.facts(expansion.call.file)[arguments].iter();
+        let argument = placed.take_while(|it| it.kind != ArgumentKind::Spread).nth(position);
         Some(expansion.call.with(argument.map_or(ExprId::UNKNOWN, |it| it.value)))
     }
 
@@ -103,7 +117,7 @@ impl<'p> Linkage<'_, 'p> {
     }
 
     /// Types are read as values too: an argument that is a type gives an instance of it.
-    fn value_in(&self, site: Site, within: Option<&Expansion<'_>>) -> Type<'p> {
+    pub(super) fn value_in(&self, site: Site, within: Option<&Expansion<'_>>) -> Type<'p> {
         let Some(expansion) = within else { return self.value(site) };
         expansion
             .may_go_on()
@@ -118,7 +132,7 @@ impl<'p> Linkage<'_, 'p> {
         match facts[site.id] {
             Expr::Name { name, .. } => match self.argument_for(expansion, name) {
                 Some(argument) => self.value_in(argument, expansion.outer),
-                None => self.local_of_macro(site, expansion).map_or_else(|| self.value(site), value),
+                None => self.value_of_name_in(site, expansion),
             },
             Expr::Member { base, name, namespaces } => match self.word_in(site.file, name, Some(expansion)) {
                 Some(word) => match self.as_type(value(base)) {
@@ -129,7 +143,7 @@ impl<'p> Linkage<'_, 'p> {
             },
             Expr::Call { callee, arguments } => match self.expansion(site, Some(expansion)) {
                 Some(inner) => self.expand_body(&inner),
-                None if matches!(facts[callee], Expr::Name { .. }) && !self.value(site).is_vague() => {
+                None if self.is_as_written(site.with(callee), expansion) && !self.value(site).is_vague() => {
                     self.value(site)
                 }
                 None => {
@@ -156,14 +170,10 @@ impl<'p> Linkage<'_, 'p> {
         }
     }
 
-    /// The type or value of the variable that a name means, if the macro's body declares it.
-    fn local_of_macro(&self, site: Site, expansion: &Expansion<'_>) -> Option<ExprId> {
-        let local = self.meaning(site).first()?;
-        let (facts, definition) = (self.facts(local.file), self.definition(local));
-        let is_own = local.file == site.file
-            && facts[definition.scope].kind == ScopeKind::Block
-            && self.definition(expansion.definition).span.contains(definition.offset);
-        definition.declared.or(definition.value).filter(|_| is_own)
+    /// Whether it is a name that means the same in an expansion as where the macro is defined.
+    fn is_as_written(&self, site: Site, expansion: &Expansion<'_>) -> bool {
+        matches!(self.expression(site), Expr::Name { .. })
+            && self.name_in(site, expansion).first() == self.meaning(site).first()
     }
 
     /// A name in what a macro leaves open for the code after it: namespaces, or a function's parameters.
@@ -199,8 +209,13 @@ impl<'p> Linkage<'_, 'p> {
     }
 
     /// The member that an argument names, if the call uses a macro that puts it after a dot.
-    pub(super) fn member_as_argument(&self, call: Site, name: &'p str) -> Meaning<'p> {
-        let found = self.expansion(call, None).and_then(|it| self.member_in(&it, name));
+    pub(super) fn member_as_argument(
+        &self,
+        call: Site,
+        name: &'p str,
+        within: Option<&Expansion<'_>>,
+    ) -> Meaning<'p> {
+        let found = self.expansion(call, within).and_then(|it| self.member_in(&it, name));
         found.unwrap_or_else(|| Hit::Unnamed(Type::Null).into())
     }
 

@@ -28,34 +28,29 @@ impl<'p> Linkage<'_, 'p> {
     pub(super) fn linked_name(
         &self,
         site: Site,
-        name: NameId,
+        name: &'p str,
         scope: ScopeId,
         namespaces: Namespaces,
     ) -> Meaning<'p> {
         let facts = self.facts(site.file);
+        let spelled = facts.find_name(name);
         let is_local = |scope: &ScopeId| matches!(facts[*scope].kind, ScopeKind::Block | ScopeKind::Header);
         if let Some(local) = facts
             .scope_chain(scope)
             .take_while(is_local)
-            .find_map(|it| self.local_name(site, it, name, namespaces))
+            .find_map(|it| self.local_name(site, it, spelled?, namespaces))
         {
             return local;
         }
-        let declared = self.visible_declarations(site.file, IncludeScope::Own, &facts[name]);
+        let declared = self.visible_declarations(site.file, IncludeScope::Own, name);
         if declared.len() > MAX_NAMESAKES && self.definition(declared[0]).kind != Kind::Module {
-            return Meaning::unknown(&facts[name]);
+            return Meaning::unknown(name);
         }
         let mut owners = facts.scope_chain(scope).filter_map(|it| facts[it].owner);
         let in_macro =
             owners.find(|&id| facts[id].kind == Kind::Macro).map(|id| Symbol { file: site.file, id });
-        let lookup = Lookup {
-            site,
-            name: &facts[name],
-            namespaces,
-            within: IncludeScope::Own,
-            in_macro,
-            is_tentative: false,
-        };
+        let lookup =
+            Lookup { site, name, namespaces, within: IncludeScope::Own, in_macro, is_tentative: false };
         let search = |lookup| self.with_macros(lookup, || self.search_outwards(lookup, site.file, scope));
         let found = search(lookup)
             .map(|found| self.with_associated(lookup, found))
@@ -95,7 +90,7 @@ impl<'p> Linkage<'_, 'p> {
         found
     }
 
-    fn local_name(
+    pub(super) fn local_name(
         &self,
         site: Site,
         scope: ScopeId,
@@ -126,13 +121,26 @@ impl<'p> Linkage<'_, 'p> {
                 .or_else(|| self.declared_by_macro(lookup, search))
                 .map_or_else(|| self.unseen(lookup, Some(&paths)), |found| self.unless_tied(lookup, found));
         }
+        self.member_on(site, &receiver, name, namespaces)
+    }
+
+    /// What a name means after a value or a type.
+    pub(super) fn member_on(
+        &self,
+        site: Site,
+        receiver: &Type<'p>,
+        name: &'p str,
+        namespaces: Namespaces,
+    ) -> Meaning<'p> {
+        let lookup =
+            Lookup { site, name, namespaces, within: IncludeScope::Own, in_macro: None, is_tentative: false };
         // A method that is named through its class still gets its instance implicitly.
-        let found = match &receiver {
+        let found = match receiver {
             Type::Class(class) => match self.expand(class) {
-                Type::Foreign(_) => self.member(&receiver, name, namespaces),
+                Type::Foreign(_) => self.member(receiver, name, namespaces),
                 class => self.among_specialisations(self.member(&class, name, namespaces), name, namespaces),
             },
-            _ => self.member(&receiver, name, namespaces),
+            _ => self.member(receiver, name, namespaces),
         };
         let is_missing = |hit: &Hit| matches!(hit, Hit::Missing { class, .. } if !self.is_stub(*class) && !self.type_parameters(*class).is_empty());
         let is_replaced = || {
@@ -141,7 +149,7 @@ impl<'p> Linkage<'_, 'p> {
         };
         match found.hits.iter().any(is_missing) {
             _ if found.is_found() => self.likeliest_first(found, site.file),
-            _ if self.may_wrap_own_type(&receiver) && self.has_own_member(name, namespaces) => {
+            _ if self.may_wrap_own_type(receiver) && self.has_own_member(name, namespaces) => {
                 Meaning::unknown(name)
             }
             // A specialisation may have what its template lacks.

@@ -11,6 +11,8 @@ mod conversions;
 mod declarations;
 mod expansion;
 mod forwarding;
+mod free_names;
+mod invocations;
 mod lookup;
 mod macros;
 mod overloads;
@@ -25,8 +27,9 @@ use std::sync::Arc;
 
 use crowfly_facts::{Definition, Expr, Flags, Form, Namespaces, Reference};
 use crowfly_resolve::semantics::{
-    Assignable, Call, CallRules, Defined, Doubt, Evaluator, Hierarchy, Meaning, MemberLookup, NameLookup,
-    Overloading, Overriding, Program, Reach, Signature, Site, SymbolIdentity, Type, TypeRules, Types,
+    Assignable, Call, CallRules, Defined, Doubt, Evaluator, Expanded, Hierarchy, Meaning, MemberLookup,
+    NameLookup, Overloading, Overriding, Program, Reach, Signature, Site, SymbolIdentity, Type, TypeRules,
+    Types, WordSearch,
 };
 use crowfly_resolve::{FileId, Symbol, narrow_context};
 
@@ -63,11 +66,13 @@ impl<'p> NameLookup<'p> for CSemantics<'p> {
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
         let (facts, linkage) = (cx.facts(site.file), self.linkage(cx));
         match facts[site.id] {
-            Expr::Name { name, scope, namespaces } => linkage.linked_name(site, name, scope, namespaces),
+            Expr::Name { name, scope, namespaces } => {
+                linkage.linked_name(site, &facts[name], scope, namespaces)
+            }
             Expr::Member { base, name, namespaces } => {
                 linkage.linked_member(site, base, &facts[name], namespaces)
             }
-            Expr::Keyword { call, name } => linkage.member_as_argument(site.with(call), &facts[name]),
+            Expr::Keyword { call, name } => linkage.member_as_argument(site.with(call), &facts[name], None),
             _ => cx.lexical_meaning(site),
         }
     }
@@ -83,6 +88,16 @@ impl<'p> NameLookup<'p> for CSemantics<'p> {
             (Form::Implicit, Some(id)) => forwarding::forwarded(cx, Site { file, id }, meaning),
             _ => meaning,
         }
+    }
+
+    fn expanded_meanings(
+        &self,
+        cx: &Evaluator<'_, 'p>,
+        file: FileId,
+        reference: &Reference,
+        search: WordSearch<'_>,
+    ) -> Vec<Expanded<'p>> {
+        self.linkage(cx).expanded_meanings(file, reference, search)
     }
 
     fn candidates(&self, cx: &Evaluator<'_, 'p>, doubt: Doubt<'_, 'p>) -> Option<Arc<[Symbol]>> {
