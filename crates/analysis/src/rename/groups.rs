@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::namesakes::Namesake;
 use super::{Edit, Plan};
 use crate::usages::{Context, Likelihood, Rank, Ranking, context_at};
-use crate::{Analysis, View};
+use crate::{Analysis, Category, View};
 
 /// A place that may be a subject.
 pub(super) struct Undecided {
@@ -64,7 +64,7 @@ pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan, undecided: Vec<Undecided>
             rank.likelihood = likelihood;
         }
         let marked = if doubt == Doubt::Text { marked(view, &edit) } else { None };
-        if doubt == Doubt::Text && reached.is_none() && is_hyphenated(view, &edit) {
+        if doubt == Doubt::Text && reached.is_none() && is_incidental(view, &edit, rank.likelihood) {
             rank.likelihood = rank.likelihood.max(Likelihood::Unlikely);
         }
         let class = rank.likelihood.max(Likelihood::Open);
@@ -146,11 +146,19 @@ fn reached(view: &View<'_>, edit: &Edit) -> Option<String> {
     }
 }
 
-/// `kind-simple` is most often a name of its own.
-fn is_hyphenated(view: &View<'_>, Edit { site, span, .. }: &Edit) -> bool {
+/// Whether a bare word in a text is most likely there by chance. `kind-simple` is a name of its own. An ordinary
+/// word means nothing unless something points at it, or it is all of a string in the product's code.
+fn is_incidental(view: &View<'_>, Edit { site, span, .. }: &Edit, likelihood: Likelihood) -> bool {
     let text = &view.source(site.file).text;
-    text[..span.start as usize].strip_suffix('-').is_some_and(|it| it.ends_with(char::is_alphabetic))
-        || text[span.end as usize..].strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic))
+    let (before, after) = (&text[..span.start as usize], &text[span.end as usize..]);
+    let is_hyphenated = before.strip_suffix('-').is_some_and(|it| it.ends_with(char::is_alphabetic))
+        || after.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic));
+    let is_key = before.ends_with(['"', '\'', '_'])
+        && after.starts_with(['"', '\'', '_'])
+        && view.snapshot.language(site.file).is_some()
+        && Category::of_path(view, site.file) == Category::Product;
+    let is_ordinary = crowfly_text::parts_of(&text[span.range()]).nth(1).is_none();
+    is_hyphenated || likelihood == Likelihood::Open && is_ordinary && !is_key
 }
 
 /// The mark that tells a word from others in its file: `property="amount"`, `#{amount}`.

@@ -236,6 +236,13 @@ impl Plan {
         groups::tell_apart(&mut self.left);
     }
 
+    /// Where an unedited place is once the edits are made, in the text of its file.
+    pub fn offset_after(&self, site: Site) -> u32 {
+        let earlier = self.edits[..self.edits.partition_point(|it| it.site < site)].iter().rev();
+        let earlier = earlier.take_while(|it| it.site.file == site.file);
+        earlier.fold(site.offset, |offset, it| offset + it.text.len() as u32 - (it.span.end - it.span.start))
+    }
+
     fn rewrites(&self) -> Vec<Rewrite> {
         let rewrite = |edits: &[Edit]| Rewrite {
             file: edits[0].site.file,

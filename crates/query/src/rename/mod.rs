@@ -10,6 +10,7 @@ mod undecided;
 use crowfly_analysis::rename::{self, Checked, Plan};
 use crowfly_analysis::{Site, View};
 use crowfly_index::Draft;
+use crowfly_resolve::Project;
 
 pub use self::request::Rename;
 use self::selection::Chosen;
@@ -23,6 +24,8 @@ struct Outcome<'r> {
     /// The symbol had its new name already, so the plan only has what was left.
     is_resumed: bool,
     unconfirmed: Vec<Site>,
+    /// The tree as the edits leave it.
+    after: View<'r>,
 }
 
 /// The answer, which holds only once the draft is written if the request asks for that.
@@ -42,8 +45,9 @@ pub(crate) fn prepare<'a>(
     .map_err(refused)?;
     undecided::include(view, &mut plan, &request.include)?;
     let Checked { draft, unconfirmed } = rename::check(&inquiry.analysis, &plan).map_err(refused)?;
+    let after = View::new(draft.snapshot());
     let outcome =
-        Outcome { request, plan, is_resumed: matches!(chosen, Chosen::Renamed { .. }), unconfirmed };
+        Outcome { request, plan, is_resumed: matches!(chosen, Chosen::Renamed { .. }), unconfirmed, after };
     let page = match request.format {
         Format::Json => json::page(&inquiry, &outcome),
         _ => {
@@ -56,7 +60,17 @@ pub(crate) fn prepare<'a>(
     Ok((Answer::new(page, true), draft))
 }
 
-impl Outcome<'_> {
+impl<'r> Outcome<'r> {
+    /// An unedited place as it is once the answer is read, so that an edit can quote its line.
+    fn as_read<'v>(&'v self, view: &'v View<'v>, site: Site) -> (&'v View<'v>, Site) {
+        match self.after.snapshot.file(self.path(view, site)) {
+            Some(file) if self.request.write => {
+                (&self.after, Site { file, offset: self.plan.offset_after(site) })
+            }
+            _ => (view, site),
+        }
+    }
+
     /// The path that a file has once the answer is read.
     fn path<'v>(&'v self, view: &View<'v>, site: Site) -> &'v str {
         match self.plan.moves.get(&site.file) {

@@ -58,7 +58,7 @@ pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], mos
                 "of types with the same shape, which must follow if one is passed as the other"
             }
             Rest::Namesakes => "of other symbols that are named after it, and may stay",
-            Rest::Rivals => "that seem to be something else",
+            Rest::Rivals => "that nothing ties to it",
             Rest::Remote => "in migrations, fixtures, translations or dumps",
             Rest::Comments => "in comments",
             Rest::Docs => "in docs",
@@ -114,6 +114,7 @@ fn put_group(view: &View<'_>, outcome: &Outcome<'_>, group: &Group, most: usize,
     let line = |site: Site| view.source(site.file).line(site.offset);
     let mut sites = Vec::from_iter(group.edits.iter().map(|it| it.site));
     sites.dedup_by_key(|it| (it.file, line(*it)));
+    let word = view.source(sites[0].file).shown(sites[0].offset as usize..group.edits[0].span.end as usize);
     let shape = group.shape.as_ref().map_or(String::new(), |it| format!(" {it}"));
     page.put(Style::Heading, format!("[{}]{shape}", group.id));
     page.plain(format!(" ({} {}) ", group.edits.len(), label(group.doubt)));
@@ -121,10 +122,17 @@ fn put_group(view: &View<'_>, outcome: &Outcome<'_>, group: &Group, most: usize,
     for in_file in shown.chunk_by(|left, right| left.file == right.file) {
         page.line(Style::Path, outcome.path(view, in_file[0]));
         for &site in in_file {
-            page.plain("  ")
-                .put(Style::Number, line(site))
-                .plain(": ")
-                .line(Style::Plain, line_at(view, site));
+            let (view, site) = outcome.as_read(view, site);
+            let (place, source) = (view.place(site), line_at(view, site));
+            // The column tells which of its line's words is meant, if not all are.
+            let own = group
+                .edits
+                .iter()
+                .filter(|it| it.site.file == in_file[0].file && line(it.site) == place.line);
+            let is_clear = source.matches(word).count() <= own.count();
+            let number =
+                if is_clear { place.line.to_string() } else { format!("{}:{}", place.line, place.column) };
+            page.plain("  ").put(Style::Number, number).plain(": ").line(Style::Plain, source);
         }
     }
     let files = rest.chunk_by(|left, right| left.file == right.file).map(|in_file| {
