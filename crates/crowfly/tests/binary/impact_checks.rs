@@ -452,3 +452,14 @@ send(); // LOOK";
     check(fixture, "a.js", "(to)", "(to, body)");
     check(&fixture.replace("// EDIT", "").replace("// LOOK", ""), "a.js", "(to)", "(to, body = '')");
 }
+
+#[test]
+fn the_edited_line_is_checked_too() {
+    let fixture = "-- A.java --\nclass A {\n    private boolean open = false; // EDIT\n}";
+    check(fixture, "A.java", "boolean", "int");
+    check("-- A.java --\nclass A {\n    private int size = 1;\n}", "A.java", "int", "byte");
+    check("-- a.py --\ndef double(a): return a * 2  # EDIT", "a.py", "(a)", "(b)");
+    let fixture =
+        "-- a.py --\nclass A:\n    def __init__(self, n: int):  # EDIT\n        self.n: int = n  # EDIT";
+    check(fixture, "a.py", "self.n: int", "self.n: str");
+}

@@ -115,7 +115,7 @@ impl<'a> Report<'_, 'a> {
             (_, Some(it)) if checks.leaders.iter().skip(todo::MOST_LEADERS).any(|&leader| leader == it) => {
                 false
             }
-            (ChangeKind::Signature, Some(it)) => checks.covered.contains(&it),
+            (ChangeKind::Signature | ChangeKind::Added, Some(it)) => checks.covered.contains(&it),
             (ChangeKind::Body, Some(it)) => {
                 checks.covered.contains(&it)
                     || holds_check(it)

@@ -17,8 +17,6 @@ pub(super) const MOST_LEADERS: usize = 6;
 /// The lines shown from the start of a long call or signature, and from its end.
 const FIRST_LINES: u32 = 9;
 const LAST_LINES: u32 = 3;
-/// How many paths a closing remark names.
-const MOST_PATHS: usize = 3;
 
 /// The places that are not done, then whatever else the change has.
 pub(super) fn page(report: &Report<'_, '_>, budget: Budget) -> Page {
@@ -54,7 +52,7 @@ fn render(report: &Report<'_, '_>, rest: &Report<'_, '_>, count: usize) -> Page 
         page.next(after.notation, &Request { offset: shown, max_tokens, ..after.request.clone() });
     } else if report.count(Status::ToEdit) == 0 && !report.impact.tests.items.is_empty() {
         let paths = report.impact.tests.items.iter().map(|it| after.view.path(it.file).to_owned());
-        page.line(Style::Note, format!("Nearest tests: {}.", some_of(paths, MOST_PATHS)));
+        page.line(Style::Note, format!("Nearest tests: {}.", some_of(paths, most_paths(report))));
     }
     page
 }
@@ -97,7 +95,7 @@ fn lists(report: &Report<'_, '_>, count: usize) -> Page {
     }
     if !checks.mentions.is_empty() {
         let files = tally(checks.mentions.iter().map(|it| after.view.path(it.file)));
-        let files = some_of(files.iter().map(|(path, _)| (*path).to_owned()), MOST_PATHS);
+        let files = some_of(files.iter().map(|(path, _)| (*path).to_owned()), most_paths(report));
         page.line(
             Style::Note,
             format!(
@@ -107,6 +105,11 @@ fn lists(report: &Report<'_, '_>, count: usize) -> Page {
         );
     }
     page
+}
+
+/// How many paths a closing remark names. An answer that ends the work is kept short.
+fn most_paths(report: &Report<'_, '_>) -> usize {
+    if report.impact.checks.open.is_empty() { 1 } else { 3 }
 }
 
 fn verdict(report: &Report<'_, '_>) -> String {

@@ -9,6 +9,9 @@ use super::{Finding, Reason};
 use crate::Site;
 use crate::family::{self, Tie};
 
+/// How long an accessor may be to count as short.
+const MOST_LINES: u32 = 4;
+
 impl Search<'_, '_, '_> {
     /// The accessors and constructor parameters that had the type of a field.
     pub(super) fn check_accessors(&mut self, field: &Member) {
@@ -51,6 +54,14 @@ impl Search<'_, '_, '_> {
             }
             let finding = Finding::of(fits.min(Assignable::Maybe), Reason::Accessor);
             self.note(&other, field.leader, finding);
+            // Its body may be edited instead of its type, so a short one is shown.
+            let source = self.checker.after.view.source(other.new.file);
+            if let Some(check) = self.found.checks.last_mut()
+                && relative.tie == Tie::Accessor
+                && source.line(span.end) < source.line(check.span.start) + MOST_LINES
+            {
+                check.span.end = span.end;
+            }
             other = Member { leader: field.leader, certainty: finding.status, ..other };
             match known {
                 Some(position) => self.found.members[position] = other,
@@ -66,9 +77,10 @@ impl Search<'_, '_, '_> {
         let mut uses = references.filter(|it| &view.facts(file)[it.name] == view.name(field.new));
         uses.any(|it| {
             let site = Site { file, offset: it.offset };
-            self.checker.edits.is_line_edited(site)
-                && view.place(site).line != view.place_of(function.new).line
-                || !function.has_changed() && self.checker.edits.is_line_edited(site)
+            // The line of a signature or of the field itself has other reasons to be edited.
+            let is_on_signature =
+                function.has_changed() && view.place(site).line == view.place_of(function.new).line;
+            self.checker.edits.is_line_edited(site) && !is_on_signature && site != view.site_of(field.new)
         })
     }
 

@@ -1,6 +1,7 @@
-//! Whether the body of a function suits its own new signature.
+//! Whether the body of a function, or the initialiser of a field, suits its own new declaration.
 
-use crowfly_facts::{Flags, Kind, Span};
+use crowfly_facts::{Expr, Flags, Kind, Reference, Span};
+use crowfly_resolve::Certainty;
 use crowfly_resolve::fitting::Operand;
 use crowfly_resolve::semantics::Assignable;
 
@@ -16,6 +17,7 @@ use crate::Site;
 impl Checker<'_, '_> {
     pub(super) fn check_body(&self, member: &Member, checks: &mut Vec<Check>) {
         let function = self.after.view.definition(member.is.result.symbol);
+        checks.extend(self.check_initialiser(member));
         if !function.kind.is_function() || function.flags.intersects(Flags::WITHOUT_BODY) {
             return;
         }
@@ -34,6 +36,21 @@ impl Checker<'_, '_> {
         }));
     }
 
+    /// It was edited with its declaration, so it counts only if it is proven wrong.
+    fn check_initialiser(&self, member: &Member) -> Option<Check> {
+        let (view, definition) = (self.after.view, self.after.view.definition(member.new));
+        let is_data = matches!(definition.kind, Kind::Field | Kind::Variable | Kind::Constant)
+            && member.is.parameters.is_none();
+        let value = Operand::Value(member.new.site(definition.value.filter(|_| is_data)?));
+        let is_wrong = self.passes(&Value::Other(value), &member.is.result) == Assignable::No;
+        // A constant may fit a variable that it could not be passed as: `byte limit = 1`.
+        let is_narrowed =
+            || self.after.resolver.fitting().passes(member.is.result.operand(), value) > Assignable::No;
+        let check =
+            Finding::to_edit(Reason::Write).at(member.new.file, header(view, member.new), member.leader);
+        (is_wrong && !is_narrowed()).then(|| Check { site: view.site_of(member.new), ..check })
+    }
+
     /// The uses of an earlier parameter that are as they were.
     fn check_parameter_uses(&self, member: &Member, position: usize, found: &mut Vec<Check>) {
         let (before, after) = (self.before, self.after);
@@ -50,6 +67,19 @@ impl Checker<'_, '_> {
         });
         if !is_gone && retyped.is_none() {
             return;
+        }
+        if is_gone && member.has_changed() {
+            let (file, facts) = (member.new.file, after.view.facts(member.new.file));
+            let is_unbound = |it: &&Reference| {
+                facts[it.name] == parameter.name
+                    && matches!(facts[it.expression], Expr::Name { .. })
+                    && after.resolver.resolve(file, it).certainty == Certainty::Possible
+            };
+            let unbound =
+                facts.references_in(facts[member.is.result.symbol.id].span).iter().filter(is_unbound);
+            found.extend(
+                unbound.map(|it| Finding::to_edit(Reason::LostParameter).at(file, it.span(), member.leader)),
+            );
         }
         let (old, facts) = (parameter.declared.symbol, before.view.facts(member.old.file));
         let named = facts
