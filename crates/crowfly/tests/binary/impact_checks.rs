@@ -455,8 +455,8 @@ send(); // LOOK";
 
 #[test]
 fn the_edited_line_is_checked_too() {
-    let fixture = "-- A.java --\nclass A {\n    private boolean open = false; // EDIT\n}";
-    check(fixture, "A.java", "boolean", "int");
+    let fixture = "-- a.ts --\nclass A {\n  open: boolean = false; // EDIT\n}";
+    check(fixture, "a.ts", "boolean", "number");
     check("-- A.java --\nclass A {\n    private int size = 1;\n}", "A.java", "int", "byte");
     check("-- a.py --\ndef double(a): return a * 2  # EDIT", "a.py", "(a)", "(b)");
     let fixture =

@@ -1,6 +1,7 @@
 //! The accessors and constructors that follow a retyped field.
 
 use crowfly_facts::Kind;
+use crowfly_resolve::Symbol;
 use crowfly_resolve::semantics::Assignable;
 
 use super::declared::Declared;
@@ -78,9 +79,9 @@ impl Search<'_, '_, '_> {
         uses.any(|it| {
             let site = Site { file, offset: it.offset };
             // The line of a signature or of the field itself has other reasons to be edited.
-            let is_on_signature =
-                function.has_changed() && view.place(site).line == view.place_of(function.new).line;
-            self.checker.edits.is_line_edited(site) && !is_on_signature && site != view.site_of(field.new)
+            let is_on = |it: Symbol| it.file == file && view.place(site).line == view.place_of(it).line;
+            let is_explained = function.has_changed() && is_on(function.new) || is_on(field.new);
+            self.checker.edits.is_line_edited(site) && !is_explained
         })
     }
 

@@ -151,7 +151,7 @@ impl<'a> Checker<'_, 'a> {
             finding = finding.or_worse(Finding::unsure(Reason::Rebound(member.new)));
         }
         let mut certainty = member.certainty;
-        if !is_proven && !(evidence.is.is_none() && other.is_some()) {
+        if !is_proven && other.is_none() {
             certainty = Status::Unsure;
             finding = Finding { reason: Reason::Unproven, ..finding };
         }
