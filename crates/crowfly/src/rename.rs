@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use clap::Args;
-use crowfly_query::{DEFAULT_TOKENS, Rename, Workspace};
+use crowfly_query::{DEFAULT_TOKENS, Notation, Rename, Workspace};
+use serde_json::Value;
 
 use crate::cli::Paging;
 use crate::terminal;
@@ -26,8 +27,27 @@ pub(crate) struct RenameOptions {
     paging: Paging,
 }
 
+/// Spells the rename that an answer suggests as a command, which can be pasted.
+struct Commands;
+
+impl Notation for Commands {
+    fn rename(&self, rename: &Rename) -> String {
+        let mut words = vec!["crowfly rename".to_owned()];
+        for (name, value) in rename.arguments() {
+            words.extend((!matches!(name, "symbol" | "to")).then(|| format!("--{}", name.replace('_', "-"))));
+            words.extend(match value {
+                Value::Bool(_) => None,
+                Value::String(text) => Some(shlex::try_quote(&text).unwrap_or_default().into_owned()),
+                number => Some(number.to_string()),
+            });
+        }
+        words.join(" ")
+    }
+}
+
 pub(crate) fn run(mut workspace: Workspace, options: RenameOptions) -> Result<()> {
     let RenameOptions { selector, to, write, include, paging } = options;
+    workspace.set_notation(Commands);
     let mut request = Rename::new(selector, to);
     (request.write, request.include) = (write, include);
     (request.offset, request.max_tokens, request.format) =

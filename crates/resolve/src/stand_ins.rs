@@ -1,6 +1,6 @@
 //! Where a value of one type is given for another, which in a structurally typed language is all that joins them.
 
-use crowfly_facts::{ArgumentKind, Expr};
+use crowfly_facts::{ArgumentKind, Expr, Kind};
 
 use crate::context::Evaluator;
 use crate::types::{Foreign, Site, Type};
@@ -61,6 +61,14 @@ impl<'p> StandIns<'_, 'p> {
                         if matches!(argument.kind, ArgumentKind::Positional | ArgumentKind::Named(_)) {
                             compare(argument.value, &|| self.argument_type(at(id), index));
                         }
+                    }
+                }
+                // In `{ size: 1, ...options }` the key is a default for what is spread after it.
+                Expr::Intersection(parts) => {
+                    if let [spread @ .., literal] = &facts[parts]
+                        && matches!(facts[*literal], Expr::Definition(it) if facts[it].value.is_none() && facts[it].kind == Kind::Object)
+                    {
+                        spread.iter().for_each(|&it| compare(*literal, &|| self.value(at(it))));
                     }
                 }
                 Expr::Assigned { target, value } => compare(value, &|| self.value(at(target))),

@@ -3,13 +3,13 @@
 //! Nothing then joins their members, and yet renaming one alone breaks the place where they meet. Where
 //! such a place is found, both are renamed. Any other type that has the shape is offered, for the caller to decide.
 
-use crowfly_facts::{Flags, Kind};
+use crowfly_facts::{Expr, ExprId, Flags, Kind};
 use crowfly_resolve::{Party, Project, StandIn, Symbol};
 
 use super::meetings;
 use super::subjects::Subjects;
 use super::tokens::Token;
-use crate::Analysis;
+use crate::{Analysis, View};
 
 pub(super) fn of(analysis: &Analysis<'_>, subjects: &Subjects) -> Vec<Symbol> {
     let view = analysis.view;
@@ -50,7 +50,7 @@ fn stands_in(analysis: &Analysis<'_>, member: Symbol, required: Symbol) -> bool 
     let is_claimed = || {
         let token = Token::at(analysis, view.site_of(member));
         token.references.iter().any(|(it, verdict)| {
-            matches!(view.facts(member.file)[it.expression], crowfly_facts::Expr::Key { .. })
+            matches!(view.facts(member.file)[it.expression], Expr::Key { .. })
                 && verdict.resolution.certainty.is_proven()
         })
     };
@@ -62,7 +62,9 @@ fn stands_in(analysis: &Analysis<'_>, member: Symbol, required: Symbol) -> bool 
 
 /// The lookalikes whose types are proven to meet a subject's: one is passed, returned or assigned as the other.
 pub(super) fn proven(analysis: &Analysis<'_>, subjects: &Subjects) -> Vec<Symbol> {
-    let (view, lookalikes) = (analysis.view, of(analysis, subjects));
+    let (view, mut lookalikes) = (analysis.view, of(analysis, subjects));
+    let namesakes = subjects.all.iter().take(1).flat_map(|it| view.symbols_named(&it.old));
+    lookalikes.extend(namesakes.filter(|&it| !subjects.has(it) && precedes_spread(view, it)));
     let Some(&first) = lookalikes.first() else { return Vec::new() };
     let members = Vec::from_iter(lookalikes.iter().copied().chain(subjects.all.iter().map(|it| it.symbol)));
     let mut found = Vec::new();
@@ -75,4 +77,16 @@ pub(super) fn proven(analysis: &Analysis<'_>, subjects: &Subjects) -> Vec<Symbol
         }
     }
     found
+}
+
+/// Whether it is the key of a literal into which something is spread afterwards.
+fn precedes_spread(view: &View<'_>, key: Symbol) -> bool {
+    let facts = view.facts(key.file);
+    let Some(literal) = facts.member_of(key.id).filter(|&it| facts[it].kind == Kind::Object) else {
+        return false;
+    };
+    let is_it = |part: &ExprId| facts[*part] == Expr::Definition(literal);
+    facts
+        .expressions()
+        .any(|(_, it)| matches!(*it, Expr::Intersection(parts) if facts[parts].last().is_some_and(is_it)))
 }

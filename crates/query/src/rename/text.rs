@@ -99,15 +99,13 @@ fn head(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>) -> Page {
     }
     put_untouched(inquiry, outcome, &mut page);
     put_hazards(inquiry, outcome, &mut page);
-    let checked = "every file parses, every proven use leads to the renamed symbol, and no other use changes its target";
+    let checked =
+        "every file parses, each edited use finds the renamed symbol, and no other changes its target";
     match &outcome.unconfirmed[..] {
-        [] => page.line(Style::Note, format!("Checked by resolving again: {checked}.")),
+        [] => page.line(Style::Note, format!("Checked: {checked}.")),
         sites => page.line(
             Style::Note,
-            format!(
-                "Checked by resolving again: these uses hang on undecided places: {}.",
-                caveats::places(view, sites)
-            ),
+            format!("Checked: these uses hang on undecided places: {}.", caveats::places(view, sites)),
         ),
     }
     page

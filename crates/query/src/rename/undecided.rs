@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use crowfly_analysis::rename::{Doubt, Group, Plan};
 use crowfly_analysis::usages::Likelihood;
-use crowfly_analysis::{PathFilter, Site, View};
+use crowfly_analysis::{Category, PathFilter, Site, View};
 
 use super::Outcome;
 use crate::excerpt::line_at;
@@ -13,8 +13,10 @@ use crate::page::{Page, Style, some_of};
 use crate::selector::{line_and_column, path_splits};
 use crate::{Error, path};
 
-/// The most files that are named for the lines that a group does not show.
-const MOST_FILES: usize = 4;
+/// The most numbers that are given of a file's lines that a group does not show.
+const MOST_LINES: usize = 12;
+/// A line as short as `"amount",` says little without the function around it.
+const SHORT_LINE: usize = 12;
 
 /// The most lines of source that a likely group shows, from the richest answer to the barest.
 pub(super) const SAMPLES: [usize; 5] = [20, 8, 4, 2, 1];
@@ -44,9 +46,15 @@ pub(super) fn is_likely(group: &Group) -> bool {
 pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], most: usize, page: &mut Page) {
     let size = |groups: &[&Group]| groups.iter().map(|it| it.edits.len()).sum::<usize>();
     for &group in groups.iter().filter(|it| is_likely(it)) {
-        let is_plain =
-            group.names_owner || group.shape.is_none() && group.rank.likelihood != Likelihood::Likely;
-        put_group(view, outcome, group, if is_plain { most.min(2) } else { most }, page);
+        // One sample says enough of `ping.kind`, and of the bare words of a test.
+        let is_plain = group.names_owner || group.shape.is_none() && is_in_test(view, group);
+        put_group(
+            view,
+            outcome,
+            group,
+            Extent { lines: if is_plain { 1 } else { most }, files: most * 2 },
+            page,
+        );
     }
     let mut rest: BTreeMap<Rest, Vec<&Group>> = BTreeMap::new();
     for &group in groups.iter().filter(|it| !is_likely(it)) {
@@ -66,7 +74,9 @@ pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], mos
         page.put(Style::Heading, format!("{} {heading}", size(&groups))).plain(":");
         if size(&groups) <= FEW && most > 1 && kind > Rest::Namesakes {
             page.end_line();
-            groups.iter().for_each(|it| put_group(view, outcome, it, most, page));
+            groups
+                .iter()
+                .for_each(|it| put_group(view, outcome, it, Extent { lines: most, files: FEW }, page));
             continue;
         }
         groups.sort_by_key(|it| Reverse(it.edits.len()));
@@ -107,10 +117,27 @@ impl Rest {
 
 /// Every group with every line, for an answer without a budget.
 pub(super) fn put_all(view: &View<'_>, outcome: &Outcome<'_>, page: &mut Page) {
-    outcome.plan.left.iter().for_each(|it| put_group(view, outcome, it, usize::MAX, page));
+    outcome
+        .plan
+        .left
+        .iter()
+        .for_each(|it| put_group(view, outcome, it, Extent { lines: usize::MAX, files: 0 }, page));
 }
 
-fn put_group(view: &View<'_>, outcome: &Outcome<'_>, group: &Group, most: usize, page: &mut Page) {
+fn is_in_test(view: &View<'_>, group: &Group) -> bool {
+    group.doubt == Doubt::Text && Category::of_path(view, group.edits[0].site.file) == Category::Test
+}
+
+/// How much of a group is given.
+#[derive(Clone, Copy)]
+struct Extent {
+    /// With their source.
+    lines: usize,
+    /// With the numbers of their other lines.
+    files: usize,
+}
+
+fn put_group(view: &View<'_>, outcome: &Outcome<'_>, group: &Group, extent: Extent, page: &mut Page) {
     let line = |site: Site| view.source(site.file).line(site.offset);
     let mut sites = Vec::from_iter(group.edits.iter().map(|it| it.site));
     sites.dedup_by_key(|it| (it.file, line(*it)));
@@ -118,7 +145,7 @@ fn put_group(view: &View<'_>, outcome: &Outcome<'_>, group: &Group, most: usize,
     let shape = group.shape.as_ref().map_or(String::new(), |it| format!(" {it}"));
     page.put(Style::Heading, format!("[{}]{shape}", group.id));
     page.plain(format!(" ({} {}) ", group.edits.len(), label(group.doubt)));
-    let (shown, rest) = sites.split_at(most.min(sites.len()));
+    let (shown, rest) = sites.split_at(extent.lines.min(sites.len()));
     for in_file in shown.chunk_by(|left, right| left.file == right.file) {
         page.line(Style::Path, outcome.path(view, in_file[0]));
         for &site in in_file {
@@ -129,19 +156,28 @@ fn put_group(view: &View<'_>, outcome: &Outcome<'_>, group: &Group, most: usize,
                 .edits
                 .iter()
                 .filter(|it| it.site.file == in_file[0].file && line(it.site) == place.line);
-            let is_clear = source.matches(word).count() <= own.count();
+            let is_clear = source
+                .split(|it: char| !it.is_alphanumeric() && (it != '_' || !word.contains('_')))
+                .filter(|it| *it == word)
+                .count()
+                <= own.count();
             let number =
                 if is_clear { place.line.to_string() } else { format!("{}:{}", place.line, place.column) };
-            page.plain("  ").put(Style::Number, number).plain(": ").line(Style::Plain, source);
+            page.plain("  ").put(Style::Number, number);
+            if let Some(around) = view.enclosing(site).filter(|_| source.len() <= word.len() + SHORT_LINE) {
+                page.plain(" ").put(Style::Name, view.name(around));
+            }
+            page.plain(": ").line(Style::Plain, source);
         }
     }
     let files = rest.chunk_by(|left, right| left.file == right.file).map(|in_file| {
         let is_shown = shown.last().is_some_and(|it| it.file == in_file[0].file);
-        format!("{} {}", in_file.len(), if is_shown { "here" } else { outcome.path(view, in_file[0]) })
+        let lines = some_of(in_file.iter().map(|&it| line(it).to_string()), MOST_LINES).replace(", ", ",");
+        if is_shown { lines } else { format!("{}:{lines}", outcome.path(view, in_file[0])) }
     });
     let files = Vec::from_iter(files);
     if !files.is_empty() {
-        page.line(Style::Note, format!("  More lines: {}", some_of(files.into_iter(), MOST_FILES)));
+        page.line(Style::Note, format!("  also {}", some_of(files.into_iter(), extent.files)));
     }
 }
 
@@ -195,7 +231,7 @@ impl Choice {
 
     fn covers(&self, view: &View<'_>, group: &Group, site: Site) -> bool {
         match self {
-            Self::Group(id) => group.id == *id,
+            Self::Group(name) => group.id == *name,
             // Half a namesake would not compile.
             _ if group.doubt >= Doubt::Lookalike => false,
             Self::Kind(doubt) => group.doubt == *doubt,
