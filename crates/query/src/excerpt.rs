@@ -14,14 +14,18 @@ const SOURCE_WIDTH: usize = 400;
 
 /// The line of a site without its indentation; of a long one, the part around the site.
 pub(crate) fn line_at(view: &View<'_>, site: Site) -> String {
+    line_within(view, site, USE_WIDTH)
+}
+
+/// The same in at most `width` bytes.
+pub(crate) fn line_within(view: &View<'_>, site: Site, width: usize) -> String {
     let source = view.source(site.file);
     let range = source.line_range(source.line(site.offset));
     let line = source.shown(range.clone()).trim_start();
     let at = (site.offset as usize).saturating_sub(range.end - line.len());
     let line = line.trim_end();
-    let start =
-        line.floor_char_boundary(at.saturating_sub(USE_WIDTH / 2).min(line.len().saturating_sub(USE_WIDTH)));
-    format!("{}{}", if start > 0 { "…" } else { "" }, clip(&line[start..], USE_WIDTH))
+    let start = line.floor_char_boundary(at.saturating_sub(width / 2).min(line.len().saturating_sub(width)));
+    format!("{}{}", if start > 0 { "…" } else { "" }, clip(&line[start..], width))
 }
 
 /// The declaration without its body, on one line.

@@ -5,12 +5,16 @@
 
 use std::collections::BTreeMap;
 
+use crowfly_facts::{Shape, Written};
 use rustc_hash::FxHashSet;
 
 use super::namesakes::Namesake;
 use super::{Edit, Plan};
 use crate::usages::{Context, Likelihood, Rank, Ranking, context_at};
-use crate::{Analysis, Category, View};
+use crate::{Analysis, Category, Site, View};
+
+/// How much of what stands before a word goes into its shape.
+const MOST_BYTES: usize = 60;
 
 /// A place that may be a subject.
 pub(super) struct Undecided {
@@ -131,7 +135,7 @@ pub(super) fn qualifier(before: &str) -> Option<&str> {
 fn around<'v>(view: &'v View<'_>, Edit { site, span, .. }: &Edit) -> [&'v str; 2] {
     let (source, offset) = (view.source(site.file), site.offset as usize);
     let line = source.line_range(source.line(site.offset));
-    let start = source.text.ceil_char_boundary(offset.saturating_sub(60).max(line.start));
+    let start = source.text.ceil_char_boundary(offset.saturating_sub(MOST_BYTES).max(line.start));
     [source.shown(start..offset), source.shown(offset..span.end as usize)]
 }
 
@@ -142,8 +146,24 @@ fn reached(view: &View<'_>, edit: &Edit) -> Option<String> {
         (Some("self" | "this" | "cls"), _) => None,
         (Some(receiver), _) => Some(format!("{receiver}.{word}")),
         (None, Context::Callee(callee)) => Some(format!("{callee}({word}=)")),
-        _ => None,
+        _ => taker_of_literal(view, edit.site).map(|callee| format!("{callee}({{{word}:}})")),
     }
+}
+
+/// What is called with the literal whose key is at a site.
+fn taker_of_literal<'v>(view: &'v View<'_>, Site { file, offset }: Site) -> Option<&'v str> {
+    let facts = view.facts(file);
+    let has_key = |argument: &Written| {
+        let Shape::Object(entries) = argument.shape else { return false };
+        facts[entries].iter().any(|it| it.key.is_some_and(|key| facts[key].span.contains(offset)))
+    };
+    let later = &facts.calls()[facts.calls().partition_point(|it| it.span.end <= offset)..];
+    let call = later
+        .iter()
+        .find(|it| it.span.start <= offset)
+        .filter(|it| facts[it.arguments].iter().any(has_key))?;
+    let (head, _) = view.source(file).shown(call.span.range()).split_once('(')?;
+    (head.len() <= MOST_BYTES && !head.contains('\n')).then_some(head)
 }
 
 /// Whether a bare word in a text is most likely there by chance. `kind-simple` is a name of its own. An ordinary

@@ -133,9 +133,10 @@ fn the_tool_writes_only_when_told_and_a_read_only_server_lacks_it() {
             .unwrap_err()
             .contains("true or false")
     );
-    assert_eq!(
-        rename(json!({"symbol": "total", "to": "whole"})).unwrap(),
-        project.text(&["rename", "total", "whole"])
+    let preview = rename(json!({"symbol": "total", "to": "whole"})).unwrap();
+    assert!(
+        preview.starts_with("Would rename")
+            && preview.contains(r#"rename_symbol(symbol="total", to="whole", write"#)
     );
     assert_eq!(project.places("total"), ["a.py:2"]);
     rename(json!({"symbol": "total", "to": "whole", "write": "true", "include": ["a.py:5"]})).unwrap();

@@ -8,7 +8,7 @@ use crowfly_analysis::usages::Likelihood;
 use crowfly_analysis::{Category, PathFilter, Site, View};
 
 use super::Outcome;
-use crate::excerpt::line_at;
+use crate::excerpt::{line_at, line_within};
 use crate::page::{Page, Style, some_of};
 use crate::selector::{line_and_column, path_splits};
 use crate::{Error, path};
@@ -17,6 +17,9 @@ use crate::{Error, path};
 const MOST_LINES: usize = 12;
 /// A line as short as `"amount",` says little without the function around it.
 const SHORT_LINE: usize = 12;
+
+/// The bytes shown of the sample of an unlikely group.
+const SAMPLE_WIDTH: usize = 50;
 
 /// The most lines of source that a likely group shows, from the richest answer to the barest.
 pub(super) const SAMPLES: [usize; 5] = [20, 8, 4, 2, 1];
@@ -80,6 +83,12 @@ pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], mos
             continue;
         }
         groups.sort_by_key(|it| Reverse(it.edits.len()));
+        // A reader who has seen nothing of a group greps for it, which costs more than a sample.
+        if kind == Rest::Rivals && groups.len() <= most {
+            page.end_line();
+            groups.iter().for_each(|it| put_sample(view, outcome, it, page));
+            continue;
+        }
         let described = groups.iter().map(|it| {
             let what = it.shape.as_deref().unwrap_or_else(|| outcome.path(view, it.edits[0].site));
             match it.edits[0].site {
@@ -122,6 +131,18 @@ pub(super) fn put_all(view: &View<'_>, outcome: &Outcome<'_>, page: &mut Page) {
         .left
         .iter()
         .for_each(|it| put_group(view, outcome, it, Extent { lines: usize::MAX, files: 0 }, page));
+}
+
+/// A group in one line.
+fn put_sample(view: &View<'_>, outcome: &Outcome<'_>, group: &Group, page: &mut Page) {
+    page.put(Style::Heading, format!("[{}]", group.id)).plain(format!(" {} like ", group.edits.len()));
+    if let Some(shape) = group.shape.as_ref().filter(|_| group.names_owner) {
+        return page.line(Style::Plain, shape);
+    }
+    let (view, site) = outcome.as_read(view, group.edits[0].site);
+    page.put(Style::Path, view.place(site))
+        .plain(": ")
+        .line(Style::Plain, line_within(view, site, SAMPLE_WIDTH));
 }
 
 fn is_in_test(view: &View<'_>, group: &Group) -> bool {
