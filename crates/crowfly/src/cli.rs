@@ -258,7 +258,7 @@ pub(crate) struct Paging {
     /// Skip this many items, to get the next page
     #[arg(long, default_value_t = 0, value_name = "N")]
     pub(crate) offset: usize,
-    /// The answer's budget, from 300 to 9000 [default: 2000, for explore 4000]
+    /// The answer's budget, from 300 to 9000 [default: 2000, for explore and rename 4000]
     #[arg(long, value_name = "N")]
     max_tokens: Option<usize>,
     /// Print everything, without a budget

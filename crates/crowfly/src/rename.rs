@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::Args;
-use crowfly_query::{DEFAULT_TOKENS, Notation, Rename, Workspace};
+use crowfly_query::{Notation, RENAME_TOKENS, Rename, Workspace};
 use serde_json::Value;
 
 use crate::cli::Paging;
@@ -51,6 +51,6 @@ pub(crate) fn run(mut workspace: Workspace, options: RenameOptions) -> Result<()
     let mut request = Rename::new(selector, to);
     (request.write, request.include) = (write, include);
     (request.offset, request.max_tokens, request.format) =
-        (paging.offset, paging.max_tokens(DEFAULT_TOKENS), paging.format());
+        (paging.offset, paging.max_tokens(RENAME_TOKENS), paging.format());
     Ok(terminal::print(&workspace.rename(&request)?.page)?)
 }

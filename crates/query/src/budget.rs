@@ -6,6 +6,8 @@ use crate::page::{Page, Style};
 pub const DEFAULT_TOKENS: usize = 2000;
 /// The same for a search by words, whose answer is source.
 pub const EXPLORE_TOKENS: usize = 4000;
+/// The same for a rename. A reader greps for whatever it leaves unshown, which costs more.
+pub const RENAME_TOKENS: usize = 4000;
 /// The largest budget: clients warn of results from 10,000 tokens on.
 pub const MAX_TOKENS: usize = 9000;
 /// The smallest budget, which still has room for a symbol and for what was left out.

@@ -32,7 +32,7 @@ mod symbol;
 mod unused;
 mod workspace;
 
-pub use budget::{DEFAULT_TOKENS, EXPLORE_TOKENS, MAX_TOKENS, MIN_TOKENS};
+pub use budget::{DEFAULT_TOKENS, EXPLORE_TOKENS, MAX_TOKENS, MIN_TOKENS, RENAME_TOKENS};
 pub use error::Error;
 pub use export::Archive;
 pub use notation::Notation;

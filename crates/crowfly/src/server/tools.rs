@@ -1,7 +1,9 @@
 //! What the model is told of the server and its tools. Every byte is paid for in every session.
 
 use anyhow::{Context, Result, ensure};
-use crowfly_query::{DEFAULT_TOKENS, Direction, EXPLORE_TOKENS, Question, Rename, Request, Shown};
+use crowfly_query::{
+    DEFAULT_TOKENS, Direction, EXPLORE_TOKENS, Question, RENAME_TOKENS, Rename, Request, Shown,
+};
 use rmcp::model::{JsonObject, MetaObject, ToolAnnotations};
 use serde_json::{Value, json};
 
@@ -141,6 +143,7 @@ pub(super) const TOOLS: [Tool; 5] = [
                 "to": {"type": "string"},
                 "write": {"type": "boolean"},
                 "include": {"type": "string", "description": "Undecided groups or places to edit too"},
+                "max_tokens": {"type": "integer", "default": RENAME_TOKENS},
             })
         },
         action: Action::Rename,

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{DEFAULT_TOKENS, Format, Question, Request};
+use crate::{Format, Question, RENAME_TOKENS, Request};
 
 /// A request to rename a symbol with its family. Make one with [`Rename::new`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,14 +37,16 @@ impl Rename {
             include: Vec::new(),
             root: None,
             offset: 0,
-            max_tokens: Some(DEFAULT_TOKENS),
+            max_tokens: Some(RENAME_TOKENS),
             format: Format::Text,
         }
     }
 
     /// Its fields by name, for a [`Notation`](crate::Notation) to spell. Those at their defaults are left out.
     pub fn arguments(&self) -> Vec<(&'static str, Value)> {
-        let mut arguments = self.options().arguments();
+        let mut arguments = Request { max_tokens: None, ..self.options() }.arguments();
+        arguments
+            .extend(self.max_tokens.filter(|&it| it != RENAME_TOKENS).map(|it| ("max_tokens", it.into())));
         let own = [("to", self.to.as_str().into())].into_iter();
         let own = own
             .chain(self.write.then(|| ("write", true.into())))

@@ -84,7 +84,7 @@ pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], mos
         }
         groups.sort_by_key(|it| Reverse(it.edits.len()));
         // A reader who has seen nothing of a group greps for it, which costs more than a sample.
-        if kind == Rest::Rivals && groups.len() <= most {
+        if kind == Rest::Rivals && groups.len() <= most * 2 {
             page.end_line();
             groups.iter().for_each(|it| put_sample(view, outcome, it, page));
             continue;
