@@ -46,7 +46,13 @@ impl<'p> Linkage<'_, 'p> {
         // A macro's own name is not replaced again, so it is looked up without the macro.
         let outside =
             (word != self.name(expansion.definition)).then(|| self.around(word, namespaces, expansion));
-        outside.flatten().unwrap_or(Found { meaning: own, declared_in: None })
+        let is_macro = |it: &Meaning| it.first().is_some_and(|it| self.definition(it).kind == Kind::Macro);
+        // No variable hides a macro that is called, since that is replaced first.
+        let is_called_macro = namespaces.contains(Namespaces::FUNCTION_MACRO) && is_macro(&own);
+        outside
+            .flatten()
+            .filter(|it| !is_called_macro || is_macro(&it.meaning))
+            .unwrap_or(Found { meaning: own, declared_in: None })
     }
 
     /// Searches the variables of the macros around an expansion, and then the code that uses the outermost.

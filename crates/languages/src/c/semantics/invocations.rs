@@ -30,6 +30,13 @@ struct Invocation {
     within: Option<Symbol>,
 }
 
+/// The arguments of a call, and the expansion that they are part of.
+#[derive(Clone, Copy)]
+struct Arguments<'x> {
+    call: Site,
+    within: Option<&'x Expansion<'x>>,
+}
+
 struct Chains<'a, 'e, 'p> {
     linkage: &'a Linkage<'e, 'p>,
     search: WordSearch<'a>,
@@ -100,17 +107,21 @@ impl<'p> Linkage<'_, 'p> {
         }
     }
 
-    /// What expands for an invocation: its call, or the name alone if the macro has no parameters.
-    fn expanded_part(&self, invocation: Invocation) -> Option<Site> {
+    /// The bare name that an invocation is, if it is one.
+    fn name_of(&self, invocation: Invocation) -> Option<Site> {
         let name = match self.expression(invocation.name) {
             Expr::FirstKnown(readings) => {
                 invocation.name.with(*self.facts(invocation.name.file)[readings].last()?)
             }
             _ => invocation.name,
         };
-        let Expr::Name { .. } = self.expression(name) else { return None };
-        let has_parameters = self.definition(invocation.definition).namespaces == Namespaces::FUNCTION_MACRO;
-        if has_parameters { invocation.call } else { Some(name) }
+        matches!(self.expression(name), Expr::Name { .. }).then_some(name)
+    }
+
+    /// Whether a name is what the macro around it comes to, as in `#define alias name`.
+    fn is_aliased(&self, name: Site, invocation: Invocation) -> bool {
+        let body = invocation.within.and_then(|it| self.definition(it).value);
+        body.is_some_and(|it| self.expression(name.with(it)) == Expr::TypeOf(name.id))
     }
 }
 
@@ -131,7 +142,7 @@ impl<'p> Chains<'_, '_, 'p> {
                 // A macro is not expanded within itself.
                 Some(outer) if chain.iter().any(|it| it.definition == outer) => {}
                 Some(outer) => self.extend(outer, chain)?,
-                None => match linkage.ask(|| self.follow(chain, None))? {
+                None => match linkage.ask(|| self.follow(chain, None, None))? {
                     Some(found) if !self.found.contains(&found) => self.found.push(found),
                     _ => {}
                 },
@@ -141,8 +152,14 @@ impl<'p> Chains<'_, '_, 'p> {
         Some(())
     }
 
-    /// None if a name of the chain is proven to mean something other than its macro.
-    fn follow(&self, chain: &[Invocation], within: Option<&Expansion<'_>>) -> Option<Expanded<'p>> {
+    /// None if a name of the chain is proven to mean something other than its macro. `passed_on` are the
+    /// arguments after a macro that takes none itself.
+    fn follow<'x>(
+        &self,
+        chain: &[Invocation],
+        within: Option<&'x Expansion<'x>>,
+        passed_on: Option<Arguments<'x>>,
+    ) -> Option<Expanded<'p>> {
         let linkage = self.linkage;
         let Some((&invocation, inner)) = chain.split_last() else {
             return Some(Expanded { meaning: linkage.token_in(self.token, within), is_certain: true });
@@ -154,14 +171,20 @@ impl<'p> Chains<'_, '_, 'p> {
         if is_proven && !named.places().any(|it| it == definition) {
             return None;
         }
-        let Some(call) = linkage.expanded_part(invocation) else {
-            return Some(unknown());
+        let Some(name) = linkage.name_of(invocation) else { return Some(unknown()) };
+        let own = invocation.call.map(|call| Arguments { call, within });
+        let arguments = own.or(passed_on.filter(|_| linkage.is_aliased(name, invocation)));
+        let (expansion, passed_on) = match arguments {
+            _ if linkage.definition(definition).namespaces != Namespaces::FUNCTION_MACRO => {
+                (Expansion::of(definition, name, within), arguments)
+            }
+            Some(Arguments { call, within }) => (Expansion::of(definition, call, within), None),
+            None => return Some(unknown()),
         };
-        let expansion = Expansion::of(definition, call, within);
         // A variant for another build is expanded in that build. One that was defined anew may never be.
         let is_in_force =
             named.first() == Some(definition) || !linkage.is_built(expansion.outermost().file, definition);
-        let found = self.follow(inner, Some(&expansion))?;
+        let found = self.follow(inner, Some(&expansion), passed_on)?;
         Some(Expanded { is_certain: found.is_certain && is_proven && is_in_force, ..found })
     }
 }
