@@ -5,11 +5,13 @@
 //! getters, are not listed: their uses already count as the field's.
 
 mod accessors;
-pub mod spelling;
+pub(crate) mod shapes;
+pub(crate) mod spelling;
 
 use crowfly_facts::{Expr, Kind, Role};
 use crowfly_resolve::Symbol;
 
+use self::shapes::Fit;
 use crate::Analysis;
 
 /// A symbol and its relatives.
@@ -92,7 +94,10 @@ fn overriding(analysis: &Analysis<'_>, member: Symbol) -> Vec<Symbol> {
         return found;
     }
     while let Some(&current) = found.get(next) {
-        for relative in analysis.overridden(current).into_iter().chain(analysis.overriders(current)) {
+        let unnamed =
+            shapes::counterparts(analysis, current).into_iter().filter(|it| it.fit == Fit::Implementation);
+        let named = [analysis.overridden(current), analysis.overriders(current)].concat();
+        for relative in named.into_iter().chain(unnamed.map(|it| it.symbol)) {
             let relative = analysis.canonical(relative);
             if view.is_ours(relative) && !found.contains(&relative) {
                 found.push(relative);

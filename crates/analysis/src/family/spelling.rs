@@ -40,7 +40,7 @@ fn decapitalised(name: &str) -> String {
 }
 
 /// What `word` becomes when the name `old` within it becomes `new`. None if it does not hold that name.
-pub fn respelled(word: &str, old: &str, new: &str) -> Option<String> {
+pub(crate) fn respelled(word: &str, old: &str, new: &str) -> Option<String> {
     if word == old {
         return Some(new.to_owned());
     }

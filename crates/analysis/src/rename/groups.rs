@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crowfly_facts::{Shape, Written};
+use crowfly_facts::{Kind, Role, Shape, Written};
 use rustc_hash::FxHashSet;
 
 use super::namesakes::Namesake;
@@ -33,6 +33,8 @@ pub struct Group {
     pub shape: Option<String>,
     /// Whether the shape names the subject's owner or a namesake's, and so says enough by itself.
     pub names_owner: bool,
+    /// Whether the subject is a method, and these read or write the name without calling it.
+    pub is_uncalled: bool,
     /// That of its likeliest place.
     pub rank: Rank,
     /// What including each would do, by place.
@@ -59,6 +61,7 @@ pub enum Doubt {
 pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan, undecided: Vec<Undecided>) -> Vec<Group> {
     let view = analysis.view;
     let mut ranking = Ranking::new(analysis, &Vec::from_iter(plan.subjects.iter().map(|it| it.symbol)));
+    let is_method = plan.subjects.iter().all(|it| view.definition(it.symbol).kind == Kind::Method);
     let mut groups: BTreeMap<String, Group> = BTreeMap::new();
     for Undecided { edit, doubt } in undecided {
         let (mut rank, path) = (ranking.rank(edit.site), view.path(edit.site.file));
@@ -71,15 +74,28 @@ pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan, undecided: Vec<Undecided>
         if doubt == Doubt::Text && reached.is_none() && is_incidental(view, &edit, rank.likelihood) {
             rank.likelihood = rank.likelihood.max(Likelihood::Unlikely);
         }
+        let is_uncalled = is_method && doubt == Doubt::Unproven && !is_called(view, edit.site);
+        if is_uncalled && named != Some(Likelihood::Likely) {
+            rank.likelihood = rank.likelihood.max(Likelihood::Unlikely);
+        }
         let class = rank.likelihood.max(Likelihood::Open);
         let key = match &reached {
             Some(shape) => format!("{doubt:?} {class:?} {shape}"),
             None => format!("{doubt:?} {class:?} {} in {path}", marked.as_deref().unwrap_or_default()),
         };
         let (shape, names_owner) = (reached.or(marked), named.is_some());
-        let new = |key: &String| Group { id: id_of(key), doubt, shape, names_owner, rank, edits: Vec::new() };
+        let new = |key: &String| Group {
+            id: id_of(key),
+            doubt,
+            shape,
+            names_owner,
+            is_uncalled,
+            rank,
+            edits: Vec::new(),
+        };
         let group = groups.entry(key).or_insert_with_key(new);
         group.rank = group.rank.min(rank);
+        group.is_uncalled &= is_uncalled;
         group.edits.push(edit);
     }
     let mut groups = Vec::from_iter(groups.into_values());
@@ -100,6 +116,7 @@ pub(super) fn of_namesake(
         doubt,
         shape: Some(name),
         names_owner: true,
+        is_uncalled: false,
         rank: Ranking::new(analysis, &[]).rank(site),
         edits,
     }
@@ -164,6 +181,10 @@ fn taker_of_literal<'v>(view: &'v View<'_>, Site { file, offset }: Site) -> Opti
         .filter(|it| facts[it.arguments].iter().any(has_key))?;
     let (head, _) = view.source(file).shown(call.span.range()).split_once('(')?;
     (head.len() <= MOST_BYTES && !head.contains('\n')).then_some(head)
+}
+
+fn is_called(view: &View<'_>, Site { file, offset }: Site) -> bool {
+    view.references_in(file, offset as usize..offset as usize + 1).iter().any(|it| it.role == Role::Call)
 }
 
 /// Whether a bare word in a text is most likely there by chance. `kind-simple` is a name of its own. An ordinary

@@ -26,6 +26,7 @@ use crowfly_facts::{Role, Span};
 use crowfly_index::Rewrite;
 use crowfly_languages::{FAMILIES, Naming, language_of};
 use crowfly_resolve::{FileId, Symbol};
+use rustc_hash::FxHashSet;
 
 pub use self::check::{Checked, check};
 use self::comments::Comments;
@@ -233,6 +234,9 @@ impl Plan {
                 }
             }
         }
+        let open = self.left.iter().filter(|it| it.doubt == Doubt::Lookalike).flat_map(|it| &it.edits);
+        let open: FxHashSet<Site> = open.map(|it| it.site).collect();
+        self.others.retain(|it| !open.contains(&it.site));
         groups::tell_apart(&mut self.left);
     }
 

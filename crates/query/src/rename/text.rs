@@ -30,6 +30,13 @@ pub(super) fn page(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, budget: Budget)
         put_next(inquiry, outcome, 0, 0, &mut page);
         return page;
     }
+    // The answer that gave the ids has listed the rest.
+    if outcome.is_resumed && !outcome.plan.edits.is_empty() {
+        let (mut page, count) = (head, outcome.plan.left.iter().map(|it| it.edits.len()).sum());
+        let rest = format!("Left as listed before: {}.", counted(count, "place"));
+        page.line(Style::Heading, if count == 0 { "Nothing is undecided." } else { &rest });
+        return page;
+    }
     let remaining = likely.len().saturating_sub(offset);
     let render = |samples: usize, count: usize| {
         let mut page = head.clone();
@@ -63,7 +70,7 @@ fn head(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>) -> Page {
     let extent = format!("{} in {}", counted(lines.len(), "line"), counted(files.len(), "file"));
     let included = plan.edits.iter().filter(|it| it.cause == Cause::Included).count();
     let (name, is_written) = (inquiry.name(*symbol), outcome.request.write);
-    let is_open = plan.left.iter().any(|it| it.doubt == Doubt::Unproven);
+    let is_open = plan.left.iter().any(|it| matches!(it.doubt, Doubt::Unproven | Doubt::Lookalike));
     let proof = if included == 0 && !is_open { ", all proven" } else { "" };
     page.line(
         Style::Heading,

@@ -13,6 +13,8 @@ use crate::page::{Page, Style, some_of};
 use crate::selector::{line_and_column, path_splits};
 use crate::{Error, path};
 
+/// The most files that are named for the lines that a group does not show.
+const MOST_FILES: usize = 8;
 /// The most numbers that are given of a file's lines that a group does not show.
 const MOST_LINES: usize = 12;
 /// A line as short as `"amount",` says little without the function around it.
@@ -40,7 +42,7 @@ pub(super) fn label(doubt: Doubt) -> &'static str {
 
 /// Whether a group could break the program, and nothing speaks against it.
 pub(super) fn is_likely(group: &Group) -> bool {
-    let is_doubtful_code = group.doubt == Doubt::Unproven && !group.names_owner;
+    let is_doubtful_code = group.doubt == Doubt::Unproven && !group.names_owner && !group.is_uncalled;
     let least = if is_doubtful_code { Likelihood::Unlikely } else { Likelihood::Open };
     group.doubt <= Doubt::Text && group.rank.likelihood <= least
 }
@@ -49,15 +51,14 @@ pub(super) fn is_likely(group: &Group) -> bool {
 pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], most: usize, page: &mut Page) {
     let size = |groups: &[&Group]| groups.iter().map(|it| it.edits.len()).sum::<usize>();
     for &group in groups.iter().filter(|it| is_likely(it)) {
-        // One sample says enough of `ping.kind`, and of the bare words of a test.
-        let is_plain = group.names_owner || group.shape.is_none() && is_in_test(view, group);
-        put_group(
-            view,
-            outcome,
-            group,
-            Extent { lines: if is_plain { 1 } else { most }, files: most * 2 },
-            page,
-        );
+        // One sample says enough of `ping.kind` and of the bare words of a test, and a few of one receiver.
+        let lines = match &group.shape {
+            _ if group.names_owner => 1,
+            None if is_in_test(view, group) => 1,
+            Some(_) if group.edits.len() > FEW => most.min(FEW / 2),
+            _ => most,
+        };
+        put_group(view, outcome, group, Extent { lines, files: (most * 2).min(MOST_FILES) }, page);
     }
     let mut rest: BTreeMap<Rest, Vec<&Group>> = BTreeMap::new();
     for &group in groups.iter().filter(|it| !is_likely(it)) {
@@ -82,7 +83,7 @@ pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], mos
                 .for_each(|it| put_group(view, outcome, it, Extent { lines: most, files: FEW }, page));
             continue;
         }
-        groups.sort_by_key(|it| Reverse(it.edits.len()));
+        groups.sort_by_key(|it| (it.doubt, Reverse(it.edits.len())));
         // A reader who has seen nothing of a group greps for it, which costs more than a sample.
         if kind == Rest::Rivals && groups.len() <= most * 2 {
             page.end_line();
@@ -96,7 +97,12 @@ pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], mos
                 _ => format!("[{}] {what} {}", it.id, it.edits.len()),
             }
         });
-        page.plain(" ").line(Style::Note, some_of(described, if kind <= Rest::Rivals { 6 } else { 3 }));
+        let named = match kind {
+            Rest::Lookalikes | Rest::Namesakes => most.max(FEW),
+            Rest::Rivals => FEW,
+            _ => FEW / 2,
+        };
+        page.plain(" ").line(Style::Note, some_of(described, named));
     }
 }
 

@@ -12,7 +12,7 @@ use crate::page::{Page, Style, counted};
 /// So few are all worth their source, however unlikely.
 const FEW: usize = 6;
 /// Of more, how many likely ones get their source unasked, and how many files with open ones get a sample.
-const MOST_LIKELY: usize = 24;
+const MOST_LIKELY: usize = 16;
 const MOST_OPEN: usize = 3;
 /// The most that one file gets, so that a generated one does not drown the others.
 const MOST_PER_FILE: usize = 8;

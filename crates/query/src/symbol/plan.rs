@@ -39,13 +39,14 @@ pub(super) enum Samples {
 }
 
 /// From the richest to the barest: detail goes before places do, and proven places go last.
-pub(super) const PLANS: [Plan; 14] = {
+pub(super) const PLANS: [Plan; 15] = {
     use Detail::{Counts, Lines, Numbers, Terse};
     use Extent::{Signature, Source};
     use Samples::{All, Some, Spare};
     use Unproven::{Each, Groups, Total};
     [
         plan(Source, Lines, Lines, Each(Lines), All),
+        plan(Source, Lines, Lines, Each(Lines), Some),
         plan(Signature, Lines, Lines, Each(Lines), All),
         plan(Signature, Lines, Lines, Each(Terse), Some),
         plan(Signature, Terse, Terse, Each(Terse), Some),
