@@ -463,3 +463,12 @@ fn the_edited_line_is_checked_too() {
         "-- a.py --\nclass A:\n    def __init__(self, n: int):  # EDIT\n        self.n: int = n  # EDIT";
     check(fixture, "a.py", "self.n: int", "self.n: str");
 }
+
+#[test]
+fn a_string_that_spells_the_name_is_quoted_with_the_all_clear() {
+    let project = Project::committed("-- A.java --\nclass A {\n  int size;\n  String key = \"size\";\n}");
+    project.replace("A.java", "int size", "long size");
+    let answer = project.text(&["impact"]);
+    assert!(answer.starts_with("None is left to edit in the code, but strings"), "{answer}");
+    assert!(answer.contains("A.java:3: String key = \"size\";"), "{answer}");
+}

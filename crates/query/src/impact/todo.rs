@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use crowfly_analysis::View;
-use crowfly_analysis::impact::{Check, Reason, Status};
+use crowfly_analysis::impact::{Check, DanglingKind, Reason, Status};
 
 use super::{Report, text};
 use crate::budget::Budget;
-use crate::excerpt::{put_lines_of, signature, title};
+use crate::excerpt::{line_at, put_lines_of, signature, title};
 use crate::outline::window;
 use crate::page::{Page, Style, counted, some_of, tally};
 use crate::{MAX_TOKENS, MIN_TOKENS, Request};
@@ -17,6 +17,8 @@ pub(super) const MOST_LEADERS: usize = 6;
 /// The lines shown from the start of a long call or signature, and from its end.
 const FIRST_LINES: u32 = 9;
 const LAST_LINES: u32 = 3;
+/// So few mentions are quoted, not counted.
+const FEW_MENTIONS: usize = 6;
 
 /// The places that are not done, then whatever else the change has.
 pub(super) fn page(report: &Report<'_, '_>, budget: Budget) -> Page {
@@ -93,7 +95,14 @@ fn lists(report: &Report<'_, '_>, count: usize) -> Page {
             format!("Done: {counts}, proven to fit or edited with no fault found. Nothing was built."),
         );
     }
-    if !checks.mentions.is_empty() {
+    if (1..=FEW_MENTIONS).contains(&checks.mentions.len()) {
+        page.line(Style::Heading, "Not checked, in strings and text:");
+        for &site in &checks.mentions {
+            page.put(Style::Path, after.view.place(site))
+                .plain(": ")
+                .line(Style::Plain, line_at(after.view, site));
+        }
+    } else if !checks.mentions.is_empty() {
         let files = tally(checks.mentions.iter().map(|it| after.view.path(it.file)));
         let files = some_of(files.iter().map(|(path, _)| (*path).to_owned()), most_paths(report));
         page.line(
@@ -114,13 +123,18 @@ fn most_paths(report: &Report<'_, '_>) -> usize {
 
 fn verdict(report: &Report<'_, '_>) -> String {
     let (to_edit, unsure) = (report.count(Status::ToEdit), report.count(Status::Unsure));
-    let dangling = report.impact.dangling.len();
+    let open = report.impact.dangling.iter().filter(|it| it.kind >= DanglingKind::Possible).count();
+    let dangling = report.impact.dangling.len() - open;
     let against = format!("against {}", report.base);
     let mut parts = Vec::new();
     parts.extend((to_edit > 0).then(|| format!("{} to edit", counted(to_edit, "place"))));
     parts.extend((unsure > 0).then(|| format!("{} to look at", counted(unsure, "place"))));
     parts.extend((dangling > 0).then(|| format!("{} dangling", counted(dangling, "place"))));
-    match (to_edit + dangling, unsure) {
+    parts.extend((open > 0).then(|| format!("{open} that may be dangling")));
+    match (to_edit + dangling, unsure + open) {
+        (0, 0) if report.is_none_left() && !report.impact.checks.mentions.is_empty() => {
+            format!("None is left to edit in the code, but strings and text spell the name, {against}:")
+        }
         (0, 0) if report.is_none_left() => format!("None is left to edit for this change {against}:"),
         (0, 0) => format!("Nothing to edit was found, but not everything could be checked, {against}:"),
         (0, _) => format!("Nothing is proven to need an edit; {}, {against}:", parts.join(", ")),
@@ -133,6 +147,9 @@ pub(super) fn lines_of(view: &View<'_>, check: &Check) -> impl Iterator<Item = u
     let source = view.source(check.site.file);
     let first = source.line(check.span.start);
     let last = source.line(check.span.end.saturating_sub(1)).max(first);
+    // Most unproven uses are of something else, which one line shows.
+    let own = source.line(check.site.offset);
+    let (first, last) = if check.reason == Reason::Unproven { (own, own) } else { (first, last) };
     (first..=last).filter(move |&line| line < first + FIRST_LINES || line + LAST_LINES > last)
 }
 

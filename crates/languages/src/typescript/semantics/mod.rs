@@ -6,10 +6,10 @@ mod operators;
 use self::operators::Operators;
 use std::sync::Arc;
 
-use crowfly_facts::{DEFAULT_EXPORT, Expr, ExprId, Kind, Namespaces, Test, WHOLE_EXPORT};
+use crowfly_facts::{DEFAULT_EXPORT, Expr, ExprId, Flags, Kind, Namespaces, Test, WHOLE_EXPORT};
 use crowfly_resolve::semantics::{
     Assignable, Bindings, CallRules, Defined, Doubt, Evaluator, Foreign, Hit, Meaning, MemberLookup,
-    MemberQuery, NameLookup, Overriding, Reach, Site, SymbolIdentity, Type, TypeRules, Types,
+    MemberQuery, NameLookup, Overriding, Program, Reach, Site, SymbolIdentity, Type, TypeRules, Types,
 };
 use crowfly_resolve::{FileId, Imported, Module, Symbol};
 
@@ -19,7 +19,19 @@ use super::functions::RECEIVER;
 pub(super) struct TypeScriptSemantics;
 
 impl SymbolIdentity<'_> for TypeScriptSemantics {}
-impl Overriding<'_> for TypeScriptSemantics {}
+
+impl<'p> Overriding<'p> for TypeScriptSemantics {
+    /// "Static Members": a class and its instances are two objects, so their members never meet.
+    fn keep_overridden(
+        &self,
+        cx: &Program<'_, 'p>,
+        member: Symbol,
+        mut inherited: Vec<Symbol>,
+    ) -> Vec<Symbol> {
+        inherited.retain(|&it| cx.has_flag(it, Flags::STATIC) == cx.has_flag(member, Flags::STATIC));
+        inherited
+    }
+}
 
 impl<'p> CallRules<'p> for TypeScriptSemantics {
     /// "Type Compatibility": classes are compared by their members too, and enums are numbers or strings.
