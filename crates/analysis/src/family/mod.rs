@@ -99,6 +99,10 @@ fn overriding(analysis: &Analysis<'_>, member: Symbol) -> Vec<Symbol> {
         let named = [analysis.overridden(current), analysis.overriders(current)].concat();
         for relative in named.into_iter().chain(unnamed.map(|it| it.symbol)) {
             let relative = analysis.canonical(relative);
+            // In `{ ...given, size }` the key belongs to the type that it fills, not to what it hides.
+            if shapes::is_claimed(analysis, current) || shapes::is_claimed(analysis, relative) {
+                continue;
+            }
             if view.is_ours(relative) && !found.contains(&relative) {
                 found.push(relative);
             }

@@ -79,7 +79,7 @@ fn takes_arguments_of(view: &View<'_>, member: Symbol, asked: Symbol) -> bool {
 }
 
 /// A literal whose key fills some type's member has said what it is.
-fn is_claimed(analysis: &Analysis<'_>, key: Symbol) -> bool {
+pub(super) fn is_claimed(analysis: &Analysis<'_>, key: Symbol) -> bool {
     let (view, offset) = (analysis.view, analysis.view.definition(key).offset as usize);
     view.references_in(key.file, offset..offset + 1).iter().any(|it| {
         matches!(view.facts(key.file)[it.expression], Expr::Key { .. })

@@ -4,8 +4,9 @@ use crowfly_facts::Span;
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::groups::{Undecided, qualifier};
+use super::groups::Undecided;
 use super::subjects::{Subject, Subjects};
+use super::surroundings::qualifier;
 use super::{Edit, Plan};
 use crate::{Analysis, View};
 

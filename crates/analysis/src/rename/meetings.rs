@@ -8,20 +8,29 @@ use crowfly_resolve::{FileId, Party, Project, StandIn, Symbol};
 use super::naming;
 use crate::Analysis;
 
-/// In how many files a meeting is looked for.
-const MOST_FILES: usize = 500;
+/// How many calls are looked through where types must be inferred, which is slow.
+const MOST_INFERRED_CALLS: usize = 8000;
 
-/// The stand-ins of the files that have some members or name their types, each with the first such file.
+/// The stand-ins of the files that have some members, and then of those that name their types. Each comes
+/// with the first file that has it.
 pub(super) fn around<'a>(analysis: &Analysis<'a>, members: &[Symbol]) -> Vec<(FileId, StandIn<'a>)> {
     let view = analysis.view;
     let owners = members.iter().filter_map(|&it| analysis.resolver.owner(it));
-    let owners = owners.filter(|&it| view.definition(it).kind.is_class());
-    let mut files = BTreeSet::from_iter(members.iter().map(|it| it.file));
-    files.extend(owners.flat_map(|it| view.snapshot.files_that_may_contain(view.name(it))));
-    let mut found = BTreeMap::new();
-    for file in files.into_iter().filter(|&it| view.snapshot.source_root(it).is_workspace()).take(MOST_FILES)
-    {
+    let names = owners.filter(|&it| !view.has_calls(it)).map(|it| view.name(it));
+    let files =
+        members.iter().map(|it| it.file).chain(names.flat_map(|it| view.snapshot.files_that_may_contain(it)));
+    let dialect = |file: FileId| view.snapshot.rules(file).map(|it| it.dialect());
+    let Some(own) = members.first().and_then(|it| dialect(it.file)) else { return Vec::new() };
+    let (mut seen, mut found, mut calls) = (BTreeSet::new(), BTreeMap::new(), 0);
+    for file in files.filter(|&it| seen.insert(it) && view.snapshot.source_root(it).is_workspace()) {
+        if dialect(file).is_none_or(|it| it.family != own.family) {
+            continue;
+        }
         analysis.resolver.stand_ins(file).into_iter().for_each(|it| _ = found.entry(it).or_insert(file));
+        calls += view.facts(file).calls().len();
+        if own.dynamic && calls > MOST_INFERRED_CALLS {
+            break;
+        }
     }
     found.into_iter().map(|(stand_in, file)| (file, stand_in)).collect()
 }

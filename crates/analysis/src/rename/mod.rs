@@ -10,6 +10,7 @@ mod comments;
 mod expansions;
 mod groups;
 mod hazards;
+mod hits;
 mod lookalikes;
 mod meetings;
 mod names;
@@ -18,6 +19,7 @@ mod offsets;
 mod refusal;
 mod resume;
 mod subjects;
+mod surroundings;
 mod tokens;
 
 use std::collections::BTreeMap;
@@ -29,16 +31,13 @@ use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::FxHashSet;
 
 pub use self::check::{Checked, check};
-use self::comments::Comments;
-use self::groups::Undecided;
 pub use self::groups::{Doubt, Group};
 pub use self::hazards::Hazard;
 pub use self::refusal::Refusal;
 pub use self::resume::resume;
 use self::subjects::Subjects;
 pub use self::subjects::{Bond, Subject};
-use self::tokens::Token;
-use crate::usages::{self, Finder, Mention, MentionKind, Other, Usages};
+use crate::usages::{self, Finder, Other};
 use crate::{Analysis, Site, View};
 
 /// How many other symbols of each kind are offered for renaming along. Each costs a search.
@@ -101,7 +100,7 @@ pub fn plan(analysis: &Analysis<'_>, symbols: &[Symbol], new: &str) -> Result<Pl
     if let Some(file) = libraries.implementer {
         return Err(Refusal::LibraryImplements(file));
     }
-    let mut plan = sort_hits(analysis, &subjects, usages);
+    let mut plan = hits::sort(analysis, &subjects, usages);
     plan.hazards.extend(libraries.interfaces.into_iter().map(Hazard::LibraryInterface));
     collisions::admit(analysis, &plan.edits, &subjects)?;
     plan.offer_namesakes(analysis, &mut finder, &subjects);
@@ -111,67 +110,6 @@ pub fn plan(analysis: &Analysis<'_>, symbols: &[Symbol], new: &str) -> Result<Pl
         Some(search) => Err(Refusal::CutShort(search)),
         None => Ok(plan),
     }
-}
-
-fn sort_hits(analysis: &Analysis<'_>, subjects: &Subjects, usages: Usages) -> Plan {
-    let view = analysis.view;
-    let mut plan = Plan { subjects: subjects.all.clone(), kept: subjects.kept.clone(), ..Plan::default() };
-    let mut left = Vec::new();
-    for site in subjects.sites(view, &usages) {
-        let token = Token::at(analysis, site);
-        plan.edits.extend(token.proven_edit(view, subjects));
-        left.extend(
-            token.unproven_edit(view, subjects).map(|edit| Undecided { edit, doubt: Doubt::Unproven }),
-        );
-    }
-    plan.others = usages.others;
-    let keywords = plan.others.extract_if(.., |it| subjects.may_be_keyword(analysis, it.site));
-    let keywords = Vec::from_iter(keywords.filter_map(|it| subjects.word_edit(view, it.site)));
-    left.extend(keywords.into_iter().map(|edit| Undecided { edit, doubt: Doubt::Unproven }));
-
-    plan.others.retain(|it| subjects.is_in_reach(it.site));
-
-    let comments = Comments::new(analysis, subjects, &plan, &left);
-    let tokens = Vec::from_iter(plan.edits.iter().map(|it| (it.site, it.span)));
-    let mut mentions = usages.mentions;
-    for word in subjects.generated_words() {
-        let files = view.snapshot.files_that_may_contain(word);
-        mentions.extend(files.into_iter().flat_map(|file| usages::mentions_in(analysis, file, word)));
-    }
-    mentions.sort_unstable_by_key(|it| it.site);
-    mentions.dedup_by_key(|it| it.site);
-    for mention @ Mention { site, kind } in mentions.into_iter().filter(|it| subjects.is_in_reach(it.site)) {
-        let Some(edit) = subjects.word_edit(view, site) else { continue };
-        // `items` stands within `#items`, and `heat` within `set_heat`.
-        let earlier = &tokens[..tokens.partition_point(|(it, _)| *it <= site)];
-        if earlier.last().is_some_and(|(it, span)| it.file == site.file && span.contains(site.offset)) {
-            continue;
-        }
-        let first = &subjects.all[0];
-        let doubt = match kind {
-            MentionKind::Comment if comments.plainly_names(&edit) => {
-                plan.edits.push(Edit { cause: Cause::Comment, ..edit });
-                continue;
-            }
-            MentionKind::Comment => Doubt::Comment,
-            MentionKind::Prose => Doubt::Prose,
-            MentionKind::Text if view.is_in_specifier(site, &first.old) => continue,
-            MentionKind::Text => Doubt::Text,
-            MentionKind::LongerName
-                if mention.may_use(view, &first.old, view.definition(first.symbol).kind) =>
-            {
-                Doubt::Text
-            }
-            MentionKind::LongerName => {
-                plan.longer_names.push(site);
-                continue;
-            }
-        };
-        left.push(Undecided { edit, doubt });
-    }
-    plan.edits.sort_by_key(|it| it.site);
-    plan.left = groups::of(analysis, &plan, left);
-    plan
 }
 
 /// Where the language ties a file's name to its type, the file follows.
@@ -192,8 +130,8 @@ fn naming(view: &View<'_>, file: FileId) -> Option<&'static Naming> {
 }
 
 impl Plan {
-    /// Edits the places of [`Self::left`] that `is_wanted`, and returns how many they are.
-    pub fn include(&mut self, is_wanted: impl Fn(&Group, Site) -> bool) -> usize {
+    /// Edits the places of [`Self::left`] that `is_wanted`.
+    pub fn include(&mut self, is_wanted: impl Fn(&Group, Site) -> bool) {
         let mut included = Vec::new();
         for group in &mut self.left {
             let edits = std::mem::take(&mut group.edits);
@@ -203,13 +141,11 @@ impl Plan {
             included.extend(wanted);
         }
         self.left.retain(|it| !it.edits.is_empty());
-        let count = included.len();
         // One half of a shorthand may be edited already. The included edit covers both.
         included.append(&mut self.edits);
         included.sort_by_key(|it| it.site);
         included.dedup_by_key(|it| it.site);
         self.edits = included;
-        count
     }
 
     fn offer_namesakes<'a>(

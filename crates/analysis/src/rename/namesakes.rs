@@ -49,19 +49,20 @@ pub(super) fn offer<'a>(
     symbol: Symbol,
 ) -> Option<Namesake> {
     let view = analysis.view;
-    let (both, usages) = subjects.with(analysis, finder, symbol)?;
+    let (own, usages) = subjects.beside(analysis, finder, symbol)?;
+    let both = subjects.and(&own);
     let is_planned = |edit: &Edit| {
         plan.edits
             .binary_search_by_key(&edit.site, |it| it.site)
             .is_ok_and(|it| plan.edits[it].text == edit.text)
     };
-    let edits = both
+    let edits = own
         .sites(view, &usages)
         .into_iter()
         .filter_map(|it| Token::at(analysis, it).proven_edit(view, &both));
     let edits =
         Vec::from_iter(edits.filter(|it| !is_planned(it)).map(|it| Edit { cause: Cause::Included, ..it }));
-    let is_free = refusal::admit(analysis, &both, &usages).is_ok()
-        && collisions::admit(analysis, &edits, &both).is_ok();
+    let is_free =
+        refusal::admit(analysis, &own, &usages).is_ok() && collisions::admit(analysis, &edits, &own).is_ok();
     (is_free && !edits.is_empty()).then_some(Namesake { symbol, edits })
 }

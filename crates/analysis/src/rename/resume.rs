@@ -8,7 +8,7 @@ use crowfly_resolve::Symbol;
 
 use super::offsets::Origins;
 use super::subjects::Subjects;
-use super::{Plan, Refusal, names, sort_hits};
+use super::{Plan, Refusal, hits, names};
 use crate::usages::{Finder, Options};
 use crate::{Analysis, Site, View};
 
@@ -18,7 +18,7 @@ pub fn resume(analysis: &Analysis<'_>, symbols: &[Symbol], old: &str) -> Result<
     symbols.iter().try_for_each(|&symbol| names::admit(analysis, symbol, old))?;
     let (subjects, usages) =
         Subjects::gather(analysis, &mut Finder::new(analysis, Options::ACCOUNTING), symbols, old);
-    let undoing = sort_hits(analysis, &subjects, usages);
+    let undoing = hits::sort(analysis, &subjects, usages);
     let draft = view.snapshot.draft(&undoing.rewrites()).map_err(Refusal::Rewrite)?;
     let earlier = view.of(draft.snapshot());
     let origins = Origins::new(&undoing, view.snapshot, earlier.snapshot);
@@ -29,7 +29,7 @@ pub fn resume(analysis: &Analysis<'_>, symbols: &[Symbol], old: &str) -> Result<
     let Some(&first) = symbols.first().filter(|_| !originals.is_empty()) else { return Ok(Plan::default()) };
     let mut finder = Finder::new(&then, Options::ACCOUNTING);
     let (subjects, usages) = Subjects::gather(&then, &mut finder, &originals, view.spelled_name(first));
-    let mut again = sort_hits(&then, &subjects, usages);
+    let mut again = hits::sort(&then, &subjects, usages);
     again.offer_namesakes(&then, &mut finder, &subjects);
     let mut left = again.left;
     for group in &mut left {

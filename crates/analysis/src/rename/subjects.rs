@@ -48,7 +48,7 @@ pub(super) struct Subjects {
     pub(super) kept: Vec<Symbol>,
     places: FxHashSet<Symbol>,
     /// That search is too costly to repeat for each symbol that is only offered.
-    seeks_lookalikes: bool,
+    seeks_meetings: bool,
     /// Each word that spells a subject, with what it becomes.
     words: FxHashMap<String, String>,
     /// Where all subjects are local: the declarations outside which no text means them.
@@ -63,7 +63,7 @@ impl Subjects {
         symbols: &[Symbol],
         new: &str,
     ) -> (Self, Usages) {
-        let mut subjects = Self { seeks_lookalikes: true, ..Self::default() };
+        let mut subjects = Self { seeks_meetings: true, ..Self::default() };
         for &symbol in symbols {
             subjects.add(analysis, symbol, new, Bond::Family(Tie::Itself));
         }
@@ -71,47 +71,69 @@ impl Subjects {
         subjects.complete(analysis, finder)
     }
 
-    /// These subjects and one more, which spells the name of the first in some way.
-    pub(super) fn with<'a>(
+    /// The subjects of renaming another symbol too, which spells the name of the first in some way.
+    pub(super) fn beside<'a>(
         &self,
         analysis: &Analysis<'a>,
         finder: &mut Finder<'_, 'a>,
         symbol: Symbol,
     ) -> Option<(Self, Usages)> {
-        let (first, mut subjects) = (self.all.first()?, Self { seeks_lookalikes: false, ..self.clone() });
+        let (first, mut subjects) = (self.all.first()?, Self::default());
         let new = respelled(analysis.view.name(symbol), &first.old, &first.new)?;
         subjects.add(analysis, symbol, &new, Bond::Family(Tie::Itself));
         subjects.add_family(analysis, symbol, &new);
         Some(subjects.complete(analysis, finder))
     }
 
+    /// Both sets, as one token may mean a subject of each.
+    pub(super) fn and(&self, other: &Self) -> Self {
+        let mut both = self.clone();
+        both.all.extend(other.all.iter().cloned());
+        both.places.extend(&other.places);
+        both.words.extend(other.words.clone());
+        both
+    }
+
     /// Adds whatever shares a token with a subject, until nothing more does.
     fn complete<'a>(mut self, analysis: &Analysis<'a>, finder: &mut Finder<'_, 'a>) -> (Self, Usages) {
         let view = analysis.view;
+        let (mut visited, mut meetings) = (BTreeSet::new(), None);
         loop {
             let count = self.all.len();
             let mut usages = finder.find(&Vec::from_iter(self.all.iter().map(|it| it.symbol)));
             expansions::sort_anew(analysis, &self, &mut usages);
             for site in self.sites(view, &usages) {
-                for sharer in Token::at(analysis, site).sharers(view, &self) {
-                    let sharer = analysis.canonical(sharer);
-                    if let Some(new) = self.new_word(view.spelled_name(sharer)).map(str::to_owned) {
-                        self.add(analysis, sharer, &new, Bond::SharedToken);
-                        self.add_family(analysis, sharer, &new);
-                    }
+                if visited.contains(&site) {
+                    continue;
+                }
+                let token = Token::at(analysis, site);
+                // A token that means a subject on its only side has given all that it shares.
+                visited.extend(token.is_wholly_subject(&self).then_some(site));
+                for sharer in token.sharers(view, &self) {
+                    self.join(analysis, analysis.canonical(sharer), Bond::SharedToken);
                 }
             }
-            if self.all.len() == count && self.seeks_lookalikes {
-                for lookalike in lookalikes::proven(analysis, &self) {
-                    let Some(new) = self.new_word(view.name(lookalike)).map(str::to_owned) else { continue };
-                    self.add(analysis, lookalike, &new, Bond::SameShape);
-                    self.add_family(analysis, lookalike, &new);
+            if self.all.len() == count && self.seeks_meetings {
+                for meeting in meetings.get_or_insert_with(|| lookalikes::meetings(analysis, &self)) {
+                    if meeting.iter().any(|&it| self.has(it)) {
+                        meeting.iter().for_each(|&it| self.join(analysis, it, Bond::SameShape));
+                    }
                 }
             }
             if self.all.len() == count {
                 self.homes = self.all.iter().map(|it| home(view, it.symbol)).collect();
                 return (self, usages);
             }
+        }
+    }
+
+    /// Adds a symbol that spells a subject's word, with its family.
+    fn join(&mut self, analysis: &Analysis<'_>, symbol: Symbol, bond: Bond) {
+        if !self.has(symbol)
+            && let Some(new) = self.new_word(analysis.view.spelled_name(symbol)).map(str::to_owned)
+        {
+            self.add(analysis, symbol, &new, bond);
+            self.add_family(analysis, symbol, &new);
         }
     }
 

@@ -107,6 +107,10 @@ impl<'a> Token<'a> {
         found
     }
 
+    pub(super) fn is_wholly_subject(&self, subjects: &Subjects) -> bool {
+        !self.is_shorthand() && self.is_subject(Side::Value, subjects)
+    }
+
     fn is_subject(&self, side: Side, subjects: &Subjects) -> bool {
         self.definitions_on(side).any(|it| subjects.has(it))
             || self.references_on(side).any(|(_, it)| means_subject(it, subjects))

@@ -3,7 +3,7 @@
 use crowfly_analysis::rename::{Cause, Edit, Group};
 use serde_json::json;
 
-use super::{Outcome, text, undecided};
+use super::{Outcome, summary, undecided};
 use crate::caveats;
 use crate::excerpt::line_at;
 use crate::inquiry::Inquiry;
@@ -55,7 +55,7 @@ pub(super) fn page(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>) -> Page {
             "left": Vec::from_iter(shown_left.iter().map(left_place)),
             "moves": moves,
             "kept": Vec::from_iter(plan.kept.iter().take(most).map(|&it| describe(inquiry, it))),
-            "warnings": Vec::from_iter(plan.hazards.iter().take(most.max(4)).map(|it| text::describe(inquiry, it))),
+            "warnings": Vec::from_iter(plan.hazards.iter().take(most.max(4)).map(|it| summary::describe(inquiry, it))),
             "unconfirmed": caveats::places_json(inquiry, &outcome.unconfirmed),
             "totals": {
                 "symbols": symbols.len(),

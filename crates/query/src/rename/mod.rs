@@ -1,9 +1,11 @@
 //! Give it another name, everywhere.
 
+mod choices;
 mod json;
 mod refusal;
 mod request;
 mod selection;
+mod summary;
 mod text;
 mod undecided;
 
@@ -43,7 +45,7 @@ pub(crate) fn prepare<'a>(
         Chosen::Renamed { symbols, old } => rename::resume(&inquiry.analysis, symbols, old),
     }
     .map_err(refused)?;
-    undecided::include(view, &mut plan, &request.include)?;
+    choices::include(view, &mut plan, &request.include)?;
     let Checked { draft, unconfirmed } = rename::check(&inquiry.analysis, &plan).map_err(refused)?;
     let after = View::new(draft.snapshot());
     let outcome =

@@ -1,0 +1,179 @@
+//! The head of a rename's answer: what is edited, what is not the symbol, and what to beware of.
+
+use crowfly_analysis::family::Tie;
+use crowfly_analysis::rename::{Bond, Cause, Doubt, Edit, Hazard, Subject};
+use crowfly_analysis::usages::{self, Owner};
+use crowfly_analysis::wire_names::{Medium, WireName};
+
+use super::Outcome;
+use crate::caveats;
+use crate::inquiry::Inquiry;
+use crate::listing::{self, Entry};
+use crate::page::{Page, Style, counted, some_of, tally};
+use crate::symbol::other_owners;
+
+const MOST_FILES: usize = 8;
+const MOST_NAMED: usize = 4;
+
+pub(super) fn page(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>) -> Page {
+    let (view, plan, mut page) = (inquiry.view, &outcome.plan, Page::default());
+    let Some(Subject { symbol, old, new, .. }) = plan.subjects.first() else { return page };
+    let mut lines = Vec::from_iter(
+        plan.edits.iter().map(|it| (it.site.file, view.source(it.site.file).line(it.site.offset))),
+    );
+    lines.dedup();
+    let files = tally(lines.iter().map(|&(file, _)| file));
+    let extent = format!("{} in {}", counted(lines.len(), "line"), counted(files.len(), "file"));
+    let included = plan.edits.iter().filter(|it| it.cause == Cause::Included).count();
+    let (name, is_written) = (inquiry.name(*symbol), outcome.request.write);
+    let is_open = plan.left.iter().any(|it| matches!(it.doubt, Doubt::Unproven | Doubt::Lookalike));
+    let proof = if included == 0 && !is_open { ", all proven" } else { "" };
+    page.line(
+        Style::Heading,
+        match (outcome.is_resumed, is_written) {
+            (true, _) if plan.edits.is_empty() => {
+                format!("{name} has that name already, and nothing is called {old}.")
+            }
+            (true, true) => format!("Finished renaming {old} to {name}: {extent}."),
+            (true, false) => format!("Would finish renaming {old} to {name}: {extent}."),
+            (false, true) => format!("Renamed {name} to {new}: {extent}{proof}."),
+            (false, false) => format!("Would rename {name} to {new}: {extent}{proof}."),
+        },
+    );
+    if plan.edits.is_empty() {
+        return page;
+    }
+    if !outcome.is_resumed {
+        put_causes(inquiry, outcome, &mut page);
+    }
+    let most = if inquiry.budget.0.is_some() { MOST_FILES } else { files.len() };
+    let name_of = |file| view.path(file).rsplit('/').next().unwrap_or_default();
+    let described = files.iter().map(|&(file, count)| {
+        let is_clear = files.iter().filter(|it| name_of(it.0) == name_of(file)).count() == 1;
+        format!("{} {count}", if is_clear { name_of(file) } else { view.path(file) })
+    });
+    page.put(Style::Heading, "Files").plain(": ").line(Style::Plain, some_of(described, most));
+    for (&file, path) in &plan.moves {
+        page.put(Style::Heading, "Move")
+            .plain(": ")
+            .put(Style::Path, view.path(file))
+            .plain(" to ")
+            .line(Style::Path, path);
+    }
+    put_untouched(inquiry, outcome, &mut page);
+    put_hazards(inquiry, outcome, &mut page);
+    let checked =
+        "every file parses, each edited use finds the renamed symbol, and no other changes its target";
+    match &outcome.unconfirmed[..] {
+        [] => page.line(Style::Note, format!("Checked: {checked}.")),
+        sites => page.line(
+            Style::Note,
+            format!("Checked: these uses hang on undecided places: {}.", caveats::places(view, sites)),
+        ),
+    }
+    page
+}
+
+fn put_causes(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, page: &mut Page) {
+    let plan = &outcome.plan;
+    let count = |cause| plan.edits.iter().filter(|it| it.cause == cause).count();
+    // The key of a literal is a use to the reader, though it defines something too.
+    let is_defined_apart = |it: &&Subject| {
+        let site = inquiry.view.site_of(it.symbol);
+        it.bond != Bond::SharedToken
+            || !plan.edits.iter().any(|edit| edit.site == site && edit.cause != Cause::Definition)
+    };
+    let others = plan.subjects[1..].iter().filter(is_defined_apart);
+    let relatives = tally(others.clone().map(|it| it.bond)).into_iter().map(|(bond, count)| {
+        let those = others.clone().filter(|it| it.bond == bond);
+        let owners = || {
+            some_of(Vec::from_iter(those.clone().map(|it| inquiry.name(it.symbol))).into_iter(), MOST_NAMED)
+        };
+        match bond {
+            Bond::Family(Tie::Itself) => counted(count, "overload"),
+            Bond::Family(Tie::Override) => format!("{} ({})", counted(count, "override"), owners()),
+            Bond::Family(Tie::Accessor) => {
+                let renamed = tally(those.clone().map(|it| format!("{} to {}", it.old, it.new)));
+                some_of(renamed.into_iter().map(|(it, _)| it), MOST_NAMED)
+            }
+            Bond::Family(Tie::Parameter) => counted(count, "parameter"),
+            Bond::Family(Tie::Constructor) => counted(count, "constructor"),
+            Bond::Family(Tie::Embedding) => counted(count, "embedding field"),
+            Bond::SameShape => format!("{count} of types that stand in for it ({})", owners()),
+            Bond::SharedToken => format!("{count} that a use means too ({})", owners()),
+        }
+    });
+    let relatives = Vec::from_iter(relatives).join(", ");
+    let with = if relatives.is_empty() { relatives } else { format!(", with {relatives}") };
+    page.line(Style::Plain, format!("  {}{with}", counted(count(Cause::Definition), "definition")));
+    let entry = |&Edit { site, cause, .. }: &Edit| match cause {
+        Cause::Use(role) => Some(Entry { site, role: Some(role), target: None }),
+        _ => None,
+    };
+    let mut parts = vec![listing::roles(&Vec::from_iter(plan.edits.iter().filter_map(entry)))];
+    parts.extend((count(Cause::Comment) > 0).then(|| format!("{} in comments", count(Cause::Comment))));
+    parts.extend((count(Cause::Included) > 0).then(|| format!("{} included", count(Cause::Included))));
+    parts.retain(|it| !it.is_empty());
+    if !parts.is_empty() {
+        page.line(Style::Plain, format!("  {}", parts.join(", ")));
+    }
+}
+
+fn put_untouched(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, page: &mut Page) {
+    let (view, plan) = (inquiry.view, &outcome.plan);
+    if !plan.kept.is_empty() {
+        let described =
+            plan.kept.iter().map(|&it| format!("{} {}", view.definition(it).kind.label(), inquiry.label(it)));
+        page.line(
+            Style::Note,
+            format!("Relatives that keep their names: {}.", some_of(described, MOST_NAMED)),
+        );
+    }
+    let others = Vec::from_iter(plan.others.iter().copied().filter(|it| it.owner != Owner::Module));
+    if !others.is_empty() {
+        let owners =
+            other_owners(inquiry, &others, &Vec::from_iter(plan.subjects.iter().map(|it| it.symbol)));
+        let listed = some_of(owners.iter().map(|(owner, count)| format!("{owner} {count}")), MOST_NAMED);
+        page.line(
+            Style::Note,
+            format!("Left alone, as they are other symbols: {} ({listed}).", counted(others.len(), "hit")),
+        );
+    }
+    let longer = Vec::from_iter(usages::commonest_names(view, &plan.longer_names).map(str::to_owned));
+    if !longer.is_empty() {
+        page.line(
+            Style::Note,
+            format!("Left alone, as they are longer names: {}.", some_of(longer.into_iter(), MOST_NAMED)),
+        );
+    }
+}
+
+fn put_hazards(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, page: &mut Page) {
+    let hazards = &outcome.plan.hazards;
+    for hazard in hazards.iter().take(MOST_NAMED) {
+        page.put(Style::Heading, "Beware").plain(": ").line(Style::Plain, describe(inquiry, hazard));
+    }
+    if hazards.len() > MOST_NAMED {
+        page.line(Style::Note, format!("{} more such warnings.", hazards.len() - MOST_NAMED));
+    }
+}
+
+pub(super) fn describe(inquiry: &Inquiry<'_>, hazard: &Hazard) -> String {
+    match *hazard {
+        Hazard::Wire(WireName { ref name, medium, follows_field, ref marker }) => {
+            let what = if medium == Medium::Column { "column" } else { "serialised key" };
+            let fate = if follows_field { "changes with the field's name" } else { "stays" };
+            format!("the {what} {name:?} ({marker}) {fate}.")
+        }
+        Hazard::Lookalike(it) => format!("more types have the same shape, as that of {}.", inquiry.label(it)),
+        Hazard::LibraryInterface(ref name) => {
+            format!("its type serves as a library's {name}, which may ask for the method.")
+        }
+        Hazard::Generated(file) => {
+            format!("{} is generated. Change its source too.", inquiry.view.path(file))
+        }
+        Hazard::LibraryBase(it) => {
+            format!("{} may override a member of a library's base class.", inquiry.name(it))
+        }
+    }
+}
