@@ -4,8 +4,8 @@
     compilers.py CROWFLY CORPORA [NAME...] [--verbose]
 
 CORPORA holds the git checkouts that changes.tsv names. In a copy of each, one change at a time is made. The lines on
-which the compiler then reports a new error are compared with the lines that `impact` shows. javac, gcc, g++, go and
-tsc come from the PATH.
+which the compiler then reports a new error are compared with the lines that `impact` shows. javac, gcc, g++, go, cargo
+and tsc come from the PATH.
 """
 
 import argparse
@@ -50,6 +50,9 @@ COMPILERS = {
     # For Windows it needs nothing but the standard library.
     "bbolt": Compiler(
         "GO111MODULE=off GOOS=windows go build -gcflags=-e .", r"(?!.*_test|bolt_|mlock_)[^/]*$", r"^\./(\S+?):(\d+):\d+: (.*)"
+    ),
+    "ignore": Compiler(
+        "cargo check --quiet --message-format short", r"src/", r"^(src/\S+?):(\d+):\d+: error\S* (.*)"
     ),
     "rxjs": Compiler(
         "tsc --noEmit --strict --skipLibCheck --target es2018 --lib esnext,dom --moduleResolution node src/index.ts",

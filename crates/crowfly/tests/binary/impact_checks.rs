@@ -11,7 +11,7 @@ use crate::project::{Project, items, path_and_line};
 
 /// Commits a fixture, replaces a text in one file, and holds the answer to the marks.
 #[track_caller]
-fn check(fixture: &str, path: &str, old: &str, new: &str) -> Project {
+pub(crate) fn check(fixture: &str, path: &str, old: &str, new: &str) -> Project {
     let project = Project::committed(fixture);
     project.replace(path, old, new);
     let answer = project.json(&["impact"]);
@@ -34,7 +34,7 @@ fn check(fixture: &str, path: &str, old: &str, new: &str) -> Project {
 }
 
 #[track_caller]
-fn assert_none_left(project: &Project) {
+pub(crate) fn assert_none_left(project: &Project) {
     let text = project.text(&["impact"]);
     assert!(text.starts_with("None is left") && text.len() < 500, "{text}");
 }

@@ -24,6 +24,7 @@ mod hook;
 mod http;
 mod impact;
 mod impact_checks;
+mod impact_types;
 mod lifetime;
 mod manifests;
 mod mocks;

@@ -95,6 +95,7 @@ fn check(after: &Inquiry<'_>, check: &Check) -> Value {
         Reason::Signature => "signature",
         Reason::IgnoresParameter => "ignores_parameter",
         Reason::LibraryBase => "library_base",
+        Reason::MissingMember => "missing_member",
         Reason::Accessor => "accessor",
         Reason::MissingArgument => "missing_argument",
         Reason::SurplusArgument => "surplus_argument",

@@ -164,6 +164,9 @@ fn heading(report: &Report<'_, '_>, check: &Check) -> String {
         }
         Reason::IgnoresParameter => "implementations that ignore a new parameter, which the language allows",
         Reason::LibraryBase => "changed overrides of a library's method",
+        Reason::MissingMember => {
+            either("places that lack a newly required member", "places that may lack a newly required member")
+        }
         Reason::Accessor => "accessors and constructors with the old type",
         Reason::MissingArgument => either("calls that lack an argument", "calls that may lack an argument"),
         Reason::SurplusArgument => {

@@ -1,4 +1,6 @@
-//! Whether the body of a function, or the initialiser of a field, suits its own new declaration.
+//! Whether the body of a function suits its own new declaration.
+
+use std::collections::BTreeSet;
 
 use crowfly_facts::{Expr, Flags, Kind, Reference, Span};
 use crowfly_resolve::Certainty;
@@ -17,8 +19,14 @@ use crate::Site;
 impl Checker<'_, '_> {
     pub(super) fn check_body(&self, member: &Member, checks: &mut Vec<Check>) {
         let function = self.after.view.definition(member.is.result.symbol);
-        checks.extend(self.check_initialiser(member));
-        if !function.kind.is_function() || function.flags.intersects(Flags::WITHOUT_BODY) {
+        self.check_initialisers(member, checks);
+        let code = || tokens(self.after.view, member.new.file, function.span);
+        let is_getter = function.kind == Kind::Property && code().iter().any(|it| it.text == "return");
+        let is_generated = function.stands_for.is_some();
+        if !function.kind.is_function() && !is_getter
+            || is_generated
+            || function.flags.intersects(Flags::WITHOUT_BODY)
+        {
             return;
         }
         let mut found = Vec::new();
@@ -34,21 +42,6 @@ impl Checker<'_, '_> {
             of: member.leader,
             ..it
         }));
-    }
-
-    /// It was edited with its declaration, so it counts only if it is proven wrong.
-    fn check_initialiser(&self, member: &Member) -> Option<Check> {
-        let (view, definition) = (self.after.view, self.after.view.definition(member.new));
-        let is_data = matches!(definition.kind, Kind::Field | Kind::Variable | Kind::Constant)
-            && member.is.parameters.is_none();
-        let value = Operand::Value(member.new.site(definition.value.filter(|_| is_data)?));
-        let is_wrong = self.passes(&Value::Other(value), &member.is.result) == Assignable::No;
-        // A constant may fit a variable that it could not be passed as: `byte limit = 1`.
-        let is_narrowed =
-            || self.after.resolver.fitting().passes(member.is.result.operand(), value) > Assignable::No;
-        let check =
-            Finding::to_edit(Reason::Write).at(member.new.file, header(view, member.new), member.leader);
-        (is_wrong && !is_narrowed()).then(|| Check { site: view.site_of(member.new), ..check })
     }
 
     /// The uses of an earlier parameter that are as they were.
@@ -86,10 +79,29 @@ impl Checker<'_, '_> {
             .references_in(facts[member.was.result.symbol.id].span)
             .iter()
             .filter(|it| it.name == facts[old.id].name);
+        let mut sites = BTreeSet::new();
         for earlier in named.filter(|it| before.resolver.resolve(old.file, it).targets.contains(&old)) {
-            let Fate::Kept(site) = self.edits.fate(Site { file: old.file, offset: earlier.offset }) else {
-                continue;
-            };
+            match self.edits.fate(Site { file: old.file, offset: earlier.offset }) {
+                Fate::Kept(site) => _ = sites.insert(site),
+                // A body on the line of its signature may be as it was.
+                Fate::Replaced(file, lines) => {
+                    let (facts, body) =
+                        (after.view.facts(file), after.view.definition(member.is.result.symbol).span);
+                    let alike = facts.references_in(lines).iter().filter(|it| {
+                        facts[it.name] == parameter.name
+                            && body.contains(it.offset)
+                            && matches!(facts[it.expression], Expr::Name { .. })
+                    });
+                    sites.extend(
+                        alike
+                            .map(|it| Site { file, offset: it.offset })
+                            .filter(|&it| !self.edits.is_line_edited(it)),
+                    );
+                }
+                Fate::Gone => {}
+            }
+        }
+        for site in sites {
             let Some(reference) = reference_at(after.view, site) else { continue };
             let finding = match retyped {
                 Some(it) if !is_gone => {

@@ -22,6 +22,17 @@ impl Checker<'_, '_> {
             && !before.view.name(old).is_empty()
         {
             let mut contracts: Vec<Contract> = news.iter().map(|&it| Contract::of(after, it)).collect();
+            let is_as_many = olds.len() == news.len();
+            // Of several with one signature, as for several platforms, each stays in its place.
+            for position in (0..olds.len()).rev().filter(|_| is_as_many) {
+                if Contract::of(before, olds[position]) == contracts[position] {
+                    contracts.remove(position);
+                    let present = news.remove(position);
+                    if olds.remove(position) == old {
+                        return Some(present);
+                    }
+                }
+            }
             for earlier in std::mem::take(&mut olds) {
                 let contract = Contract::of(before, earlier);
                 match contracts.iter().position(|it| *it == contract) {

@@ -16,6 +16,8 @@ pub(super) struct Edits<'a> {
     after: &'a View<'a>,
     /// By the present file.
     diffs: FxHashMap<FileId, Vec<DiffOp>>,
+    /// Where the changed signatures end. Their edit says nothing of a body on the same line.
+    pub(super) signature_ends: Vec<Site>,
 }
 
 /// What became of an earlier site.
@@ -34,7 +36,7 @@ impl<'a> Edits<'a> {
             let old = pair.old.map(|it| lines(before.source(it))).unwrap_or_default();
             Some((file, similar::capture_diff_slices(Algorithm::Patience, &old, &lines(after.source(file)))))
         };
-        Self { before, after, diffs: files.iter().filter_map(diff).collect() }
+        Self { before, after, diffs: files.iter().filter_map(diff).collect(), signature_ends: Vec::new() }
     }
 
     pub(super) fn has_changed(&self, file: FileId) -> bool {
@@ -97,7 +99,14 @@ impl<'a> Edits<'a> {
 
     /// Whether the line of a present site was edited.
     pub(super) fn is_line_edited(&self, site: Site) -> bool {
-        let index = self.after.source(site.file).line(site.offset) as usize - 1;
+        let source = self.after.source(site.file);
+        let (index, line) =
+            (source.line(site.offset) as usize - 1, source.line_range(source.line(site.offset)));
+        let precedes =
+            |it: &&Site| it.file == site.file && (line.start as u32..=site.offset).contains(&it.offset);
+        if let Some(end) = self.signature_ends.iter().filter(precedes).max() {
+            return self.is_edited(site.file, Span::new(end.offset, line.end as u32));
+        }
         let is_edit = |it: &DiffOp| it.tag() != DiffTag::Equal && it.new_range().contains(&index);
         self.diffs.get(&site.file).is_some_and(|diff| diff.iter().any(is_edit))
     }

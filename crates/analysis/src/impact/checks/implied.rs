@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crowfly_facts::{Expr, Kind, Reference, Role, Span};
+use crowfly_facts::{CallSite, Expr, Kind, Role, Span};
 use crowfly_resolve::fitting::Operand;
 use crowfly_resolve::semantics::{self, Assignable};
 use crowfly_resolve::{FileId, Project, Symbol};
@@ -160,30 +160,57 @@ impl Checker<'_, '_> {
         }
     }
 
+    /// Within a block that extends a struct, `Self` builds it too.
+    pub(super) fn check_self_literals(&self, record: &Member, found: &Usages, checks: &mut Vec<Check>) {
+        let view = self.after.view;
+        if view.definition(record.new).kind != Kind::Struct || record.to.takes_all_of(&record.from) {
+            return;
+        }
+        for file in BTreeSet::from_iter(found.uses().map(|it| it.site.file)) {
+            let facts = view.facts(file);
+            let blocks = facts
+                .definitions()
+                .filter(|(_, it)| it.kind == Kind::Extension && facts[it.name] == *view.name(record.new));
+            for token in blocks.flat_map(|(_, it)| tokens(view, file, it.span)).filter(|it| it.text == "Self")
+            {
+                let name = Span::new(token.offset, token.offset + token.text.len() as u32);
+                checks.extend(self.check_keyed_literal(record, file, name, Role::Type));
+                let is_call = |it: &&CallSite| {
+                    it.span.start == name.start && code_after(view, file, name.end).starts_with('(')
+                };
+                if let Some(call) = facts.calls().iter().find(is_call) {
+                    let finding = self.check_call_at(record, file, call, checks);
+                    checks.push(finding.at(file, call.span, record.leader));
+                }
+            }
+        }
+    }
+
     /// A literal such as `Point { x, y }` must name each field that a record has gained, unless it takes
     /// the rest from another.
     pub(super) fn check_keyed_literal(
         &self,
         record: &Member,
         file: FileId,
-        name: &Reference,
+        name: Span,
+        role: Role,
     ) -> Option<Check> {
         let view = self.after.view;
         let is_known = |it: &&Parameter| record.from.parameters().iter().any(|old| old.name == it.name);
         let mut gained =
             record.to.parameters().iter().filter(|it| it.is_required() && !is_known(it)).peekable();
-        let rest = code_after(view, file, name.end());
+        let rest = code_after(view, file, name.end);
         if gained.peek().is_none()
             || !rest.starts_with('{')
-            || view.definition(record.new).kind != Kind::Struct
+            || !matches!(view.definition(record.new).kind, Kind::Struct | Kind::Variant)
         {
             return None;
         }
         let before =
-            code_before(view, file, chain_start(view, file, name.offset)).trim_end_matches(['&', ' ']);
+            code_before(view, file, chain_start(view, file, name.start)).trim_end_matches(['&', ' ']);
         if before.ends_with("->")
             || ["impl", "for", "mut", "struct"].iter().any(|it| before_word(before, it).is_some())
-                && name.role == Role::Type
+                && role == Role::Type
         {
             return None;
         }
@@ -193,7 +220,7 @@ impl Checker<'_, '_> {
             depth == 0
         })?;
         let start = self.offset_of(file, rest);
-        let span = Span::new(name.offset, start + length as u32 + 1);
+        let span = Span::new(name.start, start + length as u32 + 1);
         let all = tokens(view, file, Span::new(start, span.end));
         let has = |word: &str| {
             all.windows(2).any(|it| matches!(it[0].text, "{" | ",") && it[1].depth == 1 && it[1].text == word)

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use crowfly_facts::{Expr, ExprId, Flags, Kind, Role};
+use crowfly_facts::{Definition, Expr, ExprId, Flags, Kind, Role};
 use crowfly_resolve::fitting::Operand;
 use crowfly_resolve::semantics::Site;
 use crowfly_resolve::{FileId, Symbol};
@@ -33,8 +33,33 @@ impl Checker<'_, '_> {
             let is_wanted = |wanted| before.resolver.fitting().callbacks(wanted).contains(&function);
             let givens = givens(before, file).into_iter().filter(|it| is_wanted(it.wanted));
             found.extend(givens.map(|it| it.function));
+            found.extend(self.bare_lambdas(file, declared));
         }
+        found.sort();
+        found.dedup();
         found
+    }
+
+    /// The earlier lambdas that go into the interface of a method, and have no parameter that says so.
+    fn bare_lambdas(&self, file: FileId, method: Symbol) -> Vec<Symbol> {
+        let (view, facts) = (self.before.view, self.before.view.facts(file));
+        let Some(name) = self.before.resolver.owner(method).map(|it| view.name(it)) else {
+            return Vec::new();
+        };
+        let goes_into_it = |lambda: Symbol| {
+            let wanted = self.destinations(lambda.file, self.after.view.definition(lambda).span);
+            matches!(&wanted[..], [only] if only.arms.iter().any(|it| it.trim_start_matches('(').split(' ').next() == Some(name)))
+        };
+        let is_bare = |it: &Definition| {
+            it.kind == Kind::Function
+                && it.flags.contains(Flags::UNSPELLED)
+                && it.parameters.is_empty()
+                && !it.flags.contains(Flags::ANY_PARAMETERS)
+        };
+        let lambdas = facts.definitions().filter(|(_, it)| is_bare(it)).map(|(id, _)| Symbol { file, id });
+        let is_functional = view.definition(method).kind == Kind::Method
+            && !self.before.resolver.fitting().dialect(file).dynamic;
+        lambdas.filter(|&it| is_functional && self.counterpart(it).is_some_and(goes_into_it)).collect()
     }
 
     /// Where types are dynamic, the methods that may stand in for one without inheriting it: those with its
@@ -98,7 +123,15 @@ impl Checker<'_, '_> {
             }
             kind => (kind == Kind::TypeAlias || kind.is_class()).then_some(declared),
         };
-        let Some(named) = named else { return BTreeSet::new() };
+        let mut files = named.map(|it| self.files_with_type(it, finder)).unwrap_or_default();
+        files.extend(named.map(|_| declared.file));
+        files
+    }
+
+    /// The earlier files that name a type, or use something that is declared with it.
+    pub(super) fn files_with_type(&self, named: Symbol, finder: &mut Finder<'_, '_>) -> BTreeSet<FileId> {
+        let (before, view) = (self.before, self.before.view);
+        let is_interface = |it: &Symbol| view.definition(*it).kind == Kind::Interface;
         let types: Vec<Symbol> =
             [named].into_iter().chain(before.subtypes(named).into_iter().filter(is_interface)).collect();
         let uses = finder.find(&types).exact.concat();
@@ -108,7 +141,7 @@ impl Checker<'_, '_> {
             (is_in_header && !view.definition(user).kind.is_class()).then_some(user)
         });
         let further = finder.find(&Vec::from_iter(BTreeSet::from_iter(typed))).exact.concat();
-        uses.iter().chain(&further).map(|it| it.site.file).chain([declared.file]).collect()
+        uses.iter().chain(&further).map(|it| it.site.file).chain([named.file]).collect()
     }
 }
 

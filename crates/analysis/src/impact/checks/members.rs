@@ -6,6 +6,7 @@ use crowfly_facts::{Flags, Kind};
 use crowfly_resolve::Symbol;
 use rustc_hash::FxHashMap;
 
+use super::constructors::{is_generated, written};
 use super::contract::{Contract, function_of, header};
 use super::declared::Declared;
 use super::edits::squeezed;
@@ -105,15 +106,18 @@ pub(super) fn find(checker: &Checker<'_, '_>, asked: &[FilePair]) -> Found {
     }
     let (changed, mut next) = (search.found.members.len(), 0);
     while let Some(member) = search.found.members.get(next).cloned() {
-        search.check_relatives(&member);
-        if member.has_changed() {
+        let is_written = !is_generated(checker.after.view, member.new);
+        if is_written {
+            search.check_relatives(&member);
+        }
+        if is_written && member.has_changed() {
             search.check_library_base(&member);
             search.check_accessors(&member);
         }
         next += 1;
     }
     let Search { mut found, followers, .. } = search;
-    let changed = found.members[..changed].iter().map(|it| it.new);
+    let changed = found.members[..changed].iter().map(|it| written(checker.after, it.new));
     // A record changes with its fields.
     let owners: BTreeSet<Symbol> = changed
         .clone()
@@ -121,6 +125,7 @@ pub(super) fn find(checker: &Checker<'_, '_>, asked: &[FilePair]) -> Found {
         .filter_map(|it| checker.after.resolver.owner(it))
         .collect();
     found.leaders = changed.clone().filter(|it| !followers.contains(it) && !owners.contains(it)).collect();
+    found.leaders.dedup();
     if found.leaders.is_empty() {
         found.leaders.extend(changed.take(1));
     }
@@ -131,6 +136,12 @@ impl Search<'_, '_, '_> {
     fn may_have_changed(&self, old: Symbol) -> bool {
         let (view, edits) = (self.checker.before.view, &self.checker.edits);
         let (facts, definition) = (view.facts(old.file), view.definition(old));
+        // Such a constructor takes the fields of its class, wherever those are written.
+        let takes_fields =
+            facts[definition.parameters].iter().any(|&id| facts[id].offset < definition.span.start);
+        if is_generated(view, old) || definition.kind == Kind::Constructor && takes_fields {
+            return true;
+        }
         let has_contract = match definition.kind {
             _ if !facts.is_symbol(old.id) || view.is_outline(old.file) => false,
             Kind::Field | Kind::Property => true,
@@ -138,7 +149,13 @@ impl Search<'_, '_, '_> {
             _ => function_of(view, old).is_some(),
         };
         // A record's fields are its parameters.
-        let span = || if definition.kind.is_class() { definition.span } else { header(view, old) };
+        let span = || {
+            if definition.kind.is_class() || definition.kind == Kind::Variant {
+                definition.span
+            } else {
+                header(view, old)
+            }
+        };
         has_contract && edits.touches(old.file, span())
     }
 

@@ -8,14 +8,19 @@
 mod accessors;
 mod bodies;
 mod calls;
+mod constructors;
 mod contract;
 mod counterparts;
 mod declared;
 mod edits;
+mod implementers;
 mod implied;
+mod initialisers;
 mod lambdas;
 mod matching;
 mod members;
+mod positions;
+mod requirements;
 mod surroundings;
 mod tokens;
 mod uses;
@@ -53,6 +58,8 @@ pub enum Reason {
     IgnoresParameter,
     /// A changed method that overrode one of a library.
     LibraryBase,
+    /// An implementation, a literal or a constructor without a member that its type newly requires.
+    MissingMember,
     /// An accessor or a constructor that has the field's earlier type.
     Accessor,
     /// A call with too few arguments.
@@ -179,6 +186,16 @@ struct Checker<'i, 'a> {
 }
 
 impl Checker<'_, '_> {
+    /// Whether a class, or that of a generated constructor, has changed in more than what is checked.
+    fn has_other_bases(&self, member: &members::Member) -> bool {
+        let bases = |tree: &Analysis<'_>, it: Symbol| {
+            let (it, view) = (tree.canonical(it), tree.view);
+            let written = view.facts(it.file)[view.definition(it).bases].iter();
+            Vec::from_iter(written.map(|&id| declared::spelling(view, it, id)))
+        };
+        bases(self.before, member.old) != bases(self.after, member.new)
+    }
+
     fn check_syntax(&self, files: &[FilePair], leaders: &[Symbol]) -> Vec<Check> {
         let first_problem = |pair: &FilePair| {
             let (file, &leader) = (pair.new?, leaders.first()?);
@@ -204,11 +221,24 @@ pub(super) fn find<'a>(
 ) -> Checks {
     let edits = Edits::new(before.view, after.view, files);
     let mut checker = Checker { before, after, edits, future: FxHashMap::default() };
-    let members::Found { members, leaders, mut checks } = members::find(&checker, asked);
+    let members::Found { members, mut leaders, mut checks } = members::find(&checker, asked);
     checker.future = members.iter().flat_map(members::Member::future).collect();
+    let end = |it: Symbol| Site { file: it.file, offset: contract::header(after.view, it).end };
+    checker.edits.signature_ends =
+        members.iter().filter(|it| it.has_changed()).map(|it| end(it.new)).collect();
     let mentions = checker.check_uses(&members, &leaders, &mut checks);
     members.iter().for_each(|it| checker.check_body(it, &mut checks));
-
+    let requirements = checker.requirements(asked);
+    requirements.iter().for_each(|it| checker.check_requirement(it, &mut checks));
+    let gained = BTreeSet::from_iter(requirements.into_iter().flat_map(|it| it.gained));
+    let has_leader = |it: Symbol| {
+        leaders.contains(&it) || after.resolver.owner(it).is_some_and(|it| leaders.contains(&it))
+    };
+    // One that concerns no place is an addition like any other.
+    let concerning =
+        gained.iter().filter(|&&it| !has_leader(it) && checks.iter().any(|check| check.of == it));
+    let concerning = Vec::from_iter(concerning.copied());
+    leaders.extend(&concerning);
     checks.extend(checker.check_syntax(asked, &leaders));
 
     let mut worst: BTreeMap<Site, Check> = BTreeMap::new();
@@ -224,8 +254,9 @@ pub(super) fn find<'a>(
     // The values of a type can go anywhere, so what was found of them is not all.
     let covered = members
         .iter()
-        .filter(|it| !checker.is_function_type(it.new))
+        .filter(|it| !checker.is_function_type(it.new) && !checker.has_other_bases(it))
         .flat_map(|it| [it.new, after.canonical(it.new)])
+        .chain(concerning)
         .collect();
     Checks { leaders, covered, open, done, mentions }
 }

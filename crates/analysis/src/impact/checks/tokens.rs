@@ -101,3 +101,17 @@ pub(super) fn before_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
     let rest = text.strip_suffix(word)?;
     (!rest.ends_with(is_word)).then_some(rest)
 }
+
+/// The innermost pair of braces around a byte.
+pub(super) fn braces_around(view: &View<'_>, file: FileId, offset: u32) -> Option<Span> {
+    let (before, rest) = view.source(file).text.split_at_checked(offset as usize)?;
+    let unmatched = |wanted: char, other: char| {
+        let mut depth = 1;
+        move |it: char| {
+            depth += i32::from(it == other) - i32::from(it == wanted);
+            depth == 0
+        }
+    };
+    let (start, length) = (before.rfind(unmatched('{', '}'))?, rest.find(unmatched('}', '{'))?);
+    Some(Span::new(start as u32, offset + length as u32 + 1))
+}

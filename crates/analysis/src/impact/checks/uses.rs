@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crowfly_facts::{Expr, Flags, Kind, Reference, Role, Span};
 use crowfly_resolve::{FileId, Symbol};
 
+use super::constructors::{Construction, is_generated, written};
 use super::contract::Contract;
 use super::edits::{Fate, squeezed};
 use super::members::Member;
@@ -36,13 +37,16 @@ impl<'a> Checker<'_, 'a> {
         let mut mentions = Vec::new();
         let declarations: BTreeSet<Site> = checks.iter().map(|it| it.site).collect();
         for member in named() {
-            let found = present.find(&[member.new]);
+            let found = present.find(&[written(self.after, member.new)]);
             if leaders.contains(&member.new) {
                 let (name, kind) = (view.spelled_name(member.new), view.definition(member.new).kind);
                 let telling = found.mentions.iter().filter(|it| it.may_use(view, name, kind));
                 mentions.extend(telling.map(|it| it.site).filter(|&it| !self.edits.is_line_edited(it)));
             }
-            for (site, evidence) in self.evidence(&earlier.find(&[member.old]), &found) {
+            let mut uses = self.evidence(&earlier.find(&[written(self.before, member.old)]), &found);
+            let proven = Evidence { was: Some(Verdict::Exact), is: Some(Verdict::Exact) };
+            uses.extend(self.delegations(member).into_iter().map(|it| (it, proven)));
+            for (site, evidence) in uses {
                 if let Some(reference) = reference_at(view, site).filter(|_| !declarations.contains(&site)) {
                     self.check_use(member, site.file, reference, evidence, checks);
                 }
@@ -50,6 +54,9 @@ impl<'a> Checker<'_, 'a> {
             self.check_implied_calls(member, &found, checks);
             self.check_positional_literals(member, &mut present, checks);
             self.check_calls_of_values(member, &found, &mut earlier, checks);
+            self.check_class_uses(member, &mut present, checks);
+            self.check_self_literals(member, &found, checks);
+            self.check_numbered_fields(member, &mut earlier, checks);
             self.check_variants(member, checks);
         }
         mentions.sort();
@@ -114,13 +121,24 @@ impl<'a> Checker<'_, 'a> {
         let is_proven =
             evidence.is == Some(Verdict::Exact) || evidence.was == Some(Verdict::Exact) && !is_edited;
         let is_callable = member.was.parameters.is_some() || member.to.parameters.is_some();
-        let is_type = matches!(view.definition(member.new).kind, Kind::TypeAlias)
+        let is_type = matches!(view.definition(member.new).kind, Kind::TypeAlias | Kind::Variant)
             || view.definition(member.new).kind.is_class();
         if is_type && reference.call.is_none() {
-            return checks.extend(self.check_keyed_literal(member, file, reference));
+            checks.extend(self.check_pattern(member, file, reference));
+            return checks.extend(self.check_keyed_literal(member, file, reference.span(), reference.role));
         }
         let mut further = Vec::new();
-        let other = if evidence.is.is_none() { self.other_target(file, reference) } else { None };
+        let other = if is_generated(view, member.new) {
+            match self.construction(member, file, reference) {
+                Construction::Call(other) => other,
+                Construction::Pattern => return checks.extend(self.check_pattern(member, file, reference)),
+                Construction::Unrelated => return,
+            }
+        } else if evidence.is.is_none() {
+            self.other_target(file, reference)
+        } else {
+            None
+        };
         let mut finding = match other {
             _ if evidence.is.is_none() && evidence.was != Some(Verdict::Exact) => return,
             Some(other) if self.takes(&Contract::of(self.after, other), file, reference) => {
