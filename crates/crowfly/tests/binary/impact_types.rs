@@ -376,3 +376,103 @@ fn hide(code: u8) {} // LOOK
 fn run() { hide(1) } // EDIT";
     check(fixture, "lib.rs", "(unix)]\nfn hide(code: u8", "(unix)]\nfn hide(code: u8, all: bool");
 }
+
+#[test]
+fn a_first_constructor_replaces_the_implied_one() {
+    let fixture = "
+-- Box.java --
+class Box { int width; }
+-- Use.java --
+class Crate extends Box {} // LOOK
+class Use { Box box = new Box(); } // LOOK";
+    check(fixture, "Box.java", "int width;", "int width; Box(int width) {}");
+    let fixture = "
+-- a.py --
+class Job:
+    LIMIT = 1
+-- b.py --
+from a import Job
+class Heir(Job): pass
+Job()  # LOOK
+Heir()  # LOOK
+Job.LIMIT";
+    check(fixture, "a.py", "LIMIT = 1", "LIMIT = 1\n    def __init__(self, name): pass");
+}
+
+#[test]
+fn a_required_property_is_set_wherever_its_class_is_created() {
+    let fixture = "
+-- Box.cs --
+class Box { public int Width { get; set; } }
+-- Use.cs --
+class Use { Box box = new Box { Width = 1 }; } // LOOK";
+    let project = check(fixture, "Box.cs", "set; }", "set; } public required int Depth { get; init; }");
+    project.replace("Use.cs", "Width = 1", "Width = 1, Depth = 2");
+    assert_eq!(project.json(&["impact"])["none_left"], true);
+}
+
+#[test]
+fn a_literal_without_keys_needs_a_new_field() {
+    let fixture = "
+-- go.mod --
+module a
+-- a.go --
+package a
+type Point struct { X int }
+var bare = Point{1} // LOOK
+var keyed = Point{X: 1}";
+    check(fixture, "a.go", "X int }", "X int; Y int }");
+}
+
+#[test]
+fn a_literal_of_an_alias_needs_a_new_field() {
+    let fixture = "
+-- lib.rs --
+struct Point { x: u32 }
+type Spot = Point;
+fn make() -> Spot {
+    Spot { x: 1 } // EDIT
+}";
+    check(fixture, "lib.rs", "x: u32 }", "x: u32, y: u32 }");
+}
+
+#[test]
+fn a_method_reference_follows_its_interface() {
+    let fixture = "
+-- Job.java --
+interface Job { void run(); }
+class Use {
+    Job job = this::work; // LOOK
+    Runnable other = this::work;
+    void work() {}
+}";
+    check(fixture, "Job.java", "run()", "run(int times)");
+    check(fixture, "Job.java", "void run();", "void run(); void stop();");
+}
+
+#[test]
+fn an_empty_literal_or_a_subclass_needs_a_new_field() {
+    let fixture = "
+-- a.ts --
+interface Options { size?: number }
+const none: Options = {}; // EDIT";
+    check(fixture, "a.ts", "size?: number", "size?: number; name: string");
+    let fixture = "
+-- a.ts --
+abstract class Shape { size = 1; }
+class Disc extends Shape {} // EDIT";
+    check(fixture, "a.ts", "size = 1;", "size = 1; abstract name: string;");
+}
+
+#[test]
+fn a_lombok_builder_implies_a_constructor() {
+    let fixture = "
+-- Box.java --
+@lombok.Builder
+class Box {
+    int width;
+}
+-- Use.java --
+class Use { Box box = new Box(1); } // EDIT";
+    check(fixture, "Box.java", "int width;", "int width; int depth;");
+}

@@ -99,6 +99,9 @@ impl Generator<'_> {
                 "AllArgsConstructor" => Property::is_assignable,
                 "Data" if !is_explicit => Property::is_required,
                 "Value" if !is_explicit => Property::is_assignable,
+                "Builder" if !is_explicit && class.annotations.find(&["Value"]).is_none() => {
+                    Property::is_assignable
+                }
                 _ => continue,
             };
             let parameters = &Vec::from_iter(class.fields.iter().filter(|it| takes(it)).map(|it| it.id));

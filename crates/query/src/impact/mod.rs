@@ -92,9 +92,14 @@ impl<'a> Report<'_, 'a> {
 
     /// Whether every changed signature and type was checked, and no place needs a look.
     fn is_none_left(&self) -> bool {
-        let Impact { checks, dangling, affected, .. } = &self.impact;
+        let Impact { changes, checks, dangling, affected, .. } = &self.impact;
+        let is_unchecked =
+            |it: Symbol| self.after.view.definition(it).kind.is_class() && !checks.covered.contains(&it);
+        let is_unchecked_type =
+            |it: &Change| it.kind == ChangeKind::Signature && it.new.is_some_and(is_unchecked);
         checks.open.is_empty()
             && checks.leaders.iter().all(|it| checks.covered.contains(it))
+            && !changes.iter().any(is_unchecked_type)
             && dangling.is_empty()
             && self.is_dangling_complete()
             && affected.iter().all(|it| !it.is_at_risk || checks.covered.contains(&it.of))

@@ -23,6 +23,13 @@ pub(super) fn is_generated(view: &View<'_>, symbol: Symbol) -> bool {
         && definition.stands_for.is_some_and(|id| view.definition(symbol.with(id)).kind.is_class())
 }
 
+/// Whether a constructor has the fields of its class for parameters, as a record's compact one does.
+pub(super) fn takes_fields(view: &View<'_>, symbol: Symbol) -> bool {
+    let (facts, definition) = (view.facts(symbol.file), view.definition(symbol));
+    definition.kind == Kind::Constructor
+        && facts[definition.parameters].iter().any(|&id| facts[id].offset < definition.span.start)
+}
+
 /// The symbol whose uses include those of a member.
 pub(super) fn written(analysis: &Analysis<'_>, symbol: Symbol) -> Symbol {
     if is_generated(analysis.view, symbol) { analysis.canonical(symbol) } else { symbol }
@@ -121,7 +128,7 @@ impl Checker<'_, '_> {
     }
 }
 
-fn is_passed_on(view: &View<'_>, file: FileId, class: &Reference) -> bool {
+pub(super) fn is_passed_on(view: &View<'_>, file: FileId, class: &Reference) -> bool {
     let (facts, rest) = (view.facts(file), code_after(view, file, class.end()));
     let before = code_before(view, file, chain_start(view, file, class.offset));
     let is_tested = |it: &Reference| {

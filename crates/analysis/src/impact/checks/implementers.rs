@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use crowfly_facts::{Expr, Flags, Kind, Reference, Role, Span};
 use crowfly_resolve::{FileId, Party, Project, Symbol};
 
+use super::constructors::{is_generated, takes_fields};
 use super::contract::{Contract, header};
+use super::creations::is_positional;
 use super::declared::Declared;
 use super::matching::Versions;
-use super::requirements::{Requirement, is_final_and_blank, is_required, lineage, own_members};
+use super::requirements::{Requirement, has_modifier, is_final_and_blank, is_required, lineage, own_members};
 use super::tokens::{braces_around, code_after, is_word};
 use super::uses::reference_at;
 use super::{Check, Checker, Finding, Reason, Status};
@@ -20,14 +22,23 @@ impl Checker<'_, '_> {
         let (after, view) = (self.after, self.after.view);
         let mut earlier = Finder::new(self.before, usages::Options::default());
         let mut present = Finder::new(after, usages::Options::default());
-        if view.definition(requirement.new).kind == Kind::Enum {
-            let variants = requirement.gained.iter().filter(|&&it| view.definition(it).kind == Kind::Variant);
-            variants.for_each(|&it| self.check_matches(it, &mut present, checks));
+        let mut members = Vec::new();
+        for &member in &requirement.gained {
+            match view.definition(member).kind {
+                Kind::Variant => self.check_matches(member, &mut present, checks),
+                Kind::Constructor | Kind::Class | Kind::Struct => {
+                    self.check_first_constructor(requirement, member, checks)
+                }
+                _ if is_final_and_blank(view, member) => self.check_assignments(member, checks),
+                _ if has_modifier(view, member, "required") => {
+                    self.check_creations(requirement.new, member, &mut present, checks)
+                }
+                _ if is_positional(view, member) => {
+                    self.check_positional_literals(member, member, &mut present, checks)
+                }
+                _ => members.push(member),
+            }
         }
-        let (fields, mut members): (Vec<Symbol>, Vec<Symbol>) =
-            requirement.gained.iter().partition(|&&it| is_final_and_blank(view, it));
-        fields.into_iter().for_each(|it| self.check_assignments(it, checks));
-        members.retain(|&it| is_required(after, it));
         let Some(&first) = members.first() else { return };
         let mut note = |place: Symbol, member: Symbol, finding: Finding| {
             let check = finding.at(place.file, shown_of(self, place), member);
@@ -74,7 +85,8 @@ impl Checker<'_, '_> {
         // A lambda supplies one method only.
         if !dialect.dynamic {
             for method in own_members(self.before.view, requirement.old) {
-                let lambdas = self.given_as(method, &mut earlier).into_iter();
+                let references = self.method_references(method, &mut earlier);
+                let lambdas = self.given_as(method, &mut earlier).into_iter().chain(references);
                 let lambdas =
                     lambdas.filter(|&it| self.before.view.definition(it).flags.contains(Flags::UNSPELLED));
                 lambdas
@@ -111,6 +123,15 @@ impl Checker<'_, '_> {
         wanted.extend(literals.filter_map(|it| Some(it.with(view.facts(it.file).member_of(it.id)?))));
         let files = self.files_with_type(requirement.old, earlier).into_iter();
         for file in files.filter_map(|it| view.snapshot.file(self.before.view.path(it))) {
+            let literals = view
+                .facts(file)
+                .definitions()
+                .filter(|(_, it)| it.kind == Kind::Object && it.members.is_none());
+            found.extend(
+                literals
+                    .map(|(id, _)| Symbol { file, id })
+                    .filter(|&it| self.is_declared_as(it, requirement.new)),
+            );
             for pair in after.resolver.stand_ins(file) {
                 if let (Party::Ours(given), Party::Ours(expected)) = (pair.given, pair.expected)
                     && wanted.contains(&expected)
@@ -215,7 +236,7 @@ impl Checker<'_, '_> {
         if places.is_empty() {
             places.extend(self.after.resolver.owner(field));
         }
-        for place in places.into_iter().filter(|&it| view.definition(it).stands_for.is_none()) {
+        for place in places.into_iter().filter(|&it| !is_generated(view, it) && !takes_fields(view, it)) {
             let assigns = facts.references_in(view.definition(place).span).iter().any(|it| {
                 it.name == facts[field.id].name && it.role == Role::Write
                     || it.call.is_some() && &facts[it.name] == "this"

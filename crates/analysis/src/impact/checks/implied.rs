@@ -8,6 +8,7 @@ use crowfly_resolve::semantics::{self, Assignable};
 use crowfly_resolve::{FileId, Project, Symbol};
 
 use super::contract::{Parameter, header};
+use super::creations::is_positional;
 use super::members::Member;
 use super::tokens::{before_word, chain_start, code_after, code_before, is_word, tokens};
 use super::uses::reference_at;
@@ -42,7 +43,9 @@ impl Checker<'_, '_> {
                     .iter()
                     .any(|it| matches!(view.facts(user.file)[it.expression], Expr::Constructor(_)));
                 if !delegates
-                    && !found.uses().any(|it| it.site.file == user.file && span.contains(it.site.offset))
+                    && !found.uses().any(|it| {
+                        it.role != Role::Inherit && it.site.file == user.file && span.contains(it.site.offset)
+                    })
                 {
                     let check = Finding::unsure(Reason::MissingArgument).at(
                         user.file,
@@ -58,18 +61,13 @@ impl Checker<'_, '_> {
     /// A literal such as `Point{1, 2}` sets a field by its position. The `finder` is of the present tree.
     pub(super) fn check_positional_literals(
         &self,
-        field: &Member,
+        field: Symbol,
+        leader: Symbol,
         finder: &mut Finder<'_, '_>,
         checks: &mut Vec<Check>,
     ) {
         let view = self.after.view;
-        let is_struct = |it: &Symbol| {
-            view.definition(*it).kind == Kind::Struct && view.definition(*it).parameters.is_empty()
-        };
-        let owner = self.after.resolver.owner(field.new).filter(is_struct);
-        let Some(owner) =
-            owner.filter(|_| view.definition(field.new).kind == Kind::Field && field.has_changed())
-        else {
+        let Some(owner) = self.after.resolver.owner(field).filter(|_| is_positional(view, field)) else {
             return;
         };
         for site in finder.find(&[owner]).exact.concat().into_iter().map(|it| it.site) {
@@ -86,7 +84,7 @@ impl Checker<'_, '_> {
                 && !self.edits.is_line_edited(site)
             {
                 let span = Span::new(site.offset, self.offset_of(site.file, first) + 1);
-                checks.push(Finding::unsure(Reason::Write).at(site.file, span, field.leader));
+                checks.push(Finding::unsure(Reason::Write).at(site.file, span, leader));
             }
         }
     }
@@ -183,6 +181,33 @@ impl Checker<'_, '_> {
                     checks.push(finding.at(file, call.span, record.leader));
                 }
             }
+        }
+    }
+
+    /// So does an alias of the struct. The `finder` is of the present tree.
+    pub(super) fn check_alias_literals(
+        &self,
+        record: &Member,
+        found: &Usages,
+        finder: &mut Finder<'_, '_>,
+        checks: &mut Vec<Check>,
+    ) {
+        let view = self.after.view;
+        if view.definition(record.new).kind != Kind::Struct {
+            return;
+        }
+        let users = found.uses().filter_map(|it| view.enclosing(it.site));
+        let is_alias = |&it: &Symbol| {
+            let (facts, definition) = (view.facts(it.file), view.definition(it));
+            let target = definition.declared.and_then(|id| facts.last_name(id));
+            definition.kind == Kind::TypeAlias
+                && target.is_some_and(|name| facts[name] == *view.name(record.new))
+        };
+        for site in finder.find(&Vec::from_iter(users.filter(is_alias))).uses().map(|it| it.site) {
+            checks.extend(
+                reference_at(view, site)
+                    .and_then(|it| self.check_keyed_literal(record, site.file, it.span(), it.role)),
+            );
         }
     }
 

@@ -8,10 +8,11 @@ use crowfly_resolve::fitting::Operand;
 use crowfly_resolve::semantics::Site;
 use crowfly_resolve::{FileId, Symbol};
 
-use super::Checker;
 use super::contract::{Contract, function_of, header};
+use super::members::Member;
+use super::{Check, Checker, Finding, Reason};
 use crate::usages::Finder;
-use crate::{Analysis, Category, family};
+use crate::{Analysis, Category, View, family};
 
 impl Checker<'_, '_> {
     /// In the earlier tree, as is the `finder`.
@@ -33,11 +34,41 @@ impl Checker<'_, '_> {
             let is_wanted = |wanted| before.resolver.fitting().callbacks(wanted).contains(&function);
             let givens = givens(before, file).into_iter().filter(|it| is_wanted(it.wanted));
             found.extend(givens.map(|it| it.function));
-            found.extend(self.bare_lambdas(file, declared));
+            found.extend(
+                self.bare_lambdas(file, declared).into_iter().filter(|&it| !is_method_reference(view, it)),
+            );
         }
         found.sort();
         found.dedup();
         found
+    }
+
+    /// The earlier method references that go into the interface of a method, as in `Job job = this::run`.
+    pub(super) fn method_references(&self, method: Symbol, finder: &mut Finder<'_, '_>) -> Vec<Symbol> {
+        let files = self.files_with_values_of(method, finder).into_iter();
+        files
+            .flat_map(|it| self.bare_lambdas(it, method))
+            .filter(|&it| is_method_reference(self.before.view, it))
+            .collect()
+    }
+
+    pub(super) fn check_method_references(
+        &self,
+        method: &Member,
+        finder: &mut Finder<'_, '_>,
+        checks: &mut Vec<Check>,
+    ) {
+        for given in
+            self.method_references(method.old, finder).into_iter().filter_map(|it| self.counterpart(it))
+        {
+            let (finding, span) = (Finding::unsure(Reason::Callback), self.after.view.definition(given).span);
+            let is_edited = self.edits.is_edited(given.file, span);
+            checks.push(if is_edited { finding.trusted() } else { finding }.at(
+                given.file,
+                span,
+                method.leader,
+            ));
+        }
     }
 
     /// The earlier lambdas that go into the interface of a method, and have no parameter that says so.
@@ -51,10 +82,7 @@ impl Checker<'_, '_> {
             matches!(&wanted[..], [only] if only.arms.iter().any(|it| it.trim_start_matches('(').split(' ').next() == Some(name)))
         };
         let is_bare = |it: &Definition| {
-            it.kind == Kind::Function
-                && it.flags.contains(Flags::UNSPELLED)
-                && it.parameters.is_empty()
-                && !it.flags.contains(Flags::ANY_PARAMETERS)
+            it.kind == Kind::Function && it.flags.contains(Flags::UNSPELLED) && it.parameters.is_empty()
         };
         let lambdas = facts.definitions().filter(|(_, it)| is_bare(it)).map(|(id, _)| Symbol { file, id });
         let is_functional = view.definition(method).kind == Kind::Method
@@ -143,6 +171,10 @@ impl Checker<'_, '_> {
         let further = finder.find(&Vec::from_iter(BTreeSet::from_iter(typed))).exact.concat();
         uses.iter().chain(&further).map(|it| it.site.file).chain([named.file]).collect()
     }
+}
+
+fn is_method_reference(view: &View<'_>, lambda: Symbol) -> bool {
+    view.definition(lambda).flags.contains(Flags::ANY_PARAMETERS)
 }
 
 /// A function that stands where a type is expected.

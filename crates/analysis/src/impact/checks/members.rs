@@ -6,7 +6,7 @@ use crowfly_facts::{Flags, Kind};
 use crowfly_resolve::Symbol;
 use rustc_hash::FxHashMap;
 
-use super::constructors::{is_generated, written};
+use super::constructors::{is_generated, takes_fields, written};
 use super::contract::{Contract, function_of, header};
 use super::declared::Declared;
 use super::edits::squeezed;
@@ -137,9 +137,8 @@ impl Search<'_, '_, '_> {
         let (view, edits) = (self.checker.before.view, &self.checker.edits);
         let (facts, definition) = (view.facts(old.file), view.definition(old));
         // Such a constructor takes the fields of its class, wherever those are written.
-        let takes_fields =
-            facts[definition.parameters].iter().any(|&id| facts[id].offset < definition.span.start);
-        if is_generated(view, old) || definition.kind == Kind::Constructor && takes_fields {
+        let is_primary = definition.kind == Kind::Constructor && definition.flags.contains(Flags::UNSPELLED);
+        if is_generated(view, old) || is_primary || takes_fields(view, old) {
             return true;
         }
         let has_contract = match definition.kind {

@@ -11,6 +11,7 @@ mod calls;
 mod constructors;
 mod contract;
 mod counterparts;
+mod creations;
 mod declared;
 mod edits;
 mod implementers;

@@ -92,11 +92,10 @@ impl Checker<'_, '_> {
             let Some(span) = braces_around(view, file, offset) else { continue };
             let source = view.source(file);
             let arms = outer_text(source.slice(span.range()));
-            // A pattern ends in its arrow before the arm does.
-            let rest = outer_text(&format!("{{{}", source.slice(offset as usize..span.end as usize)));
-            let is_pattern = rest.split(',').next().is_some_and(|it| {
-                it.contains("=>") && !it.split("=>").next().is_some_and(|it| it.contains(';'))
-            });
+            // A pattern stands between the end of one arm and the arrow of the next.
+            let before = outer_text(source.slice(span.start as usize..offset as usize));
+            let starts_arm = before.rsplit_once("=>").is_none_or(|(_, value)| value.contains([',', '}']));
+            let is_pattern = starts_arm && arms.contains("=>") && !arms.contains(';');
             if is_pattern && seen.insert((file, span.start)) {
                 let names_it =
                     source.slice(span.range()).split(|it| !is_word(it)).any(|it| it == view.name(variant));

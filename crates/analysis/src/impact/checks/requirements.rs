@@ -1,10 +1,11 @@
 //! The members that a type newly requires of its implementations and literals.
 
-use crowfly_facts::{Expr, Flags, Kind};
+use crowfly_facts::{Expr, Flags, Kind, Span};
 use crowfly_resolve::Symbol;
 
 use super::Checker;
 use super::contract::{Contract, header};
+use super::creations::{constructors, is_positional};
 use super::edits::squeezed;
 use super::initialisers::initialiser;
 use super::tokens::tokens;
@@ -47,6 +48,9 @@ impl Checker<'_, '_> {
             gained.retain(|&new| {
                 lost.iter().position(|&old| is_pair(old, new)).map(|it| lost.remove(it)).is_none()
             });
+        }
+        if constructors(before.view, old).is_empty() {
+            gained.extend(constructors(after.view, new).first());
         }
         (!gained.is_empty()).then_some(Requirement { old, new, gained })
     }
@@ -95,7 +99,13 @@ fn required(analysis: &Analysis<'_>, class: Symbol) -> Vec<Symbol> {
     let members = lineage(analysis, class).into_iter().flat_map(|it| own_members(analysis.view, it));
     let is_variant = |it: Symbol| analysis.view.definition(it).kind == Kind::Variant;
     members
-        .filter(|&it| is_required(analysis, it) || is_variant(it) || is_final_and_blank(analysis.view, it))
+        .filter(|&it| {
+            is_required(analysis, it)
+                || is_variant(it)
+                || is_positional(analysis.view, it)
+                || has_modifier(analysis.view, it, "required")
+                || is_final_and_blank(analysis.view, it)
+        })
         .collect()
 }
 
@@ -109,6 +119,7 @@ pub(super) fn is_required(analysis: &Analysis<'_>, member: Symbol) -> bool {
         (_, kind) if kind.is_class() || definition.flags.contains(Flags::OPTIONAL) => false,
         _ if definition.flags.contains(Flags::ABSTRACT) => true,
         _ if definition.flags.contains(Flags::VIRTUAL) => text().trim_end_matches(';').ends_with("=0"),
+        (Kind::Class, Kind::Field) if has_modifier(view, member, "abstract") => true,
         (Kind::Trait, Kind::Constant | Kind::TypeParameter) => !text().contains('='),
         (Kind::Interface, _) => is_dynamic && !definition.flags.contains(Flags::UNSPELLED),
         (Kind::Object, Kind::Field) => {
@@ -124,8 +135,18 @@ pub(super) fn is_required(analysis: &Analysis<'_>, member: Symbol) -> bool {
 /// Whether every constructor has to assign a field.
 pub(super) fn is_final_and_blank(view: &View<'_>, field: Symbol) -> bool {
     let (definition, span) = (view.definition(field), header(view, field));
-    definition.kind == Kind::Field
-        && definition.flags & (Flags::ASSIGNED_ONCE | Flags::STATIC) == Flags::ASSIGNED_ONCE
-        && tokens(view, field.file, span).iter().any(|it| it.text == "final")
-        && initialiser(view, field, span).is_empty()
+    let facts = view.facts(field.file);
+    let is_component = facts
+        .member_of(field.id)
+        .is_some_and(|it| facts[it].kind == Kind::Class && facts[it].signature.contains(definition.offset));
+    let is_final = definition.flags & (Flags::ASSIGNED_ONCE | Flags::STATIC) == Flags::ASSIGNED_ONCE
+        && has_modifier(view, field, "final");
+    definition.kind == Kind::Field && (is_component || is_final && initialiser(view, field, span).is_empty())
+}
+
+pub(super) fn has_modifier(view: &View<'_>, member: Symbol, word: &str) -> bool {
+    let definition = view.definition(member);
+    let head =
+        tokens(view, member.file, Span::new(definition.span.start.min(definition.offset), definition.offset));
+    matches!(definition.kind, Kind::Field | Kind::Property) && head.iter().any(|it| it.text == word)
 }

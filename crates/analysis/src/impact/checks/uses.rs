@@ -52,10 +52,14 @@ impl<'a> Checker<'_, 'a> {
                 }
             }
             self.check_implied_calls(member, &found, checks);
-            self.check_positional_literals(member, &mut present, checks);
+            if member.has_changed() {
+                self.check_positional_literals(member.new, member.leader, &mut present, checks);
+                self.check_method_references(member, &mut earlier, checks);
+            }
             self.check_calls_of_values(member, &found, &mut earlier, checks);
             self.check_class_uses(member, &mut present, checks);
             self.check_self_literals(member, &found, checks);
+            self.check_alias_literals(member, &found, &mut present, checks);
             self.check_numbered_fields(member, &mut earlier, checks);
             self.check_variants(member, checks);
         }
