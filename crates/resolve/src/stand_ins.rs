@@ -1,13 +1,15 @@
 //! Where a value of one type is given for another, which in a structurally typed language is all that joins them.
 
-use crowfly_facts::{ArgumentKind, Expr, Kind};
+use crowfly_facts::{ArgumentKind, Expr, Kind, Namespaces};
+use rustc_hash::FxHashSet;
 
 use crate::context::Evaluator;
+use crate::semantics::Assignable;
 use crate::types::{Foreign, Site, Type};
 use crate::{FileId, Symbol, narrow_context};
 
-/// How far the comparison goes into type arguments and results.
-const MAX_DEPTH: usize = 3;
+/// How far the comparison goes into type arguments, members and signatures.
+const MAX_DEPTH: usize = 4;
 
 /// An instance of one type is passed, returned or assigned as another. At least one is the workspace's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,31 +37,30 @@ pub(crate) struct StandIns<'e, 'p> {
 
 narrow_context!(StandIns: Evaluator);
 
+/// What the comparisons in one file have found.
+#[derive(Default)]
+struct Found<'p> {
+    pairs: Vec<StandIn<'p>>,
+    /// The pairs of classes whose members have been compared.
+    opened: FxHashSet<(Symbol, Symbol)>,
+}
+
 impl<'p> StandIns<'_, 'p> {
     pub(crate) fn in_file(&self, file: FileId) -> Vec<StandIn<'p>> {
-        let (facts, mut found) = (self.facts(file), Vec::new());
+        let (facts, mut found) = (self.facts(file), Found::default());
         let at = |id| Site { file, id };
-        let mut compare = |value, expected: &dyn Fn() -> Type<'p>| {
-            let pairs = self.ask(|| {
-                let (given, mut pairs) = (self.value(at(value)), Vec::new());
-                if !given.is_vague() {
-                    self.compare(&given, &expected(), MAX_DEPTH, &mut pairs);
-                }
-                pairs
-            });
-            found.extend(pairs.into_iter().flatten());
-        };
         for (id, expression) in facts.expressions() {
             match *expression {
                 Expr::Call { arguments, .. } | Expr::New { arguments, .. } => {
                     if let Expr::Call { callee, .. } = *expression
                         && let Expr::Member { base, .. } = facts[callee]
                     {
-                        compare(base, &|| self.semantics().expected_receiver(self, &self.value(at(callee))));
+                        let receiver = || self.semantics().expected_receiver(self, &self.value(at(callee)));
+                        self.give(at(base), receiver, &mut found);
                     }
                     for (index, argument) in facts[arguments].iter().enumerate() {
                         if matches!(argument.kind, ArgumentKind::Positional | ArgumentKind::Named(_)) {
-                            compare(argument.value, &|| self.argument_type(at(id), index));
+                            self.give(at(argument.value), || self.argument_type(at(id), index), &mut found);
                         }
                     }
                 }
@@ -68,47 +69,144 @@ impl<'p> StandIns<'_, 'p> {
                     if let [spread @ .., literal] = &facts[parts]
                         && matches!(facts[*literal], Expr::Definition(it) if facts[it].value.is_none() && facts[it].kind == Kind::Object)
                     {
-                        spread.iter().for_each(|&it| compare(*literal, &|| self.value(at(it))));
+                        spread
+                            .iter()
+                            .for_each(|&it| self.give(at(*literal), || self.value(at(it)), &mut found));
                     }
                 }
-                Expr::Assigned { target, value } => compare(value, &|| self.value(at(target))),
+                Expr::Assigned { target, value } => {
+                    self.give(at(value), || self.value(at(target)), &mut found)
+                }
+                Expr::Apply { base, .. } => {
+                    self.ask(|| {
+                        let generic = self.meaning(at(base)).first();
+                        let arguments = generic.map(|it| self.bind_arguments(it, at(id))).unwrap_or_default();
+                        arguments.iter().for_each(|(parameter, it)| self.bind(*parameter, it, &mut found));
+                    });
+                }
                 _ => {}
             }
         }
-        for (_, definition) in facts.definitions() {
-            if let (Some(declared), Some(value)) = (definition.declared, definition.value) {
-                compare(value, &|| self.annotation(at(declared)));
+        for (id, definition) in facts.definitions() {
+            let Some(declared) = definition.declared.map(at) else { continue };
+            if definition.kind == Kind::TypeParameter {
+                self.ask(|| self.bind(Symbol { file, id }, &self.annotation(declared), &mut found));
+            } else if let Some(value) = definition.value {
+                self.give(at(value), || self.annotation(declared), &mut found);
             }
         }
-        found.sort_unstable();
-        found.dedup();
-        found
+        found.pairs.sort_unstable();
+        found.pairs.dedup();
+        found.pairs
     }
 
-    fn compare(&self, given: &Type<'p>, expected: &Type<'p>, depth: usize, found: &mut Vec<StandIn<'p>>) {
-        let (given, expected) = (self.expand(given), self.expand(expected));
-        // Of several arms, nothing says which one the value is meant for.
-        let mut arms = expected.arms().iter().filter(|it| !matches!(it, Type::Null | Type::Literal(..)));
-        let (Some(expected), None, Some(depth)) = (arms.next(), arms.next(), depth.checked_sub(1)) else {
-            return;
-        };
-        for given in given.arms().iter().map(|it| self.apparent(it)) {
-            let given = &given;
-            match (given, expected) {
-                (Type::Instance(given, ours), Type::Instance(expected, theirs)) if given == expected => {
-                    ours.pairs(theirs)
-                        .for_each(|(given, expected)| self.compare(given, expected, depth, found));
+    fn give(&self, value: Site, expected: impl FnOnce() -> Type<'p>, found: &mut Found<'p>) {
+        self.ask(|| {
+            let given = self.value(value);
+            if !given.is_vague() {
+                self.compare(&given, &expected(), MAX_DEPTH, found);
+            }
+        });
+    }
+
+    /// A type argument, or a default, stands in for its parameter's bounds.
+    fn bind(&self, parameter: Symbol, argument: &Type<'p>, found: &mut Found<'p>) {
+        self.bases(parameter).for_each(|bound| self.compare(argument, &bound, MAX_DEPTH, found));
+    }
+
+    fn compare(&self, given: &Type<'p>, expected: &Type<'p>, depth: usize, found: &mut Found<'p>) {
+        let Some(depth) = depth.checked_sub(1).filter(|_| given != expected) else { return };
+        let expected = self.expand(expected);
+        for given in self.expand(given).arms() {
+            match (self.expand(given), self.arm_for(given, &expected)) {
+                (_, None) => {}
+                (given, Some(Type::Intersection(parts))) => {
+                    parts.iter().for_each(|it| self.compare(&given, it, depth + 1, found));
                 }
-                (Type::Function(_), Type::Function(_)) => {
-                    let [given, expected] = [given, expected].map(|it| self.result_without_arguments(it));
-                    self.compare(&given, &expected, depth, found);
+                // A spread's later keys hide earlier ones, so its members are followed one by one elsewhere.
+                (Type::Intersection(parts), _) if parts.iter().any(|it| self.is_literal(it)) => {}
+                (Type::Intersection(parts), Some(expected)) => {
+                    let fitting = parts.iter().filter(|it| self.assignable(it, &expected) > Assignable::No);
+                    fitting.for_each(|it| self.compare(it, &expected, depth, found));
                 }
-                _ => match (self.party(given), self.party(expected)) {
-                    (Some(Party::Library(_)), Some(Party::Library(_))) | (None, _) | (_, None) => {}
-                    (Some(given), Some(expected)) => found.push(StandIn { given, expected }),
-                },
+                (Type::Tuple(ours), Some(Type::Tuple(theirs))) => {
+                    ours.iter()
+                        .zip(theirs.iter())
+                        .for_each(|(ours, theirs)| self.compare(ours, theirs, depth, found));
+                }
+                (given, Some(expected)) => {
+                    self.compare_plain(&self.apparent(&given), &expected, depth, found)
+                }
             }
         }
+    }
+
+    /// The arm of a union that a value is meant for, if only one takes it.
+    fn arm_for(&self, given: &Type<'p>, expected: &Type<'p>) -> Option<Type<'p>> {
+        let mut arms = expected.arms().to_vec();
+        arms.retain(|it| !matches!(it, Type::Null | Type::Literal(..)));
+        if arms.len() > 1 {
+            arms.retain(|it| self.conformance(given, it) > Assignable::No);
+        }
+        arms.pop().filter(|_| arms.is_empty()).map(|it| self.expand(&it))
+    }
+
+    fn compare_plain(&self, given: &Type<'p>, expected: &Type<'p>, depth: usize, found: &mut Found<'p>) {
+        match (self.party(given), self.party(expected)) {
+            (Some(Party::Library(_)), Some(Party::Library(_))) | (None, _) | (_, None) => {}
+            (Some(given), Some(expected)) if given == expected => {}
+            (Some(given), Some(expected)) => found.pairs.push(StandIn { given, expected }),
+        }
+        match (given, expected) {
+            (Type::Instance(ours, _), Type::Instance(theirs, wanted)) => match self.upcast(given, *theirs) {
+                Some(arguments) => {
+                    arguments
+                        .pairs(wanted)
+                        .for_each(|(ours, theirs)| self.compare(ours, theirs, depth, found));
+                }
+                None if self.dialect.dynamic && depth > 0 && self.is_ours(*ours) && self.is_ours(*theirs) => {
+                    if found.opened.insert((*ours, *theirs)) {
+                        self.compare_members(*ours, given, expected, depth, found);
+                    }
+                }
+                None => {}
+            },
+            (Type::Function(_), Type::Function(wanted)) => {
+                let results = [given, expected].map(|it| self.result_without_arguments(it));
+                self.compare(&results[0], &results[1], depth, found);
+                // Arguments go the other way, from the caller's type into the given function.
+                for position in 0..wanted.first().map_or(0, |it| self.parameters(it).count()) {
+                    let [ours, theirs] = [given, expected].map(|it| self.parameter_type_of(it, position));
+                    self.compare(&theirs, &ours, depth, found);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn compare_members(
+        &self,
+        class: Symbol,
+        given: &Type<'p>,
+        expected: &Type<'p>,
+        depth: usize,
+        found: &mut Found<'p>,
+    ) {
+        let mro = self.mro(class);
+        let holders = mro.ancestors.iter().map(|it| it.holder).filter(|&it| self.is_ours(it));
+        for name in holders.flat_map(|it| self.members_of(it)).map(|it| self.name(it)) {
+            let wanted = self.member(expected, name, Namespaces::VALUE);
+            if wanted.is_found() {
+                let own = self.value_of(&self.member(given, name, Namespaces::VALUE));
+                self.compare(&own, &self.value_of(&wanted), depth, found);
+            }
+        }
+    }
+
+    /// Whether a type is that of an object literal, whose members have no written types.
+    fn is_literal(&self, subject: &Type<'p>) -> bool {
+        matches!(*subject, Type::Instance(class, _) if self.definition(class).kind == Kind::Object
+            && self.members_of(class).all(|it| self.definition(it).declared.is_none()))
     }
 
     fn party(&self, subject: &Type<'p>) -> Option<Party<'p>> {

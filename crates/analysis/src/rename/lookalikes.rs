@@ -3,6 +3,7 @@
 //! Renaming one alone breaks the place where the types meet. Where such a place is found, both are renamed.
 //! The others are offered, for the caller to decide.
 
+use crowfly_facts::Flags;
 use crowfly_resolve::{Party, Project, StandIn, Symbol};
 
 use super::meetings;
@@ -32,7 +33,12 @@ pub(super) fn meetings(analysis: &Analysis<'_>, subjects: &Subjects) -> Vec<Vec<
     let members = Vec::from_iter(subjects.all.iter().map(|it| it.symbol).chain(of(analysis, subjects)));
     let meeting = |(_, StandIn { given, expected })| {
         let (Party::Ours(given), Party::Ours(expected)) = (given, expected) else { return None };
-        let [ours, theirs] = [given, expected].map(|it| analysis.member(it, &first.old));
+        let [ours, theirs] = [given, expected].map(|it| {
+            let mut members = analysis.member(it, &first.old);
+            // It is instances that meet.
+            members.retain(|&it| !view.definition(it).flags.contains(Flags::STATIC));
+            members
+        });
         let both = ours.iter().chain(&theirs).map(|&it| analysis.canonical(it));
         (!ours.is_empty() && !theirs.is_empty()).then(|| both.collect())
     };

@@ -323,8 +323,13 @@ impl<'p> MemberSearch<'_, 'p> {
             return;
         };
 
+        if self.semantics().is_out_of_reach(self, further) {
+            return;
+        }
         let is_assigned = nearest.places.iter().all(|&place| self.has_flag(place, Flags::ASSIGNED));
-        if self.semantics().prefers_inherited(self, further, nearest) {
+        if self.semantics().is_out_of_reach(self, nearest) {
+            *nearest = further.clone();
+        } else if self.semantics().prefers_inherited(self, further, nearest) {
             let overridden = std::mem::replace(nearest, further.clone());
             nearest.places.extend(overridden.places);
         } else if is_assigned && self.is_ours(further.symbol()) || same_class && !more.are_rivals {

@@ -47,6 +47,11 @@ pub trait MemberLookup<'p> {
         false
     }
 
+    /// Whether a member that was found cannot be reached that way, so that it hides no inherited one.
+    fn is_out_of_reach(&self, _cx: &Program<'_, 'p>, _member: &Defined<'p>) -> bool {
+        false
+    }
+
     /// Whether an inherited member is what is meant, although the type has a `nearer` one.
     fn prefers_inherited(
         &self,

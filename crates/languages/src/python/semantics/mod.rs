@@ -12,8 +12,8 @@ use std::sync::Arc;
 use crowfly_facts::{Expr, Flags, Kind, Namespaces, Reference, Role};
 use crowfly_resolve::semantics::{
     Access, Ancestor, Assignable, CallRules, Defined, Doubt, Evaluator, Hit, Meaning, MemberLookup,
-    MemberQuery, Memo, NameLookup, Overriding, Program, Site, SymbolIdentity, Type, TypeRules, Types,
-    without_repeats,
+    MemberQuery, Memo, NameLookup, Overriding, Program, Signature, Site, SymbolIdentity, Type, TypeRules,
+    Types, without_repeats,
 };
 use crowfly_resolve::{Evidence, FileId, Symbol};
 
@@ -194,6 +194,19 @@ fn through_descriptor<'p>(
     let getter = cx.member(attribute, "__get__", Namespaces::all()).if_found()?;
     let owner =
         cx.member_of(symbol).and_then(|owner| defined.bindings.get(owner)).cloned().unwrap_or(Type::Unknown);
-    let instance = if defined.access == Access::Class { Type::Null } else { owner.clone() };
-    Some(cx.result_with(&cx.value_of(&getter), &[instance, Type::class(owner)]))
+    let (instance, getter) = match defined.access {
+        Access::Class => (Type::Null, overloads_for_none(cx, cx.value_of(&getter))),
+        _ => (owner.clone(), cx.value_of(&getter)),
+    };
+    Some(cx.result_with(&getter, &[instance, Type::class(owner)]))
+}
+
+/// Leaves out the overloads of `__get__` that want an instance of one of the project's classes.
+fn overloads_for_none<'p>(cx: &Types<'_, 'p>, getter: Type<'p>) -> Type<'p> {
+    let Type::Function(overloads) = &getter else { return getter };
+    let wants_instance = |overload: &Signature<'p>| {
+        let wanted = cx.parameter_at(overload, 0).map(|it| cx.parameter_type(it, &overload.bindings));
+        matches!(wanted, Some(Type::Instance(class, _)) if cx.is_ours(class))
+    };
+    Type::Function(overloads.iter().filter(|it| !wants_instance(it)).cloned().collect())
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crowfly_facts::{DEFAULT_EXPORT, Expr, ExprId, Flags, Kind, Namespaces, Test, WHOLE_EXPORT};
 use crowfly_resolve::semantics::{
-    Assignable, Bindings, CallRules, Defined, Doubt, Evaluator, Foreign, Hit, Meaning, MemberLookup,
+    Access, Assignable, Bindings, CallRules, Defined, Doubt, Evaluator, Foreign, Hit, Meaning, MemberLookup,
     MemberQuery, NameLookup, Overriding, Program, Reach, Site, SymbolIdentity, Type, TypeRules, Types,
 };
 use crowfly_resolve::{FileId, Imported, Module, Symbol};
@@ -144,6 +144,11 @@ impl<'p> NameLookup<'p> for TypeScriptSemantics {
 }
 
 impl<'p> MemberLookup<'p> for TypeScriptSemantics {
+    /// "Static Members": they are not reached through an instance, nor the others through the class.
+    fn is_out_of_reach(&self, cx: &Program<'_, 'p>, member: &Defined<'p>) -> bool {
+        cx.has_flag(member.symbol(), Flags::STATIC) != (member.access == Access::Class)
+    }
+
     fn implied_member(
         &self,
         cx: &Types<'_, 'p>,
