@@ -43,4 +43,4 @@ pub use project::{FileId, Project, Symbol};
 pub use resolution::{Certainty, Resolution};
 pub use roots::{PRELUDE_ROOT, RootKind, SourceRoot};
 pub use rules::{Imported, Module, Rules, UnreadManifest};
-pub use stand_ins::{Party, StandIn};
+pub use stand_ins::{Meeting, Party, StandIn};

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::context::Evaluator;
 use crate::semantics::Assignable;
-use crate::types::{Foreign, Site, Type};
+use crate::types::{Bindings, Foreign, Site, Type};
 use crate::{FileId, Symbol, narrow_context};
 
 /// How far the comparison goes into type arguments, members and signatures.
@@ -19,6 +19,21 @@ pub struct StandIn<'p> {
     pub given: Party<'p>,
     /// The type that is expected there.
     pub expected: Party<'p>,
+    /// How the two come together.
+    pub meeting: Meeting,
+}
+
+/// How the types of a [`StandIn`] come together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[doc(hidden)]
+pub enum Meeting {
+    /// The one must have all that the other requires.
+    #[default]
+    Whole,
+    /// The one is spread into this literal, whose own keys hide its members.
+    Spread(Symbol),
+    /// A conditional type tests the one against the other, as `Extract<Event, { kind: "sent" }>` does.
+    Test,
 }
 
 /// One of the types of a [`StandIn`].
@@ -43,6 +58,16 @@ struct Found<'p> {
     pairs: Vec<StandIn<'p>>,
     /// The pairs of classes whose members have been compared.
     opened: FxHashSet<(Symbol, Symbol)>,
+    /// That of the comparison under way.
+    meeting: Meeting,
+}
+
+impl Found<'_> {
+    fn as_meeting(&mut self, meeting: Meeting, compare: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.meeting, meeting);
+        compare(self);
+        self.meeting = outer;
+    }
 }
 
 impl<'p> StandIns<'_, 'p> {
@@ -79,11 +104,15 @@ impl<'p> StandIns<'_, 'p> {
                 }
                 Expr::Apply { base, .. } => {
                     self.ask(|| {
-                        let generic = self.meaning(at(base)).first();
-                        let arguments = generic.map(|it| self.bind_arguments(it, at(id))).unwrap_or_default();
+                        let Some(generic) = self.meaning(at(base)).first() else { return };
+                        let arguments = self.bind_arguments(generic, at(id));
                         arguments.iter().for_each(|(parameter, it)| self.bind(*parameter, it, &mut found));
+                        if let Some(declared) = self.definition(generic).declared {
+                            self.test(generic.site(declared), &arguments, &mut found);
+                        }
                     });
                 }
+                Expr::Conditional(_) => _ = self.ask(|| self.test(at(id), &Bindings::default(), &mut found)),
                 _ => {}
             }
         }
@@ -114,28 +143,58 @@ impl<'p> StandIns<'_, 'p> {
         self.bases(parameter).for_each(|bound| self.compare(argument, &bound, MAX_DEPTH, found));
     }
 
+    /// A type literal that is the pattern of a conditional type names members of the type that is tested.
+    fn test(&self, conditional: Site, bindings: &Bindings<'p>, found: &mut Found<'p>) {
+        let Expr::Conditional(parts) = self.expression(conditional) else { return };
+        let [tested, pattern, ..] = self.facts(conditional.file)[parts] else { return };
+        let [tested, pattern] =
+            [tested, pattern].map(|it| self.substitute(&self.annotation(conditional.with(it)), bindings));
+        if matches!(pattern, Type::Instance(class, _) if self.definition(class).kind == Kind::Object) {
+            found.as_meeting(Meeting::Test, |found| self.compare(&tested, &pattern, MAX_DEPTH, found));
+        }
+    }
+
     fn compare(&self, given: &Type<'p>, expected: &Type<'p>, depth: usize, found: &mut Found<'p>) {
-        let Some(depth) = depth.checked_sub(1).filter(|_| given != expected) else { return };
+        if depth == 0 || given == expected {
+            return;
+        }
         let expected = self.expand(expected);
         for given in self.expand(given).arms() {
-            match (self.expand(given), self.arm_for(given, &expected)) {
-                (_, None) => {}
-                (given, Some(Type::Intersection(parts))) => {
-                    parts.iter().for_each(|it| self.compare(&given, it, depth + 1, found));
-                }
-                // A spread's later keys hide earlier ones, so its members are followed one by one elsewhere.
-                (Type::Intersection(parts), _) if parts.iter().any(|it| self.is_literal(it)) => {}
-                (Type::Intersection(parts), Some(expected)) => {
-                    let fitting = parts.iter().filter(|it| self.assignable(it, &expected) > Assignable::No);
-                    fitting.for_each(|it| self.compare(it, &expected, depth, found));
-                }
-                (Type::Tuple(ours), Some(Type::Tuple(theirs))) => {
-                    ours.iter()
-                        .zip(theirs.iter())
-                        .for_each(|(ours, theirs)| self.compare(ours, theirs, depth, found));
-                }
-                (given, Some(expected)) => {
-                    self.compare_plain(&self.apparent(&given), &expected, depth, found)
+            if let Some(expected) = self.arm_for(given, &expected) {
+                self.nested(|| self.compare_arms(&self.expand(given), &expected, depth, found));
+            }
+        }
+    }
+
+    /// Takes intersections, tuples and spreads apart.
+    fn compare_arms(&self, given: &Type<'p>, expected: &Type<'p>, depth: usize, found: &mut Found<'p>) {
+        match (given, expected) {
+            (_, Type::Intersection(parts)) => {
+                parts.iter().for_each(|it| self.compare(given, it, depth, found))
+            }
+            (Type::Intersection(parts), _) => {
+                let meeting =
+                    parts.iter().find_map(|it| self.literal(it)).map_or(found.meeting, Meeting::Spread);
+                let fits = |it: &&Type<'p>| {
+                    meeting != Meeting::Whole || self.assignable(it, expected) > Assignable::No
+                };
+                found.as_meeting(meeting, |found| {
+                    parts.iter().filter(fits).for_each(|it| self.compare(it, expected, depth, found));
+                });
+            }
+            (Type::Tuple(ours), Type::Tuple(theirs)) => {
+                ours.iter()
+                    .zip(theirs.iter())
+                    .for_each(|(ours, theirs)| self.compare(ours, theirs, depth - 1, found));
+            }
+            (Type::Parameter(_), _) => self.compare(&self.apparent(given), expected, depth - 1, found),
+            _ => {
+                self.compare_plain(&self.apparent(given), expected, depth - 1, found);
+                // What is spread before a literal's keys is its base.
+                if let Some(literal) = self.literal(given) {
+                    found.as_meeting(Meeting::Spread(literal), |found| {
+                        self.bases(literal).for_each(|it| self.compare(&it, expected, depth - 1, found));
+                    });
                 }
             }
         }
@@ -155,9 +214,12 @@ impl<'p> StandIns<'_, 'p> {
         match (self.party(given), self.party(expected)) {
             (Some(Party::Library(_)), Some(Party::Library(_))) | (None, _) | (_, None) => {}
             (Some(given), Some(expected)) if given == expected => {}
-            (Some(given), Some(expected)) => found.pairs.push(StandIn { given, expected }),
+            (Some(given), Some(expected)) => {
+                found.pairs.push(StandIn { given, expected, meeting: found.meeting })
+            }
         }
         match (given, expected) {
+            _ if found.meeting != Meeting::Whole => {}
             (Type::Instance(ours, _), Type::Instance(theirs, wanted)) => match self.upcast(given, *theirs) {
                 Some(arguments) => {
                     arguments
@@ -203,10 +265,14 @@ impl<'p> StandIns<'_, 'p> {
         }
     }
 
-    /// Whether a type is that of an object literal, whose members have no written types.
-    fn is_literal(&self, subject: &Type<'p>) -> bool {
-        matches!(*subject, Type::Instance(class, _) if self.definition(class).kind == Kind::Object
-            && self.members_of(class).all(|it| self.definition(it).declared.is_none()))
+    /// The object literal that has a type. Unlike a type literal's, its members have no written types.
+    fn literal(&self, subject: &Type<'p>) -> Option<Symbol> {
+        let Type::Instance(class, _) = *subject else { return None };
+        let is_untyped = || {
+            self.members_of(class)
+                .all(|it| self.definition(it).kind != Kind::Field || self.definition(it).declared.is_none())
+        };
+        (self.definition(class).kind == Kind::Object && is_untyped()).then_some(class)
     }
 
     fn party(&self, subject: &Type<'p>) -> Option<Party<'p>> {

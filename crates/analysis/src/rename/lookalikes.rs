@@ -4,7 +4,7 @@
 //! The others are offered, for the caller to decide.
 
 use crowfly_facts::Flags;
-use crowfly_resolve::{Party, Project, StandIn, Symbol};
+use crowfly_resolve::{Meeting, Party, Project, StandIn, Symbol};
 
 use super::meetings;
 use super::subjects::Subjects;
@@ -31,7 +31,15 @@ pub(super) fn meetings(analysis: &Analysis<'_>, subjects: &Subjects) -> Vec<Vec<
         return Vec::new();
     }
     let members = Vec::from_iter(subjects.all.iter().map(|it| it.symbol).chain(of(analysis, subjects)));
-    let meeting = |(_, StandIn { given, expected })| {
+    let meeting = |(_, StandIn { given, expected, meeting })| {
+        let is_key_of = |literal: Symbol, it: Symbol| {
+            it.file == literal.file && view.facts(it.file).member_of(it.id) == Some(literal.id)
+        };
+        if let Meeting::Spread(literal) = meeting
+            && analysis.member(literal, &first.old).into_iter().any(|it| is_key_of(literal, it))
+        {
+            return None;
+        }
         let (Party::Ours(given), Party::Ours(expected)) = (given, expected) else { return None };
         let [ours, theirs] = [given, expected].map(|it| {
             let mut members = analysis.member(it, &first.old);

@@ -56,7 +56,7 @@ pub(super) fn with_library(analysis: &Analysis<'_>, symbols: impl Iterator<Item 
         methods.iter().any(|&method| analysis.member(class, view.name(method)).contains(&method))
     };
     let mut found = WithLibrary::default();
-    for (file, StandIn { given, expected }) in around(analysis, &methods) {
+    for (file, StandIn { given, expected, .. }) in around(analysis, &methods) {
         match (given, expected) {
             (Party::Library(_), Party::Ours(it))
                 if view.definition(it).kind == Kind::Interface && has_one(it) =>

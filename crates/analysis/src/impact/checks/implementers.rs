@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crowfly_facts::{Expr, Flags, Kind, Reference, Role, Span};
-use crowfly_resolve::{FileId, Party, Project, Symbol};
+use crowfly_resolve::{FileId, Meeting, Party, Project, Symbol};
 
 use super::constructors::{is_generated, takes_fields};
 use super::contract::{Contract, header};
@@ -134,6 +134,7 @@ impl Checker<'_, '_> {
             );
             for pair in after.resolver.stand_ins(file) {
                 if let (Party::Ours(given), Party::Ours(expected)) = (pair.given, pair.expected)
+                    && pair.meeting == Meeting::Whole
                     && wanted.contains(&expected)
                     && !wanted.contains(&given)
                 {
