@@ -200,14 +200,20 @@ impl<'p> StandIns<'_, 'p> {
         }
     }
 
-    /// The arm of a union that a value is meant for, if only one takes it.
+    /// The arm of a union that a value is meant for. If several take it, that is their nearest common base.
     fn arm_for(&self, given: &Type<'p>, expected: &Type<'p>) -> Option<Type<'p>> {
-        let mut arms = expected.arms().to_vec();
-        arms.retain(|it| !matches!(it, Type::Null | Type::Literal(..)));
+        let arms = expected.arms().iter().filter(|it| !matches!(it, Type::Null | Type::Literal(..)));
+        let mut arms = Vec::from_iter(arms.map(|it| self.expand(it)));
         if arms.len() > 1 {
             arms.retain(|it| self.conformance(given, it) > Assignable::No);
         }
-        arms.pop().filter(|_| arms.is_empty()).map(|it| self.expand(&it))
+        let [Type::Instance(first, _), _, ..] = arms[..] else {
+            return arms.pop().filter(|_| arms.is_empty());
+        };
+        let mro = self.mro(first);
+        let mut bases = mro.ancestors.iter().map(|it| it.holder);
+        let base = bases.find(|&base| arms.iter().all(|it| self.upcast(it, base).is_some()))?;
+        Some(Type::Instance(base, self.upcast(&arms[0], base)?))
     }
 
     fn compare_plain(&self, given: &Type<'p>, expected: &Type<'p>, depth: usize, found: &mut Found<'p>) {

@@ -2,23 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crowfly_facts::Kind;
+use crowfly_facts::{DefId, Flags, Kind};
 use crowfly_resolve::{FileId, Party, Project, StandIn, Symbol};
 
 use super::naming;
-use crate::Analysis;
+use crate::{Analysis, View};
 
 /// How many calls are looked through where types must be inferred, which is slow.
 const MOST_INFERRED_CALLS: usize = 8000;
 
-/// The stand-ins of the files that have some members, and then of those that name their types. Each comes
-/// with the first file that has it.
+/// The stand-ins of the files that have some members, then of those that name their types, and then of those
+/// that name a function which takes one. Each comes with the first file that has it.
 pub(super) fn around<'a>(analysis: &Analysis<'a>, members: &[Symbol]) -> Vec<(FileId, StandIn<'a>)> {
     let view = analysis.view;
     let owners = members.iter().filter_map(|&it| analysis.resolver.owner(it));
     let names = owners.filter(|&it| !view.has_calls(it)).map(|it| view.name(it));
-    let files =
-        members.iter().map(|it| it.file).chain(names.flat_map(|it| view.snapshot.files_that_may_contain(it)));
+    let naming = |name| view.snapshot.files_that_may_contain(name);
+    let takers =
+        names.clone().flat_map(|name| naming(name).into_iter().flat_map(move |it| takers(view, it, name)));
+    let files = members.iter().map(|it| it.file).chain(names.chain(takers).flat_map(naming));
     let dialect = |file: FileId| view.snapshot.rules(file).map(|it| it.dialect());
     let Some(own) = members.first().and_then(|it| dialect(it.file)) else { return Vec::new() };
     let (mut seen, mut found, mut calls) = (BTreeSet::new(), BTreeMap::new(), 0);
@@ -33,6 +35,17 @@ pub(super) fn around<'a>(analysis: &Analysis<'a>, members: &[Symbol]) -> Vec<(Fi
         }
     }
     found.into_iter().map(|(stand_in, file)| (file, stand_in)).collect()
+}
+
+/// The names of a file's functions that have a parameter of the type called `name`.
+fn takers<'v>(view: &'v View<'_>, file: FileId, name: &str) -> Vec<&'v str> {
+    let facts = view.facts(file);
+    let is_of_type = |id: &DefId| {
+        facts[*id].declared.and_then(|it| facts.last_name(it)).is_some_and(|it| facts[it] == *name)
+    };
+    let functions = facts.definitions().filter(|(_, it)| facts[it.parameters].iter().any(is_of_type));
+    let named = functions.filter(|(_, it)| !it.flags.contains(Flags::UNSPELLED));
+    named.map(|(id, _)| view.spelled_name(Symbol { file, id })).collect()
 }
 
 /// How some methods' types meet those of libraries, in a language whose types need not name their interfaces.
