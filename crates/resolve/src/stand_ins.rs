@@ -32,7 +32,8 @@ pub enum Meeting {
     Whole,
     /// The one is spread into this literal, whose own keys hide its members.
     Spread(Symbol),
-    /// A conditional type tests the one against the other, as `Extract<Event, { kind: "sent" }>` does.
+    /// The one is tested against the other, and need not pass: as one arm of a union, or as the pattern in
+    /// `Extract<Event, { kind: "sent" }>`.
     Test,
 }
 
@@ -159,9 +160,17 @@ impl<'p> StandIns<'_, 'p> {
             return;
         }
         let expected = self.expand(expected);
-        for given in self.expand(given).arms() {
-            if let Some(expected) = self.arm_for(given, &expected) {
-                self.nested(|| self.compare_arms(&self.expand(given), &expected, depth, found));
+        for given in self.expand(given).arms().iter().map(|it| self.expand(it)) {
+            let compare = |arm: &Type<'p>, found: &mut Found<'p>| {
+                self.nested(|| self.compare_arms(&given, arm, depth, found));
+            };
+            match &self.arms_that_take(&given, &expected)[..] {
+                [only] => compare(only, found),
+                // A literal's key means the member of every arm, as it would if it were written there.
+                arms if self.literal(&given).is_some() => {
+                    found.as_meeting(Meeting::Test, |found| arms.iter().for_each(|it| compare(it, found)));
+                }
+                arms => self.common_base(arms).iter().for_each(|it| compare(it, found)),
             }
         }
     }
@@ -200,16 +209,17 @@ impl<'p> StandIns<'_, 'p> {
         }
     }
 
-    /// The arm of a union that a value is meant for. If several take it, that is their nearest common base.
-    fn arm_for(&self, given: &Type<'p>, expected: &Type<'p>) -> Option<Type<'p>> {
+    fn arms_that_take(&self, given: &Type<'p>, expected: &Type<'p>) -> Vec<Type<'p>> {
         let arms = expected.arms().iter().filter(|it| !matches!(it, Type::Null | Type::Literal(..)));
         let mut arms = Vec::from_iter(arms.map(|it| self.expand(it)));
         if arms.len() > 1 {
             arms.retain(|it| self.conformance(given, it) > Assignable::No);
         }
-        let [Type::Instance(first, _), _, ..] = arms[..] else {
-            return arms.pop().filter(|_| arms.is_empty());
-        };
+        arms
+    }
+
+    fn common_base(&self, arms: &[Type<'p>]) -> Option<Type<'p>> {
+        let [Type::Instance(first, _), ..] = *arms else { return None };
         let mro = self.mro(first);
         let mut bases = mro.ancestors.iter().map(|it| it.holder);
         let base = bases.find(|&base| arms.iter().all(|it| self.upcast(it, base).is_some()))?;

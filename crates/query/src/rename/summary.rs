@@ -87,7 +87,12 @@ fn put_causes(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, page: &mut Page) {
     let relatives = tally(others.clone().map(|it| it.bond)).into_iter().map(|(bond, count)| {
         let those = others.clone().filter(|it| it.bond == bond);
         let owners = || {
-            some_of(Vec::from_iter(those.clone().map(|it| inquiry.name(it.symbol))).into_iter(), MOST_NAMED)
+            // The key of a literal may have no owner to be named by.
+            let name = |it: &Subject| match inquiry.name(it.symbol) {
+                name if name == it.old => inquiry.label(it.symbol),
+                name => name,
+            };
+            some_of(Vec::from_iter(those.clone().map(name)).into_iter(), MOST_NAMED)
         };
         match bond {
             Bond::Family(Tie::Itself) => counted(count, "overload"),
