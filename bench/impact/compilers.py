@@ -18,6 +18,7 @@ import tempfile
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ERROR = r"^(?:\./)?(\S+?):(\d+):(?:\d+:)? error: (.*)"
 
@@ -80,18 +81,22 @@ def without_annotations(path: Path, line: int) -> int:
     return line
 
 
-def lines(place: dict) -> set[tuple[str, int]]:
+def lines(place: dict[str, Any]) -> set[tuple[str, int]]:
     return {(place["path"], it["line"]) for it in place.get("source", [place])}
 
 
-def compare(crowfly: Path, root: Path, compiler: Compiler, known: dict, is_verbose: bool) -> Counter:
+def compare(
+    crowfly: Path, root: Path, compiler: Compiler, known: dict[tuple[str, int], str], is_verbose: bool
+) -> Counter[str]:
     rejected = {place: message for place, message in errors(root, compiler).items() if place not in known}
-    command = [crowfly, "--root", root, "impact", "--json", "--all"]
+    command = [str(crowfly), "--root", str(root), "impact", "--json", "--all"]
     answer = json.loads(subprocess.run(command, capture_output=True, text=True, check=False).stdout)
-    compiled = lambda key: [it for it in answer[key] if re.match(compiler.files, it["path"])]
+    compiled = {
+        key: [it for it in answer[key] if re.match(compiler.files, it["path"])] for key in ("to_edit", "cannot_tell")
+    }
     to_edit, unsure = (set().union(*map(lines, answer[key])) for key in ("to_edit", "cannot_tell"))
     missed = sorted(rejected.keys() - to_edit - unsure)
-    accepted = [it for it in compiled("to_edit") if not lines(it) & rejected.keys()]
+    accepted = [it for it in compiled["to_edit"] if not lines(it) & rejected.keys()]
     if is_verbose:
         for path, line in missed:
             text = (root / path).read_text().splitlines()[line - 1].strip()
@@ -104,7 +109,7 @@ def compare(crowfly: Path, root: Path, compiler: Compiler, known: dict, is_verbo
         as_cannot_tell=len(rejected.keys() & unsure - to_edit),
         not_listed=len(missed),
         to_edit_accepted=len(accepted),
-        cannot_tell_accepted=sum(not lines(it) & rejected.keys() for it in compiled("cannot_tell")),
+        cannot_tell_accepted=sum(not lines(it) & rejected.keys() for it in compiled["cannot_tell"]),
     )
 
 
@@ -119,7 +124,7 @@ def main() -> None:
         changes = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
     for name in arguments.names:
         with tempfile.TemporaryDirectory() as folder:
-            root, compiler, total = Path(folder) / name, COMPILERS[name], Counter()
+            root, compiler, total = Path(folder) / name, COMPILERS[name], Counter[str]()
             shutil.copytree(arguments.corpora / name, root, symlinks=True)
             known = errors(root, compiler)
             for change in (it for it in changes if it["corpus"] == name):
