@@ -242,12 +242,12 @@ impl<'p> StandIns<'_, 'p> {
                         .pairs(wanted)
                         .for_each(|(ours, theirs)| self.compare(ours, theirs, depth, found));
                 }
-                None if self.dialect.dynamic && depth > 0 && self.is_ours(*ours) && self.is_ours(*theirs) => {
-                    if found.opened.insert((*ours, *theirs)) {
+                None => {
+                    let is_structural = self.dialect.dynamic && self.is_ours(*ours) && self.is_ours(*theirs);
+                    if is_structural && depth > 0 && found.opened.insert((*ours, *theirs)) {
                         self.compare_members(*ours, given, expected, depth, found);
                     }
                 }
-                None => {}
             },
             (Type::Function(_), Type::Function(wanted)) => {
                 let results = [given, expected].map(|it| self.result_without_arguments(it));
