@@ -19,6 +19,8 @@ pub enum Hazard {
     LibraryInterface(String),
     /// More types have the shape of the subject's than are offered. This is the member of the next.
     Lookalike(Symbol),
+    /// So many files were not searched for types that stand in for the member's.
+    Unsearched(usize),
     /// The field has a name outside the program, which may or may not change with its own.
     Wire(WireName),
 }

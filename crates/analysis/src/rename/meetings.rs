@@ -11,30 +11,53 @@ use crate::{Analysis, View};
 /// How many calls are looked through where types must be inferred, which is slow.
 const MOST_INFERRED_CALLS: usize = 8000;
 
-/// The stand-ins of the files that have some members, then of those that name their types, and then of those
-/// that name a function which takes one. Each comes with the first file that has it.
-pub(super) fn around<'a>(analysis: &Analysis<'a>, members: &[Symbol]) -> Vec<(FileId, StandIn<'a>)> {
+#[derive(Default)]
+pub(super) struct Search<'a> {
+    /// Each stand-in, with the first file that has it.
+    pub(super) found: BTreeMap<StandIn<'a>, FileId>,
+    /// How many files lay past the limit.
+    pub(super) unread: usize,
+}
+
+/// The stand-ins around some members. What is left of the limit goes to the files around their `lookalikes`.
+pub(super) fn around<'a>(analysis: &Analysis<'a>, members: &[Symbol], lookalikes: &[Symbol]) -> Search<'a> {
     let view = analysis.view;
-    let owners = members.iter().filter_map(|&it| analysis.resolver.owner(it));
-    let names = owners.filter(|&it| !view.has_calls(it)).map(|it| view.name(it));
-    let naming = |name| view.snapshot.files_that_may_contain(name);
-    let takers =
-        names.clone().flat_map(|name| naming(name).into_iter().flat_map(move |it| takers(view, it, name)));
-    let files = members.iter().map(|it| it.file).chain(names.chain(takers).flat_map(naming));
     let dialect = |file: FileId| view.snapshot.rules(file).map(|it| it.dialect());
-    let Some(own) = members.first().and_then(|it| dialect(it.file)) else { return Vec::new() };
-    let (mut seen, mut found, mut calls) = (BTreeSet::new(), BTreeMap::new(), 0);
-    for file in files.filter(|&it| seen.insert(it) && view.snapshot.source_root(it).is_workspace()) {
-        if dialect(file).is_none_or(|it| it.family != own.family) {
-            continue;
-        }
-        analysis.resolver.stand_ins(file).into_iter().for_each(|it| _ = found.entry(it).or_insert(file));
-        calls += view.facts(file).calls().len();
-        if own.dynamic && calls > MOST_INFERRED_CALLS {
-            break;
+    let Some(own) = members.first().and_then(|it| dialect(it.file)) else { return Search::default() };
+    let (mut seen, mut search, mut calls) = (BTreeSet::new(), Search::default(), 0);
+    for (symbols, is_needed) in [(members, true), (lookalikes, false)] {
+        for file in files_around(analysis, symbols).into_iter().filter(|&it| seen.insert(it)) {
+            if !view.snapshot.source_root(file).is_workspace()
+                || dialect(file).is_none_or(|it| it.family != own.family)
+            {
+                continue;
+            }
+            if own.dynamic && calls > MOST_INFERRED_CALLS {
+                search.unread += usize::from(is_needed);
+                continue;
+            }
+            analysis
+                .resolver
+                .stand_ins(file)
+                .into_iter()
+                .for_each(|it| _ = search.found.entry(it).or_insert(file));
+            calls += view.facts(file).calls().len();
         }
     }
-    found.into_iter().map(|(stand_in, file)| (file, stand_in)).collect()
+    search
+}
+
+/// The files that have some members, then those that name their types, and then those that name a function
+/// which takes one.
+fn files_around(analysis: &Analysis<'_>, members: &[Symbol]) -> Vec<FileId> {
+    let view = analysis.view;
+    let owners = members.iter().filter_map(|&it| analysis.resolver.owner(it));
+    let names = BTreeSet::from_iter(owners.filter(|&it| !view.has_calls(it)).map(|it| view.name(it)));
+    let naming = |name| view.snapshot.files_that_may_contain(name);
+    let takers = BTreeSet::from_iter(
+        names.iter().flat_map(|&name| naming(name).into_iter().flat_map(move |it| takers(view, it, name))),
+    );
+    members.iter().map(|it| it.file).chain(names.into_iter().chain(takers).flat_map(naming)).collect()
 }
 
 /// The names of a file's functions that have a parameter of the type called `name`.
@@ -69,7 +92,7 @@ pub(super) fn with_library(analysis: &Analysis<'_>, symbols: impl Iterator<Item 
         methods.iter().any(|&method| analysis.member(class, view.name(method)).contains(&method))
     };
     let mut found = WithLibrary::default();
-    for (file, StandIn { given, expected, .. }) in around(analysis, &methods) {
+    for (StandIn { given, expected, .. }, file) in around(analysis, &methods, &[]).found {
         match (given, expected) {
             (Party::Library(_), Party::Ours(it))
                 if view.definition(it).kind == Kind::Interface && has_one(it) =>

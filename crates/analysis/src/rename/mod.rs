@@ -101,6 +101,7 @@ pub fn plan(analysis: &Analysis<'_>, symbols: &[Symbol], new: &str) -> Result<Pl
         return Err(Refusal::LibraryImplements(file));
     }
     let mut plan = hits::sort(analysis, &subjects, usages);
+    plan.hazards.extend((subjects.unsearched > 0).then_some(Hazard::Unsearched(subjects.unsearched)));
     plan.hazards.extend(libraries.interfaces.into_iter().map(Hazard::LibraryInterface));
     collisions::admit(analysis, &plan.edits, &subjects)?;
     plan.offer_namesakes(analysis, &mut finder, &subjects);

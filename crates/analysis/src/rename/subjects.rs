@@ -46,6 +46,8 @@ pub enum Bond {
 pub(super) struct Subjects {
     pub(super) all: Vec<Subject>,
     pub(super) kept: Vec<Symbol>,
+    /// How many files were not searched for types that stand in.
+    pub(super) unsearched: usize,
     places: FxHashSet<Symbol>,
     /// That search is too costly to repeat for each symbol that is only offered.
     seeks_meetings: bool,
@@ -114,7 +116,10 @@ impl Subjects {
                 }
             }
             if self.all.len() == count && self.seeks_meetings {
-                for meeting in meetings.get_or_insert_with(|| lookalikes::meetings(analysis, &self)) {
+                let (found, unsearched) =
+                    meetings.get_or_insert_with(|| lookalikes::meetings(analysis, &self));
+                self.unsearched = *unsearched;
+                for meeting in found {
                     if meeting.iter().any(|&it| self.has(it)) {
                         meeting.iter().for_each(|&it| self.join(analysis, it, Bond::SameShape));
                     }

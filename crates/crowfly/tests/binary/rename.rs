@@ -96,6 +96,21 @@ fn json_has_the_edits_and_what_is_left_and_pages_without_losing_either() {
 }
 
 #[test]
+fn a_search_for_stand_ins_that_reaches_its_limit_says_so() {
+    let project = Project::new(
+        "-- use.ts --\nimport { save } from './row';\nexport const keep = (post: { id: number }) => save(post);",
+    );
+    let answer = |calls: usize| {
+        let declarations = "interface Row { id: number }\nexport function save(row: Row) {}\n";
+        project.write("row.ts", format!("{declarations}{}", "Date.now();\n".repeat(calls)));
+        project.text(&["rename", "Row.id", "key"])
+    };
+    assert!(answer(1).contains("2 lines in 2 files, all proven"));
+    let cut = answer(8001);
+    assert!(cut.contains("stopped 1 file short") && !cut.contains("all proven"), "{cut}");
+}
+
+#[test]
 fn a_file_keeps_its_encoding_and_line_ends() {
     let project = Project::new("");
     let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));

@@ -26,7 +26,8 @@ pub(super) fn page(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>) -> Page {
     let extent = format!("{} in {}", counted(lines.len(), "line"), counted(files.len(), "file"));
     let included = plan.edits.iter().filter(|it| it.cause == Cause::Included).count();
     let (name, is_written) = (inquiry.name(*symbol), outcome.request.write);
-    let is_open = plan.left.iter().any(|it| matches!(it.doubt, Doubt::Unproven | Doubt::Lookalike));
+    let is_open = plan.left.iter().any(|it| matches!(it.doubt, Doubt::Unproven | Doubt::Lookalike))
+        || plan.hazards.iter().any(|it| matches!(it, Hazard::Unsearched(_)));
     let proof = if included == 0 && !is_open { ", all proven" } else { "" };
     page.line(
         Style::Heading,
@@ -171,6 +172,10 @@ pub(super) fn describe(inquiry: &Inquiry<'_>, hazard: &Hazard) -> String {
             format!("the {what} {name:?} ({marker}) {fate}.")
         }
         Hazard::Lookalike(it) => format!("more types have the same shape, as that of {}.", inquiry.label(it)),
+        Hazard::Unsearched(files) => format!(
+            "the search for types that stand in for this one stopped {} short. Run the type checker.",
+            counted(files, "file")
+        ),
         Hazard::LibraryInterface(ref name) => {
             format!("its type serves as a library's {name}, which may ask for the method.")
         }
