@@ -117,6 +117,12 @@ impl<'s> View<'s> {
         &self.facts(symbol.file)[self.definition(symbol).name]
     }
 
+    /// The last name of the type that a definition is declared with: `Order` for `shop.Order`.
+    pub(crate) fn declared_name(&self, symbol: Symbol) -> Option<&'s str> {
+        let facts = self.facts(symbol.file);
+        Some(&facts[facts.last_name(facts[symbol.id].declared?)?])
+    }
+
     /// The word at the symbol's name token, which for a constructor may not be the name it is filed under.
     pub fn spelled_name(&self, symbol: Symbol) -> &str {
         let (name, definition) = (self.name(symbol), self.definition(symbol));

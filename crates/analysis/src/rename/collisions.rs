@@ -72,7 +72,7 @@ fn clashes(view: &View<'_>, own: Symbol, rival: Symbol) -> bool {
     let has_overloads = view.snapshot.rules(own.file).is_some_and(|it| it.dialect().overloads_are_symbols);
     let parameters = |it: Symbol| {
         let facts = view.facts(it.file);
-        let name = |&id: &DefId| facts[id].declared.and_then(|it| facts.last_name(it)).map(|it| &facts[it]);
+        let name = |&id: &DefId| view.declared_name(it.with(id));
         Vec::from_iter(facts[facts[it.id].parameters].iter().map(name))
     };
     // C has no overloads, though it shares its rules with C++.

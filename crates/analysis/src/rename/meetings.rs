@@ -25,22 +25,25 @@ pub(super) fn around<'a>(analysis: &Analysis<'a>, members: &[Symbol], lookalikes
     let dialect = |file: FileId| view.snapshot.rules(file).map(|it| it.dialect());
     let Some(own) = members.first().and_then(|it| dialect(it.file)) else { return Search::default() };
     let (mut seen, mut search, mut calls) = (BTreeSet::new(), Search::default(), 0);
+    let is_spent = |calls: usize| own.dynamic && calls > MOST_INFERRED_CALLS;
+    let is_searched = |&file: &FileId| {
+        view.snapshot.source_root(file).is_workspace()
+            && dialect(file).is_some_and(|it| it.family == own.family)
+    };
     for (symbols, is_needed) in [(members, true), (lookalikes, false)] {
-        for file in files_around(analysis, symbols).into_iter().filter(|&it| seen.insert(it)) {
-            if !view.snapshot.source_root(file).is_workspace()
-                || dialect(file).is_none_or(|it| it.family != own.family)
-            {
-                continue;
-            }
-            if own.dynamic && calls > MOST_INFERRED_CALLS {
+        if is_spent(calls) {
+            break;
+        }
+        for file in
+            files_around(analysis, symbols).into_iter().filter(|&it| seen.insert(it)).filter(is_searched)
+        {
+            if is_spent(calls) {
                 search.unread += usize::from(is_needed);
                 continue;
             }
-            analysis
-                .resolver
-                .stand_ins(file)
-                .into_iter()
-                .for_each(|it| _ = search.found.entry(it).or_insert(file));
+            for stand_in in analysis.resolver.stand_ins(file) {
+                search.found.entry(stand_in).or_insert(file);
+            }
             calls += view.facts(file).calls().len();
         }
     }
@@ -63,9 +66,7 @@ fn files_around(analysis: &Analysis<'_>, members: &[Symbol]) -> Vec<FileId> {
 /// The names of a file's functions that have a parameter of the type called `name`.
 fn takers<'v>(view: &'v View<'_>, file: FileId, name: &str) -> Vec<&'v str> {
     let facts = view.facts(file);
-    let is_of_type = |id: &DefId| {
-        facts[*id].declared.and_then(|it| facts.last_name(it)).is_some_and(|it| facts[it] == *name)
-    };
+    let is_of_type = |&id: &DefId| view.declared_name(Symbol { file, id }) == Some(name);
     let functions = facts.definitions().filter(|(_, it)| facts[it.parameters].iter().any(is_of_type));
     let named = functions.filter(|(_, it)| !it.flags.contains(Flags::UNSPELLED));
     named.map(|(id, _)| view.spelled_name(Symbol { file, id })).collect()

@@ -8,7 +8,7 @@ use crowfly_resolve::Symbol;
 use super::contract::{Contract, function_of};
 use super::edits::Fate;
 use super::requirements::{Requirement, own_members};
-use super::tokens::{braces_around, code_after, is_word};
+use super::tokens::{braces_around, code_after, spells};
 use super::uses::{extent, reference_at};
 use super::{Check, Checker, Finding, Reason};
 use crate::View;
@@ -84,11 +84,7 @@ impl Checker<'_, '_> {
                 .strip_prefix('{')
                 .and_then(|it| braces_around(view, site.file, self.offset_of(site.file, it)));
             let span = Span::new(call.start, braces.map_or(call.end, |it| it.end));
-            let sets_it = view
-                .source(site.file)
-                .slice(span.range())
-                .split(|it| !is_word(it))
-                .any(|it| it == view.name(member));
+            let sets_it = spells(view, site.file, span, view.name(member));
             let finding = Finding::unsure(Reason::MissingMember);
             checks.push(if sets_it { finding.trusted() } else { finding }.at(site.file, span, member));
         }

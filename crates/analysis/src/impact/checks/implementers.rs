@@ -11,7 +11,7 @@ use super::creations::is_positional;
 use super::declared::Declared;
 use super::matching::Versions;
 use super::requirements::{Requirement, has_modifier, is_final_and_blank, is_required, lineage, own_members};
-use super::tokens::{braces_around, code_after, is_word};
+use super::tokens::{braces_around, code_after, spells};
 use super::uses::reference_at;
 use super::{Check, Checker, Finding, Reason, Status};
 use crate::usages::{self, Finder};
@@ -97,10 +97,7 @@ impl Checker<'_, '_> {
         // The keys that are left are those of mappings, which define nothing.
         for site in keys {
             let Some(span) = braces_around(view, site.file, site.offset) else { continue };
-            let text = view.source(site.file).slice(span.range());
-            for &member in
-                members.iter().filter(|&&it| !text.split(|it| !is_word(it)).any(|word| word == view.name(it)))
-            {
+            for &member in members.iter().filter(|&&it| !spells(view, site.file, span, view.name(it))) {
                 checks.push(Finding::unsure(Reason::MissingMember).at(site.file, span, member));
             }
         }

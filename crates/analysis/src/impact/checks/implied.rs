@@ -198,10 +198,8 @@ impl Checker<'_, '_> {
         }
         let users = found.uses().filter_map(|it| view.enclosing(it.site));
         let is_alias = |&it: &Symbol| {
-            let (facts, definition) = (view.facts(it.file), view.definition(it));
-            let target = definition.declared.and_then(|id| facts.last_name(id));
-            definition.kind == Kind::TypeAlias
-                && target.is_some_and(|name| facts[name] == *view.name(record.new))
+            view.definition(it).kind == Kind::TypeAlias
+                && view.declared_name(it) == Some(view.name(record.new))
         };
         for site in finder.find(&Vec::from_iter(users.filter(is_alias))).uses().map(|it| it.site) {
             checks.extend(

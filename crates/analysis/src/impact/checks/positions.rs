@@ -8,7 +8,7 @@ use crowfly_resolve::{FileId, Project, Symbol};
 use super::edits::squeezed;
 use super::members::Member;
 use super::requirements::own_members;
-use super::tokens::{braces_around, code_after, code_before, is_word, tokens};
+use super::tokens::{braces_around, code_after, code_before, spells, tokens};
 use super::{Check, Checker, Finding, Reason};
 use crate::Site;
 use crate::usages::Finder;
@@ -97,8 +97,7 @@ impl Checker<'_, '_> {
             let starts_arm = before.rsplit_once("=>").is_none_or(|(_, value)| value.contains([',', '}']));
             let is_pattern = starts_arm && arms.contains("=>") && !arms.contains(';');
             if is_pattern && seen.insert((file, span.start)) {
-                let names_it =
-                    source.slice(span.range()).split(|it| !is_word(it)).any(|it| it == view.name(variant));
+                let names_it = spells(view, file, span, view.name(variant));
                 let finding = Finding::unsure(Reason::MissingMember);
                 let is_whole = names_it || arms.contains(",_=>") || arms.contains("}_=>");
                 checks.push(if is_whole { finding.trusted() } else { finding }.at(file, span, variant));

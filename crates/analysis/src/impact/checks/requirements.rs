@@ -146,7 +146,7 @@ pub(super) fn is_final_and_blank(view: &View<'_>, field: Symbol) -> bool {
 
 pub(super) fn has_modifier(view: &View<'_>, member: Symbol, word: &str) -> bool {
     let definition = view.definition(member);
-    let head =
-        tokens(view, member.file, Span::new(definition.span.start.min(definition.offset), definition.offset));
-    matches!(definition.kind, Kind::Field | Kind::Property) && head.iter().any(|it| it.text == word)
+    let head = Span::new(definition.span.start.min(definition.offset), definition.offset);
+    matches!(definition.kind, Kind::Field | Kind::Property)
+        && tokens(view, member.file, head).iter().any(|it| it.text == word)
 }

@@ -21,6 +21,11 @@ pub(super) fn is_word(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 
+/// Whether some source has a name as a whole word.
+pub(super) fn spells(view: &View<'_>, file: FileId, span: Span, name: &str) -> bool {
+    view.source(file).slice(span.range()).split(|it| !is_word(it)).any(|it| it == name)
+}
+
 /// The tokens of a declaration, without its comments. Angle brackets count as brackets.
 pub(super) fn tokens<'t>(view: &'t View<'_>, file: FileId, span: Span) -> Vec<Token<'t>> {
     let (mut rest, mut found, mut depth) =
