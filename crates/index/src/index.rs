@@ -149,7 +149,7 @@ impl Index {
             loaded.for_each(|known| known.record = Arc::new(known.record.without_facts()));
             self.latest = Some(self.snapshot(Arc::clone(latest.omitted()), Some(&latest)));
         }
-        // A new snapshot starts without dependencies and probes, so it reads those that it needs afresh.
+        // A new snapshot reads afresh whatever has changed outside the sweep.
         if let Some(latest) = self.latest.take_if(|it| !it.is_outdated() && it.has_changed_outside()) {
             self.latest = Some(self.snapshot(Arc::clone(latest.omitted()), Some(&latest)));
         }

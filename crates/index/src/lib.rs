@@ -7,11 +7,11 @@
 
 mod caches;
 mod credentials;
-mod dependencies;
 mod error;
 mod exclusions;
 mod ignore_file;
 mod index;
+mod installed;
 mod keys;
 mod minified;
 mod omitted;

@@ -16,7 +16,7 @@ use crate::skip::MAX_FILE_BYTES;
 use crate::stamp::Witness;
 
 /// More links than this in one path are taken for a loop, as Linux does.
-const MOST_LINKS: usize = 40;
+pub(crate) const MOST_LINKS: usize = 40;
 
 /// The looks that one snapshot has taken.
 pub(crate) struct Probes {

@@ -7,11 +7,12 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crowfly_facts::{FileFacts, KeyKind};
 use crowfly_languages::{FAMILIES, language_of};
+use crowfly_resolve::installed::Installed;
 use crowfly_resolve::{FileId, Project, RootKind, Rules, SourceRoot, UnreadManifest};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::dependencies::Dependencies;
+use crate::installed::Dependencies;
 use crate::keys::{self, KeyTable};
 use crate::omitted::Omitted;
 use crate::probes::Probes;
@@ -35,7 +36,7 @@ pub struct Snapshot {
     records: Vec<Arc<Record>>,
     /// Skipped source of which the words are known.
     minified: Vec<Arc<Record>>,
-    dependencies: Dependencies,
+    dependencies: Arc<Dependencies>,
     probes: Probes,
     /// By family.
     rules: Vec<OnceLock<Box<dyn Rules>>>,
@@ -66,10 +67,10 @@ impl Snapshot {
         Self {
             minified,
             probes: Probes::new(Arc::clone(&reader), omitted),
+            dependencies: Arc::new(Dependencies::new(Arc::clone(&reader))),
             reader,
             store,
             records,
-            dependencies: Dependencies::default(),
             unread: OnceLock::new(),
             unread_manifests: FAMILIES.iter().map(|_| OnceLock::new()).collect(),
             rules: FAMILIES.iter().map(|_| OnceLock::new()).collect(),
@@ -83,8 +84,11 @@ impl Snapshot {
         }
     }
 
-    /// Takes over the key tables of an earlier state that still hold, as they do after most edits.
+    /// Takes over what still holds of an earlier state: after most edits, its key tables and its dependencies.
     pub(crate) fn after(mut self, earlier: &Self) -> Self {
+        if !earlier.is_outdated() && earlier.dependencies.can_be_kept() {
+            self.dependencies = Arc::clone(&earlier.dependencies);
+        }
         let differing =
             || self.records.iter().zip(&earlier.records).filter(|(new, old)| !Arc::ptr_eq(new, old));
         if self.records.len() == earlier.records.len() {
@@ -112,6 +116,7 @@ impl Snapshot {
         records.extend(kept.chain(self.minified.iter().cloned()));
         Self {
             outdated: Arc::clone(&self.outdated),
+            dependencies: Arc::clone(&self.dependencies),
             unsaved_texts: texts.into_iter().map(|(path, text)| (path, text.text)).collect(),
             ..Self::new(
                 Arc::clone(&self.reader),
@@ -307,7 +312,14 @@ impl Project for Snapshot {
     }
 
     fn dependency_file(&self, path: &str) -> Option<FileId> {
-        self.file(path).or_else(|| self.dependencies.join(&self.reader, path))
+        self.file(path).or_else(|| {
+            let path = self.dependencies.locate(path)?.path;
+            self.file(&path).or_else(|| self.dependencies.join(&path))
+        })
+    }
+
+    fn installed(&self) -> &dyn Installed {
+        &*self.dependencies
     }
 
     fn file(&self, path: &str) -> Option<FileId> {

@@ -12,7 +12,7 @@ use crowfly_resolve::{
 use tempfile::TempDir;
 
 /// A snapshot in which the file `main.ts` may import a file by its name, in any language, from the
-/// workspace or from the folder above.
+/// workspace or from the `node_modules` above it.
 struct Linked {
     snapshot: Arc<Snapshot>,
     rules: ByPath,
@@ -38,7 +38,7 @@ impl Rules for ByPath {
     fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported {
         match project
             .file(specifier.path)
-            .or_else(|| project.dependency_file(&format!("../{}", specifier.path)))
+            .or_else(|| project.dependency_file(&format!("../node_modules/{}", specifier.path)))
         {
             Some(file) => Imported::Module(Module::File(file)),
             None => self.typescript().import(project, from, specifier),
@@ -93,6 +93,7 @@ impl Machine {
     fn new(files: &[(&str, &str)]) -> Self {
         let folder = TempDir::new().unwrap();
         fs::create_dir(folder.path().join("app")).unwrap();
+        fs::create_dir(folder.path().join("node_modules")).unwrap();
         let index = Index::open(&folder.path().join("app"), &Options::default()).unwrap();
         let machine = Self { folder, index };
         files.iter().for_each(|(path, text)| machine.write(path, text));
@@ -133,7 +134,7 @@ fn library(content: &str) -> String {
 
 #[test]
 fn a_type_is_followed_through_a_dependency() {
-    let mut machine = Machine::new(&[("app/main.ts", MAIN), ("box.d.ts", &library("A"))]);
+    let mut machine = Machine::new(&[("app/main.ts", MAIN), ("node_modules/box.d.ts", &library("A"))]);
     assert_eq!(machine.resolve("amount"), (Certainty::Exact, "Order.amount".to_owned()));
     assert_eq!(machine.resolve("open"), (Certainty::External, "Box.open".to_owned()));
 }
@@ -143,19 +144,19 @@ fn installing_upgrading_and_removing_show_in_the_next_answer() {
     let mut machine = Machine::new(&[("app/main.ts", MAIN)]);
     assert_eq!(machine.resolve("amount").0, Certainty::Possible);
     for (content, target) in [("A", "Order.amount"), ("B", "Refund.amount")] {
-        machine.write("box.d.ts", &library(content));
+        machine.write("node_modules/box.d.ts", &library(content));
         assert_eq!(machine.resolve("amount"), (Certainty::Exact, target.to_owned()));
     }
-    fs::remove_file(machine.folder.path().join("box.d.ts")).unwrap();
+    fs::remove_file(machine.folder.path().join("node_modules/box.d.ts")).unwrap();
     assert_eq!(machine.resolve("amount").0, Certainty::Possible);
 }
 
 #[test]
 fn a_dependency_is_never_searched() {
-    let mut machine = Machine::new(&[("app/main.ts", MAIN), ("box.d.ts", &library("A"))]);
+    let mut machine = Machine::new(&[("app/main.ts", MAIN), ("node_modules/box.d.ts", &library("A"))]);
     let snapshot = machine.snapshot();
     let (main, joined) =
-        (snapshot.file("main.ts").unwrap(), snapshot.dependency_file("../box.d.ts").unwrap());
+        (snapshot.file("main.ts").unwrap(), snapshot.dependency_file("../node_modules/box.d.ts").unwrap());
     assert_eq!(snapshot.source_root(joined), SourceRoot::complete(RootKind::Dependency));
     assert_eq!(snapshot.text(joined), Some(library("A")));
     assert_eq!(Vec::from_iter(snapshot.files()), [main]);
@@ -166,12 +167,21 @@ fn a_dependency_is_never_searched() {
 
 #[test]
 fn handles_do_not_depend_on_the_order_of_joining() {
-    let mut machine = Machine::new(&[("app/main.ts", ""), ("a.ts", ""), ("b.ts", ""), ("notes.txt", "")]);
+    let mut machine = Machine::new(&[
+        ("app/main.ts", ""),
+        ("node_modules/a.ts", ""),
+        ("node_modules/b.ts", ""),
+        ("node_modules/notes.txt", ""),
+    ]);
     let mut other = Index::open(machine.index.root(), &Options::default()).unwrap();
     let (first, second) = (machine.snapshot(), other.refresh(&mut |_| {}).unwrap());
-    let [a, b] = ["../a.ts", "../b.ts"].map(|path| first.dependency_file(path).unwrap());
-    assert_eq!(["../b.ts", "../a.ts"].map(|path| second.dependency_file(path).unwrap()), [b, a]);
-    assert_eq!(first.dependency_file("../notes.txt"), None);
+    let [a, b] =
+        ["../node_modules/a.ts", "../node_modules/b.ts"].map(|path| first.dependency_file(path).unwrap());
+    assert_eq!(
+        ["../node_modules/b.ts", "../node_modules/a.ts"].map(|path| second.dependency_file(path).unwrap()),
+        [b, a]
+    );
+    assert_eq!(first.dependency_file("../node_modules/notes.txt"), None);
     assert_eq!(first.dependency_file("main.ts"), first.file("main.ts"));
 }
 

@@ -1,4 +1,12 @@
 //! Arithmetic on root-relative paths with `/`. The root itself is the empty path.
+//!
+//! The path of a file in another root starts with `../`, and that of an installed one may be absolute.
+//! The root is none of the folders around such a path.
+
+/// Whether a path lies outside the root.
+pub(crate) fn is_outside(path: &str) -> bool {
+    path == ".." || path.starts_with("../") || std::path::Path::new(path).is_absolute()
+}
 
 /// The folder that holds `path`.
 pub(crate) fn folder(path: &str) -> &str {
@@ -17,7 +25,9 @@ pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 
 /// `path` itself, then the folders around it.
 pub(crate) fn prefixes(path: &str) -> impl Iterator<Item = &str> {
+    let is_outside = is_outside(path);
     std::iter::successors(Some(path), |&inner| (!inner.is_empty()).then(|| folder(inner)))
+        .filter(move |it| !(is_outside && it.is_empty()))
 }
 
 /// Whether `folder` is one of the folders around `path`.
@@ -31,7 +41,8 @@ pub(crate) fn join(base: &str, relative: &str) -> Option<String> {
     for part in relative.split('/') {
         match part {
             "" | "." => {}
-            ".." if joined.is_empty() => return None,
+            ".." if joined.is_empty() || file_name(&joined) == ".." => return None,
+            ".." if is_outside(&joined) && folder(&joined).is_empty() => return None,
             ".." => joined.truncate(folder(&joined).len()),
             _ if joined.is_empty() => joined.push_str(part),
             _ => joined.extend(["/", part]),

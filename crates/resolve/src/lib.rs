@@ -20,6 +20,8 @@ mod expressions;
 pub mod fitting;
 mod hierarchy;
 mod identity;
+#[doc(hidden)]
+pub mod installed;
 mod meaning;
 mod members;
 mod memo;

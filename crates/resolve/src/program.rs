@@ -51,6 +51,11 @@ impl<'p> Program<'_, 'p> {
         self.project.source_root(symbol.file).is_stub
     }
 
+    /// Whether a symbol is declared by an installed package.
+    pub fn is_installed(&self, symbol: Symbol) -> bool {
+        self.project.source_root(symbol.file).is_installed()
+    }
+
     /// Whether a symbol is the standard library's.
     pub fn is_builtin(&self, symbol: Symbol) -> bool {
         self.project.source_root(symbol.file).kind == RootKind::Builtin

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crowfly_facts::{DefId, FileFacts, KeyKind};
 
+use crate::installed::{Installed, Nothing};
 use crate::{PRELUDE_ROOT, RootKind, Rules, SourceRoot};
 
 /// A file of one [`Project`]. Sorting by handles is reproducible: those of the workspace and the stubs
@@ -77,8 +78,20 @@ pub trait Project: Sync {
         few.iter().copied().filter(|file| many.binary_search(file).is_ok()).collect()
     }
 
-    /// A dependency's source file, which joins the project when it is first asked for. The path is
-    /// absolute, or relative to the root. Such a file is in no list that the other methods give.
+    /// The packages that are installed for it.
+    #[doc(hidden)]
+    fn installed(&self) -> &dyn Installed {
+        &Nothing
+    }
+
+    /// The folders of the other roots that are part of the workspace, such as `../billing`. The paths of
+    /// their files start so.
+    fn other_roots(&self) -> &[String] {
+        &[]
+    }
+
+    /// The source file that a path leads to: the workspace's, or else an installed one, which joins the
+    /// project when it is first asked for. Such a file is in no list that the other methods give.
     fn dependency_file(&self, _path: &str) -> Option<FileId> {
         None
     }

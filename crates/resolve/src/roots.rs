@@ -39,6 +39,11 @@ impl SourceRoot {
         Self { kind, is_stub: true }
     }
 
+    /// Whether it is a library's real code, as it is installed.
+    pub fn is_installed(self) -> bool {
+        self.kind == RootKind::Dependency && !self.is_stub
+    }
+
     /// Whether it is the user's own code.
     pub fn is_workspace(self) -> bool {
         self.kind == RootKind::Workspace

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crowfly_facts::{ScopeId, Specifier};
 
+use crate::installed::{Installation, Package};
 use crate::semantics::{Plain, Semantics};
 use crate::{Dialect, FileId, Project};
 
@@ -81,6 +82,21 @@ pub trait Rules: Send + Sync {
 
     /// The manifests of this language that could not be followed.
     fn unread_manifests(&self, _project: &dyn Project) -> Vec<UnreadManifest> {
+        Vec::new()
+    }
+
+    /// The folders in which this language finds installed packages.
+    fn installations(&self, _project: &dyn Project) -> Vec<Installation> {
+        Vec::new()
+    }
+
+    /// The package that an installed file belongs to.
+    fn package_of(&self, _project: &dyn Project, _file: FileId) -> Option<Package> {
+        None
+    }
+
+    /// The installed files that may extend the type `name` of the installed file `file`. No key leads to them.
+    fn installed_extenders(&self, _project: &dyn Project, _file: FileId, _name: &str) -> Vec<FileId> {
         Vec::new()
     }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::context::Types;
 use crate::types::inference::Inference;
 use crate::types::{Bindings, Type};
-use crate::{Symbol, narrow_context};
+use crate::{FileId, Symbol, narrow_context};
 
 /// The distance of the class that every type inherits from, which is searched last.
 const ROOT_DISTANCE: u32 = u32::MAX / 2;
@@ -64,13 +64,15 @@ impl<'p> Types<'_, 'p> {
     /// The extensions that name their target by `name`, each with that target.
     pub fn extensions_named(&self, name: &'p str) -> Rc<[(Symbol, Type<'p>)]> {
         self.memoise(&self.language.extensions, name, Rc::default, || {
-            let files = self.files_with_key(KeyKind::Extends, name).into_iter();
-            files
-                .flat_map(|file| self.named(file, name))
-                .filter(|&symbol| self.definition(symbol).kind == Kind::Extension)
-                .map(|extension| (extension, self.expand(&self.self_type(extension))))
-                .collect()
+            self.extensions_in(self.files_with_key(KeyKind::Extends, name), name).collect()
         })
+    }
+
+    fn extensions_in(&self, files: Vec<FileId>, name: &'p str) -> impl Iterator<Item = (Symbol, Type<'p>)> {
+        let named = files.into_iter().flat_map(move |file| self.named(file, name));
+        named
+            .filter(|&symbol| self.definition(symbol).kind == Kind::Extension)
+            .map(|extension| (extension, self.expand(&self.self_type(extension))))
     }
 
     /// What an extension's type parameters are when it applies to `instance`.
@@ -181,7 +183,12 @@ impl<'p> Linearizer<'_, 'p> {
         }
         let instance = Type::Instance(class, self.identity(class));
         let mut found: Vec<Ancestor> = Vec::new();
-        for (extension, target) in self.extensions_named(name).iter() {
+        let installed = match self.is_installed(class) {
+            true => self.language.rules.installed_extenders(self.project, class.file, name),
+            false => Vec::new(),
+        };
+        let installed = Vec::from_iter(self.extensions_in(installed, name));
+        for (extension, target) in installed.iter().chain(self.extensions_named(name).iter()) {
             // A type that is declared once for each platform is a union of those declarations.
             if target
                 .arms()
