@@ -56,7 +56,7 @@ impl Record {
     pub(crate) fn of_dependency(path: String, text: &Text) -> Option<Self> {
         let record =
             Self::new(path, Summary { hash: text.hash, ..Summary::default() }, Vec::new(), Vec::new());
-        let facts = record.lower(&text.text).ok()??;
+        let facts = FAMILIES[record.family?].declarations(&record.path, &text.text).ok()?;
         Some(Self {
             root: SourceRoot::complete(RootKind::Dependency),
             summary: Summary { keys: keys::pack(&facts), ..record.summary },

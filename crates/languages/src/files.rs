@@ -9,6 +9,15 @@ pub(crate) fn in_workspace(project: &dyn Project) -> impl Iterator<Item = FileId
     project.files_under("").into_iter().filter(|&file| project.source_root(file).is_workspace())
 }
 
+/// The folder of the root that a path of the workspace lies in. It is empty for the root that was asked about.
+pub(crate) fn root_of<'p>(project: &'p dyn Project, path: &str) -> &'p str {
+    project
+        .other_roots()
+        .iter()
+        .find(|it| path == *it || paths::is_under(path, it))
+        .map_or("", String::as_str)
+}
+
 /// Every file called `name`, such as each `go.mod`.
 pub(crate) fn named(project: &dyn Project, name: &str) -> Vec<FileId> {
     let mut files = project.files_under("");

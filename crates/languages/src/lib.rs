@@ -84,12 +84,22 @@ pub struct Family {
     pub languages: &'static [Language],
     /// Turns the text of the file at a path into facts. It steps over what it cannot read.
     pub lower: fn(path: &str, text: &str) -> FileFacts,
+    /// The same for an installed file, if the family can leave out all but its declarations.
+    pub lower_declarations: Option<fn(path: &str, text: &str) -> FileFacts>,
     /// Makes rules for one state of a project.
     pub rules: fn() -> Box<dyn Rules>,
     /// Its rules for names. A family without types has none, and nothing in it can be renamed.
     pub naming: Option<&'static Naming>,
     /// Paths below [`PRELUDE_ROOT`](crowfly_resolve::PRELUDE_ROOT), each with its text.
     pub preludes: &'static [(&'static str, &'static str)],
+}
+
+/// How much of a file is lowered.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    Whole,
+    /// Not the code in its functions.
+    Declarations,
 }
 
 /// One language.

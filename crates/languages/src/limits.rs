@@ -28,10 +28,18 @@ pub enum Refusal {
 impl Family {
     /// The facts of a file. Whatever it holds, it costs no more than itself.
     pub fn facts(&self, path: &str, text: &str) -> Result<FileFacts, Refusal> {
-        let lower = self.lower;
-        panic::catch_unwind(|| lower(path, text))
-            .map_err(|cause| cause.downcast_ref().copied().unwrap_or(Refusal::Fault))
+        isolated(self.lower, path, text)
     }
+
+    /// The same for an installed file, of which only the declarations matter.
+    pub fn declarations(&self, path: &str, text: &str) -> Result<FileFacts, Refusal> {
+        isolated(self.lower_declarations.unwrap_or(self.lower), path, text)
+    }
+}
+
+fn isolated(lower: fn(&str, &str) -> FileFacts, path: &str, text: &str) -> Result<FileFacts, Refusal> {
+    panic::catch_unwind(|| lower(path, text))
+        .map_err(|cause| cause.downcast_ref().copied().unwrap_or(Refusal::Fault))
 }
 
 /// Leaves the front end, without the message of a panic.

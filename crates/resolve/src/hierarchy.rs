@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::context::Evaluator;
 use crate::members::mro::Ancestor;
+use crate::members::mro::Mro;
 use crate::references::candidates::Reach;
 use crate::types::{Signature, Type};
 use crate::{Symbol, narrow_context};
@@ -215,7 +216,10 @@ impl<'p> Hierarchy<'_, 'p> {
             .member_of(member)
             .filter(|&it| self.definition(it).kind == Kind::Extension && !self.dialect.dynamic);
         let mro = holder.or_else(|| self.class_of(member)).map(|it| self.mro(it));
-        mro.is_some_and(|it| it.has_foreign_base || it.has_unknown_base && self.dialect.dynamic)
+        // Without static types, an installed base may call a member by a name that it does not declare.
+        let is_open =
+            |it: &Mro| it.has_unknown_base || it.ancestors.iter().any(|it| self.is_installed(it.holder));
+        mro.is_some_and(|it| it.has_foreign_base || self.dialect.dynamic && is_open(&it))
     }
 }
 

@@ -43,8 +43,8 @@ impl Location {
 /// The installed packages. Only what lies in a `node_modules`, `site-packages` or `vendor` of the
 /// workspace, or in one of an [`Installer`]'s folders, can be read, wherever a path or a link points.
 pub trait Installed: Sync {
-    /// The absolute path of the root.
-    fn root(&self) -> &str;
+    /// A path as an absolute one.
+    fn absolute(&self, path: &str) -> String;
 
     /// Those of an installer's folders that exist.
     fn folders(&self, installer: Installer) -> Vec<String>;
@@ -67,8 +67,8 @@ pub trait Installed: Sync {
 pub(crate) struct Nothing;
 
 impl Installed for Nothing {
-    fn root(&self) -> &str {
-        ""
+    fn absolute(&self, path: &str) -> String {
+        path.to_owned()
     }
 
     fn folders(&self, _installer: Installer) -> Vec<String> {

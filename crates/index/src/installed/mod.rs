@@ -135,8 +135,8 @@ impl Dependencies {
 }
 
 impl Installed for Dependencies {
-    fn root(&self) -> &str {
-        self.places.root()
+    fn absolute(&self, path: &str) -> String {
+        self.places.absolute(path)
     }
 
     fn folders(&self, installer: Installer) -> Vec<String> {

@@ -49,6 +49,7 @@ pub(crate) static FAMILY: Family = Family {
         Language::typed("C or C++ header", &["h", "inc"]),
     ],
     lower: lower::lower,
+    lower_declarations: None,
     rules: || Box::new(rules::CRules::default()),
     naming: Some(&naming::NAMING),
     preludes: &[

@@ -35,6 +35,7 @@ use crate::{Family, Language};
 pub(crate) static FAMILY: Family = Family {
     languages: &[Language::typed("c#", &["cs", "csx"])],
     lower: lower::lower,
+    lower_declarations: None,
     rules: || Box::new(rules::CSharpRules::default()),
     naming: Some(&naming::NAMING),
     preludes: &[

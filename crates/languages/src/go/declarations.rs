@@ -150,6 +150,9 @@ impl<'t> Lowering<'t> {
             for (group, declared) in outputs.into_iter().filter(|(it, _)| it.field(Field::Name).is_some()) {
                 this.parameters(group, declared, &mut Vec::new());
             }
+            if this.extent == crate::Extent::Declarations {
+                return;
+            }
             let around = std::mem::replace(&mut this.function, this.out.scope);
             node.fields(Field::Body).for_each(|body| this.children(body));
             this.function = around;

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::grammar::{Field, Node, Syntax, Tree};
 use crate::kit::FrontEnd;
-use crate::paths;
 use crate::syntax::deeper;
+use crate::{Extent, paths};
 
 /// Everything but labels. Go has one namespace, but a type is never looked up as a variable.
 pub(super) const ANY: Namespaces = Namespaces::TYPE.union(Namespaces::VALUE).union(Namespaces::METHOD);
@@ -19,7 +19,7 @@ pub(super) const ANY: Namespaces = Namespaces::TYPE.union(Namespaces::VALUE).uni
 /// them, but the rest of its package means the builtin.
 const BACKPORTED: &[&str] = &["any", "clear", "comparable", "max", "min"];
 
-pub(super) fn lower(path: &str, text: &str) -> FileFacts {
+pub(super) fn lower(path: &str, text: &str, extent: Extent) -> FileFacts {
     let mut out = Builder::default();
     let Some(tree) = Tree::parse(text, &mut out) else { return out.finish() };
     let name = tree.root().child(Syntax::PackageClause).and_then(Node::first);
@@ -37,6 +37,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     let mut lowering = Lowering {
         out,
         tree: &tree,
+        extent,
         is_test: super::is_test_file(path),
         is_for_old_versions: header
             .lines()
@@ -45,13 +46,16 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
         extensions: FxHashMap::default(),
     };
     lowering.children(tree.root());
-    tree.refer_to_strays(&mut lowering.out, is_word);
+    if extent == Extent::Whole {
+        tree.refer_to_strays(&mut lowering.out, is_word);
+    }
     lowering.out.finish()
 }
 
 pub(super) struct Lowering<'t> {
     pub(super) out: Builder,
     pub(super) tree: &'t Tree<'t>,
+    pub(super) extent: Extent,
     pub(super) is_test: bool,
     is_for_old_versions: bool,
     /// The scope of the innermost function, which holds its labels.

@@ -21,11 +21,12 @@ mod written;
 
 use crowfly_facts::{Anchor, Specifier};
 
-use crate::{Family, Language};
+use crate::{Extent, Family, Language};
 
 pub(crate) static FAMILY: Family = Family {
     languages: &[Language::typed("go", &["go"])],
-    lower: lower::lower,
+    lower: |path, text| lower::lower(path, text, Extent::Whole),
+    lower_declarations: Some(|path, text| lower::lower(path, text, Extent::Declarations)),
     rules: || Box::new(rules::GoRules::default()),
     naming: Some(&naming::NAMING),
     preludes: &[

@@ -30,6 +30,7 @@ macro_rules! preludes {
 pub(crate) static FAMILY: Family = Family {
     languages: &[Language::typed("java", &["java"])],
     lower: lower::lower,
+    lower_declarations: None,
     rules: || Box::new(rules::JavaRules::default()),
     naming: Some(&naming::NAMING),
     preludes: preludes![

@@ -32,6 +32,7 @@ macro_rules! outline {
             Family {
                 languages: &[Language { name: $name, extensions: $extensions, tier: Tier::Outline }],
                 lower: |_, text| lower::lower(&QUERY, text),
+                lower_declarations: None,
                 rules: || Box::new(rules::OutlineRules::new(&DIALECT)),
                 naming: None,
                 preludes: &[],

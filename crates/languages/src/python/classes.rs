@@ -25,8 +25,6 @@ impl Lowering<'_> {
         };
         let id = self.builder.define_in(self.frame.scope, &class.name, kind, span(&class.name).start);
         self.builder.decorate(id, &decorators);
-        let has_metaclass = class.keywords().iter().any(|it| it.arg.as_deref() == Some("metaclass"));
-        self.builder[id].flags.set(Flags::HAS_METACLASS, has_metaclass);
         let header = class.arguments.as_deref().map(span).or(class.type_params.as_deref().map(span));
         self.describe(id, span(class), &class.name, header.unwrap_or(span(&class.name)).end, &class.body);
 
@@ -34,6 +32,14 @@ impl Lowering<'_> {
         let header = self.header(id, class.type_params.as_deref());
         self.builder.scope = if class.type_params.is_some() { header } else { outer };
         let mut bases = self.bases(class);
+        for keyword in class.keywords() {
+            let value = self.value(&keyword.value);
+            // A class is an instance of its metaclass.
+            if keyword.arg.as_deref() == Some("metaclass") {
+                self.builder[id].flags |= Flags::HAS_METACLASS;
+                self.builder[id].value = Some(self.instance_of(value));
+            }
+        }
 
         self.builder.scope = header;
         self.builder.scope = self.builder.members(id);
@@ -91,9 +97,6 @@ impl Lowering<'_> {
                 _ if arguments.is_empty() => bases.push(head_id),
                 _ => bases.push(self.builder.apply(head_id, &arguments)),
             }
-        }
-        for keyword in class.keywords() {
-            self.value(&keyword.value);
         }
         bases
     }

@@ -65,6 +65,11 @@ impl Environments {
         &self.manifests.unread
     }
 
+    /// The folders of the projects.
+    pub(super) fn folders(&self) -> impl Iterator<Item = &str> {
+        self.manifests.by_folder.keys().map(String::as_str)
+    }
+
     /// That of the innermost project that holds `path`.
     pub(super) fn of(&self, layout: &Layout, path: &str) -> Option<&Environment> {
         let (folder, cell) =

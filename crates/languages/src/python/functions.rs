@@ -4,6 +4,7 @@ use crowfly_facts::{Decorator, DefId, Expr, ExprId, Flags, FlowState, Kind, Role
 use ruff_python_ast as ast;
 
 use super::lowering::{Frame, Lowering, last_name, span};
+use crate::Extent;
 use crate::kit::{Expected, Lambda};
 
 /// Decorators that do not hand the function to anyone who would call it.
@@ -77,7 +78,10 @@ impl Lowering<'_> {
         self.bind_parameters(id, &parameters, |lowering, position| {
             receiver.filter(|_| position == 0).map(|(_, class)| lowering.receiver_value(id, class))
         });
-        self.block(&function.body);
+        match self.extent {
+            Extent::Whole => self.block(&function.body),
+            Extent::Declarations => self.declarations_in(function),
+        }
         let frame = std::mem::replace(&mut self.frame, outer_frame);
         self.builder.set_flow_state(outer_flow);
         self.builder.scope = outer;

@@ -12,11 +12,12 @@ use super::containers::Variable;
 use super::parse::{parse, repaired};
 use super::public_names::PublicNames;
 use crate::kit::{Expected, FrontEnd};
-use crate::paths;
+use crate::{Extent, paths};
 
 pub(super) struct Lowering<'a> {
     pub(super) path: &'a str,
     pub(super) text: &'a str,
+    pub(super) extent: Extent,
     pub(super) builder: Builder,
     pub(super) module_scope: ScopeId,
     pub(super) frame: Frame,
@@ -59,7 +60,7 @@ impl Frame {
     }
 }
 
-pub(super) fn lower(path: &str, text: &str) -> FileFacts {
+pub(super) fn lower(path: &str, text: &str, extent: Extent) -> FileFacts {
     let mut parsed = parse(text);
     let mut builder = Builder::default();
     if let Some(error) = parsed.errors().first() {
@@ -78,6 +79,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     let mut lowering = Lowering {
         path,
         text,
+        extent,
         builder,
         module_scope,
         frame: Frame::new(module_scope),

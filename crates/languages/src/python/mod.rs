@@ -4,6 +4,7 @@ mod annotations;
 mod classes;
 mod conditions;
 mod containers;
+mod declarations;
 mod environment;
 mod expressions;
 mod functions;
@@ -19,13 +20,14 @@ mod quoted_names;
 mod rules;
 mod search;
 mod semantics;
+mod sites;
 mod standard;
 mod statements;
 mod targets;
 mod typed_dicts;
 mod written;
 
-use crate::{Family, Language};
+use crate::{Extent, Family, Language};
 
 macro_rules! preludes {
     ($($module:literal),*) => {
@@ -35,7 +37,8 @@ macro_rules! preludes {
 
 pub(crate) static FAMILY: Family = Family {
     languages: &[Language::typed("python", &["py", "pyi", "pyw"])],
-    lower: lowering::lower,
+    lower: |path, text| lowering::lower(path, text, Extent::Whole),
+    lower_declarations: Some(|path, text| lowering::lower(path, text, Extent::Declarations)),
     rules: || Box::<rules::PythonRules>::default(),
     naming: Some(&naming::NAMING),
     preludes: preludes!["builtins", "collections", "library", "typing"],

@@ -1,8 +1,10 @@
 //! What the resolver asks of Python's module system.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use crowfly_facts::{Anchor, KeyKind, Specifier};
+use crowfly_resolve::installed::{Installation, Package};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules, UnreadManifest};
 
@@ -10,8 +12,9 @@ use super::environment::Environments;
 use super::layout::{Layout, package_folder, without_extension};
 use super::search::{Search, imported};
 use super::semantics::PythonSemantics;
-use super::standard::is_builtin;
-use crate::paths;
+use super::sites::{Site, Sites};
+use super::standard::{is_builtin, is_standard_module};
+use crate::{files, paths};
 
 static DIALECT: Dialect = Dialect {
     family: "python",
@@ -32,6 +35,7 @@ static DIALECT: Dialect = Dialect {
 pub(super) struct PythonRules {
     layout: OnceLock<Layout>,
     environments: OnceLock<Environments>,
+    sites: Sites,
 }
 
 fn prelude(project: &dyn Project, module: &str) -> Option<Module> {
@@ -60,13 +64,35 @@ impl PythonRules {
         if dotted == "builtins" || project.source_root(from).is_stub {
             return stub().unwrap_or(Imported::External);
         }
-        let (layout, environments) = (self.layout(project), self.environments(project));
-        match (Search { project, layout, environments, file: from }).import(dotted) {
-            // Type checkers count `typing_extensions` as standard, so it needs no declaring.
-            outside @ (Imported::External | Imported::Unknown) => stub().unwrap_or(outside),
-            imported => imported,
+        let top = dotted.split('.').next().unwrap_or_default();
+        // Type checkers count `typing_extensions` as standard, so it needs no declaring.
+        let is_standard = is_standard_module(top) || top == "typing_extensions";
+        let in_site = |site: Site<'_>| site.module(project, dotted).map(Imported::Module);
+        if let Some((site, _)) = installed_as(project, from) {
+            let installed = if is_standard { None } else { in_site(site) };
+            return installed.or_else(stub).unwrap_or(Imported::External);
         }
+        let (layout, environments) = (self.layout(project), self.environments(project));
+        let outside = match (Search { project, layout, environments, file: from }).import(dotted) {
+            outside @ (Imported::External | Imported::Unknown) => outside,
+            imported => return imported,
+        };
+        // What is installed may be an old copy of the project's own package.
+        let is_library = !is_standard && (outside == Imported::External || layout.homes(top).is_empty());
+        let site = is_library.then(|| self.site(project, project.path(from))).flatten();
+        site.and_then(|it| in_site(Site(&it))).or_else(stub).unwrap_or(outside)
     }
+
+    /// The path of the site that a file of the workspace runs with.
+    fn site(&self, project: &dyn Project, path: &str) -> Option<String> {
+        let environment = self.environments(project).of(self.layout(project), path);
+        self.sites.of(project, environment.map_or_else(|| files::root_of(project, path), |it| &it.folder))
+    }
+}
+
+/// The site of an installed file, and its dotted name.
+fn installed_as(project: &dyn Project, file: FileId) -> Option<(Site<'_>, String)> {
+    if project.source_root(file).is_installed() { Site::around(project.path(file)) } else { None }
 }
 
 impl Rules for PythonRules {
@@ -81,6 +107,9 @@ impl Rules for PythonRules {
     fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported {
         match specifier.anchor {
             Anchor::AnyFolderAbove => Imported::Module(Module::Package(specifier.key().into())),
+            Anchor::Root if project.source_root(from).is_installed() => Site::around(specifier.path)
+                .and_then(|(site, dotted)| site.module(project, &dotted))
+                .map_or(Imported::External, Imported::Module),
             Anchor::Root => {
                 self.layout(project).entry(project, specifier.path).map_or(Imported::Unknown, imported)
             }
@@ -92,6 +121,17 @@ impl Rules for PythonRules {
         self.environments(project).unread().to_vec()
     }
 
+    fn installations(&self, project: &dyn Project) -> Vec<Installation> {
+        let roots = project.other_roots().iter().map(String::as_str).chain([""]);
+        let folders = self.environments(project).folders().chain(roots);
+        let sites: BTreeSet<String> = folders.filter_map(|it| self.sites.of(project, it)).collect();
+        sites.iter().map(|it| Site(it).installation(project.installed())).collect()
+    }
+
+    fn package_of(&self, project: &dyn Project, file: FileId) -> Option<Package> {
+        installed_as(project, file)?.0.package_of(project.installed(), project.path(file))
+    }
+
     fn unbound(&self, project: &dyn Project, from: FileId, name: &str) -> Imported {
         if is_builtin(name) || project.source_root(from).is_stub {
             Imported::External
@@ -101,16 +141,30 @@ impl Rules for PythonRules {
     }
 
     fn module_name(&self, project: &dyn Project, file: FileId) -> String {
+        if let Some((_, dotted)) = installed_as(project, file) {
+            return dotted;
+        }
         let path = project.path(file);
+        let path_in_root = path[files::root_of(project, path).len()..].trim_start_matches('/');
         let module = without_extension(path).unwrap_or(path);
         let layout = self.layout(project);
         let outermost = paths::ancestors(path).filter(|it| layout.is_package(it)).last();
         let below_root = outermost
-            .map_or(module, |package| module[paths::folder(package).len()..].trim_start_matches('/'));
+            .map_or(without_extension(path_in_root).unwrap_or(path_in_root), |package| {
+                module[paths::folder(package).len()..].trim_start_matches('/')
+            });
         below_root.trim_start_matches("src/").trim_end_matches("/__init__").replace('/', ".")
     }
 
     fn submodule(&self, project: &dyn Project, from: FileId, module: &Module, name: &str) -> Imported {
+        if let Module::File(file) = module
+            && let Some((site, dotted)) = installed_as(project, *file)
+        {
+            // A name that its declarations lack may come from compiled code or a `__getattr__`.
+            return site
+                .module(project, &format!("{dotted}.{name}"))
+                .map_or(Imported::External, Imported::Module);
+        }
         let folder = match module {
             Module::File(file) if project.source_root(*file).is_stub => {
                 let nested = match name {

@@ -4,6 +4,7 @@ use crowfly_facts::{Expr, ExprId, Role};
 use ruff_python_ast::{self as ast, Stmt};
 
 use super::lowering::{Lowering, parts, span};
+use crate::Extent;
 use crate::syntax::deeper;
 
 impl Lowering<'_> {
@@ -68,6 +69,9 @@ impl Lowering<'_> {
     }
 
     fn branches(&mut self, statement: &ast::StmtIf) {
+        if self.extent == Extent::Declarations && self.checked_branch(statement) {
+            return;
+        }
         let first = (Some(&*statement.test), &statement.body[..]);
         let others =
             statement.elif_else_clauses.iter().map(|clause| (clause.test.as_ref(), &clause.body[..]));

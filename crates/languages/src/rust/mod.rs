@@ -24,6 +24,7 @@ use crate::{Family, Language};
 pub(crate) static FAMILY: Family = Family {
     languages: &[Language::typed("rust", &["rs"])],
     lower: lowering::lower,
+    lower_declarations: None,
     rules: || Box::<rules::RustRules>::default(),
     naming: Some(&naming::NAMING),
     preludes: &[(rules::PRELUDE, include_str!("prelude/std.rs.txt"))],

@@ -48,6 +48,7 @@ pub(crate) static FAMILY: Family = Family {
         Language::typed("astro", &["astro"]),
     ],
     lower: parse::lower,
+    lower_declarations: None,
     rules: || Box::new(rules::NodeRules::default()),
     naming: Some(&naming::NAMING),
     preludes: &[

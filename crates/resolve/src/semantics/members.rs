@@ -1,7 +1,7 @@
 //! The seam for members.
 
 use crate::Symbol;
-use crate::context::{Program, Types};
+use crate::context::{Evaluator, Program, Types};
 use crate::meaning::{Defined, Meaning};
 use crate::members::MemberQuery;
 use crate::members::mro::bases_last;
@@ -32,7 +32,7 @@ pub trait MemberLookup<'p> {
     }
 
     /// Whether a class without a constructor of its own is built by an inherited one.
-    fn inherits_constructors(&self, cx: &Program<'_, 'p>, _class: Symbol) -> bool {
+    fn inherits_constructors(&self, cx: &Evaluator<'_, 'p>, _class: Symbol) -> bool {
         !cx.dialect.overloads_are_symbols
     }
 

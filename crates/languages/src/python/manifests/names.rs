@@ -1,4 +1,4 @@
-//! The modules that a distribution provides. Only an installation says for certain, and none is read.
+//! The modules that a distribution provides, as far as its name tells where it is not installed.
 
 /// Distributions that are not named after their top-level modules.
 const MODULES: [(&str, &[&str]); 36] = [

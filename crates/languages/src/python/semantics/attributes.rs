@@ -1,7 +1,7 @@
 //! What an attribute may be at run time, besides what the class that is searched says.
 
 use crowfly_facts::{Expr, Flags, Kind, Namespaces};
-use crowfly_resolve::semantics::{Access, Defined, Doubt, Evaluator, Hit, Meaning, Site, Type};
+use crowfly_resolve::semantics::{Access, Defined, Doubt, Evaluator, Hit, Meaning, Mro, Program, Site, Type};
 use crowfly_resolve::{Evidence, Symbol, narrow_context};
 
 use super::order::{Base, Orders};
@@ -35,8 +35,8 @@ impl<'p> Attributes<'_, 'p> {
             return Vec::new();
         };
         let mro = self.mro(class);
-        if !member.places.iter().any(|&it| self.is_ours(it)) || !mro.has_foreign_base && !mro.has_unknown_base
-        {
+        let is_closed = !mro.has_unknown_base && !has_library_base(self, &mro);
+        if is_closed || !member.places.iter().any(|&it| self.is_ours(it)) {
             return Vec::new();
         }
         let order = self.orders.of(self, class);
@@ -50,6 +50,7 @@ impl<'p> Attributes<'_, 'p> {
         let declares =
             |stub| !self.own_members(stub, self.name(member.symbol()), Namespaces::all()).is_empty();
         let may_have_it = |base: &Base| match *base {
+            Base::Class(class) if self.is_installed(class) => is_assigned && declares(class),
             Base::Class(class) => self.is_stub(class) && (!is_assigned || declares(class)),
             Base::Library(_) | Base::Unknown(_) => true,
         };
@@ -125,4 +126,10 @@ impl<'p> Attributes<'_, 'p> {
             _ => subject == general,
         }
     }
+}
+
+/// Whether a library may give a class members. The declarations of an installed base do not show what its
+/// hooks and its metaclass add.
+pub(super) fn has_library_base(cx: &Program<'_, '_>, mro: &Mro<'_>) -> bool {
+    mro.has_foreign_base || mro.ancestors.iter().any(|it| cx.is_installed(it.holder))
 }

@@ -3,6 +3,7 @@
 mod attributes;
 mod callees;
 mod order;
+mod records;
 mod type_variables;
 mod typed_dicts;
 
@@ -12,8 +13,8 @@ use std::sync::Arc;
 use crowfly_facts::{Expr, Flags, Kind, Namespaces, Reference, Role};
 use crowfly_resolve::semantics::{
     Access, Ancestor, Assignable, CallRules, Defined, Doubt, Evaluator, Hit, Meaning, MemberLookup,
-    MemberQuery, Memo, NameLookup, Overriding, Program, Signature, Site, SymbolIdentity, Type, TypeRules,
-    Types, without_repeats,
+    MemberQuery, Memo, Mro, NameLookup, Overriding, Program, Signature, Site, SymbolIdentity, Type,
+    TypeRules, Types, without_repeats,
 };
 use crowfly_resolve::{Evidence, FileId, Symbol};
 
@@ -56,7 +57,9 @@ impl<'p> NameLookup<'p> for PythonSemantics<'p> {
         match facts[site.id] {
             Expr::Entry { base, name, .. } => typed_dicts.entry(&cx.value(site.with(base)), &facts[name]),
             Expr::Keyword { call, name } => {
-                typed_dicts.keyword(site.with(call), &facts[name]).unwrap_or_else(|| cx.lexical_meaning(site))
+                let (call, name) = (site.with(call), &facts[name]);
+                let field = typed_dicts.keyword(call, name).or_else(|| records::filled_field(cx, call, name));
+                field.unwrap_or_else(|| cx.lexical_meaning(site))
             }
             Expr::Member { .. } => {
                 let found = cx.lexical_meaning(site);
@@ -116,13 +119,19 @@ impl<'p> MemberLookup<'p> for PythonSemantics<'p> {
                 .iter()
                 .any(|it| !cx.own_members(holder, it, Namespaces::all()).is_empty()),
         };
-        let is_open = cx.mro(class).ancestors.iter().any(|it| cx.is_ours(it.holder) && supplies(it.holder));
+        // A library's object may stand in for one of the project's, or be given attributes from outside.
+        let is_open = cx.is_installed(class)
+            || cx.mro(class).ancestors.iter().any(|it| cx.is_ours(it.holder) && supplies(it.holder));
         is_open.then(|| Meaning::unknown(query.name))
     }
 
+    fn may_have_foreign_members(&self, cx: &Program<'_, 'p>, _class: Symbol, mro: &Mro<'p>) -> bool {
+        attributes::has_library_base(cx, mro)
+    }
+
     /// A dataclass generates an `__init__`, which hides the one that it inherits.
-    fn inherits_constructors(&self, cx: &Program<'_, 'p>, class: Symbol) -> bool {
-        !cx.has_flag(class, Flags::RECORD)
+    fn inherits_constructors(&self, cx: &Evaluator<'_, 'p>, class: Symbol) -> bool {
+        !records::is_dataclass(cx, class)
     }
 
     /// An attribute that a subclass only assigns is the one that its base declares a type for.
@@ -150,7 +159,12 @@ impl<'p> TypeRules<'p> for PythonSemantics<'p> {
 
     fn symbol_value(&self, cx: &Evaluator<'_, 'p>, defined: &Defined<'p>) -> Type<'p> {
         let value = cx.plain_symbol_value(defined);
-        through_descriptor(cx, &value, defined).unwrap_or(value)
+        through_descriptor(cx, &value, defined).unwrap_or_else(|| {
+            match may_be_replaced(cx, &value, defined) {
+                true => Type::Unknown,
+                false => value,
+            }
+        })
     }
 
     /// Type checkers narrow a declared variable to the very type that is assigned, unless that says
@@ -176,6 +190,18 @@ impl<'p> TypeRules<'p> for PythonSemantics<'p> {
             false => cx.is_in_scope_of(symbol, parameter),
         }
     }
+}
+
+/// Whether a class attribute holds a library's object that the library may put something else in place of,
+/// as a metaclass does with `customer = ForeignKey(Customer)`.
+fn may_be_replaced<'p>(cx: &Types<'_, 'p>, value: &Type<'p>, defined: &Defined<'p>) -> bool {
+    let symbol = defined.symbol();
+    let has_installed_base = |class| cx.mro(class).ancestors.iter().any(|it| cx.is_installed(it.holder));
+    cx.definition(symbol).kind == Kind::Field
+        && !cx.has_flag(symbol, Flags::ASSIGNED)
+        && defined.places.iter().all(|&it| cx.definition(it).declared.is_none())
+        && matches!(value, Type::Instance(class, _) if cx.is_installed(*class))
+        && cx.member_of(symbol).is_some_and(has_installed_base)
 }
 
 /// The data model, "Invoking Descriptors": reading a class attribute whose type has `__get__` calls that.

@@ -40,6 +40,7 @@ impl<'p> Orders<'p> {
             Type::Instance(base, _) => self.of(cx, *base).to_vec(),
             Type::Foreign(foreign) => vec![Base::Library(foreign.name)],
             Type::Tuple(_) => Vec::new(),
+            Type::Unknown if cx.is_installed(class) => vec![Base::Library(cx.name(class))],
             Type::Union(arms) => {
                 let arms = arms.iter().flat_map(|arm| self.of_base(cx, class, arm));
                 std::iter::once(Base::Unknown(class)).chain(arms).collect()
