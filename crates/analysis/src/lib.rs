@@ -32,6 +32,7 @@ mod gaps;
 pub mod hierarchy;
 pub mod impact;
 mod imports;
+pub mod libraries;
 mod path_filter;
 pub mod rename;
 pub mod routes;

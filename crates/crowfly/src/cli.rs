@@ -41,8 +41,7 @@ impl Arguments {
     /// Every command with its options. Of a global option, clap would keep one level's values only.
     pub(crate) fn grammar() -> clap::Command {
         fn with_root(command: clap::Command) -> clap::Command {
-            let help =
-                "The project's folder [default: the git worktree or project around the working folder]";
+            let help = "The project's folder. Repeat it to ask about several as one graph [default: the git worktree or project around the working folder]";
             let root = Arg::new("root").long("root").value_name("DIR").help(help).action(ArgAction::Append);
             command.arg(root.value_parser(value_parser!(PathBuf))).mut_subcommands(with_root)
         }
@@ -141,7 +140,7 @@ pub(crate) enum Command {
     },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    /// Answer an agent over MCP. Repeat --root to serve several projects
+    /// Answer an agent over MCP. Repeat --root to serve several projects as one graph
     Serve {
         /// Let the client load every tool on demand, query_symbol too
         #[arg(long)]

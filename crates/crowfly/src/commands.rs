@@ -20,12 +20,19 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
         return Ok(true);
     }
     let root = (!roots.is_empty()).then(|| roots.remove(0));
-    let takes_several = matches!(command, Command::Serve { .. } | Command::Hook { .. });
-    ensure!(
-        roots.is_empty() || takes_several,
-        "only serve takes more than one --root. Ask about each in turn"
+    let takes_one = matches!(
+        command,
+        Command::Setup(_)
+            | Command::Doctor { .. }
+            | Command::Stats(_)
+            | Command::Audit(_)
+            | Command::Gateway(_)
+            | Command::Trial(_)
+            | Command::Clean { .. }
     );
+    ensure!(roots.is_empty() || !takes_one, "this command takes one --root. Run it for each in turn");
     let mut workspace = Workspace::new(root.clone(), Options::from_environment());
+    workspace.join(roots);
     workspace.set_notation(ToolCalls);
     if !matches!(command, Command::Serve { .. }) {
         workspace.on_progress(terminal::progress_bar());
@@ -65,7 +72,6 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
             return Ok(io::stdout().write_all(&script).map(|()| true)?);
         }
         Command::Serve { deferred, http, read_only, allow_write } => {
-            workspace.allow(roots);
             let may_write = allow_write || !read_only && http.is_none();
             return server::serve(workspace, &server::Options { deferred, may_write, http }).map(|()| true);
         }

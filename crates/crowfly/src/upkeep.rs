@@ -58,12 +58,17 @@ pub(crate) fn clean(root: Option<PathBuf>, all: bool) -> Result<()> {
         };
         caches.retain(|cache| cache.root.to_string_lossy() == root.to_string_lossy());
     }
-    if caches.is_empty() {
+    let shared = options.cache.as_deref().filter(|_| all).and_then(Cache::shared);
+    if caches.is_empty() && shared.is_none() {
         terminal::say("There is no cache to remove.")?;
     }
     for cache in caches {
         let megabytes = cache.remove()? as f64 / 1e6;
         terminal::say(format!("Removed the cache of {} ({megabytes:.1} MB).", cache.root.display()))?;
+    }
+    if let Some(shared) = shared {
+        let megabytes = shared.remove()? as f64 / 1e6;
+        terminal::say(format!("Removed the cache of installed packages ({megabytes:.1} MB)."))?;
     }
     Ok(())
 }

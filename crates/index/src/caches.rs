@@ -1,4 +1,4 @@
-//! The cache folder: one folder in it for each root, which names that root in a file.
+//! The cache folder: one folder in it for each root, which names that root in a file, and one that all share.
 
 use std::fs;
 use std::io;
@@ -36,6 +36,12 @@ impl Cache {
         all
     }
 
+    /// What is saved of installed packages for all roots, if anything is. Its root is empty.
+    pub fn shared(cache: &Path) -> Option<Self> {
+        let folder = shared_folder(cache);
+        folder.is_dir().then(|| Self { root: PathBuf::new(), folder })
+    }
+
     /// Removes it, and returns how many bytes that freed. A process that is using it loses only time.
     pub fn remove(&self) -> Result<u64, Error> {
         let remove = || -> io::Result<u64> {
@@ -67,13 +73,22 @@ pub(crate) fn create(folder: &Path, root: &Path) -> io::Result<()> {
     if fs::read_to_string(&name).is_ok_and(|named| named == root) {
         return Ok(());
     }
-    let mut folders = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-    folders.recursive(true).create(folder)?;
+    create_private(folder)?;
     let file = tempfile::NamedTempFile::new_in(folder)?;
     fs::write(&file, root.as_bytes())?;
     file.persist(name).map(drop).map_err(|error| error.error)
+}
+
+pub(crate) fn create_private(folder: &Path) -> io::Result<()> {
+    let mut folders = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+    folders.recursive(true).create(folder)
+}
+
+/// The folder within `cache` that has the facts of installed files.
+pub(crate) fn shared_folder(cache: &Path) -> PathBuf {
+    cache.join("crowfly-dependencies")
 }
 
 /// Removes the caches of the roots that no longer exist.

@@ -12,15 +12,17 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ignore_file::IGNORE_FILES;
+use crate::installed::{Dependencies, SharedFacts};
 use crate::omitted::Omitted;
 use crate::reader::Reader;
 use crate::record::Record;
-use crate::repository::Repositories;
 use crate::root::{canonical, worktrees};
+use crate::roots::Roots;
 use crate::stamp::Stamp;
 use crate::store::{Change, Known, Place, Store};
 use crate::stubs::Stub;
-use crate::walk::{Listing, sweep};
+use crate::tree::Tree;
+use crate::walk::Listing;
 use crate::watch::{Listener, Verdict, Watch};
 use crate::{Error, Skip, Snapshot, caches};
 
@@ -71,21 +73,27 @@ pub struct Progress {
     pub indexed: usize,
 }
 
-/// The index of one tree.
+/// The index of one tree, or of several as one.
 pub struct Index {
     reader: Arc<Reader>,
     store: Arc<Store>,
     cache: Option<PathBuf>,
     known: FxHashMap<String, Known>,
-    repositories: Repositories,
+    trees: Vec<Tree>,
+    shared: Arc<SharedFacts>,
     latest: Option<Arc<Snapshot>>,
-    watch: Option<Watch>,
 }
 
 impl Index {
     /// Opens the index of the tree at `root` without looking at the tree. The first call also gives
     /// rayon's global pool the large stacks that lowering and resolving need.
     pub fn open(root: &Path, options: &Options) -> Result<Self, Error> {
+        Self::open_with(root, &[], options)
+    }
+
+    /// The same with the files of `others` in the workspace too, under their paths from `root`. A folder
+    /// that overlaps an earlier one, or is on another drive, is left out.
+    pub fn open_with(root: &Path, others: &[PathBuf], options: &Options) -> Result<Self, Error> {
         // It fails only if the pool is running already.
         let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
         let root = canonical(root)?;
@@ -103,32 +111,36 @@ impl Index {
                 Ok(Place { folder, siblings })
             });
         let (store, known) = Store::open(store_place, encoding.name());
+        let others = others.iter().filter_map(|it| canonical(it).ok().or(std::path::absolute(it).ok()));
+        let roots = Roots::new(root, others.collect());
         Ok(Self {
-            reader: Arc::new(Reader { root, encoding }),
+            trees: roots.all().map(|(folder, prefix)| Tree::new(folder, prefix)).collect(),
+            shared: Arc::new(SharedFacts::new(options.cache.as_deref(), encoding.name())),
+            reader: Arc::new(Reader { roots, encoding }),
             store: Arc::new(store),
             cache: options.cache.as_deref().and_then(|cache| canonical(cache).ok()),
             known: known.into_iter().map(|known| (known.record.path.clone(), known)).collect(),
-            repositories: Repositories::default(),
             latest: None,
-            watch: None,
         })
     }
 
     /// The folder that paths are relative to.
     pub fn root(&self) -> &Path {
-        &self.reader.root
+        self.reader.root()
     }
 
     /// From the next refresh on, tells `listener` when the tree may have changed.
     pub fn watch(&mut self, listener: Listener) {
         let cookies =
             self.cache.as_deref().map(|cache| caches::folder_of(cache, self.root()).join("cookies"));
-        self.watch = Some(Watch::new(self.root().to_owned(), cookies, listener));
+        for tree in &mut self.trees {
+            tree.watch = Some(Watch::new(tree.folder.clone(), cookies.clone(), Arc::clone(&listener)));
+        }
     }
 
     /// Whether the listener is told of changes. It is not if the system has run out of watches.
     pub fn is_watched(&self) -> bool {
-        self.watch.as_ref().is_some_and(|watch| !watch.is_refused())
+        self.trees.iter().all(|tree| tree.watch.as_ref().is_some_and(|watch| !watch.is_refused()))
     }
 
     /// Refreshes, but only if the watcher has seen a change that matters. For work in the background.
@@ -162,23 +174,26 @@ impl Index {
     }
 
     fn verdict(&mut self) -> Verdict {
-        let Some(watch) = &mut self.watch else { return Verdict::Unknown };
-        let verdict = watch.verdict(|path| {
+        let matters = |path: &str| {
             self.known.contains_key(path)
                 || self.latest.as_ref().is_some_and(|latest| latest.omitted().skip(path).is_some())
                 || IGNORE_FILES.iter().any(|name| path.ends_with(name))
-        });
-        if self.latest.is_some() { verdict } else { Verdict::Changed }
+        };
+        let verdict = self.trees.iter_mut().map(|tree| tree.verdict(matters)).max();
+        match verdict {
+            Some(verdict) if self.latest.is_some() || self.trees[0].watch.is_none() => verdict,
+            _ => Verdict::Changed,
+        }
     }
 
     fn sweep(&mut self, progress: &mut dyn FnMut(Progress)) -> Result<Arc<Snapshot>, Error> {
         // Taken out, so that a sweep that fails leaves nothing that could pass for current.
         let latest = self.latest.take();
-        let Listing { mut files, mut omitted, folders, witnesses, .. } =
-            sweep(self.root(), self.cache.as_deref(), &self.repositories)?;
-        if let Some(watch) = &mut self.watch {
-            watch.follow(folders.into_iter().collect(), witnesses);
+        let mut listing = Listing::default();
+        for tree in &mut self.trees {
+            listing = listing.merge(tree.sweep(self.cache.as_deref())?);
         }
+        let Listing { mut files, mut omitted, .. } = listing;
         files.extend(preludes_for(&files));
         let mut changed = self.forget_all_but(&files);
         // A snapshot can find that a file differs although its stamp does not.
@@ -207,7 +222,13 @@ impl Index {
 
     fn snapshot(&self, omitted: Arc<Omitted>, earlier: Option<&Snapshot>) -> Arc<Snapshot> {
         let records = self.known.values().map(|known| Arc::clone(&known.record)).collect();
-        let snapshot = Snapshot::new(Arc::clone(&self.reader), Arc::clone(&self.store), records, omitted);
+        let (reader, store) = (Arc::clone(&self.reader), Arc::clone(&self.store));
+        // An installed file that differs although its stamp does not is among the outdated ones.
+        let dependencies = match earlier.filter(|it| !it.is_outdated()) {
+            Some(earlier) => earlier.dependencies.renewed(),
+            None => Dependencies::new(Arc::clone(&reader), Arc::clone(&self.shared)),
+        };
+        let snapshot = Snapshot::new(reader, store, records, omitted, Arc::new(dependencies));
         Arc::new(match earlier {
             Some(earlier) => snapshot.after(earlier),
             None => snapshot,

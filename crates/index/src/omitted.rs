@@ -22,6 +22,12 @@ impl Omitted {
         self.repositories.append(&mut other.repositories);
     }
 
+    pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let skipped = self.skipped.iter_mut().map(|(path, _)| path);
+        let unread = self.unread.iter_mut().map(|it| &mut it.path);
+        skipped.chain(unread).chain(&mut self.ignored).chain(&mut self.repositories)
+    }
+
     pub(crate) fn sort(&mut self) {
         self.skipped.sort_unstable_by(|left, right| left.0.cmp(&right.0));
         self.ignored.sort_unstable();

@@ -4,7 +4,7 @@
 //! snapshot answers again. A path that passes through nothing [omitted](Omitted) costs no look at all.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::credentials::has_credential_path;
 use crate::omitted::Omitted;
 use crate::reader::Reader;
+use crate::roots::Roots;
 use crate::skip::MAX_FILE_BYTES;
 use crate::stamp::Witness;
 
@@ -54,7 +55,7 @@ impl Probes {
 
     /// Follows the links in a path. None if it leaves the root.
     pub(crate) fn follow(&self, path: &str) -> Option<Destination> {
-        let mut rest = normalized(Path::new(path))?;
+        let mut rest = self.normalized(path)?;
         for links in 0..MOST_LINKS {
             let mut is_omitted = false;
             let ends = rest.match_indices('/').map(|(end, _)| end).chain([rest.len()]);
@@ -79,6 +80,15 @@ impl Probes {
         None
     }
 
+    /// A relative path without `.` and `..`. None if it leads into none of the roots.
+    fn normalized(&self, path: &str) -> Option<String> {
+        let is_plain = |name: &str| !matches!(name, "" | "." | "..") && !name.contains([':', '\\']);
+        if path.split('/').all(is_plain) {
+            return Some(path.to_owned());
+        }
+        (!Path::new(path).has_root()).then(|| self.reader.roots.path_of(Path::new(path)))?
+    }
+
     /// The text of a file that is not indexed.
     pub(crate) fn text(&self, Destination { path, is_omitted, .. }: &Destination) -> Option<String> {
         if !is_omitted || has_credential_path(path) || self.entry(path) != Entry::File {
@@ -99,7 +109,7 @@ impl Probes {
     /// Whether each look would find the same again.
     pub(crate) fn are_unchanged(&self) -> bool {
         // The entries come first: only while they hold is no link on the way to a content.
-        lock(&self.entries).iter().all(|(path, entry)| *entry == Entry::at(&self.reader.root, path))
+        lock(&self.entries).iter().all(|(path, entry)| *entry == Entry::at(&self.reader.roots, path))
             && self.texts.are_unchanged(&self.reader)
             && self.names.are_unchanged(&self.reader)
     }
@@ -108,16 +118,16 @@ impl Probes {
         if let Some(entry) = lock(&self.entries).get(path) {
             return entry.clone();
         }
-        let entry = Entry::at(&self.reader.root, path);
+        let entry = Entry::at(&self.reader.roots, path);
         lock(&self.entries).entry(path.to_owned()).or_insert(entry).clone()
     }
 }
 
 impl Entry {
-    fn at(root: &Path, path: &str) -> Self {
-        let absolute = root.join(path);
+    fn at(roots: &Roots, path: &str) -> Self {
+        let absolute = roots.root().join(path);
         match fs::symlink_metadata(&absolute) {
-            Ok(it) if it.is_symlink() => Self::Link(target_of(root, &absolute)),
+            Ok(it) if it.is_symlink() => Self::Link(target_of(roots, &absolute)),
             Ok(it) if it.is_dir() => Self::Folder,
             Ok(it) if it.is_file() && it.len() <= MAX_FILE_BYTES => Self::File,
             _ => Self::Other,
@@ -125,26 +135,11 @@ impl Entry {
     }
 }
 
-fn target_of(root: &Path, link: &Path) -> Option<String> {
+fn target_of(roots: &Roots, link: &Path) -> Option<String> {
     // The system follows no link whose target is missing.
     let dangling = || Some(link.parent()?.join(fs::read_link(link).ok()?));
     let target: PathBuf = dunce::canonicalize(link).ok().or_else(dangling)?;
-    normalized(target.strip_prefix(root).ok()?)
-}
-
-/// A relative path without `.` and `..`. None if it is absolute, or leads above its start.
-fn normalized(path: &Path) -> Option<String> {
-    let mut names = Vec::new();
-    for component in path.components() {
-        match component {
-            Component::Normal(name) => names.push(name.to_str()?),
-            Component::ParentDir => _ = names.pop()?,
-            Component::CurDir => {}
-            Component::RootDir | Component::Prefix(_) => return None,
-        }
-    }
-    // On Windows, a drive in the middle of a path would replace the root when the path is joined to it.
-    (!cfg!(windows) || !names.iter().any(|name| name.contains(':'))).then(|| names.join("/"))
+    roots.path_of(&target)
 }
 
 /// What has been read of files or of folders.
@@ -180,7 +175,7 @@ impl<T: Clone + PartialEq> Contents<T> {
     }
 
     fn look(&self, reader: &Reader, path: &str) -> Content<T> {
-        Content { witness: Witness::of(reader.root.join(path)), value: (self.read)(reader, path) }
+        Content { witness: Witness::of(reader.root().join(path)), value: (self.read)(reader, path) }
     }
 }
 
@@ -190,7 +185,7 @@ fn read_text(reader: &Reader, path: &str) -> Option<String> {
 
 /// The names of what may be a folder.
 fn read_names(reader: &Reader, folder: &str) -> Vec<String> {
-    let entries = fs::read_dir(reader.root.join(folder)).into_iter().flatten().flatten();
+    let entries = fs::read_dir(reader.root().join(folder)).into_iter().flatten().flatten();
     let entries = entries.filter(|it| it.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink()));
     let mut names: Vec<String> = entries.filter_map(|it| it.file_name().into_string().ok()).collect();
     names.retain(|name| name != ".git");

@@ -2,17 +2,18 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use encoding_rs::Encoding;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::roots::Roots;
 use crate::skip::MAX_FILE_BYTES;
 use crate::stubs::Stub;
 
-/// Reads the files of one tree, and the preludes.
+/// Reads the files of one workspace, and the preludes.
 pub(crate) struct Reader {
-    pub(crate) root: PathBuf,
+    pub(crate) roots: Roots,
     pub(crate) encoding: &'static Encoding,
 }
 
@@ -39,6 +40,10 @@ fn open(path: &Path) -> io::Result<File> {
 }
 
 impl Reader {
+    pub(crate) fn root(&self) -> &Path {
+        self.roots.root()
+    }
+
     pub(crate) fn read(&self, path: &str) -> io::Result<Text> {
         if let Some(Stub { text, .. }) = Stub::at(path) {
             return Ok(Text {
@@ -49,7 +54,7 @@ impl Reader {
                 carriage_returns: 0,
             });
         }
-        Ok(self.decode(&read_bytes(&self.root.join(path))?))
+        Ok(self.decode(&read_bytes(&self.root().join(path))?))
     }
 
     pub(crate) fn decode(&self, bytes: &[u8]) -> Text {

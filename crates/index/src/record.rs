@@ -52,17 +52,14 @@ impl Record {
         Self { path, family, root, summary, words, terms, facts: OnceLock::new() }
     }
 
-    /// A dependency's source file, with its facts. None if it is not source, or cannot be lowered.
-    pub(crate) fn of_dependency(path: String, text: &Text) -> Option<Self> {
-        let record =
-            Self::new(path, Summary { hash: text.hash, ..Summary::default() }, Vec::new(), Vec::new());
-        let facts = FAMILIES[record.family?].declarations(&record.path, &text.text).ok()?;
-        Some(Self {
+    /// An installed source file, whose content has this hash.
+    pub(crate) fn of_dependency(path: String, hash: u64, facts: FileFacts) -> Self {
+        let summary = Summary { hash, keys: keys::pack(&facts), ..Summary::default() };
+        Self {
             root: SourceRoot::complete(RootKind::Dependency),
-            summary: Summary { keys: keys::pack(&facts), ..record.summary },
             facts: Box::new(facts).into(),
-            ..record
-        })
+            ..Self::new(path, summary, Vec::new(), Vec::new())
+        }
     }
 
     pub(crate) fn without_facts(&self) -> Self {

@@ -14,7 +14,7 @@ pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
 /// Why a file or folder is not indexed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Skip {
-    /// A `node_modules` folder.
+    /// A `node_modules` folder, or the `vendor` folder that `go mod vendor` writes.
     Dependencies,
     /// A Python or conda environment.
     VirtualEnvironment,

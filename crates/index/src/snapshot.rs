@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crowfly_facts::{FileFacts, KeyKind};
 use crowfly_languages::{FAMILIES, language_of};
-use crowfly_resolve::installed::Installed;
+use crowfly_resolve::installed::{Installation, Installed};
 use crowfly_resolve::{FileId, Project, RootKind, Rules, SourceRoot, UnreadManifest};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,6 +18,7 @@ use crate::omitted::Omitted;
 use crate::probes::Probes;
 use crate::reader::{Reader, Text};
 use crate::record::Record;
+use crate::roots::Roots;
 use crate::store::Store;
 use crate::words::{BitSlicedFilters, Needle};
 use crate::{Skip, Terms, Trouble, Unread};
@@ -36,7 +37,7 @@ pub struct Snapshot {
     records: Vec<Arc<Record>>,
     /// Skipped source of which the words are known.
     minified: Vec<Arc<Record>>,
-    dependencies: Arc<Dependencies>,
+    pub(crate) dependencies: Arc<Dependencies>,
     probes: Probes,
     /// By family.
     rules: Vec<OnceLock<Box<dyn Rules>>>,
@@ -60,6 +61,7 @@ impl Snapshot {
         store: Arc<Store>,
         mut records: Vec<Arc<Record>>,
         omitted: Arc<Omitted>,
+        dependencies: Arc<Dependencies>,
     ) -> Self {
         records.sort_unstable_by(|left, right| left.path.cmp(&right.path));
         let mut minified: Vec<_> = records.extract_if(.., |it| it.summary.skip.is_some()).collect();
@@ -67,7 +69,7 @@ impl Snapshot {
         Self {
             minified,
             probes: Probes::new(Arc::clone(&reader), omitted),
-            dependencies: Arc::new(Dependencies::new(Arc::clone(&reader))),
+            dependencies,
             reader,
             store,
             records,
@@ -84,11 +86,8 @@ impl Snapshot {
         }
     }
 
-    /// Takes over what still holds of an earlier state: after most edits, its key tables and its dependencies.
+    /// Takes over the key tables of an earlier state that still hold, as they do after most edits.
     pub(crate) fn after(mut self, earlier: &Self) -> Self {
-        if !earlier.is_outdated() && earlier.dependencies.can_be_kept() {
-            self.dependencies = Arc::clone(&earlier.dependencies);
-        }
         let differing =
             || self.records.iter().zip(&earlier.records).filter(|(new, old)| !Arc::ptr_eq(new, old));
         if self.records.len() == earlier.records.len() {
@@ -116,13 +115,13 @@ impl Snapshot {
         records.extend(kept.chain(self.minified.iter().cloned()));
         Self {
             outdated: Arc::clone(&self.outdated),
-            dependencies: Arc::clone(&self.dependencies),
             unsaved_texts: texts.into_iter().map(|(path, text)| (path, text.text)).collect(),
             ..Self::new(
                 Arc::clone(&self.reader),
                 Arc::clone(&self.store),
                 records,
                 Arc::clone(self.omitted()),
+                Arc::clone(&self.dependencies),
             )
         }
     }
@@ -138,7 +137,11 @@ impl Snapshot {
 
     /// The folder that paths are relative to.
     pub fn root(&self) -> &Path {
-        &self.reader.root
+        self.reader.root()
+    }
+
+    pub(crate) fn roots(&self) -> &Roots {
+        &self.reader.roots
     }
 
     /// The file that holds the cache, or why nothing is being saved.
@@ -186,6 +189,12 @@ impl Snapshot {
             self.unread_manifests[family].get_or_init(|| self.rules_of(family).unread_manifests(self))
         });
         BTreeSet::from_iter(unread).into_iter().collect()
+    }
+
+    /// The folders in which the workspace's languages find installed packages, by path.
+    #[doc(hidden)]
+    pub fn installations(&self) -> BTreeSet<Installation> {
+        self.families().into_iter().flat_map(|family| self.rules_of(family).installations(self)).collect()
     }
 
     fn rules_of(&self, family: usize) -> &dyn Rules {
@@ -316,6 +325,10 @@ impl Project for Snapshot {
             let path = self.dependencies.locate(path)?.path;
             self.file(&path).or_else(|| self.dependencies.join(&path))
         })
+    }
+
+    fn other_roots(&self) -> &[String] {
+        self.roots().others()
     }
 
     fn installed(&self) -> &dyn Installed {

@@ -39,7 +39,7 @@ pub(crate) struct Ignored {
 }
 
 impl Listing {
-    fn merge(mut self, mut other: Self) -> Self {
+    pub(crate) fn merge(mut self, mut other: Self) -> Self {
         self.files.append(&mut other.files);
         self.omitted.append(other.omitted);
         self.folders.append(&mut other.folders);
@@ -49,7 +49,9 @@ impl Listing {
     }
 
     fn skip_folder(&mut self, path: String, skip: Skip, scope: &Scope<'_>) {
-        if scope.repository.is_some_and(|it| it.tracked.has_source_under(&path)) {
+        let is_tracked = scope.repository.is_some_and(|it| it.tracked.has_source_under(&path));
+        // What Go vendors is meant to be committed, and is none of the project's source.
+        if is_tracked && !(skip == Skip::Dependencies && path.ends_with("vendor/")) {
             self.omitted.unread.push(Unread::skipped(&path, &skip));
         }
         self.omitted.skipped.push((path, skip));
@@ -289,6 +291,8 @@ impl Contents {
     fn skip_by_marker(&self) -> Option<Skip> {
         if self.has("pyvenv.cfg") || self.has("conda-meta") {
             Some(Skip::VirtualEnvironment)
+        } else if self.has("modules.txt") && self.folder.ends_with("vendor") {
+            Some(Skip::Dependencies)
         } else if self.has("CACHEDIR.TAG") {
             Some(Skip::Cache)
         } else {

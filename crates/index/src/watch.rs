@@ -25,8 +25,8 @@ const COOKIE_PATIENCE: Duration = Duration::from_millis(500);
 /// More paths than this are not worth remembering one by one.
 const MOST_PATHS: usize = 10_000;
 
-/// What has happened since the last sweep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What has happened since the last sweep. Of several trees, the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Verdict {
     Unchanged,
     /// Nothing was reported, but that proves nothing.

@@ -18,6 +18,16 @@ pub(crate) fn root_of<'p>(project: &'p dyn Project, path: &str) -> &'p str {
         .map_or("", String::as_str)
 }
 
+/// The folder of the workspace that `relative` leads to from `base`, even if it is in another root.
+pub(crate) fn reach(project: &dyn Project, base: &str, relative: &str) -> Option<String> {
+    let joined = paths::join(base, relative).filter(|it| root_of(project, it) == root_of(project, base));
+    joined.filter(|it| !paths::is_outside(it) || !root_of(project, it).is_empty()).or_else(|| {
+        let path = if base.is_empty() { relative.to_owned() } else { format!("{base}/{relative}") };
+        let found = (!project.other_roots().is_empty()).then(|| project.installed().locate(&path))??;
+        std::path::Path::new(&found.path).is_relative().then_some(found.path)
+    })
+}
+
 /// Every file called `name`, such as each `go.mod`.
 pub(crate) fn named(project: &dyn Project, name: &str) -> Vec<FileId> {
     let mut files = project.files_under("");

@@ -1,7 +1,7 @@
 //! Arithmetic on root-relative paths with `/`. The root itself is the empty path.
 //!
 //! The path of a file in another root starts with `../`, and that of an installed one may be absolute.
-//! The root is none of the folders around such a path.
+//! Neither the root nor a folder above it counts among the folders around such a path.
 
 /// Whether a path lies outside the root.
 pub(crate) fn is_outside(path: &str) -> bool {
@@ -27,7 +27,7 @@ pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 pub(crate) fn prefixes(path: &str) -> impl Iterator<Item = &str> {
     let is_outside = is_outside(path);
     std::iter::successors(Some(path), |&inner| (!inner.is_empty()).then(|| folder(inner)))
-        .filter(move |it| !(is_outside && it.is_empty()))
+        .filter(move |it| !(is_outside && matches!(file_name(it), "" | "..")))
 }
 
 /// Whether `folder` is one of the folders around `path`.

@@ -55,6 +55,9 @@ pub(crate) fn summary(view: &View<'_>, symbol: Symbol) -> Option<String> {
 pub(crate) fn title(inquiry: &Inquiry<'_>, symbol: Symbol, page: &mut Page) {
     page.plain(inquiry.view.definition(symbol).kind.label()).plain(" ");
     page.put(Style::Name, inquiry.name(symbol)).plain("  ").put(Style::Path, inquiry.view.place_of(symbol));
+    if let Some(package) = inquiry.view.package_of(symbol) {
+        page.put(Style::Note, format!("  (installed: {package})"));
+    }
 }
 
 /// What becomes of a doc comment above a declaration, or of a docstring inside it.

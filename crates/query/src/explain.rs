@@ -38,7 +38,7 @@ pub(crate) fn page(view: &View<'_>, place: &str, format: Format) -> Result<Page,
 fn token_at<'s>(view: &View<'s>, place: &str) -> Result<(FileId, &'s [Reference]), Error> {
     let parsed = path_splits(place).find_map(|(path, rest)| {
         let (line, column) = line_and_column(rest)?;
-        Some((path::relative(view.snapshot.root(), path), line, column?))
+        Some((path::relative(view.snapshot, path), line, column?))
     });
     let Some((path, line, column)) = parsed else {
         return Err(Error::Argument(format!(

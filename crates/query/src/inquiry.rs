@@ -6,8 +6,9 @@ use crowfly_resolve::Symbol;
 use serde_json::Value;
 
 use crate::budget::Budget;
+use crate::library::select_with_libraries;
 use crate::page::Page;
-use crate::select::{Wanted, select};
+use crate::select::Wanted;
 use crate::{
     Answer, Error, Format, MAX_TOKENS, MIN_TOKENS, Notation, Question, Request, callers, caveats, explore,
     impact, path, symbol, unused,
@@ -100,7 +101,7 @@ impl Inquiry<'_> {
         let (name, canonical) = (self.name(symbol), self.analysis.canonical(symbol));
         let place = self.view.place_of(symbol);
         let in_file = format!("{}:{name}", place.path);
-        let is_enough = |text: &String| matches!(select(self, text, Wanted::Anything), Selected::Symbols(all) if all == [canonical]);
+        let is_enough = |text: &String| matches!(select_with_libraries(self, text, Wanted::Anything), Selected::Symbols(all) if all == [canonical]);
         let found = [name, place.to_string(), in_file].into_iter().find(is_enough);
         found.unwrap_or_else(|| format!("{place}:{}", place.column))
     }

@@ -16,6 +16,7 @@ mod explore;
 mod export;
 mod impact;
 mod inquiry;
+mod library;
 mod listing;
 mod notation;
 mod outline;

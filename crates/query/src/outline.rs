@@ -136,6 +136,9 @@ pub(crate) fn describe(inquiry: &Inquiry<'_>, symbol: Symbol) -> Value {
     value["name"] = view.name(symbol).into();
     value["qualified_name"] = inquiry.analysis.resolver.qualified_name(symbol).into();
     value["kind"] = view.definition(symbol).kind.label().into();
+    if let Some(package) = view.package_of(symbol) {
+        value["package"] = json!({"name": package.name, "version": package.version});
+    }
     value
 }
 

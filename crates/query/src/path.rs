@@ -4,25 +4,29 @@ use std::path::Path;
 
 use crowfly_analysis::{FilterError, PathFilter};
 use crowfly_index::Snapshot;
+use crowfly_resolve::Project;
 
 use crate::Error;
 
-/// `path` relative to `root`, with `/`. One outside the root stays as it is, and so names no file.
-pub(crate) fn relative(root: &Path, path: &str) -> String {
+/// `path` relative to the root, with `/`. One outside the workspace stays as it is, and so names none of its files.
+pub(crate) fn relative(snapshot: &Snapshot, path: &str) -> String {
     let given = Path::new(path);
-    // The caller may know the root by a name that goes through a link.
-    let base = given.is_absolute().then(|| {
-        given.ancestors().find(|&it| it == root || dunce::canonicalize(it).is_ok_and(|real| real == root))
-    });
-    let within = base.flatten().and_then(|base| given.strip_prefix(base).ok()?.to_str());
-    let path = within.unwrap_or(path).replace('\\', "/");
+    let in_root = |top: &str| {
+        let root = dunce::canonicalize(snapshot.root().join(top)).ok()?;
+        // The caller may know the root by a name that goes through a link.
+        let base = given.ancestors().find(|&it| dunce::canonicalize(it).is_ok_and(|real| real == root))?;
+        Some(Path::new(top).join(given.strip_prefix(base).ok()?).to_str()?.to_owned())
+    };
+    let mut tops = [""].into_iter().chain(snapshot.other_roots().iter().map(String::as_str));
+    let within = if given.is_absolute() { tops.find_map(in_root) } else { None };
+    let path = within.as_deref().unwrap_or(path).replace('\\', "/");
     let path = path.trim_start_matches("./").trim_end_matches('/');
     if path == "." { String::new() } else { path.to_owned() }
 }
 
 /// The files that a request's `path` narrows it to.
 pub(crate) fn filter(snapshot: &Snapshot, path: Option<&str>) -> Result<PathFilter, Error> {
-    let path = relative(snapshot.root(), path.unwrap_or_default().trim());
+    let path = relative(snapshot, path.unwrap_or_default().trim());
     PathFilter::new(snapshot, &path).map_err(|error| {
         Error::Argument(match error {
             FilterError::InvalidGlob(error) => format!("path is not a valid glob: {error}"),

@@ -34,12 +34,21 @@ pub(crate) fn select(inquiry: &Inquiry<'_>, selector: &str, wanted: Wanted) -> S
         {
             routes::matching(&inquiry.analysis, selector).iter().filter_map(|route| route.handler).collect()
         }
-        None => by_name(inquiry, &name_parts(selector), None),
+        None => nearest(inquiry, by_name(inquiry, &name_parts(selector), None), |it| it.file),
     };
     let mut seen = FxHashSet::default();
     let identities = symbols.into_iter().map(|symbol| inquiry.analysis.canonical(symbol));
     let symbols: Vec<Symbol> = identities.filter(|&it| inquiry.view.is_ours(it) && seen.insert(it)).collect();
     if symbols.is_empty() { Selected::Nothing } else { Selected::Symbols(symbols) }
+}
+
+/// Those of the root that was asked about, if it has any. Otherwise those of the roots that are joined to it.
+fn nearest<T>(inquiry: &Inquiry<'_>, mut all: Vec<T>, file: impl Fn(&T) -> FileId) -> Vec<T> {
+    let is_own = |it: &T| !inquiry.view.path(file(it)).starts_with("../");
+    if all.iter().any(is_own) {
+        all.retain(is_own);
+    }
+    all
 }
 
 /// The files that a selector starts with, by their whole path or else its end, and the rest of it.
@@ -48,17 +57,20 @@ pub(crate) fn files_and_rest<'t>(inquiry: &Inquiry<'_>, selector: &'t str) -> Op
     // A bare word is a name even if a script is called so; `./word` is the script.
     let mut splits = path_splits(selector).filter(|(path, _)| path.contains(['.', '/', '\\']));
     splits.find_map(|(path, rest)| {
-        let path = relative(snapshot.root(), path);
+        let path = relative(snapshot, path);
         let ending = format!("/{path}");
         let files = match snapshot.file(&path).filter(|&file| snapshot.source_root(file).is_workspace()) {
             Some(file) => vec![file],
-            None => snapshot.files().filter(|&file| snapshot.path(file).ends_with(&ending)).collect(),
+            None => {
+                let files = snapshot.files().filter(|&file| snapshot.path(file).ends_with(&ending));
+                nearest(inquiry, files.collect(), |&it| it)
+            }
         };
         (!files.is_empty()).then_some((files, rest))
     })
 }
 
-fn at_line(
+pub(crate) fn at_line(
     inquiry: &Inquiry<'_>,
     file: FileId,
     line: u32,

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crowfly_index::{Obstacle, Snapshot};
 use crowfly_languages::{FAMILIES, Tier};
 use crowfly_resolve::Project;
+use crowfly_resolve::installed::Installation;
 use serde_json::{Map, Value, json};
 
 use crate::page::{Page, Style, counted, tally};
@@ -20,6 +21,7 @@ pub(crate) fn page(snapshot: &Snapshot, format: Format) -> Page {
     let skipped = snapshot.skipped().iter().map(|(path, why)| (path.clone(), why.to_string()));
     let skipped: BTreeSet<(String, String)> = skipped.chain(absent).collect();
     let manifests = snapshot.unread_manifests(snapshot.families());
+    let installed = snapshot.installations();
     let (root, cache) = (snapshot.root().display(), snapshot.cache().map(|path| path.display().to_string()));
     if format == Format::Json {
         let unparsed =
@@ -27,9 +29,11 @@ pub(crate) fn page(snapshot: &Snapshot, format: Format) -> Page {
         let skipped = skipped.iter().map(|(path, why)| json!({"path": path, "reason": why}));
         return Page::of_json(&json!({
             "root": root.to_string(),
+            "other_roots": snapshot.other_roots(),
             "cache": cache.ok(),
             "files": languages.iter().map(|&(name, count)| (name.to_owned(), count.into())).collect::<Map<_, _>>(),
             "tiers": languages.iter().filter_map(|&(name, _)| Some((name.to_owned(), tier(name)?.label().into()))).collect::<Map<_, _>>(),
+            "dependencies": installed.iter().map(|it| json!({"path": it.folder, "kind": it.kind, "packages": it.packages})).collect::<Value>(),
             "unparsed": unparsed.collect::<Value>(),
             "unread_manifests": manifests.into_iter().map(caveats::manifest).collect::<Value>(),
             "skipped": skipped.collect::<Value>(),
@@ -37,6 +41,9 @@ pub(crate) fn page(snapshot: &Snapshot, format: Format) -> Page {
     }
     let mut page = Page::default();
     page.put(Style::Heading, "Root: ").line(Style::Path, root);
+    for other in snapshot.other_roots() {
+        page.put(Style::Heading, "Joined: ").line(Style::Path, other);
+    }
     page.put(Style::Heading, "Cache: ")
         .line(Style::Path, cache.unwrap_or_else(|why| format!("not saved ({why})")));
     page.line(Style::Heading, format!("{} indexed", counted(snapshot.files().count(), "file")));
@@ -47,6 +54,13 @@ pub(crate) fn page(snapshot: &Snapshot, format: Format) -> Page {
             None => "",
         };
         page.plain("  ").put(Style::Number, count).plain(" ").plain(language).line(Style::Note, note);
+    }
+    if !installed.is_empty() {
+        page.line(Style::Heading, "Installed dependencies, read on demand");
+    }
+    for Installation { folder, kind, packages } in installed {
+        let what = format!("{kind}, {}", counted(packages, "package"));
+        page.plain("  ").put(Style::Path, folder).plain(": ").line(Style::Plain, what);
     }
     if !troubles.is_empty() {
         page.line(Style::Heading, format!("{} not fully read", counted(troubles.len(), "file")));

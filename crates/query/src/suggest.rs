@@ -87,7 +87,7 @@ fn path_in(inquiry: &Inquiry<'_>, selector: &str) -> Option<String> {
         path.contains(['/', '\\']) || path.rfind('.').is_some_and(|dot| is_extension(&path[dot..]))
     };
     let shortest = path_splits(selector).map(|(path, _)| path).filter(is_path).last()?;
-    Some(relative(snapshot.root(), shortest))
+    Some(relative(snapshot, shortest))
 }
 
 fn why_no_file(inquiry: &Inquiry<'_>, path: &str) -> String {

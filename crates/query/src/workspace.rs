@@ -3,7 +3,7 @@
 use std::collections::hash_map::{Entry, HashMap};
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crowfly_analysis::View;
@@ -22,6 +22,8 @@ const ATTEMPTS: usize = 8;
 pub struct Workspace {
     root: Option<PathBuf>,
     other_roots: Vec<PathBuf>,
+    /// Those of the other roots that form one graph with the default one.
+    joined: Vec<PathBuf>,
     options: Options,
     indexes: HashMap<PathBuf, Index>,
     progress: Box<dyn FnMut(Progress) + Send>,
@@ -35,6 +37,7 @@ impl Workspace {
         Self {
             root,
             other_roots: Vec::new(),
+            joined: Vec::new(),
             options,
             indexes: HashMap::new(),
             progress: Box::new(|_| {}),
@@ -46,6 +49,14 @@ impl Workspace {
     /// Lets requests name these roots too.
     pub fn allow(&mut self, roots: Vec<PathBuf>) {
         self.other_roots.extend(roots);
+    }
+
+    /// [Allows](Self::allow) these roots, and makes one graph of them and the default one. A package that
+    /// one of them provides then resolves to its source there, and answers cover them all.
+    pub fn join(&mut self, roots: Vec<PathBuf>) {
+        self.joined.extend(roots.iter().cloned());
+        self.allow(roots);
+        self.indexes.clear();
     }
 
     /// Sets how answers spell the questions that they suggest.
@@ -141,7 +152,8 @@ impl Workspace {
         let index = match self.indexes.entry(root) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let mut index = Index::open(entry.key(), &self.options)?;
+                let graph = self.root.iter().chain(&self.joined).cloned().collect();
+                let mut index = Index::open_with(entry.key(), &others_in(graph, entry.key()), &self.options)?;
                 if let Some(listener) = &self.listener {
                     index.watch(Arc::clone(listener));
                 }
@@ -182,8 +194,7 @@ impl Workspace {
         let Some(wanted) = wanted else { return Ok(served[0].clone()) };
         // A caller often gives its working folder, which may lie below the top of its worktree.
         let folder = dunce::canonicalize(served[0].join(wanted)).unwrap_or_default();
-        let is_allowed =
-            |top: &&std::path::Path| served.iter().any(|root| root == top || same_repository(root, top));
+        let is_allowed = |top: &&Path| served.iter().any(|root| root == top || same_repository(root, top));
         folder.ancestors().find(is_allowed).map(Into::into).ok_or_else(|| {
             let served: Vec<String> = served.iter().map(|root| root.display().to_string()).collect();
             Error::Argument(format!(
@@ -192,4 +203,19 @@ impl Workspace {
             ))
         })
     }
+}
+
+/// The rest of a graph's roots, if `root` is one of them. Worktrees of one repository stand in for each other.
+fn others_in(graph: Vec<PathBuf>, root: &Path) -> Vec<PathBuf> {
+    let is_same = |left: &Path, right: &Path| {
+        dunce::canonicalize(left).is_ok_and(|it| it == right) || same_repository(left, right)
+    };
+    let (own, rest): (Vec<PathBuf>, _) = graph.into_iter().partition(|it| is_same(it, root));
+    let mut others: Vec<PathBuf> = Vec::new();
+    for other in rest.into_iter().filter(|_| !own.is_empty()) {
+        if !others.iter().any(|it| same_repository(it, &other)) {
+            others.push(other);
+        }
+    }
+    others
 }

@@ -18,7 +18,7 @@ use crate::{Certainty, FileId, Project, Resolution, Symbol, Verdict};
 /// Answers questions about one state of a project, remembering what it works out. It is cheap to
 /// make and not `Sync`: give each thread its own.
 pub struct Resolver<'p> {
-    state: State<'p>,
+    pub(crate) state: State<'p>,
 }
 
 /// What a search found.

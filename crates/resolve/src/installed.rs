@@ -3,6 +3,7 @@
 //! A path here has `/`. It is relative to the root, or absolute if it lies outside. Each look is made
 //! once, and repeated before the next answer, so an install or an upgrade shows at once.
 
+use std::fmt;
 use std::sync::Arc;
 
 /// A tool that keeps packages outside the projects that use them.
@@ -110,4 +111,13 @@ pub struct Package {
     pub name: String,
     /// Its version, if it states one.
     pub version: Option<String>,
+}
+
+impl fmt::Display for Package {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.version {
+            Some(version) => write!(formatter, "{} {version}", self.name),
+            None => formatter.write_str(&self.name),
+        }
+    }
 }

@@ -22,6 +22,7 @@ mod hierarchy;
 mod identity;
 #[doc(hidden)]
 pub mod installed;
+mod libraries;
 mod meaning;
 mod members;
 mod memo;

@@ -26,6 +26,8 @@ pub(super) struct Subjects<'i, 'a> {
     /// By each of their places.
     relatives: FxHashMap<Symbol, Member>,
     related_tokens: FxHashMap<Site, Member>,
+    /// A subject that an installed package declares, if there is one.
+    installed: Option<Symbol>,
 }
 
 impl<'i, 'a> Subjects<'i, 'a> {
@@ -59,6 +61,7 @@ impl<'i, 'a> Subjects<'i, 'a> {
             tokens: places.keys().map(|&place| analysis.view.site_of(place)).collect(),
             places,
             overridden,
+            installed: symbols.iter().copied().find(|&it| analysis.view.is_installed(it)),
         }
     }
 
@@ -70,7 +73,7 @@ impl<'i, 'a> Subjects<'i, 'a> {
         };
         let uses = || references.iter().filter(|(_, it)| !it.resolution.defines);
         let mut is_exact = false;
-        for (reference, proven) in uses().filter(|(_, it)| it.resolution.certainty.is_proven()) {
+        for (reference, proven) in uses().filter(|(_, it)| it.resolution.certainty != Certainty::Possible) {
             for &subject in proven.resolution.targets.iter().filter_map(|target| self.places.get(target)) {
                 if usages.exact[subject].last().is_none_or(|last| last.site != site) {
                     usages.exact[subject].push(Use::exact(site, reference.role));
@@ -109,7 +112,8 @@ impl<'i, 'a> Subjects<'i, 'a> {
         let resolution = &judged.resolution;
         let is_guess = resolution.certainty == Certainty::Possible;
         let candidates = if is_guess { &resolution.targets } else { &resolution.also_possible };
-        if candidates.iter().any(|it| self.places.contains_key(it)) {
+        let may_mean = |it| crate::libraries::may_mean(self.analysis.view, it, site.file, reference, judged);
+        if candidates.iter().any(|it| self.places.contains_key(it)) || self.installed.is_some_and(may_mean) {
             return Some(Use {
                 site,
                 role: reference.role,

@@ -12,6 +12,7 @@ mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
 mod debug;
+mod dependencies;
 mod explore;
 mod families;
 mod files;
@@ -38,6 +39,7 @@ mod secrets;
 mod selectors;
 mod server;
 mod setup;
+mod several_roots;
 mod stats;
 mod submodules;
 mod tokens;

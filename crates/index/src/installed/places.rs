@@ -4,12 +4,14 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crowfly_resolve::installed::Installer;
 
 use super::folders::{Folders, child, slashed};
 use crate::credentials::has_credential_path;
+use crate::reader::Reader;
+use crate::roots::below;
 
 const INSTALLERS: [Installer; 7] = [
     Installer::CargoRegistry,
@@ -24,22 +26,24 @@ const SITE_PACKAGES: &str = "site-packages";
 /// The folders of a workspace that hold what is installed.
 const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", SITE_PACKAGES, "vendor"];
 
-/// The places of one root. Its paths are absolute and have no links.
+/// The places of one workspace. The paths that it is asked about have no links, and are absolute only if
+/// they lie in none of its roots.
 pub(super) struct Places {
+    reader: Arc<Reader>,
     root: String,
     found: [OnceLock<Vec<String>>; INSTALLERS.len()],
 }
 
 impl Places {
-    pub(super) fn new(root: &Path) -> Self {
-        Self { root: slashed(root), found: Default::default() }
+    pub(super) fn new(reader: Arc<Reader>) -> Self {
+        Self { root: slashed(reader.root()), reader, found: Default::default() }
     }
 
     pub(super) fn root(&self) -> &str {
         &self.root
     }
 
-    /// The folders of an installer that exist.
+    /// The absolute paths of those of an installer's folders that exist.
     pub(super) fn of(&self, folders: &Folders, installer: Installer) -> &[String] {
         self.found[installer as usize].get_or_init(|| {
             let usual = usual_folders(installer, Path::new(&self.root));
@@ -52,7 +56,7 @@ impl Places {
 
     /// Whether a language may learn that a path exists, and the names in it.
     pub(super) fn may_be_seen(&self, folders: &Folders, path: &str) -> bool {
-        below(&self.root, path).is_some() || self.installers_of(folders, path).next().is_some()
+        Path::new(path).is_relative() || self.installers_of(folders, path).next().is_some()
     }
 
     /// Whether a file is a package's, and may be read.
@@ -62,7 +66,8 @@ impl Places {
             Installer::ActivePython | Installer::PythonEnvironments => passes(path, &[SITE_PACKAGES]),
             _ => true,
         };
-        let is_in_workspace = below(&self.root, path).is_some_and(|it| passes(it, &PACKAGE_FOLDERS));
+        let is_in_workspace =
+            Path::new(path).is_relative() && passes(self.reader.roots.split(path).1, &PACKAGE_FOLDERS);
         (is_in_workspace || self.installers_of(folders, path).any(is_kept)) && !has_credential_path(path)
     }
 
@@ -72,29 +77,28 @@ impl Places {
             .any(|it| matches!(it, Installer::CargoRegistry | Installer::CargoGit | Installer::Go))
     }
 
-    /// The path as languages know it: relative if it is within the root.
+    /// An absolute path as languages know it.
     pub(super) fn relative(&self, path: &str) -> String {
-        below(&self.root, path).unwrap_or(path).to_owned()
+        match below(&self.root, path) {
+            Some(inner) => inner.to_owned(),
+            None if self.reader.roots.others().is_empty() => path.to_owned(),
+            None => self.reader.roots.path_of(Path::new(path)).unwrap_or_else(|| path.to_owned()),
+        }
     }
 
     pub(super) fn absolute(&self, path: &str) -> String {
-        match path {
-            "" => self.root.clone(),
+        match self.reader.roots.split(path) {
+            (folder, "") => slashed(folder),
             _ if Path::new(path).is_absolute() => path.to_owned(),
-            _ => child(&self.root, path),
+            (folder, inner) => child(&slashed(folder), inner),
         }
     }
 
     fn installers_of(&self, folders: &Folders, path: &str) -> impl Iterator<Item = Installer> {
-        let holds = move |&it: &Installer| self.of(folders, it).iter().any(|it| below(it, path).is_some());
+        let path = self.absolute(path);
+        let holds = move |&it: &Installer| self.of(folders, it).iter().any(|it| below(it, &path).is_some());
         INSTALLERS.into_iter().filter(holds)
     }
-}
-
-/// What follows `folder` in `path`, if that is the folder or lies in it.
-fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
-    let rest = path.strip_prefix(folder.trim_end_matches('/'))?;
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
 
 /// Where an installer keeps packages, as its manual says.

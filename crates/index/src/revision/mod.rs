@@ -4,6 +4,7 @@ mod objects;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
+use std::path::Path;
 
 use crowfly_git::Git;
 use crowfly_languages::language_of;
@@ -74,19 +75,22 @@ impl Snapshot {
 
     /// Compares the tree, untracked files included, with `HEAD` or with its merge base with `base`.
     /// A submodule is compared with the commit that it had then, and any other clone with its own `HEAD`.
+    /// So is another root, unless it has a `base` of that name too.
     pub fn comparison(&self, base: Option<&str>) -> Result<Comparison, RevisionError> {
-        if !self.root().ancestors().any(|folder| folder.join(".git").exists()) {
+        if !is_in_repository(self.root()) {
             return Err(RevisionError::NoRepository(self.root().display().to_string()));
         }
         let git = Git::read_only(self.root()).without_filters()?;
         let commit = commit_to_compare(&git, base)?;
         let mut changes = Changes::default();
         changes.add(self, &git, "", commit.as_deref())?;
+        for (top, prefix) in self.roots().all().skip(1) {
+            let outcome = changes.add_root(self, top, &prefix, base);
+            changes.note(&prefix, outcome);
+        }
         for prefix in &self.omitted().repositories {
-            if let Err(why) = changes.add_nested(self, prefix) {
-                let reason = Obstacle::ChangesUnknown(why.to_string().lines().take(1).collect());
-                changes.uncompared.push(Unread { path: prefix.clone(), reason });
-            }
+            let outcome = changes.add_nested(self, prefix);
+            changes.note(prefix, outcome);
         }
         let Changes { mut paths, old, absent, submodules, mut uncompared } = changes;
         uncompared
@@ -114,6 +118,28 @@ struct Changes {
 }
 
 impl Changes {
+    fn note(&mut self, prefix: &str, outcome: Result<(), RevisionError>) {
+        if let Err(why) = outcome {
+            let reason = Obstacle::ChangesUnknown(why.to_string().lines().take(1).collect());
+            self.uncompared.push(Unread { path: prefix.to_owned(), reason });
+        }
+    }
+
+    fn add_root(
+        &mut self,
+        now: &Snapshot,
+        top: &Path,
+        prefix: &str,
+        base: Option<&str>,
+    ) -> Result<(), RevisionError> {
+        if !is_in_repository(top) {
+            return Err(RevisionError::Git("it is not in a repository".to_owned()));
+        }
+        let git = Git::read_only(top).without_filters()?;
+        let commit = commit_to_compare(&git, base).or_else(|_| commit_to_compare(&git, None))?;
+        self.add(now, &git, prefix, commit.as_deref())
+    }
+
     fn add_nested(&mut self, now: &Snapshot, prefix: &str) -> Result<(), RevisionError> {
         let (top, earlier) = (now.root().join(prefix), self.submodules.remove(prefix));
         let git = Git::read_only(&top).confined_to(&top).without_filters()?;
@@ -184,6 +210,10 @@ impl Changes {
             self.uncompared.push(Unread { path, reason: skip.map_or(Obstacle::Ignored, Obstacle::Skipped) });
         }
     }
+}
+
+fn is_in_repository(folder: &Path) -> bool {
+    folder.ancestors().any(|it| it.join(".git").exists())
 }
 
 fn commit_to_compare(git: &Git<'_>, base: Option<&str>) -> Result<Option<String>, RevisionError> {

@@ -48,8 +48,9 @@ impl Change {
     }
 }
 
-/// Refuses a path that leaves the root, enters git's folder, or has a link among its folders. The sweep
-/// follows no link, so a file of the tree has none on its way unless one was put there since.
+/// Refuses a path that enters git's folder, or has a link among its folders. The sweep follows no link, so a
+/// file of the tree has none on its way unless one was put there since. It may start with `..`, as the way to
+/// another root does.
 pub(super) fn check_way(root: &Path, path: &str) -> Result<(), RewriteError> {
     let is_plain = |name: &str| {
         Path::new(name).components().eq([Component::Normal(name.as_ref())])
@@ -58,7 +59,7 @@ pub(super) fn check_way(root: &Path, path: &str) -> Result<(), RewriteError> {
             && !(cfg!(windows) && name.contains(':'))
     };
     let mut folders = path.match_indices('/').map(|(end, _)| root.join(&path[..end]));
-    if path.split('/').all(is_plain) && !folders.any(|it| it.is_symlink()) {
+    if path.split('/').skip_while(|it| *it == "..").all(is_plain) && !folders.any(|it| it.is_symlink()) {
         Ok(())
     } else {
         Err(RewriteError::Outside { path: path.to_owned() })

@@ -68,6 +68,12 @@ impl Snapshot {
         let Some(original) = self.original(rewrite.file) else { return Err(RewriteError::Changed { path }) };
         let after = edited(&path, &original, &rewrite.edits)?;
         let moved_to = rewrite.moved_to.clone().filter(|target| *target != path);
+        if let Some(target) = &moved_to {
+            let (from, (to, within)) = (self.roots().split(&path).0, self.roots().split(target));
+            if from != to || within.starts_with("..") {
+                return Err(RewriteError::Outside { path: target.clone() });
+            }
+        }
         if moved_to.is_some()
             && let Some(link) = self.link_to(&path)
         {

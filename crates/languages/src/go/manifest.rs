@@ -20,7 +20,8 @@ pub(super) struct Replacement {
     pub(super) version: Option<String>,
     /// A folder, or the path of another module.
     pub(super) target: String,
-    pub(super) is_folder: bool,
+    /// None if the target is a folder.
+    pub(super) target_version: Option<String>,
 }
 
 impl Manifest {
@@ -58,7 +59,7 @@ impl Manifest {
                     module: module.to_owned(),
                     version,
                     target: (*target.first()?).to_owned(),
-                    is_folder: target.len() == 1,
+                    target_version: target.get(1).map(|&it| it.to_owned()),
                 });
             }
             ["go" | "toolchain" | "godebug" | "exclude" | "retract" | "tool" | "ignore", ..] => {}

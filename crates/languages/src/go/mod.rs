@@ -6,6 +6,7 @@
 mod declarations;
 mod expressions;
 mod grammar;
+mod installed;
 mod literals;
 mod lower;
 mod manifest;

@@ -3,10 +3,14 @@
 //! A file is built with its **main modules**: the one around it and, if the nearest `go.work` uses that,
 //! the others that it uses. Only their `replace` directives count, and those of `go.work` come first.
 
+use std::collections::BTreeSet;
+
 use crowfly_facts::KeyKind;
+use crowfly_resolve::installed::{Installation, Installer, Package};
 use crowfly_resolve::{Imported, Module, Project, UnreadManifest};
 use rustc_hash::FxHashMap;
 
+use super::installed::{Download, package_in};
 use super::manifest::{Manifest, Replacement};
 use crate::words::lists;
 use crate::{files, paths};
@@ -45,9 +49,9 @@ struct Build {
 enum Source {
     /// One of these. There are several where manifests conflict.
     Folders(Vec<String>),
-    /// The module of this path in the module cache.
-    Download(String),
-    /// A folder outside the root, or one that only some machine's absolute path names.
+    /// The module cache, or `vendor`.
+    Download(Download),
+    /// A folder outside the workspace, or one that only some machine's absolute path names.
     Elsewhere,
 }
 
@@ -71,7 +75,7 @@ impl Modules {
             let folder = paths::folder(path);
             let build = match &nearest {
                 Some(Workspace::Read { members, build }) if members.iter().any(|it| it == folder) => *build,
-                _ => modules.add_build(folder, &[folder.to_owned()], &[]),
+                _ => modules.add_build(project, folder, &[folder.to_owned()], &[]),
             };
             // It may replace any other module.
             if let Some(Workspace::Unread) = nearest {
@@ -97,21 +101,39 @@ impl Modules {
         let Some(manifest) = self.parse(&path, &project.manifest(&path)?) else {
             return Some(Workspace::Unread);
         };
-        let members: Vec<String> = manifest.uses.iter().filter_map(|it| local_folder(folder, it)).collect();
-        Some(Workspace::Read { build: self.add_build(folder, &members, &manifest.replacements), members })
+        let members: Vec<String> =
+            manifest.uses.iter().filter_map(|it| local_folder(project, folder, it)).collect();
+        Some(Workspace::Read {
+            build: self.add_build(project, folder, &members, &manifest.replacements),
+            members,
+        })
     }
 
-    fn add_build(&mut self, folder: &str, members: &[String], overrides: &[Replacement]) -> usize {
+    fn add_build(
+        &mut self,
+        project: &dyn Project,
+        folder: &str,
+        members: &[String],
+        overrides: &[Replacement],
+    ) -> usize {
         let mains = || members.iter().filter_map(|it| Some((it, self.manifests.get(it)?.as_ref()?)));
         let mut required = FxHashMap::<&str, Vec<&str>>::default();
         for requirement in mains().flat_map(|(_, it)| &it.requirements) {
             required.entry(&requirement.module).or_default().push(&requirement.version);
         }
-        let downloads = required.keys().map(|&it| (it.to_owned(), Source::Download(it.to_owned())));
+        // Minimal version selection takes the highest that is required.
+        let downloads = required.iter().filter_map(|(&module, versions)| {
+            let version =
+                versions.iter().max_by_key(|it| semver::Version::parse(it.trim_start_matches('v')).ok())?;
+            Some((
+                module.to_owned(),
+                Source::Download(Download { module: module.to_owned(), version: (*version).to_owned() }),
+            ))
+        });
         let mut sources: FxHashMap<String, Source> = downloads.collect();
         let mut replaced = FxHashMap::default();
         for (member, manifest) in mains() {
-            for (module, source) in replaced_sources(member, &manifest.replacements, &required) {
+            for (module, source) in replaced_sources(project, member, &manifest.replacements, &required) {
                 match (replaced.get_mut(&module), source) {
                     (Some(Source::Folders(known)), Source::Folders(more)) if *known != more => {
                         known.extend(more)
@@ -122,7 +144,7 @@ impl Modules {
             }
         }
         sources.extend(replaced);
-        sources.extend(replaced_sources(folder, overrides, &required));
+        sources.extend(replaced_sources(project, folder, overrides, &required));
         sources
             .extend(mains().map(|(member, it)| (it.module.clone(), Source::Folders(vec![member.clone()]))));
         self.builds.push(Build { folder: folder.to_owned(), sources });
@@ -130,12 +152,15 @@ impl Modules {
     }
 
     /// The package that the file at `from` imports as `specifier`.
-    pub(super) fn find(&self, from: &str, specifier: &str) -> Imported {
+    pub(super) fn find(&self, project: &dyn Project, from: &str, specifier: &str) -> Imported {
         if specifier.starts_with('.') {
             return Imported::one_of(self.package(paths::folder(from), specifier));
         }
-        let build = self.module_around(paths::folder(from)).map(|it| &self.builds[self.build_of[it]]);
-        if let Some(found) = build.and_then(|it| self.in_build(it, specifier)) {
+        let build = match self.origin(project, from) {
+            Some((build, _)) => Some(build),
+            None => self.module_around(paths::folder(from)).map(|it| &self.builds[self.build_of[it]]),
+        };
+        if let Some(found) = build.and_then(|it| self.in_build(project, it, specifier)) {
             return found;
         }
         if let Some(package) = self.in_gopath(from, specifier) {
@@ -149,7 +174,7 @@ impl Modules {
     }
 
     /// The module with the longest path that has the package. None if no module's path fits.
-    fn in_build(&self, build: &Build, specifier: &str) -> Option<Imported> {
+    fn in_build(&self, project: &dyn Project, build: &Build, specifier: &str) -> Option<Imported> {
         let mut otherwise = None;
         for module in paths::prefixes(specifier) {
             let Some(source) = build.sources.get(module) else { continue };
@@ -166,16 +191,93 @@ impl Modules {
                     }
                     continue;
                 }
-                Source::Download(origin) => self.declared(&[origin, rest].concat()),
+                Source::Download(origin) => self.declared(&[&origin.module, rest].concat()),
                 Source::Elsewhere => self.declared(specifier),
             };
-            if !copies.is_empty() {
-                return Some(Imported::perhaps(copies));
+            let is_elsewhere = |it: &Module| {
+                let Module::Package(key) = it else { return false };
+                let folder = super::split_package_key(key).unwrap_or_default().0;
+                files::root_of(project, folder) != files::root_of(project, &build.folder)
+            };
+            match &copies[..] {
+                [] => {}
+                // Another root stands in for any version.
+                [only] if is_elsewhere(only) => return Some(Imported::one_of(copies)),
+                _ => return Some(Imported::perhaps(copies)),
             }
-            let vendored = self.package(&build.folder, &format!("vendor/{specifier}"));
-            otherwise = otherwise.or(Some(vendored.map_or(Imported::External, Imported::Module)));
+            let vendored = format!("vendor/{specifier}");
+            let installed = || {
+                let cached = || match source {
+                    Source::Download(it) => paths::join(&it.cached(project.installed())?, rest),
+                    _ => None,
+                };
+                let in_folder = |folder: Option<String>| package_in(project.installed(), &folder?);
+                in_folder(paths::join(&build.folder, &vendored)).or_else(|| in_folder(cached()))
+            };
+            if otherwise.as_ref().is_none_or(|it| *it == Imported::External) {
+                let found = self.package(&build.folder, &vendored).or_else(installed);
+                otherwise = Some(found.map_or(Imported::External, Imported::Module));
+            }
         }
         otherwise
+    }
+
+    /// Whether a folder is one of the workspace's packages, rather than an installed one.
+    pub(super) fn is_own(&self, folder: &str) -> bool {
+        self.packages.contains_key(folder)
+    }
+
+    /// The module that an installed file belongs to, and the first build that has it.
+    fn origin(&self, project: &dyn Project, path: &str) -> Option<(&Build, &Download)> {
+        if self.is_own(paths::folder(path)) {
+            return None;
+        }
+        let cache =
+            project.installed().folders(Installer::Go).into_iter().find(|it| paths::is_under(path, it));
+        self.builds.iter().find_map(|build| {
+            let download = |module: &str| match build.sources.get(module)? {
+                Source::Download(download) => Some(download),
+                _ => None,
+            };
+            if cache.is_none() {
+                let inner = path.strip_prefix(&paths::join(&build.folder, "vendor")?)?.strip_prefix('/')?;
+                return Some((build, paths::ancestors(inner).find_map(download)?));
+            }
+            let top = paths::ancestors(path).find(|it| paths::file_name(it).contains('@'))?;
+            let is_it = |it: &&Download| {
+                top.ends_with(&it.version) && it.cached(project.installed()).as_deref() == Some(top)
+            };
+            Some((build, build.sources.keys().filter_map(|it| download(it)).find(is_it)?))
+        })
+    }
+
+    pub(super) fn package_of(&self, project: &dyn Project, path: &str) -> Option<Package> {
+        let (_, Download { module, version }) = self.origin(project, path)?;
+        Some(Package { name: module.clone(), version: Some(version.clone()) })
+    }
+
+    pub(super) fn installations(&self, project: &dyn Project) -> Vec<Installation> {
+        let (installed, mut found) = (project.installed(), Vec::new());
+        let mut cached = BTreeSet::new();
+        for build in &self.builds {
+            let vendor = paths::join(&build.folder, "vendor").unwrap_or_default();
+            if let Some(list) = installed.text(&format!("{vendor}/modules.txt")) {
+                let packages = list.lines().filter(|it| it.starts_with("# ")).count();
+                found.push(Installation { folder: vendor, kind: "vendored Go modules", packages });
+                continue;
+            }
+            cached.extend(build.sources.values().filter_map(|source| match source {
+                Source::Download(download) => download.cached(installed),
+                _ => None,
+            }));
+        }
+        let caches = installed.folders(Installer::Go).into_iter().filter(|_| !cached.is_empty());
+        found.extend(caches.map(|folder| Installation {
+            folder,
+            kind: "Go module cache",
+            packages: cached.len(),
+        }));
+        found
     }
 
     /// The search from before modules, by which the standard library is still built.
@@ -228,6 +330,7 @@ enum Workspace {
 
 /// What the replacements of the manifest in `folder` make of modules that are `required` in some versions.
 fn replaced_sources(
+    project: &dyn Project,
     folder: &str,
     replacements: &[Replacement],
     required: &FxHashMap<&str, Vec<&str>>,
@@ -236,10 +339,10 @@ fn replaced_sources(
         (Some(version), Some(versions)) => versions.contains(&&**version),
         _ => true,
     };
-    let source = |it: &Replacement| match local_folder(folder, &it.target) {
-        _ if !it.is_folder => Source::Download(it.target.clone()),
-        Some(folder) => Source::Folders(vec![folder]),
-        None => Source::Elsewhere,
+    let source = |it: &Replacement| match &it.target_version {
+        Some(version) => Source::Download(Download { module: it.target.clone(), version: version.clone() }),
+        None => local_folder(project, folder, &it.target)
+            .map_or(Source::Elsewhere, |it| Source::Folders(vec![it])),
     };
     // The replacement of one version overrides that of all.
     let mut applying: Vec<&Replacement> = replacements.iter().filter(applies).collect();
@@ -247,9 +350,13 @@ fn replaced_sources(
     applying.into_iter().map(|it| (it.module.clone(), source(it))).collect()
 }
 
-fn local_folder(base: &str, written: &str) -> Option<String> {
+fn local_folder(project: &dyn Project, base: &str, written: &str) -> Option<String> {
     let written = written.replace('\\', "/");
-    if written.starts_with('/') || written.contains(':') { None } else { paths::join(base, &written) }
+    if written.starts_with('/') || written.contains(':') {
+        None
+    } else {
+        files::reach(project, base, &written)
+    }
 }
 
 /// A folder may also hold an external test package and ignored programs, which cannot be imported.

@@ -3,12 +3,13 @@
 use std::sync::OnceLock;
 
 use crowfly_facts::{Expr, ExprId, Flags, ScopeId, Specifier};
+use crowfly_resolve::installed::{Installation, Package};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules, UnreadManifest};
 
 use super::modules::Modules;
 use super::semantics::GoSemantics;
-use super::{is_test_file, split_package_key};
+use super::{installed, is_test_file, split_package_key};
 use crate::paths;
 
 static DIALECT: Dialect = Dialect {
@@ -48,11 +49,23 @@ impl Rules for GoRules {
         if let Some(prelude) = project.file(&format!("{PRELUDE_ROOT}go/{standard}.go")) {
             return Imported::Module(Module::File(prelude));
         }
-        self.modules(project).find(project.path(from), specifier)
+        self.modules(project).find(project, project.path(from), specifier)
     }
 
     fn unread_manifests(&self, project: &dyn Project) -> Vec<UnreadManifest> {
         self.modules(project).unread.clone()
+    }
+
+    fn installations(&self, project: &dyn Project) -> Vec<Installation> {
+        self.modules(project).installations(project)
+    }
+
+    fn package_of(&self, project: &dyn Project, file: FileId) -> Option<Package> {
+        self.modules(project).package_of(project, project.path(file))
+    }
+
+    fn installed_extenders(&self, project: &dyn Project, file: FileId, name: &str) -> Vec<FileId> {
+        installed::extenders(project, package_of(project, file), name)
     }
 
     fn module_name(&self, project: &dyn Project, file: FileId) -> String {
@@ -60,8 +73,8 @@ impl Rules for GoRules {
     }
 
     /// A generated file may add the name to one of the project's packages.
-    fn submodule(&self, _project: &dyn Project, _from: FileId, module: &Module, _name: &str) -> Imported {
-        if matches!(module, Module::File(_)) { Imported::External } else { Imported::Unknown }
+    fn submodule(&self, project: &dyn Project, _from: FileId, module: &Module, _name: &str) -> Imported {
+        if self.is_library(project, module) { Imported::External } else { Imported::Unknown }
     }
 
     /// A builtin, a name of a library that is imported with a dot, or an imported package whose name is
@@ -92,7 +105,10 @@ impl Rules for GoRules {
         let misnamed = unnamed.filter(|it| facts.references.iter().all(|used| used.name != it.name));
         let sources =
             facts.globs_of(ScopeId::ROOT).map(|it| it.source).chain(misnamed.filter_map(|it| it.value));
-        let is_library = |it| matches!(it, Imported::External | Imported::Module(Module::File(_)));
+        let is_library = |it: Imported| match it {
+            Imported::Module(module) => self.is_library(project, &module),
+            other => other == Imported::External,
+        };
         if sources.filter_map(import).any(is_library) { Imported::External } else { Imported::Unknown }
     }
 
@@ -102,7 +118,10 @@ impl Rules for GoRules {
             return Vec::new();
         }
         let here = project.path(from);
-        let mut files = self.own_definers(project, package, name);
+        let mut files = match self.is_installed(project, package) {
+            true => installed::declarers(project, package, name),
+            false => self.own_definers(project, package, name),
+        };
         files.retain(|&file| {
             let path = project.path(file);
             !is_test_file(path) || is_test_file(here) && paths::folder(here) == paths::folder(path)
@@ -113,6 +132,17 @@ impl Rules for GoRules {
 }
 
 impl GoRules {
+    fn is_library(&self, project: &dyn Project, module: &Module) -> bool {
+        match module {
+            Module::Package(package) => self.is_installed(project, package),
+            module => matches!(module, Module::File(_)),
+        }
+    }
+
+    fn is_installed(&self, project: &dyn Project, package: &str) -> bool {
+        split_package_key(package).is_some_and(|(folder, _)| !self.modules(project).is_own(folder))
+    }
+
     fn modules(&self, project: &dyn Project) -> &Modules {
         self.modules.get_or_init(|| Modules::read(project))
     }

@@ -15,6 +15,7 @@ pub(super) struct Environments {
     /// The folders of the distributions that have each name.
     by_name: FxHashMap<String, Vec<String>>,
     by_folder: FxHashMap<String, OnceLock<Environment>>,
+    other_roots: Vec<String>,
 }
 
 /// What one project sees. Those around it add what they declare, as its code may run from there.
@@ -58,7 +59,7 @@ impl Environments {
             }
         }
         let by_folder = manifests.by_folder.keys().map(|folder| (folder.clone(), OnceLock::new())).collect();
-        Self { manifests, by_name, by_folder }
+        Self { manifests, by_name, by_folder, other_roots: project.other_roots().to_vec() }
     }
 
     pub(super) fn unread(&self) -> &[UnreadManifest] {
@@ -80,6 +81,14 @@ impl Environments {
     /// Whether `folder` lies in a project that could be behind any requirement, as its name is not known.
     pub(super) fn is_in_unnamed_project(&self, folder: &str) -> bool {
         self.around(folder).next().is_some_and(|(_, it)| (it.is_unread || it.runs_setup) && it.name.is_none())
+    }
+
+    /// Those of some projects that lie in another root than `dependent`. Such a root stands in for any version.
+    fn in_other_roots<'a>(&self, dependent: &str, projects: &'a [String]) -> Vec<&'a str> {
+        let root_of = |folder: &str| {
+            self.other_roots.iter().position(|it| paths::prefixes(folder).any(|top| top == it))
+        };
+        projects.iter().map(String::as_str).filter(|it| root_of(it) != root_of(dependent)).collect()
     }
 
     /// The projects that hold a folder, from the innermost out.
@@ -201,12 +210,13 @@ impl<'a> Installer<'a> {
             Source::Unstated => {
                 is_member(folder) && requirement.admits(all.manifests.by_folder[*folder].version.as_deref())
             }
-            Source::Folder(_) | Source::Elsewhere => false,
+            Source::Folder(_) | Source::Written { .. } | Source::Elsewhere => false,
         };
         match (source, &namesakes.iter().filter(fits).collect::<Vec<_>>()[..]) {
             (Source::Folder(folder), _) => return Some(folder),
             (_, [only]) => return Some(only),
             (Source::Workspace, _) => {}
+            _ if let [only] = all.in_other_roots(dependent, namesakes)[..] => return Some(only),
             _ => self.add_library(name),
         }
         for namesake in namesakes {

@@ -39,6 +39,8 @@ impl Layout {
             }
             layout.packages.extend(module.strip_suffix("/__init__").map(str::to_owned));
         }
+        // The folder of another root is no module.
+        folders.retain(|it| !paths::is_outside(it) || !files::root_of(project, paths::folder(it)).is_empty());
         for path in
             modules.into_iter().chain(folders).filter(|it| !layout.packages.contains(paths::folder(it)))
         {

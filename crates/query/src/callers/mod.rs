@@ -14,9 +14,10 @@ use crowfly_resolve::Symbol;
 use serde_json::{Value, json};
 
 use crate::inquiry::Inquiry;
+use crate::library::select_with_libraries;
 use crate::outline::{describe, resolution, window};
 use crate::page::{Page, Style, counted};
-use crate::select::{Wanted, select};
+use crate::select::Wanted;
 use crate::suggest::{self, Unknown};
 use crate::{Answer, Direction, Error, Format, MAX_DEPTH, caveats, route, selector};
 
@@ -82,7 +83,7 @@ pub(crate) fn answer(
 
 /// What a selector means where calls are asked about: functions before their namesakes, and all of a file's.
 fn subjects(inquiry: &Inquiry<'_>, selector: &str) -> Vec<Symbol> {
-    let mut symbols = match select(inquiry, selector, Wanted::Function) {
+    let mut symbols = match select_with_libraries(inquiry, selector, Wanted::Function) {
         Selected::Symbols(symbols) => symbols,
         Selected::Files(files) => {
             let all = files.iter().flat_map(|&file| inquiry.view.symbols_in(file));

@@ -11,6 +11,7 @@ use crowfly_resolve::{FileId, Symbol};
 use super::Rename;
 use crate::Error;
 use crate::inquiry::Inquiry;
+use crate::library::select_with_libraries;
 use crate::page::some_of;
 use crate::select::{Wanted, files_and_rest, select};
 use crate::selector::{line_and_column, name_parts, split};
@@ -57,7 +58,11 @@ pub(super) fn choose(inquiry: &Inquiry<'_>, request: &Rename) -> Result<Chosen, 
         }
     }
     let Some(&first) = symbols.first() else {
-        return refuse(match select(inquiry, selector, Wanted::Anything) {
+        return refuse(match select_with_libraries(inquiry, selector, Wanted::Anything) {
+            Selected::Symbols(all) if inquiry.view.is_installed(all[0]) => format!(
+                "{selector} is declared by {}, which is installed. Only the project's own symbols can be renamed",
+                inquiry.view.package_of(all[0]).map_or("a package".to_owned(), |it| it.to_string())
+            ),
             Selected::Symbols(all) => format!(
                 "{selector} is only another name for {}. Rename {}, or edit that name by hand",
                 inquiry.label(all[0]),

@@ -19,8 +19,9 @@ use crowfly_resolve::Symbol;
 pub(crate) use self::accounting::other_owners;
 pub(crate) use self::hint::hint;
 use crate::inquiry::Inquiry;
+use crate::library::select_with_libraries;
 use crate::outline::Outline;
-use crate::select::{Wanted, select};
+use crate::select::Wanted;
 use crate::suggest::Unknown;
 use crate::{Answer, Error, Format, Shown, selector};
 
@@ -34,7 +35,7 @@ enum Part {
 pub(crate) fn answer(inquiry: &Inquiry<'_>, selectors: &str, shown: Option<Shown>) -> Result<Answer, Error> {
     let mut parts = Vec::new();
     for selector in selector::split(selectors)? {
-        match select(inquiry, selector, Wanted::Anything) {
+        match select_with_libraries(inquiry, selector, Wanted::Anything) {
             Selected::Symbols(symbols) => {
                 parts.push(Part::Symbols { selector: selector.to_owned(), symbols })
             }

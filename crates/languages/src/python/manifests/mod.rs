@@ -94,6 +94,8 @@ impl Manifests {
             manifests.read_file(project, path);
         }
         for (folder, manifest) in &mut manifests.by_folder {
+            let sources = manifest.requirements.iter_mut().map(|it| &mut it.source);
+            sources.chain(manifest.sources.values_mut()).for_each(|it| it.settle(project));
             let locks =
                 ["uv.lock", "poetry.lock", "pdm.lock"].iter().filter_map(|it| paths::join(folder, it));
             manifest.locked =

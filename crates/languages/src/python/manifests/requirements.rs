@@ -2,9 +2,11 @@
 
 use std::cmp::Ordering;
 
+use crowfly_resolve::Project;
+
 use super::names::normalise;
 use super::{Problem, Reader};
-use crate::paths;
+use crate::{files, paths};
 
 /// Stops files that include one another.
 const MAX_INCLUDED: usize = 32;
@@ -25,16 +27,28 @@ pub(in crate::python) enum Source {
     Folder(String),
     /// A member of the uv workspace.
     Workspace,
-    /// A registry, a URL, an archive, or a folder outside the root.
+    /// A folder as a manifest writes it. Once all are read, it is one of the others.
+    Written {
+        base: String,
+        path: String,
+    },
+    /// A registry, a URL, an archive, or a folder outside the workspace.
     Elsewhere,
 }
 
 impl Source {
     pub(super) fn at(folder: &str, path: &str) -> Self {
         let is_archive = [".whl", ".tar.gz", ".zip"].iter().any(|ending| path.ends_with(ending));
-        match paths::join(folder, path) {
-            Some(folder) if !is_archive && !path.starts_with('/') => Self::Folder(folder),
-            _ => Self::Elsewhere,
+        if is_archive || path.starts_with('/') {
+            return Self::Elsewhere;
+        }
+        Self::Written { base: folder.to_owned(), path: path.to_owned() }
+    }
+
+    /// Finds the folder that is written.
+    pub(super) fn settle(&mut self, project: &dyn Project) {
+        if let Self::Written { base, path } = self {
+            *self = files::reach(project, base, path).map_or(Self::Elsewhere, Self::Folder);
         }
     }
 

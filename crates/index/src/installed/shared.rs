@@ -1,0 +1,75 @@
+//! The facts of installed files, saved once for all projects.
+//!
+//! An entry is named by a hash of its file's path and content, so it is true whoever wrote it. One that
+//! is missing or damaged is made again.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+use std::time::Duration;
+
+use crowfly_facts::FileFacts;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128_with_seed};
+
+use crate::caches;
+use crate::reader::Text;
+
+/// An entry is removed this long after it was written, as its version may no longer be installed anywhere.
+const LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+pub(crate) struct SharedFacts {
+    /// None if nothing is saved.
+    folder: Option<PathBuf>,
+    /// What the names of this build's entries start with.
+    writer: String,
+    tidied: Once,
+}
+
+impl SharedFacts {
+    pub(crate) fn new(cache: Option<&Path>, encoding: &str) -> Self {
+        let writer = xxh3_64([env!("CROWFLY_CODE_STAMP"), encoding].concat().as_bytes());
+        Self {
+            folder: cache.map(caches::shared_folder),
+            writer: format!("{writer:016x}-"),
+            tidied: Once::new(),
+        }
+    }
+
+    /// The saved facts of this version of a file, or else what `lower` gives.
+    pub(super) fn get(
+        &self,
+        path: &str,
+        text: &Text,
+        lower: impl FnOnce() -> Option<FileFacts>,
+    ) -> Option<FileFacts> {
+        let Some(folder) = &self.folder else { return lower() };
+        let entry =
+            folder.join(format!("{}{:032x}", self.writer, xxh3_128_with_seed(path.as_bytes(), text.hash)));
+        let checksum = |encoded: &[u8]| xxh3_64_with_seed(encoded, text.hash).to_le_bytes();
+        let saved = fs::read(&entry).ok().and_then(|bytes| {
+            let (stated, encoded) = bytes.split_first_chunk()?;
+            (*stated == checksum(encoded)).then(|| postcard::from_bytes(encoded).ok())?
+        });
+        saved.or_else(|| {
+            let facts = lower()?;
+            self.tidied.call_once(|| self.tidy(folder));
+            if let (Ok(encoded), Ok(mut file)) = (postcard::to_stdvec(&facts), fs::File::create(&entry)) {
+                // What is cut short or torn fails its checksum.
+                let _ = file.write_all(&checksum(&encoded)).and_then(|()| file.write_all(&encoded));
+            }
+            Some(facts)
+        })
+    }
+
+    /// Makes the folder, and removes what is old or another build's.
+    fn tidy(&self, folder: &Path) {
+        let _ = caches::create_private(folder);
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let age = entry.metadata().ok().and_then(|it| it.modified().ok()?.elapsed().ok());
+            if age > Some(LIFETIME) || !entry.file_name().to_string_lossy().starts_with(&self.writer) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+}

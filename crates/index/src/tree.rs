@@ -1,0 +1,51 @@
+//! One root of an index: its sweep and its watcher.
+
+use std::path::{Path, PathBuf};
+
+use crate::repository::Repositories;
+use crate::walk::{Listing, sweep};
+use crate::watch::{Verdict, Watch};
+use crate::{Error, Skip};
+
+pub(crate) struct Tree {
+    pub(crate) folder: PathBuf,
+    /// What the paths of its files start with.
+    prefix: String,
+    repositories: Repositories,
+    pub(crate) watch: Option<Watch>,
+}
+
+impl Tree {
+    pub(crate) fn new(folder: &Path, prefix: String) -> Self {
+        Self { folder: folder.to_owned(), prefix, repositories: Repositories::default(), watch: None }
+    }
+
+    /// What has happened since the last sweep. `matters` says whether the bytes of a file do.
+    pub(crate) fn verdict(&mut self, matters: impl Fn(&str) -> bool) -> Verdict {
+        let Some(watch) = &mut self.watch else { return Verdict::Unknown };
+        watch.verdict(|path| matters(&[&self.prefix, path].concat()))
+    }
+
+    /// Lists its files. Another root that cannot be read is named as skipped, and stops no answer.
+    pub(crate) fn sweep(&mut self, cache: Option<&Path>) -> Result<Listing, Error> {
+        let mut listing = match sweep(&self.folder, cache, &self.repositories) {
+            Err(Error::Root { cause, .. }) if !self.prefix.is_empty() => {
+                let mut listing = Listing::default();
+                listing
+                    .omitted
+                    .skipped
+                    .push((self.prefix.clone(), Skip::Unreadable(cause.kind().to_string())));
+                return Ok(listing);
+            }
+            outcome => outcome?,
+        };
+        if let Some(watch) = &mut self.watch {
+            watch.follow(listing.folders.drain(..).collect(), std::mem::take(&mut listing.witnesses));
+        }
+        if !self.prefix.is_empty() {
+            let paths = listing.files.iter_mut().map(|(path, _)| path).chain(listing.omitted.paths_mut());
+            paths.for_each(|path| *path = [&self.prefix, path.trim_start_matches("./")].concat());
+        }
+        Ok(listing)
+    }
+}
