@@ -310,7 +310,12 @@ impl Builder {
 
     /// Like [`Self::glob`], for the members in some namespaces only.
     pub fn glob_of(&mut self, scope: ScopeId, source: ExprId, namespaces: Namespaces) {
-        self.facts.globs.push(Glob { scope, source, namespaces });
+        self.facts.globs.push(Glob { scope, source, namespaces, is_private: false });
+    }
+
+    /// Like [`Self::glob`], for names that other packages do not get from `scope`.
+    pub fn private_glob(&mut self, scope: ScopeId, source: ExprId) {
+        self.facts.globs.push(Glob { scope, source, namespaces: Namespaces::all(), is_private: true });
     }
 
     /// Says which scope other files import from. It is the root scope unless this is called.

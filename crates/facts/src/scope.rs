@@ -45,6 +45,8 @@ pub struct Glob {
     pub source: ExprId,
     /// The namespaces that it brings in.
     pub namespaces: Namespaces,
+    /// Other packages do not get these names from the scope.
+    pub is_private: bool,
 }
 
 bitflags! {

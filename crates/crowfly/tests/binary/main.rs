@@ -26,6 +26,7 @@ mod http;
 mod impact;
 mod impact_checks;
 mod impact_types;
+mod installed_crates;
 mod lifetime;
 mod manifests;
 mod mocks;

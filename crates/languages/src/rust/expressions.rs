@@ -77,7 +77,7 @@ impl Lowering<'_> {
                 return ExprId::NULL;
             }
             Syntax::TypeIdentifier => return self.annotation(node),
-            Syntax::Other if node.text() == "self" => return self.this(),
+            Syntax::Other if node.text() == "self" => return self.receiver(),
             _ => {}
         }
         let operands: Vec<ExprId> = node

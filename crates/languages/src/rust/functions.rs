@@ -43,14 +43,14 @@ impl Lowering<'_> {
         self.builder[id].declared = Some(if is_async { self.future(declared) } else { declared });
 
         let outer = std::mem::replace(&mut self.returns, Expected::Type(declared));
-        let unsettled = self.unsettled.len();
+        let (unsettled, receiver) = (self.unsettled.len(), self.receiver.take());
         self.in_block(Some(id), |this| {
             let parameters = this.parameters(node);
             this.builder[id].parameters = this.builder.definitions(parameters);
             node.field(Field::Body).map(|body| deeper(|| this.expression(body, this.returns)))
         });
         self.unsettled.truncate(unsettled);
-        self.returns = outer;
+        (self.returns, self.receiver) = (outer, receiver);
 
         let facts = self.builder.facts();
         let has_receiver =
@@ -65,6 +65,14 @@ impl Lowering<'_> {
             is_entry || attributes.named().any(|(name, _)| !PLAIN_ATTRIBUTES.contains(&name)),
         );
         Some(())
+    }
+
+    /// The value `self`.
+    pub(super) fn receiver(&mut self) -> ExprId {
+        match self.receiver.and_then(|id| self.builder[id].declared) {
+            Some(declared) => self.builder.add(Expr::Instance(declared)),
+            None => self.this(),
+        }
     }
 
     /// The type of a future with this output.
@@ -96,6 +104,7 @@ impl Lowering<'_> {
             match pattern {
                 Some(receiver) if receiver.kind() == Syntax::SelfParameter || receiver.text() == "self" => {
                     self.builder[id].flags |= Flags::RECEIVER;
+                    self.receiver = declared.map(|_| id);
                 }
                 Some(pattern) if pattern.kind() != Syntax::Identifier => {
                     let whole = self.builder.add(Expr::Definition(id));

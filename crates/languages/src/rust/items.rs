@@ -97,7 +97,9 @@ impl Lowering<'_> {
             Syntax::TypeItem | Syntax::AssociatedType if self.is_members(scope) => None,
             Syntax::TypeItem | Syntax::AssociatedType => self.type_alias(node, attributes, scope).map(drop),
             Syntax::MacroDefinition => self.macro_definition(node, attributes, scope),
-            Syntax::UseDeclaration => node.field(Field::Argument).map(|tree| self.use_tree(tree, None)),
+            Syntax::UseDeclaration => node
+                .field(Field::Argument)
+                .map(|tree| self.use_tree(tree, None, node.child(Syntax::VisibilityModifier))),
             Syntax::ExternCrateDeclaration => self.extern_crate(node),
             Syntax::ForeignModItem => node.field(Field::Body).map(|body| self.items(body, scope)),
             Syntax::InnerAttributeItem => None,
@@ -113,8 +115,7 @@ impl Lowering<'_> {
 
     fn module(&mut self, node: Node<'_>, attributes: &Attributes<'_>, scope: ScopeId) -> Option<()> {
         let Some(body) = node.field(Field::Body) else {
-            self.file_module(node.field(Field::Name)?, attributes, scope);
-            return Some(());
+            return self.file_module(node, attributes, scope);
         };
         let id = self.define_item(scope, node, attributes, Kind::Module, Namespaces::TYPE)?;
         // A module sees nothing of the one around it.
@@ -126,8 +127,8 @@ impl Lowering<'_> {
     }
 
     /// `mod name;`. It stands for each file that some configuration gives it.
-    fn file_module(&mut self, name: Node<'_>, attributes: &Attributes<'_>, scope: ScopeId) {
-        let facts = self.builder.facts();
+    fn file_module(&mut self, node: Node<'_>, attributes: &Attributes<'_>, scope: ScopeId) -> Option<()> {
+        let (name, facts) = (node.field(Field::Name)?, self.builder.facts());
         let inline: String = self.modules.iter().flat_map(|&id| [&facts[facts[id].name], "/"]).collect();
         let usual = attributes.path().map_or(Anchor::Child.at(word(name).0), |path| Anchor::Folder.at(path));
         let files = attributes.conditional_paths().map(|path| Anchor::Folder.at(path)).chain([usual]);
@@ -138,7 +139,9 @@ impl Lowering<'_> {
             }
             let alias = self.define(scope, name, Kind::Alias, Namespaces::TYPE);
             self.builder[alias].value = Some(module);
+            self.set_visibility(alias, node.child(Syntax::VisibilityModifier));
         }
+        Some(())
     }
 
     fn data_type(&mut self, node: Node<'_>, attributes: &Attributes<'_>, scope: ScopeId) -> Option<()> {
@@ -204,10 +207,13 @@ impl Lowering<'_> {
     /// The fields are also the parameters of the literal or call that builds the type.
     fn fields(&mut self, list: Node<'_>, owner: DefId) {
         let members = self.builder.members(owner);
-        let mut ids = Vec::new();
+        let (mut ids, mut visibility) = (Vec::new(), None);
         let mut attributes = Attributes::default();
         for node in list.children() {
-            if attributes.take(node) {
+            if node.kind() == Syntax::VisibilityModifier {
+                visibility = Some(node);
+                continue;
+            } else if attributes.take(node) {
                 continue;
             }
             let attributes = &std::mem::take(&mut attributes);
@@ -226,6 +232,7 @@ impl Lowering<'_> {
                     (self.builder[id].flags, self.builder[id].namespaces) =
                         (Flags::UNSPELLED, Namespaces::FIELD);
                     self.annotate(id, attributes);
+                    self.set_visibility(id, visibility.take());
                     (Some(id), Some(node))
                 }
                 _ => continue,

@@ -1,9 +1,12 @@
 //! The state of lowering one Rust file, and its entry point.
 
+use std::path::Path;
+
 use crowfly_facts::{
-    Builder, DefId, Expr, ExprId, FileFacts, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
+    Builder, DefId, Expr, ExprId, FileFacts, Flags, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
 };
 
+use super::declarations;
 use super::grammar::{Field, Node, Syntax, Tree};
 use super::items::Attributes;
 use super::rules::{INCLUDER, MACROS};
@@ -25,6 +28,8 @@ pub(super) struct Lowering<'t> {
     pub(super) modules: Vec<DefId>,
     /// The type, trait or impl that `Self` means.
     pub(super) owner: Option<DefId>,
+    /// The parameter `self`, if it has a declared type such as `Arc<Self>`.
+    pub(super) receiver: Option<DefId>,
     /// The type that the function being lowered returns.
     pub(super) returns: Expected,
     /// Variables such as `Vec::new()`, whose first use will say what they hold.
@@ -41,7 +46,8 @@ pub(super) struct Lowering<'t> {
 }
 
 pub(super) fn lower(path: &str, text: &str) -> FileFacts {
-    let mut builder = Builder::default();
+    let shortened = Path::new(path).is_absolute().then(|| declarations::only(text));
+    let (text, mut builder) = (shortened.as_deref().unwrap_or(text), Builder::default());
     let Some(file) = Tree::parse(text, &mut builder) else { return builder.finish() };
     let (includer, standard, macros) =
         (builder.import(INCLUDER), builder.module("std"), builder.import(MACROS));
@@ -58,6 +64,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
         macro_depth: 0,
         modules: Vec::new(),
         owner: None,
+        receiver: None,
         returns: Expected::Nothing,
         unsettled: Vec::new(),
         subjects: Vec::new(),
@@ -81,6 +88,10 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
 /// A name token's text and start, without the `r#` of a raw identifier.
 pub(super) fn word(token: Node<'_>) -> (&str, u32) {
     token.text().strip_prefix("r#").map_or((token.text(), token.start()), |name| (name, token.start() + 2))
+}
+
+pub(super) fn is_public(modifier: Option<Node<'_>>) -> bool {
+    modifier.is_some_and(|it| it.text() == "pub")
 }
 
 impl<'t> FrontEnd<'t> for Lowering<'t> {
@@ -140,6 +151,9 @@ impl Lowering<'_> {
     ) -> Option<DefId> {
         let id = self.define(scope, node.field(Field::Name)?, kind, namespaces);
         self.annotate(id, attributes);
+        if kind != Kind::Macro {
+            self.set_visibility(id, node.child(Syntax::VisibilityModifier));
+        }
         let within = node.child(Syntax::VisibilityModifier).and_then(Node::first);
         if let Some(module) = within.filter(|it| it.kind() == Syntax::ScopedIdentifier) {
             self.path(module, Namespaces::TYPE, Role::Type, None);
@@ -155,6 +169,17 @@ impl Lowering<'_> {
             definition.signature = signature;
         }
         Some(id)
+    }
+
+    /// "Visibility and privacy": other crates see what is `pub`, and all that a trait or an enum has.
+    pub(super) fn set_visibility(&mut self, id: DefId, modifier: Option<Node<'_>>) {
+        let facts = self.builder.facts();
+        let is_inherited = facts.member_of(id).is_some_and(|holder| match facts[holder].kind {
+            Kind::Struct => false,
+            Kind::Extension => !facts[holder].bases.is_empty() || facts[id].kind == Kind::TypeAlias,
+            _ => true,
+        });
+        self.builder[id].flags.set(Flags::ASSEMBLY_PRIVATE, !is_inherited && !is_public(modifier));
     }
 
     /// A call of a method that the source implies. A field of the same name is not meant.

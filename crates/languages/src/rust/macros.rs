@@ -87,9 +87,10 @@ impl Lowering<'_> {
     pub(super) fn expression_macro(&mut self, call: Node<'_>) -> ExprId {
         let Some((name, arguments)) = self.macro_name(call) else { return ExprId::UNKNOWN };
         self.format_captures(name, arguments);
-        let first = match name.ends_with("matches") {
-            true => self.matched(arguments),
-            false => self.reparse(arguments, inside(arguments), ("const _:_=[", "\n];"), Self::listed_values),
+        let first = match name {
+            _ if name.ends_with("matches") => self.matched(arguments),
+            "select" | "select_biased" => self.selected(arguments),
+            _ => self.list(arguments, inside(arguments)).or_else(|| self.logged(name, arguments)),
         };
         let block = |this: &mut Self, root: Node<'_>| {
             Some(this.statements(root.first()?.field(Field::Body)?, Expected::Nothing))
@@ -112,6 +113,10 @@ impl Lowering<'_> {
     }
 
     /// Lowers `a, b, name = c` and returns the first value.
+    pub(super) fn list(&mut self, arguments: Node<'_>, code: &str) -> Option<ExprId> {
+        self.reparse(arguments, code, ("const _:_=[", "\n];"), Self::listed_values)
+    }
+
     fn listed_values(&mut self, root: Node<'_>) -> Option<ExprId> {
         let nodes = root.first()?.field(Field::Value)?.children();
         let is_labelled = |it: Node<'_>| {
@@ -205,7 +210,7 @@ impl Lowering<'_> {
     }
 
     /// Parses `code`, which starts just inside `tree`, between two pieces of text, and lowers it if it is valid.
-    fn reparse(
+    pub(super) fn reparse(
         &mut self,
         tree: Node<'_>,
         code: &str,
@@ -302,7 +307,7 @@ impl Lowering<'_> {
                     let name = self.loose_name(token, namespaces, role);
                     self.builder.union([name, ExprId::UNKNOWN])
                 }
-                Syntax::Other if token.text() == "self" && !after.starts_with("::") => self.this(),
+                Syntax::Other if token.text() == "self" && !after.starts_with("::") => self.receiver(),
                 Syntax::Identifier | Syntax::Crate | Syntax::Super | Syntax::Metavariable => {
                     self.segment(before.ends_with("::").then_some(chain), token, namespaces, role, None)
                 }
@@ -313,7 +318,7 @@ impl Lowering<'_> {
 }
 
 /// The text between a token tree's brackets.
-fn inside(tree: Node<'_>) -> &str {
+pub(super) fn inside(tree: Node<'_>) -> &str {
     tree.text().get(1..tree.text().len().saturating_sub(1)).unwrap_or_default()
 }
 

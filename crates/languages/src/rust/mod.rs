@@ -1,11 +1,16 @@
 //! Rust, on tree-sitter.
 
+mod cache;
 mod cargo;
+mod declarations;
 mod expressions;
 mod format_strings;
 mod functions;
 mod grammar;
+mod installed_tree;
 mod items;
+mod lexer;
+mod library_macros;
 mod lowering;
 mod macros;
 mod naming;

@@ -1,9 +1,9 @@
 //! Paths and `use` declarations.
 
-use crowfly_facts::{Anchor, Expr, ExprId, Form, Kind, Namespaces, Role};
+use crowfly_facts::{Anchor, Expr, ExprId, Flags, Form, Kind, Namespaces, Role};
 
 use super::grammar::{Field, Node, Syntax};
-use super::lowering::{Lowering, word};
+use super::lowering::{Lowering, is_public, word};
 use crate::syntax::deeper;
 
 impl Lowering<'_> {
@@ -124,24 +124,31 @@ impl Lowering<'_> {
         } else {
             self.external_crate(name)
         };
-        self.import(node.field(Field::Alias).unwrap_or(name), module, Namespaces::TYPE);
+        let visibility = node.child(Syntax::VisibilityModifier);
+        self.import(node.field(Field::Alias).unwrap_or(name), module, Namespaces::TYPE, visibility);
         Some(())
     }
 
-    pub(super) fn use_tree(&mut self, node: Node<'_>, prefix: Option<ExprId>) {
+    pub(super) fn use_tree(&mut self, node: Node<'_>, prefix: Option<ExprId>, visibility: Option<Node<'_>>) {
         let path = |this: &mut Self, path: Node<'_>, namespaces| {
             this.path_after(prefix, path, namespaces, Role::Import, None)
         };
         match node.kind() {
-            Syntax::UseList => node.children().for_each(|child| deeper(|| self.use_tree(child, prefix))),
+            Syntax::UseList => {
+                node.children().for_each(|child| deeper(|| self.use_tree(child, prefix, visibility)))
+            }
             Syntax::ScopedUseList => {
                 let prefix = node.field(Field::Path).map(|it| path(self, it, Namespaces::TYPE)).or(prefix);
-                node.fields(Field::List).for_each(|list| self.use_tree(list, prefix));
+                node.fields(Field::List).for_each(|list| self.use_tree(list, prefix, visibility));
             }
             Syntax::UseWildcard => {
                 let source = node.first().map(|it| path(self, it, Namespaces::TYPE)).or(prefix);
                 self.scopes_with_globs.push(self.builder.scope);
-                self.builder.glob(self.builder.scope, source.unwrap_or(ExprId::UNKNOWN));
+                let (scope, source) = (self.builder.scope, source.unwrap_or(ExprId::UNKNOWN));
+                match is_public(visibility) {
+                    true => self.builder.glob(scope, source),
+                    false => self.builder.private_glob(scope, source),
+                }
             }
             Syntax::UseAsClause => {
                 let original =
@@ -149,32 +156,50 @@ impl Lowering<'_> {
                 if let Some(alias) = node.field(Field::Alias).filter(|alias| alias.text() != "_") {
                     self.refer(alias, Role::Import, original, None);
                     self.spell(alias, Form::Alias);
-                    self.import(alias, original, Namespaces::all());
+                    self.import(alias, original, Namespaces::all(), visibility);
+                } else {
+                    // "Underscore imports": it binds no name, but brings a trait into scope.
+                    self.import_unspelled(node, original, Namespaces::empty(), visibility);
                 }
             }
-            _ if node.text() == "self" => self.import_prefix(node, prefix),
+            // As in `use std::fmt::{self, Write}`.
+            _ if node.text() == "self" => {
+                self.import_unspelled(node, prefix.unwrap_or(ExprId::UNKNOWN), Namespaces::TYPE, visibility);
+            }
             _ => {
                 let original = path(self, node, Namespaces::all() - Namespaces::FIELD);
-                self.import(node.field(Field::Name).unwrap_or(node), original, Namespaces::all());
+                self.import(node.field(Field::Name).unwrap_or(node), original, Namespaces::all(), visibility);
             }
         }
     }
 
-    fn import(&mut self, token: Node<'_>, original: ExprId, namespaces: Namespaces) {
+    fn import(
+        &mut self,
+        token: Node<'_>,
+        original: ExprId,
+        namespaces: Namespaces,
+        visibility: Option<Node<'_>>,
+    ) {
         let alias = self.define(self.builder.scope, token, Kind::Alias, namespaces);
         self.builder[alias].value = Some(original);
+        self.set_visibility(alias, visibility);
     }
 
-    /// The `self` in `use std::fmt::{self, Write}`.
-    fn import_prefix(&mut self, token: Node<'_>, prefix: Option<ExprId>) {
+    /// Imports something under its own name, which `node` does not spell.
+    fn import_unspelled(
+        &mut self,
+        node: Node<'_>,
+        original: ExprId,
+        namespaces: Namespaces,
+        visibility: Option<Node<'_>>,
+    ) {
         let facts = self.builder.facts();
-        let Some(name) = prefix.and_then(|it| facts.last_name(it)).map(|name| facts[name].to_owned()) else {
-            return;
-        };
-        let alias = self.builder.define(&name, Kind::Alias, self.offset(token.start()));
+        let Some(name) = facts.last_name(original).map(|name| facts[name].to_owned()) else { return };
+        let alias = self.builder.define(&name, Kind::Alias, self.offset(node.start()));
         let definition = &mut self.builder[alias];
         (definition.value, definition.namespaces, definition.flags) =
-            (prefix, Namespaces::TYPE, crowfly_facts::Flags::UNSPELLED);
+            (Some(original), namespaces, Flags::UNSPELLED);
+        self.set_visibility(alias, visibility);
     }
 }
 

@@ -1,14 +1,16 @@
 //! Where Rust's paths start: crates, modules and macros.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crowfly_facts::{Anchor, Expr, KeyKind, Kind, ScopeId, Specifier};
+use crowfly_resolve::installed::{self, Installation};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{
     Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, RootKind, Rules, UnreadManifest,
 };
 
-use super::cargo::{Package, Packages};
+use super::cargo::{Crate, Package, Packages};
+use super::installed_tree::{self, InstalledTree};
 use super::semantics::RustSemantics;
 use super::tree::ModuleTree;
 use crate::paths;
@@ -47,13 +49,35 @@ static DIALECT: Dialect = Dialect {
 pub(super) struct RustRules {
     tree: OnceLock<ModuleTree>,
     packages: OnceLock<Packages>,
+    installed_tree: InstalledTree,
 }
 
 fn one_of(files: impl IntoIterator<Item = FileId>) -> Imported {
     Imported::one_of(files.into_iter().map(Module::File))
 }
 
+/// What an installed crate seems to lack is still none of the project's.
+fn installed_or_external(file: Option<FileId>) -> Imported {
+    file.map_or(Imported::External, |it| Imported::Module(Module::File(it)))
+}
+
 impl RustRules {
+    /// The package of a file, if it is installed.
+    fn installed_crate(&self, project: &dyn Project, file: FileId) -> Option<Arc<Crate>> {
+        project
+            .source_root(file)
+            .is_installed()
+            .then(|| self.packages(project).installed.of_file(project, file))?
+    }
+
+    /// The root of the first crate that compiles `file`.
+    fn root(&self, project: &dyn Project, file: FileId) -> FileId {
+        match self.installed_crate(project, file) {
+            Some(own) => own.root(project).unwrap_or(file),
+            None => self.tree(project).root(file),
+        }
+    }
+
     fn packages(&self, project: &dyn Project) -> &Packages {
         self.packages.get_or_init(|| Packages::read(project))
     }
@@ -68,7 +92,7 @@ impl RustRules {
 
     /// "Preludes": the crates that a path may start with. The root's `extern crate` adds to them.
     fn extern_prelude(&self, project: &dyn Project, from: FileId, name: &str) -> Imported {
-        let root = self.tree(project).root(from);
+        let root = self.root(project, from);
         let facts = project.facts(root);
         let aliases = facts.named(name).iter().map(|&id| &facts[id]);
         let mut specifiers =
@@ -84,12 +108,40 @@ impl RustRules {
     }
 
     fn dependency(&self, project: &dyn Project, from: FileId, name: &str) -> Imported {
-        match (name, self.package(project, from)) {
-            ("std" | "core" | "alloc", _) => one_of(project.file(&format!("{PRELUDE_ROOT}{PRELUDE}"))),
-            ("proc_macro" | "test", _) => Imported::External,
-            (_, Some(package)) => self.packages(project).extern_crate(package, name),
-            (_, None) => Imported::Unknown,
+        let packages = self.packages(project);
+        match name {
+            "std" | "core" | "alloc" => one_of(project.file(&format!("{PRELUDE_ROOT}{PRELUDE}"))),
+            "proc_macro" | "test" => Imported::External,
+            _ if let Some(own) = self.installed_crate(project, from) => {
+                let used = (!lists(BUILT_IN, name)).then(|| packages.installed.used_by(project, &own, name));
+                installed_or_external(used.flatten().and_then(|it| it.root(project)))
+            }
+            _ if let Some(own) = self.package(project, from) => match packages.extern_crate(own, name) {
+                Imported::Unknown if lists(BUILT_IN, name) => Imported::Unknown,
+                ours @ Imported::Module(_) => ours,
+                other => packages.installed_crate(project, own, name).map_or(other, |it| one_of([it])),
+            },
+            _ => Imported::Unknown,
         }
+    }
+
+    /// Follows a specifier in a file of the installed package `own`.
+    fn import_within(
+        &self,
+        project: &dyn Project,
+        own: &Crate,
+        from: FileId,
+        specifier: Specifier<'_>,
+    ) -> Imported {
+        installed_or_external(match specifier.anchor {
+            Anchor::SearchPath => return self.extern_prelude(project, from, specifier.path),
+            Anchor::Implicit => return Imported::Module(Module::Package(specifier.path.into())),
+            Anchor::Top => own.root(project),
+            Anchor::Ancestor(levels) => {
+                (0..levels).try_fold(from, |file, _| installed_tree::parent(project, own, file))
+            }
+            _ => installed_tree::declared(project, own, from, specifier),
+        })
     }
 
     fn ancestors(&self, project: &dyn Project, from: FileId, levels: u8) -> Option<Vec<FileId>> {
@@ -108,6 +160,9 @@ impl RustRules {
             let facts = project.facts(file);
             facts.named(name).iter().any(|&id| facts[id].kind == Kind::Macro)
         };
+        if project.source_root(from).is_installed() {
+            return Vec::new();
+        }
         let definers = project.files_with_key(KeyKind::Defines, name);
         if definers.contains(&from) && has_macro(&from) {
             return vec![from];
@@ -128,10 +183,13 @@ impl Rules for RustRules {
     }
 
     fn semantics<'p>(&'p self) -> Box<dyn Semantics<'p> + 'p> {
-        Box::new(RustSemantics)
+        Box::<RustSemantics>::default()
     }
 
     fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported {
+        if let Some(own) = self.installed_crate(project, from) {
+            return self.import_within(project, &own, from, specifier);
+        }
         let tree = self.tree(project);
         match specifier.anchor {
             Anchor::SearchPath => self.extern_prelude(project, from, specifier.path),
@@ -149,7 +207,24 @@ impl Rules for RustRules {
         self.packages(project).unread.clone()
     }
 
+    fn installations(&self, project: &dyn Project) -> Vec<Installation> {
+        self.packages(project).installed.installations(project)
+    }
+
+    fn package_of(&self, project: &dyn Project, file: FileId) -> Option<installed::Package> {
+        let own = self.installed_crate(project, file)?;
+        Some(installed::Package { name: own.name.clone(), version: own.version.clone() })
+    }
+
+    fn installed_extenders(&self, project: &dyn Project, file: FileId, name: &str) -> Vec<FileId> {
+        let own = self.installed_crate(project, file);
+        own.map(|own| self.installed_tree.implementers(project, &own, file, name)).unwrap_or_default()
+    }
+
     fn module_name(&self, project: &dyn Project, file: FileId) -> String {
+        if let Some(own) = self.installed_crate(project, file) {
+            return installed_tree::module_name(&own, project.path(file));
+        }
         let tree = self.tree(project);
         let mut names: Vec<&str> =
             tree.way_up(file).map(|it| it.path.as_str()).filter(|it| !it.is_empty()).collect();
@@ -161,16 +236,23 @@ impl Rules for RustRules {
     }
 
     fn submodule(&self, project: &dyn Project, _from: FileId, module: &Module, name: &str) -> Imported {
-        let is_standard =
-            matches!(module, &Module::File(file) if project.source_root(file).kind == RootKind::Builtin);
-        match is_standard && lists(FLATTENED, name) {
-            true => Imported::Module(module.clone()),
-            false => Imported::Unknown,
+        let &Module::File(file) = module else { return Imported::Unknown };
+        match project.source_root(file).kind {
+            RootKind::Builtin if lists(FLATTENED, name) => Imported::Module(module.clone()),
+            // A macro may have declared it.
+            RootKind::Dependency => Imported::External,
+            _ => Imported::Unknown,
         }
     }
 
     /// Any other name may be one that a macro declares.
     fn unbound(&self, project: &dyn Project, from: FileId, name: &str) -> Imported {
+        if let Some(own) = self.installed_crate(project, from) {
+            let root = own.root(project).filter(|_| own.is_first_edition);
+            let module =
+                root.and_then(|root| installed_tree::declared(project, &own, root, Anchor::Child.at(name)));
+            return module.map_or_else(|| self.extern_prelude(project, from, name), |it| one_of([it]));
+        }
         if !project.source_root(from).is_workspace() && !matches!(name, "std" | "core" | "alloc") {
             return Imported::External;
         }

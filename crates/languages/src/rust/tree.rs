@@ -68,21 +68,8 @@ impl ModuleTree {
         from: FileId,
         specifier: Specifier<'_>,
     ) -> Option<FileId> {
-        let path = project.path(from);
-        let file = |base: &str, relative: &str| {
-            files::at(project, &paths::join(base, relative)?).filter(|&found| found != from)
-        };
-        let (folder, own_folder, name) = (paths::folder(path), path.strip_suffix(".rs")?, specifier.path);
-        let module =
-            |base| file(base, &format!("{name}.rs")).or_else(|| file(base, &format!("{name}/mod.rs")));
-        match specifier.anchor {
-            Anchor::Root => file("", name),
-            Anchor::Folder => file(folder, name).or_else(|| file(own_folder, name)),
-            Anchor::Child if self.folder_owners.contains(&from) => module(folder),
-            // Without a manifest, any file may be a crate's root.
-            Anchor::Child => module(own_folder).or_else(|| module(folder)),
-            _ => None,
-        }
+        let places = places(project.path(from), self.folder_owners.contains(&from), specifier);
+        places.iter().find_map(|it| files::at(project, it).filter(|&found| found != from))
     }
 
     pub(super) fn declarations(&self, file: FileId) -> &[Declaration] {
@@ -119,6 +106,22 @@ impl ModuleTree {
             |it: &Declaration| (it.included_in.is_none() && !it.path.contains('/')).then_some(it.parent);
         self.declarations(whole).iter().map(parent).collect()
     }
+}
+
+/// "Module source filenames": the paths that a `mod` declaration or an `include!` in the file at `from` may
+/// mean, in the order of search.
+pub(super) fn places(from: &str, owns_folder: bool, specifier: Specifier<'_>) -> Vec<String> {
+    let (folder, own_folder, name) = (paths::folder(from), from.trim_end_matches(".rs"), specifier.path);
+    let module = |base| [format!("{name}.rs"), format!("{name}/mod.rs")].map(|it| paths::join(base, &it));
+    let places = match specifier.anchor {
+        Anchor::Root => vec![Some(name.to_owned())],
+        Anchor::Folder => vec![paths::join(folder, name), paths::join(own_folder, name)],
+        Anchor::Child if owns_folder => module(folder).into(),
+        // Without a manifest, any file may be a crate's root.
+        Anchor::Child => [module(own_folder), module(folder)].concat(),
+        _ => Vec::new(),
+    };
+    places.into_iter().flatten().collect()
 }
 
 /// Where `parent` includes a file, which is lowered as a glob.

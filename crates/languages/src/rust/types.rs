@@ -71,7 +71,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// The type `Self`, or the value `self`.
+    /// The type `Self`, or a value of it.
     pub(super) fn this(&mut self) -> ExprId {
         self.owner.map_or(ExprId::UNKNOWN, |owner| self.builder.add(Expr::This(owner)))
     }

@@ -1,6 +1,6 @@
 //! The members of libraries that have no facts, whose types are opaque.
 
-use crowfly_facts::Namespaces;
+use crowfly_facts::{Kind, Namespaces};
 
 use crate::Symbol;
 use crate::context::Types;
@@ -65,7 +65,11 @@ impl<'p> Types<'_, 'p> {
     /// Whether a library that is handed this type could hand one of the project's back.
     pub fn carries_project(&self, subject: &Type<'p>) -> bool {
         subject.any(&mut |inner| match inner {
-            Type::Instance(symbol, _) | Type::Alias(symbol, _) => self.is_ours(*symbol),
+            Type::Instance(symbol, _) | Type::Alias(symbol, _) => {
+                // A trait stands for any type that has it, as when only a parameter's bound is known.
+                self.is_ours(*symbol)
+                    || self.is_installed(*symbol) && self.definition(*symbol).kind == Kind::Trait
+            }
             Type::Foreign(foreign) => foreign.carries,
             Type::Unknown | Type::Parameter(_) | Type::Function(_) | Type::Deferred(..) => true,
             _ => false,

@@ -207,6 +207,9 @@ impl<'p> MemberSearch<'_, 'p> {
         {
             return self.search(&target, MemberQuery { receiver: &target, ..query });
         }
+        if let Some(unseen) = self.semantics().unseen_member(self, &instance, query) {
+            return unseen;
+        }
         if let Some(any) = own(ANY_MEMBER) {
             return self.indexed_member(&self.value_of(&any), query.name);
         }
@@ -238,6 +241,8 @@ impl<'p> MemberSearch<'_, 'p> {
         let mut nearest: Option<&Ancestor> = None;
         for ancestor in ancestors {
             let mut places = self.own_members(ancestor.holder, query.name, query.namespaces);
+            // No code of an installed package is evaluated, so nothing can reach what it keeps to itself.
+            places.retain(|it| !(self.has_flag(*it, Flags::ASSEMBLY_PRIVATE) && self.is_installed(*it)));
             self.keep_preferred(&mut places, query);
             if places.is_empty()
                 || !self.extension_applies(ancestor, bindings)

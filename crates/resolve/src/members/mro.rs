@@ -68,7 +68,12 @@ impl<'p> Types<'_, 'p> {
         })
     }
 
-    fn extensions_in(&self, files: Vec<FileId>, name: &'p str) -> impl Iterator<Item = (Symbol, Type<'p>)> {
+    /// The same among some files.
+    pub fn extensions_in(
+        &self,
+        files: Vec<FileId>,
+        name: &'p str,
+    ) -> impl Iterator<Item = (Symbol, Type<'p>)> {
         let named = files.into_iter().flat_map(move |file| self.named(file, name));
         named
             .filter(|&symbol| self.definition(symbol).kind == Kind::Extension)

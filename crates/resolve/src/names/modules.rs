@@ -17,6 +17,8 @@ struct ExportSearch<'e, 'p> {
     visited: SmallVec<[(FileId, ScopeId); 8]>,
     /// What the name means if no module has it: a glob led out of sight.
     otherwise: Option<Meaning<'p>>,
+    /// It has followed a glob of the workspace, which gets nothing that an installed package keeps to itself.
+    is_for_workspace: bool,
 }
 
 narrow_context!(ExportSearch: Evaluator);
@@ -124,7 +126,8 @@ impl<'p> Evaluator<'_, 'p> {
     ) -> Meaning<'p> {
         let mut search = ExportSearch::new(self, name, namespaces);
         search.in_namespace(namespace, Via::Name).or(search.otherwise).unwrap_or_else(|| {
-            if self.is_stub(namespace) { Meaning::foreign(name) } else { Meaning::unknown(name) }
+            let is_closed = self.is_stub(namespace) || self.is_installed(namespace) && !self.dialect.dynamic;
+            if is_closed { Meaning::foreign(name) } else { Meaning::unknown(name) }
         })
     }
 }
@@ -142,13 +145,16 @@ impl Imported {
 
 impl<'e, 'p> ExportSearch<'e, 'p> {
     fn new(cx: &'e Evaluator<'e, 'p>, name: &'p str, namespaces: Namespaces) -> Self {
-        Self { cx, name, namespaces, visited: SmallVec::new(), otherwise: None }
+        Self { cx, name, namespaces, visited: SmallVec::new(), otherwise: None, is_for_workspace: false }
     }
 
     fn in_globs(&mut self, file: FileId, scope: ScopeId) -> Option<Meaning<'p>> {
         let mut rivals = Meaning::default();
         let namespaces = self.namespaces;
-        for glob in self.facts(file).globs_of(scope).filter(|glob| glob.namespaces.intersects(namespaces)) {
+        self.is_for_workspace |= self.project.source_root(file).is_workspace();
+        let sees_private = self.sees_private(file);
+        let globs = self.facts(file).globs_of(scope).filter(|glob| sees_private || !glob.is_private);
+        for glob in globs.filter(|glob| glob.namespaces.intersects(namespaces)) {
             self.namespaces = namespaces & glob.namespaces;
             let found = self.in_glob(self.value(Site { file, id: glob.source }));
             self.namespaces = namespaces;
@@ -159,6 +165,10 @@ impl<'e, 'p> ExportSearch<'e, 'p> {
             }
         }
         rivals.if_found()
+    }
+
+    fn sees_private(&self, file: FileId) -> bool {
+        !(self.is_for_workspace && self.project.source_root(file).is_installed())
     }
 
     fn in_glob(&mut self, source: Type<'p>) -> Option<Meaning<'p>> {
@@ -175,12 +185,7 @@ impl<'e, 'p> ExportSearch<'e, 'p> {
                 self.otherwise.get_or_insert_with(|| Meaning::foreign(self.name));
                 None
             }
-            source => {
-                let found = self.member(&source, self.name, self.namespaces).if_found()?;
-                let is_imported =
-                    found.defined().all(|it| self.semantics().is_imported_by_glob(self, it.symbol()));
-                is_imported.then_some(found)
-            }
+            source => self.semantics().glob_member(self, &source, self.name, self.namespaces),
         }
     }
 
@@ -226,6 +231,7 @@ impl<'e, 'p> ExportSearch<'e, 'p> {
         let is_offered = |&id: &DefId| {
             facts[id].namespaces.intersects(self.namespaces)
                 && !(via == Via::Glob && facts[id].flags.contains(Flags::PRIVATE))
+                && (!facts[id].flags.contains(Flags::ASSEMBLY_PRIVATE) || self.sees_private(file))
         };
         let own = facts.named_in(scope, facts.find_name(self.name)?).iter().copied().filter(is_offered);
         self.follow_aliases(file, own.collect(), self.namespaces).if_any()

@@ -72,6 +72,16 @@ pub trait MemberLookup<'p> {
         None
     }
 
+    /// What a member is that no search has found, if `subject` may have some that its facts do not show.
+    fn unseen_member(
+        &self,
+        _cx: &Types<'_, 'p>,
+        _subject: &Type<'p>,
+        _query: MemberQuery<'_, 'p>,
+    ) -> Option<Meaning<'p>> {
+        None
+    }
+
     /// The bindings of a base that `subject` has although its MRO lacks it.
     fn implied_base(&self, _cx: &Types<'_, 'p>, _subject: &Type<'p>, _base: Symbol) -> Option<Bindings<'p>> {
         None

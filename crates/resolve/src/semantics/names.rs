@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use crowfly_facts::{Namespaces, Reference};
 
-use crate::context::{Evaluator, Program};
+use crate::context::{Evaluator, Program, Types};
 use crate::meaning::Meaning;
 use crate::references::candidates::Doubt;
 use crate::references::expansions::{Expanded, WordSearch};
-use crate::types::Site;
+use crate::types::{Site, Type};
 use crate::{FileId, Module, Symbol};
 
 /// What names mean. The default is lexical scope, with imports as aliases.
@@ -51,9 +51,15 @@ pub trait NameLookup<'p> {
         Vec::new()
     }
 
-    /// Whether importing all of a type's members brings this one.
-    fn is_imported_by_glob(&self, _cx: &Program<'_, 'p>, _member: Symbol) -> bool {
-        true
+    /// What importing all members of a type, or of another value that is no module, brings under `name`.
+    fn glob_member(
+        &self,
+        cx: &Types<'_, 'p>,
+        source: &Type<'p>,
+        name: &'p str,
+        namespaces: Namespaces,
+    ) -> Option<Meaning<'p>> {
+        cx.member(source, name, namespaces).if_found()
     }
 
     /// What a module stands for where it is called or used as a type.

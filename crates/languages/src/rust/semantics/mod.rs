@@ -1,16 +1,19 @@
 //! Rust's rules of lookup and typing. Chapters are those of the Rust Reference.
 
 mod doubts;
+mod imported_traits;
+mod libraries;
 mod traits;
 
 use self::doubts::Doubts;
+use self::imported_traits::{ImportedTraits, TraitsByScope};
 use self::traits::Traits;
 use std::sync::Arc;
 
 use crowfly_facts::{Expr, Flags, Kind, Namespaces, Reference, Test};
 use crowfly_resolve::semantics::{
-    Assignable, Bindings, CallRules, Doubt, Evaluator, Foreign, Meaning, MemberLookup, MemberQuery, Mro,
-    NameLookup, Overriding, Program, Site, SymbolIdentity, Type, TypeRules, Types,
+    Access, Assignable, Bindings, CallRules, Doubt, Evaluator, Foreign, Meaning, MemberLookup, MemberQuery,
+    Mro, NameLookup, Overriding, Program, Site, SymbolIdentity, Type, TypeRules, Types,
 };
 use crowfly_resolve::{Evidence, FileId, Symbol};
 
@@ -27,7 +30,10 @@ const STAND_INS: &[(&str, &str)] = &[
     ("OnceCell", "OnceCell"),
 ];
 
-pub(super) struct RustSemantics;
+#[derive(Default)]
+pub(super) struct RustSemantics {
+    traits_by_scope: TraitsByScope,
+}
 
 impl SymbolIdentity<'_> for RustSemantics {}
 impl Overriding<'_> for RustSemantics {}
@@ -69,7 +75,10 @@ impl<'p> NameLookup<'p> for RustSemantics {
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
         match doubts::rebound_name(cx, site) {
             Some(name) => cx.unproven(cx.meaning(name), Evidence::Guessed),
-            None => doubts::unless_hidden(cx, site, cx.lexical_meaning(site)),
+            None => {
+                let meaning = doubts::unless_hidden(cx, site, cx.lexical_meaning(site));
+                ImportedTraits { cx, by_scope: &self.traits_by_scope }.apply(site, meaning)
+            }
         }
     }
 
@@ -91,9 +100,22 @@ impl<'p> NameLookup<'p> for RustSemantics {
     }
 
     /// "Use declarations": `use Enum::*` brings the variants, and no associated item.
-    fn is_imported_by_glob(&self, cx: &Program<'_, 'p>, member: Symbol) -> bool {
-        !cx.member_of(member)
-            .is_some_and(|holder| matches!(cx.definition(holder).kind, Kind::Trait | Kind::Extension))
+    /// The impls must stay unasked: they are found by names, which would then all depend on each other.
+    fn glob_member(
+        &self,
+        cx: &Types<'_, 'p>,
+        source: &Type<'p>,
+        name: &'p str,
+        namespaces: Namespaces,
+    ) -> Option<Meaning<'p>> {
+        let owner = if let Type::Class(inner) = source { inner } else { source };
+        let variants_of = |arm: &Type<'p>| {
+            let Type::Instance(class, bindings) = arm else { return None };
+            let bindings = Bindings::from_iter([(*class, arm.clone())])
+                .and(cx.complete(*class, bindings).iter().cloned());
+            cx.split_overloads(cx.own_members(*class, name, namespaces), &bindings, Access::Class)
+        };
+        cx.expand(owner).arms().iter().filter_map(variants_of).collect::<Meaning<'p>>().if_found()
     }
 }
 
@@ -107,10 +129,19 @@ impl<'p> MemberLookup<'p> for RustSemantics {
     fn implied_member(
         &self,
         cx: &Types<'_, 'p>,
-        _subject: &Type<'p>,
+        subject: &Type<'p>,
         query: MemberQuery<'_, 'p>,
     ) -> Option<Meaning<'p>> {
-        Traits { cx }.blanket_member(query)
+        Traits { cx }.blanket_member(query).or_else(|| libraries::member_from_macro(cx, subject, query))
+    }
+
+    fn unseen_member(
+        &self,
+        cx: &Types<'_, 'p>,
+        subject: &Type<'p>,
+        query: MemberQuery<'_, 'p>,
+    ) -> Option<Meaning<'p>> {
+        libraries::opaque_member(cx, subject, query)
     }
 
     fn implied_base(&self, cx: &Types<'_, 'p>, subject: &Type<'p>, base: Symbol) -> Option<Bindings<'p>> {
@@ -146,6 +177,11 @@ impl<'p> TypeRules<'p> for RustSemantics {
         }
     }
 
+    fn assignable(&self, cx: &Evaluator<'_, 'p>, actual: &Type<'p>, declared: &Type<'p>) -> Assignable {
+        cx.plain_assignable(actual, declared)
+            .max(Assignable::maybe_when(libraries::may_suit(cx, actual, declared)))
+    }
+
     fn foreign_generic(&self, cx: &Types<'_, 'p>, foreign: Foreign<'p>, applied: Site) -> Option<Type<'p>> {
         let (_, standard) = STAND_INS.iter().find(|(name, _)| *name == foreign.name)?;
         Some(cx.type_of(&cx.builtin(standard).if_found()?, Some(applied)))
@@ -170,7 +206,9 @@ fn matched<'p>(cx: &Types<'_, 'p>, subject: &Type<'p>, pattern: &Type<'p>) -> Ty
                 && cx.definition(variant).kind == Kind::Variant
                 && let Some(owner) = cx.member_of(variant) =>
         {
-            let known = subject.arms().iter().find_map(|it| cx.upcast(it, owner)).unwrap_or_default();
+            // Lowering drops the `*` of `match *guard`.
+            let mut pointees = subject.arms().iter().flat_map(|it| traits::pointees(cx, it));
+            let known = pointees.find_map(|it| cx.upcast(&it, owner)).unwrap_or_default();
             Type::Instance(variant, cx.complete(owner, &known))
         }
         Type::Foreign(variant) => Type::Foreign(Foreign { carries: cx.carries_project(subject), ..variant }),

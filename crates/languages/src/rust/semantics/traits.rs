@@ -1,11 +1,14 @@
 //! Rust's "Trait implementations" that a type's own MRO does not show: blanket ones such as
 //! `impl<T: Display> Show for T`, those for a library's types, and the one that a path call runs.
 
-use crowfly_facts::{ANY_TYPE, Flags, KeyKind, Kind, Namespaces};
+use crowfly_facts::{ANY_TYPE, ExprId, Flags, KeyKind, Kind, Namespaces};
 use crowfly_resolve::semantics::{
     Access, Assignable, Bindings, Defined, Evaluator, Hit, Meaning, MemberQuery, Site, Type, Types,
 };
 use crowfly_resolve::{Symbol, narrow_context};
+
+/// How many pointers a method call looks through.
+const MAX_DEREFERENCES: usize = 8;
 
 pub(super) struct Traits<'e, 'p> {
     pub(super) cx: &'e Types<'e, 'p>,
@@ -35,6 +38,49 @@ impl<'p> Traits<'_, 'p> {
         })
     }
 
+    /// The impl by which the crate of an installed trait gives it to `subject`.
+    pub(super) fn installed_impl(&self, contract: Symbol, subject: &Type<'p>) -> Option<Symbol> {
+        let name = self.name(contract);
+        let files = self.project.rules(contract.file)?.installed_extenders(self.project, contract.file, name);
+        let impls_in = |file| {
+            let facts = self.facts(file);
+            let names_it = move |&base: &ExprId| facts.last_name(base).is_some_and(|it| &facts[it] == name);
+            let impls = facts
+                .definitions()
+                .filter(move |(_, it)| it.kind == Kind::Extension && facts[it.bases].iter().any(names_it));
+            impls.map(move |(id, _)| Symbol { file, id })
+        };
+        let class = match self.apparent(subject) {
+            Type::Instance(class, _) => Some(class),
+            _ => None,
+        };
+        let applies = |&extension: &Symbol| {
+            let target = self.definition(extension).name;
+            let target = &self.facts(extension.file)[target];
+            // Comparing names first spares reading the other types that have the trait.
+            (target == ANY_TYPE || class.is_some_and(|it| self.name(it) == target))
+                && self.bases(extension).any(|it| matches!(it, Type::Instance(it, _) if it == contract))
+                && match self.expand(&self.self_type(extension)) {
+                    Type::Parameter(parameter) => {
+                        self.bases(parameter).all(|it| self.is_within(subject, &it))
+                    }
+                    Type::Instance(target, _) => class.is_some_and(|it| self.is_same_class(it, target)),
+                    _ => false,
+                }
+        };
+        files.into_iter().flat_map(impls_in).find(applies)
+    }
+
+    /// Whether a type is known to meet a bound. One that has no facts is taken on trust.
+    fn is_within(&self, subject: &Type<'p>, bound: &Type<'p>) -> bool {
+        let &Type::Instance(contract, _) = bound else { return true };
+        let has_impl = || match self.is_installed(contract) {
+            true => self.installed_impl(contract, subject).is_some(),
+            false => self.blanket_trait(subject, contract).is_some(),
+        };
+        self.upcast(subject, contract).is_some() || self.nested(has_impl).unwrap_or(false)
+    }
+
     fn blanket_applies(&self, extension: Symbol, subject: &Type<'p>) -> bool {
         let Type::Parameter(parameter) = self.self_type(extension) else { return false };
         self.bases(parameter).all(|bound| match bound {
@@ -60,6 +106,16 @@ impl<'p> Traits<'_, 'p> {
             files.flat_map(|file| self.facts(file).definitions().map(move |(id, _)| Symbol { file, id }));
         implementations.any(|it| is_outside(it) && self.inherits(it, contract))
     }
+}
+
+/// A type, and then each that it dereferences to.
+pub(super) fn pointees<'p>(cx: &Types<'_, 'p>, pointer: &Type<'p>) -> impl Iterator<Item = Type<'p>> {
+    let mut last = pointer.clone();
+    let further = std::iter::from_fn(move || {
+        last = cx.expand(&cx.dereferenced(&last)?);
+        Some(last.clone())
+    });
+    std::iter::once(pointer.clone()).chain(further.take(MAX_DEREFERENCES))
 }
 
 /// "Disambiguating function calls": the method that `Trait::method(value)` runs, where the value or the
