@@ -10,7 +10,6 @@ as many lines. An answer is complete if its text lists the line of every true us
 import argparse
 import csv
 import gzip
-import os
 import random
 import re
 import statistics
@@ -21,7 +20,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from corpus import checkout
+from corpus import checkout, environment
 from run import manifests
 
 Line = tuple[str, int]
@@ -69,8 +68,8 @@ def costs(binary: str, manifest: Path, cache: str) -> Iterator[tuple[str, Cost]]
         hits = subprocess.run(search, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, check=True).stdout
         if hits.count(b"\n") >= 3 * len(uses):
             command = [binary, "--root", str(root), "symbol", place]
-            environment = {**os.environ, "CROWFLY_CACHE_DIR": cache}
-            answer = subprocess.run(command, env=environment, capture_output=True, check=False).stdout
+            variables = environment(cache)
+            answer = subprocess.run(command, env=variables, capture_output=True, check=False).stdout
             yield place, Cost(set(uses) - listed_lines(answer.decode(), root), len(answer), len(hits))
 
 

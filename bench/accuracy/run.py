@@ -42,6 +42,11 @@ def setbacks(now: Figures, recorded: Figures) -> list[str]:
     return [f"{name} went from {recorded[name]} to {now[name]}" for name in recorded if is_worse(name)]
 
 
+def record(path: Path, figures: dict[str, Figures]) -> None:
+    rows = (f"  {json.dumps(name)}: {json.dumps(figures[name])}" for name in sorted(figures))
+    path.write_text("{\n" + ",\n".join(rows) + "\n}\n")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("binary")
@@ -70,8 +75,7 @@ def main() -> int:
         problems += [f"reverse is {reverse:.2f}"] if reverse is not None and reverse < 100 else []
         failures += [f"{path.stem}: {problem}" for problem in problems]
     if args.record:
-        rows = (f"  {json.dumps(name)}: {json.dumps(recorded[name])}" for name in sorted(recorded))
-        RECORDED.write_text("{\n" + ",\n".join(rows) + "\n}\n")
+        record(RECORDED, recorded)
     for failure in failures:
         print(failure, file=sys.stderr)
     return 1 if failures else 0

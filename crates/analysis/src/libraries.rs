@@ -57,6 +57,12 @@ pub fn members(
     )
 }
 
+/// The installed members called `name` that some types have or inherit.
+pub fn members_of(analysis: &Analysis<'_>, owners: &[Symbol], name: &str) -> Vec<Symbol> {
+    let resolver = Resolver::new(analysis.view.snapshot);
+    distinct(analysis, owners.iter().filter_map(|&it| resolver.member_in(it, name).first().copied()))
+}
+
 /// Whether a reference that is not proven to name an installed symbol may still mean it. Candidates are
 /// only ever the workspace's, so they do not say.
 pub(crate) fn may_mean(

@@ -48,20 +48,15 @@ fn by_name(inquiry: &Inquiry<'_>, parts: &[String]) -> Vec<Symbol> {
         owners.iter().all(|part| rest.any(|it| it.replace('-', "_") == part.replace('-', "_")))
     };
     let is_module = |path: &str| name_parts(path).ends_with(owners);
-    let mut found = libraries::members(&inquiry.analysis, owner, is_module, name);
-    if found.len() != 1 {
-        let mut used = libraries::used_as(&inquiry.analysis, name);
-        used.retain(is_within);
-        let owners = || by_name(inquiry, owners).into_iter();
-        let inherited = || owners().flat_map(|it| inquiry.analysis.member(it, name)).collect();
-        found = if !used.is_empty() {
-            used
-        } else if found.is_empty() {
-            inherited()
-        } else {
-            found
-        };
+    let found = libraries::members(&inquiry.analysis, owner, is_module, name);
+    if found.len() == 1 {
+        return found;
     }
-    found.retain(|&it| inquiry.view.is_installed(it));
-    found
+    let mut used = libraries::used_as(&inquiry.analysis, name);
+    used.retain(is_within);
+    match (&used[..], &found[..]) {
+        ([], []) => libraries::members_of(&inquiry.analysis, &by_name(inquiry, owners), name),
+        ([], _) => found,
+        _ => used,
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crowfly_analysis::View;
 use crowfly_analysis::family::{Member, Tie};
 use crowfly_analysis::hierarchy::{self, Hierarchy, Relatives};
 use crowfly_facts::Kind;
@@ -97,6 +98,8 @@ impl Head {
         let is_whole = lines.len() == 1 || extent == Extent::Source && lines.len() <= MOST_LINES;
         if is_whole && extent != Extent::Title {
             put_lines(view, main, &lines, page);
+        } else if let Some(lines) = whole_signature(view, main).filter(|_| extent == Extent::Source) {
+            put_lines(view, main, &lines, page);
         } else if extent != Extent::Title {
             put_symbol(view, main, 0, Caption::Signature, page);
             if extent == Extent::Source {
@@ -159,6 +162,16 @@ impl Head {
         }
         others.len() > most || self.relatives.iter().any(|it| it.symbols.len() > most)
     }
+}
+
+/// The lines of an installed function's signature, which is what a caller asks for it.
+fn whole_signature(view: &View<'_>, symbol: Symbol) -> Option<Vec<u32>> {
+    let (definition, source) = (view.definition(symbol), view.source(symbol.file));
+    let is_wanted =
+        view.is_installed(symbol) && definition.kind.is_function() && !definition.signature.is_empty();
+    let lines =
+        Vec::from_iter(source.line(definition.signature.start)..=source.line(definition.signature.end));
+    (is_wanted && lines.len() <= MOST_LINES).then_some(lines)
 }
 
 fn put_members(inquiry: &Inquiry<'_>, owner: Symbol, page: &mut Page) {

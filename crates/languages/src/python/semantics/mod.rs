@@ -58,7 +58,8 @@ impl<'p> NameLookup<'p> for PythonSemantics<'p> {
             Expr::Entry { base, name, .. } => typed_dicts.entry(&cx.value(site.with(base)), &facts[name]),
             Expr::Keyword { call, name } => {
                 let (call, name) = (site.with(call), &facts[name]);
-                let field = typed_dicts.keyword(call, name).or_else(|| records::filled_field(cx, call, name));
+                let field =
+                    typed_dicts.keyword(call, name).or_else(|| records::unnamed_keyword(cx, call, name));
                 field.unwrap_or_else(|| cx.lexical_meaning(site))
             }
             Expr::Member { .. } => {
@@ -122,7 +123,13 @@ impl<'p> MemberLookup<'p> for PythonSemantics<'p> {
         // A library's object may stand in for one of the project's, or be given attributes from outside.
         let is_open = cx.is_installed(class)
             || cx.mro(class).ancestors.iter().any(|it| cx.is_ours(it.holder) && supplies(it.holder));
-        is_open.then(|| Meaning::unknown(query.name))
+        if is_open {
+            return Some(Meaning::unknown(query.name));
+        }
+        // A base that a library computes is still the library's.
+        let is_librarys = cx.mro(class).has_unknown_base
+            && !self.orders.of(cx, class).iter().any(|it| matches!(it, Base::Unknown(_)));
+        is_librarys.then(|| Hit::Missing { class, name: query.name, has_foreign_base: true }.into())
     }
 
     fn may_have_foreign_members(&self, cx: &Program<'_, 'p>, _class: Symbol, mro: &Mro<'p>) -> bool {

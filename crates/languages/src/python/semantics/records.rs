@@ -33,16 +33,17 @@ fn metaclass(cx: &Evaluator<'_, '_>, class: Symbol) -> Option<Symbol> {
     }
 }
 
-/// The field that a keyword fills, where a class inherits a library's `__init__(self, **values)`. It is
-/// the same field as when that library is not installed.
-pub(super) fn filled_field<'p>(cx: &Evaluator<'_, 'p>, call: Site, name: &'p str) -> Option<Meaning<'p>> {
+/// What a keyword means that a library's `__init__(self, **values)` does not name. In a class of the project
+/// it fills a field, as when that library is not installed. Otherwise it may name anything, such as a setting.
+pub(super) fn unnamed_keyword<'p>(cx: &Evaluator<'_, 'p>, call: Site, name: &'p str) -> Option<Meaning<'p>> {
     let callees = cx.callees(call);
     let [Callee::Known(signatures)] = &callees[..] else { return None };
     let is_open = |it: &Signature<'p>| {
         cx.is_installed(it.symbol) && cx.parameters(it).all(|parameter| cx.name(parameter) != name)
     };
     let instance = signatures.first()?.constructs.as_ref().filter(|_| signatures.iter().all(is_open))?;
+    let has_fields = matches!(cx.apparent(instance), Type::Instance(class, _) if cx.is_ours(class) || is_dataclass(cx, class));
     let field = cx.member(instance, name, Namespaces::VALUE);
     let is_field = field.defined().any(|it| cx.definition(it.symbol()).kind == Kind::Field);
-    is_field.then_some(field)
+    Some(if has_fields && is_field { field } else { Meaning::unknown(name) })
 }
