@@ -105,6 +105,10 @@ pub enum Expr {
     /// which the type parameter `key` stands for. The scope of `key` belongs to an object without
     /// members whose `declared` is this expression.
     Mapped { key: DefId, keys: ExprId, value: ExprId },
+    /// As a part of a tuple type: all the parts of this list type.
+    Spread(ExprId),
+    /// As a type: the strings that are these string types in a row.
+    Template(List<ExprId>),
 }
 
 /// A condition that narrows a value.

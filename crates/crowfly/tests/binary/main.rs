@@ -30,6 +30,7 @@ mod installed_crates;
 mod lifetime;
 mod manifests;
 mod mocks;
+mod node_modules;
 mod outlines;
 mod paths;
 mod project;

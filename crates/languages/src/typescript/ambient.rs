@@ -20,6 +20,12 @@ const PLATFORM_OBJECTS: [(&str, &[&str]); 5] = [
 impl Lowering<'_> {
     /// Its names join the file's exports, where the rules tell them from aliases.
     pub(super) fn global_block(&mut self, block: &ast::TSGlobalDeclaration) {
+        // Within `declare module` it uses that module's names, so it stays among them.
+        let scope = self.builder.scope;
+        if self.builder.facts()[scope].owner.is_some() {
+            self.statements(&block.body.body);
+            return self.augment_platform(scope, &block.body.body, false);
+        }
         self.builder.set_package(GLOBALS);
         let exports = self.builder.facts().exports;
         self.inside_module(exports, exports, |this| this.statements(&block.body.body));

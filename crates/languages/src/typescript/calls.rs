@@ -1,6 +1,6 @@
 //! Calls, constructions and decorators.
 
-use crowfly_facts::{Argument, ArgumentKind, Decorator, Expr, ExprId, Role};
+use crowfly_facts::{ArgumentKind, Decorator, Expr, ExprId, Role};
 use oxc_ast::ast::{self, Expression};
 
 use super::expressions::Usage;
@@ -49,12 +49,15 @@ impl Lowering<'_> {
     }
 
     pub(super) fn tagged_template(&mut self, source: &ast::TaggedTemplateExpression) -> ExprId {
+        let mut call = Call::reserve(&mut self.builder);
         let tag = self.used(&source.tag, Role::Call.into());
         let callee = self.applied(tag, source.type_arguments.as_deref());
-        self.template(&source.quasi);
-        let arguments =
-            self.builder.arguments([Argument { kind: ArgumentKind::Spread, value: ExprId::UNKNOWN }]);
-        self.builder.add(Expr::Call { callee, arguments })
+        let text = self.builder.primitive("String");
+        call.pass(self.container_of("Array", text));
+        for part in &source.quasi.expressions {
+            call.pass(self.expression(part, call.next()));
+        }
+        call.fill(&mut self.builder, Callee::Value(callee))
     }
 
     pub(super) fn decorators(&mut self, decorators: &[ast::Decorator]) -> Vec<Decorator> {
@@ -82,7 +85,8 @@ impl Lowering<'_> {
                 _ => call.pass(self.expression(source.to_expression(), call.next())),
             }
         }
-        if sources.iter().any(asks_for_type) {
+        // An operator such as `delay(10)` has only the call that it is passed to for its type.
+        if sources.iter().any(asks_for_type) || matches!(result, Expected::Argument(..)) {
             call.expect_result(self.wanted(result));
         }
     }

@@ -161,9 +161,31 @@ impl Lowering<'_> {
         else {
             return None;
         };
-        let Expr::Name { name, scope, .. } = self.expr(subject) else { return None };
+        self.is_first_parameter(subject, function).then_some(class)
+    }
+
+    /// The type of a function's first parameter where the one test that it returns is true.
+    pub(super) fn inferred_predicate(&mut self, function: DefId) -> Option<ExprId> {
+        let [outcome] = self.frame.returns[..] else { return None };
+        let Condition { subject, test, holds } = match self.expr(outcome) {
+            Expr::Call { arguments, .. } => {
+                Condition::new(self.builder.facts()[arguments].first()?.value, Test::Guard(outcome))
+            }
+            _ => *self.conditions.get(&outcome)?,
+        };
+        if !self.is_first_parameter(subject, function) {
+            return None;
+        }
+        let is_generic = !self.builder[function].type_parameters.is_empty();
+        let base = if is_generic && matches!(test, Test::Guard(_)) { ExprId::UNKNOWN } else { subject };
+        let narrowed = self.builder.add(Expr::Narrow { base, test, holds });
+        Some(self.type_of(narrowed))
+    }
+
+    fn is_first_parameter(&self, value: ExprId, function: DefId) -> bool {
+        let Expr::Name { name, scope, .. } = self.expr(value) else { return false };
         let first = self.builder.facts()[self.builder[function].parameters].first().copied();
-        (first.is_some() && self.builder.binding(scope, name) == first).then_some(class)
+        first.is_some() && self.builder.binding(scope, name) == first
     }
 
     /// What a call could be a type guard for: its first argument, or else its receiver.

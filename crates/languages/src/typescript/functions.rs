@@ -11,6 +11,9 @@ use crate::kit::{Expected, FrontEnd, Lambda};
 /// The member in which a function type keeps the type of its `this`, for the functions passed as it.
 pub(super) const RECEIVER: &str = "[this]";
 
+/// The member in which a function keeps what its first argument is if it returns true, where that is inferred.
+pub(super) const GUARDED: &str = "[guarded]";
+
 /// The parts that all callable syntax shares.
 #[derive(Clone, Copy)]
 pub(super) struct Callable<'n, 'a> {
@@ -159,11 +162,15 @@ impl Lowering<'_> {
         let Some(declared) = written.or_else(|| self.jsdoc_type(tags, "this")) else { return };
         self.receiver.value = self.instance(declared);
         if callable.body.is_none() {
-            let members = self.builder.members(id);
-            let receiver = self.define_in(members, RECEIVER, Kind::Field, self.builder[id].offset);
-            self.builder[receiver].flags = Flags::UNSPELLED | Flags::STATIC;
-            self.builder[receiver].declared = Some(declared);
+            self.hidden_member(id, RECEIVER, declared);
         }
+    }
+
+    fn hidden_member(&mut self, function: DefId, name: &str, declared: ExprId) {
+        let members = self.builder.members(function);
+        let member = self.define_in(members, name, Kind::Field, self.builder[function].offset);
+        self.builder[member].flags = Flags::UNSPELLED | Flags::STATIC;
+        self.builder[member].declared = Some(declared);
     }
 
     fn parameters(&mut self, id: DefId, list: &ast::FormalParameters, expected: Option<ExprId>, tags: &Tags) {
@@ -292,7 +299,16 @@ impl Lowering<'_> {
                 self.builder[id].flags |= Flags::TYPE_GUARD;
                 self.builder[id].declared = Some(class);
             }
-            None => self.builder[id].value = Some(self.inferred_result(callable)),
+            None => {
+                if !self.is_javascript
+                    && !callable.is_async
+                    && !callable.is_generator
+                    && let Some(guarded) = self.inferred_predicate(id)
+                {
+                    self.hidden_member(id, GUARDED, guarded);
+                }
+                self.builder[id].value = Some(self.inferred_result(callable));
+            }
         }
     }
 

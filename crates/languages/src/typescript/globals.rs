@@ -64,6 +64,10 @@ const WEB: &str = "AbortController AbortSignal AddEventListenerOptions Animation
     requestAnimationFrame requestIdleCallback screen self sessionStorage setInterval setTimeout structuredClone \
     window HTMLCollection HTMLCollectionOf HTMLElement HTMLElementEventMap HTMLElementTagNameMap";
 
+/// Those of the platform's classes that libraries commonly test for.
+const PLATFORM_CLASSES: &str = "AbortSignal Blob Buffer Document Element Event EventTarget File FileList FormData \
+    Headers Node ReadableStream Request Response URL URLSearchParams Window WritableStream";
+
 /// Each stands between `HTML` and `Element`.
 const HTML_ELEMENTS: &str = "Anchor Audio BR Body Button Canvas Details Dialog Div FieldSet Form HR Head Heading Html \
     IFrame Image Input LI Label Link Media Meta OList Option Paragraph Pre Progress Script Select Slot Source Span \
@@ -106,4 +110,10 @@ pub(super) fn is_provided(manifests: &Manifests, from: &str, name: &str) -> bool
         || LIBRARIES
             .iter()
             .any(|(packages, names)| lists(names, name) && manifests.packages.depends_on(from, packages))
+}
+
+/// Whether it names a class of the platform, whose instances no literal can stand in for.
+pub(super) fn is_platform_class(name: &str) -> bool {
+    let is_element = name.starts_with("HTML") && name.ends_with("Element");
+    is_element || lists(ECMASCRIPT, name) || lists(PLATFORM_CLASSES, name)
 }

@@ -80,6 +80,8 @@ const EVENTS_PRELUDE: &str = "typescript/events.d.ts";
 
 const CONSTRUCTOR: &str = "constructor";
 const CALL_SIGNATURE: &str = "()";
+/// The prelude's name for the type `object`.
+const NON_PRIMITIVE: &str = "__NonPrimitive";
 
 /// The package of everything that is visible without an import.
 const GLOBALS: &str = ":globals";

@@ -1,7 +1,7 @@
 //! ES modules, ambient modules and globals.
 
 use crowfly_facts::{
-    Anchor, DEFAULT_EXPORT, Expr, ExprId, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
+    Anchor, DEFAULT_EXPORT, Definition, Expr, ExprId, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
     WHOLE_EXPORT,
 };
 use oxc_ast::ast::{
@@ -162,7 +162,11 @@ impl Lowering<'_> {
     /// Exports whatever the current scope calls `name`. A namespace's scope is its own exports.
     pub(super) fn export_name(&mut self, name: &str, exported: &str) {
         let key = self.builder.intern(exported);
-        if self.builder.binding_in(self.exports, key).is_none() {
+        // What `declare global` has put among the exports is no export.
+        let is_global = |it: &Definition| {
+            self.exports != self.builder.scope && matches!(it.kind, Kind::Module | Kind::Interface)
+        };
+        if self.builder.binding_in(self.exports, key).is_none_or(|it| is_global(&self.builder[it])) {
             let original = self.builder.name(name, IMPORTED);
             self.alias(self.exports, exported, None, original);
         }

@@ -2,15 +2,16 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crowfly_facts::{Anchor, KeyKind, Kind, Specifier};
+use crowfly_facts::{Anchor, DefId, KeyKind, Kind, ScopeId, Specifier};
+use crowfly_resolve::installed::{Installation, Package};
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules, UnreadManifest};
 use rustc_hash::FxHashMap;
 
 use super::automatic_imports::{AUTOMATIC, AutomaticImports, are_added_to};
 use super::components::{Framework, kebab_case};
-use super::manifests::Manifests;
-use super::resolution::{Ownership, stub};
+use super::manifests::{Manifests, installations, types_package};
+use super::resolution::{Ownership, ambient_scopes, augmenters, stub};
 use super::semantics::TypeScriptSemantics;
 use super::{DIALECT, GLOBALS, globals, is_declaration_file};
 use crate::paths;
@@ -31,7 +32,7 @@ impl Rules for NodeRules {
     }
 
     fn semantics<'p>(&'p self) -> Box<dyn Semantics<'p> + 'p> {
-        Box::new(TypeScriptSemantics)
+        Box::new(TypeScriptSemantics::default())
     }
 
     fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported {
@@ -47,11 +48,26 @@ impl Rules for NodeRules {
         self.manifests(project).unread.clone()
     }
 
+    fn installations(&self, project: &dyn Project) -> Vec<Installation> {
+        installations(project, &self.manifests(project).packages)
+    }
+
+    fn package_of(&self, project: &dyn Project, file: FileId) -> Option<Package> {
+        self.manifests(project).node_modules.package_of(project, project.path(file))
+    }
+
+    fn installed_extenders(&self, project: &dyn Project, file: FileId, name: &str) -> Vec<FileId> {
+        augmenters(project, file, name)
+    }
+
     fn module_name(&self, _project: &dyn Project, _file: FileId) -> String {
         String::new()
     }
 
     fn unbound(&self, project: &dyn Project, from: FileId, name: &str) -> Imported {
+        if let Some(module) = self.global_module(project, from, name) {
+            return module;
+        }
         if !project.source_root(from).is_workspace() {
             return Imported::External;
         }
@@ -70,6 +86,19 @@ impl Rules for NodeRules {
         has_vue.then(|| kebab_case(name)).into_iter().chain(automatic).collect()
     }
 
+    fn package_scopes(
+        &self,
+        project: &dyn Project,
+        from: FileId,
+        package: &str,
+        name: &str,
+    ) -> Vec<(FileId, ScopeId)> {
+        ambient_scopes(project, package, name).unwrap_or_else(|| {
+            let files = self.package_files(project, from, package, name);
+            files.into_iter().map(|file| (file, project.facts(file).exports)).collect()
+        })
+    }
+
     /// A script's globals reach the files of its package. The prelude's reach all.
     fn package_files(&self, project: &dyn Project, from: FileId, package: &str, name: &str) -> Vec<FileId> {
         if package == AUTOMATIC {
@@ -84,14 +113,36 @@ impl Rules for NodeRules {
         let scripts = project.files_with_key(KeyKind::Package, GLOBALS);
         let definers = project.files_with_key(KeyKind::Defines, name);
         let reaches = |&file: &FileId| {
-            let package = self.manifests(project).packages.around(project.path(file)).next();
-            let is_near = package.is_none_or(|it| paths::is_under(project.path(from), &it.folder));
-            project.source_root(file).is_workspace()
-                && project.source_root(from).is_workspace()
-                && (is_near || is_declaration_file(project.path(file)))
+            if !project.source_root(file).is_workspace() {
+                return false;
+            }
+            let (path, packages) = (project.path(file), &self.manifests(project).packages);
+            match project.source_root(from) {
+                root if root.is_workspace() => {
+                    let is_near = packages
+                        .around(path)
+                        .next()
+                        .is_none_or(|it| paths::is_under(project.path(from), &it.folder));
+                    (is_near || is_declaration_file(path)) && packages.share_root(path, project.path(from))
+                }
+                // A library leaves a global namespace open for the project to add to.
+                root => {
+                    root.is_installed()
+                        && project
+                            .facts(file)
+                            .named(name)
+                            .iter()
+                            .any(|&id| project.facts(file)[id].kind == Kind::Module)
+                }
+            }
         };
         let own = definers.iter().copied().filter(|file| scripts.binary_search(file).is_ok()).filter(reaches);
-        preludes.chain(own).filter(|&file| declares_global(project, file, name)).collect()
+        let declaring = project.source_root(from).is_installed() && project.facts(from).package.is_some();
+        preludes
+            .chain(declaring.then_some(from))
+            .chain(own)
+            .filter(|&file| declares_global(project, file, name))
+            .collect()
     }
 }
 
@@ -108,6 +159,32 @@ impl NodeRules {
         let imported = ownership.follow(project, manifests, from, specifier);
         followed().insert(key, imported.clone());
         imported
+    }
+
+    /// `export as namespace React` lets every file name an installed module without importing it.
+    fn global_module(&self, project: &dyn Project, from: FileId, name: &str) -> Option<Imported> {
+        let package = name.to_ascii_lowercase();
+        let may_be_one = match project.source_root(from) {
+            root if root.is_installed() => {
+                let own = self.manifests(project).node_modules.around(project, project.path(from));
+                own.is_some_and(|it| it.dependency(&package).is_some())
+            }
+            root => {
+                root.is_workspace()
+                    && self
+                        .manifests(project)
+                        .packages
+                        .depends_on(project.path(from), &[&package, &types_package(&package)])
+            }
+        };
+        let imported = may_be_one.then(|| self.follow(project, from, Anchor::SearchPath.at(&package)))?;
+        let Imported::Module(Module::File(file)) = imported else { return None };
+        let facts = project.facts(file);
+        let is_named = |&id: &DefId| {
+            facts[id].namespaces.is_empty() && Some(facts[id].scope) == facts[facts.exports].parent
+        };
+        (project.source_root(file).is_installed() && facts.named(name).iter().any(is_named))
+            .then_some(imported)
     }
 
     fn manifests(&self, project: &dyn Project) -> &Manifests {

@@ -1,14 +1,15 @@
 //! Type expressions, interfaces and type aliases.
 
 use crowfly_facts::{
-    ANY_MEMBER, ANY_POSITION, DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
+    ANY_MEMBER, ANY_POSITION, DefId, Expr, ExprId, Flags, Kind, List, Namespaces, Role, ScopeId, ScopeKind,
+    Span,
 };
 use oxc_ast::ast::{self, TSLiteral, TSSignature, TSTupleElement, TSType, TSTypeName};
 use oxc_span::GetSpan;
 
 use super::functions::Callable;
 use super::lowering::{Lowering, Receiver};
-use super::{CALL_SIGNATURE, CONSTRUCTOR};
+use super::{CALL_SIGNATURE, CONSTRUCTOR, NON_PRIMITIVE};
 use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
@@ -24,25 +25,23 @@ impl Lowering<'_> {
             TSType::TSTypeReference(it) => {
                 self.named_type(&it.type_name, it.type_arguments.as_deref(), Role::Type)
             }
+            TSType::TSObjectKeyword(_) if self.inferring.is_some() => self.builder.builtin(NON_PRIMITIVE),
             TSType::TSAnyKeyword(_)
             | TSType::TSUnknownKeyword(_)
             | TSType::TSObjectKeyword(_)
             | TSType::TSIntrinsicKeyword(_)
             | TSType::JSDocUnknownType(_) => ExprId::UNKNOWN,
-            TSType::TSNeverKeyword(_)
-            | TSType::TSNullKeyword(_)
-            | TSType::TSUndefinedKeyword(_)
-            | TSType::TSVoidKeyword(_) => ExprId::NULL,
+            TSType::TSNeverKeyword(_) => self.builder.add(Expr::Union(List::EMPTY)),
+            TSType::TSNullKeyword(_) | TSType::TSUndefinedKeyword(_) | TSType::TSVoidKeyword(_) => {
+                ExprId::NULL
+            }
             TSType::TSStringKeyword(_) => self.builder.builtin("String"),
             TSType::TSNumberKeyword(_) => self.builder.builtin("Number"),
             TSType::TSBooleanKeyword(_) => self.builder.builtin("Boolean"),
             TSType::TSBigIntKeyword(_) => self.builder.builtin("BigInt"),
             TSType::TSSymbolKeyword(_) => self.builder.builtin("Symbol"),
             TSType::TSLiteralType(it) => self.literal_type(&it.literal),
-            TSType::TSTemplateLiteralType(it) => {
-                self.types(&it.types);
-                self.builder.builtin("String")
-            }
+            TSType::TSTemplateLiteralType(it) => self.template_type(it),
             TSType::TSThisType(_) => {
                 self.receiver.class.map_or(ExprId::UNKNOWN, |it| self.builder.add(Expr::This(it)))
             }
@@ -57,7 +56,12 @@ impl Lowering<'_> {
             }
             TSType::TSUnionType(it) => {
                 let parts = self.types(&it.types);
-                self.builder.union(parts)
+                // Only the test of a conditional type asks whether null is among the arms.
+                if self.inferring.is_none() {
+                    return self.builder.union(parts);
+                }
+                let parts = self.builder.expressions(parts);
+                self.builder.add(Expr::Union(parts))
             }
             TSType::TSIntersectionType(it) => {
                 let parts = self.types(&it.types);
@@ -196,6 +200,17 @@ impl Lowering<'_> {
         }
     }
 
+    fn template_type(&mut self, source: &ast::TSTemplateLiteralType) -> ExprId {
+        let mut holes = self.types(&source.types).into_iter();
+        let mut parts = Vec::new();
+        for text in source.quasis.iter().map(|it| it.value.raw.as_str()) {
+            parts.extend((!text.is_empty()).then(|| self.literal("String", text)));
+            parts.extend(holes.next());
+        }
+        let parts = self.builder.expressions(parts);
+        self.builder.add(Expr::Template(parts))
+    }
+
     /// `Order["amount"]` uses the member.
     fn refer_indexed_key(&mut self, object: ExprId, key: &TSType) {
         for key in string_literals(key).filter(|key| super::expressions::is_name(&key.value)) {
@@ -219,10 +234,7 @@ impl Lowering<'_> {
 
     fn tuple_type(&mut self, tuple: &ast::TSTupleType) -> ExprId {
         let parts: Vec<ExprId> = tuple.element_types.iter().map(|part| self.tuple_part(part)).collect();
-        if tuple.element_types.iter().any(is_rest) {
-            let element = self.builder.union(parts);
-            return self.array_type(element);
-        }
+
         let parts = self.builder.expressions(parts);
         self.builder.add(Expr::Tuple(parts))
     }
@@ -232,7 +244,7 @@ impl Lowering<'_> {
             TSTupleElement::TSOptionalType(it) => self.ty(&it.type_annotation),
             TSTupleElement::TSRestType(it) => {
                 let collection = self.ty(&it.type_annotation);
-                self.element_type(collection)
+                self.builder.add(Expr::Spread(collection))
             }
             _ => self.ty(part.to_ts_type()),
         }
@@ -285,7 +297,7 @@ impl Lowering<'_> {
         let key = self.define(&source.key, Kind::TypeParameter);
         self.builder[key].bases = self.builder.expressions([keys]);
         if let Some(renaming) = &source.name_type {
-            self.ty(renaming);
+            self.builder[key].value = Some(self.ty(renaming));
             // A condition only drops keys. Anything else makes new ones.
             if !matches!(renaming, TSType::TSConditionalType(_)) {
                 keys = ExprId::UNKNOWN;
@@ -294,6 +306,12 @@ impl Lowering<'_> {
         let value = source.type_annotation.as_ref().map_or(ExprId::UNKNOWN, |value| self.ty(value));
         let mapped = self.builder.add(Expr::Mapped { key, keys, value });
         self.builder[object].declared = Some(mapped);
+        let adds = matches!(
+            source.optional,
+            Some(ast::TSMappedTypeModifierOperator::True | ast::TSMappedTypeModifierOperator::Plus)
+        );
+        // A key that a condition may drop is as good as optional.
+        self.builder[key].flags.set(Flags::OPTIONAL, adds || source.name_type.is_some());
         // What it has is only known member by member.
         self.builder[object].bases = self.builder.expressions([ExprId::UNKNOWN]);
         mapped
@@ -386,7 +404,11 @@ impl Lowering<'_> {
                 TSSignature::TSPropertySignature(it) => {
                     let id = self.define_member(members, &it.key, Kind::Field, span);
                     self.builder[id].flags.set(Flags::OPTIONAL, it.optional);
-                    self.builder[id].declared = self.annotation(it.type_annotation.as_deref());
+                    self.builder[id].declared =
+                        match it.type_annotation.as_ref().map(|it| &it.type_annotation) {
+                            Some(TSType::TSNeverKeyword(_)) if it.optional => Some(ExprId::NULL),
+                            _ => self.annotation(it.type_annotation.as_deref()),
+                        };
                 }
                 TSSignature::TSMethodSignature(it) => self.method_signature(it, members),
                 TSSignature::TSCallSignatureDeclaration(it) => {
@@ -442,15 +464,6 @@ fn qualifier_namespaces(namespaces: Namespaces) -> Namespaces {
         namespaces
     } else {
         namespaces & Namespaces::VALUE | Namespaces::NAMESPACE
-    }
-}
-
-fn is_rest(part: &TSTupleElement) -> bool {
-    match part {
-        TSTupleElement::TSNamedTupleMember(named) => {
-            matches!(named.element_type, TSTupleElement::TSRestType(_))
-        }
-        _ => matches!(part, TSTupleElement::TSRestType(_)),
     }
 }
 

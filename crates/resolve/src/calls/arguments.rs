@@ -47,7 +47,7 @@ impl<'p> Evaluator<'_, 'p> {
     }
 
     /// The arguments that are not wanted stay unknown, because their types may be waiting for this call.
-    pub(crate) fn some_arguments(&self, call: Site, is_wanted: impl Fn(usize) -> bool) -> Vec<Argument<'p>> {
+    pub fn some_arguments(&self, call: Site, is_wanted: impl Fn(usize) -> bool) -> Vec<Argument<'p>> {
         let facts = self.facts(call.file);
         let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = facts[call.id] else {
             return Vec::new();

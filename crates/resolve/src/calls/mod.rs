@@ -135,7 +135,8 @@ impl<'p> Evaluator<'_, 'p> {
         }))
     }
 
-    fn foreign_argument_type(&self, call: Site, index: usize) -> Type<'p> {
+    /// What a callee without a signature expects for one of its arguments.
+    pub fn foreign_argument_type(&self, call: Site, index: usize) -> Type<'p> {
         let Some(foreign) = self.foreign_callee(call) else { return Type::Unknown };
         let arguments = self.some_arguments(call, |other| other != index).into_iter().enumerate();
         let others = arguments.filter(|&(position, _)| position != index).map(|(_, other)| other.value);

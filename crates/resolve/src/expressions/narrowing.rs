@@ -49,7 +49,7 @@ impl<'p> Narrowing<'_, 'p> {
         let facts = self.facts(file);
         match test {
             Test::Is(id) => self.narrow_by_type(subject, &self.annotation(Site { file, id }), holds),
-            Test::Guard(id) => match self.guarded_type(Site { file, id }) {
+            Test::Guard(id) => match self.semantics().guarded_type(self, Site { file, id }) {
                 Some(guarded) => self.narrow_by_guard(subject, &guarded, holds),
                 None => subject.clone(),
             },
@@ -63,7 +63,9 @@ impl<'p> Narrowing<'_, 'p> {
                 }
                 self.keep_arms(subject, |arm| {
                     let member = self.member(arm, &facts[name], Namespaces::all());
-                    let tag = self.expand(&self.value_of(&member));
+                    let shared =
+                        if matches!(arm, Type::Intersection(_)) { self.tag(arm, &facts[name]) } else { None };
+                    let tag = shared.unwrap_or_else(|| self.expand(&self.value_of(&member)));
                     let is_optional = member.defined().any(|it| self.has_flag(it.symbol(), Flags::OPTIONAL));
                     if holds {
                         may_equal(&tag, &wanted)
@@ -89,7 +91,7 @@ impl<'p> Narrowing<'_, 'p> {
     }
 
     fn narrow_by_type(&self, subject: &Type<'p>, target: &Type<'p>, holds: bool) -> Type<'p> {
-        let (subject, target) = (self.expand(subject), self.expand(target));
+        let (subject, target) = (self.distributed(&self.expand(subject)), self.expand(target));
         match holds {
             true => self.narrow_to(&subject, &target),
             false => {
@@ -113,9 +115,11 @@ impl<'p> Narrowing<'_, 'p> {
             _ => narrowed,
         }
     }
+}
 
-    /// The type that the call proves its first argument to have, if it calls a type guard.
-    fn guarded_type(&self, call: Site) -> Option<Type<'p>> {
+impl<'p> Evaluator<'_, 'p> {
+    /// The default of [`TypeRules::guarded_type`](crate::semantics::TypeRules::guarded_type).
+    pub fn plain_guarded_type(&self, call: Site) -> Option<Type<'p>> {
         let callees = self.callees(call);
         let Callee::Known(signatures) = callees.first()? else { return None };
         let signature = signatures.iter().find(|it| self.has_flag(it.symbol, Flags::TYPE_GUARD))?;
@@ -158,7 +162,7 @@ impl<'p> Types<'_, 'p> {
     }
 
     /// Multiplies out intersections of unions: `A & (B | C)` is `A & B | A & C`.
-    fn distributed(&self, subject: &Type<'p>) -> Type<'p> {
+    pub fn distributed(&self, subject: &Type<'p>) -> Type<'p> {
         let of_arm = |arm: &Type<'p>| {
             let Type::Intersection(parts) = arm else { return arm.clone() };
             let mut products = vec![Vec::new()];

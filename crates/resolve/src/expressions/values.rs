@@ -78,9 +78,12 @@ impl<'p> Evaluator<'_, 'p> {
             Expr::ParameterType { function, index } => self.parameter_type_of(&value(function), index.into()),
             Expr::ReturnType(function) => self.result_without_arguments(&value(function)),
             // Only a language that has type operators can say what they give.
-            Expr::Indexed { .. } | Expr::KeyOf(_) | Expr::Conditional(_) | Expr::Mapped { .. } => {
-                Type::Unknown
-            }
+            Expr::Indexed { .. }
+            | Expr::KeyOf(_)
+            | Expr::Conditional(_)
+            | Expr::Mapped { .. }
+            | Expr::Spread(_)
+            | Expr::Template(_) => Type::Unknown,
         }
     }
 

@@ -80,7 +80,7 @@ impl<'p> Types<'_, 'p> {
     }
 
     /// The member that the key of a literal fills in.
-    pub(crate) fn key(&self, expected: &Type<'p>, name: &'p str) -> Meaning<'p> {
+    pub fn key(&self, expected: &Type<'p>, name: &'p str) -> Meaning<'p> {
         if let Type::Foreign(Foreign { carries: false, .. }) = self.expand(expected) {
             return Hit::Unnamed(self.foreign_result(false)).into();
         }

@@ -45,6 +45,11 @@ pub trait TypeRules<'p> {
         Type::Unknown
     }
 
+    /// The type that a call proves its first argument to have, if it calls a type guard.
+    fn guarded_type(&self, cx: &Evaluator<'_, 'p>, call: Site) -> Option<Type<'p>> {
+        cx.plain_guarded_type(call)
+    }
+
     /// What a variable holds once `value` is assigned to it. `declared` is the part of its declared
     /// type that takes the value.
     fn assigned(&self, _cx: &Types<'_, 'p>, _value: &Type<'p>, declared: Type<'p>) -> Type<'p> {
@@ -59,6 +64,11 @@ pub trait TypeRules<'p> {
     /// Whether a definition may mention a type parameter, and so carries its binding along.
     fn captures(&self, cx: &Program<'_, 'p>, symbol: Symbol, parameter: Symbol) -> bool {
         cx.is_in_scope_of(symbol, parameter)
+    }
+
+    /// The same for a [`Type::Deferred`] in the parameter's file.
+    fn operator_captures(&self, _cx: &Program<'_, 'p>, _operator: Site, _parameter: Symbol) -> bool {
+        true
     }
 
     /// Whether a value of type `actual` can be given where `declared` is wanted. Both are expanded.

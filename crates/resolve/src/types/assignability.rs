@@ -84,6 +84,11 @@ impl<'p> Types<'_, 'p> {
         let of_arm = |arm: &Type<'p>| match (self.assignable(actual, arm), arm) {
             (Assignable::No, _) => Assignable::No,
             (_, Type::Instance(class, _)) if self.contradicts(actual, arm, *class) => Assignable::No,
+            (answer, Type::Intersection(parts)) => {
+                let of_part =
+                    |part| self.nested(|| self.conformance(actual, part)).unwrap_or(Assignable::Maybe);
+                answer.min(Assignable::of_all(parts.iter().map(of_part)))
+            }
             (answer, _) => answer,
         };
         match self.expand(actual) {
@@ -99,12 +104,18 @@ impl<'p> Types<'_, 'p> {
 
     /// Whether both types allow only literals for the member `name`, and none in common.
     pub fn tags_differ(&self, actual: &Type<'p>, declared: &Type<'p>, name: &'p str) -> bool {
-        let tag = |of: &Type<'p>| {
-            let tag = self.expand(&self.value_of(&self.member(of, name, Namespaces::VALUE)));
-            tag.arms().iter().all(|arm| matches!(arm, Type::Literal(..))).then_some(tag)
-        };
-        let Some(wanted) = tag(declared) else { return false };
-        tag(actual).is_some_and(|given| !given.arms().iter().any(|arm| wanted.arms().contains(arm)))
+        let Some(wanted) = self.tag(declared, name) else { return false };
+        self.tag(actual, name)
+            .is_some_and(|given| !given.arms().iter().any(|arm| wanted.arms().contains(arm)))
+    }
+
+    /// The type of the member `name`, if it allows only literals. One part of an intersection is enough for that.
+    pub(crate) fn tag(&self, subject: &Type<'p>, name: &'p str) -> Option<Type<'p>> {
+        if let Type::Intersection(parts) = self.expand(subject) {
+            return parts.iter().find_map(|part| self.nested(|| self.tag(part, name))?);
+        }
+        let tag = self.expand(&self.value_of(&self.member(subject, name, Namespaces::VALUE)));
+        tag.arms().iter().all(|arm| matches!(arm, Type::Literal(..))).then_some(tag)
     }
 
     /// Whether a type is satisfied by any other that has its members.

@@ -7,16 +7,51 @@ use crate::calls::signatures::Invocation;
 use crate::context::Types;
 use crate::types::{Bindings, Foreign, Site, Type};
 
+/// How many aliases and operators may stand for one another in a row.
+const MAX_CHAIN: u32 = 64;
+/// How many are expanded for all the arms of one type.
+const MAX_EXPANSIONS: u32 = 1024;
+
 impl<'p> Types<'_, 'p> {
     /// Expands aliases and applies type operators until the outermost type, or each arm, is neither.
     pub fn expand(&self, subject: &Type<'p>) -> Type<'p> {
-        let step = || match subject {
+        if !is_expandable(subject) {
+            return subject.clone();
+        }
+        let all = || {
+            let (mut pending, mut arms) = (vec![(subject.clone(), 0)], Vec::new());
+            let mut expansions = 0;
+            while let Some((next, depth)) = pending.pop() {
+                match &next {
+                    // A union of many names is costly to make again.
+                    Type::Union(_) if pending.is_empty() && arms.is_empty() && !is_expandable(&next) => {
+                        return next;
+                    }
+                    Type::Union(parts) => pending.extend(parts.iter().rev().map(|it| (it.clone(), depth))),
+                    Type::Alias(..) | Type::Deferred(..) => {
+                        expansions += 1;
+                        let may_go_on =
+                            depth < MAX_CHAIN && expansions <= MAX_EXPANSIONS && self.state.tracker.step();
+                        let expanded = if may_go_on { self.expand_once(&next) } else { None };
+                        pending.push((expanded.unwrap_or(Type::Unknown), depth + 1));
+                    }
+                    _ => arms.push(next),
+                }
+            }
+            Type::union(arms)
+        };
+        self.nested(all).unwrap_or(Type::Unknown)
+    }
+
+    /// What an alias or an operator stands for, which may be another. None for any other type.
+    pub fn expand_once(&self, subject: &Type<'p>) -> Option<Type<'p>> {
+        Some(match subject {
             Type::Alias(alias, bindings) => {
                 let declared =
                     self.annotation(alias.site(self.definition(*alias).declared.unwrap_or(ExprId::UNKNOWN)));
-                self.expand(&self.substitute(&declared, &self.complete(*alias, bindings)))
+                self.substitute(&declared, &self.complete(*alias, bindings))
             }
-            Type::Deferred(site, bindings) => self.expand(&match self.expression(*site) {
+            Type::Deferred(site, bindings) => match self.expression(*site) {
                 Expr::Member { base, name, .. } => {
                     self.project_member(*site, base, &self.facts(site.file)[name], bindings)
                 }
@@ -24,14 +59,9 @@ impl<'p> Types<'_, 'p> {
                     let cx = self.in_language_of(site.file);
                     cx.semantics().apply_operator(&cx, *site, bindings)
                 }
-            }),
-            _ => Type::union(subject.arms().iter().map(|arm| self.expand(arm))),
-        };
-        if subject.arms().iter().any(|arm| matches!(arm, Type::Alias(..) | Type::Deferred(..))) {
-            self.nested(step).unwrap_or(Type::Unknown)
-        } else {
-            subject.clone()
-        }
+            },
+            _ => return None,
+        })
     }
 
     /// The member type at `site`, once the parameters in its base are bound.
@@ -127,4 +157,8 @@ impl<'p> Types<'_, 'p> {
             None => Foreign::instance(class, false),
         }
     }
+}
+
+fn is_expandable(subject: &Type<'_>) -> bool {
+    subject.arms().iter().any(|arm| matches!(arm, Type::Alias(..) | Type::Deferred(..)))
 }

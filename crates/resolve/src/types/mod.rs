@@ -47,7 +47,7 @@ impl Symbol {
 }
 
 /// The type of a value.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type<'p> {
     /// Could be anything.
     Unknown,
@@ -84,7 +84,7 @@ pub enum Type<'p> {
 }
 
 /// What is known of a library's thing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Foreign<'p> {
     /// The last name that it, or its type, was reached by. Empty for the result of a call.
     pub name: &'p str,
@@ -112,7 +112,7 @@ impl<'p> Foreign<'p> {
 }
 
 /// One way to call something.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Signature<'p> {
     /// The definition that has the parameters.
     pub symbol: Symbol,
@@ -137,7 +137,7 @@ impl<'p> Signature<'p> {
 }
 
 /// A substitution: the types that type parameters stand for.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Bindings<'p>(Option<Rc<[(Symbol, Type<'p>)]>>);
 
 impl<'p> Bindings<'p> {
@@ -212,7 +212,8 @@ impl<'p> Type<'p> {
         if arms.len() > 1 { Self::Union(arms.into()) } else { arms.pop().unwrap_or(nothing) }
     }
 
-    pub(crate) fn intersection(parts: impl IntoIterator<Item = Self>) -> Self {
+    /// All of `parts` at once.
+    pub fn intersection(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut all: Vec<Self> = Vec::new();
         for part in parts {
             if !all.contains(&part) {

@@ -38,7 +38,15 @@ impl<'p> Types<'_, 'p> {
                 Type::Instance(*symbol, inner(own, &|it| self.captures(*symbol, it)))
             }
             Type::Alias(symbol, own) => Type::Alias(*symbol, inner(own, &|it| self.captures(*symbol, it))),
-            Type::Deferred(site, own) => Type::Deferred(*site, inner(own, &|it| it.file == site.file)),
+            Type::Deferred(site, own) => {
+                let cx = self.in_language_of(site.file);
+                Type::Deferred(
+                    *site,
+                    inner(own, &|it| {
+                        it.file == site.file && cx.semantics().operator_captures(&cx, *site, it)
+                    }),
+                )
+            }
             Type::Function(signatures) => {
                 let bind = |it: &Signature<'p>| Signature {
                     bindings: inner(&it.bindings, &|parameter| self.captures(it.symbol, parameter)),
@@ -77,7 +85,7 @@ impl<'p> Types<'_, 'p> {
     }
 
     /// What a type parameter is when nothing says: its default, its bound, or unknown.
-    pub(crate) fn unspecified(&self, parameter: Symbol, others: &Bindings<'p>) -> Type<'p> {
+    pub fn unspecified(&self, parameter: Symbol, others: &Bindings<'p>) -> Type<'p> {
         let definition = self.definition(parameter);
         let default = self.annotation(parameter.site(definition.declared.unwrap_or(ExprId::UNKNOWN)));
         let known =

@@ -125,11 +125,15 @@ fn spelled(view: &View<'_>, owner: Symbol, id: ExprId, depth: usize) -> String {
         }
         Expr::Union(parts) => all(&facts[parts], "|"),
         Expr::Intersection(parts) => all(&facts[parts], "&"),
-        Expr::Tuple(parts) | Expr::FirstKnown(parts) | Expr::Conditional(parts) => all(&facts[parts], ","),
+        Expr::Tuple(parts) | Expr::FirstKnown(parts) | Expr::Conditional(parts) | Expr::Template(parts) => {
+            all(&facts[parts], ",")
+        }
         Expr::Indexed { object, key } => all(&[object, key], "["),
         Expr::Mapped { keys, value, .. } => all(&[keys, value], ":"),
         Expr::Instance(inner) | Expr::Qualifier { name: inner, .. } => spelled(view, owner, inner, depth),
-        Expr::TypeOf(inner) | Expr::ClassOf(inner) | Expr::KeyOf(inner) => all(&[inner], ""),
+        Expr::TypeOf(inner) | Expr::ClassOf(inner) | Expr::KeyOf(inner) | Expr::Spread(inner) => {
+            all(&[inner], "")
+        }
         Expr::Definition(id) => squeezed(view.source(owner.file).slice(facts[id].span.range())),
         Expr::This(_) => "Self".to_owned(),
         Expr::Null => "()".to_owned(),

@@ -1,6 +1,7 @@
 //! What a project's manifests say about where modules are. They are read once for each snapshot.
 
 mod deno;
+mod installed;
 mod package;
 mod reader;
 mod sveltekit;
@@ -12,16 +13,19 @@ use crowfly_resolve::{Project, UnreadManifest};
 use rustc_hash::FxHashMap;
 
 pub(super) use self::deno::{Deno, Mapped};
-pub(super) use self::package::{Package, Subpath, split_package};
+pub(super) use self::installed::{NodeModules, folders_for, installations};
+pub(super) use self::package::{Package, Subpath, split_package, types_package};
 use self::reader::Reader;
 pub(super) use self::sveltekit::SvelteKit;
 pub(super) use self::tsconfig::{Config, Configs, ModuleResolution};
+pub(super) use self::versions::is_for_compiler;
 pub(super) use self::workspaces::{Location, Packages};
 use crate::paths;
 
 /// Every manifest of the project.
 pub(super) struct Manifests {
     pub(super) packages: Packages,
+    pub(super) node_modules: NodeModules,
     pub(super) configs: Configs,
     pub(super) deno: Deno,
     /// By the application's folder.
@@ -40,6 +44,15 @@ impl Manifests {
         let configs = Configs::read(&mut reader, &packages, &svelte_kits);
         let nuxt_configs = reader.indexed(&["nuxt.config.ts", "nuxt.config.js", "nuxt.config.mjs"]);
         let nuxt_folders = nuxt_configs.into_iter().map(|it| paths::folder(it).to_owned()).collect();
-        Self { packages, configs, deno, svelte_kits, nuxt_folders, unread: reader.into_unread() }
+        let node_modules = NodeModules::default();
+        Self {
+            packages,
+            node_modules,
+            configs,
+            deno,
+            svelte_kits,
+            nuxt_folders,
+            unread: reader.into_unread(),
+        }
     }
 }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::tsconfig::substitutions;
+use super::versions::is_for_compiler;
 
 const DEPENDENCY_LISTS: [&str; 4] =
     ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
@@ -65,11 +66,18 @@ impl Package {
         Some(Subpath { may_name_packages: true, ..Subpath::find(&self.json["imports"], specifier)? })
     }
 
+    /// The paths that `typesVersions` puts in the place of one within the package, then that one.
+    pub(in crate::typescript) fn versioned(&self, path: &str) -> Vec<String> {
+        let mut tables = self.json["typesVersions"].as_object().into_iter().flatten();
+        let redirected =
+            tables.find(|(range, _)| is_for_compiler(range)).and_then(|(_, it)| substitutions(it, path));
+        redirected.into_iter().flatten().chain([path.to_owned()]).collect()
+    }
+
     /// The paths that may hold a subpath where `exports` does not apply, the best first.
     pub(in crate::typescript) fn entry_points(&self, subpath: &str) -> Vec<String> {
         if let Some(inner) = subpath.strip_prefix("./") {
-            let redirected = substitutions(&self.json["typesVersions"]["*"], inner).unwrap_or_default();
-            return redirected.into_iter().chain([inner.to_owned()]).collect();
+            return self.versioned(inner);
         }
         let fields = ["source", "main", "module", "types", "typings"];
         fields.iter().filter_map(|field| self.field(field)).map(str::to_owned).collect()
@@ -119,4 +127,9 @@ pub(in crate::typescript) fn split_package(specifier: &str) -> (&str, String) {
     let slashes = usize::from(specifier.starts_with('@'));
     let end = specifier.match_indices('/').nth(slashes).map_or(specifier.len(), |(slash, _)| slash);
     (&specifier[..end], format!(".{}", &specifier[end..]))
+}
+
+/// The package that DefinitelyTyped has for another: `@types/scope__name` for `@scope/name`.
+pub(in crate::typescript) fn types_package(name: &str) -> String {
+    format!("@types/{}", name.trim_start_matches('@').replace('/', "__"))
 }

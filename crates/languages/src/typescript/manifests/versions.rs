@@ -2,6 +2,14 @@
 
 use semver::{Version, VersionReq};
 
+/// The compiler that packages are taken to offer their declarations to.
+const COMPILER_VERSION: &str = "5.9.0";
+
+/// Whether a range of `typesVersions` or of a `types@` condition applies.
+pub(in crate::typescript) fn is_for_compiler(range: &str) -> bool {
+    satisfies(Some(COMPILER_VERSION), range) == Some(true)
+}
+
 /// `name@range` as its name and its range, which is `*` if none is given.
 pub(super) fn split_range(requested: &str) -> (&str, &str) {
     match requested.rsplit_once('@') {

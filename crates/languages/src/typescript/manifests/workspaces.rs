@@ -6,7 +6,7 @@ use serde_json::Value;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::deno::Deno;
-use super::package::Package;
+use super::package::{Package, types_package};
 use super::reader::Reader;
 use super::versions::{satisfies, split_range};
 use crate::json::strings;
@@ -32,6 +32,8 @@ pub(in crate::typescript) struct Packages {
     folders_by_name: FxHashMap<String, Vec<String>>,
     /// By the folder of the root.
     workspaces: FxHashMap<String, Workspace>,
+    /// The folders of the workspace's other roots.
+    other_roots: Vec<String>,
 }
 
 #[derive(Default)]
@@ -51,7 +53,7 @@ struct Workspace {
 
 impl Packages {
     pub(super) fn read(reader: &mut Reader<'_>, deno: &Deno) -> Self {
-        let mut packages = Self::default();
+        let mut packages = Self { other_roots: reader.project.other_roots().to_vec(), ..Self::default() };
         for path in reader.find("package.json") {
             let package = Package::new(paths::folder(&path), reader.json(&path));
             if let Some(name) = package.name() {
@@ -115,8 +117,9 @@ impl Packages {
             return;
         }
         let members = PathSet::members(root, patterns);
-        for package in self.by_folder.values().filter(|it| it.folder == root || members.contains(&it.folder))
-        {
+        let is_member =
+            |folder: &str| folder == root || members.contains(folder) && self.share_root(root, folder);
+        for package in self.by_folder.values().filter(|it| is_member(&it.folder)) {
             workspace.members.insert(package.folder.clone());
             let is_library = |name: &&String| package.dependency(name).is_some_and(|it| !is_local(it));
             workspace.hoisted.extend(package.dependencies().filter(is_library).cloned());
@@ -139,8 +142,26 @@ impl Packages {
         self.around(path).any(|package| names.iter().any(|name| package.dependency(name).is_some()))
     }
 
+    /// Whether two paths lie in the same root of the workspace.
+    pub(in crate::typescript) fn share_root(&self, left: &str, right: &str) -> bool {
+        let root = |path| paths::prefixes(path).find(|it| self.other_roots.iter().any(|root| root == it));
+        self.other_roots.is_empty() || root(left) == root(right)
+    }
+
+    /// The folders in which other roots have a package of this name, unless the root of `from` has one.
+    pub(in crate::typescript) fn in_other_roots(&self, from: &str, name: &str) -> &[String] {
+        let folders = self.namesakes(name);
+        if folders.iter().any(|it| self.share_root(from, it)) { &[] } else { folders }
+    }
+
     /// The package that the file `from` gets under `name`.
     pub(in crate::typescript) fn locate(&self, project: &dyn Project, from: &str, name: &str) -> Location {
+        // Roots are given together so that they meet, whichever version is asked for or installed.
+        match self.in_other_roots(from, name) {
+            [] => {}
+            [only] if self.depends_on(from, &[name]) => return Location::Folder(only.clone()),
+            several => return Location::Unknown(several.to_vec()),
+        }
         let location = match self.around(from).find(|it| it.is_unread || it.dependency(name).is_some()) {
             Some(dependent) => match dependent.dependency(name) {
                 Some(requested) => self.requested(dependent, name, requested),
@@ -229,7 +250,7 @@ impl Packages {
             return Location::Folder(own.folder.clone());
         }
         let workspace = paths::ancestors(from).find_map(|folder| self.workspaces.get(folder));
-        let types = format!("@types/{}", name.trim_start_matches('@').replace('/', "__"));
+        let types = types_package(name);
         let is_hoisted = |it: &Workspace| it.hoisted.contains(name) && !it.has_unread_member;
         match (workspace, &self.members_named(workspace, name)[..]) {
             (Some(workspace), [only]) if !workspace.is_isolated => Location::Folder(only.folder.clone()),

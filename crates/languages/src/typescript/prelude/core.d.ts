@@ -357,6 +357,8 @@ type Required<T> = T;
 type Readonly<T> = T;
 type NonNullable<T> = T;
 type NoInfer<T> = T;
+// The keyword `object`, where a conditional type tests for it.
+type __NonPrimitive = any;
 
 type Awaited<T> = T extends PromiseLike<infer Value> ? Value : T;
 type Record<K, V> = { [Key in K]: V };
@@ -368,6 +370,9 @@ type ReturnType<F> = F extends (...values: any) => infer Result ? Result : any;
 type InstanceType<C> = C extends new (...values: any) => infer Instance ? Instance : any;
 type Parameters<F> = F extends (...values: infer All) => any ? All : any;
 type ConstructorParameters<C> = C extends new (...values: infer All) => any ? All : any;
+type BooleanConstructor = typeof Boolean;
+type NumberConstructor = typeof Number;
+type StringConstructor = typeof String;
 type PropertyKey = string | number | symbol;
 type Uppercase<T> = string;
 type Lowercase<T> = string;

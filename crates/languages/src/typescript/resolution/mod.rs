@@ -1,7 +1,10 @@
 //! Where a specifier leads. The rules are those of the TypeScript Handbook's "Modules - Reference", and
 //! of Node, Deno and the frameworks where the compiler has no say.
 
+mod ambient;
+mod augmentations;
 mod files;
+mod installed;
 mod ownership;
 mod packages;
 mod platforms;
@@ -9,6 +12,8 @@ mod platforms;
 use crowfly_facts::{Anchor, KeyKind, Kind, Specifier};
 use crowfly_resolve::{FileId, Imported, Module, PRELUDE_ROOT, Project};
 
+pub(super) use self::ambient::ambient_scopes;
+pub(super) use self::augmentations::{augmenters, augmenters_in};
 pub(super) use self::ownership::Ownership;
 use super::manifests::{Config, Location, Manifests, Mapped, split_package};
 use super::{EVENTS_PRELUDE, is_source};
@@ -114,7 +119,7 @@ impl Search<'_> {
                 // Loose files have no manifest in which to declare a framework.
                 let is_loose = self.manifests.packages.around(self.from).next().is_none();
                 let stub = if is_loose { stub(self.project, specifier) } else { None };
-                stub.or_else(|| self.ambient(specifier)).unwrap_or(Imported::Unknown)
+                self.described(specifier, stub).unwrap_or(Imported::Unknown)
             }
             Location::Unknown(folders) => {
                 any_of(folders.iter().filter_map(|it| self.in_package(it, &subpath)))
@@ -123,13 +128,24 @@ impl Search<'_> {
     }
 
     fn library(&self, specifier: &str) -> Imported {
-        stub(self.project, specifier).or_else(|| self.ambient(specifier)).unwrap_or(Imported::External)
+        self.described(specifier, stub(self.project, specifier)).unwrap_or(Imported::External)
+    }
+
+    /// The declarations of a library. As for the compiler, the project's own hide those that are installed.
+    fn described(&self, specifier: &str, stub: Option<Imported>) -> Option<Imported> {
+        match self.ambient(specifier) {
+            None => self.installed(specifier).or(stub),
+            ambient => stub.or(ambient),
+        }
     }
 
     /// A package that a script describes with `declare module`. Among several in one file, it has no
     /// exports of its own to point at.
     fn ambient(&self, specifier: &str) -> Option<Imported> {
         self.project.files_with_key(KeyKind::Defines, specifier).iter().find_map(|&file| {
+            if !self.manifests.packages.share_root(self.from, self.project.path(file)) {
+                return None;
+            }
             let facts = self.project.facts(file);
             let mut named = facts.named(specifier).iter().map(|&id| &facts[id]);
             let module = named.find(|it| it.kind == Kind::Module && it.namespaces.is_empty())?;

@@ -49,7 +49,9 @@ impl Ownership {
         specifier: Specifier<'_>,
     ) -> Imported {
         let search = Search { project, manifests, file, from: project.path(file), config: None };
-        // A dependency's files are in no config.
+        if project.source_root(file).is_installed() {
+            return search.follow_installed(specifier);
+        }
         let Some(claims) = self.claims.get(file.0 as usize) else { return search.follow(specifier) };
         let claims = claims.get_or_init(|| Claims::on(&manifests.configs, search.from));
         let with = |config: usize| Search { config: Some(&manifests.configs.all[config]), ..search };
@@ -137,6 +139,7 @@ fn program(search: Search<'_>) -> FxHashSet<FileId> {
             if matches!(specifier.anchor, Anchor::Root | Anchor::SearchPath)
                 && let Imported::Module(Module::File(target)) =
                     (Search { file, from: project.path(file), ..search }).follow(specifier)
+                && project.source_root(target).is_workspace()
                 && files.insert(target)
             {
                 pending.push(target);

@@ -79,7 +79,7 @@ impl Search<'_> {
         chosen.or_else(|| self.best_target(package, &subpath.targets(|_| true)).map(doubted))
     }
 
-    fn sets(&self, condition: &str) -> bool {
+    pub(super) fn sets(&self, condition: &str) -> bool {
         match condition {
             "types" => true,
             "node" => self.resolution() != Some(ModuleResolution::Bundler),
@@ -87,12 +87,12 @@ impl Search<'_> {
         }
     }
 
-    fn resolution(&self) -> Option<ModuleResolution> {
+    pub(super) fn resolution(&self) -> Option<ModuleResolution> {
         self.config?.module_resolution()
     }
 
     /// Whether the file's imports are calls of `require` when it runs. None if only some may be.
-    fn uses_require(&self) -> Option<bool> {
+    pub(super) fn uses_require(&self) -> Option<bool> {
         let package = self.manifests.packages.around(self.from).next();
         let is_module = package.is_some_and(|it| it.field("type") == Some("module"));
         let spells_require = self.project.facts(self.file).find_name("require").is_some();

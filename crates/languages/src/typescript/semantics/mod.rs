@@ -1,26 +1,73 @@
 //! The rules of TypeScript and JavaScript. Chapters are those of the TypeScript Handbook.
 
+mod calls;
+mod conditional;
+mod context;
+mod inference;
+mod keys;
 mod mapped;
+mod mentions;
 mod operators;
+mod predicates;
+mod relation;
+mod sequences;
+mod shapes;
 
+use self::mentions::{Mentions, Part};
 use self::operators::Operators;
 use std::sync::Arc;
 
-use crowfly_facts::{DEFAULT_EXPORT, Expr, ExprId, Flags, Kind, Namespaces, Test, WHOLE_EXPORT};
+use crowfly_facts::{
+    DEFAULT_EXPORT, Expr, ExprId, Flags, Kind, NameId, Namespaces, ScopeId, Test, WHOLE_EXPORT,
+};
 use crowfly_resolve::semantics::{
-    Access, Assignable, Bindings, CallRules, Defined, Doubt, Evaluator, Foreign, Hit, Meaning, MemberLookup,
-    MemberQuery, NameLookup, Overriding, Program, Reach, Site, SymbolIdentity, Type, TypeRules, Types,
+    Access, Assignable, Bindings, Call, CallRules, Defined, Doubt, Evaluator, Foreign, Hit, Meaning,
+    MemberLookup, MemberQuery, Memo, Mro, NameLookup, Overloading, Overriding, Program, Reach, Signature,
+    Site, SymbolIdentity, Type, TypeRules, Types,
 };
 use crowfly_resolve::{FileId, Imported, Module, Symbol};
 
 use super::automatic_imports;
 use super::functions::RECEIVER;
+use super::resolution::{ambient_scopes, augmenters_in};
+use crate::paths;
 
-pub(super) struct TypeScriptSemantics;
+#[derive(Default)]
+pub(super) struct TypeScriptSemantics<'p> {
+    /// What each operator gives under some bindings. A library's types apply the same ones over and over.
+    applied: Memo<(Site, Bindings<'p>), Type<'p>>,
+    /// What is expected of the literals within generic calls' arguments.
+    expected: Memo<Site, Option<Type<'p>>>,
+    mentions: Mentions,
+}
 
-impl SymbolIdentity<'_> for TypeScriptSemantics {}
+impl<'p> TypeScriptSemantics<'p> {
+    /// The member that the key of a literal fills in.
+    fn key(&self, cx: &Evaluator<'_, 'p>, expected: Site, name: &'p str) -> Meaning<'p> {
+        let wanted = cx.value(expected);
+        let found = cx.key(&wanted, name);
+        if found.first().is_some() {
+            return found;
+        }
+        let inferred =
+            cx.memoise(&self.expected, expected, || None, || context::expected_by_siblings(cx, expected));
+        // The keys of another literal are no declarations.
+        let is_declared = |it: &Meaning| {
+            it.places().any(|it| cx.definition(it).value.is_none() || cx.definition(it).declared.is_some())
+        };
+        match inferred.map(|it| cx.key(&it, name)) {
+            Some(inferred) if is_declared(&inferred) => inferred,
+            _ if found.hits[..] == [Hit::Unnamed(Type::Null)] && is_from_library(cx, &wanted) => {
+                Meaning::unknown(name)
+            }
+            _ => found,
+        }
+    }
+}
 
-impl<'p> Overriding<'p> for TypeScriptSemantics {
+impl<'p> SymbolIdentity<'p> for TypeScriptSemantics<'p> {}
+
+impl<'p> Overriding<'p> for TypeScriptSemantics<'p> {
     /// "Static Members": a class and its instances are two objects, so their members never meet.
     fn keep_overridden(
         &self,
@@ -33,7 +80,16 @@ impl<'p> Overriding<'p> for TypeScriptSemantics {
     }
 }
 
-impl<'p> CallRules<'p> for TypeScriptSemantics {
+impl<'p> CallRules<'p> for TypeScriptSemantics<'p> {
+    fn choose_overloads(
+        &self,
+        cx: &Types<'_, 'p>,
+        all: Vec<Signature<'p>>,
+        call: Call<'_, 'p>,
+    ) -> Vec<Signature<'p>> {
+        calls::InOrder { cx }.resolve(all, call)
+    }
+
     /// "Type Compatibility": classes are compared by their members too, and enums are numbers or strings.
     fn passes(
         &self,
@@ -68,7 +124,7 @@ impl<'p> CallRules<'p> for TypeScriptSemantics {
 }
 
 /// "Modules": default exports, and `module.exports = Timer` or `export = Timer`.
-impl<'p> NameLookup<'p> for TypeScriptSemantics {
+impl<'p> NameLookup<'p> for TypeScriptSemantics<'p> {
     /// `require("./timer")` names the class itself, though its value also has the named exports.
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
         if let Expr::Entry { base, name, .. } = cx.expression(site) {
@@ -86,7 +142,28 @@ impl<'p> NameLookup<'p> for TypeScriptSemantics {
         {
             return whole;
         }
-        cx.lexical_meaning(site)
+        match cx.expression(site) {
+            Expr::Key { expected, name } => self.key(cx, site.with(expected), &cx.facts(site.file)[name]),
+            Expr::Name { name, scope, namespaces } if cx.project.source_root(site.file).is_installed() => {
+                let found = cx.lexical_meaning(site);
+                if found.is_found() {
+                    found
+                } else {
+                    in_other_blocks(cx, site.file, scope, name, namespaces).unwrap_or(found)
+                }
+            }
+            Expr::Member { base, name, .. } => {
+                let found = cx.lexical_meaning(site);
+                let is_missing =
+                    found.hits.iter().any(|hit| matches!(hit, Hit::Missing { .. })) && !found.is_found();
+                if is_missing && is_from_library(cx, &cx.value(site.with(base))) {
+                    Meaning::unknown(&cx.facts(site.file)[name])
+                } else {
+                    found
+                }
+            }
+            _ => cx.lexical_meaning(site),
+        }
     }
 
     /// What a module exports as its default is mostly imported under its own name.
@@ -115,8 +192,21 @@ impl<'p> NameLookup<'p> for TypeScriptSemantics {
     }
 
     fn whole_export(&self, cx: &Evaluator<'_, 'p>, module: &Module) -> Option<Meaning<'p>> {
-        let &Module::File(file) = module else { return None };
-        cx.own_export(file, WHOLE_EXPORT)
+        match module {
+            Module::File(file) => cx.own_export(*file, WHOLE_EXPORT),
+            Module::Package(package) => {
+                ambient_scopes(cx.project, package, WHOLE_EXPORT)?.into_iter().find_map(|(file, scope)| {
+                    let facts = cx.facts(file);
+                    cx.follow_aliases(
+                        file,
+                        facts.named_in(scope, facts.find_name(WHOLE_EXPORT)?).into(),
+                        Namespaces::all(),
+                    )
+                    .if_any()
+                })
+            }
+            Module::Perhaps(_) => None,
+        }
     }
 
     /// The members of a whole export can be imported by name. Without a default export, a default
@@ -130,10 +220,19 @@ impl<'p> NameLookup<'p> for TypeScriptSemantics {
         namespaces: Namespaces,
     ) -> Option<Meaning<'p>> {
         if let Some(whole) = self.whole_export(cx, module) {
-            let member = cx.member(&cx.value_of(&whole), name, namespaces);
+            // A value may be merged with a namespace, which then has the types.
+            let namespace = whole.places().find(|&it| cx.definition(it).kind == Kind::Module);
+            let inner = namespace.and_then(|it| {
+                cx.member(&Type::Instance(it, Bindings::default()), name, namespaces).if_found()
+            });
+            let member = inner.unwrap_or_else(|| cx.member(&cx.value_of(&whole), name, namespaces));
             return Some(if name == DEFAULT_EXPORT && !member.is_found() { whole } else { member });
         }
-        let is_complete = matches!(*module, Module::File(file) if !cx.project.source_root(file).is_stub);
+        let is_complete = match module {
+            Module::File(file) => !cx.project.source_root(*file).is_stub,
+            Module::Package(package) => ambient_scopes(cx.project, package, name).is_some(),
+            Module::Perhaps(_) => false,
+        };
         (name == DEFAULT_EXPORT && is_complete)
             .then(|| Hit::Unnamed(Type::Module(module.clone(), from)).into())
     }
@@ -143,7 +242,7 @@ impl<'p> NameLookup<'p> for TypeScriptSemantics {
     }
 }
 
-impl<'p> MemberLookup<'p> for TypeScriptSemantics {
+impl<'p> MemberLookup<'p> for TypeScriptSemantics<'p> {
     /// "Static Members": they are not reached through an instance, nor the others through the class.
     fn is_out_of_reach(&self, cx: &Program<'_, 'p>, member: &Defined<'p>) -> bool {
         cx.has_flag(member.symbol(), Flags::STATIC) != (member.access == Access::Class)
@@ -158,26 +257,49 @@ impl<'p> MemberLookup<'p> for TypeScriptSemantics {
         let Type::Instance(class, bindings) = subject else { return None };
         Operators { cx }.mapped_member(*class, bindings, query.name, query.namespaces)
     }
+
+    /// The bases of an installed type that are out of sight may be ones that the project adds to.
+    fn may_have_foreign_members(&self, cx: &Program<'_, 'p>, class: Symbol, mro: &Mro<'p>) -> bool {
+        mro.has_foreign_base && !cx.is_installed(class)
+    }
 }
 
-impl<'p> TypeRules<'p> for TypeScriptSemantics {
+impl<'p> TypeRules<'p> for TypeScriptSemantics<'p> {
     fn value(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Type<'p> {
         match cx.expression(site) {
             Expr::Narrow { base, test: Test::Admits(literal), .. } => {
-                admitting(cx, &cx.value(site.with(base)), &cx.value(site.with(literal)))
+                context::admitting(cx, &cx.value(site.with(base)), &cx.value(site.with(literal)))
+            }
+            Expr::Narrow { .. } if let Some(guarded) = predicates::forwarded(cx, site) => guarded,
+            Expr::Call { .. } | Expr::New { .. } => calls::result(cx, site),
+            Expr::ArgumentType { call, index } => context::expected_argument(cx, site, call, index.into()),
+            Expr::ParameterType { function, index } => {
+                context::parameter_type(cx, site.with(function), index.into())
             }
             Expr::Entry { .. } if cx.meaning(site).first().is_some() => cx.value_of(&cx.meaning(site)),
-            expression if is_operator(expression) => cx.annotation(site),
+            _ if is_operator(cx, site) => cx.annotation(site),
             _ => cx.plain_value(site),
         }
     }
 
     fn annotation(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Type<'p> {
-        if is_operator(cx.expression(site)) {
+        if is_operator(cx, site) {
             Type::Deferred(site, Bindings::default())
         } else {
             cx.plain_annotation(site)
         }
+    }
+
+    fn captures(&self, cx: &Program<'_, 'p>, symbol: Symbol, parameter: Symbol) -> bool {
+        cx.is_in_scope_of(symbol, parameter) && self.mentions.include(cx, Part::Definition(symbol), parameter)
+    }
+
+    fn operator_captures(&self, cx: &Program<'_, 'p>, operator: Site, parameter: Symbol) -> bool {
+        self.mentions.include(cx, Part::Operator(operator), parameter)
+    }
+
+    fn guarded_type(&self, cx: &Evaluator<'_, 'p>, call: Site) -> Option<Type<'p>> {
+        predicates::guarded_type(cx, call)
     }
 
     fn symbol_value(&self, cx: &Evaluator<'_, 'p>, defined: &Defined<'p>) -> Type<'p> {
@@ -190,8 +312,27 @@ impl<'p> TypeRules<'p> for TypeScriptSemantics {
     }
 
     fn apply_operator(&self, cx: &Types<'_, 'p>, site: Site, bindings: &Bindings<'p>) -> Type<'p> {
-        Operators { cx }.apply_operator(site, bindings)
+        let apply = || Operators { cx }.apply_operator(site, bindings);
+        cx.memoise(&self.applied, (site, bindings.clone()), || Type::Unknown, apply)
     }
+}
+
+/// "Module Augmentation": the blocks that a package has for one module share their names, from file to file.
+fn in_other_blocks<'p>(
+    cx: &Evaluator<'_, 'p>,
+    file: FileId,
+    scope: ScopeId,
+    name: NameId,
+    namespaces: Namespaces,
+) -> Option<Meaning<'p>> {
+    let facts = cx.facts(file);
+    let mut owners = facts.scope_chain(scope).filter_map(|it| facts[it].owner).map(|it| &facts[it]);
+    let block = owners.find(|it| it.kind == Kind::Module && it.namespaces.is_empty())?;
+    let files = augmenters_in(cx.project, paths::folder(cx.project.path(file)), &facts[name]);
+    let mut blocks = files.into_iter().flat_map(|it| cx.named(it, &facts[block.name]));
+    blocks.find_map(|it| {
+        cx.split_overloads(cx.own_members(it, &facts[name], namespaces), &Bindings::default(), Access::Plain)
+    })
 }
 
 /// In a template, a name that the script lacks is lowered as a member of something unknown.
@@ -219,19 +360,24 @@ fn indexed_keys<'p>(cx: &Evaluator<'_, 'p>, doubt: Doubt<'_, 'p>) -> Option<Arc<
     Some(cx.candidates(doubt.token, doubt.namespaces, doubt.reach).iter().copied().filter(is_key).collect())
 }
 
-fn is_operator(expression: Expr) -> bool {
-    matches!(expression, Expr::Indexed { .. } | Expr::KeyOf(_) | Expr::Conditional(_) | Expr::Mapped { .. })
+fn is_operator(cx: &Program<'_, '_>, site: Site) -> bool {
+    let facts = cx.facts(site.file);
+    match facts[site.id] {
+        Expr::Tuple(parts) => facts[parts].iter().any(|&it| matches!(facts[it], Expr::Spread(_))),
+        Expr::Indexed { .. }
+        | Expr::KeyOf(_)
+        | Expr::Conditional(_)
+        | Expr::Mapped { .. }
+        | Expr::Template(_) => true,
+        _ => false,
+    }
 }
 
-/// "Discriminated unions": the arms of an expected type that an object literal can be, going by its
-/// names and its literal values.
-fn admitting<'p>(cx: &Types<'_, 'p>, subject: &Type<'p>, literal: &Type<'p>) -> Type<'p> {
-    let Type::Instance(object, _) = *literal else { return subject.clone() };
-    let names = || cx.members_of(object).map(|member| cx.name(member));
-    let has = |arm: &Type<'p>, name| {
-        !cx.member(arm, name, Namespaces::VALUE).hits.iter().all(|hit| matches!(hit, Hit::Missing { .. }))
-    };
-    let agreeing = cx.keep_arms(subject, |arm| !names().any(|name| cx.tags_differ(literal, arm, name)));
-    let covering = cx.keep_arms(&agreeing, |arm| names().all(|name| has(arm, name)));
-    cx.keep_arms(&covering, |arm| cx.assignable(literal, arm) > Assignable::No)
+/// Whether an installed package had a say in a type. What such a type seems to lack may be our failure to follow it.
+fn is_from_library<'p>(cx: &Types<'_, 'p>, subject: &Type<'p>) -> bool {
+    subject.any(&mut |inner| match inner {
+        Type::Instance(symbol, _) | Type::Alias(symbol, _) => cx.is_installed(*symbol),
+        Type::Deferred(site, _) => cx.project.source_root(site.file).is_installed(),
+        _ => false,
+    })
 }

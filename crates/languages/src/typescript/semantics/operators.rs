@@ -1,12 +1,16 @@
-//! TypeScript's "Creating Types from Types": indexed access, `keyof` and conditional types.
+//! TypeScript's "Creating Types from Types": indexed access and `keyof`, and the way to the other operators.
 
 use crowfly_facts::{ANY_MEMBER, ANY_POSITION, Expr, ExprId, Flags, Kind, Namespaces};
-use crowfly_resolve::semantics::{Access, Assignable, Bindings, Inference, Site, Type, Types};
+use crowfly_resolve::semantics::{Access, Bindings, Site, Type, Types};
 use crowfly_resolve::{Symbol, narrow_context};
+
+use super::keys::Doubtful;
 
 /// The builtin type whose literals name members.
 const KEY_CLASS: &str = "String";
+const DIGITS: &str = "0123456789";
 
+#[derive(Clone, Copy)]
 pub(super) struct Operators<'e, 'p> {
     pub(super) cx: &'e Types<'e, 'p>,
 }
@@ -21,14 +25,11 @@ impl<'p> Operators<'_, 'p> {
         match facts[site.id] {
             Expr::Indexed { object, key } => self.indexed(&operand(object), &operand(key)),
             Expr::KeyOf(object) => self.keys_of(&operand(object)),
-            Expr::Conditional(parts) => match &facts[parts] {
-                &[check, pattern, then, otherwise, ref inferred @ ..] => {
-                    let branches = [pattern, then, otherwise].map(|id| site.with(id));
-                    self.distribute(site.with(check), bindings, |check, bindings| {
-                        self.conditional(check, branches, inferred, bindings)
-                    })
-                }
-                _ => Type::Unknown,
+            Expr::Conditional(parts) => self.conditional(site, &facts[parts], bindings),
+            Expr::Tuple(parts) => self.spread_tuple(site, &facts[parts], bindings),
+            Expr::Template(parts) => match facts[parts] {
+                [only] if let text @ Type::Literal(..) = self.expand(&operand(only)) => text,
+                _ => self.key_type(""),
             },
             _ => self.mapping_at(site).map_or(Type::Unknown, |mapping| self.mapped(mapping, bindings)),
         }
@@ -45,18 +46,23 @@ impl<'p> Operators<'_, 'p> {
         bindings: &Bindings<'p>,
         operator: impl Fn(&Type<'p>, &Bindings<'p>) -> Type<'p>,
     ) -> Type<'p> {
-        let whole = self.expand(&self.operand(site, bindings));
+        let whole = self.reduced(&self.operand(site, bindings), Doubtful::Unknown);
+        let whole = if whole.arms().iter().any(|it| matches!(it, Type::Intersection(_))) {
+            self.distributed(&whole)
+        } else {
+            whole
+        };
         match (self.annotation(site), &whole) {
             (Type::Parameter(parameter), Type::Union(arms)) => {
                 Type::union(arms.iter().map(|arm| operator(arm, &rebound(bindings, parameter, arm))))
             }
-            (_, Type::Never) => Type::Never,
+            (Type::Parameter(_), Type::Never) => Type::Never,
             _ => operator(&whole, bindings),
         }
     }
 
-    fn indexed(&self, object: &Type<'p>, keys: &Type<'p>) -> Type<'p> {
-        let (objects, keys) = (self.expand(object), self.expand(keys));
+    pub(super) fn indexed(&self, object: &Type<'p>, keys: &Type<'p>) -> Type<'p> {
+        let (objects, keys) = (self.expand(object), self.reduced(keys, Doubtful::Kept));
         let keys = Type::union(keys.arms().iter().map(|key| self.bound_of_key(key)));
         let of_object = |object| keys.arms().iter().map(move |key| self.indexed_by(object, key));
         Type::union(objects.arms().iter().flat_map(of_object))
@@ -78,6 +84,10 @@ impl<'p> Operators<'_, 'p> {
             {
                 return part.clone();
             }
+            (Type::Tuple(parts), Type::Literal(_, "length")) => {
+                return self.literal("Number", DIGITS.get(parts.len()..=parts.len()).unwrap_or_default());
+            }
+            (_, Type::Never) => return Type::Never,
             (_, Type::Literal(_, name)) => read(name),
             _ => None,
         };
@@ -96,7 +106,7 @@ impl<'p> Operators<'_, 'p> {
                 _ => Type::Unknown,
             },
             Type::Instance(class, bindings) => match self.mapping_of(class) {
-                Some(mapping) => self.expand(&self.operand(mapping.keys, &bindings)),
+                Some(mapping) => self.keys_of_mapping(mapping, &bindings),
                 None => Type::union([
                     self.member_names(class, Access::Instance),
                     self.keys_of_mapped_bases(class, &bindings),
@@ -132,69 +142,6 @@ impl<'p> Operators<'_, 'p> {
 
     pub(super) fn key_type(&self, name: &'p str) -> Type<'p> {
         self.literal(KEY_CLASS, name)
-    }
-
-    fn conditional(
-        &self,
-        check: &Type<'p>,
-        [pattern, then, otherwise]: [Site; 3],
-        inferred: &[ExprId],
-        bindings: &Bindings<'p>,
-    ) -> Type<'p> {
-        let parameters = inferred.iter().filter_map(|&id| match self.annotation(pattern.with(id)) {
-            Type::Parameter(parameter) => Some(parameter),
-            _ => None,
-        });
-        let variables: Bindings =
-            parameters.map(|parameter| (parameter, Type::Variable(parameter))).collect();
-        let open = variables.and(bindings.iter().cloned());
-        let wanted = self.operand(pattern, &open);
-        let matched = || {
-            let mut inference = Inference::new(open.clone());
-            self.unify_parameter_lists(&wanted, check, &mut inference);
-            self.unify(&wanted, check, &mut inference);
-            let solved = variables.map(|variable| self.solve(variable, &inference, &open));
-            self.operand(then, &solved.and(bindings.iter().cloned()))
-        };
-        let extends = match (check, self.apparent(check)) {
-            _ if pattern.id == ExprId::UNKNOWN => Assignable::Yes,
-            // Unions leave null out, so nothing says whether a written null is among their arms.
-            (Type::Null, _) if self.annotation(pattern) != Type::Null && inferred.is_empty() => {
-                Assignable::Maybe
-            }
-            (Type::Null, _) if !inferred.is_empty() => Assignable::No,
-            // The second branch serves a type parameter better than guesses at what it may contain.
-            (Type::Parameter(_), Type::Unknown)
-                if then.id != ExprId::NULL && self.operand(otherwise, bindings) == *check =>
-            {
-                Assignable::No
-            }
-            _ => self.conformance(check, &wanted),
-        };
-        match extends {
-            Assignable::Yes => matched(),
-            Assignable::No => self.operand(otherwise, bindings),
-            Assignable::Maybe | Assignable::Converted => {
-                Type::union([matched(), self.operand(otherwise, bindings)])
-            }
-        }
-    }
-
-    /// A variable that is the whole of a pattern's rest parameter takes all the parameters, as a tuple.
-    fn unify_parameter_lists(&self, pattern: &Type<'p>, actual: &Type<'p>, inference: &mut Inference<'p>) {
-        let Type::Function(patterns) = pattern else { return };
-        let (Some(ours), Some(theirs)) = (patterns.first(), self.callback_signatures(actual).pop()) else {
-            return;
-        };
-        let rest = self.parameters(ours).enumerate().find(|&(_, it)| self.has_flag(it, Flags::VARIADIC));
-        if let Some((position, rest)) = rest
-            && self.definition(rest).value.is_some()
-            && let variable @ Type::Variable(_) = self.whole_parameter_type(rest, &ours.bindings)
-        {
-            let bindings = self.complete(theirs.symbol, &theirs.bindings);
-            let types = self.parameters(&theirs).skip(position).map(|it| self.parameter_type(it, &bindings));
-            self.unify(&variable, &Type::tuple(types), inference);
-        }
     }
 }
 
