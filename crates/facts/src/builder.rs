@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::flow::Flow;
 use crate::{
     Argument, DefId, Definition, Directives, Expr, ExprId, FileFacts, Flags, Form, Glob, Kind, List, NameId,
-    Namespaces, Problem, Reference, Role, Scope, ScopeId, ScopeKind, Span, StringId,
+    Namespaces, Problem, Reference, Role, Scope, ScopeId, ScopeKind, Span, StringId, Template,
 };
 
 /// Collects the facts of one file. Index it with a [`DefId`] to fill in a definition.
@@ -298,6 +298,16 @@ impl Builder {
         self.facts.references.push(reference);
     }
 
+    /// The references so far, in the order of lowering.
+    pub fn references_mut(&mut self) -> &mut Vec<Reference> {
+        &mut self.facts.references
+    }
+
+    /// Says where another file's macro spells the name of a definition.
+    pub fn set_template(&mut self, id: DefId, template: Template) {
+        self.facts.templates.push((id, template));
+    }
+
     /// Gives a token's extent and form to all of its references, whenever they are recorded.
     pub fn spell(&mut self, token: Span, form: Form) {
         self.spellings.push((token, form));
@@ -372,6 +382,7 @@ impl Builder {
             facts.definitions[owner.index()].flags |= Flags::DECORATED;
         }
         facts.comments.sort_unstable_by_key(|comment| comment.start);
+        facts.templates.sort_by_key(|it| it.0);
         facts.globs.sort_by_key(|glob| glob.scope);
         facts
     }

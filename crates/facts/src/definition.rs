@@ -49,6 +49,15 @@ pub struct Definition {
     pub stands_for: Option<DefId>,
 }
 
+/// The token in the body of another file's macro that names a [`Definition`] of an expansion.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Template {
+    /// The path of the macro's file.
+    pub path: NameId,
+    /// The token's first byte.
+    pub offset: u32,
+}
+
 /// What a [`Definition`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Kind {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Argument, DefId, Definition, Directives, Expr, ExprId, Flags, Glob, Kind, List, NameId, Reference, Scope,
-    ScopeId, ScopeKind, Span, StringId, Written, WrittenId, written,
+    ScopeId, ScopeKind, Span, StringId, Template, Written, WrittenId, written,
 };
 
 /// Everything that one file says. It is a pure function of the file's path and text.
@@ -31,6 +31,7 @@ pub struct FileFacts {
     /// What its preprocessor directives say.
     pub directives: Directives,
     pub(crate) globs: Vec<Glob>,
+    pub(crate) templates: Vec<(DefId, Template)>,
     pub(crate) scopes: Vec<Scope>,
     pub(crate) definitions: Vec<Definition>,
     pub(crate) expressions: Vec<Expr>,
@@ -77,6 +78,7 @@ impl Default for FileFacts {
             problems: Vec::new(),
             directives: Directives::default(),
             globs: Vec::new(),
+            templates: Vec::new(),
             scopes: vec![Scope { kind: ScopeKind::Module, parent: None, owner: None, local: false }],
             definitions: Vec::new(),
             expressions: vec![Expr::Unknown, Expr::Null],
@@ -183,6 +185,11 @@ impl FileFacts {
                 Kind::Variable | Kind::Constant => !scope.local,
                 _ => true,
             }
+    }
+
+    /// Where another file's macro spells its name, if one does.
+    pub fn template(&self, id: DefId) -> Option<Template> {
+        self.templates.binary_search_by_key(&id, |it| it.0).ok().map(|position| self.templates[position].1)
     }
 
     /// Whether it lives within a function or block, or is a parameter.

@@ -33,7 +33,7 @@ impl FileFacts {
                 let original = definition.value.and_then(|value| self.last_name(value));
                 keys.extend(original.filter(|&it| it != definition.name).map(|it| (KeyKind::Renames, it)));
             }
-            if self.is_symbol(id) || definition.stands_for.is_some() {
+            if self.is_symbol(id) || definition.stands_for.is_some() || self.template(id).is_some() {
                 keys.push((KeyKind::Defines, definition.name));
             }
             if definition.kind != Kind::TypeParameter {

@@ -20,7 +20,7 @@ mod specifier;
 mod written;
 
 pub use builder::Builder;
-pub use definition::{Definition, Kind};
+pub use definition::{Definition, Kind, Template};
 pub use directives::{Branch, Directives, Include};
 pub use expression::{Argument, ArgumentKind, Expr, Test};
 pub use file::{FileFacts, Problem};

@@ -11,6 +11,7 @@ use encoding_rs::{Encoding, UTF_8};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::expansions::Saving;
 use crate::ignore_file::IGNORE_FILES;
 use crate::installed::{Dependencies, SharedFacts};
 use crate::omitted::Omitted;
@@ -228,7 +229,8 @@ impl Index {
             Some(earlier) => earlier.dependencies.renewed(),
             None => Dependencies::new(Arc::clone(&reader), Arc::clone(&self.shared)),
         };
-        let snapshot = Snapshot::new(reader, store, records, omitted, Arc::new(dependencies));
+        let snapshot = Snapshot::new(reader, store, records, omitted, Arc::new(dependencies))
+            .expanded(earlier, Saving::On);
         Arc::new(match earlier {
             Some(earlier) => snapshot.after(earlier),
             None => snapshot,

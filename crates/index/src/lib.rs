@@ -9,6 +9,7 @@ mod caches;
 mod credentials;
 mod error;
 mod exclusions;
+mod expansions;
 mod ignore_file;
 mod index;
 mod installed;

@@ -7,6 +7,7 @@ use crowfly_languages::{FAMILIES, Refusal, language_of};
 use crowfly_resolve::{RootKind, SourceRoot};
 use serde::{Deserialize, Serialize};
 
+use crate::expansions::Expansion;
 use crate::reader::Text;
 use crate::stubs::Stub;
 use crate::{Skip, keys, terms, words};
@@ -32,6 +33,8 @@ pub(crate) struct Record {
     /// Its packed terms; empty unless it is a source file of the tree.
     pub(crate) terms: Vec<u8>,
     pub(crate) facts: OnceLock<Box<FileFacts>>,
+    /// Only on a record that one snapshot has made, and that is never stored.
+    pub(crate) expansion: Option<Expansion>,
 }
 
 /// The part of a record that every question needs.
@@ -49,7 +52,7 @@ impl Record {
             Some(stub) => (Some(stub.family), SourceRoot::stub(stub.kind)),
             None => (language_of(&path).map(|(family, _)| family), SourceRoot::WORKSPACE),
         };
-        Self { path, family, root, summary, words, terms, facts: OnceLock::new() }
+        Self { path, family, root, summary, words, terms, facts: OnceLock::new(), expansion: None }
     }
 
     /// An installed source file, whose content has this hash.

@@ -12,6 +12,7 @@ use crowfly_resolve::{FileId, Project, RootKind, Rules, SourceRoot, UnreadManife
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::expansions::{self, Saving};
 use crate::installed::Dependencies;
 use crate::keys::{self, KeyTable};
 use crate::omitted::Omitted;
@@ -86,6 +87,21 @@ impl Snapshot {
         }
     }
 
+    /// Adds what the macros of one file declare in another.
+    pub(crate) fn expanded(mut self, earlier: Option<&Self>, saving: Saving) -> Self {
+        let expanded = expansions::records(&self, earlier, saving);
+        if !expanded.is_empty() {
+            expanded.into_iter().for_each(|(file, record)| self.records[file.0 as usize] = record);
+            self.rules.fill_with(OnceLock::new);
+            self.key_tables = Default::default();
+        }
+        self
+    }
+
+    pub(crate) fn shared_record(&self, file: FileId) -> &Arc<Record> {
+        &self.records[file.0 as usize]
+    }
+
     /// Takes over the key tables of an earlier state that still hold, as they do after most edits.
     pub(crate) fn after(mut self, earlier: &Self) -> Self {
         let differing =
@@ -108,7 +124,8 @@ impl Snapshot {
 
     /// This tree without the files at `paths`, and with `texts`. Either is outdated if the other is.
     pub(crate) fn replacing(&self, paths: &BTreeSet<String>, texts: Vec<(String, Text)>) -> Self {
-        let kept = self.records.iter().filter(|record| !paths.contains(&record.path)).cloned();
+        let kept = self.records.iter().filter(|record| !paths.contains(&record.path));
+        let kept = kept.map(|record| Arc::clone(record.expansion.as_ref().map_or(record, |it| &it.stored)));
         let mut records: Vec<Arc<Record>> =
             texts.par_iter().map(|(path, text)| Arc::new(Record::of_text(path.clone(), text).0)).collect();
         records.retain(|record| record.summary.skip.is_none());
@@ -124,6 +141,7 @@ impl Snapshot {
                 Arc::clone(&self.dependencies),
             )
         }
+        .expanded(Some(self), Saving::Off)
     }
 
     pub(crate) fn decode(&self, bytes: &[u8]) -> Text {
@@ -197,7 +215,7 @@ impl Snapshot {
         self.families().into_iter().flat_map(|family| self.rules_of(family).installations(self)).collect()
     }
 
-    fn rules_of(&self, family: usize) -> &dyn Rules {
+    pub(crate) fn rules_of(&self, family: usize) -> &dyn Rules {
         self.rules[family].get_or_init(FAMILIES[family].rules).as_ref()
     }
 

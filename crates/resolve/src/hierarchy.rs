@@ -23,12 +23,36 @@ impl<'p> Hierarchy<'_, 'p> {
         self.semantics().subtypes(self, class)
     }
 
+    /// A name in the body of a macro overrides what its expansions do.
     pub(crate) fn overridden(&self, member: Symbol) -> Vec<Symbol> {
-        self.overridable(member).map(|member| self.semantics().overridden(self, member)).unwrap_or_default()
+        let mut members = vec![member];
+        if self.has_flag(member, Flags::TENTATIVE) {
+            let expansions = self.expansions_named(self.name(member)).into_iter();
+            members.extend(expansions.filter(|&(_, template)| template == member).map(|(it, _)| it));
+        }
+        let mut found = Vec::new();
+        for member in members.into_iter().filter_map(|it| self.overridable(it)) {
+            let overridden = self.semantics().overridden(self, member);
+            add_new(&mut found, overridden.into_iter().map(|it| self.template(it).unwrap_or(it)));
+        }
+        found
     }
 
     pub(crate) fn overriders(&self, member: Symbol) -> Vec<Symbol> {
-        self.overridable(member).map(|member| self.semantics().overriders(self, member)).unwrap_or_default()
+        let overridable = self.overridable(member);
+        let mut found = overridable.map(|it| self.semantics().overriders(self, it)).unwrap_or_default();
+        if self.has_flag(member, Flags::TENTATIVE) {
+            let named = self.candidates(self.name(member), Namespaces::all(), Reach::Member);
+            let overrides = |it: &Symbol| self.ask(|| self.overridden(*it).contains(&member)) == Some(true);
+            add_new(&mut found, named.iter().copied().filter(overrides));
+        } else if overridable.is_none() {
+            return found;
+        }
+        for (expansion, template) in self.expansions_named(self.name(member)) {
+            let overrides = self.ask(|| self.overridden(expansion).contains(&member)) == Some(true);
+            add_new(&mut found, overrides.then_some(template));
+        }
+        found
     }
 
     /// The declaration of a member, if it can take part in overriding.
@@ -211,6 +235,12 @@ impl<'p> Hierarchy<'_, 'p> {
     }
 
     pub(crate) fn has_foreign_base(&self, member: Symbol) -> bool {
+        if self.has_flag(member, Flags::TENTATIVE) {
+            let mut expansions = self.expansions_named(self.name(member)).into_iter();
+            if expansions.any(|(it, template)| template == member && self.has_foreign_base(it)) {
+                return true;
+            }
+        }
         let member = self.declaration(member);
         let holder = self
             .member_of(member)

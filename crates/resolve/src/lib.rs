@@ -23,6 +23,8 @@ mod identity;
 #[doc(hidden)]
 pub mod installed;
 mod libraries;
+#[doc(hidden)]
+pub mod macros;
 mod meaning;
 mod members;
 mod memo;

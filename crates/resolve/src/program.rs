@@ -88,8 +88,9 @@ impl<'p> Program<'_, 'p> {
     }
 
     /// The written definition that uses of a generated one are reported under.
-    pub(crate) fn written(&self, symbol: Symbol) -> Symbol {
-        symbol.with(self.definition(symbol).stands_for.unwrap_or(symbol.id))
+    pub fn written(&self, symbol: Symbol) -> Symbol {
+        let own = || symbol.with(self.definition(symbol).stands_for.unwrap_or(symbol.id));
+        self.template(symbol).unwrap_or_else(own)
     }
 
     /// The files of this family that have a key.

@@ -1,10 +1,12 @@
 //! How a language is wired in. Internal: it may change in any release.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crowfly_facts::{ScopeId, Specifier};
+use crowfly_facts::{FileFacts, ScopeId, Specifier};
 
 use crate::installed::{Installation, Package};
+use crate::macros::Macros;
 use crate::semantics::{Plain, Semantics};
 use crate::{Dialect, FileId, Project};
 
@@ -98,6 +100,16 @@ pub trait Rules: Send + Sync {
     /// The installed files that may extend the type `name` of the installed file `file`. No key leads to them.
     fn installed_extenders(&self, _project: &dyn Project, _file: FileId, _name: &str) -> Vec<FileId> {
         Vec::new()
+    }
+
+    /// The files that expand the macros of others, or have theirs expanded. `project` has each file's own facts.
+    fn shared_macros(&self, _project: &dyn Project) -> BTreeMap<FileId, Macros> {
+        BTreeMap::new()
+    }
+
+    /// The facts of one of those files. None if it cannot be lowered.
+    fn lower_with_macros(&self, _path: &str, _text: &str, _macros: &Macros) -> Option<FileFacts> {
+        None
     }
 
     /// The name that qualifies the file's top-level symbols; empty if there is none.

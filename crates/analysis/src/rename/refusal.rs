@@ -129,6 +129,12 @@ fn completes_standard_interface(analysis: &Analysis<'_>, method: Symbol) -> bool
 pub(super) fn is_a_librarys(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
     let (view, facts, definition) =
         (analysis.view, analysis.view.facts(symbol.file), analysis.view.definition(symbol));
+    if definition.flags.contains(Flags::TENTATIVE) {
+        // A name in the body of a macro has no holder, but its expansions do.
+        let overridden = analysis.overridden(symbol);
+        return overridden.iter().any(|&it| !view.is_ours(it))
+            || overridden.is_empty() && analysis.has_foreign_base(symbol);
+    }
     let Some(holder) = facts.member_of(symbol.id) else { return false };
     if completes_standard_interface(analysis, symbol) {
         return true;

@@ -36,6 +36,8 @@ mod paths;
 mod project;
 mod rename;
 mod routes;
+mod rust_macros;
+mod rust_roots;
 mod saved_forms;
 mod secrets;
 mod selectors;

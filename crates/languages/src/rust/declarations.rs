@@ -1,7 +1,7 @@
 //! Reading no more of an installed file than its declarations. Parsing is what a dependency costs, and
 //! no signature in Rust depends on a body.
 
-use super::lexer::{Lexeme, Token, tokens};
+use super::lexer::{self, Lexeme, Token, tokens};
 
 /// The text with spaces for the bodies of functions, for tests and for plain comments, and with each doc
 /// comment on one line. Every offset stays as it is.
@@ -65,7 +65,7 @@ pub(super) fn has_impl(text: &str, name: &str) -> bool {
         let (mut header, mut angles) = (tokens(&text[at..]), 0);
         header.next().is_some_and(|it| it.text == "impl")
             && header.take_while(|it| !matches!(it.text, "{" | "where" | "impl")).any(|it| {
-                angles += it.angles();
+                angles += lexer::angles(it.text);
                 angles == 0 && it.text == name
             })
     })

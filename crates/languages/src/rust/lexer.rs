@@ -35,16 +35,16 @@ impl Token<'_> {
         let starts = |with, but| self.text.starts_with(with) && !self.text.starts_with(but);
         self.kind == Lexeme::Comment && (starts("///", "////") || starts("/**", "/**/"))
     }
+}
 
-    /// By how much it changes the depth in angle brackets, if it stands in a type.
-    pub(super) fn angles(&self) -> i32 {
-        match self.text {
-            "<" => 1,
-            "<<" => 2,
-            ">" | ">=" => -1,
-            ">>" | ">>=" => -2,
-            _ => 0,
-        }
+/// By how much a token changes the depth in angle brackets, if it stands in a type.
+pub(super) fn angles(token: &str) -> i32 {
+    match token {
+        "<" => 1,
+        "<<" => 2,
+        ">" | ">=" => -1,
+        ">>" | ">>=" => -2,
+        _ => 0,
     }
 }
 

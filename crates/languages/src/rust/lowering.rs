@@ -1,12 +1,11 @@
 //! The state of lowering one Rust file, and its entry point.
 
-use std::path::Path;
-
 use crowfly_facts::{
     Builder, DefId, Expr, ExprId, FileFacts, Flags, Form, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
 };
+use crowfly_resolve::macros::Macros;
 
-use super::declarations;
+use super::expansion::Expansions;
 use super::grammar::{Field, Node, Syntax, Tree};
 use super::items::Attributes;
 use super::rules::{INCLUDER, MACROS};
@@ -24,6 +23,7 @@ pub(super) struct Lowering<'t> {
     /// What to add to a node's offsets: not zero while a macro's arguments are lowered.
     pub(super) shift: i64,
     pub(super) macro_depth: u32,
+    pub(super) expansions: Expansions<'t>,
     /// The inline modules around this point.
     pub(super) modules: Vec<DefId>,
     /// The type, trait or impl that `Self` means.
@@ -46,8 +46,11 @@ pub(super) struct Lowering<'t> {
 }
 
 pub(super) fn lower(path: &str, text: &str) -> FileFacts {
-    let shortened = Path::new(path).is_absolute().then(|| declarations::only(text));
-    let (text, mut builder) = (shortened.as_deref().unwrap_or(text), Builder::default());
+    lower_with(path, text, &Macros::default())
+}
+
+pub(super) fn lower_with(path: &str, text: &str, shared: &Macros) -> FileFacts {
+    let mut builder = Builder::default();
     let Some(file) = Tree::parse(text, &mut builder) else { return builder.finish() };
     let (includer, standard, macros) =
         (builder.import(INCLUDER), builder.module("std"), builder.import(MACROS));
@@ -62,6 +65,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
         file: &file,
         shift: 0,
         macro_depth: 0,
+        expansions: Expansions::new(shared),
         modules: Vec::new(),
         owner: None,
         receiver: None,
@@ -75,6 +79,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     };
     lowering.items(file.root(), exports);
     lowering.declare_subjects();
+    lowering.settle_bodies();
     file.refer_to_strays(&mut lowering.builder, |kind| {
         matches!(kind, Syntax::Identifier | Syntax::FieldIdentifier | Syntax::TypeIdentifier)
     });
@@ -109,12 +114,22 @@ impl<'t> FrontEnd<'t> for Lowering<'t> {
 }
 
 impl Lowering<'_> {
-    pub(super) fn offset(&self, within_tree: u32) -> u32 {
+    /// Where a node's offset is in the file's text, or in that of the expansion that is being lowered.
+    pub(super) fn shifted(&self, within_tree: u32) -> u32 {
         (i64::from(within_tree) + self.shift).max(0) as u32
     }
 
+    pub(super) fn offset(&self, within_tree: u32) -> u32 {
+        self.expansions.offset(self.shifted(within_tree))
+    }
+
     pub(super) fn span(&self, within_tree: Span) -> Span {
-        Span::new(self.offset(within_tree.start), self.offset(within_tree.end))
+        self.span_around(within_tree, within_tree.start)
+    }
+
+    /// A span of an expansion may be written in several places. This is the one that has the offset `with`.
+    fn span_around(&self, Span { start, end }: Span, with: u32) -> Span {
+        self.expansions.span(Span::new(self.shifted(start), self.shifted(end)), self.shifted(with))
     }
 
     pub(super) fn refer(&mut self, token: Node<'_>, role: Role, expression: ExprId, call: Option<ExprId>) {
@@ -124,7 +139,9 @@ impl Lowering<'_> {
 
     /// Gives the references at a token their form.
     pub(super) fn spell(&mut self, token: Node<'_>, form: Form) {
-        self.builder.spell(self.span(Span::new(word(token).1, token.span().end)), form);
+        if self.expansions.is_as_written(self.shifted(token.start())) {
+            self.builder.spell(self.span(Span::new(word(token).1, token.span().end)), form);
+        }
     }
 
     pub(super) fn define(
@@ -137,6 +154,7 @@ impl Lowering<'_> {
         let (name, start) = word(token);
         let id = self.builder.define_in(scope, name, kind, self.offset(start));
         self.builder[id].namespaces = namespaces;
+        self.note_origin(id, token);
         id
     }
 
@@ -149,7 +167,8 @@ impl Lowering<'_> {
         kind: Kind,
         namespaces: Namespaces,
     ) -> Option<DefId> {
-        let id = self.define(scope, node.field(Field::Name)?, kind, namespaces);
+        let name = node.field(Field::Name)?;
+        let id = self.define(scope, name, kind, namespaces);
         self.annotate(id, attributes);
         if kind != Kind::Macro {
             self.set_visibility(id, node.child(Syntax::VisibilityModifier));
@@ -158,8 +177,8 @@ impl Lowering<'_> {
         if let Some(module) = within.filter(|it| it.kind() == Syntax::ScopedIdentifier) {
             self.path(module, Namespaces::TYPE, Role::Type, None);
         }
-        let whole = self.span(Span::new(attributes.start(node), node.span().end));
-        let signature = self.span(node.span_before(node.field(Field::Body)));
+        let whole = self.span_around(Span::new(attributes.start(node), node.span().end), name.start());
+        let signature = self.span_around(node.span_before(node.field(Field::Body)), name.start());
         let is_doc = |comment: &str| comment.starts_with("///") || comment.starts_with("/**");
         let doc = Some(self.file.doc_before(whole.start, is_doc)).filter(|doc| !doc.is_empty());
         let doc = doc.unwrap_or_else(|| self.file.doc_before(signature.start, is_doc));

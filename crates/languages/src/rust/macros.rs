@@ -1,7 +1,8 @@
-//! Macros. Their arguments are parsed again as code where they are code, and else read token by token.
+//! Macros that are not expanded. Their arguments are parsed again as code where they are code, and else read token by token.
 
 use crowfly_facts::{Anchor, Builder, Expr, ExprId, Flags, Form, Kind, Namespaces, Role, ScopeId};
 
+use super::expansion::Position;
 use super::grammar::{Field, Node, Syntax, Tree};
 use super::items::Attributes;
 use super::lowering::{Lowering, PATH_VALUE, word};
@@ -26,12 +27,16 @@ impl Lowering<'_> {
     ) -> Option<()> {
         let id = self.define_item(scope, node, attributes, Kind::Macro, Namespaces::MACRO)?;
         self.builder[id].signature = self.span(node.span_before(node.child(Syntax::MacroRule)));
+        let is_exported = self.remember_macro(id, node, attributes.named().any(|(name, _)| name == "cfg"));
         for body in node
             .children()
             .filter(|it| it.kind() == Syntax::MacroRule)
             .filter_map(|it| it.field(Field::Right))
         {
-            self.tentative_names(body, Tokens::Body);
+            match is_exported {
+                true => self.templates(body),
+                false => self.tentative_names(body, Tokens::Body),
+            }
             self.loose_tokens(body, Tokens::Body);
         }
         Some(())
@@ -45,7 +50,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn loose_tokens(&mut self, tree: Node<'_>, tokens: Tokens) {
+    pub(super) fn loose_tokens(&mut self, tree: Node<'_>, tokens: Tokens) {
         token_bindings::collect(tree, tokens, &mut self.token_bindings);
         self.loosely(|this| this.tokens(tree, Namespaces::TYPE | PATH_VALUE, Role::Read));
         self.token_bindings.clear();
@@ -86,6 +91,13 @@ impl Lowering<'_> {
 
     pub(super) fn expression_macro(&mut self, call: Node<'_>) -> ExprId {
         let Some((name, arguments)) = self.macro_name(call) else { return ExprId::UNKNOWN };
+        if self.expansions.is_active() {
+            if name == "stringify" {
+                return self.builder.primitive("str");
+            } else if let Some(value) = self.expand(call, Position::Value) {
+                return value;
+            }
+        }
         self.format_captures(name, arguments);
         let first = match name {
             _ if name.ends_with("matches") => self.matched(arguments),
@@ -143,8 +155,22 @@ impl Lowering<'_> {
     pub(super) fn item_macro(&mut self, call: Node<'_>, scope: ScopeId) {
         match self.macro_name(call) {
             Some(("include", arguments)) => self.include(arguments, scope),
+            Some(_) if self.expand(call, Position::Items(scope)).is_some() => {}
             Some((_, arguments)) => self.item_tokens(arguments, scope),
             None => {}
+        }
+    }
+
+    pub(super) fn type_macro(&mut self, call: Node<'_>) -> ExprId {
+        match self.expand(call, Position::Type) {
+            Some(expanded) => {
+                self.macro_name(call);
+                expanded
+            }
+            None => {
+                self.expression_macro(call);
+                ExprId::UNKNOWN
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 mod cache;
 mod cargo;
 mod declarations;
+mod expansion;
 mod expressions;
 mod format_strings;
 mod functions;
@@ -29,7 +30,7 @@ use crate::{Family, Language};
 pub(crate) static FAMILY: Family = Family {
     languages: &[Language::typed("rust", &["rs"])],
     lower: lowering::lower,
-    lower_declarations: None,
+    lower_declarations: Some(|path, text| lowering::lower(path, &declarations::only(text))),
     rules: || Box::<rules::RustRules>::default(),
     naming: Some(&naming::NAMING),
     preludes: &[(rules::PRELUDE, include_str!("prelude/std.rs.txt"))],

@@ -72,7 +72,7 @@ impl Lowering<'_> {
         call: Option<ExprId>,
     ) -> ExprId {
         let named = match (word(token).0, base) {
-            ("crate" | "$crate", _) => return self.builder.import(Anchor::Top.at("")),
+            ("crate" | "$crate", _) => return self.top_module(token),
             ("self", None) => return self.enclosing_module(0),
             ("super", None) => return self.enclosing_module(1),
             ("Self", _) => {
@@ -83,7 +83,9 @@ impl Lowering<'_> {
             (name, Some(base)) => self
                 .own_associated_type(base, name)
                 .unwrap_or_else(|| self.builder.member(base, name, namespaces)),
-            (name, None) => self.builder.name(name, namespaces),
+            (name, None) => self
+                .hygienic_name(name, token, namespaces)
+                .unwrap_or_else(|| self.builder.name(name, namespaces)),
         };
         self.refer(token, role, named, call);
         named

@@ -14,7 +14,10 @@ impl Lowering<'_> {
         let annotation = node.field(Field::Type);
         // A type with a `_` needs the value first; any other tells the value what is expected.
         let has_hole = annotation.is_some_and(|it| {
-            it.text().split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| it == "_")
+            // That of `Fn(&Order) -> _` leaves the parameters known.
+            let text =
+                it.text().rsplit_once("->").filter(|it| it.1.trim() == "_").map_or(it.text(), |it| it.0);
+            text.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| it == "_")
         });
         let declared = self.optional_type(annotation.filter(|_| !has_hole));
         let value = initialiser.map_or(ExprId::UNKNOWN, |it| {

@@ -1,9 +1,11 @@
 //! Where Rust's paths start: crates, modules and macros.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use crowfly_facts::{Anchor, Expr, KeyKind, Kind, ScopeId, Specifier};
+use crowfly_facts::{Anchor, Expr, FileFacts, KeyKind, Kind, ScopeId, Specifier};
 use crowfly_resolve::installed::{self, Installation};
+use crowfly_resolve::macros::Macros;
 use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{
     Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, RootKind, Rules, UnreadManifest,
@@ -13,6 +15,7 @@ use super::cargo::{Crate, Package, Packages};
 use super::installed_tree::{self, InstalledTree};
 use super::semantics::RustSemantics;
 use super::tree::ModuleTree;
+use super::{expansion, lowering};
 use crate::paths;
 use crate::words::lists;
 
@@ -197,7 +200,8 @@ impl Rules for RustRules {
                 [only] if specifier == INCLUDER && only.path.is_empty() => one_of([only.parent]),
                 _ => Imported::Module(Module::Package(specifier.path.into())),
             },
-            Anchor::Top => one_of(tree.roots(from)),
+            // The path is that of the file whose macro says `$crate`.
+            Anchor::Top => one_of(tree.roots(project.file(specifier.path).unwrap_or(from))),
             Anchor::Ancestor(levels) => one_of(self.ancestors(project, from, levels).unwrap_or_default()),
             _ => one_of(tree.declared(project, from, specifier)),
         }
@@ -205,6 +209,14 @@ impl Rules for RustRules {
 
     fn unread_manifests(&self, project: &dyn Project) -> Vec<UnreadManifest> {
         self.packages(project).unread.clone()
+    }
+
+    fn shared_macros(&self, project: &dyn Project) -> BTreeMap<FileId, Macros> {
+        expansion::imported_macros(project, &|from, name| self.macro_definers(project, from, name))
+    }
+
+    fn lower_with_macros(&self, path: &str, text: &str, macros: &Macros) -> Option<FileFacts> {
+        std::panic::catch_unwind(|| lowering::lower_with(path, text, macros)).ok()
     }
 
     fn installations(&self, project: &dyn Project) -> Vec<Installation> {

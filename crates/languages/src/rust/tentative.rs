@@ -1,5 +1,5 @@
-//! The names that a macro may declare. Macros are not expanded, so no lookup finds these, and their uses are
-//! only ever possible.
+//! The names that a macro may declare where it is not expanded. No lookup finds these, so their uses are only
+//! ever possible, unless an expansion in another file leads here.
 
 use crowfly_facts::{Flags, Kind, Namespaces, ScopeId, ScopeKind};
 
@@ -33,7 +33,7 @@ impl Lowering<'_> {
         let is_type = token.text().starts_with(char::is_uppercase)
             && !PRELUDE_TYPES.contains(&token.text())
             && !text_after(arguments, token).starts_with("::");
-        if is_type {
+        if is_type && !self.expansions.is_active() {
             self.subjects.push(Subject {
                 name: token.text().to_owned(),
                 offset: self.offset(token.start()),
@@ -64,6 +64,48 @@ impl Lowering<'_> {
         self.tentative_names_in(tree, tokens, scope);
     }
 
+    /// Defines each name that the body of a macro declares, for the expansions in other files to stand for.
+    pub(super) fn templates(&mut self, body: Node<'_>) {
+        self.templates_in(body, None);
+    }
+
+    /// `entries` is what the entries of the tree are, if it is the body of a struct or an enum.
+    fn templates_in(&mut self, tree: Node<'_>, entries: Option<Kind>) {
+        for token in tree.children() {
+            let before = text_before(tree, token);
+            let kind = match token.kind() {
+                Syntax::TokenTree | Syntax::TokenRepetition => {
+                    let header =
+                        || before.rsplit([';', '}', '{']).next().unwrap_or_default().split_whitespace();
+                    let inner = match token.text().starts_with('{') {
+                        true if header().any(|it| it == "struct" || it == "union") => Some(Kind::Field),
+                        true if header().any(|it| it == "enum") => Some(Kind::Variant),
+                        _ => None,
+                    };
+                    deeper(|| self.templates_in(token, inner));
+                    None
+                }
+                Syntax::Identifier if entries == Some(Kind::Field) => {
+                    entries.filter(|_| starts_entry(tree, token))
+                }
+                Syntax::Identifier if entries.is_some() => {
+                    entries.filter(|_| !before.ends_with(['=', ':', '$']))
+                }
+                Syntax::Identifier => declared_kind(before).or(match before.split_whitespace().next_back() {
+                    Some("trait") => Some(Kind::Trait),
+                    Some("type") => Some(Kind::TypeAlias),
+                    Some("mod") => Some(Kind::Module),
+                    _ => None,
+                }),
+                _ => None,
+            };
+            if let Some(kind) = kind {
+                let scope = self.unreachable_scope();
+                self.define_tentatively(scope, token, kind);
+            }
+        }
+    }
+
     fn unreachable_scope(&mut self) -> ScopeId {
         let outer = std::mem::replace(&mut self.builder.scope, ScopeId::ROOT);
         let unreachable = self.builder.enter(ScopeKind::Module, None);
@@ -82,15 +124,21 @@ impl Lowering<'_> {
                 Tokens::Body => declared_kind(text_before(tree, token)),
                 Tokens::Arguments => starts_entry(tree, token).then_some(Kind::Field),
             };
-            let Some(kind) = kind else { continue };
-            let namespaces = match kind {
-                Kind::Field => PATH_VALUE | Namespaces::FIELD | Namespaces::TYPE,
-                _ if kind.is_class() => Namespaces::TYPE | Namespaces::VALUE,
-                _ => PATH_VALUE,
-            };
-            let id = self.define(scope, token, kind, namespaces);
-            self.builder[id].flags |= Flags::TENTATIVE;
+            if let Some(kind) = kind {
+                self.define_tentatively(scope, token, kind);
+            }
         }
+    }
+
+    fn define_tentatively(&mut self, scope: ScopeId, token: Node<'_>, kind: Kind) {
+        let namespaces = match kind {
+            Kind::Field => PATH_VALUE | Namespaces::FIELD | Namespaces::TYPE,
+            _ if kind.is_class() => Namespaces::TYPE | Namespaces::VALUE,
+            Kind::Module | Kind::TypeAlias | Kind::Variant => Namespaces::TYPE | PATH_VALUE,
+            _ => PATH_VALUE,
+        };
+        let id = self.define(scope, token, kind, namespaces);
+        self.builder[id].flags |= Flags::TENTATIVE;
     }
 }
 

@@ -63,6 +63,7 @@ impl Lowering<'_> {
                 inner(self, Field::Alias);
                 inner(self, Field::Type)
             }
+            Syntax::MacroInvocation => self.type_macro(node),
             Syntax::UnitType | Syntax::NeverType => ExprId::NULL,
             _ => {
                 self.value(node);

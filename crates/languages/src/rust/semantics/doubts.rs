@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crowfly_facts::{Expr, ExprId, Flags, Namespaces};
-use crowfly_resolve::Symbol;
 use crowfly_resolve::semantics::{Doubt, Evaluator, Foreign, Hit, Meaning, Reach, Site, Type, add_new};
+use crowfly_resolve::{Evidence, Symbol};
 
 use super::traits::Traits;
 
@@ -57,8 +57,38 @@ impl Doubts<'_, '_> {
 pub(super) fn widened<'a, 'p>(cx: &Evaluator<'_, 'p>, doubt: Doubt<'a, 'p>) -> Doubt<'a, 'p> {
     match cx.expression(doubt.site) {
         Expr::FirstKnown(_) => Doubt { namespaces: doubt.namespaces | Namespaces::TYPE, ..doubt },
+        Expr::Union(readings)
+            if let Some(&first) = cx.facts(doubt.site.file)[readings].first()
+                && let Expr::Member { namespaces, .. } = cx.expression(doubt.site.with(first)) =>
+        {
+            Doubt { namespaces, reach: Reach::Member, ..doubt }
+        }
         _ => doubt,
     }
+}
+
+/// What a token in the body of a macro means, if the site has its readings in several expansions. One token
+/// cannot follow a symbol of ours while it must go on naming something else.
+pub(super) fn in_every_expansion<'p>(cx: &Evaluator<'_, 'p>, site: Site) -> Option<Meaning<'p>> {
+    let facts = cx.facts(site.file);
+    let Expr::Union(readings) = facts[site.id] else { return None };
+    let mut all: Meaning<'p> = facts[readings].iter().map(|&id| cx.meaning(site.with(id))).collect();
+    let is_ours = |hit: &Hit<'p>| matches!(hit, Hit::Defined(it) if cx.is_ours(it.symbol()));
+    let is_unbound = all.hits.iter().any(|it| matches!(it, Hit::Unknown(_)))
+        && facts[readings].iter().any(|&it| matches!(facts[it], Expr::Name { .. }));
+    if is_unbound || all.hits.iter().any(is_ours) && !all.hits.iter().all(is_ours) {
+        all.evidence = Evidence::Guessed;
+    }
+    Some(all)
+}
+
+/// Whether an expansion declares it under a name that no token of the project spells.
+pub(super) fn has_no_token(cx: &Evaluator<'_, '_>, symbol: Symbol) -> bool {
+    cx.has_flag(symbol, Flags::UNSPELLED)
+        && cx.is_ours(symbol)
+        && !cx.facts(symbol.file).is_local(symbol.id)
+        && !cx.definition(symbol).namespaces.is_empty()
+        && cx.written(symbol) == symbol
 }
 
 /// The name at a site, if the tokens of a macro may have bound it anew.

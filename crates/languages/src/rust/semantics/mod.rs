@@ -58,7 +58,9 @@ impl<'p> CallRules<'p> for RustSemantics {
             _ => None,
         };
         let is_concrete = |of: &Type<'p>| matches!(cx.apparent(of), Type::Instance(class, _) if cx.definition(class).kind != Kind::Trait);
-        let has_deref = || cx.dereferenced(actual).is_some();
+        // A macro may have written the impl of an installed type.
+        let is_installed = matches!(cx.apparent(actual), Type::Instance(class, _) if cx.is_installed(class));
+        let has_deref = || is_installed || cx.dereferenced(actual).is_some();
         match (cx.assignable(actual, declared), primitive(actual), primitive(declared)) {
             (_, Some(from), Some(to)) if from != to => Assignable::maybe_when(
                 is_number(from) && is_number(to) && value.is_some_and(|it| !cx.has_written_type(it)),
@@ -75,6 +77,7 @@ impl<'p> NameLookup<'p> for RustSemantics {
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
         match doubts::rebound_name(cx, site) {
             Some(name) => cx.unproven(cx.meaning(name), Evidence::Guessed),
+            None if let Some(meaning) = doubts::in_every_expansion(cx, site) => meaning,
             None => {
                 let meaning = doubts::unless_hidden(cx, site, cx.lexical_meaning(site));
                 ImportedTraits { cx, by_scope: &self.traits_by_scope }.apply(site, meaning)
@@ -89,6 +92,9 @@ impl<'p> NameLookup<'p> for RustSemantics {
         reference: &Reference,
         meaning: Meaning<'p>,
     ) -> Meaning<'p> {
+        if meaning.places().any(|it| doubts::has_no_token(cx, it)) {
+            return Meaning::unknown(&cx.facts(file)[reference.name]);
+        }
         reference
             .call
             .and_then(|id| traits::implementation(cx, &meaning, Site { file, id }))

@@ -1,0 +1,100 @@
+//! The records of files that share macros with other files.
+//!
+//! A stored record follows from its file alone, so it lacks what another file's macro declares there. A
+//! snapshot puts an *expanded* record in its place, which follows from the file and its [`Macros`]. Each is
+//! saved beside the store with a hash of both, so an edit of a macro costs just the files that invoke it.
+
+use std::hash::{Hash, Hasher};
+use std::path::Path;
+use std::sync::Arc;
+use std::{fs, io};
+
+use crowfly_facts::FileFacts;
+use crowfly_resolve::macros::Macros;
+use crowfly_resolve::{FileId, Project};
+use rayon::prelude::*;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
+
+use crate::record::{Record, Summary};
+use crate::{Snapshot, keys, terms};
+
+/// What an expanded record was made from.
+pub(crate) struct Expansion {
+    pub(crate) stored: Arc<Record>,
+    /// The hash of the file and its macros, and of the code that lowered it.
+    inputs: u64,
+}
+
+/// Whether new expansions go to disk. Those of a draft or an old revision would only displace the tree's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Saving {
+    On,
+    Off,
+}
+
+/// The expanded records of a snapshot that has only stored ones. Those of `earlier` serve again if they still hold.
+pub(crate) fn records(
+    snapshot: &Snapshot,
+    earlier: Option<&Snapshot>,
+    saving: Saving,
+) -> Vec<(FileId, Arc<Record>)> {
+    let families = snapshot.families().into_iter();
+    let shared =
+        Vec::from_iter(families.flat_map(|family| snapshot.rules_of(family).shared_macros(snapshot)));
+    let expanded = |(file, macros): (FileId, Macros)| {
+        let stored = snapshot.shared_record(file);
+        let mut hasher = Xxh3::new();
+        (env!("CROWFLY_CODE_STAMP"), snapshot.cache().ok(), stored.summary.hash, &macros).hash(&mut hasher);
+        let expansion = Expansion { stored: Arc::clone(stored), inputs: hasher.finish() };
+        let known = earlier.and_then(|it| Some(it.shared_record(it.file(&stored.path)?)));
+        match known.filter(|it| it.expansion.as_ref().is_some_and(|it| it.inputs == expansion.inputs)) {
+            Some(known) => Some((file, Arc::clone(known))),
+            None => Some((file, Arc::new(expansion.record(snapshot, file, &macros, saving)?))),
+        }
+    };
+    shared.into_par_iter().filter_map(expanded).collect()
+}
+
+/// The facts of a file, and its packed terms.
+type Lowered = (FileFacts, Vec<u8>);
+
+impl Expansion {
+    fn record(self, snapshot: &Snapshot, file: FileId, macros: &Macros, saving: Saving) -> Option<Record> {
+        let Record { path, summary, words, .. } = &*self.stored;
+        let entry = snapshot
+            .cache()
+            .ok()
+            .filter(|it| it.file_name().is_some())
+            .map(|it| it.with_file_name(format!("expanded-{:016x}", xxh3_64(path.as_bytes()))));
+        let (facts, terms) = entry.as_ref().and_then(|it| self.load(it)).or_else(|| {
+            let text = snapshot.text(file)?;
+            let facts = snapshot.rules(file)?.lower_with_macros(path, &text, macros)?;
+            let facts = crowfly_frameworks::extend(path, facts).ok()?;
+            let terms = terms::pack(&text, &facts);
+            let lowered = (facts, terms);
+            if let Some(entry) = entry.as_ref().filter(|_| saving == Saving::On) {
+                // What is missing or torn is made again.
+                let _ = self.save(entry, &lowered);
+            }
+            Some(lowered)
+        })?;
+        let summary = Summary { keys: keys::pack(&facts), ..summary.clone() };
+        let record = Record::new(path.clone(), summary, words.clone(), terms);
+        Some(Record { facts: Box::new(facts).into(), expansion: Some(self), ..record })
+    }
+
+    fn load(&self, entry: &Path) -> Option<Lowered> {
+        let bytes = fs::read(entry).ok()?;
+        let (stated, encoded) = bytes.split_first_chunk()?;
+        (*stated == self.checksum(encoded)).then(|| postcard::from_bytes(encoded).ok())?
+    }
+
+    fn save(&self, entry: &Path, lowered: &Lowered) -> io::Result<()> {
+        let encoded = postcard::to_stdvec(lowered).map_err(io::Error::other)?;
+        fs::write(entry, [&self.checksum(&encoded)[..], &encoded].concat())
+    }
+
+    fn checksum(&self, encoded: &[u8]) -> [u8; 8] {
+        xxh3_64_with_seed(encoded, self.inputs).to_le_bytes()
+    }
+}
