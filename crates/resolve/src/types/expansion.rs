@@ -8,9 +8,21 @@ use crate::context::Types;
 use crate::types::{Bindings, Foreign, Site, Type};
 
 /// How many aliases and operators may stand for one another in a row.
-const MAX_CHAIN: u32 = 64;
+const MAX_CHAIN: usize = 64;
+/// How often an alias may come up among its own arms. A test that cannot be decided takes both branches, so a
+/// recursive one would never end.
+const MAX_FORKED: usize = 3;
 /// How many are expanded for all the arms of one type.
 const MAX_EXPANSIONS: u32 = 1024;
+
+/// An arm that is yet to be expanded.
+struct Pending<'p> {
+    subject: Type<'p>,
+    /// How many expansions led to it.
+    depth: usize,
+    /// How many of those came before the last union.
+    fork: usize,
+}
 
 impl<'p> Types<'_, 'p> {
     /// Expands aliases and applies type operators until the outermost type, or each arm, is neither.
@@ -18,29 +30,47 @@ impl<'p> Types<'_, 'p> {
         if !is_expandable(subject) {
             return subject.clone();
         }
-        let all = || {
-            let (mut pending, mut arms) = (vec![(subject.clone(), 0)], Vec::new());
-            let mut expansions = 0;
-            while let Some((next, depth)) = pending.pop() {
-                match &next {
-                    // A union of many names is costly to make again.
-                    Type::Union(_) if pending.is_empty() && arms.is_empty() && !is_expandable(&next) => {
-                        return next;
-                    }
-                    Type::Union(parts) => pending.extend(parts.iter().rev().map(|it| (it.clone(), depth))),
-                    Type::Alias(..) | Type::Deferred(..) => {
-                        expansions += 1;
-                        let may_go_on =
-                            depth < MAX_CHAIN && expansions <= MAX_EXPANSIONS && self.state.tracker.step();
-                        let expanded = if may_go_on { self.expand_once(&next) } else { None };
-                        pending.push((expanded.unwrap_or(Type::Unknown), depth + 1));
-                    }
-                    _ => arms.push(next),
+        self.nested(|| self.expand_arms(subject)).unwrap_or(Type::Unknown)
+    }
+
+    fn expand_arms(&self, subject: &Type<'p>) -> Type<'p> {
+        let mut pending = vec![Pending { subject: subject.clone(), depth: 0, fork: 0 }];
+        // What has been expanded on the way to the next arm: an alias, or none for an operator.
+        let mut chain: Vec<Option<Symbol>> = Vec::new();
+        let (mut arms, mut expansions) = (Vec::new(), 0);
+        while let Some(Pending { subject, depth, fork }) = pending.pop() {
+            chain.truncate(depth);
+            let alias = match &subject {
+                // A union of many names is costly to make again.
+                Type::Union(_) if pending.is_empty() && arms.is_empty() && !is_expandable(&subject) => {
+                    return subject;
                 }
-            }
-            Type::union(arms)
-        };
-        self.nested(all).unwrap_or(Type::Unknown)
+                Type::Union(parts) => {
+                    pending.extend(parts.iter().rev().map(|it| Pending {
+                        subject: it.clone(),
+                        depth,
+                        fork: depth,
+                    }));
+                    continue;
+                }
+                Type::Alias(alias, _) => Some(*alias),
+                Type::Deferred(..) => None,
+                _ => {
+                    arms.push(subject);
+                    continue;
+                }
+            };
+            expansions += 1;
+            let recurrences = chain[..fork].iter().filter(|it| it.is_some() && **it == alias).count();
+            let may_go_on = depth < MAX_CHAIN
+                && recurrences < MAX_FORKED
+                && expansions <= MAX_EXPANSIONS
+                && self.state.tracker.step();
+            let expanded = if may_go_on { self.expand_once(&subject) } else { None };
+            chain.push(alias);
+            pending.push(Pending { subject: expanded.unwrap_or(Type::Unknown), depth: depth + 1, fork });
+        }
+        Type::union(arms)
     }
 
     /// What an alias or an operator stands for, which may be another. None for any other type.

@@ -23,6 +23,13 @@ impl<'p> Operators<'_, 'p> {
             let unmatched = || self.operand(otherwise, bindings);
             let extends = match actual {
                 _ if takes_all => Assignable::Yes,
+                // A text that is not known cannot be taken apart, and such types go on letter by letter.
+                _ if matches!(self.expression(pattern), Expr::Template(_))
+                    && !inferred.is_empty()
+                    && (*actual == Type::Unknown || *actual == self.key_type("")) =>
+                {
+                    return Type::union([Type::Unknown, unmatched()]);
+                }
                 // The second branch serves a type parameter better than guesses at what it may contain.
                 Type::Parameter(_)
                     if self.apparent(actual) == Type::Unknown

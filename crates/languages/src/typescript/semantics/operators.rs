@@ -57,6 +57,10 @@ impl<'p> Operators<'_, 'p> {
                 Type::union(arms.iter().map(|arm| operator(arm, &rebound(bindings, parameter, arm))))
             }
             (Type::Parameter(_), Type::Never) => Type::Never,
+            // However it came to be unknown, the result is the same.
+            (Type::Parameter(parameter), Type::Unknown) => {
+                operator(&whole, &rebound(bindings, parameter, &whole))
+            }
             _ => operator(&whole, bindings),
         }
     }
