@@ -1,5 +1,6 @@
 //! Each step by which one reference was resolved.
 
+use crowfly_analysis::usages::Estimate;
 use crowfly_analysis::{Site, View};
 use crowfly_facts::Reference;
 use crowfly_resolve::{
@@ -10,7 +11,7 @@ use serde_json::{Value, json};
 use crate::excerpt::line_at;
 use crate::page::{Page, Style, some_of};
 use crate::selector::{line_and_column, path_splits};
-use crate::{Error, Format, path};
+use crate::{Error, Format, estimates, path};
 
 /// The most targets that the text names. JSON has them all.
 const MOST_TARGETS: usize = 8;
@@ -92,13 +93,38 @@ impl Explainer<'_, '_> {
             page.line(Style::Note, "Cut short by the limits on depth and work, so only the name is known.");
         }
         let resolution = &explanation.verdict.resolution;
-        let likely = if explanation.verdict.is_likely { ", likely" } else { "" };
+        let estimated = self.estimates(reference, explanation);
+        let likely = if is_likely(explanation, &estimated) { ", likely" } else { "" };
         page.line(Style::Heading, format!("Verdict: {}{likely}", resolution.certainty.label()));
         self.list("", &resolution.targets, page);
         self.list("also possible: ", &resolution.also_possible, page);
+        for &(symbol, estimate) in estimated.iter().take(MOST_TARGETS) {
+            let word = if estimate.is_likely() { "likely" } else { "unlikely" };
+            let reason = estimates::reason(&self.resolver, estimate).unwrap_or_default();
+            page.plain("   ").line(Style::Plain, format!("{word}, as {reason}: {}", self.label(symbol)));
+        }
+        if estimated.len() > MOST_TARGETS {
+            page.plain("   ")
+                .line(Style::Note, format!("and {} more estimates", estimated.len() - MOST_TARGETS));
+        }
         if resolution.targets.is_empty() && resolution.certainty == Certainty::External {
             page.plain("   ").line(Style::Plain, "nothing that the project defines can be meant");
         }
+    }
+
+    /// The candidates that the second pass speaks for, and then those that it speaks against.
+    fn estimates(&self, reference: &Reference, explanation: &Explanation) -> Vec<(Symbol, Estimate)> {
+        let (verdict, estimator) = (&explanation.verdict, self.resolver.estimator(self.view));
+        let candidates = match verdict.resolution.certainty {
+            _ if verdict.is_likely => &[][..],
+            Certainty::Possible => &verdict.resolution.targets,
+            _ => &verdict.resolution.also_possible,
+        };
+        let symbols = candidates.iter().filter(|&&it| self.resolver.places(it).first() == Some(&it));
+        let all = symbols.map(|&it| (it, estimator.estimate(self.file, reference, it)));
+        let mut told = Vec::from_iter(all.filter(|&(_, it)| it != Estimate::Open));
+        told.sort_by_key(|(_, it)| it.order());
+        told
     }
 
     fn list(&self, prefix: &str, symbols: &[Symbol], page: &mut Page) {
@@ -150,7 +176,14 @@ impl Explainer<'_, '_> {
         value["steps"] = explanation.steps.iter().map(|it| self.step_json(it)).collect();
         value["cut_short"] = explanation.is_cut_short.into();
         value["resolution"] = resolution.certainty.label().into();
-        value["likely"] = explanation.verdict.is_likely.into();
+        let estimated = self.estimates(reference, explanation);
+        value["likely"] = is_likely(explanation, &estimated).into();
+        let marked = |&(symbol, estimate): &(Symbol, Estimate)| {
+            let mut value = self.symbol_json(symbol);
+            estimates::mark(&self.resolver, estimate, &mut value);
+            value
+        };
+        value["estimates"] = estimated.iter().map(marked).collect();
         value["targets"] = symbols(&resolution.targets);
         value["also_possible"] = symbols(&resolution.also_possible);
         value
@@ -178,6 +211,11 @@ impl Explainer<'_, '_> {
         value["root"] = self.root(symbol).into();
         value
     }
+}
+
+fn is_likely(explanation: &Explanation, estimated: &[(Symbol, Estimate)]) -> bool {
+    let is_possible = explanation.verdict.resolution.certainty == Certainty::Possible;
+    explanation.verdict.is_likely || is_possible && estimated.iter().any(|(_, it)| it.is_likely())
 }
 
 fn lookup(kind: &StepKind) -> String {

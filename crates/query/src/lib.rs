@@ -10,6 +10,7 @@ mod callers;
 mod caveats;
 mod compat;
 mod error;
+mod estimates;
 mod excerpt;
 mod explain;
 mod explore;

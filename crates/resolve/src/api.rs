@@ -7,6 +7,7 @@ use crate::references::Judge;
 use crate::references::expansions::WordSearch;
 use crate::spellings::Spellings;
 use crate::stand_ins::{StandIn, StandIns};
+use crate::untyped::{Estimator, Survey};
 use std::sync::Arc;
 
 use crowfly_facts::Reference;
@@ -93,6 +94,12 @@ impl<'p> Resolver<'p> {
         search: WordSearch<'_>,
     ) -> Option<Verdict> {
         Judge { cx: &self.state.evaluator(file)? }.judge_expansions(file, reference, search)
+    }
+
+    /// The second pass, which says which candidates of untyped code are likely. Internal.
+    #[doc(hidden)]
+    pub fn estimator<'r>(&'r self, survey: &'r dyn Survey) -> Estimator<'r, 'p> {
+        Estimator::new(&self.state, survey)
     }
 
     /// Resolves a reference afresh, and records each step.

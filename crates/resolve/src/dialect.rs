@@ -25,6 +25,8 @@ pub struct Dialect {
     pub line_ends_statement: bool,
     /// A function may be given more arguments than it has parameters, or fewer.
     pub surplus_arguments: bool,
+    /// Code may leave types out, so that the candidates of its references are worth estimating.
+    pub untyped: Option<&'static crate::untyped::Untyped>,
 
     /// The stubs, below [`PRELUDE_ROOT`](crate::PRELUDE_ROOT), that `Expr::Builtin` searches.
     pub builtins: &'static [&'static str],
@@ -56,6 +58,7 @@ impl Dialect {
         overloads_are_symbols: false,
         line_ends_statement: false,
         surplus_arguments: false,
+        untyped: None,
         builtins: &[],
         root_class: None,
         tuple_class: None,

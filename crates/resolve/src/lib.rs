@@ -39,6 +39,8 @@ pub mod semantics;
 mod spellings;
 mod stand_ins;
 mod types;
+#[doc(hidden)]
+pub mod untyped;
 
 pub use api::{Resolver, Search, Searched};
 pub use dialect::Dialect;

@@ -54,7 +54,16 @@ pub(super) fn callback_edges(analysis: &Analysis<'_>, goals: &[Symbol]) -> Vec<E
         let site =
             indirect_calls(analysis, near).into_iter().find(|it| it.kind == Indirection::Parameter)?.site;
         let (direction, verdict) = (Direction::Outgoing, Verdict::Possible);
-        Some(Edge { near, far: Some(goal), direction, depth: 0, site, role: Role::Call, verdict })
+        Some(Edge {
+            near,
+            far: Some(goal),
+            direction,
+            depth: 0,
+            site,
+            role: Role::Call,
+            verdict,
+            estimate: usages::Estimate::Open,
+        })
     };
     registrations(analysis, goals).into_iter().filter_map(edge).collect()
 }

@@ -6,7 +6,7 @@ use crowfly_facts::{Kind, Reference, Role};
 use crowfly_resolve::{Certainty, Symbol};
 use rustc_hash::FxHashSet;
 
-use crate::usages::{Finder, Use, is_dispatched};
+use crate::usages::{self, Estimate, Finder, Usages, Use, is_dispatched};
 use crate::{Analysis, Site, Verdict};
 
 /// A call with more candidates than this says nothing about any of them.
@@ -29,6 +29,8 @@ pub struct Edge {
     pub role: Role,
     /// How sure it is that the token leads to the callee.
     pub verdict: Verdict,
+    /// What speaks for or against that, if it is only possible.
+    pub estimate: Estimate,
 }
 
 /// Which way an edge points, seen from its near end.
@@ -47,6 +49,21 @@ pub(super) fn callers(
     near: Symbol,
     depth: u32,
 ) -> Vec<Edge> {
+    incoming(analysis, &finder.find(&[near]), near, depth)
+}
+
+/// The direct [`callers`], with an estimate for each possible one.
+pub(super) fn estimated_callers(
+    analysis: &Analysis<'_>,
+    finder: &mut Finder<'_, '_>,
+    near: Symbol,
+) -> Vec<Edge> {
+    let mut found = finder.find(&[near]);
+    usages::estimate(analysis, &[near], &mut found.possible);
+    incoming(analysis, &found, near, 1)
+}
+
+fn incoming(analysis: &Analysis<'_>, found: &Usages, near: Symbol, depth: u32) -> Vec<Edge> {
     let view = analysis.view;
     let is_class = view.definition(near).kind.is_class();
     let counts = |it: &&Use| match it.role {
@@ -54,10 +71,9 @@ pub(super) fn callers(
         Role::Read | Role::Write => !is_class,
         Role::Import | Role::Type | Role::Inherit => false,
     };
-    let found = finder.find(&[near]);
-    let edge = |&Use { site, role, verdict, .. }: &Use| {
+    let edge = |&Use { site, role, verdict, estimate }: &Use| {
         let far = view.enclosing(site).map(|it| analysis.canonical(it));
-        Edge { near, far, direction: Direction::Incoming, depth, site, role, verdict }
+        Edge { near, far, direction: Direction::Incoming, depth, site, role, verdict, estimate }
     };
     found.uses().filter(counts).map(edge).collect()
 }
@@ -100,6 +116,7 @@ pub(super) fn callees<'a>(
                 site,
                 role: reference.role,
                 verdict,
+                estimate: Estimate::Open,
             };
             edges.extend(targets.filter(|it| analysis.includes(it.symbol.file)).map(edge));
         }

@@ -59,8 +59,9 @@ pub struct Incoming {
 pub fn graph<'a>(analysis: &Analysis<'a>, symbol: Symbol, depths: Depths) -> Graph<'a> {
     let (mut finder, mut unfollowed) =
         (Finder::new(analysis, usages::Options::default()), Unfollowed::default());
-    let callers = walk::walk(analysis, symbol, depths.callers, |near, depth| {
-        edges::callers(analysis, &mut finder, near, depth)
+    let callers = walk::walk(analysis, symbol, depths.callers, |near, depth| match depth {
+        1 => edges::estimated_callers(analysis, &mut finder, near),
+        _ => edges::callers(analysis, &mut finder, near, depth),
     });
     let callees = walk::walk(analysis, symbol, depths.callees, |near, depth| match depth {
         1 => edges::callees(analysis, near, depth, &mut unfollowed),

@@ -12,7 +12,7 @@ const MOST_EXPANDED: usize = 200;
 /// What a walk in one direction found.
 #[derive(Debug, Default)]
 pub struct Walk {
-    /// By depth, verdict and place.
+    /// By depth, verdict, estimate and place.
     pub edges: Vec<Edge>,
     /// Where it stopped at its limit, if it did.
     pub cutoff: Option<Cutoff>,
@@ -45,7 +45,12 @@ pub(super) fn walk(
         room -= frontier.len();
         let mut edges: Vec<Edge> = frontier.iter().flat_map(|&symbol| step(symbol, level)).collect();
         edges.sort_by_key(|edge| {
-            (edge.verdict == Verdict::Possible, edge.verdict != Verdict::Exact, edge.site)
+            (
+                edge.verdict == Verdict::Possible,
+                edge.verdict != Verdict::Exact,
+                edge.estimate.order(),
+                edge.site,
+            )
         });
         let reached =
             edges.iter().filter(|edge| edge.verdict != Verdict::Possible).filter_map(|edge| edge.far);

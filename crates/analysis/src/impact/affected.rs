@@ -6,8 +6,11 @@ use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
 
 use super::changes::{Change, ChangeKind};
-use crate::usages::{Finder, Use};
+use crate::usages::{self, Estimate, Finder, Use};
 use crate::{Analysis, Category, Verdict};
+
+/// The possible uses of no more symbols than this are estimated, as a large change has hundreds.
+const MOST_ESTIMATED: usize = 40;
 
 /// A use outside the change of something that changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,9 +40,18 @@ pub(super) fn find(
     let edited = changes.iter().filter(|it| matches!(it.kind, ChangeKind::Signature | ChangeKind::Body));
     finder.prefetch(&Vec::from_iter(edited.clone().filter_map(|it| it.new)));
     let mut affected = redirected.to_vec();
+    let mut room = MOST_ESTIMATED;
     for change in edited {
         let Some(of) = change.new else { continue };
-        let (found, is_at_risk) = (finder.find(&[of]), change.kind == ChangeKind::Signature);
+        let (mut found, is_at_risk) = (finder.find(&[of]), change.kind == ChangeKind::Signature);
+        if room > 0 && !found.possible.is_empty() {
+            room -= 1;
+            usages::estimate(after, &[of], &mut found.possible);
+        }
+        // A call that a new signature cannot take may be just what the change broke.
+        for usage in found.possible.iter_mut().filter(|it| is_at_risk && it.estimate.is_unlikely()) {
+            usage.estimate = Estimate::Open;
+        }
         let uses = found.uses().filter(|it| it.role != Role::Import);
         affected.extend(uses.map(|&usage| Affected { usage, of, is_at_risk }));
     }
@@ -50,7 +62,11 @@ pub(super) fn find(
         |it: &Affected| after.view.enclosing(it.usage.site).is_some_and(|user| touched.contains(&user));
     affected.retain(|it| it.is_at_risk || !is_inside(it));
     let is_test = |it: &Affected| Category::of_path(after.view, it.usage.site.file) == Category::Test;
-    affected.sort_by_cached_key(|it| (!it.is_exact(), !it.is_at_risk, is_test(it), it.usage.site));
-    affected.dedup_by_key(|it| it.usage.site);
+    affected.sort_by_cached_key(|it| {
+        (!it.is_exact(), !it.is_at_risk, it.usage.estimate.order(), is_test(it), it.usage.site)
+    });
+    // A use of several changed symbols counts once, for the likeliest.
+    let mut seen = BTreeSet::new();
+    affected.retain(|it| seen.insert((it.is_exact(), it.is_at_risk, it.usage.site)));
     affected
 }

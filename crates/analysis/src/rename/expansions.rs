@@ -29,7 +29,12 @@ pub(super) fn sort_anew(analysis: &Analysis<'_>, subjects: &Subjects, usages: &m
     let mut found = Vec::new();
     usages.others.retain(|&Other { site, .. }| {
         let Some((reference, _)) = at(site).filter(|(_, it)| has_subject(it)) else { return true };
-        found.push(Use { site, role: reference.role, verdict: usages::Verdict::Possible, is_likely: false });
+        found.push(Use {
+            site,
+            role: reference.role,
+            verdict: usages::Verdict::Possible,
+            estimate: usages::Estimate::Open,
+        });
         false
     });
     usages.possible.retain(|&Use { site, .. }| {

@@ -6,13 +6,14 @@
 use std::collections::BTreeMap;
 
 use crowfly_facts::Kind;
+use crowfly_resolve::Symbol;
 use rustc_hash::FxHashSet;
 
 use super::namesakes::Namesake;
 use super::surroundings::{is_called, is_incidental, marked, reached};
 use super::{Edit, Plan};
-use crate::Analysis;
-use crate::usages::{Likelihood, Rank, Ranking};
+use crate::usages::{self, Estimate, Likelihood, Rank, Ranking};
+use crate::{Analysis, Site};
 
 /// A place that may be a subject.
 pub(super) struct Undecided {
@@ -37,6 +38,24 @@ pub struct Group {
     pub rank: Rank,
     /// What including each would do, by place.
     pub edits: Vec<Edit>,
+    estimates: BTreeMap<Site, Estimate>,
+}
+
+impl Group {
+    /// What speaks for or against one of its places. It orders them, and decides nothing.
+    pub fn estimate_at(&self, site: Site) -> Estimate {
+        self.estimates.get(&site).copied().unwrap_or(Estimate::Open)
+    }
+
+    /// The estimate of each of its places.
+    pub fn estimates(&self) -> impl Iterator<Item = Estimate> {
+        self.edits.iter().map(|it| self.estimate_at(it.site))
+    }
+
+    /// That of its likeliest place.
+    pub fn estimate(&self) -> Estimate {
+        self.estimates().min().unwrap_or(Estimate::Open)
+    }
 }
 
 /// Why a place is not edited.
@@ -58,7 +77,9 @@ pub enum Doubt {
 
 pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan, undecided: Vec<Undecided>) -> Vec<Group> {
     let view = analysis.view;
-    let mut ranking = Ranking::new(analysis, &Vec::from_iter(plan.subjects.iter().map(|it| it.symbol)));
+    let symbols = Vec::from_iter(plan.subjects.iter().map(|it| it.symbol));
+    let (mut ranking, estimates) =
+        (Ranking::new(analysis, &symbols), estimates(analysis, &symbols, &undecided));
     let is_method = plan.subjects.iter().all(|it| view.definition(it.symbol).kind == Kind::Method);
     let mut groups: BTreeMap<String, Group> = BTreeMap::new();
     for Undecided { edit, doubt } in undecided {
@@ -90,17 +111,36 @@ pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan, undecided: Vec<Undecided>
             is_uncalled,
             rank,
             edits: Vec::new(),
+            estimates: BTreeMap::new(),
         };
         let group = groups.entry(key).or_insert_with_key(new);
         group.rank = group.rank.min(rank);
         group.is_uncalled &= is_uncalled;
+        group.estimates.extend(estimates.get_key_value(&edit.site));
         group.edits.push(edit);
     }
     let mut groups = Vec::from_iter(groups.into_values());
     groups.iter_mut().for_each(|it| it.edits.sort_by_key(|it| it.site));
+    groups.sort_by_cached_key(|it| {
+        (
+            it.doubt > Doubt::Text,
+            it.estimate().order(),
+            it.rank.likelihood,
+            it.doubt,
+            it.rank,
+            it.edits[0].site,
+        )
+    });
     groups
-        .sort_by_key(|it| (it.doubt > Doubt::Text, it.rank.likelihood, it.doubt, it.rank, it.edits[0].site));
-    groups
+}
+
+fn estimates(
+    analysis: &Analysis<'_>,
+    subjects: &[Symbol],
+    undecided: &[Undecided],
+) -> BTreeMap<Site, Estimate> {
+    let unproven = undecided.iter().filter(|it| it.doubt == Doubt::Unproven).map(|it| it.edit.site);
+    usages::estimates_at(analysis, subjects, unproven.collect()).collect()
 }
 
 pub(super) fn of_namesake(
@@ -117,6 +157,7 @@ pub(super) fn of_namesake(
         is_uncalled: false,
         rank: Ranking::new(analysis, &[]).rank(site),
         edits,
+        estimates: BTreeMap::new(),
     }
 }
 

@@ -5,6 +5,7 @@
 //! together are best asked about together: a hit is then *other* only if it is none of them.
 
 mod contexts;
+mod estimates;
 mod hits;
 mod likelihood;
 mod longer_names;
@@ -15,10 +16,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use crowfly_facts::{Kind, Role};
+pub use crowfly_resolve::untyped::{Estimate, Origin, Reason};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::contexts::{Context, context_at};
+pub(crate) use self::estimates::{estimate, estimates_at};
 use self::hits::{Hit, HitKind, Word};
 pub use self::likelihood::{Likelihood, Rank, Ranking};
 pub use self::longer_names::commonest_names;
@@ -36,7 +39,7 @@ pub struct Options {
     pub accounting: bool,
     /// Leaves out the uses in any other role.
     pub role: Option<Role>,
-    /// Whether possible uses are ordered by how likely they are, before their place.
+    /// Whether possible uses are [estimated](Estimate), and ordered by how likely they are, before their place.
     pub likeliest_first: bool,
 }
 
@@ -72,13 +75,13 @@ pub struct Use {
     pub role: Role,
     /// How sure that is.
     pub verdict: Verdict,
-    /// It is only possible, but inference or a guess points at the subject.
-    pub is_likely: bool,
+    /// What speaks for or against the subject, if it is only possible.
+    pub estimate: Estimate,
 }
 
 impl Use {
     pub(crate) fn exact(site: Site, role: Role) -> Self {
-        Self { site, role, verdict: Verdict::Exact, is_likely: false }
+        Self { site, role, verdict: Verdict::Exact, estimate: Estimate::Open }
     }
 }
 
@@ -252,12 +255,13 @@ impl<'i, 'a> Finder<'i, 'a> {
         }
         usages.exact.iter_mut().for_each(|uses| uses.sort_by_key(|it| it.site));
         if self.options.likeliest_first {
+            estimate(self.analysis, symbols, &mut usages.possible);
             // A file that is proven to use the symbol is likelier to mean it elsewhere too.
             let users = usages.exact.iter().flatten().map(|it| it.site.file);
             let users: FxHashSet<_> = users.chain(symbols.iter().map(|it| it.file)).collect();
-            usages
-                .possible
-                .sort_by_key(|it| (Reverse(it.verdict.via()), !users.contains(&it.site.file), it.site));
+            usages.possible.sort_by_key(|it| {
+                (Reverse(it.verdict.via()), it.estimate.order(), !users.contains(&it.site.file), it.site)
+            });
         } else {
             usages.possible.sort_by_key(|it| it.site);
         }

@@ -5,7 +5,9 @@ use crowfly_resolve::{Certainty, Resolution, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hits::{Hit, HitKind, Word};
-use super::{Mention, Other, Owner, RelatedDefinition, RelatedUse, Usages, Use, Verdict, relatives};
+use super::{
+    Estimate, Mention, Other, Owner, Reason, RelatedDefinition, RelatedUse, Usages, Use, Verdict, relatives,
+};
 use crate::family::{Member, Tie};
 use crate::{Analysis, Site};
 
@@ -15,6 +17,10 @@ pub(crate) fn is_dispatched(facts: &FileFacts, reference: &Reference) -> bool {
         Expr::Member { base, .. } if matches!(facts[base], Expr::Super(_) | Expr::SuperAfter { .. }) => false,
         _ => reference.role != Role::Import,
     }
+}
+
+fn of_lookup(judged: &crowfly_resolve::Verdict) -> Estimate {
+    if judged.is_likely { Estimate::Likely(Reason::Lookup) } else { Estimate::Open }
 }
 
 pub(super) struct Subjects<'i, 'a> {
@@ -94,8 +100,8 @@ impl<'i, 'a> Subjects<'i, 'a> {
             if judged.resolution.certainty.is_proven() {
                 usages.related.push(related);
             } else {
-                let (role, is_likely) = (related.role, judged.is_likely);
-                usages.possible.push(Use { site, role, verdict: Verdict::Possible, is_likely });
+                let (role, estimate) = (related.role, of_lookup(judged));
+                usages.possible.push(Use { site, role, verdict: Verdict::Possible, estimate });
             }
         } else if let Some(&relative) = self.related_tokens.get(&site).filter(|_| word.accounting) {
             usages.related_definitions.push(RelatedDefinition { site, relative });
@@ -118,7 +124,7 @@ impl<'i, 'a> Subjects<'i, 'a> {
                 site,
                 role: reference.role,
                 verdict: Verdict::Possible,
-                is_likely: judged.is_likely,
+                estimate: of_lookup(judged),
             });
         }
         let via = *resolution.targets.iter().chain(&**candidates).find(|it| self.overridden.contains(it))?;
@@ -126,7 +132,7 @@ impl<'i, 'a> Subjects<'i, 'a> {
             site,
             role: reference.role,
             verdict: if is_guess { Verdict::Possible } else { Verdict::Via(via) },
-            is_likely: false,
+            estimate: Estimate::Open,
         })
     }
 

@@ -42,7 +42,8 @@ fn the_step_that_failed_is_shown() {
     let project = Project::new(ORDERS);
     let amount = explained(&project, "report.py:6:20");
     assert_eq!(steps(&amount), ["unknown: name in scope, proven", "amount: member of unknown, unknown"]);
-    assert_eq!((&amount["resolution"], &amount["likely"]), (&"possible".into(), &false.into()));
+    assert_eq!((&amount["resolution"], &amount["likely"]), (&"possible".into(), &true.into()));
+    assert_eq!(amount["estimates"][0]["reason"], "no other class has the name");
     assert_eq!(amount["targets"][0]["name"], "Order.amount");
     assert_eq!(explained(&project, "report.py:6:38")["resolution"], "external");
 }

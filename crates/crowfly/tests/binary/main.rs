@@ -49,4 +49,5 @@ mod submodules;
 mod tokens;
 mod trial;
 mod unproven;
+mod untyped;
 mod unused;

@@ -10,15 +10,15 @@ fn many_possible_uses_are_grouped_by_receiver_with_a_sample() {
     let uses =
         |receiver: &str| String::from_iter((0..90).map(|it| format!("    check({receiver}.kind, {it})\n")));
     project.write("a.py", format!("def f(ping_rule):\n{}", uses("ping_rule")));
-    project.write("b.py", format!("def f(last_ping):\n{}", uses("last_ping")));
+    project.write("b.py", format!("def f(ping_copy):\n{}", uses("ping_copy")));
     let within = |tokens| project.text(&["symbol", "Ping.kind", "--max-tokens", tokens]);
-    let sample = "90 on last_ping, as at b.py:2: check(last_ping.kind, 0)\n";
+    let sample = "90 on ping_copy, as at b.py:2: check(ping_copy.kind, 0)\n";
     assert!(within("1000").contains(&format!("by receiver:\n{sample}b.py:3,4,")), "{}", within("1000"));
     assert!(within("300").contains(&format!("{sample}90 on ping_rule, as at a.py:2: ")), "{}", within("300"));
 
     let paged = project.text(&["symbol", "Ping.kind", "--role", "possible", "--max-tokens", "300"]);
     assert!(
-        paged.contains("b.py\n  2 read: check(last_ping.kind, 0)\n") && paged.contains("offset="),
+        paged.contains("b.py\n  2 read: check(ping_copy.kind, 0)\n") && paged.contains("offset="),
         "{paged}"
     );
 }

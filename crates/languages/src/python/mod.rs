@@ -25,6 +25,7 @@ mod standard;
 mod statements;
 mod targets;
 mod typed_dicts;
+mod untyped;
 mod written;
 
 use crate::{Extent, Family, Language};

@@ -22,6 +22,7 @@ static DIALECT: Dialect = Dialect {
     dynamic: true,
     structural_interfaces: true,
     line_ends_statement: true,
+    untyped: Some(&super::untyped::UNTYPED),
     root_class: Some("object"),
     tuple_class: Some("tuple"),
     function_class: Some("function"),

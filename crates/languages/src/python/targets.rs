@@ -46,6 +46,7 @@ impl Lowering<'_> {
     ) -> Option<DefId> {
         if let ast::Expr::Subscript(item) = target {
             let item = self.bind_item(item);
+            self.note_stored_item(item, value);
             self.expect_keys(&assignment.value, Expected::Value(item));
             return None;
         }

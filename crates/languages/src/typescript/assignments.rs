@@ -88,6 +88,7 @@ impl Lowering<'_> {
 
     pub(super) fn store(&mut self, place: ExprId, value: ExprId) {
         self.builder.assign(place, value);
+        self.note_stored_item(place, value);
         if let Expr::Name { name, scope, .. } = self.expr(place)
             && let Some(variable) = self.builder.binding(scope, name)
             && let Some(values) = self.open_variables.get_mut(&variable)

@@ -33,6 +33,7 @@ mod statements;
 #[cfg(test)]
 mod tests;
 mod types;
+mod untyped;
 mod written;
 
 use crowfly_resolve::Dialect;
@@ -65,6 +66,7 @@ static DIALECT: Dialect = Dialect {
     structural_interfaces: true,
     line_ends_statement: true,
     surplus_arguments: true,
+    untyped: Some(&untyped::UNTYPED),
     root_class: Some("Object"),
     tuple_class: Some("Array"),
 

@@ -19,7 +19,7 @@ use crate::outline::{describe, resolution, window};
 use crate::page::{Page, Style, counted};
 use crate::select::Wanted;
 use crate::suggest::{self, Unknown};
-use crate::{Answer, Direction, Error, Format, MAX_DEPTH, caveats, route, selector};
+use crate::{Answer, Direction, Error, Format, MAX_DEPTH, caveats, estimates, route, selector};
 
 /// More matches than this are listed to choose from, not walked.
 const MOST_WALKED: usize = 4;
@@ -208,6 +208,7 @@ fn json_edge(inquiry: &Inquiry<'_>, edge: &Edge) -> Value {
     if let Some(via) = edge.verdict.via() {
         value["via"] = resolver.qualified_name(via).into();
     }
+    estimates::mark(resolver, edge.estimate, &mut value);
     value["of"] = resolver.qualified_name(edge.near).into();
     value
 }

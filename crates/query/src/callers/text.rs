@@ -2,6 +2,7 @@
 
 use crowfly_analysis::Verdict;
 use crowfly_analysis::calls::{Cutoff, Edge, Walk};
+use crowfly_analysis::usages::Estimate;
 use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
 use rustc_hash::FxHashSet;
@@ -13,28 +14,30 @@ use crate::inquiry::Inquiry;
 use crate::listing::{self, Detail, Entry};
 use crate::outline::window;
 use crate::page::{Page, Style, counted, some_of, tally};
-use crate::{Direction, Question, Request, route};
+use crate::{Direction, Question, Request, estimates, route};
 
 /// The most overrides named for one call, and the most names that lead nowhere.
 const MOST_NAMES: usize = 8;
 
-/// How much is said of direct callers, of those further away, and of guessed ones.
+/// How much is said of direct callers, of those further away, of likely ones and of other guessed ones.
 #[derive(Clone, Copy)]
 struct Plan {
     direct: Detail,
     further: Detail,
+    likely: Detail,
     guessed: Detail,
 }
 
 /// From the richest to the barest.
-const PLANS: [Plan; 5] = {
+const PLANS: [Plan; 6] = {
     use Detail::{Counts, Lines, Names, Numbers};
     [
-        Plan { direct: Lines, further: Lines, guessed: Lines },
-        Plan { direct: Lines, further: Lines, guessed: Numbers },
-        Plan { direct: Lines, further: Names, guessed: Numbers },
-        Plan { direct: Names, further: Names, guessed: Numbers },
-        Plan { direct: Names, further: Names, guessed: Counts },
+        Plan { direct: Lines, further: Lines, likely: Lines, guessed: Lines },
+        Plan { direct: Lines, further: Lines, likely: Lines, guessed: Numbers },
+        Plan { direct: Lines, further: Lines, likely: Numbers, guessed: Numbers },
+        Plan { direct: Lines, further: Names, likely: Numbers, guessed: Numbers },
+        Plan { direct: Names, further: Names, likely: Numbers, guessed: Numbers },
+        Plan { direct: Names, further: Names, likely: Counts, guessed: Counts },
     ]
 };
 
@@ -83,9 +86,10 @@ fn render(inquiry: &Inquiry<'_>, graph: &Graph<'_>, selector: &str, plan: Plan, 
     page
 }
 
-/// Edges that share a heading: one depth, and either all guesses, all exact or all through a base.
+/// Edges that share a heading: one depth, and either all exact, all through a base or all guesses that are as likely.
 fn is_same_section(left: &Edge, right: &Edge) -> bool {
     left.depth == right.depth
+        && left.estimate.order() == right.estimate.order()
         && std::mem::discriminant(&left.verdict) == std::mem::discriminant(&right.verdict)
 }
 
@@ -96,7 +100,7 @@ fn put_callers(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], plan: P
         page.line(Style::Heading, format!("No {callers}{scope}.{}", implicit_note(inquiry, graph.symbol)));
     }
     for section in shown.chunk_by(is_same_section) {
-        let Edge { depth, verdict, .. } = section[0];
+        let Edge { depth, verdict, estimate, .. } = section[0];
         let whole: Vec<&Edge> = all.iter().filter(|edge| is_same_section(edge, &section[0])).collect();
         let callers = whole.iter().map(|edge| (edge.site.file, edge.far)).collect::<FxHashSet<_>>().len();
         let bases = tally(whole.iter().filter_map(|edge| edge.verdict.via()));
@@ -106,9 +110,26 @@ fn put_callers(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], plan: P
                 let bases = some_of(bases.iter().map(|&(base, _)| inquiry.name(base)), 3);
                 format!("{}, via {bases}", counted(callers, "possible caller"))
             }
-            Verdict::Possible => format!("{} (target not proven)", counted(callers, "possible caller")),
+            Verdict::Possible => {
+                let reasons =
+                    estimates::reasons(&inquiry.analysis.resolver, whole.iter().map(|it| it.estimate));
+                match estimate {
+                    Estimate::Likely(_) => {
+                        format!("{} (not proven: {reasons})", counted(callers, "likely caller"))
+                    }
+                    Estimate::Open => format!("{} (target not proven)", counted(callers, "possible caller")),
+                    Estimate::Unlikely(_) => format!("{} ({reasons})", counted(callers, "unlikely caller")),
+                }
+            }
         };
         let level = if depth > 1 { format!("Depth {depth}: ") } else { String::new() };
+        if estimate.is_unlikely() && inquiry.budget.0.is_some() {
+            page.line(
+                Style::Note,
+                format!("{level}{heading}{scope}: symbol with role=\"possible\" lists them."),
+            );
+            continue;
+        }
         page.line(Style::Heading, format!("{level}{heading}{scope}"));
         let entry = |edge: &Edge| Entry {
             site: edge.site,
@@ -117,6 +138,7 @@ fn put_callers(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], plan: P
         };
         let entries: Vec<Entry> = section.iter().map(entry).collect();
         let detail = match verdict {
+            Verdict::Possible if estimate.is_likely() => plan.likely,
             Verdict::Possible => plan.guessed,
             _ if depth > 1 => plan.further,
             _ => plan.direct,

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Report, label, todo};
 use crate::caveats;
+use crate::estimates;
 use crate::excerpt::source_line;
 use crate::inquiry::Inquiry;
 use crate::outline::{describe, resolution, window};
@@ -42,10 +43,10 @@ pub(super) fn page(report: &Report<'_, '_>) -> Page {
         with(place(after, it.site), json!({"of": of, "resolution": resolution}))
     });
     let affected = report.impact.affected.iter().map(|&Affected { usage, of, .. }| {
-        with(
-            place(after, usage.site),
-            json!({"of": after.analysis.resolver.qualified_name(of), "resolution": resolution(usage.verdict)}),
-        )
+        let resolver = &after.analysis.resolver;
+        let mut value = json!({"of": resolver.qualified_name(of), "resolution": resolution(usage.verdict)});
+        estimates::mark(resolver, usage.estimate, &mut value);
+        with(place(after, usage.site), value)
     });
     // Every file comes once before any comes again, so that the first page names the most files.
     let mut tests: Vec<(usize, Value)> =

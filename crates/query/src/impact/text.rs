@@ -5,11 +5,13 @@ use crowfly_index::Unread;
 
 use super::{Report, label};
 use crate::budget::Budget;
+use crate::estimates;
 use crate::excerpt::{signature, title};
 use crate::listing::{self, Detail, Entry};
 use crate::outline::window;
 use crate::page::{Page, Style, counted, some_of, tally};
 use crate::{Question, Request, caveats};
+use crowfly_analysis::usages::Estimate;
 
 /// How much is said of uses that may need an edit, of those of a changed body, and of unproven ones,
 /// and how many tests of a file are named.
@@ -182,18 +184,37 @@ fn lost_names<'d>(report: &Report<'_, '_>, all: impl Iterator<Item = &'d Danglin
 }
 
 fn put_affected(report: &Report<'_, '_>, shown: &[Affected], plan: Plan, page: &mut Page) {
-    let key = |it: &Affected| (it.is_exact(), it.is_at_risk);
+    let key = |it: &Affected| (it.is_exact(), it.is_at_risk, it.usage.estimate.order());
     for section in shown.chunk_by(|left, right| key(left) == key(right)) {
         let whole: Vec<&Affected> =
             report.impact.affected.iter().filter(|it| key(it) == key(&section[0])).collect();
-        let (noun, detail) = match key(&section[0]) {
-            (true, true) => ("use", plan.urgent),
-            (true, false) => ("use", plan.other),
-            (false, _) => ("possible use", plan.possible),
+        let estimate = section[0].usage.estimate;
+        let (noun, detail) = match estimate {
+            _ if section[0].is_exact() && section[0].is_at_risk => ("use", plan.urgent),
+            _ if section[0].is_exact() => ("use", plan.other),
+            Estimate::Likely(_) => ("likely use", plan.possible),
+            Estimate::Open => ("possible use", plan.possible),
+            Estimate::Unlikely(_) => ("unlikely use", plan.possible),
         };
         let what = if section[0].is_at_risk { "a changed signature or target" } else { "a changed body" };
         page.end_line();
-        page.line(Style::Heading, format!("{} of {what}", counted(whole.len(), noun)));
+        let heading = format!("{} of {what}", counted(whole.len(), noun));
+        let reasons =
+            estimates::reasons(&report.after.analysis.resolver, whole.iter().map(|it| it.usage.estimate));
+        match estimate {
+            Estimate::Likely(_) => page.line(Style::Heading, format!("{heading} (not proven: {reasons})")),
+            Estimate::Open => page.line(Style::Heading, heading),
+            Estimate::Unlikely(_) if report.after.budget.0.is_none() => {
+                page.line(Style::Heading, format!("{heading} ({reasons})"))
+            }
+            Estimate::Unlikely(_) => {
+                page.line(
+                    Style::Note,
+                    format!("{heading} ({reasons}): symbol with role=\"possible\" lists them."),
+                );
+                continue;
+            }
+        }
         // A line of source shows what it uses; a name alone does not.
         let is_ambiguous = detail == Detail::Names && whole.iter().any(|it| it.of != section[0].of);
         let entry = |it: &Affected| Entry { target: is_ambiguous.then_some(it.of), ..Entry::from(&it.usage) };

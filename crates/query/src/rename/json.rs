@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::{Outcome, summary, undecided};
 use crate::caveats;
+use crate::estimates;
 use crate::excerpt::line_at;
 use crate::inquiry::Inquiry;
 use crate::outline::{describe, window};
@@ -20,6 +21,7 @@ pub(super) fn page(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>) -> Page {
         value["group"] = group.id.as_str().into();
         value["kind"] = undecided::label(group.doubt).into();
         value["source"] = line_at(view, edit.site).into();
+        estimates::mark(&inquiry.analysis.resolver, group.estimate_at(edit.site), &mut value);
         value
     };
     let edit_place = |edit: &Edit| {

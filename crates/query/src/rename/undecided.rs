@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crowfly_analysis::rename::{Doubt, Group};
-use crowfly_analysis::usages::Likelihood;
+use crowfly_analysis::usages::{Estimate, Likelihood};
 use crowfly_analysis::{Category, Site, View};
 
 use super::Outcome;
+use crate::estimates;
 use crate::excerpt::{line_at, line_within};
 use crate::page::{Page, Style, some_of};
 
@@ -42,7 +43,11 @@ pub(super) fn label(doubt: Doubt) -> &'static str {
 pub(super) fn is_likely(group: &Group) -> bool {
     let is_doubtful_code = group.doubt == Doubt::Unproven && !group.names_owner && !group.is_uncalled;
     let least = if is_doubtful_code { Likelihood::Unlikely } else { Likelihood::Open };
-    group.doubt <= Doubt::Text && group.rank.likelihood <= least
+    match group.estimate() {
+        Estimate::Likely(_) => true,
+        Estimate::Open => group.doubt <= Doubt::Text && group.rank.likelihood <= least,
+        Estimate::Unlikely(_) => false,
+    }
 }
 
 /// Lists the likely groups with `most` lines each, and sums up the others.
@@ -69,6 +74,7 @@ pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], mos
             }
             Rest::Namesakes => "of other symbols that are named after it, and may stay",
             Rest::Rivals => "that nothing ties to it",
+            Rest::Unlikely => "in code that seems to mean something else",
             Rest::Remote => "in migrations, fixtures, translations or dumps",
             Rest::Comments => "in comments",
             Rest::Docs => "in docs",
@@ -97,7 +103,7 @@ pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], mos
         });
         let named = match kind {
             Rest::Lookalikes | Rest::Namesakes => most.max(FEW),
-            Rest::Rivals => FEW,
+            Rest::Rivals | Rest::Unlikely => FEW,
             _ => FEW / 2,
         };
         page.plain(" ").line(Style::Note, some_of(described, named));
@@ -110,6 +116,7 @@ enum Rest {
     Lookalikes,
     Namesakes,
     Rivals,
+    Unlikely,
     Remote,
     Comments,
     Docs,
@@ -122,6 +129,7 @@ impl Rest {
             Doubt::Namesake => Self::Namesakes,
             Doubt::Comment => Self::Comments,
             Doubt::Prose => Self::Docs,
+            _ if group.estimate().is_unlikely() => Self::Unlikely,
             _ if group.rank.likelihood == Likelihood::Remote => Self::Remote,
             _ => Self::Rivals,
         }
@@ -149,6 +157,15 @@ fn put_sample(view: &View<'_>, outcome: &Outcome<'_>, group: &Group, page: &mut 
         .line(Style::Plain, line_within(view, site, SAMPLE_WIDTH));
 }
 
+/// `, likely: callers pass Cart`, with a count if that holds for only some of its places.
+fn estimate(view: &View<'_>, group: &Group) -> String {
+    let best = group.estimate();
+    let Some(reason) = estimates::reason(&view.resolver(), best) else { return String::new() };
+    let alike = group.estimates().filter(|it| it.order() == best.order()).count();
+    let count = if alike < group.edits.len() { format!("{alike} ") } else { String::new() };
+    format!(", {count}{}: {reason}", if best.is_likely() { "likely" } else { "unlikely" })
+}
+
 fn is_in_test(view: &View<'_>, group: &Group) -> bool {
     group.doubt == Doubt::Text && Category::of_path(view, group.edits[0].site.file) == Category::Test
 }
@@ -169,7 +186,7 @@ fn put_group(view: &View<'_>, outcome: &Outcome<'_>, group: &Group, extent: Exte
     let word = view.source(sites[0].file).shown(sites[0].offset as usize..group.edits[0].span.end as usize);
     let shape = group.shape.as_ref().map_or(String::new(), |it| format!(" {it}"));
     page.put(Style::Heading, format!("[{}]{shape}", group.id));
-    page.plain(format!(" ({} {}) ", group.edits.len(), label(group.doubt)));
+    page.plain(format!(" ({} {}{}) ", group.edits.len(), label(group.doubt), estimate(view, group)));
     let (shown, rest) = sites.split_at(extent.lines.min(sites.len()));
     for in_file in shown.chunk_by(|left, right| left.file == right.file) {
         page.line(Style::Path, outcome.path(view, in_file[0]));

@@ -1,6 +1,7 @@
 //! The line above each list of an answer about a symbol.
 
 use crowfly_analysis::family::Tie;
+use crowfly_analysis::usages::Estimate;
 
 use super::plan::Unproven;
 use super::report::{Match, Possible, Related, Report};
@@ -45,16 +46,19 @@ impl Report<'_, '_> {
 
     pub(super) fn possible_heading(
         &self,
-        Possible { via, entries, .. }: &Possible,
+        Possible { via, entries, estimate, reasons, .. }: &Possible,
         form: Unproven,
     ) -> String {
-        let heading = match via {
-            Some(via) => format!("{} possible, via {}", entries.len(), self.inquiry.name(*via)),
-            None => format!("{} possible (target not proven)", entries.len()),
+        let heading = match (via, estimate) {
+            (Some(via), _) => format!("{} possible, via {}", entries.len(), self.inquiry.name(*via)),
+            (_, Estimate::Likely(_)) => format!("{} possible and likely ({reasons})", entries.len()),
+            (_, Estimate::Open) => format!("{} possible (target not proven)", entries.len()),
+            (_, Estimate::Unlikely(_)) => format!("{} possible but unlikely ({reasons})", entries.len()),
         };
         match form {
             Unproven::Each(_) => heading,
             Unproven::Groups | Unproven::Samples => heading + ", by receiver:",
+            Unproven::Total if estimate.is_unlikely() => heading + ": role=\"possible\" lists them.",
             Unproven::Total => {
                 let receivers = listing::receivers(self.inquiry, entries);
                 let on = if receivers.is_empty() { "" } else { ", on " };

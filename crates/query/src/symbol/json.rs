@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use crowfly_analysis::family::Tie;
-use crowfly_analysis::usages::{MentionKind, Other, RelatedUse, Usages, Use};
+use crowfly_analysis::usages::{Estimate, MentionKind, Other, RelatedUse, Usages, Use};
 use crowfly_analysis::{Site, Verdict};
 use crowfly_resolve::Symbol;
 use serde_json::{Value, json};
@@ -16,7 +16,7 @@ use crate::excerpt::{line_at, signature, summary};
 use crate::inquiry::Inquiry;
 use crate::outline::{Outline, describe, resolution, window};
 use crate::page::Page;
-use crate::{Shown, suggest};
+use crate::{Shown, estimates, suggest};
 
 /// A symbol's items are its references, then its mentions. One without any is an item itself.
 pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) -> Page {
@@ -70,7 +70,10 @@ fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usages, offset: usize, c
 
     // It is the relative that such a use is proven to name, so it is not exact.
     let related = usage.related.iter().map(|&RelatedUse { site, role, relative }| {
-        (Use { site, role, verdict: Verdict::Via(relative.symbol), is_likely: false }, Some(relative.tie))
+        (
+            Use { site, role, verdict: Verdict::Via(relative.symbol), estimate: Estimate::Open },
+            Some(relative.tie),
+        )
     });
     let own = |it: &Use| (*it, None);
     let uses = usage.exact[0].iter().map(own).chain(related).chain(usage.possible.iter().map(own));
@@ -111,9 +114,7 @@ fn reference(inquiry: &Inquiry<'_>, it: &Use, tie: Option<Tie>) -> Value {
     let mut value = json!(view.place(it.site));
     value["role"] = it.role.label().into();
     value["resolution"] = resolution(it.verdict).into();
-    if it.is_likely {
-        value["likely"] = true.into();
-    }
+    estimates::mark(&inquiry.analysis.resolver, it.estimate, &mut value);
     if let Some(via) = it.verdict.via() {
         value["via"] = inquiry.analysis.resolver.qualified_name(via).into();
     }

@@ -11,6 +11,8 @@ pub(super) struct Plan {
     pub(super) main: Detail,
     /// Of the uses of relatives.
     pub(super) related: Detail,
+    /// Of the possible uses that are likely.
+    pub(super) likely: Unproven,
     pub(super) possible: Unproven,
     pub(super) mentions: Samples,
 }
@@ -68,5 +70,19 @@ pub(super) const BAREST: Plan =
     plan(Extent::Title, Detail::Counts, Detail::Counts, Unproven::Total, Samples::Spare);
 
 const fn plan(extent: Extent, main: Detail, related: Detail, possible: Unproven, mentions: Samples) -> Plan {
-    Plan { extent, main, related, possible, mentions }
+    Plan { extent, main, related, likely: possible, possible, mentions }
+}
+
+impl Plan {
+    /// Its variants that say more of the likely uses than of the other possible ones, richest first, and then itself.
+    pub(super) fn favouring_likely(self) -> impl Iterator<Item = Self> {
+        const SOURCE: Unproven = Unproven::Each(Detail::Terse);
+        let richer: &[Unproven] = match self.possible {
+            _ if self.related == Detail::Counts => &[],
+            Unproven::Each(_) => &[],
+            Unproven::Groups => &[SOURCE],
+            Unproven::Samples | Unproven::Total => &[SOURCE, Unproven::Groups],
+        };
+        richer.iter().map(move |&likely| Self { likely, ..self }).chain([self])
+    }
 }

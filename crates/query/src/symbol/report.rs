@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use crowfly_analysis::Site;
 use crowfly_analysis::family::{Member, Tie};
-use crowfly_analysis::usages::{Ranking, Usages};
+use crowfly_analysis::usages::{Estimate, Ranking, Usages};
 use crowfly_resolve::Symbol;
 
 use super::accounting::accounting;
@@ -14,10 +14,10 @@ use super::definition::Head;
 use super::mentions::Mentions;
 use super::unproven::{self, Group};
 use super::{finder, is_listed, narrowed};
-use crate::Shown;
 use crate::inquiry::Inquiry;
 use crate::listing::Entry;
 use crate::page::Page;
+use crate::{Shown, estimates};
 
 /// More matches than this get a line each.
 pub(super) const MOST_DETAILED_MATCHES: usize = 12;
@@ -55,9 +55,12 @@ pub(super) struct Related {
     pub(super) entries: Vec<Entry>,
 }
 
-/// The calls through one overridden member, or the uses of unknown target.
+/// The calls through one overridden member, or the uses of unknown target that are likely, open or unlikely.
 pub(super) struct Possible {
     pub(super) via: Option<Symbol>,
+    /// That of the first. The others differ only in their reasons.
+    pub(super) estimate: Estimate,
+    pub(super) reasons: String,
     pub(super) entries: Vec<Entry>,
     groups: OnceCell<Vec<Group>>,
 }
@@ -126,9 +129,9 @@ impl<'i, 'a> Report<'i, 'a> {
         let mut ranking = None;
         if shown == Some(Shown::Possible) {
             let ranking = ranking.insert(Ranking::new(&inquiry.analysis, symbols));
-            usages
-                .possible
-                .sort_by_cached_key(|it| (Reverse(it.verdict.via()), ranking.rank(it.site).likelihood));
+            usages.possible.sort_by_cached_key(|it| {
+                (Reverse(it.verdict.via()), it.estimate.order(), ranking.rank(it.site).likelihood)
+            });
         }
         let related =
             usages.related.chunk_by(|left, right| left.relative.tie == right.relative.tie).map(|run| {
@@ -142,9 +145,13 @@ impl<'i, 'a> Report<'i, 'a> {
                 let sole = run.iter().all(|it| it.relative.symbol == symbol).then_some(symbol);
                 Related { tie, sole, entries: entries.collect() }
             });
-        let possible = usages.possible.chunk_by(|left, right| left.verdict.via() == right.verdict.via());
+        let possible = usages.possible.chunk_by(|left, right| {
+            left.verdict.via() == right.verdict.via() && left.estimate.order() == right.estimate.order()
+        });
         let possible = possible.map(|uses| Possible {
             via: uses[0].verdict.via(),
+            estimate: uses[0].estimate,
+            reasons: estimates::reasons(&inquiry.analysis.resolver, uses.iter().map(|it| it.estimate)),
             entries: uses.iter().map(Entry::from).collect(),
             groups: OnceCell::new(),
         });

@@ -1,11 +1,12 @@
 //! The answer about a symbol, as text.
 
+use crowfly_analysis::usages::Estimate;
 use crowfly_facts::Role;
 
 use super::definition::{Extent, Head};
 use super::mentions::Mentions;
 use super::plan::{BAREST, PLANS, Plan, Samples, Unproven};
-use super::report::{MOST_DETAILED_MATCHES, Report};
+use super::report::{MOST_DETAILED_MATCHES, Possible, Report};
 use super::unproven;
 use crate::budget::Budget;
 use crate::excerpt::title;
@@ -30,6 +31,9 @@ impl Report<'_, '_> {
         let all_samples = self.mentions.iter().map(Mentions::sample_count).sum::<usize>();
         let mut plans = PLANS.map(|plan| self.adapt(plan)).to_vec();
         plans.dedup();
+        if self.shown != Some(Shown::Possible) && self.possible.iter().any(|it| it.estimate.is_likely()) {
+            plans = plans.into_iter().flat_map(Plan::favouring_likely).collect();
+        }
         for plan in plans.into_iter().filter(|&plan| budget.may_fit(self.least_tokens(plan))) {
             let least = match plan.mentions {
                 Samples::All => all_samples,
@@ -85,13 +89,23 @@ impl Report<'_, '_> {
             skip -= entries.len() - rest.len();
             detail.least_tokens(rest)
         };
-        let possible = match plan.possible {
+        let possible = self.possible.iter().map(|it| match self.form(plan, it) {
             Unproven::Each(_) | Unproven::Groups if self.shown != Some(Shown::Possible) => {
-                self.possible.iter().map(|it| Detail::Numbers.least_tokens(&it.entries)).sum()
+                Detail::Numbers.least_tokens(&it.entries)
             }
             _ => 0,
-        };
-        self.paged(plan).into_iter().map(least).sum::<usize>() + possible
+        });
+        self.paged(plan).into_iter().map(least).chain(possible).sum()
+    }
+
+    /// How one list of possible uses is shown. The unlikely ones get a line, unless they are asked for.
+    fn form(&self, plan: Plan, list: &Possible) -> Unproven {
+        match list.estimate {
+            _ if self.shown == Some(Shown::Possible) => plan.possible,
+            Estimate::Likely(_) => plan.likely,
+            Estimate::Unlikely(_) if self.inquiry.budget.0.is_some() => Unproven::Total,
+            _ => plan.possible,
+        }
     }
 
     /// Fits a plan to what was asked for. An unproven list that is asked for is paged before it loses source.
@@ -150,10 +164,11 @@ impl Report<'_, '_> {
             list(&related.entries, plan.related, sole_role(&related.entries), &mut page);
         }
         for possible in &self.possible {
-            page.line(Style::Heading, self.possible_heading(possible, plan.possible));
+            let form = self.form(plan, possible);
+            page.line(Style::Heading, self.possible_heading(possible, form));
             let (entries, usual) =
                 (&possible.entries, sole_role(&possible.entries).filter(|&it| it == Role::Call));
-            match plan.possible {
+            match form {
                 Unproven::Each(detail) if self.shown == Some(Shown::Possible) => {
                     list(entries, detail, usual, &mut page)
                 }
@@ -199,6 +214,9 @@ impl Report<'_, '_> {
         let is_unproven = matches!(self.shown, Some(Shown::Possible | Shown::Mention));
         let mut cut = self.paged(plan);
         cut.retain(|(entries, detail)| !is_unproven && !entries.is_empty() && *detail > Detail::Terse);
+        let is_cut = |it: &Possible| {
+            !it.estimate.is_unlikely() && matches!(self.form(plan, it), Unproven::Samples | Unproven::Total)
+        };
         if request.offset > 0 && request.offset >= total {
             let offset = inquiry.spell_offset(request.offset);
             page.line(
@@ -228,7 +246,7 @@ impl Report<'_, '_> {
                 let path = Some(inquiry.view.path(busiest).to_owned());
                 page.next(inquiry.notation, &Request { path, ..again(self.shown) });
             }
-        } else if !self.possible.is_empty() && matches!(plan.possible, Unproven::Samples | Unproven::Total) {
+        } else if self.possible.iter().any(is_cut) {
             page.next(inquiry.notation, &again(Some(Shown::Possible)));
         } else if is_head_cut && self.matches.len() == 1 && self.shown.is_none() && request.offset == 0 {
             page.next(
