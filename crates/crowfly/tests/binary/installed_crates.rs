@@ -73,6 +73,8 @@ pub fn fetch<T: Stored>() -> Option<T> { None }
 -- src/prelude.rs --
 struct Limits { pub most: u8 }
 pub trait Only: Iterator { fn only(self) -> Self::Item { todo!() } }
+impl<I: Only> Only for &I {}
+impl<I: Only> Only for &mut I {}
 impl<I: Iterator> Only for I {}
 "#;
 

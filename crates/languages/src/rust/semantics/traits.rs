@@ -9,6 +9,8 @@ use crowfly_resolve::{Symbol, narrow_context};
 
 /// How many pointers a method call looks through.
 const MAX_DEREFERENCES: usize = 8;
+/// How many blanket impls may rest on each other.
+const MAX_BLANKETS: usize = 4;
 
 pub(super) struct Traits<'e, 'p> {
     pub(super) cx: &'e Types<'e, 'p>,
@@ -40,7 +42,16 @@ impl<'p> Traits<'_, 'p> {
 
     /// The impl by which the crate of an installed trait gives it to `subject`.
     pub(super) fn installed_impl(&self, contract: Symbol, subject: &Type<'p>) -> Option<Symbol> {
-        let name = self.name(contract);
+        self.impl_within(contract, subject, &[])
+    }
+
+    /// `outer` has the traits whose impls wait for this one. Lowering drops references, so
+    /// `impl<T: Read> Read for &mut T` asks for itself.
+    fn impl_within(&self, contract: Symbol, subject: &Type<'p>, outer: &[Symbol]) -> Option<Symbol> {
+        if outer.contains(&contract) || outer.len() == MAX_BLANKETS {
+            return None;
+        }
+        let (name, open) = (self.name(contract), [outer, &[contract]].concat());
         let files = self.project.rules(contract.file)?.installed_extenders(self.project, contract.file, name);
         let impls_in = |file| {
             let facts = self.facts(file);
@@ -62,7 +73,7 @@ impl<'p> Traits<'_, 'p> {
                 && self.bases(extension).any(|it| matches!(it, Type::Instance(it, _) if it == contract))
                 && match self.expand(&self.self_type(extension)) {
                     Type::Parameter(parameter) => {
-                        self.bases(parameter).all(|it| self.is_within(subject, &it))
+                        self.bases(parameter).all(|it| self.is_within(subject, &it, &open))
                     }
                     Type::Instance(target, _) => class.is_some_and(|it| self.is_same_class(it, target)),
                     _ => false,
@@ -72,10 +83,10 @@ impl<'p> Traits<'_, 'p> {
     }
 
     /// Whether a type is known to meet a bound. One that has no facts is taken on trust.
-    fn is_within(&self, subject: &Type<'p>, bound: &Type<'p>) -> bool {
+    fn is_within(&self, subject: &Type<'p>, bound: &Type<'p>, open: &[Symbol]) -> bool {
         let &Type::Instance(contract, _) = bound else { return true };
         let has_impl = || match self.is_installed(contract) {
-            true => self.installed_impl(contract, subject).is_some(),
+            true => self.impl_within(contract, subject, open).is_some(),
             false => self.blanket_trait(subject, contract).is_some(),
         };
         self.upcast(subject, contract).is_some() || self.nested(has_impl).unwrap_or(false)
