@@ -58,7 +58,7 @@ pub(super) const TOOLS: [Tool; 5] = [
         required: &["symbol"],
         parameters: || {
             json!({
-                "symbol": {"type": "string", "description": "name, Class.name, path:name, path:line or path; commas for several"},
+                "symbol": {"type": "string", "description": "name, Class.name, path:name, path:line or path, a library's too; commas for several"},
                 "role": {"type": "string", "enum": Shown::all().map(Shown::label).collect::<Vec<_>>()},
             })
         },

@@ -123,3 +123,20 @@ fn a_go_module_resolves_to_the_root_that_declares_it() {
         assert!(text.contains("money.Total()") && !text.contains("possible"), "{text}");
     }
 }
+
+#[test]
+#[cfg(feature = "java")]
+fn a_maven_artifact_resolves_to_the_root_that_builds_it() {
+    let library = "-- pom.xml --
+<project><groupId>acme</groupId><artifactId>money</artifactId><version>2</version></project>
+-- src/main/java/money/Price.java --
+package money; public class Price { public int cents; }";
+    let service = "-- pom.xml --
+<project><artifactId>billing</artifactId><dependencies><dependency>
+<groupId>acme</groupId><artifactId>money</artifactId><version>1</version>
+</dependency></dependencies></project>
+-- src/main/java/billing/Bill.java --
+package billing; class Bill { int due(money.Price price) { return price.cents; } }";
+    let text = joined(&beside(library, service), &["symbol", "Price.cents"]);
+    assert!(text.contains("price.cents") && !text.contains("possible"), "{text}");
+}

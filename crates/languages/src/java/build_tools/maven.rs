@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::source_sets::{MAIN, SourceSet, TEST};
 use super::{Dependency, Gap, Modules, Scope};
-use crate::paths;
 use crate::visibility::Visibility;
 use crate::xml::Element;
+use crate::{files, paths};
 
 /// How long a chain of parents or aggregators may be, and how many properties one value may use.
 const MAX_STEPS: usize = 32;
@@ -20,6 +20,7 @@ const SOURCE_GOALS: [(&str, &str); 2] = [("add-source", MAIN), ("add-test-source
 
 /// Every readable POM, by its folder.
 struct Poms<'p> {
+    project: &'p dyn Project,
     by_folder: FxHashMap<&'p str, Element>,
     /// The folders of each artifact.
     by_artifact: FxHashMap<String, Vec<&'p str>>,
@@ -36,7 +37,7 @@ struct Pom<'a> {
 
 pub(super) fn read(project: &dyn Project, files: &[&str], modules: &mut Modules) {
     let (by_folder, by_artifact, aggregators) = Default::default();
-    let (mut poms, mut unread) = (Poms { by_folder, by_artifact, aggregators }, Vec::new());
+    let (mut poms, mut unread) = (Poms { project, by_folder, by_artifact, aggregators }, Vec::new());
     for &path in files.iter().filter(|it| paths::file_name(it) == "pom.xml") {
         match project.manifest(path).and_then(|text| Element::parse(&text)) {
             Some(root) => poms.add(paths::folder(path), root),
@@ -111,7 +112,10 @@ impl<'p> Poms<'p> {
         let mut found = self.by_artifact.get(artifact).cloned().unwrap_or_default();
         found.retain(|&folder| {
             let theirs = self.effective(folder, &self.by_folder[folder]);
-            ["groupId", "version"].iter().all(|part| {
+            // Another root stands in for any version.
+            let is_other_root = files::root_of(self.project, folder) != files::root_of(self.project, pom.folder);
+            let parts: &[&str] = if is_other_root { &["groupId"] } else { &["groupId", "version"] };
+            parts.iter().all(|part| {
                 let wanted = pom.managed(dependency, part).filter(|it| !it.starts_with(['[', '(']));
                 let given = theirs.expand(&format!("${{project.{part}}}"));
                 wanted.zip(given).is_none_or(|(wanted, given)| wanted == given)
