@@ -2,11 +2,9 @@
 
 use std::cmp::Ordering;
 
-use crowfly_resolve::Project;
-
 use super::names::normalise;
 use super::{Problem, Reader};
-use crate::{files, paths};
+use crate::paths;
 
 /// Stops files that include one another.
 const MAX_INCLUDED: usize = 32;
@@ -45,10 +43,10 @@ impl Source {
         Self::Written { base: folder.to_owned(), path: path.to_owned() }
     }
 
-    /// Finds the folder that is written.
-    pub(super) fn settle(&mut self, project: &dyn Project) {
+    /// Finds the folder that is written. `reach` follows a path from a folder.
+    pub(super) fn settle(&mut self, reach: impl Fn(&str, &str) -> Option<String>) {
         if let Self::Written { base, path } = self {
-            *self = files::reach(project, base, path).map_or(Self::Elsewhere, Self::Folder);
+            *self = reach(base, path).map_or(Self::Elsewhere, Self::Folder);
         }
     }
 
@@ -165,7 +163,11 @@ mod tests {
 
     #[test]
     fn a_requirement_may_be_a_folder() {
-        let source = |line| Requirement::parse("apps/till", line).unwrap().source;
+        let source = |line| {
+            let mut source = Requirement::parse("apps/till", line).unwrap().source;
+            source.settle(paths::join);
+            source
+        };
         for line in ["-e ../coins", "../coins[test]", "coins @ file:../coins", "coins @ {root:uri}/../coins"]
         {
             assert!(source(line) == Source::Folder("apps/coins".to_owned()), "{line}");
