@@ -1,6 +1,6 @@
 //! The symbols of installed packages, as far as the workspace leads to them.
 
-use crowfly_facts::{Expr, KeyKind, Reference, Specifier};
+use crowfly_facts::{Expr, KeyKind, Kind, Reference, Specifier};
 use crowfly_resolve::installed::Package;
 use crowfly_resolve::{Certainty, FileId, Project, Resolver, Symbol, Verdict};
 
@@ -61,6 +61,21 @@ pub fn members(
 pub fn members_of(analysis: &Analysis<'_>, owners: &[Symbol], name: &str) -> Vec<Symbol> {
     let resolver = Resolver::new(analysis.view.snapshot);
     distinct(analysis, owners.iter().filter_map(|&it| resolver.member_in(it, name).first().copied()))
+}
+
+/// The workspace's methods that implement one of an installed interface. Where no class has to name the
+/// interface, nothing leads from them to it, so the search starts from a call.
+pub(crate) fn implementations(analysis: &Analysis<'_>, method: Symbol) -> Vec<Symbol> {
+    let is_of_interface = || {
+        let facts = analysis.view.facts(method.file);
+        facts[method.id].kind == Kind::Method
+            && facts.member_of(method.id).is_some_and(|it| facts[it].kind == Kind::Interface)
+    };
+    if analysis.view.is_installed(method) && is_of_interface() {
+        analysis.overriders(method)
+    } else {
+        Vec::new()
+    }
 }
 
 /// Whether a reference that is not proven to name an installed symbol may still mean it. Candidates are

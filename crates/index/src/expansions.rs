@@ -5,18 +5,16 @@
 //! saved beside the store with a hash of both, so an edit of a macro costs just the files that invoke it.
 
 use std::hash::{Hash, Hasher};
-use std::path::Path;
 use std::sync::Arc;
-use std::{fs, io};
 
 use crowfly_facts::FileFacts;
 use crowfly_resolve::macros::Macros;
 use crowfly_resolve::{FileId, Project};
 use rayon::prelude::*;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::record::{Record, Summary};
-use crate::{Snapshot, keys, terms};
+use crate::{Snapshot, checked_file, keys, terms};
 
 /// What an expanded record was made from.
 pub(crate) struct Expansion {
@@ -66,35 +64,21 @@ impl Expansion {
             .ok()
             .filter(|it| it.file_name().is_some())
             .map(|it| it.with_file_name(format!("expanded-{:016x}", xxh3_64(path.as_bytes()))));
-        let (facts, terms) = entry.as_ref().and_then(|it| self.load(it)).or_else(|| {
-            let text = snapshot.text(file)?;
-            let facts = snapshot.rules(file)?.lower_with_macros(path, &text, macros)?;
-            let facts = crowfly_frameworks::extend(path, facts).ok()?;
-            let terms = terms::pack(&text, &facts);
-            let lowered = (facts, terms);
-            if let Some(entry) = entry.as_ref().filter(|_| saving == Saving::On) {
-                // What is missing or torn is made again.
-                let _ = self.save(entry, &lowered);
-            }
-            Some(lowered)
-        })?;
+        let (facts, terms) =
+            entry.as_ref().and_then(|it| checked_file::load::<Lowered>(it, self.inputs)).or_else(|| {
+                let text = snapshot.text(file)?;
+                let facts = snapshot.rules(file)?.lower_with_macros(path, &text, macros)?;
+                let facts = crowfly_frameworks::extend(path, facts).ok()?;
+                let terms = terms::pack(&text, &facts);
+                let lowered = (facts, terms);
+                if let Some(entry) = entry.as_ref().filter(|_| saving == Saving::On) {
+                    // What is missing or torn is made again.
+                    let _ = checked_file::save(entry, self.inputs, &lowered);
+                }
+                Some(lowered)
+            })?;
         let summary = Summary { keys: keys::pack(&facts), ..summary.clone() };
         let record = Record::new(path.clone(), summary, words.clone(), terms);
         Some(Record { facts: Box::new(facts).into(), expansion: Some(self), ..record })
-    }
-
-    fn load(&self, entry: &Path) -> Option<Lowered> {
-        let bytes = fs::read(entry).ok()?;
-        let (stated, encoded) = bytes.split_first_chunk()?;
-        (*stated == self.checksum(encoded)).then(|| postcard::from_bytes(encoded).ok())?
-    }
-
-    fn save(&self, entry: &Path, lowered: &Lowered) -> io::Result<()> {
-        let encoded = postcard::to_stdvec(lowered).map_err(io::Error::other)?;
-        fs::write(entry, [&self.checksum(&encoded)[..], &encoded].concat())
-    }
-
-    fn checksum(&self, encoded: &[u8]) -> [u8; 8] {
-        xxh3_64_with_seed(encoded, self.inputs).to_le_bytes()
     }
 }

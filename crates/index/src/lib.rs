@@ -6,6 +6,7 @@
 //! process or cannot take is made again from the file. Nothing here resolves a name.
 
 mod caches;
+mod checked_file;
 mod credentials;
 mod error;
 mod exclusions;

@@ -8,6 +8,7 @@
 
 #[cfg(any(feature = "c", feature = "cpp"))]
 mod c;
+mod cache;
 #[cfg(feature = "csharp")]
 mod csharp;
 mod files;

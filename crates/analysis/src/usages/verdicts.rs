@@ -127,7 +127,13 @@ impl<'i, 'a> Subjects<'i, 'a> {
                 estimate: of_lookup(judged),
             });
         }
-        let via = *resolution.targets.iter().chain(&**candidates).find(|it| self.overridden.contains(it))?;
+        let is_overridden = |it: &&Symbol| {
+            self.overridden.contains(it)
+                || crate::libraries::implementations(self.analysis, **it)
+                    .iter()
+                    .any(|it| self.places.contains_key(it))
+        };
+        let via = *resolution.targets.iter().chain(&**candidates).find(is_overridden)?;
         is_dispatched(self.analysis.view.facts(site.file), reference).then_some(Use {
             site,
             role: reference.role,

@@ -210,6 +210,23 @@ func main() { println(box.New(Order{}).Lid().Open().Amount) }
     }
 
     #[test]
+    fn a_call_through_an_installed_interface_may_reach_the_projects_method() {
+        let project = Project::new(APP);
+        install(
+            &project,
+            "../go/pkg/mod/example.com/!boxes@v1.2.0",
+            "../go/pkg/mod/example.com/inner@v0.1.0",
+        );
+        project.write(
+            "jar.go",
+            "package main\n\ntype Jar struct{}\n\nfunc (Jar) Open() Order { return Order{} }\n",
+        );
+        assert_eq!(uses(&project, "Jar.Open"), ["main.go:8 possible"]);
+        let plan = project.run(&["rename", "Jar.Open", "Unscrew"]);
+        assert!(!String::from_utf8_lossy(&plan.stdout).contains("Nothing is undecided"), "{plan:?}");
+    }
+
+    #[test]
     fn a_committed_vendor_folder_is_read_and_never_searched() {
         let project = Project::committed(APP);
         install(&project, "vendor/example.com/Boxes", "vendor/example.com/inner");

@@ -4,16 +4,15 @@
 //! is missing or damaged is made again.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
 use crowfly_facts::FileFacts;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128_with_seed};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
-use crate::caches;
 use crate::reader::Text;
+use crate::{caches, checked_file};
 
 /// An entry is removed this long after it was written, as its version may no longer be installed anywhere.
 const LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -46,18 +45,10 @@ impl SharedFacts {
         let Some(folder) = &self.folder else { return lower() };
         let entry =
             folder.join(format!("{}{:032x}", self.writer, xxh3_128_with_seed(path.as_bytes(), text.hash)));
-        let checksum = |encoded: &[u8]| xxh3_64_with_seed(encoded, text.hash).to_le_bytes();
-        let saved = fs::read(&entry).ok().and_then(|bytes| {
-            let (stated, encoded) = bytes.split_first_chunk()?;
-            (*stated == checksum(encoded)).then(|| postcard::from_bytes(encoded).ok())?
-        });
-        saved.or_else(|| {
+        checked_file::load(&entry, text.hash).or_else(|| {
             let facts = lower()?;
             self.tidied.call_once(|| self.tidy(folder));
-            if let (Ok(encoded), Ok(mut file)) = (postcard::to_stdvec(&facts), fs::File::create(&entry)) {
-                // What is cut short or torn fails its checksum.
-                let _ = file.write_all(&checksum(&encoded)).and_then(|()| file.write_all(&encoded));
-            }
+            let _ = checked_file::save(&entry, text.hash, &facts);
             Some(facts)
         })
     }

@@ -10,6 +10,7 @@ use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, 
 use super::modules::Modules;
 use super::semantics::GoSemantics;
 use super::{installed, is_test_file, split_package_key};
+use crate::cache::Cache;
 use crate::paths;
 
 static DIALECT: Dialect = Dialect {
@@ -29,6 +30,11 @@ const UNTYPED_BUILTINS: [&str; 15] = [
 #[derive(Default)]
 pub(super) struct GoRules {
     modules: OnceLock<Modules>,
+    /// By the importer's folder and the import's path.
+    imports: Cache<(String, String), Imported>,
+    /// The files of an installed package that declare a name, and those that extend it.
+    declarers: Cache<(String, String), Vec<FileId>>,
+    extenders: Cache<(String, String), Vec<FileId>>,
 }
 
 impl Rules for GoRules {
@@ -49,7 +55,9 @@ impl Rules for GoRules {
         if let Some(prelude) = project.file(&format!("{PRELUDE_ROOT}go/{standard}.go")) {
             return Imported::Module(Module::File(prelude));
         }
-        self.modules(project).find(project, project.path(from), specifier)
+        let path = project.path(from);
+        let key = (paths::folder(path).to_owned(), specifier.to_owned());
+        self.imports.get(key, || self.modules(project).find(project, path, specifier))
     }
 
     fn unread_manifests(&self, project: &dyn Project) -> Vec<UnreadManifest> {
@@ -65,7 +73,9 @@ impl Rules for GoRules {
     }
 
     fn installed_extenders(&self, project: &dyn Project, file: FileId, name: &str) -> Vec<FileId> {
-        installed::extenders(project, package_of(project, file), name)
+        let package = package_of(project, file);
+        self.extenders
+            .get((package.to_owned(), name.to_owned()), || installed::extenders(project, package, name))
     }
 
     fn module_name(&self, project: &dyn Project, file: FileId) -> String {
@@ -119,7 +129,9 @@ impl Rules for GoRules {
         }
         let here = project.path(from);
         let mut files = match self.is_installed(project, package) {
-            true => installed::declarers(project, package, name),
+            true => self
+                .declarers
+                .get((package.to_owned(), name.to_owned()), || installed::declarers(project, package, name)),
             false => self.own_definers(project, package, name),
         };
         files.retain(|&file| {

@@ -14,6 +14,7 @@ use super::search::{Search, imported};
 use super::semantics::PythonSemantics;
 use super::sites::{Site, Sites};
 use super::standard::{is_builtin, is_standard_module};
+use crate::cache::Cache;
 use crate::{files, paths};
 
 static DIALECT: Dialect = Dialect {
@@ -37,6 +38,8 @@ pub(super) struct PythonRules {
     layout: OnceLock<Layout>,
     environments: OnceLock<Environments>,
     sites: Sites,
+    /// By site and dotted name.
+    installed: Cache<(String, String), Option<Module>>,
 }
 
 fn prelude(project: &dyn Project, module: &str) -> Option<Module> {
@@ -68,7 +71,7 @@ impl PythonRules {
         let top = dotted.split('.').next().unwrap_or_default();
         // Type checkers count `typing_extensions` as standard, so it needs no declaring.
         let is_standard = is_standard_module(top) || top == "typing_extensions";
-        let in_site = |site: Site<'_>| site.module(project, dotted).map(Imported::Module);
+        let in_site = |site: Site<'_>| self.in_site(project, site, dotted).map(Imported::Module);
         if let Some((site, _)) = installed_as(project, from) {
             let installed = if is_standard { None } else { in_site(site) };
             return installed.or_else(stub).unwrap_or(Imported::External);
@@ -82,6 +85,10 @@ impl PythonRules {
         let is_library = !is_standard && (outside == Imported::External || layout.homes(top).is_empty());
         let site = is_library.then(|| self.site(project, project.path(from))).flatten();
         site.and_then(|it| in_site(Site(&it))).or_else(stub).unwrap_or(outside)
+    }
+
+    fn in_site(&self, project: &dyn Project, site: Site<'_>, dotted: &str) -> Option<Module> {
+        self.installed.get((site.0.to_owned(), dotted.to_owned()), || site.module(project, dotted))
     }
 
     /// The path of the site that a file of the workspace runs with.
@@ -109,7 +116,7 @@ impl Rules for PythonRules {
         match specifier.anchor {
             Anchor::AnyFolderAbove => Imported::Module(Module::Package(specifier.key().into())),
             Anchor::Root if project.source_root(from).is_installed() => Site::around(specifier.path)
-                .and_then(|(site, dotted)| site.module(project, &dotted))
+                .and_then(|(site, dotted)| self.in_site(project, site, &dotted))
                 .map_or(Imported::External, Imported::Module),
             Anchor::Root => {
                 self.layout(project).entry(project, specifier.path).map_or(Imported::Unknown, imported)
@@ -162,8 +169,8 @@ impl Rules for PythonRules {
             && let Some((site, dotted)) = installed_as(project, *file)
         {
             // A name that its declarations lack may come from compiled code or a `__getattr__`.
-            return site
-                .module(project, &format!("{dotted}.{name}"))
+            return self
+                .in_site(project, site, &format!("{dotted}.{name}"))
                 .map_or(Imported::External, Imported::Module);
         }
         let folder = match module {

@@ -3,16 +3,14 @@
 //! It is that of the environment in the project's folder or around it; else of the one that Poetry or
 //! Pipenv keeps for the project; else of the active one. Within it, PEP 561 gives the order of search.
 
-use std::sync::{Mutex, PoisonError};
-
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE;
 use crowfly_resolve::installed::{Installation, Installed, Installer, Package};
 use crowfly_resolve::{Module, Project};
-use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::manifests::module_key;
+use crate::cache::Cache;
 use crate::paths;
 
 const SITE_PACKAGES: &str = "site-packages";
@@ -21,7 +19,7 @@ const USUAL_NAMES: [&str; 4] = [".venv", "venv", "env", ".env"];
 
 /// The site of each project's folder.
 #[derive(Default)]
-pub(super) struct Sites(Mutex<FxHashMap<String, Option<String>>>);
+pub(super) struct Sites(Cache<String, Option<String>>);
 
 /// One `site-packages` folder.
 #[derive(Clone, Copy)]
@@ -30,11 +28,7 @@ pub(super) struct Site<'a>(pub(super) &'a str);
 impl Sites {
     /// The path of the site for the code in a project's folder.
     pub(super) fn of(&self, project: &dyn Project, folder: &str) -> Option<String> {
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(site) = known.get(folder) {
-            return site.clone();
-        }
-        known.entry(folder.to_owned()).or_insert(find(project.installed(), folder)).clone()
+        self.0.get(folder.to_owned(), || find(project.installed(), folder))
     }
 }
 

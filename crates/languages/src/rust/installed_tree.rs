@@ -6,9 +6,9 @@ use std::sync::Arc;
 use crowfly_facts::{Anchor, KeyKind, Specifier};
 use crowfly_resolve::{FileId, Project};
 
-use super::cache::Cache;
 use super::cargo::Crate;
 use super::{declarations, tree};
+use crate::cache::Cache;
 use crate::paths;
 
 /// In a crate with more files, which only generators write, impls are sought just beside their type.

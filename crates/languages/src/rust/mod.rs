@@ -1,6 +1,5 @@
 //! Rust, on tree-sitter.
 
-mod cache;
 mod cargo;
 mod declarations;
 mod expansion;

@@ -113,7 +113,8 @@ impl<'p> Poms<'p> {
         found.retain(|&folder| {
             let theirs = self.effective(folder, &self.by_folder[folder]);
             // Another root stands in for any version.
-            let is_other_root = files::root_of(self.project, folder) != files::root_of(self.project, pom.folder);
+            let is_other_root =
+                files::root_of(self.project, folder) != files::root_of(self.project, pom.folder);
             let parts: &[&str] = if is_other_root { &["groupId"] } else { &["groupId", "version"] };
             parts.iter().all(|part| {
                 let wanted = pom.managed(dependency, part).filter(|it| !it.starts_with(['[', '(']));

@@ -95,7 +95,9 @@ impl Manifests {
         }
         for (folder, manifest) in &mut manifests.by_folder {
             let sources = manifest.requirements.iter_mut().map(|it| &mut it.source);
-            sources.chain(manifest.sources.values_mut()).for_each(|it| it.settle(|base, path| files::reach(project, base, path)));
+            sources
+                .chain(manifest.sources.values_mut())
+                .for_each(|it| it.settle(|base, path| files::reach(project, base, path)));
             let locks =
                 ["uv.lock", "poetry.lock", "pdm.lock"].iter().filter_map(|it| paths::join(folder, it));
             manifest.locked =

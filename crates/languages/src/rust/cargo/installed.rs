@@ -9,8 +9,8 @@ use crowfly_resolve::{FileId, Project};
 use super::lock::{Lock, Locked};
 use super::manifest::{self, Dependency, MANIFEST, Manifest};
 use super::store::{self, Stored};
+use crate::cache::Cache;
 use crate::paths;
-use crate::rust::cache::Cache;
 
 /// Without a lock file Cargo has chosen no versions, so nothing counts as installed.
 pub(in crate::rust) struct Crates {

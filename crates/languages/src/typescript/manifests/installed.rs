@@ -1,20 +1,20 @@
 //! The packages in `node_modules`, found as Node's "Loading from `node_modules` folders" has it.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use crowfly_resolve::Project;
 use crowfly_resolve::installed::{self, Installation, Installer};
-use rustc_hash::FxHashMap;
 
 use super::package::{Package, split_package};
 use super::workspaces::Packages;
+use crate::cache::Cache;
 use crate::paths;
 
 const FOLDER: &str = "node_modules";
 
 /// The manifests of installed packages that have been read so far, by folder.
 #[derive(Default)]
-pub(in crate::typescript) struct NodeModules(Mutex<FxHashMap<String, Option<Arc<Package>>>>);
+pub(in crate::typescript) struct NodeModules(Cache<String, Option<Arc<Package>>>);
 
 impl NodeModules {
     /// The installed package that has its manifest in a folder.
@@ -23,14 +23,10 @@ impl NodeModules {
         project: &dyn Project,
         folder: &str,
     ) -> Option<Arc<Package>> {
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(package) = known().get(folder) {
-            return package.clone();
-        }
-        let text = paths::join(folder, "package.json").and_then(|it| project.installed().text(&it));
-        let package = text.map(|text| Arc::new(Package::new(folder, serde_json::from_str(&text).ok())));
-        known().insert(folder.to_owned(), package.clone());
-        package
+        self.0.get(folder.to_owned(), || {
+            let text = project.installed().text(&paths::join(folder, "package.json")?)?;
+            Some(Arc::new(Package::new(folder, serde_json::from_str(&text).ok())))
+        })
     }
 
     /// The package that an installed file belongs to.
