@@ -8,7 +8,9 @@ use super::{Use, Verdict};
 use crate::{Analysis, Category, Site, View};
 
 /// Below this many uses, what one estimator remembers is worth more than threads.
-const PARALLEL_FROM: usize = 400;
+const PARALLEL_FROM: usize = 100;
+/// Among more subjects than this, that a use is likely to mean one of them says little, and costs much.
+const MOST_SUBJECTS: usize = 12;
 
 impl Survey for View<'_> {
     fn files_with_word(&self, word: &str) -> Vec<FileId> {
@@ -22,6 +24,9 @@ impl Survey for View<'_> {
 
 /// Gives each use of unknown target its estimate, unless its lookup has made it likely already.
 pub(crate) fn estimate(analysis: &Analysis<'_>, subjects: &[Symbol], uses: &mut [Use]) {
+    if subjects.len() > MOST_SUBJECTS {
+        return;
+    }
     let is_open = |it: &&mut Use| it.verdict == Verdict::Possible && it.estimate == Estimate::Open;
     let open = Vec::from_iter(uses.iter_mut().filter(is_open));
     let found = estimates_at(analysis, subjects, open.iter().map(|it| it.site).collect());
