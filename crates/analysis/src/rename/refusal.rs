@@ -125,6 +125,16 @@ fn completes_standard_interface(analysis: &Analysis<'_>, method: Symbol) -> bool
         })
 }
 
+/// The same for an installed interface through which the workspace calls a method of this name.
+fn implements_installed_interface(analysis: &Analysis<'_>, method: Symbol) -> bool {
+    let view = analysis.view;
+    let dialect = view.snapshot.rules(method.file).map(|it| it.dialect());
+    let is_implemented = |&it: &Symbol| crate::libraries::implementations(analysis, it).contains(&method);
+    view.definition(method).kind == Kind::Method
+        && dialect.is_some_and(|it| it.structural_interfaces && !it.dynamic)
+        && crate::libraries::used_as(analysis, view.name(method)).iter().any(is_implemented)
+}
+
 /// Whether a library is proven to have chosen the symbol's name.
 pub(super) fn is_a_librarys(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
     let (view, facts, definition) =
@@ -136,7 +146,7 @@ pub(super) fn is_a_librarys(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
             || overridden.is_empty() && analysis.has_foreign_base(symbol);
     }
     let Some(holder) = facts.member_of(symbol.id) else { return false };
-    if completes_standard_interface(analysis, symbol) {
+    if completes_standard_interface(analysis, symbol) || implements_installed_interface(analysis, symbol) {
         return true;
     }
     let overridden = analysis.overridden(symbol);

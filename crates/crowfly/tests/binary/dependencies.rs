@@ -223,7 +223,7 @@ func main() { println(box.New(Order{}).Lid().Open().Amount) }
         );
         assert_eq!(uses(&project, "Jar.Open"), ["main.go:8 possible"]);
         let plan = project.run(&["rename", "Jar.Open", "Unscrew"]);
-        assert!(!String::from_utf8_lossy(&plan.stdout).contains("Nothing is undecided"), "{plan:?}");
+        assert!(String::from_utf8_lossy(&plan.stderr).contains("must keep its name"), "{plan:?}");
     }
 
     #[test]
