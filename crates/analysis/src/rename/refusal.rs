@@ -2,7 +2,7 @@
 
 use crowfly_facts::{Expr, Flags, Form, Kind, Role};
 use crowfly_index::RewriteError;
-use crowfly_resolve::{Certainty, FileId, Symbol};
+use crowfly_resolve::{Certainty, FileId, Project, Symbol};
 
 use super::naming;
 use super::subjects::{Subject, Subjects};
