@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::flow::Flow;
 use crate::{
     Argument, DefId, Definition, Directives, Expr, ExprId, FileFacts, Flags, Form, Glob, Kind, List, NameId,
-    Namespaces, Problem, Reference, Role, Scope, ScopeId, ScopeKind, Span, StringId, Template,
+    Namespaces, Problem, Reference, Role, Scope, ScopeId, ScopeKind, Span, StringId, Template, Visibility,
 };
 
 /// Collects the facts of one file. Index it with a [`DefId`] to fill in a definition.
@@ -320,12 +320,12 @@ impl Builder {
 
     /// Like [`Self::glob`], for the members in some namespaces only.
     pub fn glob_of(&mut self, scope: ScopeId, source: ExprId, namespaces: Namespaces) {
-        self.facts.globs.push(Glob { scope, source, namespaces, is_private: false });
+        self.facts.globs.push(Glob { scope, source, namespaces, visibility: Visibility::Public });
     }
 
-    /// Like [`Self::glob`], for names that other packages do not get from `scope`.
-    pub fn private_glob(&mut self, scope: ScopeId, source: ExprId) {
-        self.facts.globs.push(Glob { scope, source, namespaces: Namespaces::all(), is_private: true });
+    /// Like [`Self::glob`], for names that `scope` may not pass on to all.
+    pub fn glob_with(&mut self, scope: ScopeId, source: ExprId, visibility: Visibility) {
+        self.facts.globs.push(Glob { scope, source, namespaces: Namespaces::all(), visibility });
     }
 
     /// Says which scope other files import from. It is the root scope unless this is called.

@@ -29,7 +29,7 @@ pub use flow::{FlowMark, FlowState};
 pub use ids::{DefId, ExprId, List, NameId, ScopeId, Span, StringId, WrittenId};
 pub use keys::KeyKind;
 pub use reference::{Form, Reference, Role};
-pub use scope::{Glob, Namespaces, Scope, ScopeKind, Spaces};
+pub use scope::{Glob, Namespaces, Scope, ScopeKind, Spaces, Visibility};
 pub use specifier::{Anchor, Specifier, SpecifierId};
 pub use written::{CallSite, Decorator, MAX_ITEMS, MAX_STRING_BYTES, Shape, StringLiteral, Written};
 

@@ -45,8 +45,19 @@ pub struct Glob {
     pub source: ExprId,
     /// The namespaces that it brings in.
     pub namespaces: Namespaces,
-    /// Other packages do not get these names from the scope.
-    pub is_private: bool,
+    /// Who else gets these names from the scope.
+    pub visibility: Visibility,
+}
+
+/// How far the names that a glob brings are passed on, narrowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Visibility {
+    /// To the modules within the one that has the glob.
+    Module,
+    /// To its whole package.
+    Package,
+    /// To all.
+    Public,
 }
 
 bitflags! {

@@ -1,6 +1,6 @@
 //! Paths and `use` declarations.
 
-use crowfly_facts::{Anchor, Expr, ExprId, Flags, Form, Kind, Namespaces, Role};
+use crowfly_facts::{Anchor, Expr, ExprId, Flags, Form, Kind, Namespaces, Role, Visibility};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lowering::{Lowering, is_public, word};
@@ -147,10 +147,12 @@ impl Lowering<'_> {
                 let source = node.first().map(|it| path(self, it, Namespaces::TYPE)).or(prefix);
                 self.scopes_with_globs.push(self.builder.scope);
                 let (scope, source) = (self.builder.scope, source.unwrap_or(ExprId::UNKNOWN));
-                match is_public(visibility) {
-                    true => self.builder.glob(scope, source),
-                    false => self.builder.private_glob(scope, source),
-                }
+                let visibility = match visibility {
+                    None => Visibility::Module,
+                    modifier if is_public(modifier) => Visibility::Public,
+                    Some(_) => Visibility::Package,
+                };
+                self.builder.glob_with(scope, source, visibility);
             }
             Syntax::UseAsClause => {
                 let original =

@@ -124,6 +124,14 @@ pub(super) fn places(from: &str, owns_folder: bool, specifier: Specifier<'_>) ->
     places.into_iter().flatten().collect()
 }
 
+/// The folder in which the modules of the file at `path` lie, unless an attribute says otherwise.
+pub(super) fn usual_folder(path: &str) -> &str {
+    match paths::file_name(path) {
+        "mod.rs" | "lib.rs" | "main.rs" => paths::folder(path),
+        _ => path.trim_end_matches(".rs"),
+    }
+}
+
 /// Where `parent` includes a file, which is lowered as a glob.
 fn inclusion(project: &dyn Project, parent: FileId, specifier: Specifier<'_>) -> Option<Declaration> {
     let facts = project.facts(parent);

@@ -1,7 +1,7 @@
 //! Looking names up in modules, and through the globs by which they import each other.
 
 use crate::memo::with_stack;
-use crowfly_facts::{DefId, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind, SpecifierId};
+use crowfly_facts::{DefId, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind, SpecifierId, Visibility};
 use smallvec::SmallVec;
 
 use crate::context::Evaluator;
@@ -14,7 +14,8 @@ struct ExportSearch<'e, 'p> {
     cx: &'e Evaluator<'e, 'p>,
     name: &'p str,
     namespaces: Namespaces,
-    visited: SmallVec<[(FileId, ScopeId); 8]>,
+    /// Each scope with the narrowest visibility of the globs that were followed from it.
+    visited: SmallVec<[(FileId, ScopeId, Visibility); 8]>,
     /// What the name means if no module has it: a glob led out of sight.
     otherwise: Option<Meaning<'p>>,
     /// It has followed a glob of the workspace, which gets nothing that an installed package keeps to itself.
@@ -27,7 +28,8 @@ narrow_context!(ExportSearch: Evaluator);
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Via {
     Name,
-    Glob,
+    /// With its source.
+    Glob(Site),
 }
 
 impl<'p> Evaluator<'_, 'p> {
@@ -49,8 +51,8 @@ impl<'p> Evaluator<'_, 'p> {
                     return self.implicit_member(Symbol { file, id }, &facts[name], namespaces);
                 }
                 let mut search = ExportSearch::new(self, &facts[name], namespaces);
-                search.visited.push((file, scope));
-                search.in_globs(file, scope).or(search.otherwise).unwrap_or_default()
+                search.visited.push((file, scope, Visibility::Module));
+                search.in_globs(file, scope, Visibility::Module).or(search.otherwise).unwrap_or_default()
             },
         )
     }
@@ -148,15 +150,14 @@ impl<'e, 'p> ExportSearch<'e, 'p> {
         Self { cx, name, namespaces, visited: SmallVec::new(), otherwise: None, is_for_workspace: false }
     }
 
-    fn in_globs(&mut self, file: FileId, scope: ScopeId) -> Option<Meaning<'p>> {
+    fn in_globs(&mut self, file: FileId, scope: ScopeId, narrowest: Visibility) -> Option<Meaning<'p>> {
         let mut rivals = Meaning::default();
         let namespaces = self.namespaces;
         self.is_for_workspace |= self.project.source_root(file).is_workspace();
-        let sees_private = self.sees_private(file);
-        let globs = self.facts(file).globs_of(scope).filter(|glob| sees_private || !glob.is_private);
+        let globs = self.facts(file).globs_of(scope).filter(|glob| glob.visibility >= narrowest);
         for glob in globs.filter(|glob| glob.namespaces.intersects(namespaces)) {
             self.namespaces = namespaces & glob.namespaces;
-            let found = self.in_glob(self.value(Site { file, id: glob.source }));
+            let found = self.in_glob(Site { file, id: glob.source });
             self.namespaces = namespaces;
             match found {
                 Some(found) if found.are_rivals => rivals.extend(found),
@@ -171,11 +172,12 @@ impl<'e, 'p> ExportSearch<'e, 'p> {
         !(self.is_for_workspace && self.project.source_root(file).is_installed())
     }
 
-    fn in_glob(&mut self, source: Type<'p>) -> Option<Meaning<'p>> {
-        match source {
-            Type::Module(module, from) => self.in_module(&module, from, Via::Glob),
+    fn in_glob(&mut self, source: Site) -> Option<Meaning<'p>> {
+        let via = Via::Glob(source);
+        match self.value(source) {
+            Type::Module(module, from) => self.in_module(&module, from, via),
             Type::Instance(symbol, _) if self.definition(symbol).kind == Kind::Module => {
-                self.in_namespace(symbol, Via::Glob)
+                self.in_namespace(symbol, via)
             }
             Type::Unknown => {
                 self.otherwise = Some(Meaning::unknown(self.name));
@@ -219,18 +221,25 @@ impl<'e, 'p> ExportSearch<'e, 'p> {
     }
 
     fn in_scope(&mut self, file: FileId, scope: ScopeId, via: Via) -> Option<Meaning<'p>> {
-        if self.visited.contains(&(file, scope)) {
+        let narrowest = match via {
+            _ if !self.sees_private(file) => Visibility::Public,
+            Via::Glob(source) if !self.semantics().may_import_from_within(self, source, file) => {
+                Visibility::Package
+            }
+            _ => Visibility::Module,
+        };
+        if self.visited.iter().any(|it| (it.0, it.1) == (file, scope) && it.2 <= narrowest) {
             return None;
         }
-        self.visited.push((file, scope));
-        self.among_own(file, scope, via).or_else(|| with_stack(|| self.in_globs(file, scope)))
+        self.visited.push((file, scope, narrowest));
+        self.among_own(file, scope, via).or_else(|| with_stack(|| self.in_globs(file, scope, narrowest)))
     }
 
     fn among_own(&self, file: FileId, scope: ScopeId, via: Via) -> Option<Meaning<'p>> {
         let facts = self.facts(file);
         let is_offered = |&id: &DefId| {
             facts[id].namespaces.intersects(self.namespaces)
-                && !(via == Via::Glob && facts[id].flags.contains(Flags::PRIVATE))
+                && !(via != Via::Name && facts[id].flags.contains(Flags::PRIVATE))
                 && (!facts[id].flags.contains(Flags::ASSEMBLY_PRIVATE) || self.sees_private(file))
         };
         let own = facts.named_in(scope, facts.find_name(self.name)?).iter().copied().filter(is_offered);

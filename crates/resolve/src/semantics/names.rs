@@ -62,6 +62,11 @@ pub trait NameLookup<'p> {
         cx.member(source, name, namespaces).if_found()
     }
 
+    /// Whether the glob whose source is at `importer` may stand within the module that is, or is in, `file`.
+    fn may_import_from_within(&self, _cx: &Program<'_, 'p>, _importer: Site, _file: FileId) -> bool {
+        true
+    }
+
     /// What a module stands for where it is called or used as a type.
     fn whole_export(&self, _cx: &Evaluator<'_, 'p>, _module: &Module) -> Option<Meaning<'p>> {
         None

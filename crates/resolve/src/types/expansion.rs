@@ -14,6 +14,8 @@ const MAX_CHAIN: usize = 64;
 const MAX_FORKED: usize = 3;
 /// How many are expanded for all the arms of one type.
 const MAX_EXPANSIONS: u32 = 1024;
+/// How many impls may each give an associated type. Arithmetic on types has dozens, and each leads to as many again.
+const MAX_RIVAL_TYPES: usize = 4;
 
 /// An arm that is yet to be expanded.
 struct Pending<'p> {
@@ -97,7 +99,11 @@ impl<'p> Types<'_, 'p> {
     /// The member type at `site`, once the parameters in its base are bound.
     fn project_member(&self, site: Site, base: ExprId, name: &'p str, bindings: &Bindings<'p>) -> Type<'p> {
         let owner = self.substitute(&self.evaluator().value(site.with(base)), bindings);
-        self.type_of(&self.member(&owner, name, Namespaces::TYPE), None)
+        let member = self.member(&owner, name, Namespaces::TYPE);
+        if member.are_rivals && member.hits.len() > MAX_RIVAL_TYPES {
+            return Type::Unknown;
+        }
+        self.type_of(&member, None)
     }
 
     /// The type whose members a parameter, literal or tuple has.

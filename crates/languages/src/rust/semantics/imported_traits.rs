@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use crowfly_facts::{Expr, Flags, Kind, Namespaces, ScopeId};
+use crowfly_facts::{Expr, Flags, Kind, Namespaces, ScopeId, Visibility};
 use crowfly_resolve::semantics::{
     Access, Evaluator, Hit, Meaning, MemberQuery, Memo, Reach, Site, Type, add_new,
 };
@@ -150,10 +150,9 @@ impl<'p> ImportedTraits<'_, 'p> {
                     _ => found.push(Symbol { file, id }),
                 }
             }
-            for glob in facts
-                .globs_of(scope)
-                .filter(|it| (is_ours || !it.is_private) && it.namespaces.contains(Namespaces::TYPE))
-            {
+            for glob in facts.globs_of(scope).filter(|it| {
+                (is_ours || it.visibility == Visibility::Public) && it.namespaces.contains(Namespaces::TYPE)
+            }) {
                 let sources = self.meaning(Site { file, id: glob.source }).hits.into_iter().filter_map(
                     |hit| match hit {
                         Hit::Unnamed(Type::Module(Module::File(file), _)) => {

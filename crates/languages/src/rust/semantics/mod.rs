@@ -17,6 +17,9 @@ use crowfly_resolve::semantics::{
 };
 use crowfly_resolve::{Evidence, FileId, Symbol};
 
+use super::tree;
+use crate::paths;
+
 /// Generic types that libraries commonly offer, each with the standard one that it acts like.
 const STAND_INS: &[(&str, &str)] = &[
     ("Result", "Result"),
@@ -103,6 +106,13 @@ impl<'p> NameLookup<'p> for RustSemantics {
 
     fn candidates(&self, cx: &Evaluator<'_, 'p>, doubt: Doubt<'_, 'p>) -> Option<Arc<[Symbol]>> {
         Doubts { cx, doubt: doubts::widened(cx, doubt) }.candidates()
+    }
+
+    /// "Visibility and privacy". `super` and `crate` lead outwards, and for a longer path the folders tell.
+    fn may_import_from_within(&self, cx: &Program<'_, 'p>, importer: Site, file: FileId) -> bool {
+        importer.file == file
+            || matches!(cx.expression(importer), Expr::Module(_))
+            || paths::is_under(cx.project.path(importer.file), tree::usual_folder(cx.project.path(file)))
     }
 
     /// "Use declarations": `use Enum::*` brings the variants, and no associated item.
