@@ -60,6 +60,10 @@ def inputs() -> Iterator[tuple[str, str, str]]:
         for shape, expression in EXPRESSIONS.items():
             yield extension, shape, frame.format(expression)
     yield "ts", "an error in every statement", "f(a b);\n" * (10 * N)
+    doubling = "macro_rules! m { ($($t:tt)*) => { fn f() {} m!($($t)* $($t)*); m!($($t)*); } }\n"
+    yield "rs", "a macro that doubles", doubling + "m!(f);\n" * 100
+    module = "pub mod m{0} {{ use crate::made::*; pub fn g(a: A) {{ f(a); }} }} pub use m{0}::*;\n"
+    yield "rs", "globs that lead to each other", "pub fn f() {}\n" + "".join(map(module.format, range(500)))
     yield "py", "50 MB line", "f = 1; " * (50_000_000 // 7)
 
 

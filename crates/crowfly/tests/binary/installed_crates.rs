@@ -1,8 +1,9 @@
 //! Rust's dependencies, as Cargo installs them.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::project::{Project, path_and_line};
+use crate::server::Client;
 
 const REGISTRY: &str = "../.cargo/registry/src/registry.test-01";
 
@@ -144,6 +145,23 @@ fn what_a_crate_keeps_to_itself_hides_nothing() {
 #[test]
 fn what_a_crate_seems_to_lack_rules_nothing_out() {
     assert_eq!(verdicts(&from_registry(), &[14, 17, 18]), ["possible"; 3]);
+}
+
+#[test]
+fn a_crate_that_was_half_unpacked_is_read_again_when_cargo_is_done() {
+    let (project, folder) = (from_registry(), format!("{REGISTRY}/lock-core-0.2.0"));
+    project.write(&format!("{folder}/src/guard/holding.rs"), "");
+    // Until its files have settled, they are all compared in any case.
+    std::thread::sleep(std::time::Duration::from_millis(2100));
+    let mut client = Client::start(&project, &[]);
+    let mut ask = || client.call("query_symbol", json!({"symbol": "Till.cash"})).unwrap();
+    let before = ask();
+    assert_eq!(ask(), before);
+    project.write(&format!("{folder}/src/guard/holding.rs"), CORE.rsplit("--\n").next().unwrap());
+    project.write(&format!("{folder}/.cargo-ok"), "");
+    let after = ask();
+    assert_ne!(after, before);
+    assert_eq!(after.trim(), project.text(&["symbol", "Till.cash"]).trim());
 }
 
 #[test]

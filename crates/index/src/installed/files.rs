@@ -70,18 +70,16 @@ impl Files {
         self.texts.get(path, || Some(self.read(path)?.text.into()))
     }
 
-    /// The filter of a file's words. One that is `immutable` is not looked at again.
-    pub(super) fn words(&self, path: &str, immutable: impl FnOnce() -> bool) -> Arc<[u8]> {
-        self.words.get(path, || {
-            let text = if immutable() { self.reader.read(path).ok() } else { self.read(path) };
-            text.map(|it| words::filter([&*it.text]).into()).unwrap_or_default()
-        })
+    /// The filter of a file's words.
+    pub(super) fn words(&self, path: &str) -> Arc<[u8]> {
+        self.words
+            .get(path, || self.read(path).map(|it| words::filter([&*it.text]).into()).unwrap_or_default())
     }
 
-    /// Whether reading each again would give the same.
-    pub(super) fn are_unchanged(&self) -> bool {
+    /// Whether reading each that is `chosen` again would give the same.
+    pub(super) fn are_unchanged(&self, chosen: impl Fn(&str) -> bool) -> bool {
         let is_same = |(path, (witness, hash)): (&String, &mut (Witness, Option<u64>))| {
-            witness.is_unchanged() || {
+            !chosen(path) || witness.is_unchanged() || {
                 *witness = Witness::of(self.reader.root().join(path));
                 self.reader.read(path).ok().map(|it| it.hash) == *hash
             }

@@ -73,6 +73,11 @@ impl Folders {
         self.with(path, |folder| Arc::clone(folder.names.get_or_insert_with(|| names_in(path))))
     }
 
+    /// Whether the folders that are `chosen` have the stamps that they had.
+    pub(super) fn are_untouched(&self, chosen: impl Fn(&str) -> bool) -> bool {
+        lock(&self.0).iter().all(|(path, folder)| !chosen(path) || folder.witness.is_unchanged())
+    }
+
     /// Whether each look would find the same again.
     pub(super) fn are_unchanged(&self) -> bool {
         lock(&self.0).iter_mut().filter(|(_, it)| !it.witness.is_unchanged()).all(|(path, folder)| {

@@ -41,7 +41,7 @@ impl Dependencies {
 
     /// Those of a later snapshot. It looks into folders afresh, and reads no file twice that has not changed.
     pub(crate) fn renewed(&self) -> Self {
-        if self.files.are_unchanged() {
+        if self.files.are_unchanged(|_| true) {
             Self::with(Arc::clone(&self.files))
         } else {
             Self::new(Arc::clone(&self.files.reader), Arc::clone(&self.files.shared))
@@ -64,7 +64,12 @@ impl Dependencies {
 
     /// Whether each look would find the same again.
     pub(crate) fn are_unchanged(&self) -> bool {
-        self.folders.are_unchanged() && self.files.are_unchanged()
+        let is_open = |path: &str| !self.places.is_sealed(path);
+        if self.folders.are_untouched(is_open) {
+            self.files.are_unchanged(is_open)
+        } else {
+            self.folders.are_unchanged() && self.files.are_unchanged(|_| true)
+        }
     }
 
     fn may_read(&self, path: &str) -> bool {
@@ -101,10 +106,9 @@ impl Installed for Dependencies {
         let folder = self.locate(folder).filter(|it| self.may_read(&it.path));
         let Some(Location { path: folder, .. }) = folder else { return Vec::new() };
         let (needle, names) = (Needle::new(word), self.names(&folder));
-        let is_immutable = || self.places.is_immutable(&self.folders, &folder);
         // A link is never opened, so these paths need not be located.
         let paths = names.iter().filter(|name| language_of(name).is_some()).map(|name| child(&folder, name));
-        paths.filter(|path| needle.may_be_in(&self.files.words(path, is_immutable))).collect()
+        paths.filter(|path| needle.may_be_in(&self.files.words(path))).collect()
     }
 }
 

@@ -71,10 +71,15 @@ impl Places {
         (is_in_workspace || self.installers_of(folders, path).any(is_kept)) && !has_credential_path(path)
     }
 
-    /// Whether a file is in a store that keeps each version of a package apart, and checks it.
-    pub(super) fn is_immutable(&self, folders: &Folders, path: &str) -> bool {
-        self.installers_of(folders, path)
-            .any(|it| matches!(it, Installer::CargoRegistry | Installer::CargoGit | Installer::Go))
+    /// Whether an absolute path lies within a package of a store that keeps each version apart. Unpacking ends
+    /// by changing the package's own folder, so nothing in it need be checked while that stays as it is.
+    pub(super) fn is_sealed(&self, path: &str) -> bool {
+        let within = |installer: Installer| {
+            self.found[installer as usize].get().into_iter().flatten().filter_map(|it| below(it, path))
+        };
+        let mut cargo = within(Installer::CargoRegistry).chain(within(Installer::CargoGit));
+        cargo.any(|it| it.split('/').count() > 2)
+            || within(Installer::Go).any(|it| it.split_once('@').is_some_and(|(_, rest)| rest.contains('/')))
     }
 
     /// An absolute path as languages know it.
