@@ -1,7 +1,9 @@
 //! Looking names up in modules, and through the globs by which they import each other.
 
 use crate::memo::with_stack;
-use crowfly_facts::{DefId, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind, SpecifierId, Visibility};
+use crowfly_facts::{
+    DefId, Expr, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind, SpecifierId, Visibility,
+};
 use smallvec::SmallVec;
 
 use crate::context::Evaluator;
@@ -174,6 +176,9 @@ impl<'e, 'p> ExportSearch<'e, 'p> {
 
     fn in_glob(&mut self, source: Site) -> Option<Meaning<'p>> {
         let via = Via::Glob(source);
+        if self.needs_this_search(source) {
+            return None;
+        }
         match self.value(source) {
             Type::Module(module, from) => self.in_module(&module, from, via),
             Type::Instance(symbol, _) if self.definition(symbol).kind == Kind::Module => {
@@ -189,6 +194,25 @@ impl<'e, 'p> ExportSearch<'e, 'p> {
             }
             source => self.semantics().glob_member(self, &source, self.name, self.namespaces),
         }
+    }
+
+    /// Whether a path leads through the very name that is sought. Following it would start the search again, and
+    /// from there once more for each other glob of that path.
+    fn needs_this_search(&self, mut path: Site) -> bool {
+        let (facts, Some(&(file, scope, _))) = (self.facts(path.file), self.visited.first()) else {
+            return false;
+        };
+        while let Expr::Member { base, name, namespaces } = facts[path.id] {
+            path = path.with(base);
+            if namespaces.contains(self.namespaces)
+                && &facts[name] == self.name
+                && scope == self.facts(file).exports
+                && matches!(self.value(path), Type::Module(Module::File(it), _) if it == file)
+            {
+                return true;
+            }
+        }
+        false
     }
 
     fn in_module(&mut self, module: &Module, from: FileId, via: Via) -> Option<Meaning<'p>> {
