@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from run import Figures, record, setbacks
+from run import Baseline
 from score import Corpus, Score
 
 DATA = Path(__file__).parent / "applications"
@@ -34,8 +34,7 @@ def main() -> int:
     parser.add_argument("--misses", type=int, default=0, help="show N sampled wrong answers")
     parser.add_argument("--record", action="store_true", help="write the figures instead of comparing them")
     args = parser.parse_args()
-    recorded: dict[str, Figures] = json.loads(RECORDED.read_text())
-    failures: list[str] = []
+    baseline = Baseline(RECORDED, args.record)
     print("| Application | Language | Sites | Recall, nothing installed | Recall | Precision | Found | Doubt | Ruled out |")
     print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
     for name in args.applications:
@@ -50,15 +49,8 @@ def main() -> int:
         print(f"| {' | '.join([*cells, *map(str, shares), str(score.counts['ruled out'])])} |", flush=True)
         for miss in sorted(random.Random(0).sample(score.misses, min(args.misses, len(score.misses)))):
             print(f"  {miss}")
-        if args.record:
-            recorded[name] = figures
-        problems = setbacks(figures, recorded[name]) if name in recorded else ["no figures are recorded"]
-        failures += [f"{name}: {problem}" for problem in problems]
-    if args.record:
-        record(RECORDED, recorded)
-    for failure in failures:
-        print(failure, file=sys.stderr)
-    return 1 if failures else 0
+        baseline.check(name, figures)
+    return baseline.finish()
 
 
 if __name__ == "__main__":

@@ -42,9 +42,28 @@ def setbacks(now: Figures, recorded: Figures) -> list[str]:
     return [f"{name} went from {recorded[name]} to {now[name]}" for name in recorded if is_worse(name)]
 
 
-def record(path: Path, figures: dict[str, Figures]) -> None:
-    rows = (f"  {json.dumps(name)}: {json.dumps(figures[name])}" for name in sorted(figures))
-    path.write_text("{\n" + ",\n".join(rows) + "\n}\n")
+class Baseline:
+    """The recorded figures, and what has fallen short of them."""
+
+    def __init__(self, path: Path, is_recording: bool) -> None:
+        self.path, self.is_recording = path, is_recording
+        self.recorded: dict[str, Figures] = json.loads(path.read_text())
+        self.failures: list[str] = []
+
+    def check(self, name: str, figures: Figures) -> None:
+        if self.is_recording:
+            self.recorded[name] = figures
+        problems = setbacks(figures, self.recorded[name]) if name in self.recorded else ["no figures are recorded"]
+        self.failures += [f"{name}: {problem}" for problem in problems]
+
+    def finish(self) -> int:
+        """Saves what is being recorded, prints the failures and gives the exit code."""
+        if self.is_recording:
+            rows = (f"  {json.dumps(name)}: {json.dumps(self.recorded[name])}" for name in sorted(self.recorded))
+            self.path.write_text("{\n" + ",\n".join(rows) + "\n}\n")
+        for failure in self.failures:
+            print(failure, file=sys.stderr)
+        return 1 if self.failures else 0
 
 
 def main() -> int:
@@ -55,8 +74,7 @@ def main() -> int:
     parser.add_argument("--reverse", type=int, default=200, help="ask `symbol` for N definitions")
     parser.add_argument("--record", action="store_true", help="write the figures instead of comparing them")
     args = parser.parse_args()
-    recorded: dict[str, Figures] = json.loads(RECORDED.read_text())
-    failures: list[str] = []
+    baseline = Baseline(RECORDED, args.record)
     print("| Corpus | Language | Sites | Precision | Recall | Found | Doubt | Reverse |")
     print("|---|---|--:|--:|--:|--:|--:|--:|")
     for path in manifests(args.corpora, args.portable):
@@ -69,16 +87,10 @@ def main() -> int:
         cells = [f"{path.stem} {manifest['source']['version']}", manifest["language"], f"{score.counts['judged']:,}"]
         cells += [*map(str, figures.values()), "-" if reverse is None else f"{reverse:.1f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
-        if args.record:
-            recorded[path.stem] = figures
-        problems = setbacks(figures, recorded[path.stem]) if path.stem in recorded else ["no figures are recorded"]
-        problems += [f"reverse is {reverse:.2f}"] if reverse is not None and reverse < 100 else []
-        failures += [f"{path.stem}: {problem}" for problem in problems]
-    if args.record:
-        record(RECORDED, recorded)
-    for failure in failures:
-        print(failure, file=sys.stderr)
-    return 1 if failures else 0
+        baseline.check(path.stem, figures)
+        if reverse is not None and reverse < 100:
+            baseline.failures.append(f"{path.stem}: reverse is {reverse:.2f}")
+    return baseline.finish()
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 use crowfly_facts::{Expr, KeyKind, Kind, Reference, Specifier};
 use crowfly_resolve::installed::Package;
-use crowfly_resolve::{Certainty, FileId, Project, Resolver, Symbol, Verdict};
+use crowfly_resolve::{Certainty, FileId, Project, Symbol, Verdict};
 
 use crate::{Analysis, View};
 
@@ -50,7 +50,7 @@ pub fn members(
             owners.extend(imports.map(|(id, _)| (file, id)));
         }
     }
-    let resolver = Resolver::new(view.snapshot);
+    let resolver = view.resolver();
     distinct(
         analysis,
         owners.into_iter().filter_map(|(file, it)| resolver.member_after(file, it, name).first().copied()),
@@ -59,7 +59,7 @@ pub fn members(
 
 /// The installed members called `name` that some types have or inherit.
 pub fn members_of(analysis: &Analysis<'_>, owners: &[Symbol], name: &str) -> Vec<Symbol> {
-    let resolver = Resolver::new(analysis.view.snapshot);
+    let resolver = analysis.view.resolver();
     distinct(analysis, owners.iter().filter_map(|&it| resolver.member_in(it, name).first().copied()))
 }
 

@@ -164,7 +164,7 @@ macro_rules! narrow_context {
             type Target = $context<'e, 'p>;
 
             fn deref(&self) -> &Self::Target {
-                self.cx
+                &self.cx
             }
         }
     };

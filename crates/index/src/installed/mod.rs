@@ -2,7 +2,8 @@
 //!
 //! They are in no listing, key table or word filter, so no search sees them and no answer depends on
 //! which have joined so far. For the same reason a file's handle comes from its path, not from its turn.
-//! No watcher covers them: every look is remembered, and repeated before the next answer.
+//! No watcher covers them: every look is remembered, and repeated before the next answer unless it lies within
+//! a [sealed](Places::is_sealed) package.
 
 mod files;
 mod folders;
@@ -64,6 +65,7 @@ impl Dependencies {
 
     /// Whether each look would find the same again.
     pub(crate) fn are_unchanged(&self) -> bool {
+        // The folders come first: only while they hold is no link on the way to a file.
         let is_open = |path: &str| !self.places.is_sealed(path);
         if self.folders.are_untouched(is_open) {
             self.files.are_unchanged(is_open)

@@ -5,11 +5,9 @@
 mod patterns;
 mod structure;
 
-use std::ops::Deref;
-
 use crowfly_facts::Kind;
-use crowfly_resolve::Symbol;
 use crowfly_resolve::semantics::{Bindings, Type, Types, replace_variables};
+use crowfly_resolve::{Symbol, narrow_context};
 use rustc_hash::FxHashMap;
 
 use super::context::Horizon;
@@ -48,13 +46,7 @@ pub(super) struct Inference<'e, 'p> {
     matches: usize,
 }
 
-impl<'e, 'p> Deref for Inference<'e, 'p> {
-    type Target = Operators<'e, 'p>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.cx
-    }
-}
+narrow_context!(Inference: Operators);
 
 impl<'e, 'p> Inference<'e, 'p> {
     pub(super) fn new(cx: &'e Types<'e, 'p>, context: Bindings<'p>) -> Self {

@@ -5,9 +5,8 @@
 
 mod objects;
 
-use std::ops::Deref;
-
 use crowfly_facts::{Expr, Kind};
+use crowfly_resolve::narrow_context;
 use crowfly_resolve::semantics::{Assignable, Type, Types};
 
 use super::keys::Doubtful;
@@ -29,13 +28,7 @@ pub(super) struct Relation<'e, 'p> {
     depth: u32,
 }
 
-impl<'e, 'p> Deref for Relation<'e, 'p> {
-    type Target = Operators<'e, 'p>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.cx
-    }
-}
+narrow_context!(Relation: Operators);
 
 impl<'e, 'p> Relation<'e, 'p> {
     pub(super) fn of_types(cx: &'e Types<'e, 'p>) -> Self {
