@@ -46,6 +46,8 @@ pub enum Expr {
     Constructor(ExprId),
     /// The module that an import specifier names, as the language's rules find it.
     Module(SpecifierId),
+    /// All that the workspace [offers](crate::Offer) under `key`, which ends in `name`. Unknown if nothing is.
+    Link { key: NameId, name: NameId },
     /// A top-level name of the language's prelude, whatever the file's scopes hold.
     Builtin(NameId),
     /// A definition of this file: a lambda, a function type, a literal, an exported declaration.

@@ -7,8 +7,8 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Argument, DefId, Definition, Directives, Expr, ExprId, Flags, Glob, Kind, List, NameId, Reference, Scope,
-    ScopeId, ScopeKind, Span, StringId, Template, Written, WrittenId, written,
+    Argument, DefId, Definition, Directives, Expr, ExprId, Flags, Glob, Kind, List, NameId, Offer, Reference,
+    Relation, Scope, ScopeId, ScopeKind, Span, StringId, Template, Written, WrittenId, written,
 };
 
 /// Everything that one file says. It is a pure function of the file's path and text.
@@ -30,6 +30,10 @@ pub struct FileFacts {
     pub problems: Vec<Problem>,
     /// What its preprocessor directives say.
     pub directives: Directives,
+    /// What it offers to links.
+    pub offers: Vec<Offer>,
+    /// The symbols that it says hold the same data.
+    pub relations: Vec<Relation>,
     pub(crate) globs: Vec<Glob>,
     pub(crate) templates: Vec<(DefId, Template)>,
     pub(crate) scopes: Vec<Scope>,
@@ -77,6 +81,8 @@ impl Default for FileFacts {
             comments: Vec::new(),
             problems: Vec::new(),
             directives: Directives::default(),
+            offers: Vec::new(),
+            relations: Vec::new(),
             globs: Vec::new(),
             templates: Vec::new(),
             scopes: vec![Scope { kind: ScopeKind::Module, parent: None, owner: None, local: false }],
@@ -242,7 +248,10 @@ impl FileFacts {
     pub fn last_name(&self, mut expression: ExprId) -> Option<NameId> {
         loop {
             match self[expression] {
-                Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => {
+                Expr::Name { name, .. }
+                | Expr::Member { name, .. }
+                | Expr::Link { name, .. }
+                | Expr::Builtin(name) => {
                     return Some(name);
                 }
                 Expr::Definition(id) => return Some(self[id].name),

@@ -17,6 +17,10 @@ pub enum KeyKind {
     Imports,
     /// It belongs to this package.
     Package,
+    /// It offers something under this [key](crate::LinkKind::key).
+    Offers,
+    /// It has a [relation](crate::Relation) of which one side ends in this name.
+    Relates,
     /// It has [shared imports](crate::Directives::shared_imports). The key is empty.
     SharesImports,
 }
@@ -45,6 +49,9 @@ impl FileFacts {
             Expr::Module(specifier) => Some((KeyKind::Imports, specifier.0)),
             _ => None,
         }));
+        keys.extend(self.offers.iter().map(|it| (KeyKind::Offers, it.key)));
+        let sides = self.relations.iter().flat_map(|it| [it.subject, it.relative]);
+        keys.extend(sides.filter_map(|it| Some((KeyKind::Relates, self.last_name(it)?))));
         keys.sort_unstable();
         keys.dedup();
         let shares = (!self.directives.shared_imports.is_empty()).then_some((KeyKind::SharesImports, ""));

@@ -44,9 +44,12 @@ impl FileFacts {
         matches!(self[reference.expression], Expr::IfFound(_))
     }
 
-    /// The names of its implicit references, which the file's text need not have.
+    /// The names of its references that the file's text need not have as words.
     pub fn implied_names(&self) -> impl Iterator<Item = &str> {
-        self.references.iter().filter(|it| it.form == Form::Implicit).map(|it| &self[it.name])
+        self.references
+            .iter()
+            .filter(|it| matches!(it.form, Form::Implicit | Form::Capitalised))
+            .map(|it| &self[it.name])
     }
 }
 
@@ -64,6 +67,9 @@ pub enum Form {
     Alias,
     /// The token is the name with hyphens: `<price-tag>` for `PriceTag`.
     KebabCase,
+    /// The token is the name with a capital, as a part of a longer word: `Total` in `findByTotal`.
+    /// [`Reference::name`] is the name itself.
+    Capitalised,
     /// The token does not spell the target, which the language calls by itself. It is never edited.
     Implicit,
 }

@@ -6,31 +6,50 @@
 //! file's facts, and the ways in which it declares [routes]. It sees one file's facts at a time. It
 //! never sees text or syntax, and never resolves a name. `docs/frameworks.md` says how to add one.
 
+mod angular;
 mod aspnet;
 mod axum;
+mod diesel;
 mod django;
 mod dotnet_extensions;
+mod drf;
+mod drizzle;
 mod efcore;
 mod express;
 mod fastapi;
 mod flask;
 mod fluent_validation;
 mod gin;
+mod gorm;
 mod guava;
+mod jpa;
 mod junit;
 mod lombok;
+mod mapstruct;
 mod mockito;
 mod moq;
+mod mvvm_toolkit;
+mod mybatis;
+mod mybatis_plus;
 mod nestjs;
 mod net_http;
 mod nsubstitute;
+mod nuxt;
 mod preact;
+mod prisma;
+mod pydantic;
 mod pytest;
 mod react;
 mod reactor;
 mod spring;
 mod spring_data;
+mod sqlalchemy;
+mod sqlmodel;
+mod tanstack_query;
+mod trpc;
 mod xunit;
+mod zod;
+mod zustand;
 
 mod imports;
 pub mod routes;
@@ -44,31 +63,50 @@ use crate::routes::RouteStyle;
 
 /// Every framework. They extend a file's facts in this order.
 pub static FRAMEWORKS: &[Framework] = &[
+    angular::FRAMEWORK,
     aspnet::FRAMEWORK,
     axum::FRAMEWORK,
+    diesel::FRAMEWORK,
     django::FRAMEWORK,
     dotnet_extensions::FRAMEWORK,
+    drf::FRAMEWORK,
+    drizzle::FRAMEWORK,
     efcore::FRAMEWORK,
     express::FRAMEWORK,
     fastapi::FRAMEWORK,
     flask::FRAMEWORK,
     fluent_validation::FRAMEWORK,
     gin::FRAMEWORK,
+    gorm::FRAMEWORK,
     guava::FRAMEWORK,
+    jpa::FRAMEWORK,
     junit::FRAMEWORK,
     lombok::FRAMEWORK,
+    mapstruct::FRAMEWORK,
     mockito::FRAMEWORK,
     moq::FRAMEWORK,
+    mvvm_toolkit::FRAMEWORK,
+    mybatis::FRAMEWORK,
+    mybatis_plus::FRAMEWORK,
     nestjs::FRAMEWORK,
     net_http::FRAMEWORK,
     nsubstitute::FRAMEWORK,
+    nuxt::FRAMEWORK,
     preact::FRAMEWORK,
+    prisma::FRAMEWORK,
+    pydantic::FRAMEWORK,
     pytest::FRAMEWORK,
     react::FRAMEWORK,
     reactor::FRAMEWORK,
     spring::FRAMEWORK,
     spring_data::FRAMEWORK,
+    sqlalchemy::FRAMEWORK,
+    sqlmodel::FRAMEWORK,
+    tanstack_query::FRAMEWORK,
+    trpc::FRAMEWORK,
     xunit::FRAMEWORK,
+    zod::FRAMEWORK,
+    zustand::FRAMEWORK,
 ];
 
 /// What one framework or library adds to its languages.

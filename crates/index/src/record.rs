@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crowfly_facts::FileFacts;
-use crowfly_languages::{FAMILIES, Refusal, language_of};
+use crowfly_languages::{FAMILIES, FORMATS, Format, Refusal, format_of, language_of};
 use crowfly_resolve::{RootKind, SourceRoot};
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +24,7 @@ pub struct Trouble {
 /// One version of one file. Snapshots share it for as long as the file stays the same.
 pub(crate) struct Record {
     pub(crate) path: String,
-    /// The position of its family in `FAMILIES`, if it is source.
+    /// The position of its family in `FAMILIES`, if it is source or has a format.
     pub(crate) family: Option<usize>,
     pub(crate) root: SourceRoot,
     pub(crate) summary: Summary,
@@ -42,6 +42,8 @@ pub(crate) struct Record {
 pub(crate) struct Summary {
     pub(crate) hash: u64,
     pub(crate) skip: Option<Skip>,
+    /// Its position in `FORMATS`.
+    pub(crate) format: Option<usize>,
     pub(crate) trouble: Option<Trouble>,
     pub(crate) keys: String,
 }
@@ -50,7 +52,10 @@ impl Record {
     pub(crate) fn new(path: String, summary: Summary, words: Vec<u8>, terms: Vec<u8>) -> Self {
         let (family, root) = match Stub::at(&path) {
             Some(stub) => (Some(stub.family), SourceRoot::stub(stub.kind)),
-            None => (language_of(&path).map(|(family, _)| family), SourceRoot::WORKSPACE),
+            None => {
+                let host = || FORMATS.get(summary.format?)?.family();
+                (language_of(&path).map(|(family, _)| family).or_else(host), SourceRoot::WORKSPACE)
+            }
         };
         Self { path, family, root, summary, words, terms, facts: OnceLock::new(), expansion: None }
     }
@@ -71,8 +76,9 @@ impl Record {
 
     /// Indexes a text. The facts come back apart and encoded, to be stored and loaded on demand.
     pub(crate) fn of_text(path: String, text: &Text) -> (Self, Option<Vec<u8>>) {
-        let summary =
-            Summary { hash: text.hash, skip: Skip::by_text(&path, &text.text), ..Summary::default() };
+        let skip = Skip::by_text(&path, &text.text);
+        let format = format_of(&path, &text.text).filter(|_| skip.is_none());
+        let summary = Summary { hash: text.hash, skip, format, ..Summary::default() };
         let mut record = Self::new(path, summary, Vec::new(), Vec::new());
         let lowered =
             record.summary.skip.take().map_or_else(|| record.lower(&text.text).map_err(Skip::from), Err);
@@ -111,9 +117,17 @@ impl Record {
         (record, encoded)
     }
 
-    /// The facts, if it is source.
+    pub(crate) fn format(&self) -> Option<&'static Format> {
+        FORMATS.get(self.summary.format?).copied()
+    }
+
+    /// The facts, if it is source or has a format.
     pub(crate) fn lower(&self, text: &str) -> Result<Option<FileFacts>, Refusal> {
         let Some(family) = self.family else { return Ok(None) };
+        if let Some(format) = self.format() {
+            // One that is beyond the limits is still searched as text.
+            return Ok(format.facts(&self.path, text).ok());
+        }
         crowfly_frameworks::extend(&self.path, FAMILIES[family].facts(&self.path, text)?).map(Some)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crowfly_facts::{FileFacts, KeyKind};
-use crowfly_languages::{FAMILIES, language_of};
+use crowfly_languages::{FAMILIES, Format, language_of};
 use crowfly_resolve::installed::{Installation, Installed};
 use crowfly_resolve::{FileId, Project, RootKind, Rules, SourceRoot, UnreadManifest};
 use rayon::prelude::*;
@@ -25,7 +25,7 @@ use crate::words::{BitSlicedFilters, Needle};
 use crate::{Skip, Terms, Trouble, Unread};
 
 /// Room for every [`KeyKind`].
-const KEY_KINDS: usize = 8;
+const KEY_KINDS: usize = KeyKind::SharesImports as usize + 1;
 /// Slicing the filters costs about as much as this many searches without that.
 const SEARCHES_BEFORE_SLICING: usize = 16;
 
@@ -180,6 +180,16 @@ impl Snapshot {
     /// The name of the file's language, if it is source.
     pub fn language(&self, file: FileId) -> Option<&'static str> {
         language_of(self.path(file)).map(|(_, language)| language.name)
+    }
+
+    /// The format of a file that is not source, if it has one.
+    pub fn format(&self, file: FileId) -> Option<&'static Format> {
+        self.record(file).format()
+    }
+
+    /// The position in `FAMILIES` of the family whose rules resolve the file.
+    pub fn family(&self, file: FileId) -> Option<usize> {
+        self.record(file).family
     }
 
     /// The first thing in the file that could not be read.

@@ -12,6 +12,7 @@ mod cache;
 #[cfg(feature = "csharp")]
 mod csharp;
 mod files;
+mod formats;
 #[cfg(feature = "go")]
 mod go;
 #[cfg(feature = "java")]
@@ -29,6 +30,7 @@ mod paths;
 mod python;
 #[cfg(feature = "rust")]
 mod rust;
+mod sql;
 mod syntax;
 mod ties;
 mod typescript;
@@ -42,6 +44,7 @@ mod xml;
 
 use crowfly_facts::FileFacts;
 use crowfly_resolve::Rules;
+pub use formats::{FORMATS, Format, Layer, format_of};
 pub use limits::Refusal;
 pub use naming::{Expansion, Naming, Shorthand};
 

@@ -37,7 +37,11 @@ impl Family {
     }
 }
 
-fn isolated(lower: fn(&str, &str) -> FileFacts, path: &str, text: &str) -> Result<FileFacts, Refusal> {
+pub(crate) fn isolated(
+    lower: fn(&str, &str) -> FileFacts,
+    path: &str,
+    text: &str,
+) -> Result<FileFacts, Refusal> {
     panic::catch_unwind(|| lower(path, text))
         .map_err(|cause| cause.downcast_ref().copied().unwrap_or(Refusal::Fault))
 }

@@ -10,11 +10,12 @@ use crate::stand_ins::{StandIn, StandIns};
 use crate::untyped::{Estimator, Survey};
 use std::sync::Arc;
 
-use crowfly_facts::Reference;
+use crowfly_facts::{ExprId, Reference};
 
 use crate::context::Evaluator;
 use crate::hierarchy::Hierarchy;
-use crate::{Certainty, FileId, Project, Resolution, Symbol, Verdict};
+use crate::types::Site;
+use crate::{Certainty, Evidence, FileId, Project, Resolution, Symbol, Verdict};
 
 /// Answers questions about one state of a project, remembering what it works out. It is cheap to
 /// make and not `Sync`: give each thread its own.
@@ -77,6 +78,17 @@ impl<'p> Resolver<'p> {
             uses.map(|(reference, it)| (reference, it.verdict)).reduce(merge)
         };
         tokens.filter_map(uses).collect()
+    }
+
+    /// The symbols that an expression of `file` is proven to name. Internal.
+    #[doc(hidden)]
+    pub fn proven_symbols(&self, file: FileId, expression: ExprId) -> Vec<Symbol> {
+        let named = |cx: &Evaluator<'_, 'p>| {
+            let meaning = cx.ask(|| cx.meaning(Site { file, id: expression }))?;
+            (meaning.evidence == Evidence::Proven)
+                .then(|| meaning.places().map(|it| cx.written(it)).collect())
+        };
+        self.search().run(file, named).found.unwrap_or_default()
     }
 
     /// The pairs of types of which a file gives one where the other is expected. Internal.

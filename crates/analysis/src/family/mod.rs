@@ -5,6 +5,7 @@
 //! getters, are not listed: their uses already count as the field's.
 
 mod accessors;
+mod relations;
 pub(crate) mod shapes;
 pub(crate) mod spelling;
 
@@ -45,6 +46,14 @@ pub enum Tie {
     Constructor,
     /// A field that is named by the type that it embeds.
     Embedding,
+    /// A method that queries by the field, and spells it in its name.
+    Query,
+    /// A method that copies the field without naming it.
+    Copy,
+    /// The column that stores the field.
+    Column,
+    /// A field that the column stores.
+    Stored,
 }
 
 /// The family of a symbol, in the whole tree.
@@ -66,6 +75,9 @@ pub fn of(analysis: &Analysis<'_>, symbol: Symbol) -> Family {
             family.add(analysis, Tie::Accessor, [accessor].into_iter().chain(analysis.overriders(accessor)));
         }
         family.add(analysis, Tie::Parameter, accessors::setting_parameters(analysis, symbol));
+    }
+    for Member { symbol, tie } in relations::of(analysis, symbol) {
+        family.add(analysis, tie, [symbol]);
     }
     family
 }

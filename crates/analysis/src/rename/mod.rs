@@ -26,7 +26,7 @@ use std::collections::BTreeMap;
 
 use crowfly_facts::{Role, Span};
 use crowfly_index::Rewrite;
-use crowfly_languages::{FAMILIES, Naming, language_of};
+use crowfly_languages::{FAMILIES, Naming};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::FxHashSet;
 
@@ -127,7 +127,7 @@ fn moves(view: &View<'_>, subjects: &[Subject]) -> BTreeMap<FileId, String> {
 }
 
 fn naming(view: &View<'_>, file: FileId) -> Option<&'static Naming> {
-    FAMILIES[language_of(view.path(file))?.0].naming
+    FAMILIES[view.snapshot.family(file)?].naming
 }
 
 impl Plan {

@@ -159,6 +159,9 @@ impl Subjects {
             self.add(analysis, arm, new, Bond::SharedToken);
         }
         for &Member { symbol, tie } in &members[1..] {
+            if matches!(tie, Tie::Copy | Tie::Column | Tie::Stored) {
+                continue;
+            }
             let word = view.spelled_name(symbol);
             let is_unspelled = tie == Tie::Constructor && view.definition(symbol).kind != Kind::Constructor;
             let Some(new) = respelled(word, old, new).filter(|it| it != word && !is_unspelled) else {

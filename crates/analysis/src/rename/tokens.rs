@@ -6,6 +6,7 @@ use crowfly_resolve::{Symbol, Verdict};
 
 use super::subjects::Subjects;
 use super::{Cause, Edit, expansions, naming};
+use crate::family::spelling::capitalised;
 use crate::{Analysis, Site, View};
 
 /// An identifier with all that it defines and refers to.
@@ -135,6 +136,7 @@ impl<'a> Token<'a> {
         )?;
         let new = match reference.map(|it| it.form) {
             Some(Form::KebabCase) => subjects.new_kebab_word(old)?,
+            Some(Form::Capitalised) => capitalised(subjects.new_word(old)?),
             _ => subjects.new_word(old)?.to_owned(),
         };
         let span = self.name_span(text, old).or(reference.map(Reference::span))?;

@@ -19,6 +19,7 @@ mod naming;
 mod patterns;
 mod project_file;
 mod queries;
+mod razor;
 mod rules;
 mod semantics;
 mod statements;
@@ -28,6 +29,7 @@ mod type_declarations;
 mod types;
 mod written;
 
+pub(crate) use self::razor::FORMAT as RAZOR;
 use crowfly_facts::Namespaces;
 
 use crate::{Family, Language};

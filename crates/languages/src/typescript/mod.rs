@@ -4,6 +4,7 @@
 //! `declare global` blocks. The top level lies inside it, and the exports inside that.
 
 mod ambient;
+mod angular;
 mod assignments;
 mod automatic_imports;
 mod calls;
@@ -36,6 +37,7 @@ mod types;
 mod untyped;
 mod written;
 
+pub(crate) use self::angular::FORMAT as ANGULAR;
 use crowfly_resolve::Dialect;
 
 use crate::{Family, Language};

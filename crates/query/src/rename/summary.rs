@@ -104,6 +104,9 @@ fn put_causes(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, page: &mut Page) {
             }
             Bond::Family(Tie::Parameter) => counted(count, "parameter"),
             Bond::Family(Tie::Constructor) => counted(count, "constructor"),
+            Bond::Family(Tie::Query | Tie::Copy) => counted(count, "query method"),
+            Bond::Family(Tie::Column) => counted(count, "column"),
+            Bond::Family(Tie::Stored) => counted(count, "stored field"),
             Bond::Family(Tie::Embedding) => counted(count, "embedding field"),
             Bond::SameShape => format!("{count} of types that stand in for it ({})", owners()),
             Bond::SharedToken => format!("{count} that a use means too ({})", owners()),

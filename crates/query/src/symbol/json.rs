@@ -131,6 +131,10 @@ fn tie_label(tie: Tie) -> &'static str {
         Tie::Accessor => "accessor",
         Tie::Parameter => "parameter",
         Tie::Constructor => "constructor",
+        Tie::Query => "query",
+        Tie::Copy => "copy",
+        Tie::Column => "column",
+        Tie::Stored => "stored",
         Tie::Embedding => "embedding",
     }
 }

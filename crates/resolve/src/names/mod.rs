@@ -1,5 +1,6 @@
 //! Lexical scope: a bare name is looked up from its scope outwards, and an import is an alias.
 
+mod links;
 mod modules;
 
 use crate::explanation::Traced;
@@ -46,6 +47,9 @@ impl<'p> Evaluator<'_, 'p> {
             Expr::Keyword { call, name } => self.keyword(site.with(call), &facts[name]),
             Expr::Constructor(class) => self.constructors(&self.annotation(site.with(class))),
             Expr::Module(specifier) => self.import(site.file, specifier),
+            Expr::Link { key, name } => {
+                self.linked(&facts[key]).if_any().unwrap_or_else(|| Meaning::unknown(&facts[name]))
+            }
             Expr::Builtin(name) => self.builtin(&facts[name]),
             Expr::Definition(id) => {
                 self.follow_aliases(site.file, self.siblings_in_file(site.file, id), Namespaces::all())

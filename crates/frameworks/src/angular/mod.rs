@@ -1,0 +1,5 @@
+//! angular.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

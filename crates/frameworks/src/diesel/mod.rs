@@ -1,0 +1,5 @@
+//! diesel.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

@@ -1,0 +1,5 @@
+//! drf.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

@@ -1,0 +1,5 @@
+//! drizzle.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

@@ -1,0 +1,5 @@
+//! gorm.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

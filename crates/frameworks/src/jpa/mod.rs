@@ -1,0 +1,5 @@
+//! jpa.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

@@ -1,0 +1,5 @@
+//! mapstruct.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

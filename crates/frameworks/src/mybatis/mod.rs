@@ -1,0 +1,5 @@
+//! mybatis.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

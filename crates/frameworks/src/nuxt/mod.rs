@@ -1,0 +1,5 @@
+//! nuxt.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

@@ -1,0 +1,5 @@
+//! prisma.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

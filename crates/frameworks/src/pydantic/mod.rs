@@ -1,0 +1,5 @@
+//! pydantic.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

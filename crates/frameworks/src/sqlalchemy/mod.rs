@@ -1,0 +1,5 @@
+//! sqlalchemy.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

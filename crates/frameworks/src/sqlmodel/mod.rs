@@ -1,0 +1,5 @@
+//! sqlmodel.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

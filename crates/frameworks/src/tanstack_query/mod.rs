@@ -1,0 +1,5 @@
+//! tanstack_query.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

@@ -1,0 +1,5 @@
+//! trpc.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

@@ -1,0 +1,5 @@
+//! zod.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;

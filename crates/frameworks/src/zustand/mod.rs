@@ -1,0 +1,5 @@
+//! zustand.
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;
