@@ -140,9 +140,9 @@ impl<'s> View<'s> {
         &from[..from.partition_point(|it| (it.offset as usize) < bytes.end)]
     }
 
-    /// The files of the tree that are in a known language.
+    /// The files of the tree that are in a known language or format.
     pub fn source_files(&self) -> impl Iterator<Item = FileId> {
-        self.snapshot.files().filter(|&file| self.snapshot.language(file).is_some())
+        self.snapshot.files().filter(|&file| self.snapshot.family(file).is_some())
     }
 
     /// Whether the file's language has no proven uses, so that possible ones are the best there are.

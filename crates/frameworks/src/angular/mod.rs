@@ -1,5 +1,19 @@
-//! angular.
+//! Angular and RxJS: signals, injection, outputs and observables. Templates are read with TypeScript.
 
-use crate::Framework;
+use crate::{Framework, Stub};
 
-pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;
+pub(crate) const FRAMEWORK: Framework = Framework {
+    stubs: &[
+        Stub { path: "typescript/libraries/@angular/common/http.d.ts", text: include_str!("http.d.ts") },
+        Stub { path: "typescript/libraries/@angular/common/pipes.d.ts", text: include_str!("pipes.d.ts") },
+        Stub { path: "typescript/libraries/@angular/core.d.ts", text: include_str!("core.d.ts") },
+        Stub {
+            path: "typescript/libraries/@angular/core/rxjs-interop.d.ts",
+            text: include_str!("interop.d.ts"),
+        },
+        Stub { path: "typescript/libraries/@angular/core/testing.d.ts", text: include_str!("testing.d.ts") },
+        Stub { path: "typescript/libraries/rxjs.d.ts", text: include_str!("rxjs.d.ts") },
+        Stub { path: "typescript/libraries/rxjs/operators.d.ts", text: "export * from \"rxjs\";" },
+    ],
+    ..Framework::EMPTY
+};

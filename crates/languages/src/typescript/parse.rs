@@ -28,7 +28,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     }
     let (mut builder, allocator) = (Builder::default(), Allocator::default());
     match leniently(&allocator, text, source_type(path), &mut builder) {
-        Some(program) => Lowering::file(builder, path, text, &program),
+        Some(program) => super::angular::extend(path, text, Lowering::file(builder, path, text, &program)),
         None => builder.finish(),
     }
 }

@@ -19,6 +19,9 @@ use crate::typescript::resolution::{ambient_scopes, augmenters_in};
 impl<'p> NameLookup<'p> for TypeScriptSemantics<'p> {
     /// `require("./timer")` names the class itself, though its value also has the named exports.
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
+        if let Some(found) = crate::typescript::angular::meaning(cx, site) {
+            return found;
+        }
         if let Expr::Entry { base, name, .. } = cx.expression(site) {
             let found = cx.member(&cx.value(site.with(base)), &cx.facts(site.file)[name], Namespaces::VALUE);
             return if found.places().any(|it| cx.is_ours(it)) {
