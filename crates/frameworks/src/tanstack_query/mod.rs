@@ -1,5 +1,14 @@
-//! tanstack_query.
+//! TanStack Query, for React.
 
-use crate::Framework;
+use crate::{Framework, Stub};
 
-pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;
+const CORE: &str = r#"export * from "@tanstack/react-query";"#;
+
+pub(crate) const FRAMEWORK: Framework = Framework {
+    stubs: &[
+        Stub { path: "typescript/libraries/@tanstack/react-query.d.ts", text: include_str!("query.d.ts") },
+        Stub { path: "typescript/libraries/@tanstack/query-core.d.ts", text: CORE },
+        Stub { path: "typescript/libraries/react-query.d.ts", text: CORE },
+    ],
+    ..Framework::EMPTY
+};

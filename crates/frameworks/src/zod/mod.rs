@@ -1,5 +1,16 @@
-//! zod.
+//! zod: the types that its schemas infer.
 
-use crate::Framework;
+use crate::{Framework, Stub};
 
-pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;
+const VERSIONS: &str = include_str!("versions.d.ts");
+
+pub(crate) const FRAMEWORK: Framework = Framework {
+    stubs: &[
+        Stub { path: "typescript/libraries/zod.d.ts", text: include_str!("zod.d.ts") },
+        Stub { path: "typescript/libraries/zod/v3.d.ts", text: VERSIONS },
+        Stub { path: "typescript/libraries/zod/v4.d.ts", text: VERSIONS },
+        Stub { path: "typescript/libraries/zod/mini.d.ts", text: VERSIONS },
+        Stub { path: "typescript/libraries/zod/v4-mini.d.ts", text: VERSIONS },
+    ],
+    ..Framework::EMPTY
+};

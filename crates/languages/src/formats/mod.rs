@@ -7,7 +7,7 @@
 mod jinja;
 #[cfg(feature = "java")]
 mod mapper;
-mod prisma;
+pub(crate) mod prisma;
 
 use crowfly_facts::FileFacts;
 

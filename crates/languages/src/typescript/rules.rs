@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::automatic_imports::{AUTOMATIC, AutomaticImports, are_added_to};
 use super::components::{Framework, kebab_case};
 use super::manifests::{Manifests, installations, types_package};
-use super::resolution::{Ownership, ambient_scopes, augmenters, stub};
+use super::resolution::{Ownership, ambient_scopes, augmenters, generated_scopes, stub};
 use super::semantics::TypeScriptSemantics;
 use super::{DIALECT, GLOBALS, globals, is_declaration_file};
 use crate::paths;
@@ -93,7 +93,8 @@ impl Rules for NodeRules {
         package: &str,
         name: &str,
     ) -> Vec<(FileId, ScopeId)> {
-        ambient_scopes(project, package, name).unwrap_or_else(|| {
+        let generated = generated_scopes(project, || self.manifests(project), package, name);
+        generated.or_else(|| ambient_scopes(project, package, name)).unwrap_or_else(|| {
             let files = self.package_files(project, from, package, name);
             files.into_iter().map(|file| (file, project.facts(file).exports)).collect()
         })

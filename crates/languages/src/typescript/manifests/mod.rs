@@ -3,6 +3,7 @@
 mod deno;
 mod installed;
 mod package;
+mod prisma;
 mod reader;
 mod sveltekit;
 mod tsconfig;
@@ -15,6 +16,7 @@ use rustc_hash::FxHashMap;
 pub(super) use self::deno::{Deno, Mapped};
 pub(super) use self::installed::{NodeModules, folders_for, installations};
 pub(super) use self::package::{Package, Subpath, split_package, types_package};
+use self::prisma::PrismaSchema;
 use self::reader::Reader;
 pub(super) use self::sveltekit::SvelteKit;
 pub(super) use self::tsconfig::{Config, Configs, ModuleResolution};
@@ -32,6 +34,7 @@ pub(super) struct Manifests {
     pub(super) svelte_kits: FxHashMap<String, SvelteKit>,
     /// The folders with a `nuxt.config` file.
     pub(super) nuxt_folders: Vec<String>,
+    pub(super) prisma: Vec<PrismaSchema>,
     pub(super) unread: Vec<UnreadManifest>,
 }
 
@@ -52,6 +55,7 @@ impl Manifests {
             deno,
             svelte_kits,
             nuxt_folders,
+            prisma: PrismaSchema::read_all(&reader),
             unread: reader.into_unread(),
         }
     }

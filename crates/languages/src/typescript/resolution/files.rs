@@ -20,6 +20,9 @@ const SOURCE_FOLDERS: [&str; 3] = ["src", "source", "lib"];
 impl Search<'_> {
     /// A file, a folder with a manifest or an index, or built output that only exists as source.
     pub(super) fn module_at(&self, path: &str) -> Option<Imported> {
+        if let Some(generated) = self.generated_at(path) {
+            return Some(generated);
+        }
         let written = path.trim_end_matches('/');
         let is_file = written == path && !path.is_empty();
         if is_file && let Some(file) = self.file_at(path) {

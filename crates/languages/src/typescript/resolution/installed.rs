@@ -28,7 +28,8 @@ impl Search<'_> {
         if let [folder] = self.manifests.packages.in_other_roots(self.from, name) {
             return self.in_package(folder, &subpath).unwrap_or(Imported::Unknown);
         }
-        self.installed(path).or_else(|| stub(self.project, path)).unwrap_or(Imported::External)
+        let client = self.packaged_client(path);
+        client.or_else(|| self.installed_or(path, stub(self.project, path))).unwrap_or(Imported::External)
     }
 
     /// The declarations that the nearest `node_modules` has for a specifier: a package's own, or `@types`.

@@ -8,6 +8,7 @@ mod installed;
 mod ownership;
 mod packages;
 mod platforms;
+mod prisma;
 
 use crowfly_facts::{Anchor, KeyKind, Kind, Specifier};
 use crowfly_resolve::{FileId, Imported, Module, PRELUDE_ROOT, Project};
@@ -15,6 +16,7 @@ use crowfly_resolve::{FileId, Imported, Module, PRELUDE_ROOT, Project};
 pub(super) use self::ambient::ambient_scopes;
 pub(super) use self::augmentations::{augmenters, augmenters_in};
 pub(super) use self::ownership::Ownership;
+pub(super) use self::prisma::{generated_default, generated_scopes};
 use super::manifests::{Config, Location, Manifests, Mapped, split_package};
 use super::{EVENTS_PRELUDE, is_source};
 use crate::paths;
@@ -28,6 +30,8 @@ const NODE_MODULES: &str = "assert async_hooks buffer child_process cluster cons
     readline/promises stream/consumers stream/promises stream/web timers/promises util/types";
 /// What a runtime, a registry or a server provides.
 const FOREIGN_SCHEMES: [&str; 8] = ["node", "bun", "cloudflare", "npm", "jsr", "http", "https", "data"];
+/// A stub declares this type if the package's own declarations are beyond the resolver.
+const PREFERRED: &str = "__PreferredToInstalled";
 const ASSETS: [&str; 9] = ["json", "css", "scss", "less", "svg", "png", "jpg", "node", "wasm"];
 
 /// The imports of one file, under one config or none.
@@ -46,6 +50,7 @@ impl Search<'_> {
         let path = path.split_once('?').map_or(path, |(path, _)| path);
         let imported = match anchor {
             Anchor::Root => self.relative(path).unwrap_or(Imported::Unknown),
+            Anchor::Top => return self.within_schema(path).unwrap_or(Imported::Unknown),
             _ => self.bare(path),
         };
         let is_asset = || path.rsplit_once('.').is_some_and(|(_, extension)| ASSETS.contains(&extension));
@@ -111,6 +116,9 @@ impl Search<'_> {
     }
 
     fn package(&self, specifier: &str) -> Imported {
+        if let Some(client) = self.packaged_client(specifier) {
+            return client;
+        }
         let (name, subpath) = split_package(specifier);
         match self.manifests.packages.locate(self.project, self.from, name) {
             Location::Folder(folder) => self.in_package(&folder, &subpath).unwrap_or(Imported::Unknown),
@@ -118,7 +126,8 @@ impl Search<'_> {
             Location::Unknown(folders) if folders.is_empty() => {
                 // Loose files have no manifest in which to declare a framework.
                 let is_loose = self.manifests.packages.around(self.from).next().is_none();
-                let stub = if is_loose { stub(self.project, specifier) } else { None };
+                let stub =
+                    stub(self.project, specifier).filter(|_| is_loose || self.installed(specifier).is_some());
                 self.described(specifier, stub).unwrap_or(Imported::Unknown)
             }
             Location::Unknown(folders) => {
@@ -134,8 +143,20 @@ impl Search<'_> {
     /// The declarations of a library. As for the compiler, the project's own hide those that are installed.
     fn described(&self, specifier: &str, stub: Option<Imported>) -> Option<Imported> {
         match self.ambient(specifier) {
-            None => self.installed(specifier).or(stub),
+            None => self.installed_or(specifier, stub),
             ambient => stub.or(ambient),
+        }
+    }
+
+    /// An installed package wins over its stub, unless the stub says otherwise.
+    fn installed_or(&self, specifier: &str, stub: Option<Imported>) -> Option<Imported> {
+        match stub {
+            Some(Imported::Module(Module::File(file)))
+                if self.project.facts(file).find_name(PREFERRED).is_some() =>
+            {
+                stub
+            }
+            _ => self.installed(specifier).or(stub),
         }
     }
 

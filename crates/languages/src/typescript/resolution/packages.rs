@@ -109,6 +109,9 @@ impl Search<'_> {
     /// Source is better than a declaration file, whichever the manifest lists first.
     fn best_target(&self, package: &Package, targets: &[String]) -> Option<Imported> {
         let places = targets.iter().filter_map(|target| paths::join(&package.folder, target));
+        if let Some(generated) = places.clone().find_map(|path| self.generated_at(&path)) {
+            return Some(generated);
+        }
         let choices = places
             .flat_map(|path| [Vec::from_iter(self.file_or_index(&path)), self.sources_of(package, &path)]);
         let choices: Vec<Vec<FileId>> = choices.filter(|files| !files.is_empty()).collect();

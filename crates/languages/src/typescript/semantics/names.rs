@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crowfly_facts::{
-    DEFAULT_EXPORT, Definition, Expr, ExprId, FileFacts, Kind, NameId, Namespaces, ScopeId, WHOLE_EXPORT,
+    DEFAULT_EXPORT, Definition, Expr, ExprId, FileFacts, KeyKind, Kind, NameId, Namespaces, ScopeId,
+    WHOLE_EXPORT,
 };
 use crowfly_resolve::semantics::{
     Access, Bindings, Doubt, Evaluator, Foreign, Hit, Meaning, NameLookup, Reach, Site, Type, Types,
@@ -13,7 +14,7 @@ use crowfly_resolve::{FileId, Imported, Module, Symbol};
 use super::{TypeScriptSemantics, context};
 use crate::paths;
 use crate::typescript::automatic_imports;
-use crate::typescript::resolution::{ambient_scopes, augmenters_in};
+use crate::typescript::resolution::{ambient_scopes, augmenters_in, generated_default};
 
 /// "Modules": default exports, and `module.exports = Timer` or `export = Timer`.
 impl<'p> NameLookup<'p> for TypeScriptSemantics<'p> {
@@ -117,6 +118,11 @@ impl<'p> NameLookup<'p> for TypeScriptSemantics<'p> {
         name: &'p str,
         namespaces: Namespaces,
     ) -> Option<Meaning<'p>> {
+        if let (Module::Package(package), DEFAULT_EXPORT) = (module, name)
+            && let Some(named) = generated_default(package)
+        {
+            return generated_export(cx, module, from, named);
+        }
         if let Some(whole) = self.whole_export(cx, module) {
             // A value may be merged with a namespace, which then has the types.
             let namespace = whole.places().find(|&it| cx.definition(it).kind == Kind::Module);
@@ -162,6 +168,18 @@ impl<'p> TypeScriptSemantics<'p> {
             _ => found,
         }
     }
+}
+
+/// What a generated module exports under a name that no file need have.
+fn generated_export<'p>(
+    cx: &Evaluator<'_, 'p>,
+    module: &Module,
+    from: FileId,
+    name: &str,
+) -> Option<Meaning<'p>> {
+    let definer =
+        cx.files_with_key(KeyKind::Defines, name).into_iter().find_map(|it| cx.named(it, name).next())?;
+    cx.member(&Type::Module(module.clone(), from), cx.name(definer), Namespaces::VALUE).if_found()
 }
 
 /// Whether an installed package had a say in a type. What such a type seems to lack may be our failure to follow it.

@@ -2,7 +2,7 @@
 
 use crowfly_facts::{ANY_MEMBER, ANY_POSITION, Expr, ExprId, Flags, Kind, Namespaces};
 use crowfly_resolve::semantics::{Access, Bindings, Site, Type, Types};
-use crowfly_resolve::{Symbol, narrow_context};
+use crowfly_resolve::{FileId, Imported, Module, Symbol, narrow_context};
 
 use super::keys::Doubtful;
 
@@ -116,10 +116,41 @@ impl<'p> Operators<'_, 'p> {
                     self.keys_of_mapped_bases(class, &bindings),
                 ]),
             },
+            Type::Module(Module::File(file), _) if self.project.source_root(file).is_workspace() => {
+                self.exported_names(file)
+            }
             Type::Never => Type::Never,
             _ => Type::Unknown,
         };
         self.nested(step).unwrap_or(Type::Unknown)
+    }
+
+    /// The values that a module exports, with those of each `export *`.
+    fn exported_names(&self, file: FileId) -> Type<'p> {
+        let (mut pending, mut seen, mut names) = (vec![file], vec![file], Vec::new());
+        while let Some(file) = pending.pop() {
+            let facts = self.facts(file);
+            let module = Type::Module(Module::File(file), file);
+            for name in facts.definitions_in(facts.exports).iter().map(|&id| &facts[facts[id].name]) {
+                let is_value = self.member(&module, name, Namespaces::VALUE).is_found();
+                names.extend(is_value.then(|| self.key_type(name)));
+            }
+            for glob in facts.globs_of(facts.exports) {
+                let (Expr::Module(specifier), Some(rules)) = (facts[glob.source], self.project.rules(file))
+                else {
+                    return Type::Unknown;
+                };
+                match rules.import(self.project, file, facts.specifier(specifier)) {
+                    Imported::Module(Module::File(next)) if seen.contains(&next) => {}
+                    Imported::Module(Module::File(next)) => {
+                        seen.push(next);
+                        pending.push(next);
+                    }
+                    _ => names.push(Type::Unknown),
+                }
+            }
+        }
+        if names.is_empty() { Type::Unknown } else { Type::union(names) }
     }
 
     fn member_names(&self, class: Symbol, access: Access) -> Type<'p> {

@@ -1,0 +1,114 @@
+// Ground truth for the reads of members that a zod or Prisma schema declares, from the TypeScript compiler's checker.
+// Needs Node 20 and a project that is installed, with its Prisma client generated.
+// Run: node schemas.mjs ROOT TSCONFIG SCHEMA.prisma OUT.tsv
+//
+// Every other read is listed as `other`, so that one which is taken for a schema's counts as wrong.
+// @ts-check
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+
+/** @typedef {import('typescript').Node} Node */
+/** @typedef {{kind: string, target: string}} Answer */
+
+const [rootArg, configArg, schemaArg, out] = process.argv.slice(2);
+const root = fs.realpathSync(rootArg);
+/** @type {typeof import('typescript')} */
+const ts = createRequire(path.join(root, 'index.js'))('typescript');
+
+const configPath = path.join(root, configArg);
+const config = ts.parseJsonConfigFileContent(ts.readConfigFile(configPath, ts.sys.readFile).config, ts.sys, path.dirname(configPath));
+const program = ts.createProgram(config.fileNames, config.options);
+const checker = program.getTypeChecker();
+const fields = readSchema();
+
+/** The line of each field, by its name and then by its model, longest name first. */
+function readSchema() {
+  /** @type {Map<string, {model: string, line: number}[]>} */
+  const found = new Map();
+  let model = '';
+  fs.readFileSync(path.join(root, schemaArg), 'utf8').split('\n').forEach((text, index) => {
+    const field = /^\s+(\w+)\s+\w/.exec(text)?.[1];
+    if (model && field) found.set(field, [...(found.get(field) ?? []), { model, line: index + 1 }]);
+    if (/^\S/.test(text)) model = /^model (\w+)/.exec(text)?.[1] ?? '';
+  });
+  found.forEach((all) => all.sort((a, b) => b.model.length - a.model.length));
+  return found;
+}
+
+/** @param {Node} node */
+const isGenerated = (node) => /\/(\.prisma|generated|\.react-router)\//.test(node.getSourceFile().fileName);
+/** @param {Node} node */
+const isOwn = (node) => !isGenerated(node) && !node.getSourceFile().fileName.includes('/node_modules/');
+
+/** @param {Node} node */
+function position(node) {
+  const file = node.getSourceFile();
+  const { line, character } = file.getLineAndCharacterOfPosition(node.getStart());
+  const before = file.text.slice(node.getStart() - character, node.getStart());
+  return { path: path.relative(root, file.fileName), line: line + 1, column: [...before].length + 1 };
+}
+
+/** The field behind a member of a generated type, whose name starts with the model's.
+ * @param {Node} decl @param {string} name @returns {Answer[]} */
+function generatedField(decl, name) {
+  const owner = ts.findAncestor(decl, (n) => ts.isTypeAliasDeclaration(n) || ts.isVariableDeclaration(n));
+  const title = /** @type {import('typescript').NamedDeclaration | undefined} */ (owner)?.name?.getText().replace(/^\$/, '') ?? '';
+  const field = fields.get(name)?.find(({ model }) => title.startsWith(model));
+  // Kysely's types are named after the models too, and are not the client's.
+  const isClient = /\/(\.prisma|zod|prisma\/models)\//.test(decl.getSourceFile().fileName);
+  return field && isClient ? [{ kind: 'prisma', target: `${schemaArg}:${field.line}` }] : [];
+}
+
+/** @param {Node} literal */
+function isShape(literal) {
+  const call = literal.parent;
+  if (!ts.isCallExpression(call) || !/\b(object|strictObject|looseObject|extend)$/.test(call.expression.getText())) return false;
+  return !!checker.getResolvedSignature(call)?.declaration?.getSourceFile().fileName.includes('/node_modules/zod/');
+}
+
+/** @param {Node} decl @param {string} name @returns {Answer[]} */
+function answers(decl, name) {
+  if (isGenerated(decl)) return generatedField(decl, name);
+  if (!isOwn(decl)) return [];
+  const at = position(ts.getNameOfDeclaration(/** @type {import('typescript').Declaration} */ (decl)) ?? decl);
+  const literal = decl.parent;
+  if (literal && ts.isObjectLiteralExpression(literal)) {
+    if (isShape(literal)) return [{ kind: 'zod', target: `${at.path}:${at.line}` }];
+    // The members of a query's result are declared by the keys of its `select` or `include`.
+    if (ts.isPropertyAssignment(literal.parent) && /^(select|include)$/.test(literal.parent.name.getText())) {
+      const expected = checker.getContextualType(literal, /* Completions */ 4)?.getNonNullableType();
+      const declarations = (expected?.isUnion() ? expected.types : expected ? [expected] : []).flatMap((t) => t.getProperty(name)?.declarations ?? []);
+      const selected = declarations.filter(isGenerated).flatMap((it) => generatedField(it, name));
+      return selected.length ? selected : [{ kind: 'unjudged', target: '' }];
+    }
+  }
+  return [{ kind: 'other', target: `${at.path}:${at.line}` }];
+}
+
+/** The token and the symbol of `a.b` or `const { b } = a`. @param {Node} node */
+function readAt(node) {
+  if (ts.isPropertyAccessExpression(node)) return { token: node.name, symbol: checker.getSymbolAtLocation(node.name) };
+  if (!ts.isBindingElement(node) || !ts.isObjectBindingPattern(node.parent) || node.dotDotDotToken) return undefined;
+  const token = node.propertyName ?? node.name;
+  return { token, symbol: checker.getTypeAtLocation(node.parent).getNonNullableType().getProperty(token.getText()) };
+}
+
+const rows = ['path\tline\tcolumn\tname\tkind\ttargets'];
+for (const file of program.getSourceFiles().filter(isOwn)) {
+  /** @param {Node} node */
+  const visit = (node) => {
+    ts.forEachChild(node, visit);
+    const read = readAt(node);
+    if (!read?.symbol?.declarations?.length) return;
+    const name = read.token.getText();
+    const found = read.symbol.declarations.flatMap((it) => answers(it, name));
+    if (found.some((it) => it.kind === 'unjudged') || !found.length && read.symbol.declarations.some(isGenerated)) return;
+    const kind = found.find((it) => it.kind !== 'other')?.kind ?? 'other';
+    const at = position(read.token);
+    rows.push([at.path, at.line, at.column, name, kind, [...new Set(found.map((it) => it.target))].join('|')].join('\t'));
+  };
+  visit(file);
+}
+fs.writeFileSync(out, rows.join('\n') + '\n');
+console.log(`${rows.length - 1} reads`);
