@@ -101,6 +101,10 @@ pub enum Kind {
     Parameter,
     /// A macro.
     Macro,
+    /// A table or view of a database, as SQL declares it.
+    Table,
+    /// A column of one.
+    Column,
     /// An import or export binding. It is no symbol: uses go through it to the original.
     Alias,
 }
@@ -108,7 +112,21 @@ pub enum Kind {
 impl Kind {
     /// Whether it declares a type with members of its own.
     pub fn is_class(self) -> bool {
-        matches!(self, Self::Class | Self::Struct | Self::Interface | Self::Trait | Self::Enum | Self::Object)
+        matches!(
+            self,
+            Self::Class
+                | Self::Struct
+                | Self::Interface
+                | Self::Trait
+                | Self::Enum
+                | Self::Object
+                | Self::Table
+        )
+    }
+
+    /// Whether it is a part of a database.
+    pub fn is_schema(self) -> bool {
+        matches!(self, Self::Table | Self::Column)
     }
 
     /// Whether it has parameters and can be called.
@@ -139,6 +157,8 @@ impl Kind {
             Self::Constant => "constant",
             Self::Parameter => "parameter",
             Self::Macro => "macro",
+            Self::Table => "table",
+            Self::Column => "column",
             Self::Alias => "alias",
         }
     }

@@ -48,6 +48,8 @@ pub enum Expr {
     Module(SpecifierId),
     /// All that the workspace [offers](crate::Offer) under `key`, which ends in `name`. Unknown if nothing is.
     Link { key: NameId, name: NameId },
+    /// The column `name`, in any case, of whichever of `tables` has it. Null if all are known to lack it.
+    Column { tables: List<ExprId>, name: NameId },
     /// A top-level name of the language's prelude, whatever the file's scopes hold.
     Builtin(NameId),
     /// A definition of this file: a lambda, a function type, a literal, an exported declaration.

@@ -251,6 +251,7 @@ impl FileFacts {
                 Expr::Name { name, .. }
                 | Expr::Member { name, .. }
                 | Expr::Link { name, .. }
+                | Expr::Column { name, .. }
                 | Expr::Builtin(name) => {
                     return Some(name);
                 }

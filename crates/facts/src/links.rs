@@ -10,7 +10,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Builder, Expr, ExprId, FileFacts, NameId, Namespaces};
+use crate::{Builder, Expr, ExprId, FileFacts, NameId};
 
 /// What a key names. Keys of different kinds never match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +31,10 @@ pub enum LinkKind {
     Component,
     /// A part of a mapper that others refer to, by its namespace and id.
     Fragment,
+    /// An entity of JPA, by the name that its queries use.
+    Entity,
+    /// A class, by the short name in lower case that a mapper may give it.
+    TypeAlias,
 }
 
 impl LinkKind {
@@ -45,6 +49,8 @@ impl LinkKind {
             Self::Context => "context",
             Self::Component => "component",
             Self::Fragment => "fragment",
+            Self::Entity => "entity",
+            Self::TypeAlias => "alias",
         }
     }
 
@@ -113,7 +119,13 @@ impl Builder {
 
     /// A column of a [table](Self::table).
     pub fn column(&mut self, table: ExprId, name: &str) -> ExprId {
-        self.member(table, name, Namespaces::all())
+        self.column_among([table], name)
+    }
+
+    /// A column of one of several tables, as in a join.
+    pub fn column_among(&mut self, tables: impl IntoIterator<Item = ExprId>, name: &str) -> ExprId {
+        let (tables, name) = (self.expressions(tables), self.intern(name));
+        self.add(Expr::Column { tables, name })
     }
 
     /// Records a relation. Each side must end in a [name](FileFacts::last_name), by which it is found.

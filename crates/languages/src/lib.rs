@@ -30,7 +30,7 @@ mod paths;
 mod python;
 #[cfg(feature = "rust")]
 mod rust;
-mod sql;
+pub mod sql;
 mod syntax;
 mod ties;
 mod typescript;
@@ -61,6 +61,7 @@ pub static FAMILIES: &[&Family] = &[
     &python::FAMILY,
     #[cfg(feature = "rust")]
     &rust::FAMILY,
+    &sql::FAMILY,
     &typescript::FAMILY,
     #[cfg(feature = "bash")]
     &outline::BASH,

@@ -5,7 +5,7 @@
 //! getters, are not listed: their uses already count as the field's.
 
 mod accessors;
-mod relations;
+pub(crate) mod relations;
 pub(crate) mod shapes;
 pub(crate) mod spelling;
 

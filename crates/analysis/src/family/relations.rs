@@ -1,6 +1,9 @@
 //! The relatives that a framework gives a field: its column, and the methods that query or copy it.
+//!
+//! A relation is about one field, or about a type and so each field that it has or inherits. A column's name
+//! is the field's, unless the field's own file relates it to another.
 
-use crowfly_facts::{KeyKind, Kind, Relation, RelationKind};
+use crowfly_facts::{ExprId, KeyKind, Kind, Relation, RelationKind};
 use crowfly_resolve::{FileId, Project, Symbol};
 use heck::ToSnakeCase;
 
@@ -8,57 +11,157 @@ use super::{Member, Tie};
 use crate::Analysis;
 
 /// The relatives of a field, or the fields that a column stores.
-pub(super) fn of(analysis: &Analysis<'_>, field: Symbol) -> Vec<Member> {
-    let (view, resolver) = (analysis.view, &analysis.resolver);
-    if !matches!(view.definition(field).kind, Kind::Field | Kind::Property) {
-        return Vec::new();
-    }
-    let means = |file, expression, symbol| {
-        resolver.proven_symbols(file, expression).into_iter().any(|it| analysis.canonical(it) == symbol)
-    };
+pub(super) fn of(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Member> {
+    let kind = analysis.view.definition(symbol).kind;
     let mut found = Vec::new();
-    let mut add =
-        |tie, symbols: Vec<Symbol>| found.extend(symbols.into_iter().map(|symbol| Member { symbol, tie }));
-    for (file, Relation { kind, subject, relative }) in naming(analysis, field) {
-        if means(file, subject, field) {
-            add(tie_of(kind), resolver.proven_symbols(file, relative));
-        } else if kind == RelationKind::Column && means(file, relative, field) {
-            add(Tie::Stored, resolver.proven_symbols(file, subject));
+    if is_field(kind) {
+        found = of_field(analysis, symbol);
+    }
+    // An ORM's schema declares its columns as fields.
+    if is_field(kind) || kind == Kind::Column {
+        found.extend(
+            stored_in(analysis, symbol).into_iter().map(|symbol| Member { symbol, tie: Tie::Stored }),
+        );
+    }
+    found
+}
+
+pub(crate) fn is_field(kind: Kind) -> bool {
+    matches!(kind, Kind::Field | Kind::Property)
+}
+
+/// The fields that are proven to be stored in a column.
+pub(crate) fn stored_in(analysis: &Analysis<'_>, column: Symbol) -> Vec<Symbol> {
+    let (view, name) = (analysis.view, analysis.view.name(column));
+    let subjects = |name: &str| {
+        let mut all = naming(analysis, name, |it| it.relative);
+        all.retain(|(_, it)| it.kind == RelationKind::Column);
+        Vec::from_iter(all.into_iter().flat_map(|(file, it)| proven(analysis, file, it.subject)))
+    };
+    let mut fields =
+        Vec::from_iter([name, &name.to_lowercase(), &name.to_uppercase()].map(subjects).concat());
+    let table = analysis.resolver.owner(column).map(|it| view.name(it).to_lowercase());
+    for class in table.iter().flat_map(|it| subjects(it)) {
+        let members =
+            with_supertypes(analysis, class).into_iter().flat_map(|it| super::members(analysis, it));
+        fields.extend(members.filter(|&it| is_alike(view.name(it), name)));
+    }
+    fields.sort_unstable();
+    fields.dedup();
+    let is_column = |it: &Member| it.tie == Tie::Column && analysis.canonical(it.symbol) == column;
+    fields.retain(|&it| is_field(view.definition(it).kind) && of_field(analysis, it).iter().any(is_column));
+    fields
+}
+
+fn of_field(analysis: &Analysis<'_>, field: Symbol) -> Vec<Member> {
+    let (view, mut found) = (analysis.view, Vec::new());
+    let mut add = |kind, symbols: Vec<Symbol>| found.extend(symbols.into_iter().map(|it| member(kind, it)));
+    let mut column_name = Some(view.name(field));
+    for (file, Relation { kind, relative, .. }) in about(analysis, field) {
+        add(kind, proven(analysis, file, relative));
+        if kind == RelationKind::Column && file == field.file {
+            column_name = view.facts(file).last_name(relative).map(|it| &view.facts(file)[it]);
         }
     }
-    let Some(owner) = resolver.owner(field).map(|it| analysis.canonical(it)) else { return found };
-    for (file, Relation { kind, subject, relative }) in naming(analysis, owner) {
-        if means(file, subject, owner) {
-            let mut relatives = resolver.proven_symbols(file, relative);
-            if kind == RelationKind::Column {
-                let name = view.name(field).to_snake_case();
-                relatives = relatives.into_iter().flat_map(|table| resolver.member(table, &name)).collect();
+    let Some(owner) = analysis.resolver.owner(field).map(|it| analysis.canonical(it)) else { return found };
+    if view.definition(field).flags.contains(crowfly_facts::Flags::STATIC) {
+        return found;
+    }
+    for class in [owner].into_iter().chain(analysis.resolver.subtypes(owner)) {
+        for (file, relation @ Relation { kind, relative, .. }) in about(analysis, class) {
+            let relatives = proven(analysis, file, relative);
+            match (kind, column_name) {
+                (RelationKind::Column, Some(name)) => add(kind, columns(analysis, &relatives, name)),
+                (RelationKind::Column, None) => {}
+                (RelationKind::Copy, _) if !copies(analysis, file, relation, view.name(field)) => {}
+                _ => add(kind, relatives),
             }
-            add(tie_of(kind), relatives);
         }
     }
     found
 }
 
-fn tie_of(kind: RelationKind) -> Tie {
-    match kind {
+fn member(kind: RelationKind, symbol: Symbol) -> Member {
+    let tie = match kind {
         RelationKind::Column => Tie::Column,
         RelationKind::Query => Tie::Query,
         RelationKind::Copy => Tie::Copy,
-    }
+    };
+    Member { symbol, tie }
 }
 
-/// The relations of which one side has the symbol's name.
-fn naming(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<(FileId, Relation)> {
-    let (view, name) = (analysis.view, analysis.view.name(symbol));
+/// The columns that are named after a field, in whichever style the tables use.
+fn columns(analysis: &Analysis<'_>, tables: &[Symbol], name: &str) -> Vec<Symbol> {
+    let (view, snake) = (analysis.view, name.to_snake_case());
+    let mut found = Vec::from_iter(tables.iter().flat_map(|&it| super::members(analysis, it)));
+    found.retain(|&it| is_alike(view.name(it), name));
+    if found.iter().any(|&it| view.name(it) == snake) {
+        found.retain(|&it| view.name(it).eq_ignore_ascii_case(&snake));
+    }
+    found.extend(tables.iter().flat_map(|&it| analysis.resolver.member(it, &snake)));
+    found
+}
+
+/// Whether two names differ only in case and underscores.
+fn is_alike(left: &str, right: &str) -> bool {
+    let letters = |name: &'_ str| {
+        Vec::from_iter(name.bytes().filter(|&it| it != b'_').map(|it| it.to_ascii_lowercase()))
+    };
+    letters(left) == letters(right)
+}
+
+/// Whether a method copies a field unnamed: another of its types has one of that name, or may have.
+fn copies(analysis: &Analysis<'_>, file: FileId, relation: Relation, name: &str) -> bool {
+    let facts = analysis.view.facts(file);
+    let is_named = proven(analysis, file, relation.relative).into_iter().any(|method| {
+        let facts = analysis.view.facts(method.file);
+        facts
+            .decorators(method.id)
+            .flat_map(|it| facts.references_in(it.span))
+            .any(|it| &facts[it.name] == name)
+    });
+    let has_it = |other: &Relation| {
+        let classes = proven(analysis, file, other.subject);
+        classes.is_empty() || classes.iter().any(|&it| !analysis.resolver.member(it, name).is_empty())
+    };
+    let mut others =
+        facts.relations.iter().filter(|it| it.relative == relation.relative && **it != relation).peekable();
+    !is_named && (others.peek().is_none() || others.any(has_it))
+}
+
+fn with_supertypes(analysis: &Analysis<'_>, class: Symbol) -> Vec<Symbol> {
+    let (mut found, mut next) = (vec![class], 0);
+    while let Some(&current) = found.get(next) {
+        let mut more = analysis.resolver.supertypes(current);
+        more.retain(|it| !found.contains(it));
+        found.extend(more);
+        next += 1;
+    }
+    found
+}
+
+/// The canonical symbols that an expression is proven to name.
+fn proven(analysis: &Analysis<'_>, file: FileId, expression: ExprId) -> Vec<Symbol> {
+    let symbols = analysis.resolver.proven_symbols(file, expression);
+    let mut found = Vec::from_iter(symbols.into_iter().map(|it| analysis.canonical(it)));
+    found.dedup();
+    found
+}
+
+/// The relations whose subject is a symbol.
+fn about(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<(FileId, Relation)> {
+    let mut found = naming(analysis, analysis.view.name(symbol), |it| it.subject);
+    found.retain(|&(file, it)| proven(analysis, file, it.subject).contains(&symbol));
+    found
+}
+
+/// The relations of which one side ends in a name.
+fn naming(analysis: &Analysis<'_>, name: &str, side: fn(&Relation) -> ExprId) -> Vec<(FileId, Relation)> {
+    let view = analysis.view;
     let of_file = |&file: &FileId| {
         let facts = view.facts(file);
-        let is_named = move |side| facts.last_name(side).is_some_and(|it| &facts[it] == name);
-        facts
-            .relations
-            .iter()
-            .filter(move |it| is_named(it.subject) || is_named(it.relative))
-            .map(move |&it| (file, it))
+        let is_named = move |it: &&Relation| facts.last_name(side(it)).is_some_and(|it| &facts[it] == name);
+        facts.relations.iter().filter(is_named).map(move |&it| (file, it))
     };
     view.snapshot.files_with_key(KeyKind::Relates, name).iter().flat_map(of_file).collect()
 }

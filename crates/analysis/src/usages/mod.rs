@@ -4,6 +4,7 @@
 //! index, and each *hit* is resolved and lands in exactly one list of [`Usages`]. Symbols that belong
 //! together are best asked about together: a hit is then *other* only if it is none of them.
 
+mod columns;
 mod contexts;
 mod estimates;
 mod hits;
@@ -265,7 +266,9 @@ impl<'i, 'a> Finder<'i, 'a> {
         } else {
             usages.possible.sort_by_key(|it| it.site);
         }
+        usages.related.extend(subjects.defining_uses());
         usages.related.sort_by_key(|it| (it.relative.tie, it.site));
+        usages.related.dedup_by_key(|it| it.site);
         if let Some(role) = self.options.role {
             usages.related.retain(|it| it.role == role);
             for uses in usages.exact.iter_mut().chain([&mut usages.possible]) {

@@ -5,6 +5,7 @@ use crowfly_languages::language_of;
 use crowfly_resolve::{FileId, Symbol};
 use heck::ToSnakeCase;
 
+use super::columns::Columns;
 use super::{Likelihood, Mention, MentionKind, Ranking, hits, whole_words};
 use crate::family::{self, Member, Tie};
 use crate::{Analysis, Site, View, wire_names};
@@ -68,12 +69,23 @@ pub(super) fn role(view: &View<'_>, file: FileId, reference: &Reference, relativ
     }
 }
 
+/// The role in which a relative's own definition is listed among the uses, if it is.
+pub(super) fn role_of_definition(relative: Member) -> Option<Role> {
+    match relative.tie {
+        Tie::Column => Some(Role::Type),
+        Tie::Copy => Some(Role::Call),
+        _ => None,
+    }
+}
+
 /// Why a word other than its name may mean a field.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Spelling {
     /// A tag or an annotation says so. A program in another language may have it as an identifier.
     Wire,
     Accessor,
+    /// The field's column, where that has a name of several words.
+    Column,
     /// Columns are commonly named so. It counts only where the surroundings name the field's owner.
     SnakeCase,
 }
@@ -83,6 +95,11 @@ pub(super) fn mentions(analysis: &Analysis<'_>, subjects: &[Symbol], relatives: 
     let view = analysis.view;
     let accessors = relatives.iter().filter(|it| it.tie == Tie::Accessor).map(|it| it.symbol);
     let mut words = Vec::from_iter(accessors.map(|it| (view.name(it).to_owned(), Spelling::Accessor, it)));
+    for column in relatives.iter().filter(|it| it.tie == Tie::Column).map(|it| it.symbol) {
+        let name = view.name(column);
+        let spelling = if name.contains('_') { Spelling::Column } else { Spelling::SnakeCase };
+        words.push((name.to_owned(), spelling, column));
+    }
     for &subject in subjects {
         words.extend(wire_names::of(view, subject).into_iter().map(|it| (it.name, Spelling::Wire, subject)));
         let name = view.name(subject);
@@ -95,13 +112,18 @@ pub(super) fn mentions(analysis: &Analysis<'_>, subjects: &[Symbol], relatives: 
     words.dedup_by(|left, right| left.0 == right.0);
 
     let (mut ranking, mut found) = (None, Vec::new());
+    let columns = Columns::new(analysis, subjects, relatives);
     let family_of = |file| language_of(view.path(file)).map(|(family, _)| family);
     for (word, spelling, symbol) in words {
         let span = view.definition(symbol).span;
         for site in whole_words(analysis, &word) {
+            if let Some(column) = columns.at(site, &word) {
+                found.extend(columns.may_store(column).then_some(Mention { site, kind: MentionKind::Text }));
+                continue;
+            }
             let is_foreign = spelling == Spelling::Wire && family_of(site.file) != family_of(symbol.file);
             let is_its_own = site.file == symbol.file && span.contains(site.offset);
-            if is_its_own || !is_foreign && is_token(view, site, &word) {
+            if is_its_own || !is_foreign && is_token(analysis, site, &word) {
                 continue;
             }
             let mut likelihood =
@@ -116,8 +138,9 @@ pub(super) fn mentions(analysis: &Analysis<'_>, subjects: &[Symbol], relatives: 
     found
 }
 
-fn is_token(view: &View<'_>, Site { file, offset }: Site, word: &str) -> bool {
-    let facts = view.facts(file);
-    !view.references_in(file, offset as usize..offset as usize + 1).is_empty()
+fn is_token(analysis: &Analysis<'_>, Site { file, offset }: Site, word: &str) -> bool {
+    let (view, facts) = (analysis.view, analysis.view.facts(file));
+    let is_name = |it| !facts.may_be_text(it) || !analysis.resolver.judge(file, it).is_text;
+    view.references_in(file, offset as usize..offset as usize + 1).iter().any(is_name)
         || facts.named(word).iter().any(|&id| facts[id].offset == offset)
 }

@@ -4,9 +4,11 @@ use crowfly_facts::{Expr, FileFacts, Kind, Reference, Role};
 use crowfly_resolve::{Certainty, Resolution, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::columns::Columns;
 use super::hits::{Hit, HitKind, Word};
 use super::{
-    Estimate, Mention, Other, Owner, Reason, RelatedDefinition, RelatedUse, Usages, Use, Verdict, relatives,
+    Estimate, Mention, MentionKind, Other, Owner, Reason, RelatedDefinition, RelatedUse, Usages, Use,
+    Verdict, relatives,
 };
 use crate::family::{Member, Tie};
 use crate::{Analysis, Site};
@@ -34,6 +36,7 @@ pub(super) struct Subjects<'i, 'a> {
     related_tokens: FxHashMap<Site, Member>,
     /// A subject that an installed package declares, if there is one.
     installed: Option<Symbol>,
+    columns: Columns<'i, 'a>,
 }
 
 impl<'i, 'a> Subjects<'i, 'a> {
@@ -67,6 +70,7 @@ impl<'i, 'a> Subjects<'i, 'a> {
             tokens: places.keys().map(|&place| analysis.view.site_of(place)).collect(),
             places,
             overridden,
+            columns: Columns::new(analysis, symbols, members),
             installed: symbols.iter().copied().find(|&it| analysis.view.is_installed(it)),
         }
     }
@@ -104,14 +108,30 @@ impl<'i, 'a> Subjects<'i, 'a> {
                 usages.possible.push(Use { site, role, verdict: Verdict::Possible, estimate });
             }
         } else if let Some(&relative) = self.related_tokens.get(&site).filter(|_| word.accounting) {
-            usages.related_definitions.push(RelatedDefinition { site, relative });
+            if relatives::role_of_definition(relative).is_none() {
+                usages.related_definitions.push(RelatedDefinition { site, relative });
+            }
         } else if word.accounting {
             let defined = definition.map(|id| Symbol { file: site.file, id });
+            let mut targets = references.iter().flat_map(|(_, it)| it.resolution.targets.iter().copied());
+            if defined.is_some_and(|it| self.columns.may_store(it))
+                || targets.any(|it| self.columns.may_store(it))
+            {
+                return usages.mentions.push(Mention { site, kind: MentionKind::Text });
+            }
             usages.others.push(Other {
                 site,
                 owner: self.owner(defined, references.first().map(|(_, it)| &it.resolution)),
             });
         }
+    }
+
+    /// The definitions of relatives that are places to look at, though they need not spell a subject's name.
+    pub(super) fn defining_uses(&self) -> impl Iterator<Item = RelatedUse> {
+        let included = self.related_tokens.iter().filter(|(site, _)| self.analysis.includes(site.file));
+        included.filter_map(|(&site, &relative)| {
+            Some(RelatedUse { site, role: relatives::role_of_definition(relative)?, relative })
+        })
     }
 
     fn possible(&self, site: Site, reference: &Reference, judged: &crowfly_resolve::Verdict) -> Option<Use> {

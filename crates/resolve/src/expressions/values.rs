@@ -39,6 +39,7 @@ impl<'p> Evaluator<'_, 'p> {
             | Expr::Key { .. }
             | Expr::Keyword { .. }
             | Expr::Link { .. }
+            | Expr::Column { .. }
             | Expr::Builtin(_)
             | Expr::Definition(_) => self.value_of(&self.meaning(site)),
             Expr::Constructor(class) => Type::class(self.annotation(site.with(class))),

@@ -1,5 +1,6 @@
 //! Lexical scope: a bare name is looked up from its scope outwards, and an import is an alias.
 
+mod columns;
 mod links;
 mod modules;
 
@@ -50,6 +51,7 @@ impl<'p> Evaluator<'_, 'p> {
             Expr::Link { key, name } => {
                 self.linked(&facts[key]).if_any().unwrap_or_else(|| Meaning::unknown(&facts[name]))
             }
+            Expr::Column { tables, name } => self.column(site, &facts[tables], &facts[name]),
             Expr::Builtin(name) => self.builtin(&facts[name]),
             Expr::Definition(id) => {
                 self.follow_aliases(site.file, self.siblings_in_file(site.file, id), Namespaces::all())

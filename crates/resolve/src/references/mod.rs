@@ -58,6 +58,7 @@ impl<'p> Judge<'_, 'p> {
         let site = self.looked_up(Site { file, id: reference.expression });
         let attempt = self.ask(|| {
             let meaning = self.semantics().refine(self, file, reference, self.meaning(site));
+            let meaning = self.prefer_schema(meaning);
             let is_nothing = |hit: &Hit| match hit {
                 Hit::Unnamed(Type::Null) => matches!(self.expression(site), Expr::Key { .. }),
                 hit => matches!(hit, Hit::Unnamed(Type::Module(..))),
