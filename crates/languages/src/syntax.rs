@@ -134,6 +134,8 @@ pub(crate) struct Tree<'t, G: Grammar> {
     text: &'t str,
     entries: Vec<Entry<G>>,
     comments: Vec<Span>,
+    /// The text of each entry, if the tree is of code that was generated from the file.
+    generated: Vec<&'t str>,
 }
 
 impl<'t, G: Grammar> Tree<'t, G> {
@@ -153,10 +155,27 @@ impl<'t, G: Grammar> Tree<'t, G> {
             parsed = again.filter(|it| damage(it) < damage(&parsed)).unwrap_or(parsed);
         }
         let entries = Vec::with_capacity(parsed.root_node().descendant_count());
-        let mut tree = Self { text, entries, comments: Vec::new() };
+        let mut tree = Self { text, entries, comments: Vec::new(), generated: Vec::new() };
         tree.flatten(parsed.walk());
         tree.comments.iter().for_each(|&comment| builder.comment(comment));
         (!tree.entries.is_empty()).then_some(tree)
+    }
+
+    /// Parses code that was generated from `text`. `locate` says where each of its nodes is in that.
+    pub(crate) fn parse_generated(
+        text: &'t str,
+        code: &'t str,
+        locate: impl Fn(Span) -> Span,
+        builder: &mut Builder,
+    ) -> Option<Self> {
+        let mut scratch = Builder::default();
+        let mut entries = Self::parse(code, &mut scratch)?.entries;
+        for problem in &scratch.facts().problems {
+            builder.problem(locate(Span::new(problem.offset, code.len() as u32)).start, &problem.message);
+        }
+        let generated = entries.iter().map(|it| code.get(it.span.range()).unwrap_or_default()).collect();
+        entries.iter_mut().for_each(|it| it.span = locate(it.span));
+        Some(Self { text, entries, comments: Vec::new(), generated })
     }
 
     pub(crate) fn text(&self) -> &'t str {
@@ -316,7 +335,8 @@ impl<'t, G: Grammar> Node<'t, G> {
     }
 
     pub(crate) fn text(self) -> &'t str {
-        self.tree.text.get(self.span().range()).unwrap_or_default()
+        let generated = self.tree.generated.get(self.index as usize).copied();
+        generated.or_else(|| self.tree.text.get(self.span().range())).unwrap_or_default()
     }
 
     /// The text between its end and the start of a later node.

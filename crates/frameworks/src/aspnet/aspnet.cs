@@ -1,3 +1,5 @@
+using System.Linq.Expressions;
+
 namespace Microsoft.AspNetCore.Routing {
     interface IEndpointRouteBuilder { IServiceProvider ServiceProvider; }
     sealed class RouteGroupBuilder : IEndpointRouteBuilder, IEndpointConventionBuilder {}
@@ -35,4 +37,34 @@ namespace Microsoft.AspNetCore.Mvc.RazorPages {
 
 namespace Microsoft.AspNetCore.SignalR {
     class Hub { HubCallerContext Context; IHubCallerClients Clients; IGroupManager Groups; }
+}
+
+namespace Microsoft.AspNetCore.Mvc.Rendering {
+    interface IHtmlHelper<out M> {}
+    static class HtmlHelperExtensions {
+        static object CheckBoxFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object DisplayFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object DisplayNameFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object DisplayTextFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object DropDownListFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object EditorFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object HiddenFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object IdFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object LabelFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object ListBoxFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object NameFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object PasswordFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object RadioButtonFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object TextAreaFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object TextBoxFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object ValidationMessageFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object ValueFor<M, R>(this IHtmlHelper<M> html, Expression<Func<M, R>> path, params object[] options);
+        static object DisplayNameFor<M, R>(this IHtmlHelper<IEnumerable<M>> html, Expression<Func<M, R>> path);
+    }
+}
+
+namespace Microsoft.AspNetCore.Components {
+    delegate void RenderFragment(object builder);
+    delegate RenderFragment RenderFragment<T>(T value);
+    struct EventCallback<T> { void Invoke(T value); Task InvokeAsync(T value); }
 }

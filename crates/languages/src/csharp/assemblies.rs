@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::msbuild::{Listing, MsBuild};
 use super::project_file::{ANY_FRIEND, ProjectFile, Tree, Using};
-use super::{FRIEND, GLOBAL_USINGS, TOP_LEVEL_STATEMENTS};
+use super::{FRIEND, GLOBAL_USINGS, TOP_LEVEL_STATEMENTS, razor};
 use crate::paths;
 use crate::visibility::Visibility;
 
@@ -79,6 +79,12 @@ impl Assemblies {
                 assemblies.by_source.entry(file).or_insert_with(|| around.clone());
             }
         }
+        for &file in project.files_with_key(KeyKind::Package, razor::OWN).iter() {
+            if let Some(around) = paths::ancestors(project.path(file)).find_map(|it| by_folder.get(it)) {
+                around.iter().for_each(|&it| _ = assemblies.all[it].manifest.sources.insert(file));
+                assemblies.by_source.insert(file, around.clone());
+            }
+        }
         assemblies.read_sources(project);
         assemblies
     }
@@ -108,6 +114,12 @@ impl Assemblies {
     /// Whether a file may have global usings that are not known.
     pub(super) fn has_unknown_usings(&self, file: FileId) -> bool {
         self.using(file).iter().any(|&it| !self.all[it].manifest.unread.is_empty())
+    }
+
+    /// The folder of a file's project, and its root namespace.
+    pub(super) fn root_namespace(&self, file: FileId) -> Option<(&str, &str)> {
+        let (folder, namespace) = self.all[*self.using(file).first()?].manifest.root_namespace.as_ref()?;
+        Some((folder, namespace))
     }
 
     pub(super) fn is_loose(&self, file: FileId) -> bool {

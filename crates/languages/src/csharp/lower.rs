@@ -15,17 +15,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     let mut directives = Directives::read(text);
     let (tree, out) = directives.parse(text);
     let Some(tree) = &tree else { return out.finish() };
-    let mut lowering = Lowering {
-        out,
-        tree,
-        directives,
-        is_prelude: path.starts_with(PRELUDE_ROOT),
-        namespace: String::new(),
-        classes: Vec::new(),
-        primary_parameters: Vec::new(),
-        returns: Results::default(),
-        conditional_receiver: ExprId::UNKNOWN,
-    };
+    let mut lowering = Lowering::new(out, tree, directives, path);
     lowering.compilation_unit(tree.root());
     for hidden in lowering.directives.hidden() {
         words::refer_to_all(&mut lowering.out, text, hidden);
@@ -62,6 +52,20 @@ impl<'t> FrontEnd<'t> for Lowering<'t> {
 }
 
 impl<'t> Lowering<'t> {
+    pub(super) fn new(out: Builder, tree: &'t Tree<'t>, directives: Directives, path: &str) -> Self {
+        Self {
+            out,
+            tree,
+            directives,
+            is_prelude: path.starts_with(PRELUDE_ROOT),
+            namespace: String::new(),
+            classes: Vec::new(),
+            primary_parameters: Vec::new(),
+            returns: Results::default(),
+            conditional_receiver: ExprId::UNKNOWN,
+        }
+    }
+
     /// Lowers any node for its definitions and references.
     pub(super) fn visit(&mut self, node: Node<'t>) {
         use Syntax::*;

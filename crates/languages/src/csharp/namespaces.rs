@@ -42,14 +42,14 @@ impl<'t> Lowering<'t> {
     }
 
     /// Enters the scope of the current namespace, and gives the one for its `using` directives.
-    fn open_namespace(&mut self) -> ScopeId {
+    pub(super) fn open_namespace(&mut self) -> ScopeId {
         let usings = self.out.enter(ScopeKind::Module, None);
         let (scope, package) = (self.out.enter(ScopeKind::Module, None), self.out.module(&self.namespace));
         self.out.glob(scope, package);
         usings
     }
 
-    fn namespace_body(&mut self, body: Node<'t>, usings: ScopeId) {
+    pub(super) fn namespace_body(&mut self, body: Node<'t>, usings: ScopeId) {
         let (scope, mut statements) = (self.out.scope, None);
         for child in body.children().filter(|it| it.role() != Some(Field::Name)) {
             match child.kind() {

@@ -3,7 +3,7 @@
 use crate::{Expansion, Naming, Shorthand};
 
 /// The specification's 6.4.4, without the contextual keywords.
-const KEYWORDS: &str = "\
+pub(super) const KEYWORDS: &str = "\
     abstract as base bool break byte case catch char checked class const continue decimal default delegate do \
     double else enum event explicit extern false finally fixed float for foreach goto if implicit in int interface \
     internal is lock long namespace new null object operator out override params private protected public readonly \

@@ -11,6 +11,8 @@ use crate::visibility::Visibility;
 pub(super) struct ProjectFile {
     /// The assembly's name in lower case; none if it is not known.
     pub(super) name: Option<String>,
+    /// Its folder, and the namespace of the Razor components that lie right there.
+    pub(super) root_namespace: Option<(String, String)>,
     pub(super) sources: FxHashSet<FileId>,
     pub(super) references: Vec<Reference>,
     /// The names, in lower case, of the packages and assemblies that it references.
@@ -87,6 +89,7 @@ impl ProjectFile {
         let using = |it: &str| Using { target: it.to_owned(), kind: UsingKind::Namespace };
         Self {
             name: None,
+            root_namespace: None,
             sources: FxHashSet::default(),
             references: Vec::new(),
             libraries: Vec::new(),
@@ -100,7 +103,12 @@ impl ProjectFile {
     pub(super) fn new(path: &str, evaluated: Evaluated<'_>, tree: &Tree) -> Self {
         let Evaluated { properties, items, uses_sdk, unread } = evaluated;
         let name = properties.get("AssemblyName");
+        let mut namespace = properties.get("RootNamespace").to_string();
+        if namespace.is_empty() || !msbuild::is_known(&namespace) {
+            namespace = paths::file_name(path).trim_end_matches(".csproj").replace([' ', '-'], "_");
+        }
         let mut file = Self {
+            root_namespace: Some((paths::folder(path).to_owned(), namespace)),
             name: msbuild::is_known(&name).then(|| name.to_lowercase()),
             is_transitive: uses_sdk && !properties.is("DisableTransitiveProjectReferences", "true"),
             unread,

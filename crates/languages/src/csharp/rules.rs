@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::assemblies::Assemblies;
 use super::project_file::UsingKind;
 use super::semantics::CSharpSemantics;
-use super::{CONSTRUCTOR, GLOBAL_USINGS, INVOKE, PROGRAM, SYSTEM_PRELUDE};
+use super::{CONSTRUCTOR, GLOBAL_USINGS, INVOKE, PROGRAM, SYSTEM_PRELUDE, razor};
 use crate::syntax::deeper;
 use crate::visibility::Visibility;
 
@@ -34,6 +34,7 @@ static DIALECT: Dialect = Dialect {
 pub(super) struct CSharpRules {
     namespaces: OnceLock<FxHashSet<String>>,
     assemblies: OnceLock<Assemblies>,
+    razor: OnceLock<razor::Namespaces>,
 }
 
 impl Rules for CSharpRules {
@@ -51,7 +52,8 @@ impl Rules for CSharpRules {
             _ if specifier.anchor == Anchor::Implicit => {
                 Imported::Module(Module::Package(GLOBAL_USINGS.into()))
             }
-            "" => Imported::Module(Module::Package("".into())),
+            name @ ("" | razor::OUTER | razor::IMPORTS) => Imported::Module(Module::Package(name.into())),
+            razor::OWN => Imported::Module(Module::Package(self.named(project, from, razor::OWN).into())),
             name => self
                 .namespace(project, "", name)
                 .or_else(|| self.relative(project, from, name))
@@ -60,7 +62,7 @@ impl Rules for CSharpRules {
     }
 
     fn module_name(&self, project: &dyn Project, file: FileId) -> String {
-        crate::packages::name_of(project, file)
+        self.named(project, file, &crate::packages::name_of(project, file)).to_owned()
     }
 
     fn submodule(&self, project: &dyn Project, _from: FileId, module: &Module, name: &str) -> Imported {
@@ -95,8 +97,15 @@ impl Rules for CSharpRules {
         package: &str,
         name: &str,
     ) -> Vec<(FileId, ScopeId)> {
-        if package != GLOBAL_USINGS {
-            return self.declarers(project, from, package, name);
+        match package {
+            GLOBAL_USINGS => {}
+            razor::IMPORTS => return self.razor(project).imported(project, from),
+            razor::OUTER => {
+                let around = outwards(self.named(project, from, razor::OWN)).skip(1).chain([""]);
+                let mut declared = around.map(|it| self.declarers(project, from, it, name));
+                return declared.find(|it| !it.is_empty()).unwrap_or_default();
+            }
+            _ => return self.declarers(project, from, self.named(project, from, package), name),
         }
         let assemblies = self.assemblies(project);
         let files = assemblies.global_usings(from).filter(|_| project.source_root(from).is_workspace());
@@ -154,6 +163,15 @@ impl CSharpRules {
         self.assemblies.get_or_init(|| Assemblies::read(project))
     }
 
+    fn razor(&self, project: &dyn Project) -> &razor::Namespaces {
+        self.razor.get_or_init(|| razor::Namespaces::read(project, self.assemblies(project)))
+    }
+
+    /// The namespace that one of a file's packages is.
+    fn named<'a>(&'a self, project: &dyn Project, file: FileId, package: &'a str) -> &'a str {
+        if package == razor::OWN { self.razor(project).of(file).unwrap_or_default() } else { package }
+    }
+
     /// What the build says of a symbol for the file `from`.
     pub(super) fn visibility(&self, project: &dyn Project, from: FileId, symbol: Symbol) -> Visibility {
         let flags = project.facts(symbol.file)[symbol.id].flags;
@@ -167,8 +185,11 @@ impl CSharpRules {
     }
 
     fn namespace(&self, project: &dyn Project, outer: &str, name: &str) -> Option<Imported> {
-        let namespaces =
-            self.namespaces.get_or_init(|| crate::packages::with_prefixes(project, &[DIALECT.family]));
+        let namespaces = self.namespaces.get_or_init(|| {
+            let mut all = crate::packages::with_prefixes(project, &[DIALECT.family]);
+            all.extend(self.razor(project).all().flat_map(outwards).map(str::to_owned));
+            all
+        });
         let full = if outer.is_empty() { name.to_owned() } else { format!("{outer}.{name}") };
         namespaces.contains(&full).then(|| Imported::Module(Module::Package(full.into())))
     }
@@ -176,11 +197,10 @@ impl CSharpRules {
     /// A namespace within one of the file's, or within one around those.
     fn relative(&self, project: &dyn Project, from: FileId, name: &str) -> Option<Imported> {
         let facts = project.facts(from);
-        let outwards = |own| std::iter::successors(Some(own), |inner: &&str| Some(inner.rsplit_once('.')?.0));
         facts
             .packages
             .iter()
-            .flat_map(|&(own, _)| outwards(&facts[own]))
+            .flat_map(|&(own, _)| outwards(self.named(project, from, &facts[own])))
             .find_map(|it| self.namespace(project, it, name))
     }
 
@@ -195,16 +215,18 @@ impl CSharpRules {
         let is_taken =
             package.is_empty() && name == PROGRAM && self.assemblies(project).has_implicit_program(from);
         let least = if is_taken { Visibility::Own } else { Visibility::Doubtful };
-        let declared = project.package_definers(package, name).into_iter().filter_map(|file| {
-            let facts = project.facts(file);
-            let scope = scope_of(facts, package)?;
-            let own = facts.named_in(scope, facts.find_name(name)?);
-            let visibility =
-                own.iter().map(|&id| self.visibility(project, from, Symbol { file, id })).max()?;
-            let namespaces = own.iter().map(|&id| facts[id].namespaces).collect();
-            let is_stub = !project.source_root(file).is_workspace();
-            (visibility >= least).then_some(Declarer { file, scope, namespaces, visibility, is_stub })
-        });
+        let components = self.razor(project).components(package, name);
+        let declared =
+            project.package_definers(package, name).into_iter().chain(components).filter_map(|file| {
+                let facts = project.facts(file);
+                let scope = scope_of(facts, package).or_else(|| scope_of(facts, razor::OWN))?;
+                let own = facts.named_in(scope, facts.find_name(name)?);
+                let visibility =
+                    own.iter().map(|&id| self.visibility(project, from, Symbol { file, id })).max()?;
+                let namespaces = own.iter().map(|&id| facts[id].namespaces).collect();
+                let is_stub = !project.source_root(file).is_workspace();
+                (visibility >= least).then_some(Declarer { file, scope, namespaces, visibility, is_stub })
+            });
         let declared: Vec<Declarer> = declared.collect();
         let kept = declared.iter().filter(|own| !declared.iter().any(|other| other.hides(own)));
         kept.map(|it| (it.file, it.scope)).collect()
@@ -239,6 +261,11 @@ impl CSharpRules {
         };
         scopes.into_iter().flat_map(members).collect()
     }
+}
+
+/// A namespace, and then those around it.
+fn outwards(namespace: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(namespace), |inner| Some(inner.rsplit_once('.')?.0))
 }
 
 /// A name that is nowhere in sight is a library's, unless some other build declares it.

@@ -67,7 +67,7 @@ impl<'p> CSharpSemantics<'p> {
 
 impl<'p> NameLookup<'p> for CSharpSemantics<'p> {
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
-        Lookup { cx, rules: self.rules }.meaning(site)
+        super::razor::meaning(cx, site).unwrap_or_else(|| Lookup { cx, rules: self.rules }.meaning(site))
     }
 
     fn candidates(&self, cx: &Evaluator<'_, 'p>, doubt: Doubt<'_, 'p>) -> Option<Arc<[Symbol]>> {

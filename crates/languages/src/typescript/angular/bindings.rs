@@ -154,6 +154,8 @@ impl Template<'_, '_> {
                 // What an output emits is found as an observable's is.
                 let pipe = Sought::Pipe("async").link(self.out);
                 let (_, event) = self.transform(pipe, &[output]);
+                let native = self.native_event(written);
+                let event = self.out.first_known([event, native]);
                 self.handler(value, event);
             }
             Syntax::Structural | Syntax::Reference | Syntax::Ignored => {}
@@ -169,6 +171,14 @@ impl Template<'_, '_> {
         let event = format!("{}Change", &self.text[name.clone()]);
         let output = self.port(directives, OUTPUT, &event);
         self.out.refer_implicitly(&event, Span::from(name.start - 1..name.start), output, None);
+    }
+
+    fn native_event(&mut self, name: &str) -> ExprId {
+        if !name.starts_with("key") && !name.starts_with("mouse") && !name.ends_with("click") {
+            return ExprId::UNKNOWN;
+        }
+        let class = self.out.builtin("Event");
+        self.out.add(Expr::Instance(class))
     }
 
     fn handler(&mut self, code: Range<usize>, event: ExprId) {
