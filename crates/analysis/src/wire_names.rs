@@ -2,9 +2,9 @@
 //!
 //! Markers are known by how they are spelled, so nothing here is proof. It serves to search and to warn.
 
-use crowfly_facts::{Decorator, Expr, FileFacts, Flags, Kind, List, Shape, Written};
-use crowfly_resolve::Symbol;
-use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
+use crowfly_facts::{DefId, Expr, FileFacts, Flags, KeyKind, Kind, List, RelationKind, Shape, Written};
+use crowfly_resolve::{Project, Symbol};
+use heck::{ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
 
 use self::Medium::{Column, Document};
 use crate::View;
@@ -73,6 +73,10 @@ const NAMING_KEYS: &str = "value name Name PropertyName ElementName Alias rename
                            alias alternate serialization_alias validation_alias";
 /// Those of them under which the field is also read, without giving up its own name.
 const FURTHER_NAMES: &str = "JsonAlias alternate";
+/// The options that leave a field out, or put its own fields in its place.
+const WITHOUT_NAME: &str = "skip flatten embed";
+/// The style in which Go's ORMs name a column.
+const UNDERSCORED: &str = "underscored";
 /// How far bases are followed.
 const MOST_BASES: usize = 32;
 
@@ -81,11 +85,12 @@ pub fn of(view: &View<'_>, field: Symbol) -> Vec<WireName> {
     let (facts, definition) = (view.facts(field.file), view.definition(field));
     let Some(id) = facts.member_of(field.id).filter(|_| is_data(definition.kind)) else { return Vec::new() };
     let class = Symbol { id, ..field };
-    let mut names = Names { view, field, class, found: Vec::new(), settled: Vec::new() };
-    facts.decorators(field.id).for_each(|it| names.read_decorator(it));
+    let mut names = Names { view, field, class, found: Vec::new(), own: Vec::new(), settled: Vec::new() };
+    markers(facts, field.id).into_iter().for_each(|it| names.read_marker(it));
     names.read_initialiser();
+    names.read_relations();
     names.read_type();
-    names.found
+    names.finish()
 }
 
 /// The names that the annotations of a type give its table.
@@ -104,14 +109,15 @@ struct Names<'v, 'a> {
     field: Symbol,
     class: Symbol,
     found: Vec<WireName>,
+    /// The markers that make a name of the field's own.
+    own: Vec<(Medium, String)>,
     /// The media in which the field has a name of its own choosing, or is left out.
     settled: Vec<Medium>,
 }
 
-impl Names<'_, '_> {
-    fn read_decorator(&mut self, decorator: &Decorator) {
+impl<'a> Names<'_, 'a> {
+    fn read_marker(&mut self, (marker, arguments): (&str, List<Written>)) {
         let facts = self.view.facts(self.field.file);
-        let (marker, arguments) = (&facts[decorator.name], decorator.arguments);
         if let Some(medium) = medium_of(&TAGS, marker) {
             let value = facts[arguments].first().and_then(|it| facts.string(it)).unwrap_or_default();
             let names = tag_names(marker, value);
@@ -149,8 +155,14 @@ impl Names<'_, '_> {
 
     fn read_arguments(&mut self, arguments: List<Written>, medium: Medium, marker: &str) {
         let (facts, source) = (self.view.facts(self.field.file), self.view.source(self.field.file));
-        if facts[arguments].iter().any(|it| source.slice(it.span.range()) == "skip") {
+        let text = |it: &Written| source.slice(it.span.range());
+        if facts[arguments].iter().any(|it| has_word(WITHOUT_NAME, text(it))) {
             return self.settled.push(medium);
+        }
+        // diesel names a column by a path.
+        if let Some(column) = facts.keyed(arguments, "column_name").filter(|it| it.shape == Shape::Other) {
+            self.add(text(column).trim_start_matches("r#"), medium, marker);
+            self.settled.push(medium);
         }
         for Given { key, name } in given_names(facts, arguments) {
             self.add(name, medium, marker);
@@ -161,6 +173,24 @@ impl Names<'_, '_> {
         self.add_own(medium, marker);
     }
 
+    /// EF Core's model builder names a column far from its property.
+    fn read_relations(&mut self) {
+        let (view, own) = (self.view, self.view.name(self.field));
+        let files = view.snapshot.files_with_key(KeyKind::Relates, own);
+        for &file in files.iter().filter(|&&it| view.path(it).ends_with(".cs")) {
+            let facts = view.facts(file);
+            for relation in facts.relations.iter().filter(|it| it.kind == RelationKind::Column) {
+                if facts.last_name(relation.subject).is_some_and(|it| &facts[it] == own)
+                    && let Some(column) = facts.last_name(relation.relative)
+                    && view.resolver().proven_symbols(file, relation.subject).contains(&self.field)
+                {
+                    self.add(&facts[column], Column, "HasColumnName");
+                    self.settled.push(Column);
+                }
+            }
+        }
+    }
+
     fn read_type(&mut self) {
         let (view, facts) = (self.view, self.view.facts(self.field.file));
         let is_in_method =
@@ -169,10 +199,12 @@ impl Names<'_, '_> {
         if is_in_method && view.definition(self.field).flags.contains(Flags::ASSIGNED)
             || is_computed
             || view.definition(self.field).flags.contains(Flags::STATIC)
+                && !(view.definition(self.field).kind == Kind::Variant
+                    && view.path(self.field.file).ends_with(".rs"))
         {
             return;
         }
-        for marker in type_markers(view, self.class) {
+        for marker in type_markers(view, self.enumeration().unwrap_or(self.class)) {
             if let Some(medium) = medium_of(&OF_TYPE, marker) {
                 self.add_own(medium, marker);
             }
@@ -198,24 +230,48 @@ impl Names<'_, '_> {
         });
     }
 
-    /// Adds the name that the medium makes of the field's, unless the field has settled on another.
     fn add_own(&mut self, medium: Medium, marker: &str) {
-        if self.settled.contains(&medium) {
-            return;
+        self.own.push((medium, marker.to_owned()));
+    }
+
+    /// Adds the names that each medium makes of the field's, unless the field has settled on another.
+    fn finish(mut self) -> Vec<WireName> {
+        let (own, is_variant) =
+            (self.view.name(self.field), self.view.definition(self.field).kind == Kind::Variant);
+        for (medium, marker) in std::mem::take(&mut self.own) {
+            let mut styles = self.styles(medium);
+            if styles.is_empty() {
+                styles.push(if has_word("gorm bun pg", &marker) { UNDERSCORED } else { "" });
+            }
+            for style in styles.into_iter().filter(|_| !self.settled.contains(&medium)).collect::<Vec<_>>() {
+                let name = if is_variant { variant_in(own, style) } else { field_in(own, style) };
+                self.push(WireName { name, medium, follows_field: true, marker: marker.clone() });
+            }
         }
-        let (facts, own) = (self.view.facts(self.field.file), self.view.name(self.field));
-        let style = facts.decorators(self.class.id).find_map(|it| facts.keyed(it.arguments, "rename_all"));
-        let name = match style.and_then(|it| facts.string(it)) {
-            Some("camelCase") => own.to_lower_camel_case(),
-            Some("PascalCase") => own.to_upper_camel_case(),
-            Some("snake_case") => own.to_snake_case(),
-            Some("kebab-case") => own.to_kebab_case(),
-            Some("SCREAMING_SNAKE_CASE") => own.to_shouty_snake_case(),
-            Some("lowercase") => own.to_lowercase(),
-            Some("UPPERCASE") => own.to_uppercase(),
-            _ => own.to_owned(),
+        self.found
+    }
+
+    /// The enum of a variant's field.
+    fn enumeration(&self) -> Option<Symbol> {
+        let id = self.view.facts(self.class.file).member_of(self.class.id)?;
+        (self.view.definition(self.class).kind == Kind::Variant).then_some(Symbol { id, ..self.class })
+    }
+
+    /// What `rename_all` says for a medium. Reading and writing may differ.
+    fn styles(&self, medium: Medium) -> Vec<&'a str> {
+        let facts = self.view.facts(self.class.file);
+        let given = |owner: Symbol, key| {
+            let markers =
+                markers(facts, owner.id).into_iter().filter(|it| medium_of(&OF_FIELD, it.0) == Some(medium));
+            markers.into_iter().find_map(|(_, arguments)| facts.keyed(arguments, key))
         };
-        self.push(WireName { name, medium, follows_field: true, marker: marker.to_owned() });
+        let style =
+            given(self.class, "rename_all").or_else(|| given(self.enumeration()?, "rename_all_fields"));
+        let each = style.map_or(&[][..], |it| match it.shape {
+            Shape::List(items) => &facts[items],
+            _ => std::slice::from_ref(it),
+        });
+        each.iter().filter_map(|it| facts.string(it)).collect()
     }
 
     fn push(&mut self, new: WireName) {
@@ -228,12 +284,58 @@ impl Names<'_, '_> {
     }
 }
 
+/// The name and arguments of each decorator, also of those within Rust's `cfg_attr`.
+fn markers(facts: &FileFacts, id: DefId) -> Vec<(&str, List<Written>)> {
+    let mut found = Vec::new();
+    for decorator in facts.decorators(id) {
+        found.push((&facts[decorator.name], decorator.arguments));
+        let conditional =
+            facts[decorator.arguments].iter().skip(1).filter(|_| &facts[decorator.name] == "cfg_attr");
+        found.extend(conditional.filter_map(|it| match it.shape {
+            Shape::List(arguments) => Some((facts.key(it)?, arguments)),
+            _ => None,
+        }));
+    }
+    found
+}
+
+/// A field's name in one of serde's styles. See <https://serde.rs/container-attrs.html#rename_all>.
+fn field_in(name: &str, style: &str) -> String {
+    match style {
+        "camelCase" => name.to_lower_camel_case(),
+        "PascalCase" => name.to_upper_camel_case(),
+        "UPPERCASE" | "SCREAMING_SNAKE_CASE" => name.to_uppercase(),
+        "kebab-case" => name.replace('_', "-"),
+        "SCREAMING-KEBAB-CASE" => name.to_uppercase().replace('_', "-"),
+        UNDERSCORED => name.to_snake_case(),
+        _ => name.to_owned(),
+    }
+}
+
+/// The same for a variant, in which each capital starts a word.
+fn variant_in(name: &str, style: &str) -> String {
+    match style {
+        "" | "PascalCase" => name.to_owned(),
+        "lowercase" => name.to_lowercase(),
+        "UPPERCASE" => name.to_uppercase(),
+        "camelCase" => {
+            name.chars().take(1).flat_map(char::to_lowercase).chain(name.chars().skip(1)).collect()
+        }
+        _ => {
+            let marked = name
+                .char_indices()
+                .flat_map(|(at, it)| [(at > 0 && it.is_uppercase()).then_some('_'), Some(it)]);
+            field_in(&marked.flatten().collect::<String>().to_lowercase(), style)
+        }
+    }
+}
+
 /// The annotations and derives of a type, and the names of its bases, through those of the workspace.
 fn type_markers<'v>(view: &'v View<'_>, class: Symbol) -> Vec<&'v str> {
     let (facts, mut markers) = (view.facts(class.file), Vec::new());
-    for decorator in facts.decorators(class.id) {
-        markers.push(&facts[decorator.name]);
-        let derives = facts[decorator.arguments].iter().filter(|_| &facts[decorator.name] == "derive");
+    for (name, arguments) in self::markers(facts, class.id) {
+        markers.push(name);
+        let derives = facts[arguments].iter().filter(|_| name == "derive");
         markers.extend(
             derives.filter_map(|it| view.source(class.file).slice(it.span.range()).rsplit(':').next()),
         );

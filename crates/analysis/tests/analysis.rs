@@ -240,6 +240,13 @@ fn wire_names_come_from_tags_annotations_derives_and_bases() {
              \n    def f(self):\n        self.scratch = 1\n\
              class Body(BaseModel):\n    title: str\n    tag: str = Field('x', alias='Tag')\n",
         ),
+        (
+            "b.rs",
+            "#[cfg_attr(x, derive(Serialize), serde(rename_all = \"snake_case\", rename_all_fields = \"camelCase\"))]\n\
+             enum E { IoFailed { retry_at: u8, #[serde(default)] #[serde(rename = \"c\")] cause: u8 } }\n\
+             #[derive(Serialize, FromRow)] #[serde(rename_all(serialize = \"SCREAMING-KEBAB-CASE\"))]\n\
+             struct R { net_fee: u8, #[serde(flatten)] #[diesel(column_name = more)] extra: u8 }",
+        ),
         ("a.ts", "class T { @Column({ name: 'made_at' }) made: Date; }"),
     ];
     let expected = [
@@ -262,6 +269,11 @@ fn wire_names_come_from_tags_annotations_derives_and_bases() {
         ("title", "own title BaseModel"),
         ("tag", "Tag alias"),
         ("made", "made_at Column"),
+        ("IoFailed", "own io_failed Serialize"),
+        ("retry_at", "own retryAt Serialize"),
+        ("cause", "c serde"),
+        ("net_fee", "own NET-FEE Serialize, own net_fee FromRow"),
+        ("extra", "more diesel"),
     ];
     check(&files, |analysis| {
         let found = expected.map(|(field, _)| {

@@ -9,7 +9,6 @@
 mod angular;
 mod aspnet;
 mod axum;
-mod diesel;
 mod django;
 mod dotnet_extensions;
 mod drf;
@@ -51,6 +50,7 @@ mod xunit;
 mod zod;
 mod zustand;
 
+mod chains;
 mod imports;
 pub mod routes;
 
@@ -66,7 +66,6 @@ pub static FRAMEWORKS: &[Framework] = &[
     angular::FRAMEWORK,
     aspnet::FRAMEWORK,
     axum::FRAMEWORK,
-    diesel::FRAMEWORK,
     django::FRAMEWORK,
     dotnet_extensions::FRAMEWORK,
     drf::FRAMEWORK,

@@ -39,10 +39,21 @@ fn decapitalised(name: &str) -> String {
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
 
+fn command_stem(method: &str) -> &str {
+    let stem = method.strip_prefix("On").filter(|it| it.starts_with(char::is_uppercase)).unwrap_or(method);
+    stem.strip_suffix("Async").unwrap_or(stem)
+}
+
 /// What `word` becomes when the name `old` within it becomes `new`. None if it does not hold that name.
 pub(crate) fn respelled(word: &str, old: &str, new: &str) -> Option<String> {
     if word == old {
         return Some(new.to_owned());
+    }
+    // A method's command leaves out its `On` and its `Async`.
+    let command =
+        word.strip_prefix(command_stem(old)).filter(|it| matches!(*it, "Command" | "CancelCommand"));
+    if let Some(ending) = command {
+        return Some(format!("{}{ending}", command_stem(new)));
     }
     let (olds, news) = (stems(old), stems(new));
     // `isOpen` and `setOpen` both spell the field `isOpen`, and the field `open` too.
@@ -90,6 +101,7 @@ mod tests {
             ("SetID", "id", "key", "SetKey"),
             ("setSet", "set", "group", "setGroup"),
             ("max-turns", "maxTurns", "turnLimit", "turn-limit"),
+            ("SaveCommand", "OnSaveAsync", "StoreAsync", "StoreCommand"),
             ("~Kiln", "Kiln", "Oven", "~Oven"),
             ("Audit", "AuditAttribute", "TraceAttribute", "Trace"),
         ];

@@ -90,6 +90,9 @@ impl<'t> Lowering<'t> {
         }
         self.describe(id, node, node.field(Field::Body));
         self.function(id, node, Some((receiver, declared)));
+        if let Some(string) = node.field(Field::Body).and_then(returned_string) {
+            self.out[id].value = Some(self.out.literal("string", &crate::kit::unquote(string.text())));
+        }
         self.out.scope = outer;
     }
 
@@ -289,4 +292,13 @@ impl<'t> Lowering<'t> {
         }
         id
     }
+}
+
+/// The string that a body does nothing but return, as a model's `TableName` does.
+fn returned_string(body: Node<'_>) -> Option<Node<'_>> {
+    let only = |node: &Node<'_>| node.children().nth(1).is_none();
+    let mut nested = std::iter::successors(Some(body), |it| it.first().filter(|_| only(it)));
+    let string =
+        nested.find(|it| matches!(it.kind(), Syntax::InterpretedStringLiteral | Syntax::RawStringLiteral));
+    string.filter(|it| body.text()[..(it.start() - body.start()) as usize].trim_end().ends_with("return"))
 }

@@ -166,6 +166,7 @@ impl Lowering<'_> {
             Some(fields) => {
                 self.fields(fields, id);
                 self.formatted_fields(id, attributes);
+                self.diesel_row(id, attributes, fields);
             }
             // The name of a unit struct is also its only value.
             None => self.builder[id].flags |= Flags::SINGLETON,

@@ -2,6 +2,7 @@
 
 mod cargo;
 mod declarations;
+mod diesel;
 mod expansion;
 mod expressions;
 mod format_strings;

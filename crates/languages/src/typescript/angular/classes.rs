@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crowfly_facts::{
-    Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, LinkKind, List, Namespaces, Role,
-    ScopeId, ScopeKind, Shape, Written,
+    Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, LinkKind, List, Namespaces,
+    RelationKind, Role, ScopeId, ScopeKind, Shape, Written,
 };
 
 use super::bindings::Attribute;
@@ -179,6 +179,12 @@ fn add_port(out: &mut Builder, text: &str, Port { kind, member, alias, ending }:
         return add_spelling(out, &format!("{name}{ending}"), out[member].offset, target);
     }
     out[id].stands_for = Some(member);
+    // `[(width)]` needs the output `widthChange` to follow its input.
+    let changed = out.intern(&format!("{own}Change"));
+    if let Some(output) = out.binding_in(out[member].scope, changed).filter(|_| kind == INPUT) {
+        let output = out.add(Expr::Definition(output));
+        out.relate(RelationKind::Query, target, output);
+    }
     if let Some(alias) = alias.filter(|_| ending.is_empty()) {
         out.refer(name, alias.start as u32, Role::Read, target, None);
     }

@@ -1,5 +1,0 @@
-//! diesel.
-
-use crate::Framework;
-
-pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;
