@@ -102,6 +102,12 @@ pub(super) fn mentions(analysis: &Analysis<'_>, subjects: &[Symbol], relatives: 
     }
     for &subject in subjects {
         words.extend(wire_names::of(view, subject).into_iter().map(|it| (it.name, Spelling::Wire, subject)));
+        // XAML binds to the properties that a generator adds.
+        let facts = view.facts(subject.file);
+        let generated = facts
+            .definitions()
+            .filter(|(_, it)| it.stands_for == Some(subject.id) && it.kind == Kind::Property);
+        words.extend(generated.map(|(_, it)| (facts[it.name].to_owned(), Spelling::Accessor, subject)));
         let name = view.name(subject);
         if view.definition(subject).kind == Kind::Field && name.contains(char::is_uppercase) {
             words.push((name.to_snake_case(), Spelling::SnakeCase, subject));

@@ -68,3 +68,8 @@ namespace Microsoft.AspNetCore.Components {
     delegate RenderFragment RenderFragment<T>(T value);
     struct EventCallback<T> { void Invoke(T value); Task InvokeAsync(T value); }
 }
+
+namespace Microsoft.AspNetCore.Mvc.ViewFeatures {
+    class ViewDataDictionary {}
+    class ViewDataDictionary<M> : ViewDataDictionary { M Model; }
+}

@@ -100,6 +100,9 @@ impl<'t> Lowering<'t> {
 
     /// The scope in which other files find the types of the current namespace.
     pub(super) fn namespace_scope(&mut self) -> ScopeId {
+        if self.namespace == super::razor::OWN {
+            return self.out.facts().exports;
+        }
         let scope = self.out.package_scope(&self.namespace);
         if self.out.facts().package.is_none() {
             self.out.set_package(&self.namespace);

@@ -219,7 +219,8 @@ impl CSharpRules {
         let declared =
             project.package_definers(package, name).into_iter().chain(components).filter_map(|file| {
                 let facts = project.facts(file);
-                let scope = scope_of(facts, package).or_else(|| scope_of(facts, razor::OWN))?;
+                let scope = scope_of(facts, package)
+                    .or_else(|| scope_of(facts, razor::OWN).and(Some(facts.exports)))?;
                 let own = facts.named_in(scope, facts.find_name(name)?);
                 let visibility =
                     own.iter().map(|&id| self.visibility(project, from, Symbol { file, id })).max()?;

@@ -23,7 +23,8 @@ const COLUMN: Namespaces = PATH_VALUE.union(Namespaces::TYPE);
 
 impl Lowering<'_> {
     /// None if the macro is not one of diesel's, or its arguments have another shape.
-    pub(super) fn diesel_macro(&mut self, name: &str, tree: Node<'_>, scope: ScopeId) -> Option<()> {
+    pub(super) fn diesel_macro(&mut self, name: &str, call: Node<'_>, scope: ScopeId) -> Option<()> {
+        let tree = call.child(Syntax::TokenTree).filter(|_| self.may_be_diesels(name, call))?;
         match name {
             "table" | "view" => self.diesel_table(tree, scope),
             "joinable" => {
@@ -38,6 +39,22 @@ impl Lowering<'_> {
             }
             _ => None,
         }
+    }
+
+    /// A macro without a path or an import comes by a glob, or by `#[macro_use]`.
+    fn may_be_diesels(&mut self, name: &str, call: Node<'_>) -> bool {
+        if let Some(path) = call.field(Field::Macro).and_then(|it| it.field(Field::Path)) {
+            return path.text().trim_start_matches("::").starts_with("diesel");
+        }
+        let name = self.builder.intern(name);
+        let facts = self.builder.facts();
+        self.builder.binding(self.builder.scope, name).is_none_or(|id| {
+            let path = std::iter::successors(facts[id].value, |&it| match facts[it] {
+                Expr::Member { base, .. } => Some(base),
+                _ => None,
+            });
+            path.last().and_then(|it| facts.last_name(it)).is_some_and(|it| &facts[it] == "diesel")
+        })
     }
 
     fn diesel_table(&mut self, tree: Node<'_>, scope: ScopeId) -> Option<()> {

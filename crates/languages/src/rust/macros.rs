@@ -156,7 +156,7 @@ impl Lowering<'_> {
         match self.macro_name(call) {
             Some(("include", arguments)) => self.include(arguments, scope),
             Some(_) if self.expand(call, Position::Items(scope)).is_some() => {}
-            Some((name, arguments)) if self.diesel_macro(name, arguments, scope).is_some() => {}
+            Some((name, _)) if self.diesel_macro(name, call, scope).is_some() => {}
             Some((_, arguments)) => self.item_tokens(arguments, scope),
             None => {}
         }

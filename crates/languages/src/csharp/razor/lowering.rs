@@ -3,23 +3,27 @@
 use std::ops::Range;
 
 use crowfly_facts::{
-    Anchor, Builder, Expr, ExprId, FileFacts, Flags, Kind, LinkKind, Namespaces, Reference, Role, ScopeKind,
-    Span,
+    Anchor, Builder, Expr, ExprId, FileFacts, Flags, Kind, LinkKind, Namespaces, Reference, Role, ScopeId,
+    ScopeKind, Span,
 };
 
 use super::generated::Generated;
 use super::markup::Until;
 use super::scanner::{Class, Notes, Scanner, is_letter};
 use super::{IMPORTS, NAMED, OUTER, OWN, class_name, is_component, is_imports, view_key};
-use crate::csharp::VALUE;
 use crate::csharp::directives::Directives;
 use crate::csharp::grammar::{Node, Syntax, Tree};
 use crate::csharp::lower::Lowering;
+use crate::csharp::{MANY_TYPE_PARAMETERS, VALUE};
 
 /// The base of a class that names none. It is a library's, unless the imports say `@inherits`.
 pub(super) const BASE: &str = "__Base";
 const COMPONENT_USINGS: &str = "using Microsoft.AspNetCore.Components;";
-const VIEW_USINGS: &str = "using Microsoft.AspNetCore.Mvc; using Microsoft.AspNetCore.Mvc.Rendering;";
+const VIEW_USINGS: &str = "using Microsoft.AspNetCore.Mvc; using Microsoft.AspNetCore.Mvc.Rendering; \
+    using Microsoft.AspNetCore.Mvc.ViewFeatures;";
+/// They follow the type of the model, for which `__Model` stands.
+const VIEW_MEMBERS: &str =
+    " Model { get; } IHtmlHelper<__Model> Html { get; } ViewDataDictionary<__Model> ViewData { get; }";
 /// What stands before the name of a partial view or a layout in code.
 const BEFORE_VIEWS: [&str; 3] = ["Partial(\"", "PartialAsync(\"", "Layout = \""];
 
@@ -62,15 +66,12 @@ fn write_class(path: &str, text: &str, class: Class, statements: Generated) -> G
         None => out.write(" : ").write(BASE),
     };
     out.append(class.interfaces).append(class.constraints).write(" {");
-    match class.model {
-        Some(model) => {
-            out.copy(text, model).write(" Model { get; } IHtmlHelper<__Model> Html { get; }");
-        }
-        None if is_component(path) || is_imports(path) => {}
-        None => _ = out.write("dynamic Model { get; }"),
-    }
     if !is_component(path) && !is_imports(path) {
-        out.write("ViewDataDictionary ViewData { get; }");
+        match class.model {
+            Some(model) => out.copy(text, model),
+            None => out.write("dynamic"),
+        };
+        out.write(VIEW_MEMBERS);
     }
     out.append(class.members).write("void __Render() {").append(statements).write("\n}}");
     out
@@ -79,12 +80,19 @@ fn write_class(path: &str, text: &str, class: Class, statements: Generated) -> G
 impl<'t> Lowering<'t> {
     /// The directives stand within the file's namespace, so they come before the namespaces around it.
     fn razor_unit(&mut self, root: Node<'t>, is_imports: bool) {
+        // The class is in no package's scope, so that its full name is asked of the rules.
+        self.out.package_scope(OWN);
+        self.out.set_package(OWN);
+        let exports = self.out.enter(ScopeKind::Module, None);
+        self.out.set_exports(exports);
+        self.out.scope = ScopeId::ROOT;
         let layers = [Anchor::Implicit.at(""), Anchor::SearchPath.at(OUTER), Anchor::SearchPath.at(IMPORTS)];
         for layer in layers {
             let (scope, names) = (self.out.enter(ScopeKind::Module, None), self.out.import(layer));
             self.out.glob(scope, names);
         }
         // The content of a component gets this, unless it says `Context`.
+        self.out.enter(ScopeKind::Header, None);
         let context = self.out.define("context", Kind::Parameter, 0);
         (self.out[context].flags, self.out[context].namespaces) = (Flags::UNSPELLED, Namespaces::VALUE);
         OWN.clone_into(&mut self.namespace);
@@ -107,9 +115,9 @@ fn hide_own_words(out: &mut Builder, text: &str) {
     let facts = out.facts();
     let declared = facts.definitions().find(|(_, it)| it.name == model).and_then(|(_, it)| it.declared);
     let named =
-        facts.expressions().find(|(_, it)| matches!(**it, Expr::Name { name, .. } if name == placeholder));
-    if let (Some(declared), Some((id, _))) = (declared, named) {
-        out.fill(id, Expr::Instance(declared));
+        facts.expressions().filter(|(_, it)| matches!(**it, Expr::Name { name, .. } if name == placeholder));
+    for id in Vec::from_iter(named.map(|(id, _)| id)) {
+        out.fill(id, Expr::Instance(declared.unwrap_or(ExprId::UNKNOWN)));
     }
 }
 
@@ -170,7 +178,7 @@ fn within<'r>(sorted: &'r mut [Reference], range: &Range<usize>) -> &'r mut [Ref
 fn refer_to_component(out: &mut Builder, tag: &mut Reference, parent: Option<ExprId>) {
     let mut lookup = out.facts()[tag.expression];
     if let Expr::Name { namespaces, .. } | Expr::Member { namespaces, .. } = &mut lookup {
-        *namespaces |= Namespaces::GENERIC;
+        *namespaces = (0..MANY_TYPE_PARAMETERS).map(Namespaces::of_arity).collect();
     }
     let otherwise = out.fill(tag.expression, lookup);
     if let Some(base) = parent {

@@ -94,7 +94,11 @@ impl<'t> Scanner<'t> {
         if let Some(position) = element.component {
             let parent = open.last().and_then(|it| it.component);
             self.notes.components.push(ComponentTag { name: last, closing: None, parent });
-            self.code.write(&format!("{{ var __{position} = new ")).copy(self.text, range).write("();");
+            // Its type arguments are inferred, so even a library's may hand the project's own types to a lambda.
+            self.code
+                .write(&format!("{{ var __{position} = new "))
+                .copy(self.text, range)
+                .write("<dynamic>();");
         }
         self.attributes(&element);
         let is_empty = self.text[..self.position].ends_with("/>") || lists(VOID_ELEMENTS, name);

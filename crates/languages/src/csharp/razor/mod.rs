@@ -6,7 +6,7 @@
 //!
 //! ```text
 //! @inject Oven Stove                  public Oven Stove { get; }
-//! <Dial Level="@Stove.Heat" />        var __1 = new Dial(); __1.Level = (Stove.Heat);
+//! <Dial Level="@Stove.Heat" />        var __1 = new Dial<dynamic>(); __1.Level = (Stove.Heat);
 //! ```
 
 mod code;

@@ -50,7 +50,10 @@ impl<'p> Partial<'p> {
                 .flat_map(|&it| cx.own_members(it, name, Namespaces::all()))
                 .collect();
         }
-        let Some((namespace, _)) = cx.facts(symbol.file).package_of(symbol.id) else { return Vec::new() };
+        let facts = cx.facts(symbol.file);
+        let namespace =
+            facts.package_of(symbol.id).map(|(it, _)| it).or_else(|| Some(&facts[facts.package?]));
+        let Some(namespace) = namespace else { return Vec::new() };
         let scopes = self.rules.package_scopes(cx.project, symbol.file, namespace, name).into_iter();
         scopes
             .flat_map(|(file, scope)| {

@@ -14,6 +14,9 @@ use super::{INPUT, OUTPUT};
 use crate::paths;
 
 const CORE: &str = "@angular/core";
+/// The methods that Angular calls, whether or not their class names their interface.
+const HOOKS: &str = "ngAfterContentChecked ngAfterContentInit ngAfterViewChecked ngAfterViewInit ngDoCheck ngOnChanges \
+    ngOnDestroy ngOnInit";
 
 /// A class with one of Angular's decorators, as far as its options are written out.
 #[derive(Default)]
@@ -46,7 +49,10 @@ pub(in crate::typescript) fn extend(path: &str, text: &str, facts: FileFacts) ->
         Vec::from_iter(facts.decorated().filter_map(|(id, it)| Some((id, reader.directive(it)?))));
     let members = facts.definitions().filter(|&(id, _)| facts.member_of(id).is_some());
     let ports = Vec::from_iter(members.flat_map(|(id, _)| reader.ports(id)));
+    let hooks = HOOKS.split(' ').flat_map(|it| facts.named(it)).copied();
+    let hooks = Vec::from_iter(hooks.filter(|&id| facts[id].kind == Kind::Method));
     let mut out = facts.reopen();
+    hooks.into_iter().for_each(|id| out[id].flags |= Flags::CALLED_IMPLICITLY);
     ports.into_iter().for_each(|it| add_port(&mut out, text, it));
     directives.into_iter().for_each(|(class, it)| add_directive(&mut out, path, text, class, it));
     out.finish()

@@ -40,7 +40,9 @@ const INPUT: &str = "input ";
 const OUTPUT: &str = "output ";
 
 fn claims(path: &str, text: &str) -> bool {
-    !text.contains("{%") && (is_surely_angular(path, text) || may_be_angular(path, text))
+    // Play's and ructe's templates have `@if` too.
+    let is_foreign = text.contains("{%") || [".scala.html", ".rs.html"].iter().any(|it| path.ends_with(it));
+    !is_foreign && (is_surely_angular(path, text) || may_be_angular(path, text))
 }
 
 fn lower(path: &str, text: &str) -> FileFacts {

@@ -71,7 +71,10 @@ fn imported_by_component(cx: &Evaluator<'_, '_>, template: FileId) -> Vec<Symbol
     let mut lists = Vec::new();
     for file in owners.iter().copied().chain([template]) {
         let facts = cx.facts(file);
-        for (_, decorator) in facts.decorated().filter(|(_, it)| &facts[it.name] == "Component") {
+        let has_it = |id| file == template || facts.offered(&key).any(|it| facts[it] == Expr::This(id));
+        for (_, decorator) in
+            facts.decorated().filter(|&(id, it)| &facts[it.name] == "Component" && has_it(id))
+        {
             let imports = facts[decorator.arguments].first().and_then(|it| match it.shape {
                 Shape::Object(entries) => facts.keyed(entries, "imports"),
                 _ => None,

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crowfly_facts::{Builder, Expr, ExprId, FlowState, Kind, Namespaces, Role, ScopeId, ScopeKind, Span};
+use crowfly_facts::{
+    Builder, Expr, ExprId, Flags, FlowState, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
+};
 
 use crate::words;
 
@@ -125,9 +127,10 @@ impl<'b, 't> Template<'b, 't> {
     }
 
     pub(super) fn variable(&mut self, token: Range<usize>, value: ExprId) {
-        if self.is_surely_angular && !token.is_empty() {
+        if !token.is_empty() {
             let id = self.out.define(&self.text[token.clone()], Kind::Variable, token.start as u32);
             (self.out[id].namespaces, self.out[id].value) = (Namespaces::VALUE, Some(value));
+            self.out[id].flags.set(Flags::UNSPELLED, !self.is_surely_angular);
         }
     }
 
