@@ -16,6 +16,7 @@ const GENERATED_MARKS: [&str; 8] =
 /// Folders of translations, test data, migrations and dumps.
 const REMOTE_FOLDERS: &str = "locale locales i18n l10n lang langs translations fixture fixtures testdata snapshots \
     __snapshots__ __fixtures__ cassettes migration migrations migrate alembic changelog dump dumps seeds";
+const MIGRATION_FOLDERS: [&str; 4] = ["migration", "migrations", "migrate", "alembic"];
 const REMOTE_ENDINGS: &str = ".po .pot .xlf .xliff .arb .resx .strings .snap .har .csv .tsv .log .svg .dump .lock \
     -lock.json -lock.yaml .sum .postman_collection.json";
 /// Nobody writes a larger file by hand, unless it is source.
@@ -92,6 +93,19 @@ pub(crate) fn is_remote(view: &View<'_>, file: FileId) -> bool {
         || REMOTE_ENDINGS.split(' ').any(|it| path.ends_with(it))
         || Category::of_path(view, file) == Category::Vendored
         || !is_source && view.source(file).text.len() > LARGEST_WRITTEN_BYTES
+}
+
+/// Whether the file is a step in the history of a database, which speaks of the schema as it once was.
+pub(crate) fn is_migration(view: &View<'_>, file: FileId) -> bool {
+    let path = view.path(file);
+    let is_numbered = |name: &str| {
+        name.trim_start_matches(['V', 'v', 'm', '_']).starts_with(|it: char| it.is_ascii_digit())
+    };
+    // What runs the migrations may live beside them, and has no number.
+    let mut below =
+        path.split('/').skip_while(|it| !MIGRATION_FOLDERS.iter().any(|name| it.eq_ignore_ascii_case(name)));
+    below.next().is_some()
+        && below.any(|it| is_numbered(it) || it == "versions" || it.ends_with("ModelSnapshot.cs"))
 }
 
 /// Whether the symbol is a test, or lies in one or in a module of tests.

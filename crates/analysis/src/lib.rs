@@ -33,6 +33,7 @@ pub mod hierarchy;
 pub mod impact;
 mod imports;
 pub mod libraries;
+pub mod other_names;
 mod path_filter;
 pub mod rename;
 pub mod routes;

@@ -140,6 +140,11 @@ impl<'s> View<'s> {
         &from[..from.partition_point(|it| (it.offset as usize) < bytes.end)]
     }
 
+    /// Whether a symbol has the whole name of its file, as a template does.
+    pub fn is_named_as_its_file(&self, symbol: Symbol) -> bool {
+        self.path(symbol.file).rsplit('/').next() == Some(self.name(symbol))
+    }
+
     /// The files of the tree that are in a known language or format.
     pub fn source_files(&self) -> impl Iterator<Item = FileId> {
         self.snapshot.files().filter(|&file| self.snapshot.family(file).is_some())

@@ -11,7 +11,6 @@ mod aspnet;
 mod axum;
 mod django;
 mod dotnet_extensions;
-mod drf;
 mod drizzle;
 mod efcore;
 mod express;
@@ -53,6 +52,8 @@ mod zustand;
 mod chains;
 mod imports;
 pub mod routes;
+mod spelled;
+mod templates;
 
 use std::panic::{self, AssertUnwindSafe};
 
@@ -68,7 +69,6 @@ pub static FRAMEWORKS: &[Framework] = &[
     axum::FRAMEWORK,
     django::FRAMEWORK,
     dotnet_extensions::FRAMEWORK,
-    drf::FRAMEWORK,
     drizzle::FRAMEWORK,
     efcore::FRAMEWORK,
     express::FRAMEWORK,
@@ -102,6 +102,7 @@ pub static FRAMEWORKS: &[Framework] = &[
     sqlalchemy::FRAMEWORK,
     sqlmodel::FRAMEWORK,
     tanstack_query::FRAMEWORK,
+    templates::FRAMEWORK,
     trpc::FRAMEWORK,
     xunit::FRAMEWORK,
     zod::FRAMEWORK,

@@ -182,6 +182,11 @@ impl Snapshot {
         language_of(self.path(file)).map(|(_, language)| language.name)
     }
 
+    /// The name of the file's language or format, if it has facts.
+    pub fn syntax(&self, file: FileId) -> Option<&'static str> {
+        self.language(file).or_else(|| Some(self.format(file)?.name))
+    }
+
     /// The format of a file that is not source, if it has one.
     pub fn format(&self, file: FileId) -> Option<&'static Format> {
         self.record(file).format()

@@ -17,6 +17,7 @@ mod explore;
 mod export;
 mod impact;
 mod inquiry;
+mod layers;
 mod library;
 mod listing;
 mod notation;

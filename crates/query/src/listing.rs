@@ -147,7 +147,7 @@ fn unusual_roles(entries: &[Entry], usual: Option<Role>) -> String {
 }
 
 fn put_names(inquiry: &Inquiry<'_>, enclosing: Option<Symbol>, target: Option<Symbol>, page: &mut Page) {
-    if let Some(enclosing) = enclosing {
+    if let Some(enclosing) = enclosing.filter(|&it| !inquiry.view.is_named_as_its_file(it)) {
         page.plain(" ").put(Style::Name, inquiry.name(enclosing));
     }
     if let Some(symbol) = target {

@@ -28,7 +28,7 @@ pub(crate) struct Outline {
 
 impl Outline {
     pub(crate) fn new(inquiry: &Inquiry<'_>, file: FileId) -> Self {
-        let is_source = inquiry.view.snapshot.language(file).is_some();
+        let is_source = inquiry.view.snapshot.syntax(file).is_some();
         let mut importers = if is_source { inquiry.analysis.importers(file) } else { Vec::new() };
         importers.retain(|&importer| inquiry.analysis.includes(importer));
         Self { file, symbols: inquiry.view.symbols_in(file), importers }
@@ -50,7 +50,7 @@ impl Outline {
 
     fn render(&self, inquiry: &Inquiry<'_>, count: usize, caption: Caption) -> Page {
         let (view, offset) = (inquiry.view, inquiry.request.offset);
-        let (path, language) = (view.path(self.file), view.snapshot.language(self.file));
+        let (path, language) = (view.path(self.file), view.snapshot.syntax(self.file));
         let lines = counted(view.source(self.file).line_count() as usize, "line");
         let mut page = Page::default();
         page.plain("file ").put(Style::Path, path);

@@ -12,7 +12,7 @@ use crate::page::{Page, Style, counted, tally};
 use crate::{Format, caveats};
 
 pub(crate) fn page(snapshot: &Snapshot, format: Format) -> Page {
-    let languages = tally(snapshot.files().map(|file| snapshot.language(file).unwrap_or("other text")));
+    let languages = tally(snapshot.files().map(|file| snapshot.syntax(file).unwrap_or("other text")));
     let troubles = snapshot.files().filter_map(|file| Some((snapshot.path(file), snapshot.trouble(file)?)));
     let troubles: Vec<_> = troubles.collect();
     let mut absent = snapshot.unread().to_vec();

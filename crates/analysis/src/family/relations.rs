@@ -11,7 +11,7 @@ use super::{Member, Tie};
 use crate::Analysis;
 
 /// The relatives of a field, or the fields that a column stores.
-pub(super) fn of(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Member> {
+pub(crate) fn of(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Member> {
     let kind = analysis.view.definition(symbol).kind;
     let mut found = Vec::new();
     if is_field(kind) {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 
 /// The styles in which a relative may spell a name, the least changed first.
-const STYLES: [fn(&str) -> String; 8] = [
+const STYLES: [fn(&str) -> String; 9] = [
     str::to_owned,
     capitalised,
     decapitalised,
@@ -14,6 +14,7 @@ const STYLES: [fn(&str) -> String; 8] = [
     str::to_snake_case,
     str::to_kebab_case,
     str::to_shouty_snake_case,
+    str::to_lowercase,
 ];
 
 /// A name without the marks of a private field, and then without the `is` of a boolean if it has one.

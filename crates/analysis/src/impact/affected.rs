@@ -40,6 +40,7 @@ pub(super) fn find(
     let edited = changes.iter().filter(|it| matches!(it.kind, ChangeKind::Signature | ChangeKind::Body));
     finder.prefetch(&Vec::from_iter(edited.clone().filter_map(|it| it.new)));
     let mut affected = redirected.to_vec();
+    affected.extend(super::mappings::affected(after, changes));
     let mut room = MOST_ESTIMATED;
     for change in edited {
         let Some(of) = change.new else { continue };

@@ -9,6 +9,7 @@ mod checks;
 mod contents;
 mod dangling;
 mod leftovers;
+mod mappings;
 mod reach;
 mod removed_files;
 
@@ -73,7 +74,7 @@ pub fn find<'a, 'p>(
     options: &Options,
 ) -> Impact<'p> {
     let is_source_in = |view: &View<'_>, path| {
-        view.snapshot.file(path).is_some_and(|file| view.snapshot.language(file).is_some())
+        view.snapshot.file(path).is_some_and(|file| view.snapshot.family(file).is_some())
     };
     let paths = changed.iter().map(String::as_str).filter(|path| options.changes_in.matches(path));
     let (sources, other_paths): (Vec<&str>, Vec<&str>) =

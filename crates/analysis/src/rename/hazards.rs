@@ -5,7 +5,7 @@ use crowfly_resolve::{FileId, Project, Symbol};
 
 use super::{Bond, Plan};
 use crate::family::Tie;
-use crate::wire_names::{self, WireName};
+use crate::other_names::{self, OtherName};
 use crate::{Analysis, Category};
 
 /// Something outside the code that may depend on an old name.
@@ -22,7 +22,7 @@ pub enum Hazard {
     /// So many files were not searched for types that stand in for the member's.
     Unsearched(usize),
     /// The field has a name outside the program, which may or may not change with its own.
-    Wire(WireName),
+    OtherName(OtherName),
 }
 
 pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan) -> Vec<Hazard> {
@@ -42,7 +42,7 @@ pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan) -> Vec<Hazard> {
     };
     let own = plan.subjects.iter().filter(|it| it.bond != Bond::Family(Tie::Accessor)).map(|it| it.symbol);
     let mut hazards: Vec<Hazard> = Vec::new();
-    for name in own.clone().flat_map(|it| wire_names::of(view, it)).map(Hazard::Wire) {
+    for name in own.clone().flat_map(|it| other_names::of(analysis, it)).map(Hazard::OtherName) {
         hazards.extend((!hazards.contains(&name)).then_some(name));
     }
     // A model's field is its own, whatever its base has.

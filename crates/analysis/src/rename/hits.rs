@@ -58,6 +58,10 @@ fn sort_mentions(
                 plan.edits.push(Edit { cause: Cause::Comment, ..edit });
                 continue;
             }
+            MentionKind::Migration => {
+                plan.in_migrations += 1;
+                continue;
+            }
             MentionKind::Comment => Doubt::Comment,
             MentionKind::Prose => Doubt::Prose,
             MentionKind::Text if view.is_in_specifier(site, &first.old) => continue,

@@ -60,6 +60,8 @@ pub struct Plan {
     pub others: Vec<Other>,
     /// Where an old name stands within a longer one.
     pub longer_names: Vec<Site>,
+    /// How often old migrations spell an old name.
+    pub in_migrations: usize,
     /// What the edits may break beyond the code that was searched.
     pub hazards: Vec<Hazard>,
 }

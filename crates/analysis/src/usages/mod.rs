@@ -10,8 +10,10 @@ mod estimates;
 mod hits;
 mod likelihood;
 mod longer_names;
+mod migrations;
 mod relatives;
 mod verdicts;
+mod wire;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -120,6 +122,8 @@ pub enum MentionKind {
     Text,
     /// Documentation or a build's own records, which no change can break.
     Prose,
+    /// An old migration, in which a field is what it once was.
+    Migration,
     /// A comment.
     Comment,
     /// A longer name, between its underscores.
@@ -240,6 +244,7 @@ impl<'i, 'a> Finder<'i, 'a> {
             let mut more = relatives::mentions(self.analysis, symbols, &usages.relatives);
             more.retain(|it| !known.contains(&it.site));
             usages.mentions.extend(more);
+            migrations::set_aside(self.analysis.view, symbols, &mut usages);
             usages.mentions.sort_unstable_by_key(|it| (it.site, it.kind));
             usages.mentions.dedup_by_key(|it| it.site);
             usages.mentions.sort_by_key(|it| it.kind);
@@ -255,6 +260,8 @@ impl<'i, 'a> Finder<'i, 'a> {
             self.hits[&word].iter().for_each(|hit| subjects.judge(&word, hit, &mut usages));
         }
         usages.exact.iter_mut().for_each(|uses| uses.sort_by_key(|it| it.site));
+        wire::doubt_namesakes(self.analysis, symbols, &mut usages);
+        migrations::set_aside(self.analysis.view, symbols, &mut usages);
         if self.options.likeliest_first {
             estimate(self.analysis, symbols, &mut usages.possible);
             // A file that is proven to use the symbol is likelier to mean it elsewhere too.

@@ -56,9 +56,7 @@ fn a_field_is_left_behind_in_an_assignment_and_in_a_lookup() {
 -- b.py --\ndef large(rows): return rows.filter(amount__gt=1, net_amount=1)",
     );
     project.replace("a.py", "    amount = 0", "    cents = 0");
-    assert_eq!(dangling(&project), ["a.py:4 exact"]);
-    let places = json!([{"path": "b.py", "line": 1, "column": 37}]);
-    assert_eq!(project.json(&["impact"])["undecided"]["places"], places);
+    assert_eq!(dangling(&project), ["a.py:4 exact", "b.py:1 possible"]);
 }
 
 #[test]

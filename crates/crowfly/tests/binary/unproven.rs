@@ -28,7 +28,7 @@ fn mentions_near_the_owner_come_first_and_data_last() {
     let project = Project::new(MODELS);
     let many = "kind\n".repeat(40);
     project.write("a/locales/ping.json", &many);
-    project.write("a/migrations/ping.py", "rename('ping', 'kind')");
+    project.write("a/fixtures/ping.yml", "rename('ping', 'kind')");
     project.write("b/PingRuleMapper.xml", &many);
     project.write("c/mapping.yml", "kind: 1");
     project.write("d/PingMapper.xml", &many);
@@ -39,7 +39,7 @@ fn mentions_near_the_owner_come_first_and_data_last() {
 
     let text = project.text(&["symbol", "Ping.kind"]);
     assert_eq!(files(&text), ["e", "d", "c"], "{text}");
-    assert!(text.contains("81 more (40 near other types' names, 41 in data or migrations)"), "{text}");
+    assert!(text.contains("81 more (40 near other types' names, 41 in data files)"), "{text}");
     let all = project.text(&["symbol", "Ping.kind", "--role", "mention"]);
     assert_eq!(files(&all), ["e", "d", "c", "b", "a", "a"], "{all}");
 }

@@ -40,7 +40,7 @@ fn damaged_source_never_breaks_lowering_or_resolution() {
 fn fuzz(root: &Path, rounds: usize, random: &mut Rng) -> usize {
     let mut index = Index::open(root, &Options::default()).unwrap();
     let clean = index.refresh(&mut |_| {}).unwrap();
-    let sources = clean.files().filter(|&file| clean.language(file).is_some());
+    let sources = clean.files().filter(|&file| clean.syntax(file).is_some());
     let sources: Vec<(&str, String)> =
         sources.map(|file| (clean.path(file), clean.text(file).unwrap())).collect();
     let vocabulary: Vec<&str> = sources.iter().flat_map(|(_, text)| tokens(text)).collect();

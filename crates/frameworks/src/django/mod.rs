@@ -1,4 +1,17 @@
-//! Django: `urlpatterns = [path("x/", show)]`, and the attributes of its test cases.
+//! Django: its routes, models, queries and settings, with REST framework, django-filter and factory_boy.
+//!
+//! The stubs type rows and managers. This module adds what no stub can say: the members that a field
+//! generates, and the strings and keywords that are [paths] of fields.
+
+mod declared;
+mod managers;
+mod models;
+pub(crate) mod options;
+mod paths;
+mod queries;
+mod settings;
+
+use crowfly_facts::FileFacts;
 
 use crate::routes::{Keywords, RouteStyle};
 use crate::{Framework, Stub};
@@ -7,7 +20,19 @@ const PATTERNS: &[&str] = &["path", "re_path", "url"];
 
 pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["python"],
-    stubs: &[Stub { path: "python/libraries/django/test.pyi", text: include_str!("test.pyi") }],
+    stubs: &[
+        Stub { path: "python/libraries/django.pyi", text: "" },
+        Stub { path: "python/libraries/django/db.pyi", text: "" },
+        Stub { path: "python/libraries/django/test.pyi", text: include_str!("test.pyi") },
+        Stub { path: "python/preferred/django_stubs_ext.pyi", text: "type WithAnnotations[T, A] = T\n" },
+        Stub { path: "python/preferred/django/conf.pyi", text: include_str!("conf.pyi") },
+        Stub { path: "python/preferred/django/contrib/auth.pyi", text: include_str!("auth.pyi") },
+        Stub { path: "python/preferred/django/contrib/auth/models.pyi", text: include_str!("users.pyi") },
+        Stub { path: "python/preferred/django/db/models.pyi", text: include_str!("models.pyi") },
+        Stub { path: "python/preferred/django/db/models/manager.pyi", text: FROM_MODELS },
+        Stub { path: "python/preferred/django/db/models/query.pyi", text: FROM_MODELS },
+        Stub { path: "python/preferred/django/shortcuts.pyi", text: include_str!("shortcuts.pyi") },
+    ],
     routes: &[RouteStyle {
         markers: &["urlpatterns"],
         libraries: &["django"],
@@ -18,5 +43,36 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         mounts: PATTERNS,
         ..RouteStyle::CALLED
     }],
-    ..Framework::EMPTY
+    extend,
 };
+
+/// The packages whose classes name the fields of a model.
+const PACKAGES: [&str; 4] = ["django", "rest_framework", "django_filters", "factory"];
+
+const FROM_MODELS: &str = "from django.db.models import Manager, QuerySet\n";
+
+fn extend(path: &str, facts: FileFacts) -> FileFacts {
+    // A migration speaks of the models as they once were.
+    if path.rsplit('/').nth(1) == Some("migrations") {
+        return facts;
+    }
+    let mut found = queries::read(&facts);
+    let offers = settings::read(path, &facts);
+    let has_classes = PACKAGES.iter().any(|it| facts.has_name(it));
+    let (models, managers) = match has_classes {
+        true => (models::read(path, &facts), managers::read(&facts)),
+        false => Default::default(),
+    };
+    let hooks = if has_classes { options::read(&facts, &mut found) } else { Vec::new() };
+    models.iter().for_each(|model| options::read_model(&facts, model.id, &mut found));
+    if found.is_empty() && offers.is_empty() && models.is_empty() && managers.is_empty() && hooks.is_empty() {
+        return facts;
+    }
+    let mut out = facts.reopen();
+    paths::write(&mut out, &found);
+    hooks.iter().for_each(|it| it.write(&mut out));
+    offers.iter().for_each(|it| it.write(&mut out));
+    models.iter().for_each(|it| it.write(&mut out));
+    managers.iter().for_each(|&it| managers::make_generic(&mut out, it));
+    out.finish()
+}

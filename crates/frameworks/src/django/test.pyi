@@ -2,12 +2,18 @@
 import unittest
 from typing import Any
 
+from __markers import FieldPath
+from django.conf import LazySettings
+
+def override_settings(**values: FieldPath[LazySettings]) -> Any: ...
+
 class SimpleTestCase(unittest.TestCase):
     client: Any
     client_class: Any
     async_client: Any
     async_client_class: Any
     databases: Any
+    def settings(self, **values: FieldPath[LazySettings]) -> Any: ...
 class TransactionTestCase(SimpleTestCase):
     available_apps: Any
     fixtures: Any

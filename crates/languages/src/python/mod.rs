@@ -42,5 +42,5 @@ pub(crate) static FAMILY: Family = Family {
     lower_declarations: Some(|path, text| lowering::lower(path, text, Extent::Declarations)),
     rules: || Box::<rules::PythonRules>::default(),
     naming: Some(&naming::NAMING),
-    preludes: preludes!["builtins", "collections", "library", "typing"],
+    preludes: preludes!["builtins", "collections", "library", "markers", "typing"],
 };

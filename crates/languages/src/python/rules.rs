@@ -43,15 +43,25 @@ pub(super) struct PythonRules {
 }
 
 fn prelude(project: &dyn Project, module: &str) -> Option<Module> {
-    let stub = match module {
+    let name = match module {
         "builtins" | "collections" | "typing" => module,
         "collections.abc" | "typing_extensions" => "typing",
+        "__markers" => "markers",
         "asyncio" | "contextlib" | "contextvars" | "copy" | "dataclasses" | "datetime" | "enum"
         | "functools" | "heapq" | "io" | "itertools" | "json" | "logging" | "os" | "os.path" | "pathlib"
         | "queue" | "random" | "re" | "textwrap" | "unittest" | "weakref" => "library",
-        _ => &format!("libraries/{}", module.replace('.', "/")),
+        _ => return preferred(project, module).or_else(|| stub(project, "libraries/", module)),
     };
-    project.file(&format!("{PRELUDE_ROOT}python/{stub}.pyi")).map(Module::File)
+    stub(project, "", name)
+}
+
+/// The stub of a module that says more than the library's own source, and so wins over an installed one.
+fn preferred(project: &dyn Project, module: &str) -> Option<Module> {
+    stub(project, "preferred/", module)
+}
+
+fn stub(project: &dyn Project, folder: &str, module: &str) -> Option<Module> {
+    project.file(&format!("{PRELUDE_ROOT}python/{folder}{}.pyi", module.replace('.', "/"))).map(Module::File)
 }
 
 impl PythonRules {
@@ -88,7 +98,9 @@ impl PythonRules {
     }
 
     fn in_site(&self, project: &dyn Project, site: Site<'_>, dotted: &str) -> Option<Module> {
-        self.installed.get((site.0.to_owned(), dotted.to_owned()), || site.module(project, dotted))
+        self.installed.get((site.0.to_owned(), dotted.to_owned()), || {
+            preferred(project, dotted).or_else(|| site.module(project, dotted))
+        })
     }
 
     /// The path of the site that a file of the workspace runs with.
@@ -180,7 +192,11 @@ impl Rules for PythonRules {
                     "path" => prelude(project, "os.path"),
                     _ => None,
                 };
-                return nested.map_or(Imported::External, Imported::Module);
+                let package = project.path(*file).strip_suffix(".pyi").and_then(|it| {
+                    Some(it.split_once("/libraries/").or_else(|| it.split_once("/preferred/"))?.1)
+                });
+                let below = || package.and_then(|it| prelude(project, &format!("{it}.{name}")));
+                return nested.or_else(below).map_or(Imported::External, Imported::Module);
             }
             Module::File(file) => package_folder(project.path(*file)),
             Module::Package(package) => {

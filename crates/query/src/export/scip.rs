@@ -49,7 +49,7 @@ fn document(view: &View<'_>, resolver: &Resolver<'_>, file: FileId) -> Document 
         Occurrence { range, symbol, symbol_roles: role as i32, ..Default::default() }
     };
     let mut document = Document {
-        language: view.snapshot.language(file).unwrap_or_default().to_owned(),
+        language: view.snapshot.syntax(file).unwrap_or_default().to_owned(),
         relative_path: view.path(file).to_owned(),
         position_encoding: types::PositionEncoding::UTF32CodeUnitOffsetFromLineStart.into(),
         ..Default::default()

@@ -11,7 +11,7 @@ use crate::inquiry::Inquiry;
 pub(super) fn error(inquiry: &Inquiry<'_>, request: &Rename, refusal: Refusal) -> Error {
     let (view, new) = (inquiry.view, request.new_name());
     let label = |symbol| inquiry.label(symbol);
-    let language = |symbol: crowfly_resolve::Symbol| view.snapshot.language(symbol.file).unwrap_or_default();
+    let language = |symbol: crowfly_resolve::Symbol| view.snapshot.syntax(symbol.file).unwrap_or_default();
     let quoted = |site: Site| format!("{} ({})", view.place(site), line_at(view, site));
     let why = match refusal {
         Refusal::Untyped(it) => {

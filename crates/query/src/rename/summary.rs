@@ -1,16 +1,16 @@
 //! The head of a rename's answer: what is edited, what is not the symbol, and what to beware of.
 
 use crowfly_analysis::family::Tie;
+use crowfly_analysis::other_names::{OtherKind, OtherName};
 use crowfly_analysis::rename::{Bond, Cause, Doubt, Edit, Hazard, Subject};
 use crowfly_analysis::usages::{self, Owner};
-use crowfly_analysis::wire_names::{Medium, WireName};
 
 use super::Outcome;
-use crate::caveats;
 use crate::inquiry::Inquiry;
 use crate::listing::{self, Entry};
 use crate::page::{Page, Style, counted, some_of, tally};
 use crate::symbol::other_owners;
+use crate::{caveats, layers};
 
 const MOST_FILES: usize = 8;
 const MOST_NAMED: usize = 4;
@@ -98,13 +98,12 @@ fn put_causes(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, page: &mut Page) {
         match bond {
             Bond::Family(Tie::Itself) => counted(count, "overload"),
             Bond::Family(Tie::Override) => format!("{} ({})", counted(count, "override"), owners()),
-            Bond::Family(Tie::Accessor) => {
+            Bond::Family(Tie::Accessor | Tie::Query | Tie::Copy) => {
                 let renamed = tally(those.clone().map(|it| format!("{} to {}", it.old, it.new)));
                 some_of(renamed.into_iter().map(|(it, _)| it), MOST_NAMED)
             }
             Bond::Family(Tie::Parameter) => counted(count, "parameter"),
             Bond::Family(Tie::Constructor) => counted(count, "constructor"),
-            Bond::Family(Tie::Query | Tie::Copy) => counted(count, "query method"),
             Bond::Family(Tie::Column) => counted(count, "column"),
             Bond::Family(Tie::Stored) => counted(count, "stored field"),
             Bond::Family(Tie::Embedding) => counted(count, "embedding field"),
@@ -122,6 +121,10 @@ fn put_causes(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, page: &mut Page) {
     let mut parts = vec![listing::roles(&Vec::from_iter(plan.edits.iter().filter_map(entry)))];
     parts.extend((count(Cause::Comment) > 0).then(|| format!("{} in comments", count(Cause::Comment))));
     parts.extend((count(Cause::Included) > 0).then(|| format!("{} included", count(Cause::Included))));
+    let layers = tally(plan.edits.iter().filter_map(|it| layers::of(inquiry.view, it.site)));
+    let layers =
+        Vec::from_iter(layers.into_iter().map(|(it, count)| format!("{count} in {}", layers::label(it))));
+    parts.extend((!layers.is_empty()).then(|| format!("of which {}", layers.join(", "))));
     parts.retain(|it| !it.is_empty());
     if !parts.is_empty() {
         page.line(Style::Plain, format!("  {}", parts.join(", ")));
@@ -148,6 +151,12 @@ fn put_untouched(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, page: &mut Page) 
             format!("Left alone, as they are other symbols: {} ({listed}).", counted(others.len(), "hit")),
         );
     }
+    if plan.in_migrations > 0 {
+        page.line(
+            Style::Note,
+            format!("Left alone, as they are in old migrations: {}.", counted(plan.in_migrations, "hit")),
+        );
+    }
     let longer = Vec::from_iter(usages::commonest_names(view, &plan.longer_names).map(str::to_owned));
     if !longer.is_empty() {
         page.line(
@@ -169,10 +178,21 @@ fn put_hazards(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, page: &mut Page) {
 
 pub(super) fn describe(inquiry: &Inquiry<'_>, hazard: &Hazard) -> String {
     match *hazard {
-        Hazard::Wire(WireName { ref name, medium, follows_field, ref marker }) => {
-            let what = if medium == Medium::Column { "column" } else { "serialised key" };
-            let fate = if follows_field { "changes with the field's name" } else { "stays" };
-            format!("the {what} {name:?} ({marker}) {fate}.")
+        Hazard::OtherName(OtherName { ref name, kind, follows_field, ref origin }) => {
+            let origin = if origin.is_empty() { String::new() } else { format!(" ({origin})") };
+            let fate = match (follows_field, kind) {
+                (false, _) => "stays",
+                (true, OtherKind::Column) => {
+                    "changes with the field's name. Write a migration that renames it"
+                }
+                (true, OtherKind::Key) => {
+                    "changes with the field's name. Its readers and writers must follow"
+                }
+                (true, OtherKind::FormField) => {
+                    "changes with the field's name. Whatever posts the form must follow"
+                }
+            };
+            format!("the {} {name:?}{origin} {fate}.", kind.label())
         }
         Hazard::Lookalike(it) => format!("more types have the same shape, as that of {}.", inquiry.label(it)),
         Hazard::Unsearched(files) => format!(

@@ -206,7 +206,10 @@ fn put_group(view: &View<'_>, outcome: &Outcome<'_>, group: &Group, extent: Exte
             let number =
                 if is_clear { place.line.to_string() } else { format!("{}:{}", place.line, place.column) };
             page.plain("  ").put(Style::Number, number);
-            if let Some(around) = view.enclosing(site).filter(|_| source.len() <= word.len() + SHORT_LINE) {
+            if let Some(around) = view
+                .enclosing(site)
+                .filter(|&it| !view.is_named_as_its_file(it) && source.len() <= word.len() + SHORT_LINE)
+            {
                 page.plain(" ").put(Style::Name, view.name(around));
             }
             page.plain(": ").line(Style::Plain, source);

@@ -33,7 +33,11 @@ pub(super) fn accounting(
         of_kind.map(|it| it.site).collect::<Vec<_>>()
     };
     let mut counts = Vec::new();
-    for (kind, place) in [(MentionKind::Prose, "docs"), (MentionKind::Comment, "comments")] {
+    for (kind, place) in [
+        (MentionKind::Prose, "docs"),
+        (MentionKind::Migration, "old migrations"),
+        (MentionKind::Comment, "comments"),
+    ] {
         let count = unlisted(kind).len();
         counts.extend((count > 0).then(|| format!("{count} in {place}")));
     }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crowfly_analysis::View;
 use crowfly_analysis::family::{Member, Tie};
 use crowfly_analysis::hierarchy::{self, Hierarchy, Relatives};
+use crowfly_analysis::other_names::{self, OtherName};
 use crowfly_facts::Kind;
 use crowfly_resolve::Symbol;
 
@@ -20,6 +21,10 @@ const MOST_LINES: usize = 40;
 /// A field with no more lines than this is its signature and some annotations.
 const FEW_LINES: usize = 4;
 
+/// The key of the methods that spell a field. A generator makes a dozen, and a few say enough.
+const NAMED_AFTER: &str = "named_after";
+const MOST_NAMED_AFTER: usize = 2;
+
 /// How much of a definition is shown, from most to least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Extent {
@@ -34,6 +39,7 @@ pub(super) struct Head {
     /// Its places, the one with a body first.
     pub(super) places: Vec<Symbol>,
     pub(super) relatives: Vec<Relation>,
+    pub(super) other_names: Vec<OtherName>,
     heirs: Vec<Symbol>,
 }
 
@@ -49,7 +55,8 @@ pub(super) struct Relation {
 impl Head {
     pub(super) fn new(inquiry: &Inquiry<'_>, symbol: Symbol) -> Self {
         let Hierarchy { places, relatives } = hierarchy::of(&inquiry.analysis, symbol);
-        let mut head = Self { symbol, places, relatives: Vec::new(), heirs: Vec::new() };
+        let mut head =
+            Self { symbol, places, relatives: Vec::new(), other_names: Vec::new(), heirs: Vec::new() };
         let mut add = |key, heading, symbols| head.relatives.push(Relation { key, heading, symbols });
         match relatives {
             Relatives::Type { supertypes, subtypes } => {
@@ -73,12 +80,14 @@ impl Head {
         let ties = [
             (Tie::Override, "other_overrides", "Other overrides"),
             (Tie::Accessor, "accessors", "Accessors"),
+            (Tie::Query, NAMED_AFTER, "Named after it"),
         ];
         for (tie, key, heading) in ties {
             let members = family.iter().filter(|it| it.tie == tie && !known.contains(&it.symbol));
             let symbols = Vec::from_iter(members.map(|it| it.symbol));
             self.relatives.extend((!symbols.is_empty()).then_some(Relation { key, heading, symbols }));
         }
+        self.other_names = other_names::of(&inquiry.analysis, self.symbol);
         self
     }
 
@@ -146,7 +155,7 @@ impl Head {
         if others.len() > most {
             page.line(Style::Note, format!("Also at {} more places.", others.len() - most));
         }
-        for Relation { heading, symbols, .. } in self.relatives.iter().filter(|it| !it.symbols.is_empty()) {
+        for Relation { key, heading, symbols } in self.relatives.iter().filter(|it| !it.symbols.is_empty()) {
             let label = |&it: &Symbol| match inquiry.analysis.resolver.owner(it) {
                 // A member beside it needs neither its owner nor its file.
                 Some(owner)
@@ -157,10 +166,29 @@ impl Head {
                 }
                 _ => inquiry.label(it),
             };
+            let most = if *key == NAMED_AFTER && most <= MOST_LINES { MOST_NAMED_AFTER } else { most };
             let listed = some_of(symbols.iter().map(label), most);
             page.put(Style::Heading, heading).plain(": ").line(Style::Plain, listed);
         }
-        others.len() > most || self.relatives.iter().any(|it| it.symbols.len() > most)
+        if !self.other_names.is_empty() {
+            let names =
+                self.other_names.chunk_by(|left, right| (left.kind, &left.name) == (right.kind, &right.name));
+            let described = Vec::from_iter(names.map(|same| {
+                let origins =
+                    Vec::from_iter(same.iter().map(|it| it.origin.clone()).filter(|it| !it.is_empty()));
+                let origins = if origins.is_empty() {
+                    String::new()
+                } else {
+                    format!(" ({})", some_of(origins.into_iter(), 3))
+                };
+                format!("{} {}{origins}", same[0].kind.label(), same[0].name)
+            }));
+            page.put(Style::Heading, "Other names")
+                .plain(": ")
+                .line(Style::Plain, some_of(described.into_iter(), most));
+        }
+        others.len() > most
+            || self.relatives.iter().any(|it| it.key != NAMED_AFTER && it.symbols.len() > most)
     }
 }
 

@@ -39,7 +39,7 @@ impl Report<'_, '_> {
             (Tie::Accessor, _) => "through accessors".to_owned(),
             (Tie::Parameter, _) => "through parameters that set it".to_owned(),
             (Tie::Constructor, _) => "through constructors".to_owned(),
-            (Tie::Query, _) => "through queries that are named after it".to_owned(),
+            (Tie::Query, _) => "through methods that are named after it".to_owned(),
             (Tie::Copy, _) => "through methods that copy it".to_owned(),
             (Tie::Column, Some(symbol)) => format!("through its column {}", self.inquiry.name(*symbol)),
             (Tie::Column, _) => "through its columns".to_owned(),

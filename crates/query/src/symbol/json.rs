@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use crowfly_analysis::family::Tie;
+use crowfly_analysis::other_names::OtherName;
 use crowfly_analysis::usages::{Estimate, MentionKind, Other, RelatedUse, Usages, Use};
 use crowfly_analysis::{Site, Verdict};
 use crowfly_resolve::Symbol;
@@ -16,7 +17,7 @@ use crate::excerpt::{line_at, signature, summary};
 use crate::inquiry::Inquiry;
 use crate::outline::{Outline, describe, resolution, window};
 use crate::page::Page;
-use crate::{Shown, estimates, suggest};
+use crate::{Shown, estimates, layers, suggest};
 
 /// A symbol's items are its references, then its mentions. One without any is an item itself.
 pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) -> Page {
@@ -68,6 +69,10 @@ fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usages, offset: usize, c
         value[key] = symbols.iter().map(|&it| describe(inquiry, it)).collect();
     }
 
+    if !head.other_names.is_empty() {
+        let name = |it: &OtherName| json!({"name": it.name, "kind": it.kind.label(), "origin": it.origin, "follows_field": it.follows_field});
+        value["other_names"] = head.other_names.iter().map(name).collect();
+    }
     // It is the relative that such a use is proven to name, so it is not exact.
     let related = usage.related.iter().map(|&RelatedUse { site, role, relative }| {
         (
@@ -121,6 +126,9 @@ fn reference(inquiry: &Inquiry<'_>, it: &Use, tie: Option<Tie>) -> Value {
     if let Some(tie) = tie {
         value["tie"] = tie_label(tie).into();
     }
+    if let Some(layer) = layers::of(view, it.site) {
+        value["layer"] = layers::key(layer).into();
+    }
     value["enclosing"] = view.enclosing(it.site).map(|it| inquiry.name(it)).into();
     with(value, "source", line_at(view, it.site))
 }
@@ -143,6 +151,7 @@ fn mention_label(kind: MentionKind) -> &'static str {
     match kind {
         MentionKind::Text => "text",
         MentionKind::Prose => "docs",
+        MentionKind::Migration => "migration",
         MentionKind::Comment => "comment",
         MentionKind::LongerName => "longer_name",
     }

@@ -70,6 +70,7 @@ impl Mentions {
         let place = match self.kind {
             MentionKind::Text => "in strings and other files",
             MentionKind::Prose => "in docs",
+            MentionKind::Migration => "in old migrations",
             MentionKind::Comment => "in comments",
             MentionKind::LongerName => "inside longer names",
         };
@@ -117,8 +118,7 @@ impl Mentions {
     fn put_rest(&self, count: usize, likely: usize, page: &mut Page) {
         // Of a few, even unlikely ones may have been shown.
         let (unlikely, remote) = if self.entries.len() > FEW { (self.unlikely, self.remote) } else { (0, 0) };
-        let kinds =
-            [(likely, "as likely"), (unlikely, "near other types' names"), (remote, "in data or migrations")];
+        let kinds = [(likely, "as likely"), (unlikely, "near other types' names"), (remote, "in data files")];
         let kinds = kinds.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("{count} {what}"));
         let kinds = Vec::from_iter(kinds).join(", ");
         let kinds = if kinds.is_empty() { kinds } else { format!(" ({kinds})") };

@@ -17,7 +17,7 @@ use super::{finder, is_listed, narrowed};
 use crate::inquiry::Inquiry;
 use crate::listing::Entry;
 use crate::page::Page;
-use crate::{Shown, estimates};
+use crate::{Shown, estimates, layers};
 
 /// More matches than this get a line each.
 pub(super) const MOST_DETAILED_MATCHES: usize = 12;
@@ -116,7 +116,7 @@ impl<'i, 'a> Report<'i, 'a> {
             symbols.iter().zip(&usages.exact).zip(exact_totals).map(|((&symbol, uses), total)| Match {
                 symbol,
                 head: OnceCell::new(),
-                exact: uses.iter().map(Entry::from).collect(),
+                exact: layers::sorted(inquiry.view, uses.iter().map(Entry::from)),
                 repeated: total - uses.len(),
             });
         let mut matches = Vec::from_iter(matches);
@@ -143,7 +143,7 @@ impl<'i, 'a> Report<'i, 'a> {
                     target: (symbols.len() > 1).then_some(it.relative.symbol),
                 });
                 let sole = run.iter().all(|it| it.relative.symbol == symbol).then_some(symbol);
-                Related { tie, sole, entries: entries.collect() }
+                Related { tie, sole, entries: layers::sorted(inquiry.view, entries) }
             });
         let possible = usages.possible.chunk_by(|left, right| {
             left.verdict.via() == right.verdict.via() && left.estimate.order() == right.estimate.order()

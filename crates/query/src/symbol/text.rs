@@ -13,7 +13,7 @@ use crate::excerpt::title;
 use crate::listing::{self, Detail, Entry};
 use crate::outline::window;
 use crate::page::{Page, Style, counted, tally};
-use crate::{MAX_TOKENS, Question, Request, Shown};
+use crate::{MAX_TOKENS, Question, Request, Shown, layers};
 
 /// The mentions that are worth more than the detail of other lists.
 const FIRST_SAMPLES: usize = 4;
@@ -131,10 +131,17 @@ impl Report<'_, '_> {
     fn render(&self, plan: Plan, count: usize, samples: usize) -> Page {
         let (inquiry, mut page) = (self.inquiry, Page::default());
         let (mut skip, mut room) = (inquiry.request.offset, count);
+        let is_proven_list = !matches!(self.shown, Some(Shown::Possible | Shown::Mention));
         let mut list = |entries: &[Entry], detail: Detail, usual: Option<Role>, page: &mut Page| {
             let listed = window(entries, skip, room);
             (skip, room) = (skip.saturating_sub(entries.len()), room - listed.len());
-            listing::put(inquiry, listed, detail, usual, page);
+            let layer_of = |it: &Entry| layers::of(inquiry.view, it.site).filter(|_| is_proven_list);
+            for run in listed.chunk_by(|left, right| layer_of(left) == layer_of(right)) {
+                if let Some(layer) = layer_of(&run[0]) {
+                    page.line(Style::Heading, format!("In {}:", layers::label(layer)));
+                }
+                listing::put(inquiry, run, detail, usual, page);
+            }
         };
         let is_ambiguous = self.matches.len() > 1;
         if is_ambiguous {

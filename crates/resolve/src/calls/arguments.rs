@@ -88,7 +88,8 @@ impl<'p> Evaluator<'_, 'p> {
 }
 
 impl<'p> Program<'_, 'p> {
-    pub(super) fn slot(&self, call: Site, index: usize) -> Slot<'p> {
+    /// How the argument at `index` of a call finds its parameter.
+    pub fn slot(&self, call: Site, index: usize) -> Slot<'p> {
         let facts = self.facts(call.file);
         let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = facts[call.id] else {
             return Slot::Anywhere;

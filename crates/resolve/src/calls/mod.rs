@@ -111,7 +111,7 @@ impl<'p> Evaluator<'_, 'p> {
     }
 
     /// The type that a call expects for one of its arguments.
-    pub(crate) fn argument_type(&self, call: Site, index: usize) -> Type<'p> {
+    pub fn argument_type(&self, call: Site, index: usize) -> Type<'p> {
         let expected = |signature: &Signature<'p>| {
             let bindings = self.call_bindings(signature);
             let Some(parameter) = self.parameter_for(signature, self.slot(call, index)) else {

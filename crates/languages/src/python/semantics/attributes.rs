@@ -31,7 +31,7 @@ impl<'p> Attributes<'_, 'p> {
     /// The bases of libraries that are searched before a member's class. If the member is only
     /// assigned to, `self.x = 1`, any of them may own it.
     fn unseen_rivals(&self, site: Site, member: &Defined<'p>) -> Vec<Base<'p>> {
-        let (Some(holder), Some(class)) = (self.member_of(member.symbol()), self.receiver(member)) else {
+        let (Some(holder), Some(class)) = (self.class_of(member.symbol()), self.receiver(member)) else {
             return Vec::new();
         };
         let mro = self.mro(class);

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod callees;
+mod markers;
 mod order;
 mod records;
 mod type_variables;
@@ -20,6 +21,7 @@ use crowfly_resolve::{Evidence, FileId, Symbol};
 
 use self::attributes::Attributes;
 use self::callees::{Callees, LooseOverrides};
+use self::markers::Markers;
 use self::order::{Base, Orders};
 use self::typed_dicts::TypedDicts;
 
@@ -59,7 +61,8 @@ impl<'p> NameLookup<'p> for PythonSemantics<'p> {
             Expr::Keyword { call, name } => {
                 let (call, name) = (site.with(call), &facts[name]);
                 let field =
-                    typed_dicts.keyword(call, name).or_else(|| records::unnamed_keyword(cx, call, name));
+                    Markers { cx }.keyword(cx, call, name).or_else(|| typed_dicts.keyword(call, name));
+                let field = field.or_else(|| records::unnamed_keyword(cx, call, name));
                 field.unwrap_or_else(|| cx.lexical_meaning(site))
             }
             Expr::Member { .. } => {
@@ -114,6 +117,13 @@ impl<'p> MemberLookup<'p> for PythonSemantics<'p> {
         query: MemberQuery<'_, 'p>,
     ) -> Option<Meaning<'p>> {
         let Type::Instance(class, _) = *subject else { return None };
+        let markers = Markers { cx };
+        if cx.definition(class).kind == Kind::Object {
+            return Some(markers.variable(class, query.name));
+        }
+        if let Some(linked) = markers.linked_member(class, query.name) {
+            return Some(linked);
+        }
         let supplies = |holder: Symbol| match query.access {
             Access::Class => cx.has_flag(holder, Flags::HAS_METACLASS),
             _ => ["__getattr__", "__getattribute__"]
@@ -157,6 +167,11 @@ impl<'p> TypeRules<'p> for PythonSemantics<'p> {
             && let Some(field) = cx.meaning(site).if_found().filter(|it| it.evidence == Evidence::Proven)
         {
             return cx.value_of(&field);
+        }
+        if matches!(cx.expression(site), Expr::Call { .. })
+            && let Some(linked) = (Markers { cx }).linked_result(cx, site)
+        {
+            return linked;
         }
         let (value, attributes) = (cx.plain_value(site), Attributes { cx, orders: &self.orders });
         let is_retyped = matches!(cx.expression(site), Expr::Member { .. })

@@ -5,6 +5,8 @@ use crowfly_facts::{Flags, Kind, Namespaces};
 use crowfly_resolve::semantics::{Bindings, Callee, Evaluator, Meaning, Signature, Site, Slot, Type};
 use crowfly_resolve::{Evidence, Symbol, narrow_context};
 
+use super::markers::Markers;
+
 pub(super) struct TypedDicts<'e, 'p> {
     pub(super) cx: &'e Evaluator<'e, 'p>,
 }
@@ -17,6 +19,7 @@ impl<'p> TypedDicts<'_, 'p> {
         let (mut found, mut may_be_other) = (Meaning::default(), false);
         for arm in self.expand(mapping).arms().iter().map(|it| self.apparent(it)) {
             match arm {
+                _ if let Some(field) = (Markers { cx: self }).field(&arm, name) => found.extend(field),
                 Type::Instance(class, _) if self.root_of(class).is_some() => {
                     let field = self.member(&arm, name, Namespaces::all());
                     if field.first().is_some_and(|it| self.is_field(it)) {

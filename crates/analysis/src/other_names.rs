@@ -1,0 +1,124 @@
+//! All the names that a field has outside the program: its column, its keys in JSON, and its fields in forms.
+
+use crowfly_facts::{DefId, Expr, FileFacts, Kind, RelationKind, Shape, Written};
+use crowfly_resolve::Symbol;
+
+use crate::Analysis;
+use crate::family::{self, Tie};
+use crate::wire_names::{self, Medium};
+
+/// One name of a field outside the program.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OtherName {
+    /// As it is spelled there. A column that a schema has is given with its table.
+    pub name: String,
+    /// What it names.
+    pub kind: OtherKind,
+    /// Whether it is made from the field's own name, so that renaming the field changes it too.
+    pub follows_field: bool,
+    /// The tag, annotation or class that says so. Empty for a column that a mapper gives.
+    pub origin: String,
+}
+
+/// What an [`OtherName`] names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OtherKind {
+    /// A column of a table.
+    Column,
+    /// A key of JSON or its like.
+    Key,
+    /// A field of a form.
+    FormField,
+}
+
+impl OtherKind {
+    /// Its name in answers.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Column => "column",
+            Self::Key => "serialised key",
+            Self::FormField => "form field",
+        }
+    }
+}
+
+/// The endings of the bases whose `Meta` lists a model's fields.
+const EXPOSERS: [(&str, OtherKind); 2] = [("Serializer", OtherKind::Key), ("Form", OtherKind::FormField)];
+
+/// The other names of a field, by kind. Empty for any other symbol.
+pub fn of(analysis: &Analysis<'_>, field: Symbol) -> Vec<OtherName> {
+    let view = analysis.view;
+    let mut names = Vec::from_iter(wire_names::of(view, field).into_iter().map(|it| OtherName {
+        name: it.name,
+        kind: if it.medium == Medium::Column { OtherKind::Column } else { OtherKind::Key },
+        follows_field: it.follows_field,
+        origin: it.marker,
+    }));
+    let columns = family::relations::of(analysis, field).into_iter().filter(|it| it.tie == Tie::Column);
+    let mut columns = Vec::from_iter(columns.map(|it| analysis.resolver.display_name(it.symbol)));
+    if columns.is_empty() {
+        let facts = view.facts(field.file);
+        let own = facts
+            .relations
+            .iter()
+            .filter(|it| it.kind == RelationKind::Column && facts[it.subject] == Expr::Definition(field.id));
+        columns.extend(own.filter_map(|it| Some(facts[facts.last_name(it.relative)?].to_owned())));
+    }
+    columns.sort_unstable();
+    columns.dedup();
+    if !columns.is_empty() {
+        // A schema or the framework knows the spelling that a convention leads to.
+        let marked = Vec::from_iter(names.extract_if(.., |it| it.kind == OtherKind::Column));
+        let follows_field = marked.iter().any(|it| it.follows_field);
+        let origin = marked.first().map_or("", |it| &it.origin);
+        let column =
+            |name| OtherName { name, kind: OtherKind::Column, follows_field, origin: origin.to_owned() };
+        names.extend(columns.into_iter().map(column));
+    }
+    if names.iter().any(|it| it.origin == "Model" || it.origin == "db_column") {
+        names.extend(exposed(analysis, field));
+    }
+    names.sort_by_key(|it| it.kind);
+    names
+}
+
+/// The names that Django's forms and serializers give a model's field, by listing it or by taking all.
+fn exposed(analysis: &Analysis<'_>, field: Symbol) -> Vec<OtherName> {
+    let (view, name) = (analysis.view, analysis.view.name(field));
+    let Some(owner) = analysis.resolver.owner(field) else { return Vec::new() };
+    let models = [vec![owner], analysis.resolver.subtypes(owner)].concat();
+    let mut files =
+        Vec::from_iter(models.iter().flat_map(|&it| view.snapshot.files_that_may_contain(view.name(it))));
+    files.sort_unstable();
+    files.dedup();
+    let mut found = Vec::new();
+    for (file, facts) in files.into_iter().map(|it| (it, view.facts(it))) {
+        for &meta in facts.named("Meta").iter().filter(|&&it| facts[it].kind == Kind::Class) {
+            let Some(class) = facts.member_of(meta) else { continue };
+            let bases = || facts[facts[class].bases].iter().filter_map(|&it| facts.last_name(it));
+            let kind = EXPOSERS.iter().find(|(ending, _)| bases().any(|it| facts[it].ends_with(ending)));
+            let model = option(facts, meta, "model").and_then(|it| facts.references_in(it.span).last());
+            let is_ours = || {
+                model.and_then(|it| analysis.proven_target(file, it)).is_some_and(|it| models.contains(&it))
+            };
+            if let Some(&(_, kind)) = kind.filter(|_| takes(facts, meta, name) && is_ours()) {
+                let origin = facts[facts[class].name].to_owned();
+                found.push(OtherName { name: name.to_owned(), kind, follows_field: true, origin });
+            }
+        }
+    }
+    found
+}
+
+fn option<'f>(facts: &'f FileFacts, meta: DefId, name: &str) -> Option<&'f Written> {
+    facts.initialiser(*facts.named_in(facts[meta].members?, facts.find_name(name)?).first()?)
+}
+
+fn takes(facts: &FileFacts, meta: DefId, name: &str) -> bool {
+    let has = |list: &Written| match list.shape {
+        Shape::List(items) => facts[items].iter().any(|it| facts.string(it) == Some(name)),
+        _ => facts.string(list) == Some("__all__"),
+    };
+    option(facts, meta, "fields")
+        .map_or_else(|| option(facts, meta, "exclude").is_some_and(|it| !has(it)), has)
+}

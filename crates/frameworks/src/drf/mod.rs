@@ -1,5 +1,0 @@
-//! drf.
-
-use crate::Framework;
-
-pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;
