@@ -62,6 +62,12 @@ pub(crate) fn word(facts: &FileFacts, expression: ExprId) -> &str {
     facts.last_name(expression).map_or("", |it| &facts[it])
 }
 
+/// The name that something has in the module that it is imported from.
+pub(crate) fn original_word(facts: &FileFacts, expression: ExprId) -> &str {
+    let alias = bindings(facts, expression).first().map(|&it| &facts[it]).filter(|it| it.kind == Kind::Alias);
+    word(facts, alias.and_then(|it| it.value).unwrap_or(expression))
+}
+
 /// What stands before the dot of a method's call.
 pub(crate) fn receiver(facts: &FileFacts, call: &CallSite) -> Option<ExprId> {
     match facts[callee(facts, call)] {

@@ -27,6 +27,7 @@ mod impact;
 mod impact_checks;
 mod impact_types;
 mod installed_crates;
+mod layers;
 mod lifetime;
 mod manifests;
 mod mocks;

@@ -196,7 +196,7 @@ pub(super) fn django(out: &mut Builder, name: &str) -> ExprId {
 impl Field {
     fn read(facts: &FileFacts, id: DefId) -> Option<Self> {
         let call = spelled::initial_call(facts, id).filter(|_| !facts[id].flags.contains(Flags::ASSIGNED))?;
-        let (class, name) = (word(facts, callee(facts, call)), &facts[facts[id].name]);
+        let (class, name) = (spelled::original_word(facts, callee(facts, call)), &facts[facts[id].name]);
         let packages = ["django.db", "django.contrib.postgres.fields", "django.contrib.gis.db"];
         let is_field = class.ends_with("Field") || class == "ForeignKey";
         if !is_field || !packages.iter().any(|it| spelled::is_from(facts, callee(facts, call), it)) {

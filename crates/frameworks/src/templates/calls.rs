@@ -40,10 +40,13 @@ pub(super) fn read(facts: &FileFacts) -> (Vec<Rendering>, Vec<DefId>) {
 fn of_library<'f>(facts: &'f FileFacts, call: &CallSite) -> Option<Arguments<'f>> {
     let (function, arguments) = (callee(facts, call), &facts[call.arguments]);
     let is_from = |package| spelled::is_from(facts, function, package);
+    let is_django = |name| spelled::original_word(facts, function) == name && is_from("django");
     let at = |position, keyword| spelled::argument(facts, call, position, keyword);
     let (template, context, keywords) = match word(facts, function) {
-        "render" if is_from("django") => (at(1, "template_name")?, at(2, "context"), &[][..]),
-        "render_to_string" if is_from("django") => (at(0, "template_name")?, at(1, "context"), &[][..]),
+        "render" if is_django("render") => (at(1, "template_name")?, at(2, "context"), &[][..]),
+        "render" | "render_to_string" if is_django("render_to_string") => {
+            (at(0, "template_name")?, at(1, "context"), &[][..])
+        }
         "render_template" | "stream_template" if is_from("flask") || is_from("quart") => {
             (&arguments[0], None, &arguments[1..])
         }
@@ -53,7 +56,11 @@ fn of_library<'f>(facts: &'f FileFacts, call: &CallSite) -> Option<Arguments<'f>
             (at(position, "name").or_else(|| at(position, "template"))?, at(position + 1, "context"), &[][..])
         }
         "render" => {
-            let loader = facts.call(spelled::receiver(facts, call)?)?;
+            let template = spelled::receiver(facts, call)?;
+            let loader = match spelled::bindings(facts, template) {
+                &[variable] => spelled::initial_call(facts, variable)?,
+                _ => facts.call(template)?,
+            };
             let name = facts[loader.arguments]
                 .first()
                 .filter(|_| word(facts, callee(facts, loader)) == "get_template")?;

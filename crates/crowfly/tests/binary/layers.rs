@@ -1,0 +1,90 @@
+//! A field in the layers of an application: its templates, its schema and its names on the wire.
+
+use serde_json::json;
+
+use crate::project::Project;
+
+const APPLICATION: &str = r#"-- ferry/__init__.py --
+-- ferry/models.py --
+from django.db import models
+
+class Crossing(models.Model):
+    fare = models.IntegerField()
+-- ferry/views.py --
+from django.shortcuts import render
+from rest_framework import serializers
+
+from ferry.models import Crossing
+
+class CrossingSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Crossing
+        fields = "__all__"
+
+def board(request):
+    return render(request, "board.html", {"trip": Crossing.objects.get(fare__gt=1)})
+-- ferry/tests.py --
+from ferry.views import board
+
+def test_board():
+    board(None)
+-- ferry/templates/board.html --
+<p>{{ trip.fare }}</p>
+-- ferry/migrations/0001_initial.py --
+def fill(apps, editor):
+    apps.get_model("ferry", "Crossing").objects.update(fare=1)
+-- schema.sql --
+CREATE TABLE ferry_crossing (
+  id INTEGER,
+  fare INTEGER
+);
+-- report.sql --
+SELECT SUM(fare) FROM ferry_crossing;
+-- web/api.ts --
+export interface Crossing { fare: number }
+"#;
+
+#[test]
+fn a_fields_answer_has_a_section_for_each_layer_and_its_other_names() {
+    let project = Project::new(APPLICATION);
+    insta::assert_snapshot!("layers-field", project.text(&["symbol", "ferry/models.py:Crossing.fare"]));
+    let answer = &project.json(&["symbol", "ferry/models.py:Crossing.fare"])["symbols"][0];
+    let layers =
+        Vec::from_iter(answer["references"].as_array().unwrap().iter().map(|it| it["layer"].clone()));
+    assert_eq!(json!(layers), json!(["template", null, "schema", "schema"]));
+    assert_eq!(answer["other_names"][1]["origin"], "CrossingSerializer");
+}
+
+#[test]
+fn a_changed_template_affects_its_view_and_that_views_tests() {
+    let project = Project::committed(APPLICATION);
+    project.replace("ferry/templates/board.html", "<p>", "<p>Fare: ");
+    let text = project.text(&["impact"]);
+    assert!(text.contains("ferry/views.py") && text.contains("ferry/tests.py"), "{text}");
+}
+
+#[test]
+fn a_renamed_field_leaves_its_template_dangling() {
+    let project = Project::committed(APPLICATION);
+    project.replace("ferry/models.py", "fare", "price");
+    let dangling = project.json(&["impact"])["dangling"].clone();
+    let paths = Vec::from_iter(dangling.as_array().unwrap().iter().map(|it| it["path"].as_str().unwrap()));
+    assert_eq!(paths, ["ferry/templates/board.html", "ferry/views.py"]);
+}
+
+#[test]
+fn a_dropped_column_leaves_its_field_and_its_queries_dangling() {
+    let project = Project::committed(APPLICATION);
+    project.replace("schema.sql", ",\n  fare INTEGER", "");
+    let dangling = project.json(&["impact"])["dangling"].clone();
+    let paths = Vec::from_iter(dangling.as_array().unwrap().iter().map(|it| it["path"].as_str().unwrap()));
+    assert_eq!(paths, ["ferry/models.py", "report.sql"]);
+}
+
+#[test]
+fn a_column_of_another_type_affects_its_field() {
+    let project = Project::committed(APPLICATION);
+    project.replace("schema.sql", "fare INTEGER", "fare TEXT");
+    let text = project.text(&["impact"]);
+    assert!(text.contains("ferry/models.py") && text.contains("report.sql"), "{text}");
+}
