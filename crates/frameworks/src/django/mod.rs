@@ -4,10 +4,11 @@
 //! generates, and the strings and keywords that are [paths] of fields.
 
 mod declared;
+mod helpers;
 mod managers;
 mod models;
 pub(crate) mod options;
-mod paths;
+pub(crate) mod paths;
 mod queries;
 mod settings;
 
@@ -63,14 +64,15 @@ fn extend(path: &str, facts: FileFacts) -> FileFacts {
         true => (models::read(path, &facts), managers::read(&facts)),
         false => Default::default(),
     };
-    let hooks = if has_classes { options::read(&facts, &mut found) } else { Vec::new() };
+    let helpers = if has_classes { options::read(&facts, &mut found) } else { Vec::new() };
     models.iter().for_each(|model| options::read_model(&facts, model.id, &mut found));
-    if found.is_empty() && offers.is_empty() && models.is_empty() && managers.is_empty() && hooks.is_empty() {
+    if found.is_empty() && offers.is_empty() && models.is_empty() && managers.is_empty() && helpers.is_empty()
+    {
         return facts;
     }
     let mut out = facts.reopen();
     paths::write(&mut out, &found);
-    hooks.iter().for_each(|it| it.write(&mut out));
+    helpers.iter().for_each(|it| it.write(&mut out));
     offers.iter().for_each(|it| it.write(&mut out));
     models.iter().for_each(|it| it.write(&mut out));
     managers.iter().for_each(|&it| managers::make_generic(&mut out, it));

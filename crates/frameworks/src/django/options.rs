@@ -1,7 +1,8 @@
 //! Classes that name a model's fields in their attributes: its `Meta`, and its admins, forms and views.
 
-use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Kind, RelationKind, Shape, Written};
+use crowfly_facts::{DefId, ExprId, FileFacts, Shape, Written};
 
+use super::helpers::Helper;
 use super::paths::{Path, Position, Start};
 use super::{declared, queries};
 use crate::spelled::{self, callee, word};
@@ -15,23 +16,6 @@ const PATHS: &str = "search_fields list_filter ordering list_select_related date
 /// Those that may also name a member of the class itself, or any attribute of a row.
 const ATTRIBUTES: &str = "fields exclude list_display list_display_links readonly_fields sortable_by \
     read_only_fields extra_kwargs widgets labels help_texts error_messages field_classes localized_fields";
-/// What the names of the methods that a form or a serializer calls for one field start with.
-const HOOKS: [&str; 2] = ["clean_", "validate_"];
-
-/// A method that is called for the field whose name it spells.
-pub(super) struct Hook {
-    method: DefId,
-    model: Start,
-    field: String,
-}
-
-impl Hook {
-    pub(super) fn write(&self, out: &mut Builder) {
-        let (field, method) =
-            (self.model.attribute(out, &self.field), out.add(Expr::Definition(self.method)));
-        out.relate(RelationKind::Query, field, method);
-    }
-}
 
 fn lists(words: &str, word: &str) -> bool {
     words.split(' ').any(|it| it == word)
@@ -54,10 +38,11 @@ pub(super) fn read_model(facts: &FileFacts, model: DefId, found: &mut Vec<Path>)
 }
 
 /// Reads each class that says which model it is about.
-pub(super) fn read(facts: &FileFacts, found: &mut Vec<Path>) -> Vec<Hook> {
-    let mut hooks = Vec::new();
+pub(super) fn read(facts: &FileFacts, found: &mut Vec<Path>) -> Vec<Helper> {
+    let mut helpers = Vec::new();
     for class in spelled::classes(facts).filter(|&it| &facts[facts[it].name] != "Meta") {
-        for model in models_of(facts, class).into_iter().map(Start::Value) {
+        let models = models_of(facts, class);
+        for model in models.iter().copied().map(Start::Value) {
             let holders = [Some(class), spelled::member(facts, class, "Meta")].into_iter().flatten();
             for (name, value) in holders.flat_map(|it| attributes(facts, it)) {
                 read_attribute(facts, class, model, (name, value), found);
@@ -65,15 +50,10 @@ pub(super) fn read(facts: &FileFacts, found: &mut Vec<Path>) -> Vec<Hook> {
             if spelled::member(facts, class, "Meta").is_some() {
                 found.extend(declared::read(facts, class, model));
             }
-            let methods = spelled::members(facts, class).iter().filter(|&&it| facts[it].kind == Kind::Method);
-            for &method in methods {
-                let field = HOOKS.iter().find_map(|it| facts[facts[method].name].strip_prefix(it));
-                let field = field.filter(|it| spelled::member(facts, class, it).is_none());
-                hooks.extend(field.map(|it| Hook { method, model, field: it.to_owned() }));
-            }
+            helpers.extend((models.len() == 1).then(|| Helper::read(facts, class, model)));
         }
     }
-    hooks
+    helpers
 }
 
 fn read_attribute(

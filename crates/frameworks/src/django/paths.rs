@@ -102,17 +102,17 @@ impl Start {
             Self::Own(id) => out.add(Expr::Definition(id)),
         }
     }
-
-    /// What a row has under a name, a method or a property too.
-    pub(super) fn attribute(self, out: &mut Builder, name: &str) -> ExprId {
-        let holder = self.value(out);
-        attribute(out, holder, name)
-    }
 }
 
-fn attribute(out: &mut Builder, holder: ExprId, name: &str) -> ExprId {
+/// A row of a model, a manager or a queryset.
+pub(crate) fn row(out: &mut Builder, holder: ExprId) -> ExprId {
     let paths = out.member(holder, "__paths__", Namespaces::all());
-    let row = out.member(paths, "__row__", Namespaces::all());
+    out.member(paths, "__row__", Namespaces::all())
+}
+
+/// What such a row has under a name, a method or a property too.
+pub(super) fn attribute(out: &mut Builder, holder: ExprId, name: &str) -> ExprId {
+    let row = row(out, holder);
     out.member(row, name, Namespaces::all())
 }
 

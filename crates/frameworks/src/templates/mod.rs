@@ -10,6 +10,7 @@ use crowfly_facts::{Builder, Expr, ExprId, FileFacts, Flags, Kind, LinkKind, Rol
 
 use self::context::{Context, Value, Variable};
 use crate::Framework;
+use crate::django::paths;
 use crate::spelled::Quoted;
 
 pub(crate) const FRAMEWORK: Framework = Framework { languages: &["python"], extend, ..Framework::EMPTY };
@@ -69,9 +70,9 @@ impl Rendering {
             out[id].flags.set(Flags::UNSPELLED, offset.is_none());
             out[id].value = Some(match *value {
                 Value::Of(value) => value,
-                Value::Row(model) => views::row(out, model),
+                Value::Row(model) => paths::row(out, model),
                 Value::Rows(model) => {
-                    let row = views::row(out, model);
+                    let row = paths::row(out, model);
                     out.call_builtin("__list", &[row])
                 }
             });

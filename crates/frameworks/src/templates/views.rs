@@ -2,7 +2,7 @@
 //!
 //! See <https://docs.djangoproject.com/en/stable/topics/class-based-views/generic-display/>.
 
-use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Namespaces};
+use crowfly_facts::{DefId, Expr, ExprId, FileFacts};
 
 use super::{Context, Rendering, Value, Variable};
 use crate::django::options::models_of;
@@ -54,12 +54,6 @@ fn root_name(facts: &FileFacts, value: ExprId) -> &str {
         _ => None,
     });
     chain.map(|it| word(facts, it)).find(|it| it.starts_with(char::is_uppercase)).unwrap_or_default()
-}
-
-/// A row of a model or a queryset.
-pub(super) fn row(out: &mut Builder, model: ExprId) -> ExprId {
-    let paths = out.member(model, "__paths__", Namespaces::all());
-    out.member(paths, "__row__", Namespaces::all())
 }
 
 /// The functions that a library of tags registers, each with the name that templates use.
