@@ -32,19 +32,21 @@ mod mybatis_plus;
 mod nestjs;
 mod net_http;
 mod nsubstitute;
-mod nuxt;
 mod preact;
 mod prisma;
 mod pydantic;
 mod pytest;
 mod react;
+mod react_hook_form;
 mod reactor;
 mod spring;
 mod spring_data;
 mod sqlalchemy;
 mod sqlmodel;
 mod tanstack_query;
+mod tanstack_table;
 mod trpc;
+mod ts_pattern;
 mod xunit;
 mod zod;
 mod zustand;
@@ -90,20 +92,22 @@ pub static FRAMEWORKS: &[Framework] = &[
     nestjs::FRAMEWORK,
     net_http::FRAMEWORK,
     nsubstitute::FRAMEWORK,
-    nuxt::FRAMEWORK,
     preact::FRAMEWORK,
     prisma::FRAMEWORK,
     pydantic::FRAMEWORK,
     pytest::FRAMEWORK,
     react::FRAMEWORK,
+    react_hook_form::FRAMEWORK,
     reactor::FRAMEWORK,
     spring::FRAMEWORK,
     spring_data::FRAMEWORK,
     sqlalchemy::FRAMEWORK,
     sqlmodel::FRAMEWORK,
     tanstack_query::FRAMEWORK,
+    tanstack_table::FRAMEWORK,
     templates::FRAMEWORK,
     trpc::FRAMEWORK,
+    ts_pattern::FRAMEWORK,
     xunit::FRAMEWORK,
     zod::FRAMEWORK,
     zustand::FRAMEWORK,

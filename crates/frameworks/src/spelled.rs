@@ -31,6 +31,17 @@ pub(crate) fn strings<'f>(facts: &'f FileFacts, value: &'f Written) -> Vec<Quote
     found
 }
 
+/// A [`Quoted`] that is kept while the facts are reopened.
+pub(crate) struct Spelled {
+    pub(crate) text: String,
+    pub(crate) offset: u32,
+}
+
+/// The [`strings`] of a value, in the order of the source.
+pub(crate) fn spelled_strings<'f>(facts: &'f FileFacts, value: &'f Written) -> impl Iterator<Item = Spelled> {
+    strings(facts, value).into_iter().rev().map(|it| Spelled { text: it.text.to_owned(), offset: it.offset })
+}
+
 /// The keys of an object, or the keywords of a call, each with its value.
 pub(crate) fn entries<'f>(
     facts: &'f FileFacts,

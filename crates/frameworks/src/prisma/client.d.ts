@@ -146,8 +146,8 @@ interface Extension<C> {
   client?: any;
 }
 
-export class Client extends Extensible {
-  constructor(options?: any);
+export class Client<Options = any> extends Extensible {
+  constructor(options?: Options);
   $connect(): Promise<void>;
   $disconnect(): Promise<void>;
   $on(event: string, listener: any): this;

@@ -3,10 +3,9 @@
 //! Types lead most uses to the schema. This adds those that no value spells: the keys in the type argument of
 //! `Prisma.TreeGetPayload<{ include: { grove: true } }>`, and the strings in `by` and `distinct`.
 
-use crowfly_facts::{
-    Builder, CallSite, DefId, Expr, ExprId, FileFacts, Kind, Namespaces, Role, Shape, Written,
-};
+use crowfly_facts::{Builder, CallSite, DefId, Expr, ExprId, FileFacts, Kind, Namespaces, Role, Shape};
 
+use crate::spelled::{Spelled, spelled_strings};
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
@@ -35,7 +34,7 @@ fn extend(_path: &str, facts: FileFacts) -> FileFacts {
         let arguments = builder.add(Expr::Instance(arguments));
         refer_to_keys(&mut builder, arguments, &keys);
     }
-    for (call, name, offset) in names {
+    for (call, Spelled { text: name, offset }) in names {
         let argument = builder.add(Expr::ArgumentType { call, index: 0 });
         let fields = builder.member(argument, FIELDS, Namespaces::VALUE);
         let field = builder.member(fields, &name, Namespaces::VALUE);
@@ -85,8 +84,8 @@ fn refer_to_keys(builder: &mut Builder, arguments: ExprId, keys: &[(DefId, Optio
     }
 }
 
-/// The strings of a call that may name fields, each with the call and its offset.
-fn named_fields(facts: &FileFacts, call: &CallSite) -> Vec<(ExprId, String, u32)> {
+/// The strings of a call that may name fields, each with the call.
+fn named_fields(facts: &FileFacts, call: &CallSite) -> Vec<(ExprId, Spelled)> {
     let (Some(Shape::Object(entries)), Expr::Call { callee, .. }) =
         (facts[call.arguments].first().map(|it| it.shape), facts[call.expression])
     else {
@@ -96,14 +95,5 @@ fn named_fields(facts: &FileFacts, call: &CallSite) -> Vec<(ExprId, String, u32)
         return Vec::new();
     }
     let lists = NAME_LISTS.iter().filter_map(|key| facts.keyed(entries, key));
-    let items = lists.flat_map(|list| match list.shape {
-        Shape::List(items) => &facts[items],
-        _ => std::slice::from_ref(list),
-    });
-    let named = |item: &Written| {
-        let Shape::String(string) = item.shape else { return None };
-        let offset = item.span.start + u32::from(string.verbatim_from?);
-        Some((call.expression, facts.string(item)?.to_owned(), offset))
-    };
-    items.filter_map(named).collect()
+    lists.flat_map(|it| spelled_strings(facts, it)).map(|it| (call.expression, it)).collect()
 }

@@ -113,6 +113,7 @@ impl Lowering<'_> {
         self.fill_key(props.wanted, &key.name, extent(key.span));
         let field = self.define_in(props.members, &key.name, Kind::Field, key.span.start);
         self.builder[field].flags = Flags::UNSPELLED;
+        self.builder[field].span = self.span(attribute.span);
         self.builder[field].value =
             Some(self.attribute_value(attribute, Expected::Member(props.wanted, name)));
     }

@@ -13,6 +13,8 @@ use crate::kit::{Expected, FrontEnd};
 
 /// A longer array literal is a list, not a tuple.
 const MAX_TUPLE_LENGTH: usize = 8;
+/// An argument with up to this many strings keeps their texts, as a call such as `z.enum` makes a type of them.
+const MAX_KEYS: usize = 128;
 
 /// The name that a key gives its member.
 pub(super) struct Key<'s> {
@@ -183,6 +185,7 @@ impl<'s> Lowering<'s> {
     pub(super) fn array(&mut self, literal: &ast::ArrayExpression, expected: Expected) -> ExprId {
         let wanted = if literal.elements.is_empty() { None } else { self.wanted(expected) };
         let mut is_tuple = (1..=MAX_TUPLE_LENGTH).contains(&literal.elements.len());
+        let may_be_keys = matches!(expected, Expected::Argument(..)) && literal.elements.len() <= MAX_KEYS;
         let mut elements = Vec::with_capacity(literal.elements.len());
         for (index, element) in literal.elements.iter().enumerate() {
             elements.push(match element {
@@ -193,7 +196,9 @@ impl<'s> Lowering<'s> {
                         self.expression(&spread.argument, wanted.map_or(Expected::Nothing, Expected::Value));
                     self.element(collection)
                 }
-                ArrayExpressionElement::StringLiteral(_) if !is_tuple => self.builder.primitive("String"),
+                ArrayExpressionElement::StringLiteral(_) if !is_tuple && !may_be_keys => {
+                    self.builder.primitive("String")
+                }
                 ArrayExpressionElement::NumericLiteral(_) if !is_tuple => self.builder.primitive("Number"),
                 _ => {
                     let expected = wanted.map_or(Expected::Nothing, |array| Expected::Part(array, index));

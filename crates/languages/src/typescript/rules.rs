@@ -8,6 +8,7 @@ use crowfly_resolve::semantics::Semantics;
 use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules, UnreadManifest};
 use rustc_hash::FxHashMap;
 
+use super::automatic_imports::nuxt::NuxtNames;
 use super::automatic_imports::{AUTOMATIC, AutomaticImports, are_added_to};
 use super::components::{Framework, kebab_case};
 use super::manifests::{Manifests, installations, types_package};
@@ -23,6 +24,7 @@ pub(super) struct NodeRules {
     /// Where each file's specifiers lead. A search for a file's importers asks about all of them.
     followed: Mutex<FxHashMap<(FileId, String), Imported>>,
     automatic_imports: OnceLock<AutomaticImports>,
+    nuxt_names: OnceLock<NuxtNames>,
     has_vue: OnceLock<bool>,
 }
 
@@ -32,7 +34,7 @@ impl Rules for NodeRules {
     }
 
     fn semantics<'p>(&'p self) -> Box<dyn Semantics<'p> + 'p> {
-        Box::new(TypeScriptSemantics::default())
+        Box::new(TypeScriptSemantics::new(self))
     }
 
     fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported {
@@ -83,7 +85,8 @@ impl Rules for NodeRules {
         let is_vue = |&file: &FileId| Framework::of(project.path(file)) == Some(Framework::Vue);
         let has_vue = *self.has_vue.get_or_init(|| project.files_under("").iter().any(is_vue));
         let automatic = self.automatic_imports(project).respellings(project, name);
-        has_vue.then(|| kebab_case(name)).into_iter().chain(automatic).collect()
+        let nuxt = self.nuxt_names(project).respellings(project, name);
+        has_vue.then(|| kebab_case(name)).into_iter().chain(automatic).chain(nuxt).collect()
     }
 
     fn package_scopes(
@@ -188,7 +191,11 @@ impl NodeRules {
             .then_some(imported)
     }
 
-    fn manifests(&self, project: &dyn Project) -> &Manifests {
+    pub(super) fn nuxt_names(&self, project: &dyn Project) -> &NuxtNames {
+        self.nuxt_names.get_or_init(|| NuxtNames::scan(project, &self.manifests(project).nuxt))
+    }
+
+    pub(super) fn manifests(&self, project: &dyn Project) -> &Manifests {
         self.manifests.get_or_init(|| Manifests::read(project))
     }
 

@@ -30,6 +30,8 @@ pub(in crate::typescript) struct Contract {
     props: ExprId,
     /// Whether those members have the types of the props, and not of their options.
     is_typed: bool,
+    /// The call of `defineProps`, if it has no type.
+    pub(super) untyped_props: Option<Span>,
     events: ExprId,
     /// The function that `defineEmits` gives.
     emit: Option<ExprId>,
@@ -37,7 +39,14 @@ pub(in crate::typescript) struct Contract {
 
 impl Contract {
     pub(super) fn of(component: DefId) -> Self {
-        Self { component, props: ExprId::UNKNOWN, is_typed: false, events: ExprId::UNKNOWN, emit: None }
+        Self {
+            component,
+            props: ExprId::UNKNOWN,
+            is_typed: false,
+            untyped_props: None,
+            events: ExprId::UNKNOWN,
+            emit: None,
+        }
     }
 
     /// The value whose members the template sees as bare names.
@@ -51,6 +60,10 @@ impl Lowering<'_> {
     pub(in crate::typescript) fn compiler_macro(&mut self, call: &ast::CallExpression) -> Option<ExprId> {
         let (mut contract, name) = (self.contract?, call.callee.get_identifier_reference()?.name.as_str());
         let typed = call.type_arguments.as_ref().and_then(|it| it.params.first());
+        if name == "defineProps" && typed.is_none() {
+            contract.untyped_props = Some(self.span(call.span));
+            self.contract = Some(contract);
+        }
         let arguments: Vec<&Expression> =
             call.arguments.iter().map(|it| it.as_expression()).collect::<Option<_>>()?;
         let declared = match (name, typed, &arguments[..]) {

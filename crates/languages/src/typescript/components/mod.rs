@@ -109,7 +109,7 @@ pub(super) fn camel_case(name: &str) -> String {
     words.next().map(str::to_owned).into_iter().chain(words.map(capitalised)).collect()
 }
 
-fn capitalised(word: &str) -> String {
+pub(super) fn capitalised(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }

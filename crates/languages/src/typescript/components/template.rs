@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crowfly_facts::{Expr, ExprId, FlowState, Form, Namespaces, Role, ScopeKind, Span};
+use crowfly_facts::{Anchor, Expr, ExprId, FlowState, Form, NameId, Namespaces, Role, ScopeKind, Span};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{self, ArrayExpressionElement, Expression, Program, Statement};
 use oxc_span::SourceType;
@@ -14,6 +14,7 @@ use rustc_hash::FxHashSet;
 use super::contract::{Contract, is_name};
 use super::markup::Markup;
 use super::{Framework, camel_case, capitalised, shown};
+use crate::typescript::automatic_imports::nuxt::Registry;
 use crate::typescript::lowering::Lowering;
 use crate::typescript::parse::parse;
 use crate::words;
@@ -23,6 +24,14 @@ struct Tag {
     name: String,
     start: ExprId,
     component: ExprId,
+}
+
+/// What a name in a template can mean.
+struct Sight {
+    /// The script's declaration of it, if there is one.
+    is_seen: bool,
+    /// Where Nuxt looks for it otherwise.
+    registry: Option<Registry>,
 }
 
 impl Lowering<'_> {
@@ -49,6 +58,7 @@ impl Lowering<'_> {
         }
         let registered = if markup.sees_module { FxHashSet::default() } else { self.shorthand_keys() };
         let (mut proven, mut components) = (FxHashSet::default(), Vec::new());
+        let first_tag = self.builder.next_expression();
         for tag in &markup.tags {
             let Tag { name, start, component } = self.tag(framework, tag.clone());
             components.push(component);
@@ -59,7 +69,14 @@ impl Lowering<'_> {
             declared.filter(|&(_, at)| !self.text[..at].ends_with('.') || self.text[..at].ends_with("..."));
         let declared: FxHashSet<&str> = declared.map(|(word, _)| word).collect();
         self.loosen_names(first, |id, name| {
-            (markup.sees_module || proven.contains(&id)) && !declared.contains(name)
+            let is_free = !declared.contains(name);
+            let registry = match framework {
+                Framework::Vue if id >= first_tag => Some(Registry::Components),
+                Framework::Vue if markup.sees_module || markup.scripts.is_empty() => Some(Registry::Imports),
+                _ => None,
+            };
+            let is_seen = is_free && (markup.sees_module || proven.contains(&id));
+            Sight { is_seen, registry: registry.filter(|_| is_free) }
         });
         loose.into_iter().for_each(|range| words::refer_to_all(&mut self.builder, self.text, range));
         for name in markup.loose_names.iter().filter(|&it| is_name(&self.text[it.clone()])) {
@@ -119,24 +136,42 @@ impl Lowering<'_> {
     }
 
     /// Makes each name from `first` on a possible use of its namesakes, unless an expression declares it
-    /// itself, or the script does and `is_seen`. One that is seen and undeclared is first tried as a prop.
-    fn loosen_names(&mut self, first: ExprId, is_seen: impl Fn(ExprId, &str) -> bool) {
+    /// itself, or the script does and it is seen. One that is undeclared is first tried as a prop, and then
+    /// as an automatic import.
+    fn loosen_names(&mut self, first: ExprId, sight: impl Fn(ExprId, &str) -> Sight) {
         let props = self.contract.and_then(Contract::typed_props);
         for id in (first.index()..self.builder.next_expression().index()).map(ExprId::new) {
             let facts = self.builder.facts();
             let Expr::Name { name, scope, namespaces } = facts[id] else { continue };
-            let (is_seen, binding) = (is_seen(id, &facts[name]), self.builder.binding(scope, name));
+            let (Sight { is_seen, registry }, binding) =
+                (sight(id, &facts[name]), self.builder.binding(scope, name));
             if binding.is_some_and(|it| is_seen || facts.is_local(it)) {
                 continue;
             }
+            let registry = registry.filter(|_| binding.is_none() && !self.may_be_untyped_prop(name));
+            let module = registry.map(|it| self.builder.import(Anchor::Implicit.at(it.specifier())));
+            let bases = props
+                .filter(|_| is_seen)
+                .into_iter()
+                .chain(module)
+                .filter(|_| namespaces == Namespaces::VALUE);
+            let mut readings =
+                Vec::from_iter(bases.map(|base| Expr::Entry { base, name, otherwise: ExprId::UNKNOWN }));
             let mut loose = Expr::Member { base: ExprId::UNKNOWN, name, namespaces };
-            if let Some(base) = props.filter(|_| is_seen && namespaces == Namespaces::VALUE) {
-                let readings = [Expr::Entry { base, name, otherwise: ExprId::UNKNOWN }, loose];
-                let readings = readings.map(|it| self.builder.add(it));
+            if !readings.is_empty() {
+                readings.push(loose);
+                let readings = Vec::from_iter(readings.into_iter().map(|it| self.builder.add(it)));
                 loose = Expr::FirstKnown(self.builder.expressions(readings));
             }
             self.builder.fill(id, loose);
         }
+    }
+
+    /// Whether a `defineProps` without a type spells a name, as a key or in a list.
+    fn may_be_untyped_prop(&self, name: NameId) -> bool {
+        let facts = self.builder.facts();
+        let declared = self.contract.and_then(|it| it.untyped_props).map_or(0..0, Span::range);
+        words::words(self.text, declared).any(|(word, _)| *word == facts[name])
     }
 }
 

@@ -1,7 +1,9 @@
 //! What a project's manifests say about where modules are. They are read once for each snapshot.
 
+mod code;
 mod deno;
 mod installed;
+mod nuxt;
 mod package;
 mod prisma;
 mod reader;
@@ -15,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 pub(super) use self::deno::{Deno, Mapped};
 pub(super) use self::installed::{NodeModules, folders_for, installations};
+pub(super) use self::nuxt::{ComponentFolder, Layer, Nuxt, NuxtApps};
 pub(super) use self::package::{Package, Subpath, split_package, types_package};
 use self::prisma::PrismaSchema;
 use self::reader::Reader;
@@ -32,8 +35,7 @@ pub(super) struct Manifests {
     pub(super) deno: Deno,
     /// By the application's folder.
     pub(super) svelte_kits: FxHashMap<String, SvelteKit>,
-    /// The folders with a `nuxt.config` file.
-    pub(super) nuxt_folders: Vec<String>,
+    pub(super) nuxt: NuxtApps,
     pub(super) prisma: Vec<PrismaSchema>,
     pub(super) unread: Vec<UnreadManifest>,
 }
@@ -44,9 +46,12 @@ impl Manifests {
         let deno = Deno::read(&mut reader);
         let packages = Packages::read(&mut reader, &deno);
         let svelte_kits = SvelteKit::read_all(&mut reader, &packages);
-        let configs = Configs::read(&mut reader, &packages, &svelte_kits);
-        let nuxt_configs = reader.indexed(&["nuxt.config.ts", "nuxt.config.js", "nuxt.config.mjs"]);
-        let nuxt_folders = nuxt_configs.into_iter().map(|it| paths::folder(it).to_owned()).collect();
+        let nuxt = NuxtApps::read(&mut reader, &packages);
+        let is_generated = |path: &str| {
+            let (folder, name) = (paths::folder(paths::folder(path)), paths::file_name(paths::folder(path)));
+            name == ".svelte-kit" && svelte_kits.contains_key(folder) || name == ".nuxt" && nuxt.has(folder)
+        };
+        let configs = Configs::read(&mut reader, &packages, &is_generated);
         let node_modules = NodeModules::default();
         Self {
             packages,
@@ -54,7 +59,7 @@ impl Manifests {
             configs,
             deno,
             svelte_kits,
-            nuxt_folders,
+            nuxt,
             prisma: PrismaSchema::read_all(&reader),
             unread: reader.into_unread(),
         }

@@ -2,15 +2,15 @@
 //! written out in it is known.
 
 use oxc_allocator::Allocator;
-use oxc_ast::ast::{self, Expression, ObjectExpression, ObjectPropertyKind, Statement};
+use oxc_ast::ast::{self, Expression, ObjectPropertyKind};
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::SourceType;
 use rustc_hash::FxHashMap;
 
+use super::code::{Constants, property};
 use super::reader::Reader;
 use super::workspaces::Packages;
 use crate::paths;
-use crate::typescript::modules::static_text;
 use crate::typescript::parse::parse;
 
 const CONFIGS: [&str; 3] = ["svelte.config.js", "svelte.config.ts", "svelte.config.mjs"];
@@ -61,14 +61,7 @@ impl SvelteKit {
         let Ok(program) = parse(&allocator, text, SourceType::ts().with_module(true)) else {
             return Some(Self { is_partial: true, ..Self::default() });
         };
-        let variables = program.body.iter().filter_map(|statement| match statement {
-            Statement::VariableDeclaration(it) if it.kind.is_const() => Some(&it.declarations),
-            _ => None,
-        });
-        let constants = variables
-            .flatten()
-            .filter_map(|it| Some((it.id.get_identifier_name()?.as_str(), it.init.as_ref()?)));
-        let mut finder = Finder { constants: constants.collect(), kit: None };
+        let mut finder = Finder { constants: Constants::of(&program), kit: None };
         finder.visit_program(&program);
         finder.kit
     }
@@ -89,7 +82,7 @@ impl SvelteKit {
 
 /// Looks for the property `kit`.
 struct Finder<'n, 'a> {
-    constants: FxHashMap<&'a str, &'n Expression<'a>>,
+    constants: Constants<'n, 'a>,
     kit: Option<SvelteKit>,
 }
 
@@ -108,55 +101,22 @@ impl<'a> Visit<'a> for Finder<'_, 'a> {
 impl<'a> Finder<'_, 'a> {
     /// None if some aliases may be missing.
     fn read_kit(&self, kit: &Expression<'a>, aliases: &mut Vec<Alias>) -> Option<()> {
-        let kit = self.object(kit)?;
+        let kit = self.constants.object(kit)?;
         if let Some(files) = property(kit, "files") {
-            let library = property(self.object(files)?, "lib");
-            aliases.extend(library.map(|it| Alias { key: LIBRARY.to_owned(), target: self.path(it) }));
+            let library = property(self.constants.object(files)?, "lib");
+            aliases
+                .extend(library.map(|it| Alias { key: LIBRARY.to_owned(), target: self.constants.path(it) }));
         }
         let Some(table) = property(kit, "alias") else {
             return (!kit.properties.iter().any(ObjectPropertyKind::is_spread)).then_some(());
         };
-        for entry in &self.object(table)?.properties {
+        for entry in &self.constants.object(table)?.properties {
             let entry = entry.as_property()?;
-            aliases
-                .push(Alias { key: entry.key.static_name()?.into_owned(), target: self.path(&entry.value) });
+            aliases.push(Alias {
+                key: entry.key.static_name()?.into_owned(),
+                target: self.constants.path(&entry.value),
+            });
         }
         Some(())
     }
-
-    fn object<'e>(&'e self, expression: &'e Expression<'a>) -> Option<&'e ObjectExpression<'a>> {
-        match self.value(expression) {
-            Expression::ObjectExpression(object) => Some(object),
-            _ => None,
-        }
-    }
-
-    /// A string, or a call such as `path.resolve(__dirname, "src/parts")`.
-    fn path(&self, expression: &Expression<'a>) -> Option<String> {
-        let value = self.value(expression);
-        let Expression::CallExpression(call) = value else { return static_text(value).map(str::to_owned) };
-        if !matches!(call.callee_name()?, "resolve" | "join") {
-            return None;
-        }
-        let arguments: Option<Vec<&Expression>> =
-            call.arguments.iter().map(|it| it.as_expression()).collect();
-        let parts = arguments?.into_iter().map(|it| match it.is_specific_id("__dirname") {
-            true => Some("."),
-            false => static_text(self.value(it)),
-        });
-        Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
-    }
-
-    /// The expression, or the value of the constant that it names.
-    fn value<'e>(&'e self, expression: &'e Expression<'a>) -> &'e Expression<'a> {
-        let expression = expression.get_inner_expression();
-        let constant =
-            expression.get_identifier_reference().and_then(|it| self.constants.get(it.name.as_str()));
-        constant.map_or(expression, |it| it.get_inner_expression())
-    }
-}
-
-fn property<'e, 'a>(object: &'e ObjectExpression<'a>, name: &str) -> Option<&'e Expression<'a>> {
-    let mut properties = object.properties.iter().filter_map(ObjectPropertyKind::as_property);
-    properties.rfind(|it| it.key.is_specific_static_name(name)).map(|it| &it.value)
 }

@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use super::package::{Package, split_package};
 use super::reader::Reader;
-use super::sveltekit::SvelteKit;
 use super::workspaces::{Location, Packages};
 use crate::json::strings;
 use crate::path_set::{PathSet, plain_glob};
@@ -61,10 +60,11 @@ pub(in crate::typescript) enum ModuleResolution {
 }
 
 impl Configs {
+    /// `is_generated` says whether a framework would write a config, whose aliases are known without it.
     pub(super) fn read(
         reader: &mut Reader<'_>,
         packages: &Packages,
-        kits: &FxHashMap<String, SvelteKit>,
+        is_generated: &dyn Fn(&str) -> bool,
     ) -> Self {
         let mut found = reader.find("tsconfig.json");
         found.extend(reader.find("jsconfig.json"));
@@ -77,7 +77,7 @@ impl Configs {
         }
         while let Some(path) = queue.get(configs.all.len()).cloned() {
             let config = Config { path, ..Config::default() };
-            let mut loader = Loader { reader, packages, kits, config, layers: 0 };
+            let mut loader = Loader { reader, packages, is_generated, config, layers: 0 };
             for path in loader.load() {
                 let position = *positions.entry(path).or_insert_with_key(|path| {
                     queue.push(path.clone());
@@ -234,7 +234,7 @@ pub(super) fn substitutions(table: &Value, specifier: &str) -> Option<Vec<String
 struct Loader<'a, 'p> {
     reader: &'a mut Reader<'p>,
     packages: &'a Packages,
-    kits: &'a FxHashMap<String, SvelteKit>,
+    is_generated: &'a dyn Fn(&str) -> bool,
     config: Config,
     layers: usize,
 }
@@ -267,6 +267,9 @@ impl Loader<'_, '_> {
             let Some(referenced) = paths::join(paths::folder(&path), &format!("{written}{ending}")) else {
                 continue;
             };
+            if !self.reader.exists(&referenced) && (self.is_generated)(&referenced) {
+                continue;
+            }
             if !self.reader.exists(&referenced) && references.iter().all(|it: &String| self.reader.exists(it))
             {
                 self.reader.note(&path, format!("references {referenced}, which is missing"));
@@ -310,11 +313,9 @@ impl Loader<'_, '_> {
             else {
                 return Base::Unread("is outside the root");
             };
-            let generated_for =
-                path.strip_suffix(".svelte-kit/tsconfig.json").map(|it| it.trim_end_matches('/'));
             return match self.first_of([format!("{path}.json"), path.clone()]) {
                 Some(path) => Base::File(path),
-                None if generated_for.is_some_and(|it| self.kits.contains_key(it)) => Base::Harmless,
+                None if (self.is_generated)(&path) => Base::Harmless,
                 None => Base::Unread("is missing"),
             };
         }

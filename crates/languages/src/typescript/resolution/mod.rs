@@ -20,7 +20,7 @@ pub(super) use self::prisma::{generated_default, generated_scopes};
 use super::manifests::{Config, Location, Manifests, Mapped, split_package};
 use super::{EVENTS_PRELUDE, is_source};
 use crate::paths;
-use crate::ties::{any_of, doubted};
+use crate::ties::{agreed, any_of, doubted};
 use crate::words::lists;
 
 const NODE_MODULES: &str = "assert async_hooks buffer child_process cluster console constants crypto dgram \
@@ -76,7 +76,7 @@ impl Search<'_> {
             return imported;
         }
         let places = self.config.map(|config| config.places(specifier)).unwrap_or_default();
-        let aliased = places.iter().find_map(|path| self.module_at(path));
+        let aliased = places.iter().find_map(|path| self.module_at(path)).or_else(|| self.by_nuxt(specifier));
         if aliased.is_none() && is_builtin(specifier) {
             return self.library(specifier);
         }
@@ -113,6 +113,12 @@ impl Search<'_> {
             ),
             None => Some(Imported::Unknown),
         }
+    }
+
+    /// A layer's aliases lead into the application that extends it, so it may have several meanings.
+    fn by_nuxt(&self, specifier: &str) -> Option<Imported> {
+        let places = self.manifests.nuxt.around(self.from).filter_map(|it| it.aliased(specifier));
+        agreed(places.filter_map(|place| place.map_or(Some(Imported::Unknown), |it| self.module_at(&it))))
     }
 
     fn package(&self, specifier: &str) -> Imported {

@@ -31,7 +31,8 @@ pub(super) struct Mapping {
 /// The type that a mapping gave a member. It keeps its declaration, and its own symbol is bound to the type.
 pub(super) fn retyped<'p>(cx: &Program<'_, 'p>, member: &Defined<'p>) -> Option<Type<'p>> {
     let mapped = member.bindings.get(member.symbol())?;
-    matches!(cx.definition(member.symbol()).kind, Kind::Field | Kind::Method | Kind::Property)
+    let kind = cx.definition(member.symbol()).kind;
+    matches!(kind, Kind::Field | Kind::Method | Kind::Property | Kind::Constant | Kind::Variable)
         .then(|| mapped.clone())
 }
 

@@ -25,14 +25,22 @@ use crowfly_resolve::semantics::{
 };
 
 use super::functions::RECEIVER;
+use super::rules::NodeRules;
 
-#[derive(Default)]
 pub(super) struct TypeScriptSemantics<'p> {
+    rules: &'p NodeRules,
     /// What each operator gives under some bindings. A library's types apply the same ones over and over.
     applied: Memo<(Site, Bindings<'p>), Type<'p>>,
     /// What is expected of the literals within generic calls' arguments.
     expected: Memo<Site, Option<Type<'p>>>,
     mentions: Mentions,
+}
+
+impl<'p> TypeScriptSemantics<'p> {
+    pub(super) fn new(rules: &'p NodeRules) -> Self {
+        let (applied, expected, mentions) = Default::default();
+        Self { rules, applied, expected, mentions }
+    }
 }
 
 impl<'p> SymbolIdentity<'p> for TypeScriptSemantics<'p> {}

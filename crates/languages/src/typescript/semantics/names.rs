@@ -11,9 +11,10 @@ use crowfly_resolve::semantics::{
 };
 use crowfly_resolve::{FileId, Imported, Module, Symbol};
 
-use super::{TypeScriptSemantics, context};
+use super::{TypeScriptSemantics, context, mapped};
 use crate::paths;
 use crate::typescript::automatic_imports;
+use crate::typescript::automatic_imports::nuxt::{self, Registry};
 use crate::typescript::resolution::{ambient_scopes, augmenters_in, generated_default};
 
 /// "Modules": default exports, and `module.exports = Timer` or `export = Timer`.
@@ -22,6 +23,9 @@ impl<'p> NameLookup<'p> for TypeScriptSemantics<'p> {
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
         if let Some(found) = crate::typescript::angular::meaning(cx, site) {
             return found;
+        }
+        if let Some(imported) = self.virtual_export(cx, site) {
+            return imported;
         }
         if let Expr::Entry { base, name, .. } = cx.expression(site) {
             let found = cx.member(&cx.value(site.with(base)), &cx.facts(site.file)[name], Namespaces::VALUE);
@@ -47,6 +51,14 @@ impl<'p> NameLookup<'p> for TypeScriptSemantics<'p> {
                     false if found.first().is_some_and(|it| cx.is_installed(it)) => {
                         around_block(cx, site, scope, name, namespaces)
                     }
+                    false if is_unbound(cx, site, &found) => nuxt::lookup(
+                        cx,
+                        self.rules,
+                        site.file,
+                        Registry::Imports,
+                        &cx.facts(site.file)[name],
+                        namespaces,
+                    ),
                     _ => None,
                 };
                 better.unwrap_or(found)
@@ -147,6 +159,20 @@ impl<'p> NameLookup<'p> for TypeScriptSemantics<'p> {
 }
 
 impl<'p> TypeScriptSemantics<'p> {
+    /// A name of one of Nuxt's virtual modules. A template tries those before it gives up on a name.
+    fn virtual_export(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Option<Meaning<'p>> {
+        let facts = cx.facts(site.file);
+        let (base, name, namespaces, otherwise) = match facts[site.id] {
+            Expr::Member { base, name, namespaces } => (base, name, namespaces, None),
+            Expr::Entry { base, name, .. } => (base, name, Namespaces::VALUE, Some(Hit::Unnamed(Type::Null))),
+            _ => return None,
+        };
+        let Expr::Module(module) = facts[base] else { return None };
+        let registry = Registry::named(facts.specifier(module).path)?;
+        nuxt::lookup(cx, self.rules, site.file, registry, &facts[name], namespaces)
+            .or(otherwise.map(Meaning::from))
+    }
+
     /// The member that the key of a literal fills in.
     fn key(&self, cx: &Evaluator<'_, 'p>, expected: Site, name: &'p str) -> Meaning<'p> {
         let wanted = cx.value(expected);
@@ -156,9 +182,12 @@ impl<'p> TypeScriptSemantics<'p> {
         }
         let inferred =
             cx.memoise(&self.expected, expected, || None, || context::expected_by_siblings(cx, expected));
-        // The keys of another literal are no declarations.
-        let is_declared = |it: &Meaning| {
-            it.places().any(|it| cx.definition(it).value.is_none() || cx.definition(it).declared.is_some())
+        // The keys of another literal are no declarations, unless a mapped type makes them so, as it does those of a schema.
+        let is_declared = |it: &Meaning<'p>| {
+            it.defined().any(|it| mapped::retyped(cx, it).is_some())
+                || it
+                    .places()
+                    .any(|it| cx.definition(it).value.is_none() || cx.definition(it).declared.is_some())
         };
         match inferred.map(|it| cx.key(&it, name)) {
             Some(inferred) if is_declared(&inferred) => inferred,
@@ -168,6 +197,13 @@ impl<'p> TypeScriptSemantics<'p> {
             _ => found,
         }
     }
+}
+
+/// Whether nothing in its file, and no global of the workspace, has the bare name at `site`.
+fn is_unbound<'p>(cx: &Evaluator<'_, 'p>, site: Site, found: &Meaning<'p>) -> bool {
+    let facts = cx.facts(site.file);
+    let Expr::Name { name, scope, namespaces } = facts[site.id] else { return false };
+    !found.is_found() && facts.scope_chain(scope).all(|it| cx.visible(site, it, name, namespaces).is_empty())
 }
 
 /// What a generated module exports under a name that no file need have.

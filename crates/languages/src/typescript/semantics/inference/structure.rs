@@ -38,7 +38,10 @@ impl<'p> Inference<'_, 'p> {
             }
             (Type::Function(wanted), _) => self.learn_function(wanted, actual),
             (Type::Instance(class, ours), _) => {
-                if let Some(theirs) = self.upcast(actual, *class) {
+                // A literal's own keys may replace those of what it spreads.
+                let has_own_keys = matches!(actual, Type::Instance(object, _)
+                    if object != class && self.is_spreading(*object));
+                if !has_own_keys && let Some(theirs) = self.upcast(actual, *class) {
                     return self.learn_arguments(ours, &self.complete(*class, &theirs));
                 }
                 // An expected type may be a base of the result.
@@ -60,6 +63,11 @@ impl<'p> Inference<'_, 'p> {
             }
             _ => {}
         }
+    }
+
+    fn is_spreading(&self, object: Symbol) -> bool {
+        let definition = self.definition(object);
+        definition.kind == Kind::Object && definition.members.is_some() && !definition.bases.is_empty()
     }
 
     fn learn_members(&mut self, pattern: &Type<'p>, actual: &Type<'p>) {

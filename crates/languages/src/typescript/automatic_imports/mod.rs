@@ -1,7 +1,11 @@
 //! Tools such as Nuxt import a project's exports wherever their names are used.
 //!
-//! Which exports they take is up to their configs, so none of this is proof. An unbound name may mean any
-//! top-level symbol of that name anyway. This adds the exports that go by another name than their symbol's.
+//! Which exports they take is up to their configs, of which only [Nuxt's](nuxt) are read. The rest is no proof.
+//! An unbound name may mean any top-level symbol of that name anyway. This adds the exports that go by another
+//! name than their symbol's.
+
+mod component_names;
+pub(super) mod nuxt;
 
 use crowfly_facts::{DEFAULT_EXPORT, KeyKind, Kind};
 use crowfly_resolve::semantics::Evaluator;
@@ -81,8 +85,7 @@ impl AutomaticImports {
 
 /// Whether a tool may add imports to the file at `path`.
 pub(super) fn are_added_to(manifests: &Manifests, path: &str) -> bool {
-    manifests.packages.depends_on(path, &TOOLS)
-        || manifests.nuxt_folders.iter().any(|it| paths::is_under(path, it))
+    manifests.packages.depends_on(path, &TOOLS) || manifests.nuxt.around(path).next().is_some()
 }
 
 /// The symbols that a tool may import into the file `from` under `name`.

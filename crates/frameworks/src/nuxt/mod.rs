@@ -1,5 +1,0 @@
-//! nuxt.
-
-use crate::Framework;
-
-pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;
