@@ -1,8 +1,9 @@
-// Ground truth for the reads of members that a zod or Prisma schema declares, from the TypeScript compiler's checker.
+// Ground truth for the members that a zod or Prisma schema declares: their reads, and the keys of literals
+// that fill them. It comes from the TypeScript compiler's checker.
 // Needs Node 20 and a project that is installed, with its Prisma client generated.
 // Run: node schemas.mjs ROOT TSCONFIG SCHEMA.prisma OUT.tsv
 //
-// Every other read is listed as `other`, so that one which is taken for a schema's counts as wrong.
+// Every other use is listed as `other`, so that one which is taken for a schema's counts as wrong.
 // @ts-check
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
@@ -57,7 +58,19 @@ function generatedField(decl, name) {
   const field = fields.get(name)?.find(({ model }) => title.startsWith(model));
   // Kysely's types are named after the models too, and are not the client's.
   const isClient = /\/(\.prisma|zod|prisma\/models)\//.test(decl.getSourceFile().fileName);
-  return field && isClient ? [{ kind: 'prisma', target: `${schemaArg}:${field.line}` }] : [];
+  // The `data` of an operation is no field of that name.
+  const isOperation = /Args$|WithWhere|InputEnvelope$/.test(title);
+  return field && isClient && !isOperation ? [{ kind: 'prisma', target: `${schemaArg}:${field.line}` }] : [];
+}
+
+/** The declarations of the member that a literal's key fills.
+ * @param {import('typescript').ObjectLiteralExpression} literal @param {string} name @returns {Node[]} */
+function filledBy(literal, name) {
+  // The flag `Completions` keeps the literal itself out of inference.
+  const expected = /** @type {any} */ (checker).getContextualType(literal, 4)?.getNonNullableType();
+  /** @type {import('typescript').Type[]} */
+  const arms = expected?.isUnion() ? expected.types : expected ? [expected] : [];
+  return arms.flatMap((it) => it.getProperty(name)?.declarations ?? []).filter((it) => it.parent !== literal);
 }
 
 /** @param {Node} literal */
@@ -77,38 +90,43 @@ function answers(decl, name) {
     if (isShape(literal)) return [{ kind: 'zod', target: `${at.path}:${at.line}` }];
     // The members of a query's result are declared by the keys of its `select` or `include`.
     if (ts.isPropertyAssignment(literal.parent) && /^(select|include)$/.test(literal.parent.name.getText())) {
-      const expected = checker.getContextualType(literal, /* Completions */ 4)?.getNonNullableType();
-      const declarations = (expected?.isUnion() ? expected.types : expected ? [expected] : []).flatMap((t) => t.getProperty(name)?.declarations ?? []);
-      const selected = declarations.filter(isGenerated).flatMap((it) => generatedField(it, name));
+      const selected = filledBy(literal, name).filter(isGenerated).flatMap((it) => generatedField(it, name));
       return selected.length ? selected : [{ kind: 'unjudged', target: '' }];
     }
   }
   return [{ kind: 'other', target: `${at.path}:${at.line}` }];
 }
 
-/** The token and the symbol of `a.b` or `const { b } = a`. @param {Node} node */
-function readAt(node) {
-  if (ts.isPropertyAccessExpression(node)) return { token: node.name, symbol: checker.getSymbolAtLocation(node.name) };
+/** The token of `a.b`, `const { b } = a` or `{ b: 1 }`, and what declares it.
+ * @param {Node} node @returns {{token: Node, role: string, declarations?: Node[]} | undefined} */
+function useAt(node) {
+  if (ts.isPropertyAccessExpression(node)) {
+    return { token: node.name, role: 'read', declarations: checker.getSymbolAtLocation(node.name)?.declarations };
+  }
+  if (ts.isPropertyAssignment(node) || ts.isShorthandPropertyAssignment(node)) {
+    return { token: node.name, role: 'key', declarations: filledBy(node.parent, node.name.getText()) };
+  }
   if (!ts.isBindingElement(node) || !ts.isObjectBindingPattern(node.parent) || node.dotDotDotToken) return undefined;
   const token = node.propertyName ?? node.name;
-  return { token, symbol: checker.getTypeAtLocation(node.parent).getNonNullableType().getProperty(token.getText()) };
+  const whole = checker.getTypeAtLocation(node.parent).getNonNullableType();
+  return { token, role: 'read', declarations: whole.getProperty(token.getText())?.declarations };
 }
 
-const rows = ['path\tline\tcolumn\tname\tkind\ttargets'];
+const rows = ['path\tline\tcolumn\tname\trole\tkind\ttargets'];
 for (const file of program.getSourceFiles().filter(isOwn)) {
   /** @param {Node} node */
   const visit = (node) => {
     ts.forEachChild(node, visit);
-    const read = readAt(node);
-    if (!read?.symbol?.declarations?.length) return;
-    const name = read.token.getText();
-    const found = read.symbol.declarations.flatMap((it) => answers(it, name));
-    if (found.some((it) => it.kind === 'unjudged') || !found.length && read.symbol.declarations.some(isGenerated)) return;
+    const use = useAt(node);
+    if (!use?.declarations?.length) return;
+    const name = use.token.getText();
+    const found = use.declarations.flatMap((it) => answers(it, name));
+    if (found.some((it) => it.kind === 'unjudged') || (!found.length && use.declarations.some(isGenerated))) return;
     const kind = found.find((it) => it.kind !== 'other')?.kind ?? 'other';
-    const at = position(read.token);
-    rows.push([at.path, at.line, at.column, name, kind, [...new Set(found.map((it) => it.target))].join('|')].join('\t'));
+    const [at, targets] = [position(use.token), [...new Set(found.map((it) => it.target))].join('|')];
+    rows.push([at.path, at.line, at.column, name, use.role, kind, targets].join('\t'));
   };
   visit(file);
 }
 fs.writeFileSync(out, rows.join('\n') + '\n');
-console.log(`${rows.length - 1} reads`);
+console.log(`${rows.length - 1} uses`);

@@ -19,9 +19,7 @@ pub(super) fn name_in(folder: &ComponentFolder, relative: &str) -> String {
         _ if folder.has_path_prefix => "",
         _ => paths::file_name(paths::folder(relative)),
     };
-    // A folder in parentheses only groups.
-    let folders =
-        paths::folder(relative).split('/').filter(|it| folder.has_path_prefix && !it.starts_with('('));
+    let folders = paths::folder(relative).split('/').filter(|_| folder.has_path_prefix);
     let (mut prefix, own) = (words(&folder.prefix), words(stem));
     prefix.extend(folders.flat_map(words));
     let is_repeated = |&start: &usize| {
