@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Score the uses of members that zod and Prisma declare, against the rows of `oracles/schemas.mjs`.
+"""Score the uses of members that zod, Prisma and Drizzle declare, against the rows of `oracles/schemas.mjs`.
 
     schemas.py CROWFLY ROOT TRUTH.tsv [--misses]
 
@@ -21,7 +21,7 @@ from pathlib import Path
 
 from score import NO_ANSWER, Answer, Row, Site
 
-KINDS = ("zod", "prisma")
+KINDS = ("zod", "prisma", "drizzle")
 
 
 def exported(binary: str, root: str) -> dict[Site, Answer]:
@@ -58,7 +58,7 @@ def report(role: str, rows: list[Row], answers: dict[Site, Answer], lists_misses
     def share(part: str, whole: str) -> str:
         return f"{counts[part]} of {counts[whole]} ({100 * counts[part] / max(counts[whole], 1):.1f}%)"
 
-    exact = ", ".join(f"{kind} {share(f'right {kind}', kind)}" for kind in KINDS)
+    exact = ", ".join(f"{kind} {share(f'right {kind}', kind)}" for kind in KINDS if counts[kind])
     print(f"{role}s: exact {exact}; precision {share('right', 'proven')}; ", end="")
     print(f"surplus {counts['surplus']}; ruled out {counts['ruled out']}")
 

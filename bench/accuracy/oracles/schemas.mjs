@@ -1,7 +1,7 @@
-// Ground truth for the members that a zod or Prisma schema declares: their reads, and the keys of literals
-// that fill them. It comes from the TypeScript compiler's checker.
+// Ground truth for the members that a zod, Prisma or Drizzle schema declares: their reads, and the keys of
+// literals that fill them. It comes from the TypeScript compiler's checker.
 // Needs Node 20 and a project that is installed, with its Prisma client generated.
-// Run: node schemas.mjs ROOT TSCONFIG SCHEMA.prisma OUT.tsv
+// Run: node schemas.mjs ROOT TSCONFIG OUT.tsv [SCHEMA.prisma]
 //
 // Every other use is listed as `other`, so that one which is taken for a schema's counts as wrong.
 // @ts-check
@@ -12,7 +12,7 @@ import path from 'node:path';
 /** @typedef {import('typescript').Node} Node */
 /** @typedef {{kind: string, target: string}} Answer */
 
-const [rootArg, configArg, schemaArg, out] = process.argv.slice(2);
+const [rootArg, configArg, out, schemaArg] = process.argv.slice(2);
 const root = fs.realpathSync(rootArg);
 /** @type {typeof import('typescript')} */
 const ts = createRequire(path.join(root, 'index.js'))('typescript');
@@ -21,14 +21,14 @@ const configPath = path.join(root, configArg);
 const config = ts.parseJsonConfigFileContent(ts.readConfigFile(configPath, ts.sys.readFile).config, ts.sys, path.dirname(configPath));
 const program = ts.createProgram(config.fileNames, config.options);
 const checker = program.getTypeChecker();
-const fields = readSchema();
+const fields = readSchema(schemaArg ? fs.readFileSync(path.join(root, schemaArg), 'utf8') : '');
 
-/** The line of each field, by its name and then by its model, longest name first. */
-function readSchema() {
+/** The line of each field, by its name and then by its model, longest name first. @param {string} schema */
+function readSchema(schema) {
   /** @type {Map<string, {model: string, line: number}[]>} */
   const found = new Map();
   let model = '';
-  fs.readFileSync(path.join(root, schemaArg), 'utf8').split('\n').forEach((text, index) => {
+  schema.split('\n').forEach((text, index) => {
     const field = /^\s+(\w+)\s+\w/.exec(text)?.[1];
     if (model && field) found.set(field, [...(found.get(field) ?? []), { model, line: index + 1 }]);
     if (/^\S/.test(text)) model = /^model (\w+)/.exec(text)?.[1] ?? '';
@@ -73,11 +73,11 @@ function filledBy(literal, name) {
   return arms.flatMap((it) => it.getProperty(name)?.declarations ?? []).filter((it) => it.parent !== literal);
 }
 
-/** @param {Node} literal */
-function isShape(literal) {
+/** The library whose schema a literal is, if it is one. @param {Node} literal */
+function libraryOf(literal) {
   const call = literal.parent;
-  if (!ts.isCallExpression(call) || !/\b(object|strictObject|looseObject|extend)$/.test(call.expression.getText())) return false;
-  return !!checker.getResolvedSignature(call)?.declaration?.getSourceFile().fileName.includes('/node_modules/zod/');
+  if (!ts.isCallExpression(call) || !/(\b(object|strictObject|looseObject|extend)|Table)$/.test(call.expression.getText())) return undefined;
+  return /\/node_modules\/(zod|drizzle)(-orm)?\//.exec(checker.getResolvedSignature(call)?.declaration?.getSourceFile().fileName ?? '')?.[1];
 }
 
 /** @param {Node} decl @param {string} name @returns {Answer[]} */
@@ -87,7 +87,8 @@ function answers(decl, name) {
   const at = position(ts.getNameOfDeclaration(/** @type {import('typescript').Declaration} */ (decl)) ?? decl);
   const literal = decl.parent;
   if (literal && ts.isObjectLiteralExpression(literal)) {
-    if (isShape(literal)) return [{ kind: 'zod', target: `${at.path}:${at.line}` }];
+    const kind = libraryOf(literal);
+    if (kind) return [{ kind, target: `${at.path}:${at.line}` }];
     // The members of a query's result are declared by the keys of its `select` or `include`.
     if (ts.isPropertyAssignment(literal.parent) && /^(select|include)$/.test(literal.parent.name.getText())) {
       const selected = filledBy(literal, name).filter(isGenerated).flatMap((it) => generatedField(it, name));

@@ -55,6 +55,14 @@ impl<'p> Spellings<'_, 'p> {
                 pending.extend(self.files_with_key(KeyKind::Renames, self.name(symbol)));
             }
         }
+        // An import may rename a name that a framework gives the symbol.
+        let respellings = |&it: &Symbol| self.language.rules.respellings(self.project, self.name(it));
+        for word in symbols.first().map(respellings).unwrap_or_default() {
+            for file in self.files_with_key(KeyKind::Renames, &word) {
+                names.extend(self.facts(file).find_name(&word).map(|it| &self.facts(file)[it]));
+                pending.push(file);
+            }
+        }
         let mut renames = Vec::new();
         let mut visited = FxHashSet::default();
         let mut sought = symbols.to_vec();

@@ -4,7 +4,11 @@
 //! pgTable("trees", { plantedAt: timestamp("planted"), height: integer() })   // trees.planted, trees.height
 //! ```
 
-use crowfly_facts::{Builder, CallSite, DefId, Expr, ExprId, FileFacts, Kind, RelationKind, Role, Span};
+use std::collections::BTreeMap;
+
+use crowfly_facts::{
+    Builder, CallSite, DefId, Expr, ExprId, FileFacts, Kind, RelationKind, Role, ScopeId, Span,
+};
 use heck::ToSnakeCase;
 
 use crate::spelled::{Spelled, spelled_strings};
@@ -36,6 +40,9 @@ pub(crate) const FRAMEWORK: Framework = Framework {
 
 const TABLE_FUNCTIONS: [&str; 3] = ["pgTable", "mysqlTable", "sqliteTable"];
 
+/// The members of each object literal, by its start.
+type Literals = BTreeMap<u32, ScopeId>;
+
 struct Table {
     name: Spelled,
     /// Each key, with the name that it gives its column.
@@ -46,7 +53,9 @@ fn extend(_path: &str, facts: FileFacts) -> FileFacts {
     if !TABLE_FUNCTIONS.iter().any(|it| facts.has_name(it)) {
         return facts;
     }
-    let tables: Vec<Table> = facts.calls().iter().filter_map(|it| table(&facts, it)).collect();
+    let objects = facts.definitions().map(|(_, it)| it).filter(|it| it.kind == Kind::Object);
+    let literals: Literals = objects.filter_map(|it| Some((it.span.start, it.members?))).collect();
+    let tables: Vec<Table> = facts.calls().iter().filter_map(|it| table(&facts, &literals, it)).collect();
     let mut builder = facts.reopen();
     for Table { name, columns } in tables {
         let table = builder.table(&name.text);
@@ -71,7 +80,7 @@ fn store(builder: &mut Builder, table: ExprId, key: DefId, name: Option<Spelled>
     }
 }
 
-fn table(facts: &FileFacts, call: &CallSite) -> Option<Table> {
+fn table(facts: &FileFacts, literals: &Literals, call: &CallSite) -> Option<Table> {
     let (Expr::Call { callee, .. }, [name, columns, ..]) = (facts[call.expression], &facts[call.arguments])
     else {
         return None;
@@ -80,8 +89,7 @@ fn table(facts: &FileFacts, call: &CallSite) -> Option<Table> {
         && imports::explicit(facts, callee).is_some_and(|it| imports::is_within(it, "drizzle-orm"));
     let name = spelled_strings(facts, name).next().filter(|_| is_table)?;
     // The literal may be the result of a function.
-    let mut objects = facts.definitions().map(|(_, it)| it).filter(|it| it.kind == Kind::Object);
-    let members = objects.find(|it| columns.span.contains(it.span.start))?.members?;
+    let (_, &members) = literals.range(columns.span.start..).next().filter(|it| *it.0 < columns.span.end)?;
     let keys = facts.definitions_in(members).iter().filter(|&&it| facts.is_symbol(it));
     Some(Table {
         name,

@@ -41,7 +41,8 @@ fn extend(_path: &str, facts: FileFacts) -> FileFacts {
     if !["react-hook-form", "form", "control"].iter().any(|it| facts.has_name(it)) {
         return facts;
     }
-    let controlled = facts.definitions().filter_map(|(id, _)| controlled_path(&facts, id));
+    let objects = facts.has_name("control").then(|| facts.definitions()).into_iter().flatten();
+    let controlled = objects.filter_map(|(id, _)| controlled_path(&facts, id));
     let paths: Vec<_> =
         facts.calls().iter().flat_map(|it| passed_paths(&facts, it)).chain(controlled).collect();
     if paths.is_empty() {

@@ -42,7 +42,9 @@ interface PersistOptions<T> {
   merge?: (stored: any, current: T) => T;
   onRehydrateStorage?: (state: T) => (state: T, error: any) => any;
 }
-export function persist<T>(creator: StateCreator<T>, options: PersistOptions<T>): StateCreator<T>;
-export function devtools<T>(creator: StateCreator<T>, options?: any): StateCreator<T>;
+// The state is the type that `create` was given, or else the literal that the creator makes.
+type Creator<T, Made> = StateCreator<T, [], [], Made>;
+export function persist<T, Made = T>(creator: Creator<T, Made>, options: PersistOptions<T | Made>): Creator<T, Made>;
+export function devtools<T, Made = T>(creator: Creator<T, Made>, options?: any): Creator<T, Made>;
 export { devtools as immer, devtools as subscribeWithSelector };
 export function combine<T, More>(initial: T, creator: StateCreator<T, [], [], More>): StateCreator<T & More>;

@@ -290,6 +290,15 @@ impl Lowering<'_> {
             }
             Body::Expression(expression) => {
                 self.sign(id, expression.span().start);
+                // `create(() => ({ depth: 1 }))` declares members as much as `create({ depth: 1 })` does.
+                let (function, facts) = (&self.builder[id], self.builder.facts());
+                if function.flags.contains(Flags::UNSPELLED)
+                    && !facts.is_local(id)
+                    && function.type_parameters.is_empty()
+                {
+                    self.frame.declared_literal =
+                        Some((expression.get_inner_expression().span().start, function.scope));
+                }
                 self.returned(expression);
             }
         }

@@ -97,7 +97,13 @@ impl<'s> Lowering<'s> {
         let wanted = self.wanted(expected).map(|wanted| self.admitting(wanted, value));
         let is_declared = matches!(expected, Expected::Type(_));
         let receiver = wanted.filter(|_| is_declared).unwrap_or(value);
-        let home = Home { passes_on, ..Home::new(self.builder.members(id), Flags::empty(), receiver) };
+        let members = self.keeping_scope(|this| {
+            if let Some((_, outer)) = this.frame.declared_literal.filter(|it| it.0 == literal.span.start) {
+                this.builder.scope = outer;
+            }
+            this.builder.members(id)
+        });
+        let home = Home { passes_on, ..Home::new(members, Flags::empty(), receiver) };
         let mut leading = self.properties(literal, home, wanted);
         // The literal's own keys hide what is spread before them. What comes after may replace them.
         let hidden = literal

@@ -58,6 +58,8 @@ pub(super) struct Frame {
     pub(super) yields: Vec<ExprId>,
     /// The states at each `break` of the innermost `switch`; none inside a loop.
     pub(super) breaks: Option<Vec<FlowState>>,
+    /// The start of a literal that is the whole body of a top-level lambda, and the scope around that.
+    pub(super) declared_literal: Option<(u32, ScopeId)>,
 }
 
 impl Frame {
@@ -71,6 +73,7 @@ impl Frame {
             returns,
             yields,
             breaks: None,
+            declared_literal: None,
         }
     }
 }

@@ -137,7 +137,7 @@ impl Client {
         self.add_partial_inputs(builder, model, descriptor);
     }
 
-    /// `TreeCreateWithoutGroveInput` and the like.
+    /// `TreeCreateWithoutGroveInput` and the like, which stand for both of the names that they spell.
     fn add_partial_inputs(&self, builder: &mut Builder, model: &Model, descriptor: ExprId) {
         let (name, data) = (name_of(builder, model.id), self.apply(builder, "Data", &[descriptor]));
         for link in &model.links {
@@ -145,8 +145,10 @@ impl Client {
             let middles = INPUTS_WITHOUT.map(|it| format!("{it}Without"));
             for middle in middles.iter().map(String::as_str).chain(["CreateMany"]) {
                 let input = format!("{name}{middle}{field}Input");
-                let id = generate(builder, self.namespace, &input, Kind::TypeAlias, Some(model.id));
-                builder[id].declared = Some(data);
+                for spelled in [model.id, link.field] {
+                    let id = generate(builder, self.namespace, &input, Kind::TypeAlias, Some(spelled));
+                    builder[id].declared = Some(data);
+                }
             }
         }
     }

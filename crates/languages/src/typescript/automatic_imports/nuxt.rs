@@ -12,7 +12,7 @@ use crate::paths;
 use crate::typescript::components::{Framework, kebab_case};
 use crate::typescript::manifests::{Layer, Nuxt, NuxtApps};
 use crate::typescript::rules::NodeRules;
-use crate::typescript::{is_declaration_file, is_source};
+use crate::typescript::{globals, is_declaration_file, is_source};
 
 const LAZY: &str = "Lazy";
 
@@ -196,6 +196,11 @@ pub(in crate::typescript) fn lookup<'p>(
     let in_app = |position: usize| {
         let (app, layers) = (&apps.all[position], &rules.nuxt_names(cx.project).0[position]);
         let is_server = app.layers.iter().any(|it| paths::is_under(path, &server_folder(cx.project, it)));
+        // Scripts and service workers are not built by Nuxt, so a global is the platform's there.
+        let is_built = is_server || app.layers.iter().any(|it| paths::is_under(path, &it.source));
+        if !is_built && globals::is_provided(rules.manifests(cx.project), path, name) {
+            return None;
+        }
         layers.iter().find_map(|layer| {
             let mut providers = layer.providers(registry, is_server, name);
             providers.retain(|it| {
