@@ -189,7 +189,7 @@ export namespace Prisma {
   export function sql(text: any, ...values: any[]): Sql;
   export function raw(text: string): Sql;
   export function join(values: any, separator?: string): Sql;
-  export function validator<V>(): <S extends V>(value: S) => S;
+  export function validator<V>(): <S extends V = V>(value: S) => S;
 }
 
 // What `zod-prisma-types` generates.

@@ -187,8 +187,8 @@ export class ZodObject<S = any> extends ZodType<Outputs<S>, any, Inputs<S>> {
   extend<More = Fresh>(shape: More): ZodObject<Extended<S, More>>;
   safeExtend<More = Fresh>(shape: More): ZodObject<Extended<S, More>>;
   merge<T>(other: T): ZodObject<Extended<S, T["shape"]>>;
-  pick<M extends Mask<S>>(mask: M): ZodObject<Pick<S, keyof M>>;
-  omit<M extends Mask<S>>(mask: M): ZodObject<Omit<S, keyof M>>;
+  pick<M extends Mask<S> = Mask<S>>(mask: M): ZodObject<Pick<S, keyof M>>;
+  omit<M extends Mask<S> = Mask<S>>(mask: M): ZodObject<Omit<S, keyof M>>;
   partial(mask?: Mask<S>): this;
   required(mask?: Mask<S>): this;
   deepPartial(): this;
@@ -235,8 +235,8 @@ export { enumeration as enum, instance as instanceof, nothing as null, nothing a
 function same<T>(schema: T, ...rest: any[]): T;
 export { same as optional, same as nullable, same as nullish, same as readonly, same as _default };
 export function extend<S, More = Fresh>(schema: ZodObject<S>, shape: More): ZodObject<Extended<S, More>>;
-export function pick<S, M extends Mask<S>>(schema: ZodObject<S>, mask: M): ZodObject<Pick<S, keyof M>>;
-export function omit<S, M extends Mask<S>>(schema: ZodObject<S>, mask: M): ZodObject<Omit<S, keyof M>>;
+export function pick<S, M extends Mask<S> = Mask<S>>(schema: ZodObject<S>, mask: M): ZodObject<Pick<S, keyof M>>;
+export function omit<S, M extends Mask<S> = Mask<S>>(schema: ZodObject<S>, mask: M): ZodObject<Omit<S, keyof M>>;
 export function partial<S>(schema: ZodObject<S>, mask?: Mask<S>): ZodObject<S>;
 export function parse<T>(schema: T, value: unknown): T["_output"];
 export function safeParse<T>(schema: T, value: unknown): ZodSafeParseResult<T["_output"]>;

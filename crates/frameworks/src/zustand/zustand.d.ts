@@ -26,9 +26,9 @@ export type UseBoundStore<Store> = Hook<ExtractState<Store>> & Store;
 interface BoundStore<T> extends Hook<T>, StoreApi<T> {}
 
 export function create<T>(): (creator: StateCreator<T>, equal?: any) => BoundStore<T>;
-export function create<T>(creator: StateCreator<T>, equal?: any): BoundStore<T>;
+export function create<T>(creator: Creator<T, T>, equal?: any): BoundStore<T>;
 export function createStore<T>(): (creator: StateCreator<T>) => StoreApi<T>;
-export function createStore<T>(creator: StateCreator<T>): StoreApi<T>;
+export function createStore<T>(creator: Creator<T, T>): StoreApi<T>;
 export function useStore<T>(store: StoreApi<T>): T;
 export function useStore<T, S>(store: StoreApi<T>, select: (state: T) => S, equal?: any): S;
 export { create as createWithEqualityFn, useStore as useStoreWithEqualityFn };
