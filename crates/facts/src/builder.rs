@@ -288,6 +288,13 @@ impl Builder {
         self.refer(name, offset, role, expression, None);
     }
 
+    /// Like [`Self::refer_if_found`], for a token that spells `name` in some other way.
+    pub fn refer_in_form(&mut self, name: &str, token: Span, form: Form, role: Role, lookup: ExprId) {
+        let (name, expression) = (self.intern(name), self.add(Expr::IfFound(lookup)));
+        let (offset, length) = (token.start, token_length(token.range().len()));
+        self.facts.references.push(Reference { offset, length, form, name, role, expression, call: None });
+    }
+
     /// Records that the code at `token` makes `call` without spelling `name`, if `lookup` finds a symbol
     /// of the workspace. No other name may start at `token`.
     pub fn refer_implicitly(&mut self, name: &str, token: Span, lookup: ExprId, call: Option<ExprId>) {

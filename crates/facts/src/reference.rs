@@ -48,7 +48,9 @@ impl FileFacts {
     pub fn implied_names(&self) -> impl Iterator<Item = &str> {
         self.references
             .iter()
-            .filter(|it| matches!(it.form, Form::Implicit | Form::Capitalised))
+            .filter(|it| {
+                matches!(it.form, Form::Implicit | Form::Capitalised | Form::SnakeCase | Form::ResultColumn)
+            })
             .map(|it| &self[it.name])
     }
 }
@@ -70,6 +72,11 @@ pub enum Form {
     /// The token is the name with a capital, as a part of a longer word: `Total` in `findByTotal`.
     /// [`Reference::name`] is the name itself.
     Capitalised,
+    /// The token is the name with underscores: the alias `net_price` of a query's column for `netPrice`.
+    SnakeCase,
+    /// The token is a column of a query's result, which fills the field that is named like it. Renaming the
+    /// field gives it an alias.
+    ResultColumn,
     /// The token does not spell the target, which the language calls by itself. It is never edited.
     Implicit,
 }

@@ -51,6 +51,7 @@ mod xunit;
 mod zod;
 mod zustand;
 
+mod annotations;
 mod chains;
 mod imports;
 pub mod routes;
@@ -60,7 +61,8 @@ mod templates;
 use std::panic::{self, AssertUnwindSafe};
 
 use crowfly_facts::FileFacts;
-use crowfly_languages::{Refusal, language_of};
+use crowfly_languages::sql::Strings;
+use crowfly_languages::{Refusal, Tier, language_of};
 
 use crate::routes::RouteStyle;
 
@@ -126,10 +128,18 @@ pub struct Framework {
     /// It runs for every file of its languages, so it starts with a cheap test such as
     /// [`FileFacts::has_name`]. It reads all that it needs, and only then [reopens](FileFacts::reopen) the facts.
     extend: fn(path: &str, facts: FileFacts) -> FileFacts,
+    /// The same for the strings that hold its own kind of query. Those that it leaves are read as SQL.
+    read_queries: fn(strings: Strings<'_>, facts: FileFacts) -> FileFacts,
 }
 
 impl Framework {
-    const EMPTY: Self = Self { languages: &[], stubs: &[], routes: &[], extend: |_, facts| facts };
+    const EMPTY: Self = Self {
+        languages: &[],
+        stubs: &[],
+        routes: &[],
+        extend: |_, facts| facts,
+        read_queries: |_, facts| facts,
+    };
 }
 
 /// Some of a library's declarations, in the language of its users. What it leaves out stays opaque.
@@ -151,6 +161,17 @@ pub fn extend(path: &str, facts: FileFacts) -> Result<FileFacts, Refusal> {
     let Some((_, language)) = language_of(path) else { return Ok(facts) };
     let frameworks = FRAMEWORKS.iter().filter(|it| it.languages.contains(&language.name));
     let run = || frameworks.fold(facts, |facts, framework| (framework.extend)(path, facts));
+    panic::catch_unwind(AssertUnwindSafe(run)).map_err(|_| Refusal::Fault)
+}
+
+/// The facts of a source file, with the names in the queries that its strings hold.
+pub fn read_queries(path: &str, text: &str, facts: FileFacts) -> Result<FileFacts, Refusal> {
+    let Some((_, language)) = language_of(path).filter(|it| it.1.tier == Tier::Typed) else {
+        return Ok(facts);
+    };
+    let (strings, frameworks) = (Strings::new(path, text), FRAMEWORKS.iter());
+    let frameworks = frameworks.filter(|it| it.languages.contains(&language.name));
+    let run = || strings.lower(frameworks.fold(facts, |facts, it| (it.read_queries)(strings, facts)));
     panic::catch_unwind(AssertUnwindSafe(run)).map_err(|_| Refusal::Fault)
 }
 

@@ -128,7 +128,8 @@ impl Record {
             // One that is beyond the limits is still searched as text.
             return Ok(format.facts(&self.path, text).ok());
         }
-        crowfly_frameworks::extend(&self.path, FAMILIES[family].facts(&self.path, text)?).map(Some)
+        let facts = crowfly_frameworks::extend(&self.path, FAMILIES[family].facts(&self.path, text)?)?;
+        crowfly_frameworks::read_queries(&self.path, text, facts).map(Some)
     }
 }
 

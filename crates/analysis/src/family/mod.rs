@@ -77,7 +77,11 @@ pub fn of(analysis: &Analysis<'_>, symbol: Symbol) -> Family {
         family.add(analysis, Tie::Parameter, accessors::setting_parameters(analysis, symbol));
     }
     for Member { symbol, tie } in relations::of(analysis, symbol) {
-        family.add(analysis, tie, [symbol]);
+        family.add(
+            analysis,
+            tie,
+            if tie == Tie::Query { overriding(analysis, symbol) } else { vec![symbol] },
+        );
     }
     family
 }

@@ -68,7 +68,12 @@ fn of_field(analysis: &Analysis<'_>, field: Symbol) -> Vec<Member> {
         return found;
     }
     for class in [owner].into_iter().chain(analysis.resolver.subtypes(owner)) {
-        for (file, relation @ Relation { kind, relative, .. }) in about(analysis, class) {
+        let mut relations = about(analysis, class);
+        // A class that names its own table is not in the one that a convention would give it.
+        if relations.iter().any(|&(file, it)| file == class.file && it.kind == RelationKind::Column) {
+            relations.retain(|&(file, it)| file == class.file || it.kind != RelationKind::Column);
+        }
+        for (file, relation @ Relation { kind, relative, .. }) in relations {
             let relatives = proven(analysis, file, relative);
             match (kind, column_name) {
                 (RelationKind::Column, Some(name)) => add(kind, columns(analysis, &relatives, name)),

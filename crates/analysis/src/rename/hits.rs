@@ -26,6 +26,7 @@ pub(super) fn sort(analysis: &Analysis<'_>, subjects: &Subjects, usages: Usages)
     plan.others.retain(|it| subjects.is_in_reach(it.site));
     sort_mentions(analysis, subjects, usages.mentions, &mut plan, &mut left);
     plan.edits.sort_by_key(|it| it.site);
+    super::queries::keep_parts(&mut plan.edits);
     plan.left = groups::of(analysis, &plan, left);
     plan
 }

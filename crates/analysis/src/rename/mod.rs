@@ -16,6 +16,7 @@ mod meetings;
 mod names;
 mod namesakes;
 mod offsets;
+mod queries;
 mod refusal;
 mod resume;
 mod subjects;

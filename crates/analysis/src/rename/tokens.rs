@@ -104,7 +104,7 @@ impl<'a> Token<'a> {
                 found.extend(meant.into_iter().filter(|&it| !subjects.has(it) && view.is_ours(it)));
             }
         }
-        found.retain(|&it| !matches!(view.definition(it).kind, Kind::Alias | Kind::Extension));
+        found.retain(|&it| !matches!(view.definition(it).kind, Kind::Alias | Kind::Extension | Kind::Column));
         found
     }
 
@@ -129,6 +129,16 @@ impl<'a> Token<'a> {
             return None;
         }
         let (site, text) = (self.site, &view.source(self.site.file).text);
+        let is_result =
+            |it: &&(&Reference, Verdict)| it.0.form == Form::ResultColumn && means_subject(&it.1, subjects);
+        if let Some(&(column, _)) = self.references.iter().find(is_result) {
+            return Some(super::queries::with_alias(
+                text,
+                site,
+                column,
+                subjects.new_word(&self.facts[column.name])?,
+            ));
+        }
         let reference = self.references.first().map(|(it, _)| *it);
         let old = reference.map_or_else(
             || self.definitions.first().map(|&it| view.spelled_name(it)),
@@ -136,6 +146,7 @@ impl<'a> Token<'a> {
         )?;
         let new = match reference.map(|it| it.form) {
             Some(Form::KebabCase) => subjects.new_kebab_word(old)?,
+            Some(Form::SnakeCase) => heck::ToSnakeCase::to_snake_case(subjects.new_word(old)?),
             Some(Form::Capitalised) => capitalised(subjects.new_word(old)?),
             _ => subjects.new_word(old)?.to_owned(),
         };

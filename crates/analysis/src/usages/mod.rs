@@ -274,6 +274,9 @@ impl<'i, 'a> Finder<'i, 'a> {
             usages.possible.sort_by_key(|it| it.site);
         }
         usages.related.extend(subjects.defining_uses());
+        // A column of a query's result is also a use of the field that it fills.
+        let exact = FxHashSet::from_iter(usages.exact.iter().flatten().map(|it| it.site));
+        usages.related.retain(|it| !exact.contains(&it.site));
         usages.related.sort_by_key(|it| (it.relative.tie, it.site));
         usages.related.dedup_by_key(|it| it.site);
         if let Some(role) = self.options.role {

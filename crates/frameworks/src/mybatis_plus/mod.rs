@@ -1,5 +1,134 @@
-//! mybatis_plus.
+//! MyBatis-Plus: its mappers and services, the tables of its entities, and the columns that wrappers name.
+//!
+//! An entity with `@TableName` gets the member `$table`, and the stubs give each wrapper that takes strings
+//! the member `$row`. So `wrapper.eq("status", 1)` names the column `status` of `wrapper.$row.$table`.
 
-use crate::Framework;
+use crowfly_facts::{
+    Builder, CallSite, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, RelationKind, Role,
+};
+use heck::ToSnakeCase;
+use rustc_hash::FxHashMap;
 
-pub(crate) const FRAMEWORK: Framework = Framework::EMPTY;
+use crate::annotations::{Annotations, SqlName, Word, annotated, held_type, is_from, map_field, name_of};
+use crate::{Framework, Stub};
+
+macro_rules! stubs {
+    ($($name:literal),*) => {
+        &[$(Stub {
+            path: concat!("java/libraries/mybatis-plus-", $name, ".java"),
+            text: include_str!(concat!("stubs/", $name, ".java")),
+        }),*]
+    };
+}
+
+pub(crate) const FRAMEWORK: Framework = Framework {
+    languages: &["java"],
+    stubs: stubs![
+        "conditions",
+        "mapper",
+        "metadata",
+        "page",
+        "query",
+        "query-chain",
+        "service",
+        "service-impl",
+        "toolkit",
+        "update",
+        "update-chain"
+    ],
+    extend,
+    ..Framework::EMPTY
+};
+
+const PACKAGES: &[&str] = &["com.baomidou.mybatisplus"];
+/// The methods of a wrapper that take one column, by how many values follow it. A condition may come first.
+const COMPARISONS: [(&str, usize); 3] = [
+    ("isNull isNotNull", 0),
+    ("eq ne gt ge lt le like notLike likeLeft likeRight in notIn inSql notInSql set", 1),
+    ("between notBetween", 2),
+];
+/// Those whose strings are all columns.
+const LISTS: &str = "select groupBy orderBy orderByAsc orderByDesc";
+
+fn extend(_path: &str, facts: FileFacts) -> FileFacts {
+    if !facts.has_name("baomidou") {
+        return facts;
+    }
+    let annotated = annotated(&facts, PACKAGES);
+    let columns = Vec::from_iter(facts.calls().iter().filter_map(|it| named_columns(&facts, it)));
+    let bases = facts.definitions().flat_map(|(_, it)| &facts[it.bases]).copied();
+    let is_mapper = |&base: &ExprId| {
+        facts.last_name(base).is_some_and(|it| &facts[it] == "BaseMapper") && is_from(&facts, base, PACKAGES)
+    };
+    let entities = Vec::from_iter(bases.filter(is_mapper).map(|it| held_type(&facts, it)));
+    let mut out = facts.reopen();
+    map_entities(&mut out, &annotated);
+    for entity in entities {
+        let Some(name) = out.facts().last_name(entity).map(|it| out.facts()[it].to_snake_case()) else {
+            continue;
+        };
+        let table = out.table(&name);
+        out.relate(RelationKind::Column, entity, table);
+    }
+    for (wrapper, names) in columns {
+        let row = out.member(wrapper, "$row", Namespaces::VALUE);
+        let table = out.member(row, "$table", Namespaces::VALUE);
+        for name in names {
+            let column = out.column(table, &name.text);
+            name.refer(&mut out, Role::Read, column);
+        }
+    }
+    out.finish()
+}
+
+fn map_entities(out: &mut Builder, annotated: &[(DefId, Annotations)]) {
+    let mut tables = FxHashMap::default();
+    for (id, annotations) in annotated {
+        if let Some(name) = annotations.find(&["TableName"]).map(|it| it.sql_name(&["value"])) {
+            tables.insert(*id, map_entity(out, *id, &name));
+        }
+    }
+    for (id, annotations) in annotated {
+        let Some(field) = annotations.find(&["TableField", "TableId"]) else { continue };
+        let name = if field.is("exist", false) { SqlName::Unknown } else { field.sql_name(&["value"]) };
+        let table = out.facts().member_of(*id).and_then(|it| tables.get(&it).copied());
+        map_field(out, *id, table.unwrap_or(ExprId::UNKNOWN), &name);
+    }
+}
+
+fn map_entity(out: &mut Builder, class: DefId, name: &SqlName) -> ExprId {
+    let table = match name {
+        SqlName::Default => out.table(&name_of(out.facts(), class).to_snake_case()),
+        SqlName::Given(name) => out.table(&name.text),
+        SqlName::Unknown => ExprId::UNKNOWN,
+    };
+    if let SqlName::Given(name) = name {
+        name.refer(out, Role::Read, table);
+    }
+    let (entity, members) = (out.add(Expr::Definition(class)), out.members(class));
+    out.relate(RelationKind::Column, entity, table);
+    let alias = out.define_in(members, "$table", Kind::Alias, out[class].offset);
+    (out[alias].flags, out[alias].value) = (Flags::UNSPELLED, Some(table));
+    table
+}
+
+/// The receiver of a call that may be a wrapper's, with the strings that are then columns.
+fn named_columns(facts: &FileFacts, call: &CallSite) -> Option<(ExprId, Vec<Word>)> {
+    let Expr::Call { callee, .. } = facts[call.expression] else { return None };
+    let Expr::Member { base, name, .. } = facts[callee] else { return None };
+    let (arguments, is_among) =
+        (&facts[call.arguments], |names: &str| names.split(' ').any(|it| it == &facts[name]));
+    let columns = match COMPARISONS.iter().find(|it| is_among(it.0)) {
+        Some(&(_, values)) => {
+            let has_condition = arguments.len() == values + 2 && facts.string(&arguments[0]).is_none();
+            std::slice::from_ref(arguments.get(usize::from(has_condition))?)
+        }
+        None if is_among(LISTS) => arguments,
+        None => return None,
+    };
+    let names =
+        columns.iter().filter_map(|it| Word::of(facts, it)).filter(|it| !it.text.contains(['.', '(']));
+    let names =
+        names.flat_map(|it| it.split(&[','])).filter_map(|it| it.split(&[' ', '`']).into_iter().next());
+    Some((base, Vec::from_iter(names))).filter(|it| !it.1.is_empty())
+}

@@ -3,7 +3,9 @@ package org.springframework.data.repository;
 import java.util.*;
 import org.springframework.data.domain.*;
 
-public interface Repository<T, Id> {}
+public interface Repository<T, Id> {
+    T $entity;
+}
 
 public interface CrudRepository<T, Id> extends Repository<T, Id> {
     long count();

@@ -5,8 +5,7 @@
 //! A file that no format claims stays plain text.
 
 mod jinja;
-#[cfg(feature = "java")]
-mod mapper;
+pub mod mapper;
 pub(crate) mod prisma;
 
 use crowfly_facts::FileFacts;

@@ -14,6 +14,7 @@ mod rules;
 mod schema;
 mod sources;
 mod statements;
+mod strings;
 mod text;
 mod tokens;
 
@@ -21,6 +22,7 @@ use crowfly_facts::{Builder, ExprId, FileFacts};
 
 pub use self::sources::{Output, OutputColumn};
 pub use self::statements::{Lowered, Vocabulary, lower_queries};
+pub use self::strings::{Query, Strings};
 pub use self::text::Text;
 use crate::formats::{Format, Layer};
 use crate::{Family, Language};

@@ -11,7 +11,7 @@ use super::statements::{Lowering, Vocabulary};
 use super::tokens::{Token, Tokens};
 
 /// The words that may follow a table or an expression, and are not its alias.
-const NO_ALIASES: &str = "left right inner outer full cross natural with use force ignore end null true false values default fetch";
+const NO_ALIASES: &str = "and left right inner outer full cross natural with use force ignore end null true false values default fetch";
 
 impl Lowering<'_> {
     /// Lowers a query, and gives its result. That of a union is its first part's.

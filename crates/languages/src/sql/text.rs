@@ -50,6 +50,13 @@ impl Text {
         (last.checked_sub(start)? as usize + 1 == part.len()).then(|| Span::new(start, last + 1))
     }
 
+    /// The parts of the file that it has.
+    pub fn pieces(&self) -> impl Iterator<Item = Span> {
+        let ends = self.pieces.iter().skip(1).map(|it| it.0).chain([self.text.len()]);
+        let pieces = self.pieces.iter().zip(ends);
+        pieces.filter_map(|(&(start, offset), end)| Some(Span::new(offset?, offset? + (end - start) as u32)))
+    }
+
     fn offset(&self, position: usize) -> Option<u32> {
         let &(start, offset) =
             self.pieces[..self.pieces.partition_point(|&(it, _)| it <= position)].last()?;

@@ -2,11 +2,13 @@
 
 mod conversions;
 mod functional;
+mod mappers;
 mod names;
 mod overloads;
 
 use std::sync::Arc;
 
+use self::mappers::Mappers;
 use self::names::Names;
 use self::overloads::MostSpecificMethod;
 use super::rules::JavaRules;
@@ -24,7 +26,8 @@ pub(super) struct JavaSemantics<'p> {
 
 impl<'p> NameLookup<'p> for JavaSemantics<'p> {
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
-        Names { cx, rules: self.rules }.meaning(site)
+        let mappers = Mappers { cx, rules: self.rules };
+        mappers.own_meaning(site).unwrap_or_else(|| Names { cx, rules: self.rules }.meaning(site))
     }
 
     fn candidates(&self, cx: &Evaluator<'_, 'p>, doubt: Doubt<'_, 'p>) -> Option<Arc<[Symbol]>> {
