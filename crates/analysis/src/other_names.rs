@@ -69,7 +69,8 @@ pub fn of(analysis: &Analysis<'_>, field: Symbol) -> Vec<OtherName> {
     if !columns.is_empty() {
         // A schema or the framework knows the spelling that a convention leads to.
         let marked = Vec::from_iter(names.extract_if(.., |it| it.kind == OtherKind::Column));
-        let follows_field = marked.iter().any(|it| it.follows_field);
+        let follows_field = marked.iter().any(|it| it.follows_field)
+            || family::relations::has_default_column(analysis, field);
         let origin = marked.first().map_or("", |it| &it.origin);
         let column =
             |name| OtherName { name, kind: OtherKind::Column, follows_field, origin: origin.to_owned() };

@@ -3,7 +3,7 @@
 //! A relation is about one field, or about a type and so each field that it has or inherits. A column's name
 //! is the field's, unless the field's own file relates it to another.
 
-use crowfly_facts::{ExprId, KeyKind, Kind, Relation, RelationKind};
+use crowfly_facts::{ExprId, Flags, KeyKind, Kind, Relation, RelationKind};
 use crowfly_resolve::{FileId, Project, Symbol};
 use heck::ToSnakeCase;
 
@@ -33,9 +33,14 @@ pub(crate) fn is_field(kind: Kind) -> bool {
 /// The fields that are proven to be stored in a column.
 pub(crate) fn stored_in(analysis: &Analysis<'_>, column: Symbol) -> Vec<Symbol> {
     let (view, name) = (analysis.view, analysis.view.name(column));
+    let may_lead_here = |file, relative| {
+        let mut columns = proven(analysis, file, relative);
+        columns.retain(|&it| view.definition(it).kind == Kind::Column);
+        columns.is_empty() || columns.contains(&column) || view.definition(column).kind != Kind::Column
+    };
     let subjects = |name: &str| {
         let mut all = naming(analysis, name, |it| it.relative);
-        all.retain(|(_, it)| it.kind == RelationKind::Column);
+        all.retain(|&(file, it)| it.kind == RelationKind::Column && may_lead_here(file, it.relative));
         Vec::from_iter(all.into_iter().flat_map(|(file, it)| proven(analysis, file, it.subject)))
     };
     let mut fields =
@@ -54,19 +59,46 @@ pub(crate) fn stored_in(analysis: &Analysis<'_>, column: Symbol) -> Vec<Symbol> 
 }
 
 fn of_field(analysis: &Analysis<'_>, field: Symbol) -> Vec<Member> {
+    let of_relation = |(file, it): (FileId, Relation)| {
+        proven(analysis, file, it.relative).into_iter().map(move |symbol| member(it.kind, symbol))
+    };
+    about(analysis, field).into_iter().flat_map(of_relation).chain(through_types(analysis, field)).collect()
+}
+
+/// What mappers and annotations call a field's column, whether or not a schema has it.
+pub(crate) fn column_names<'a>(analysis: &Analysis<'a>, field: Symbol) -> Vec<&'a str> {
+    let mut relations = about(analysis, field);
+    relations.retain(|(_, it)| it.kind == RelationKind::Column);
+    relations.into_iter().filter_map(|(file, it)| relative_name(analysis, file, it)).collect()
+}
+
+/// Whether a field is tied to a column by nothing but its name, so that renaming it undoes that.
+pub(crate) fn has_default_column(analysis: &Analysis<'_>, field: Symbol) -> bool {
+    is_field(analysis.view.definition(field).kind)
+        && own_column(analysis, field).is_none()
+        && through_types(analysis, field).iter().any(|it| it.tie == Tie::Column)
+}
+
+/// The relation by which a field's own file gives it a column, or says that it has none.
+fn own_column(analysis: &Analysis<'_>, field: Symbol) -> Option<Relation> {
+    let mut relations = about(analysis, field).into_iter();
+    Some(relations.find(|&(file, it)| file == field.file && it.kind == RelationKind::Column)?.1)
+}
+
+fn relative_name<'a>(analysis: &Analysis<'a>, file: FileId, relation: Relation) -> Option<&'a str> {
+    let facts = analysis.view.facts(file);
+    Some(&facts[facts.last_name(relation.relative)?])
+}
+
+/// The relatives that a field has through its type, or a subtype.
+fn through_types(analysis: &Analysis<'_>, field: Symbol) -> Vec<Member> {
     let (view, mut found) = (analysis.view, Vec::new());
-    let mut add = |kind, symbols: Vec<Symbol>| found.extend(symbols.into_iter().map(|it| member(kind, it)));
-    let mut column_name = Some(view.name(field));
-    for (file, Relation { kind, relative, .. }) in about(analysis, field) {
-        add(kind, proven(analysis, file, relative));
-        if kind == RelationKind::Column && file == field.file {
-            column_name = view.facts(file).last_name(relative).map(|it| &view.facts(file)[it]);
-        }
-    }
-    let Some(owner) = analysis.resolver.owner(field).map(|it| analysis.canonical(it)) else { return found };
-    if view.definition(field).flags.contains(crowfly_facts::Flags::STATIC) {
-        return found;
-    }
+    let owner =
+        analysis.resolver.owner(field).filter(|_| !view.definition(field).flags.contains(Flags::STATIC));
+    let Some(owner) = owner.map(|it| analysis.canonical(it)) else { return found };
+    let name = view.name(field);
+    let column_name =
+        own_column(analysis, field).map_or(Some(name), |it| relative_name(analysis, field.file, it));
     for class in [owner].into_iter().chain(analysis.resolver.subtypes(owner)) {
         let mut relations = about(analysis, class);
         // A class that names its own table is not in the one that a convention would give it.
@@ -75,12 +107,13 @@ fn of_field(analysis: &Analysis<'_>, field: Symbol) -> Vec<Member> {
         }
         for (file, relation @ Relation { kind, relative, .. }) in relations {
             let relatives = proven(analysis, file, relative);
-            match (kind, column_name) {
-                (RelationKind::Column, Some(name)) => add(kind, columns(analysis, &relatives, name)),
-                (RelationKind::Column, None) => {}
-                (RelationKind::Copy, _) if !copies(analysis, file, relation, view.name(field)) => {}
-                _ => add(kind, relatives),
-            }
+            let relatives = match (kind, column_name) {
+                (RelationKind::Column, Some(name)) => columns(analysis, &relatives, name),
+                (RelationKind::Column, None) => continue,
+                (RelationKind::Copy, _) if !copies(analysis, file, relation, name) => continue,
+                _ => relatives,
+            };
+            found.extend(relatives.into_iter().map(|it| member(kind, it)));
         }
     }
     found

@@ -79,9 +79,9 @@ fn meanings(
         for &file in files {
             let facts = view.facts(file);
             let names = Vec::from_iter(words.iter().filter_map(|it| facts.find_name(it)));
-            for reference in facts.references.iter().filter(|it| {
-                names.contains(&it.name) && !matches!(it.form, Form::Implicit | Form::ResultColumn)
-            }) {
+            for reference in
+                facts.references.iter().filter(|it| names.contains(&it.name) && it.form != Form::Implicit)
+            {
                 let Some(site) = origin(Site { file, offset: reference.offset }) else { continue };
                 let (resolution, meaning) = (
                     expansions::judge(view, &resolver, file, reference).resolution,

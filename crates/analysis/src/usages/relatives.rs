@@ -7,6 +7,7 @@ use heck::ToSnakeCase;
 
 use super::columns::Columns;
 use super::{Likelihood, Mention, MentionKind, Ranking, hits, whole_words};
+use crate::family::relations::column_names;
 use crate::family::{self, Member, Tie};
 use crate::{Analysis, Site, View, wire_names};
 
@@ -95,10 +96,12 @@ pub(super) fn mentions(analysis: &Analysis<'_>, subjects: &[Symbol], relatives: 
     let view = analysis.view;
     let accessors = relatives.iter().filter(|it| it.tie == Tie::Accessor).map(|it| it.symbol);
     let mut words = Vec::from_iter(accessors.map(|it| (view.name(it).to_owned(), Spelling::Accessor, it)));
-    for column in relatives.iter().filter(|it| it.tie == Tie::Column).map(|it| it.symbol) {
-        let name = view.name(column);
+    let columns =
+        relatives.iter().filter(|it| it.tie == Tie::Column).map(|it| (view.name(it.symbol), it.symbol));
+    let stated = |&field: &Symbol| column_names(analysis, field).into_iter().map(move |it| (it, field));
+    for (name, symbol) in columns.chain(subjects.iter().flat_map(stated)) {
         let spelling = if name.contains('_') { Spelling::Column } else { Spelling::SnakeCase };
-        words.push((name.to_owned(), spelling, column));
+        words.push((name.to_owned(), spelling, symbol));
     }
     for &subject in subjects {
         words.extend(wire_names::of(view, subject).into_iter().map(|it| (it.name, Spelling::Wire, subject)));

@@ -45,6 +45,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         ..RouteStyle::CALLED
     }],
     extend,
+    ..Framework::EMPTY
 };
 
 /// The packages whose classes name the fields of a model.

@@ -6,6 +6,7 @@
 use crowfly_facts::{
     Builder, CallSite, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, RelationKind, Role,
 };
+use crowfly_languages::mapper::table_member;
 use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
@@ -56,19 +57,18 @@ fn extend(_path: &str, facts: FileFacts) -> FileFacts {
     }
     let annotated = annotated(&facts, PACKAGES);
     let columns = Vec::from_iter(facts.calls().iter().filter_map(|it| named_columns(&facts, it)));
-    let bases = facts.definitions().flat_map(|(_, it)| &facts[it.bases]).copied();
-    let is_mapper = |&base: &ExprId| {
+    let bases = facts.definitions().flat_map(|(id, it)| facts[it.bases].iter().map(move |&base| (id, base)));
+    let is_mapper = |&(_, base): &(DefId, ExprId)| {
         facts.last_name(base).is_some_and(|it| &facts[it] == "BaseMapper") && is_from(&facts, base, PACKAGES)
     };
-    let entities = Vec::from_iter(bases.filter(is_mapper).map(|it| held_type(&facts, it)));
+    let entities = Vec::from_iter(bases.filter(is_mapper).map(|(id, base)| (id, held_type(&facts, base))));
     let mut out = facts.reopen();
     map_entities(&mut out, &annotated);
-    for entity in entities {
-        let Some(name) = out.facts().last_name(entity).map(|it| out.facts()[it].to_snake_case()) else {
-            continue;
-        };
-        let table = out.table(&name);
+    for (mapper, entity) in entities {
+        let Some(name) = out.facts().last_name(entity).map(|it| out.facts()[it].to_owned()) else { continue };
+        let table = out.table(&name.to_snake_case());
         out.relate(RelationKind::Column, entity, table);
+        define_table(&mut out, mapper, &table_member(&name), table);
     }
     for (wrapper, names) in columns {
         let row = out.member(wrapper, "$row", Namespaces::VALUE);
@@ -105,11 +105,16 @@ fn map_entity(out: &mut Builder, class: DefId, name: &SqlName) -> ExprId {
     if let SqlName::Given(name) = name {
         name.refer(out, Role::Read, table);
     }
-    let (entity, members) = (out.add(Expr::Definition(class)), out.members(class));
+    let entity = out.add(Expr::Definition(class));
     out.relate(RelationKind::Column, entity, table);
-    let alias = out.define_in(members, "$table", Kind::Alias, out[class].offset);
-    (out[alias].flags, out[alias].value) = (Flags::UNSPELLED, Some(table));
+    define_table(out, class, "$table", table);
     table
+}
+
+fn define_table(out: &mut Builder, owner: DefId, name: &str, table: ExprId) {
+    let members = out.members(owner);
+    let alias = out.define_in(members, name, Kind::Alias, out[owner].offset);
+    (out[alias].flags, out[alias].value) = (Flags::UNSPELLED, Some(table));
 }
 
 /// The receiver of a call that may be a wrapper's, with the strings that are then columns.

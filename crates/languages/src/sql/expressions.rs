@@ -68,7 +68,10 @@ impl Lowering<'_> {
     fn property_path(&mut self, path: &[&Token], scope: Scope<'_>, role: Role) -> Option<ExprId> {
         let (first, rest) = path.split_first()?;
         let mut value = match scope.source(first.name()?) {
-            Some(source) => *source.rows.stars.first()?,
+            Some(source) => {
+                source.table.into_iter().for_each(|variable| self.refer(first, variable, Role::Read));
+                *source.rows.stars.first()?
+            }
             None => {
                 let property = self.column_of(scope.sources, first.name()?)?;
                 self.refer(first, property, role);

@@ -124,6 +124,10 @@ impl<'t> Scanner<'t> {
         };
         let before = self.plain[at.saturating_sub(MAX_MARK)..at].trim_ascii_end();
         let is_alias = before.last_chunk::<3>().is_some_and(|it| it.eq_ignore_ascii_case(b" as"));
+        let keyword = before.strip_suffix(b"=").unwrap_or(before).trim_ascii_end().last_chunk::<8>();
+        if keyword.is_some_and(|it| it.eq_ignore_ascii_case(b" comment")) {
+            self.comments.push(at..end + 1);
+        }
         if is_alias && self.word_end(at + 1) == end {
             (self.plain[at], self.plain[end]) = (b'`', b'`');
         } else {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crowfly_facts::{Expr, ExprId, LinkKind, Role};
+use crowfly_facts::{Expr, ExprId, Kind, LinkKind, Role, ScopeKind};
 use sqlparser::tokenizer::Token as Lexeme;
 
 use super::clauses::{self, Clause};
@@ -130,13 +130,26 @@ impl Lowering<'_> {
             }
         };
         tokens.eat("as");
-        if let Some(alias) = tokens.name().filter(|it| !it.is(NO_ALIASES)).and_then(Token::name) {
+        if let Some(token) = tokens.name().filter(|it| !it.is(NO_ALIASES))
+            && let Some(alias) = token.name()
+        {
             source = match tokens.group() {
                 Some(_) => unknown_source(alias),
-                None => Source { name: alias.to_owned(), table: None, ..source },
+                None => Source { name: alias.to_owned(), table: self.variable(token), ..source },
             };
         }
         source
+    }
+
+    /// Defines an alias of JPQL. Those are often spelled like fields, of which they would otherwise be mentions.
+    fn variable(&mut self, alias: &Token) -> Option<ExprId> {
+        let span =
+            self.text.locate(alias.range.clone()).filter(|_| self.vocabulary == Vocabulary::Entities)?;
+        let (name, outer) = (alias.name()?, self.out.scope);
+        self.out.enter(ScopeKind::Block, None);
+        let id = self.out.define(name, Kind::Variable, span.start);
+        self.out.scope = outer;
+        Some(self.out.add(Expr::Definition(id)))
     }
 
     /// Refers to the table that a path ends in.

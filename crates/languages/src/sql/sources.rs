@@ -47,7 +47,7 @@ impl Output {
 pub(super) struct Source {
     pub(super) name: String,
     pub(super) rows: Rc<Output>,
-    /// The table, if `name` is its own and no alias.
+    /// What `name` means: the table if it is its own, or the variable that an alias of JPQL is.
     pub(super) table: Option<ExprId>,
 }
 

@@ -14,6 +14,12 @@ pub(super) fn error(inquiry: &Inquiry<'_>, request: &Rename, refusal: Refusal) -
     let language = |symbol: crowfly_resolve::Symbol| view.snapshot.syntax(symbol.file).unwrap_or_default();
     let quoted = |site: Site| format!("{} ({})", view.place(site), line_at(view, site));
     let why = match refusal {
+        Refusal::Untyped(it) if view.definition(it).kind.is_schema() => {
+            format!(
+                "{} is the database's, which only a migration renames. `symbol` lists the queries to edit",
+                label(it)
+            )
+        }
         Refusal::Untyped(it) => {
             format!(
                 "no use is ever proven in {}. List the uses of {} and edit them by hand",

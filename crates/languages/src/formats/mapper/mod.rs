@@ -16,7 +16,7 @@ mod statements;
 mod tree;
 
 use crowfly_facts::{Builder, Expr, ExprId, FileFacts, Kind, LinkKind, Namespaces, Role, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::results::{map_columns, result_column};
 use self::statements::Statement;
@@ -40,6 +40,8 @@ struct Mapper<'m> {
     namespace: &'m str,
     /// The file's `<sql>` and `<resultMap>` elements, by their tags and ids.
     parts: FxHashMap<(&'m str, &'m str), &'m Element<'m>>,
+    /// Where the result maps start that a statement has filled.
+    used_maps: FxHashSet<usize>,
     /// How many more nodes may be visited. Includes and nested maps may multiply, or form a cycle.
     fuel: usize,
 }
@@ -73,9 +75,21 @@ pub fn example_key(class: &str) -> String {
     format!("table of {class}")
 }
 
+/// The member of a mapper's interface that is the table of the entity `class`, where a framework knows it.
+pub fn table_member(class: &str) -> String {
+    format!("$table of {class}")
+}
+
 impl<'m> Mapper<'m> {
     fn new(out: &'m mut Builder, text: &'m Text) -> Self {
-        Self { out, text, namespace: "", parts: FxHashMap::default(), fuel: 10_000 + text.as_str().len() }
+        Self {
+            out,
+            text,
+            namespace: "",
+            parts: FxHashMap::default(),
+            used_maps: FxHashSet::default(),
+            fuel: 10_000 + text.as_str().len(),
+        }
     }
 
     fn mapper(&mut self, root: &'m Element<'m>) {
@@ -93,7 +107,7 @@ impl<'m> Mapper<'m> {
                 _ => {}
             }
         }
-        self.finish(root, uses);
+        self.finish(root, instance, uses);
     }
 
     fn define_part(&mut self, element: &'m Element<'m>) {

@@ -91,10 +91,34 @@ impl<'m> Mapper<'m> {
         }
     }
 
+    /// The same without the references, which are there already.
+    fn filled_again(&mut self, element: &'m Element<'m>, outer: ExprId) -> ExprId {
+        let known = self.out.references_mut().len();
+        let instance = self.filled(element, outer);
+        self.out.references_mut().truncate(known);
+        instance
+    }
+
     /// Relates the properties of a result map to the columns that one statement gives it.
     pub(super) fn fill(&mut self, map: &'m Element<'m>, output: &Output) {
         let level = Level { owner: ExprId::UNKNOWN, prefix: String::new(), depth: 0 };
         self.fill_element(map, output, &level, &mut FxHashSet::default());
+    }
+
+    /// A map that no statement of its file uses has the columns of its entity's table, if that is known.
+    pub(super) fn fill_if_unused(&mut self, map: &'m Element<'m>, interface: ExprId) {
+        let Some(class) = map.attribute("type").filter(|_| !self.used_maps.contains(&map.range.start)) else {
+            return;
+        };
+        let entity = self.filled_again(map, ExprId::UNKNOWN);
+        let member = super::table_member(class.text.rsplit('.').next().unwrap_or_default());
+        let tables = [(entity, "$table"), (interface, &member)];
+        let stars = Vec::from(tables.map(|(owner, name)| self.out.member(owner, name, Namespaces::VALUE)));
+        let level = Level { owner: entity, prefix: String::new(), depth: 0 };
+        let output = Output { columns: Vec::new(), stars };
+        for result in map.elements().filter(|it| matches!(it.tag, "id" | "result")) {
+            self.fill_element(result, &output, &level, &mut FxHashSet::default());
+        }
     }
 
     /// `filled` has the properties of this instance so far, as those hide the ones of an extended map.
@@ -110,10 +134,8 @@ impl<'m> Mapper<'m> {
         {
             return;
         }
-        // `result_map` makes these references.
-        let known = self.out.references_mut().len();
-        let owner = self.filled(element, outer.owner);
-        self.out.references_mut().truncate(known);
+        self.used_maps.extend((element.tag == "resultMap").then_some(element.range.start));
+        let owner = self.filled_again(element, outer.owner);
         if let Some(name) = element.attribute("column") {
             let token = self.locate(name);
             let column = result_column(self.out, output, &format!("{}{}", outer.prefix, name.text), token);

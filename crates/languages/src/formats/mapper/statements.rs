@@ -57,7 +57,8 @@ impl<'m> Mapper<'m> {
         uses.included.extend(included);
     }
 
-    pub(super) fn finish(&mut self, root: &'m Element<'m>, uses: Uses) {
+    pub(super) fn finish(&mut self, root: &'m Element<'m>, interface: ExprId, uses: Uses) {
+        root.elements().filter(|it| it.tag == "resultMap").for_each(|it| self.fill_if_unused(it, interface));
         for (class, mut output) in uses.results {
             for column in &mut output.columns {
                 let is_fixed =
