@@ -51,6 +51,9 @@ pub(crate) fn is_from(facts: &FileFacts, name: ExprId, packages: &[&str]) -> boo
 
 fn full_name(facts: &FileFacts, mut name: ExprId) -> String {
     let mut words = Vec::new();
+    if let Expr::Apply { base, .. } = facts[name] {
+        name = base;
+    }
     loop {
         words.extend(facts.last_name(name).map(|it| &facts[it]));
         let Expr::Member { base, .. } = facts[name] else { break };
