@@ -52,7 +52,7 @@ def attempt(binary: str, clone: Path, python: str, field: str) -> tuple[bool, st
     unproven = sum(place["kind"] == "unproven" for place in answer["left"])
     steps = [run([python, "manage.py", "makemigrations"], clone, "y\n"), run([python, "manage.py", "test"], clone)]
     failed = next((step for step in steps if step.returncode != 0), None)
-    outcome = "pass" if failed is None else failed.stderr.strip().rsplit("\n", 1)[-1]
+    outcome = "pass" if failed is None else f"{failed.args[2]} fails"
     return failed is None, f"| {answer['totals']['edits']} | {unproven} | {outcome} |"
 
 

@@ -2,7 +2,7 @@
 //!
 //! See <https://docs.djangoproject.com/en/stable/ref/models/querysets/>.
 
-use crowfly_facts::{CallSite, DefId, ExprId, FileFacts, Role, Shape, Span, Written};
+use crowfly_facts::{CallSite, DefId, ExprId, FileFacts, Role, Span, Written};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::paths::{Path, Position, Start};
@@ -148,17 +148,21 @@ impl<'f> Reader<'f> {
     /// `condition |= Q(c=1)`.
     fn follow(&mut self, argument: &Written, start: Start, role: Option<Role>) {
         let facts = self.facts;
-        let places = match facts.references_in(argument.span) {
-            [only] if matches!(argument.shape, Shape::Other | Shape::Spread) => {
-                spelled::bindings(facts, only.expression)
-            }
-            _ => return,
-        };
-        let Some(&first) = places.first().filter(|_| {
-            role.is_some() || facts.find_name("django.db.models").or(facts.find_name("django.db")).is_some()
-        }) else {
+        if role.is_none() && facts.find_name("django.db.models").or(facts.find_name("django.db")).is_none() {
             return;
-        };
+        }
+        let is_in_call = |offset| facts.calls_in(argument.span).iter().any(|it| it.span.contains(offset));
+        let names = facts.references_in(argument.span);
+        for name in names.iter().take(MOST_STARTS).filter(|it| !is_in_call(it.offset)) {
+            // Conditions may be joined by operators. Anything else must be passed as it is.
+            if role.is_none() || names.len() == 1 {
+                self.variable(spelled::bindings(facts, name.expression), start, role);
+            }
+        }
+    }
+
+    fn variable(&mut self, places: &[DefId], start: Start, role: Option<Role>) {
+        let (facts, Some(&first)) = (self.facts, places.first()) else { return };
         let starts = self.followed.entry(first).or_default();
         if starts.len() == MOST_STARTS {
             return;

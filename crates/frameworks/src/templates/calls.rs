@@ -1,8 +1,8 @@
 //! The calls that render a template.
 
-use crowfly_facts::{CallSite, DefId, FileFacts, Kind, Shape, Written};
+use crowfly_facts::{CallSite, DefId, FileFacts, Shape, Written};
 
-use super::{Context, Rendering};
+use super::{Context, Rendering, wrappers};
 use crate::spelled::{self, callee, word};
 
 /// The endings by which a string may be the name of a template.
@@ -24,16 +24,23 @@ pub(super) fn read(facts: &FileFacts) -> (Vec<Rendering>, Vec<DefId>) {
         let (arguments, taker) = match of_library(facts, call) {
             Some(arguments) => (arguments, None),
             None if let Some(arguments) = of_any(facts, call) => (arguments, Some(callee(facts, call))),
-            None => continue,
+            None => {
+                renderings.extend(wrappers::passed(facts, call));
+                continue;
+            }
         };
         let Some(template) = spelled::quoted(facts, arguments.template) else {
             renderers.extend(renderer(facts, &arguments));
+            renderings.extend(
+                arguments.context.iter().flat_map(|it| wrappers::expanded(facts, arguments.template, it)),
+            );
             continue;
         };
         let mut context = Context::given(facts, arguments.context);
         context.add(Context::of_keywords(facts, arguments.keywords));
         renderings.push(Rendering { taker, ..Rendering::of(template, context) });
     }
+    renderers.extend(renderings.iter().filter_map(|it| it.context.passed_to));
     (renderings, renderers)
 }
 
@@ -90,11 +97,7 @@ fn of_any<'f>(facts: &'f FileFacts, call: &CallSite) -> Option<Arguments<'f>> {
 
 /// The function whose parameters the template and the variables both are.
 fn renderer(facts: &FileFacts, arguments: &Arguments<'_>) -> Option<DefId> {
-    let function_of = |value: &Written| {
-        let [name] = facts.references_in(value.span) else { return None };
-        let &[parameter] = spelled::bindings(facts, name.expression) else { return None };
-        facts[facts[parameter].scope].owner.filter(|_| facts[parameter].kind == Kind::Parameter)
-    };
+    let function_of = |value: &Written| Some(wrappers::parameter(facts, value)?.0);
     let function = function_of(arguments.template)?;
     arguments
         .context

@@ -1,7 +1,8 @@
 //! The variables that a view gives a template.
 
-use crowfly_facts::{Expr, ExprId, FileFacts, Role, Shape, Span, Written};
+use crowfly_facts::{DefId, Expr, ExprId, FileFacts, Role, Shape, Span, Written};
 
+use super::wrappers;
 use crate::spelled::{self, callee, word};
 
 #[derive(Clone, Default)]
@@ -9,6 +10,8 @@ pub(super) struct Context {
     pub(super) variables: Vec<Variable>,
     /// There may be more, of which nothing is known.
     pub(super) is_open: bool,
+    /// The function whose callers pass more of them.
+    pub(super) passed_to: Option<DefId>,
 }
 
 #[derive(Clone)]
@@ -63,6 +66,7 @@ impl Context {
         let Some(&first) = places.first() else { return Self::of_display(facts, Some(value)) };
         let mut context =
             Self::added_to(facts, spelled::extent(facts, first), |it| spelled::bindings(facts, it) == places);
+        context.passed_to = wrappers::parameter(facts, value).map(|it| it.0);
         places.iter().for_each(|&it| context.add(Self::of_display(facts, facts.initialiser(it))));
         context
     }
@@ -73,7 +77,7 @@ impl Context {
             Some((_, Some(call))) if word(facts, callee(facts, call)) == "dict" => {
                 Self::of_entries(facts, &facts[call.arguments])
             }
-            _ => Self { variables: Vec::new(), is_open: true },
+            _ => Self { is_open: true, ..Self::default() },
         }
     }
 
@@ -84,7 +88,7 @@ impl Context {
             value: Value::Of(spelled::expression(facts, value).unwrap_or(ExprId::UNKNOWN)),
         });
         let variables = Vec::from_iter(variables);
-        Self { is_open: variables.len() < items.len(), variables }
+        Self { is_open: variables.len() < items.len(), variables, passed_to: None }
     }
 
     /// What the code in a span puts into a dict: `context["a"] = 1`, `context.update(b=2)`.
@@ -116,5 +120,6 @@ impl Context {
     pub(super) fn add(&mut self, other: Self) {
         self.variables.extend(other.variables);
         self.is_open |= other.is_open;
+        self.passed_to = self.passed_to.or(other.passed_to);
     }
 }

@@ -5,6 +5,7 @@
 mod calls;
 mod context;
 mod views;
+mod wrappers;
 
 use crowfly_facts::{Builder, Expr, ExprId, FileFacts, Flags, Kind, LinkKind, Role, ScopeKind, Span};
 
@@ -18,8 +19,8 @@ pub(crate) const FRAMEWORK: Framework = Framework { languages: &["python"], exte
 /// A template is rendered with some variables.
 struct Rendering {
     template: String,
-    /// Where the name of the template is written.
-    offset: u32,
+    /// Where the name of the template is written, if it is.
+    offset: Option<u32>,
     context: Context,
     /// The function of the project that is given both, and that may or may not render them.
     taker: Option<ExprId>,
@@ -48,22 +49,33 @@ fn extend(_: &str, facts: FileFacts) -> FileFacts {
 
 impl Rendering {
     fn of(template: Quoted<'_>, context: Context) -> Self {
-        Self { template: template.text.to_owned(), offset: template.offset, context, taker: None }
+        Self { template: template.text.to_owned(), offset: Some(template.offset), context, taker: None }
     }
 
     fn write(&self, out: &mut Builder) {
-        let name = self.template.rsplit('/').next().unwrap_or_default();
-        let template = out.link(LinkKind::Template, &self.template);
-        out.refer_if_found(
-            name,
-            self.offset + (self.template.len() - name.len()) as u32,
-            Role::Call,
-            template,
-        );
+        if let Some(offset) = self.offset {
+            let (name, template) = (
+                self.template.rsplit('/').next().unwrap_or_default(),
+                out.link(LinkKind::Template, &self.template),
+            );
+            out.refer_if_found(
+                name,
+                offset + (self.template.len() - name.len()) as u32,
+                Role::Call,
+                template,
+            );
+        }
         out.scope = out.facts().exports;
         out.enter(ScopeKind::Block, None);
         let object = out.define_unnamed("", Kind::Object, Span::default());
-        out[object].declared = self.context.is_open.then_some(ExprId::UNKNOWN);
+        out[object].declared = match self.context.passed_to {
+            Some(function) => {
+                let name = wrappers::passed_to(&out.facts()[out[function].name]);
+                let passed = out.link(LinkKind::Context, &name);
+                Some(out.add(Expr::TypeOf(passed)))
+            }
+            None => self.context.is_open.then_some(ExprId::UNKNOWN),
+        };
         let scope = out.members(object);
         for Variable { name, offset, value } in &self.context.variables {
             let id = out.define_in(scope, name, Kind::Variable, offset.unwrap_or_default());
