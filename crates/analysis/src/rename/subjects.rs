@@ -160,6 +160,11 @@ impl Subjects {
         }
         for &Member { symbol, tie } in &members[1..] {
             if matches!(tie, Tie::Copy | Tie::Column | Tie::Stored) {
+                // diesel's derives find a column of `table!` by the field's name, so all its rows must agree.
+                let is_rust = |it: Symbol| view.snapshot.language(it.file) == Some("rust");
+                if is_rust(head) && is_rust(symbol) {
+                    self.join(analysis, symbol, Bond::Family(tie));
+                }
                 continue;
             }
             let word = view.spelled_name(symbol);

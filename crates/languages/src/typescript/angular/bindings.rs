@@ -12,6 +12,8 @@ use crate::words::lists;
 
 /// The bindings whose objects have keys that no type declares.
 const FREE_KEYS: &str = "class ngClass ngStyle style";
+/// Each attribute of an element is looked for in what each other one selects.
+const MAX_DIRECTIVES: usize = 128;
 
 pub(super) struct Attribute {
     pub(super) name: Range<usize>,
@@ -83,7 +85,8 @@ impl Template<'_, '_> {
                 directives.push(self.selected(name, binding.name.clone()));
             }
         }
-        let directives = self.out.union(directives);
+        let directives =
+            if directives.len() > MAX_DIRECTIVES { ExprId::UNKNOWN } else { self.out.union(directives) };
         for binding in bindings {
             match binding.syntax {
                 Syntax::Reference => self.reference(binding, component),
