@@ -2,7 +2,9 @@
 //!
 //! Markers are known by how they are spelled, so nothing here is proof. It serves to search and to warn.
 
-use crowfly_facts::{DefId, Expr, FileFacts, Flags, KeyKind, Kind, List, RelationKind, Shape, Written};
+use crowfly_facts::{
+    DefId, Expr, FileFacts, Flags, KeyKind, Kind, List, Relation, RelationKind, Shape, Written,
+};
 use crowfly_resolve::{Project, Symbol};
 use heck::{ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
 
@@ -83,7 +85,9 @@ const MOST_BASES: usize = 32;
 /// The names of a field or property on the wire. Empty if nothing says that it goes there.
 pub fn of(view: &View<'_>, field: Symbol) -> Vec<WireName> {
     let (facts, definition) = (view.facts(field.file), view.definition(field));
-    let Some(id) = facts.member_of(field.id).filter(|_| is_data(definition.kind)) else { return Vec::new() };
+    let Some(id) = facts.member_of(field.id).filter(|_| is_data(definition.kind)) else {
+        return Vec::from_iter(declared_column(view, field));
+    };
     let class = Symbol { id, ..field };
     let mut names = Names { view, field, class, found: Vec::new(), own: Vec::new(), settled: Vec::new() };
     markers(facts, field.id).into_iter().for_each(|it| names.read_marker(it));
@@ -98,6 +102,20 @@ pub(crate) fn tables<'a>(view: &View<'a>, class: Symbol) -> Vec<&'a str> {
     let facts = view.facts(class.file);
     let markers = facts.decorators(class.id).filter(|it| medium_of(&OF_TYPE, &facts[it.name]).is_some());
     markers.flat_map(|it| given_names(facts, it.arguments)).map(|it| it.name).collect()
+}
+
+/// A column of diesel's `table!` is a field of no type. It has its own name in SQL, unless it gives another.
+fn declared_column(view: &View<'_>, field: Symbol) -> Option<WireName> {
+    let facts = view.facts(field.file);
+    let is_its =
+        |it: &&Relation| it.kind == RelationKind::Column && facts[it.subject] == Expr::Definition(field.id);
+    let name = facts[facts.last_name(facts.relations.iter().find(is_its)?.relative)?].to_owned();
+    Some(WireName {
+        follows_field: name == view.name(field),
+        name,
+        medium: Column,
+        marker: "table!".to_owned(),
+    })
 }
 
 fn is_data(kind: Kind) -> bool {

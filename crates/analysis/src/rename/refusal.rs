@@ -5,9 +5,10 @@ use crowfly_index::RewriteError;
 use crowfly_resolve::{Certainty, FileId, Project, Symbol};
 
 use super::naming;
-use super::subjects::{Subject, Subjects};
+use super::subjects::{Bond, Subject, Subjects};
 use super::tokens::Token;
 use crate::calls::{ImplicitCaller, implicit_caller};
+use crate::family::Tie;
 use crate::usages::Usages;
 use crate::{Analysis, CutShort, Site};
 
@@ -73,13 +74,12 @@ pub(super) fn admit(analysis: &Analysis<'_>, subjects: &Subjects, usages: &Usage
         }
         let is_unspelled = |site: Site| {
             let references = view.references_in(site.file, site.offset as usize..site.offset as usize + 1);
-            references.iter().any(|it| it.form == Form::Implicit)
-                && !references
-                    .iter()
-                    .any(|it| it.form != Form::Implicit && view.facts(site.file)[it.name] == **old)
+            let mut named = references.iter().filter(|it| view.facts(site.file)[it.name] == **old).peekable();
+            named.peek().is_some() && named.all(|it| it.form == Form::Implicit)
         };
-        // A type keeps its constructors, whatever it is called.
+        // A type keeps its constructors, whatever it is called. What is named after a field is found through that.
         if !view.definition(symbol).kind.is_class()
+            && subject.bond != Bond::Family(Tie::Query)
             && let Some(unspelled) = uses.iter().find(|it| is_unspelled(it.site))
         {
             return Err(Refusal::UnspelledUse(unspelled.site));
