@@ -1,6 +1,6 @@
 //! Telling JPQL from SQL. The strings that are SQL are left to be read as in any other file.
 
-use crowfly_facts::{DefId, Expr, FileFacts, Kind, Role, Span};
+use crowfly_facts::{Builder, DefId, Expr, FileFacts, Kind, Role, Span};
 use crowfly_languages::sql::{Query, Strings, Vocabulary, lower_queries};
 
 use crate::annotations::{Annotations, annotated, name_parameter};
@@ -66,7 +66,7 @@ fn names_a_class(query: &str) -> bool {
 }
 
 /// Refers to the parameter of `method` that each `:name` of its query stands for.
-fn named_parameters(out: &mut crowfly_facts::Builder, method: DefId, query: &Query) {
+fn named_parameters(out: &mut Builder, method: DefId, query: &Query) {
     let (text, method) = (query.text.as_str(), out.add(Expr::Definition(method)));
     let call = out.call(method, &[]);
     for (colon, _) in text.match_indices(':').filter(|&(at, _)| !text[..at].ends_with(':')) {

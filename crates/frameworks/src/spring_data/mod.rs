@@ -5,7 +5,7 @@
 
 mod derived;
 
-use crowfly_facts::{CallSite, DefId, Expr, ExprId, FileFacts, Kind, Namespaces, Role};
+use crowfly_facts::{CallSite, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Role};
 
 use crate::annotations::{Annotations, Word, is_from, name_of};
 use crate::{Framework, Stub};
@@ -56,7 +56,7 @@ fn repository_methods(facts: &FileFacts) -> impl Iterator<Item = (DefId, DefId)>
     interfaces.flat_map(move |(id, interface)| {
         let members = interface.members.map_or(&[][..], |scope| facts.definitions_in(scope));
         let methods = members.iter().filter(move |&&it| {
-            facts[it].flags.contains(crowfly_facts::Flags::ABSTRACT) && derived::has_verb(name_of(facts, it))
+            facts[it].flags.contains(Flags::ABSTRACT) && derived::has_verb(name_of(facts, it))
         });
         methods.map(move |&method| (id, method))
     })

@@ -10,6 +10,8 @@ use super::sources::{MAX_SOURCES, Output, OutputColumn, Scope, Source};
 use super::statements::{Lowering, Vocabulary};
 use super::tokens::{Token, Tokens};
 
+/// Queries that nest deeper are not read.
+const MAX_DEPTH: usize = 32;
 /// The words that may follow a table or an expression, and are not its alias.
 const NO_ALIASES: &str = "and left right inner outer full cross natural with use force ignore end null true false values default fetch";
 
@@ -17,6 +19,10 @@ impl Lowering<'_> {
     /// Lowers a query, and gives its result. That of a union is its first part's.
     pub(super) fn query(&mut self, mut tokens: Tokens<'_>, outer: Option<&Scope<'_>>) -> Output {
         let known = self.named_queries.len();
+        if self.depth == MAX_DEPTH {
+            return Output::of_table(ExprId::UNKNOWN);
+        }
+        self.depth += 1;
         if tokens.eat("with") {
             self.common_tables(&mut tokens, outer);
         }
@@ -31,6 +37,7 @@ impl Lowering<'_> {
             outputs.into_iter().next().unwrap_or_default()
         };
         self.named_queries.truncate(known);
+        self.depth -= 1;
         output
     }
 

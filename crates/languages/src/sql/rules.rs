@@ -1,6 +1,6 @@
 //! What makes the tables of several files one symbol.
 
-use crowfly_facts::{Flags, Kind, LinkKind, Specifier};
+use crowfly_facts::{Expr, Flags, Kind, LinkKind, Specifier};
 use crowfly_resolve::semantics::{
     CallRules, Evaluator, MemberLookup, NameLookup, Overriding, Semantics, SymbolIdentity, TypeRules,
 };
@@ -56,7 +56,7 @@ impl<'p> SymbolIdentity<'p> for SqlRules {
 /// All that SQL declares under the last name that the table's file gives it. What creates it comes first.
 fn table_places(cx: &Evaluator<'_, '_>, table: Symbol) -> Vec<Symbol> {
     let facts = cx.facts(table.file);
-    let offer = facts.offers.iter().rfind(|it| facts[it.target] == crowfly_facts::Expr::Definition(table.id));
+    let offer = facts.offers.iter().rfind(|it| facts[it.target] == Expr::Definition(table.id));
     let Some(key) = offer.map(|it| &facts[it.key]) else { return vec![table] };
     let mut places =
         Vec::from_iter(cx.linked(key).places().filter(|&it| cx.definition(it).kind == Kind::Table));

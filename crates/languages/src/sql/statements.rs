@@ -44,6 +44,8 @@ pub(super) struct Lowering<'b> {
     /// The common table expressions in sight.
     pub(super) named_queries: Vec<(String, Rc<Output>)>,
     pub(super) tables: Vec<ExprId>,
+    /// How many queries are open.
+    pub(super) depth: usize,
     /// The tables that the file has created so far, by their names in lower case.
     pub(super) created: FxHashMap<String, DefId>,
     /// A dump names the same columns many times, and each expression is evaluated once.
@@ -121,7 +123,7 @@ fn split(tokens: Tokens<'_>) -> Vec<Tokens<'_>> {
 impl<'b> Lowering<'b> {
     fn new(out: &'b mut Builder, text: &'b Text, vocabulary: Vocabulary) -> Self {
         let (named_queries, tables, created, columns, links) = Default::default();
-        Self { out, text, vocabulary, named_queries, tables, created, columns, links }
+        Self { out, text, vocabulary, named_queries, tables, depth: 0, created, columns, links }
     }
 
     /// Records the comments, and gives the plain text.

@@ -29,6 +29,8 @@ pub(crate) static FORMAT: Format =
 
 /// The root element comes within this many bytes, after any licence.
 const HEAD_BYTES: usize = 4096;
+/// How often the bytes of a file may be visited, on average.
+const MAX_VISITS: usize = 32;
 /// The aliases that MyBatis has for the language's own types.
 const BUILTIN_ALIASES: &str = "arraylist bigdecimal biginteger boolean byte char character collection date decimal \
     double float hashmap int integer iterator list long map object resultset short string";
@@ -42,7 +44,7 @@ struct Mapper<'m> {
     parts: FxHashMap<(&'m str, &'m str), &'m Element<'m>>,
     /// Where the result maps start that a statement has filled.
     used_maps: FxHashSet<usize>,
-    /// How many more nodes may be visited. Includes and nested maps may multiply, or form a cycle.
+    /// How many more bytes may be visited. Includes and nested maps may multiply, or form a cycle.
     fuel: usize,
 }
 
@@ -88,7 +90,7 @@ impl<'m> Mapper<'m> {
             namespace: "",
             parts: FxHashMap::default(),
             used_maps: FxHashSet::default(),
-            fuel: 10_000 + text.as_str().len(),
+            fuel: MAX_VISITS * text.as_str().len(),
         }
     }
 
@@ -200,8 +202,8 @@ impl<'m> Mapper<'m> {
         self.text.locate(word.start..word.start + word.text.len())
     }
 
-    fn has_fuel(&mut self) -> bool {
-        self.fuel = self.fuel.saturating_sub(1);
+    fn can_visit(&mut self, bytes: usize) -> bool {
+        self.fuel = self.fuel.saturating_sub(bytes);
         self.fuel > 0
     }
 }

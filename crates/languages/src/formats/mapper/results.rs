@@ -130,7 +130,9 @@ impl<'m> Mapper<'m> {
         filled: &mut FxHashSet<&'m str>,
     ) {
         let property = element.attribute("property");
-        if outer.depth > MAX_NESTING || !self.has_fuel() || property.is_some_and(|it| !filled.insert(it.text))
+        if outer.depth > MAX_NESTING
+            || !self.can_visit(element.range.len())
+            || property.is_some_and(|it| !filled.insert(it.text))
         {
             return;
         }

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crowfly_facts::{Expr, ExprId, LinkKind, Namespaces, Role, ScopeKind};
+use crowfly_facts::{Expr, ExprId, LinkKind, Namespaces, Role, ScopeKind, Span};
 
 use super::tree::{Element, Node};
 use super::{Mapper, example_key, results};
@@ -61,8 +61,7 @@ impl<'m> Mapper<'m> {
         root.elements().filter(|it| it.tag == "resultMap").for_each(|it| self.fill_if_unused(it, interface));
         for (class, mut output) in uses.results {
             for column in &mut output.columns {
-                let is_fixed =
-                    |it: &crowfly_facts::Span| uses.fixed.iter().any(|part| part.contains(&it.range().start));
+                let is_fixed = |it: &Span| uses.fixed.iter().any(|part| part.contains(&it.range().start));
                 column.span = column.span.filter(|it| column.is_alias || !is_fixed(it));
             }
             results::map_columns(self.out, class, &output);
@@ -94,7 +93,6 @@ impl<'s, 'm> Statement<'s, 'm> {
     fn children(&mut self, element: &Element<'m>) {
         for child in &element.children {
             match child {
-                _ if !self.mapper.has_fuel() => return,
                 Node::Entity(sign) => self.sql.push_implied(sign),
                 Node::Text(text) => {
                     self.sql.push_part(self.mapper.text, text.start..text.start + text.text.len());
@@ -118,7 +116,7 @@ impl<'s, 'm> Statement<'s, 'm> {
             _ => ("", ""),
         };
         // A branch must not be read as the alias of the one before it.
-        let closing = if element.tag == "when" && !self.is_in_list(element) { "and" } else { closing };
+        let closing = if element.tag == "when" && !ends_in_comma(element) { "and" } else { closing };
         let outer = self.mapper.out.scope;
         if element.tag == "foreach" {
             self.enter_loop(element);
@@ -129,15 +127,15 @@ impl<'s, 'm> Statement<'s, 'm> {
         self.mapper.out.scope = outer;
     }
 
-    fn is_in_list(&self, branch: &Element<'m>) -> bool {
-        matches!(branch.children.last(), Some(Node::Text(it)) if it.text.trim_end().ends_with(','))
-    }
-
     fn include(&mut self, element: &Element<'m>) {
         let Some(id) = element.attribute("refid") else { return };
         self.mapper.refer_to_part("sql", id);
         self.sql.push_implied(" ");
-        match self.mapper.part("sql", id).filter(|_| self.depth < MAX_INCLUDES) {
+        match self
+            .mapper
+            .part("sql", id)
+            .filter(|it| self.depth < MAX_INCLUDES && self.mapper.can_visit(it.range.len()))
+        {
             Some(part) => {
                 self.included.push(part.range.clone());
                 // Its `<property>` names hide the parameters.
@@ -180,4 +178,8 @@ impl<'s, 'm> Statement<'s, 'm> {
             None => out.add(Expr::Keyword { call: self.call, name }),
         }
     }
+}
+
+fn ends_in_comma(branch: &Element<'_>) -> bool {
+    matches!(branch.children.last(), Some(Node::Text(it)) if it.text.trim_end().ends_with(','))
 }
