@@ -4,7 +4,7 @@ use crowfly_facts::{Flags, Kind};
 use crowfly_resolve::{FileId, Project, Symbol};
 
 use super::{Bond, Plan};
-use crate::family::Tie;
+use crate::family::{Tie, relations};
 use crate::other_names::{self, OtherName};
 use crate::{Analysis, Category};
 
@@ -23,6 +23,8 @@ pub enum Hazard {
     Unsearched(usize),
     /// The field has a name outside the program, which may or may not change with its own.
     OtherName(OtherName),
+    /// This method copies the field by its name, and will silently stop doing so.
+    Copied(Symbol),
 }
 
 pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan) -> Vec<Hazard> {
@@ -44,6 +46,10 @@ pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan) -> Vec<Hazard> {
     let mut hazards: Vec<Hazard> = Vec::new();
     for name in own.clone().flat_map(|it| other_names::of(analysis, it)).map(Hazard::OtherName) {
         hazards.extend((!hazards.contains(&name)).then_some(name));
+    }
+    for copier in own.clone().flat_map(|it| relations::of(analysis, it)).filter(|it| it.tie == Tie::Copy) {
+        let hazard = Hazard::Copied(copier.symbol);
+        hazards.extend((!hazards.contains(&hazard)).then_some(hazard));
     }
     // A model's field is its own, whatever its base has.
     if hazards.is_empty() {

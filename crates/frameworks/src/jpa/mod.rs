@@ -2,6 +2,7 @@
 //!
 //! Spring Data's JDBC and R2DBC modules have a `@Table` and a `@Column` that mean the same.
 
+mod criteria;
 mod queries;
 
 use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Kind, LinkKind, RelationKind, Role};
@@ -12,8 +13,13 @@ use rustc_hash::FxHashMap;
 use crate::Framework;
 use crate::annotations::{Annotations, SqlName, Word, annotated, decapitalised, map_field, name_of};
 
-pub(crate) const FRAMEWORK: Framework =
-    Framework { languages: &["java"], extend, read_queries: queries::read, ..Framework::EMPTY };
+pub(crate) const FRAMEWORK: Framework = Framework {
+    languages: &["java"],
+    stubs: criteria::STUBS,
+    extend,
+    read_queries: queries::read,
+    ..Framework::EMPTY
+};
 
 const PACKAGES: &[&str] =
     &["jakarta.persistence", "javax.persistence", "org.springframework.data.relational"];
@@ -22,6 +28,7 @@ const TO_ONE: &[&str] = &["ManyToOne", "OneToOne"];
 const TO_MANY: &[&str] = &["OneToMany", "ManyToMany", "ElementCollection"];
 
 fn extend(_path: &str, facts: FileFacts) -> FileFacts {
+    let facts = criteria::extend(facts);
     if !facts.has_name("persistence") && !facts.has_name("relational") {
         return facts;
     }

@@ -12,8 +12,10 @@ use super::sources::Scope;
 use super::statements::{Lowering, Vocabulary};
 use super::tokens::{Token, Tokens};
 
-/// A longer expression is parsed in parts, as each failure reads the rest again and its tree may be as deep.
+/// A longer expression is parsed in parts, as its tree may be as deep as it is long.
 const MAX_TOKENS: usize = 200;
+/// After so many faults in one part, its names are taken without parsing.
+const MAX_FAULTS: usize = 4;
 const MAX_NESTING: usize = 24;
 /// The words that no bare column is named, with which a part of an expression may start.
 const CONNECTIVES: &str = "and or not when then else end as asc desc distinct all is in like between by null";
@@ -88,7 +90,7 @@ impl Lowering<'_> {
 
 /// The dotted names that stand as operands. After a fault, parsing goes on with the next token.
 fn paths<'t>(tokens: &[Option<&'t Token>]) -> Vec<Vec<&'t Token>> {
-    let (mut found, mut at) = (Vec::new(), 0);
+    let (mut found, mut at, mut faults) = (Vec::new(), 0, 0);
     let is = |at: usize, lexeme| tokens.get(at).copied().flatten().is_some_and(|it| it.lexeme == lexeme);
     while let Some(token) = tokens.get(at) {
         if !token.is_some_and(|it| it.name().is_some() && !it.is(CONNECTIVES)) {
@@ -98,11 +100,14 @@ fn paths<'t>(tokens: &[Option<&'t Token>]) -> Vec<Vec<&'t Token>> {
             });
             let is_operator = is(at + 1, Lexeme::Period);
             at += 1 + usize::from(skips_name && !is_operator);
-        } else if let Some(length) = parse(&tokens[at..], &mut found) {
+        } else if faults < MAX_FAULTS
+            && let Some(length) = parse(&tokens[at..], &mut found)
+        {
             // A word after an expression is its alias, or a keyword.
             at += length;
             at += usize::from(tokens.get(at).copied().flatten().is_some_and(|it| !it.is("as")));
         } else {
+            faults += 1;
             let mut path = Vec::from_iter(*token);
             while is(at + 1, Lexeme::Period) {
                 at += 2;

@@ -54,7 +54,7 @@ impl<'s> Strings<'s> {
     /// Adds the tables and columns in the queries that no framework has read.
     pub fn lower(self, facts: FileFacts) -> FileFacts {
         let mut queries = self.queries(&facts);
-        queries.retain(|it| !verb(it.text.as_str().as_bytes()).is_some_and(|(verb, _)| verb == "from"));
+        queries.retain(|it| verb(it.text.as_str().as_bytes()).is_none_or(|(verb, _)| verb != "from"));
         if queries.is_empty() {
             return facts;
         }

@@ -194,6 +194,12 @@ pub(super) fn describe(inquiry: &Inquiry<'_>, hazard: &Hazard) -> String {
             };
             format!("the {} {name:?}{origin} {fate}.", kind.label())
         }
+        Hazard::Copied(it) => {
+            format!(
+                "{} copies it by name. Add a @Mapping there, or rename its counterpart too.",
+                inquiry.label(it)
+            )
+        }
         Hazard::Lookalike(it) => format!("more types have the same shape, as that of {}.", inquiry.label(it)),
         Hazard::Unsearched(files) => format!(
             "the search for types that stand in for this one stopped {} short. Run the type checker.",
