@@ -157,6 +157,7 @@ impl Head {
         }
         for Relation { key, heading, symbols } in self.relatives.iter().filter(|it| !it.symbols.is_empty()) {
             let label = |&it: &Symbol| match inquiry.analysis.resolver.owner(it) {
+                _ if *key == NAMED_AFTER && it.file != self.symbol.file => view.name(it).to_owned(),
                 // A member beside it needs neither its owner nor its file.
                 Some(owner)
                     if it.file == self.symbol.file

@@ -15,6 +15,8 @@ pub(super) struct Plan {
     pub(super) likely: Unproven,
     pub(super) possible: Unproven,
     pub(super) mentions: Samples,
+    /// Whether the proven uses in generated files get no more than their line numbers.
+    pub(super) folds_generated: bool,
 }
 
 /// How possible uses are shown, from most to least. A reader must decide them, so none is a bare number.
@@ -70,7 +72,7 @@ pub(super) const BAREST: Plan =
     plan(Extent::Title, Detail::Counts, Detail::Counts, Unproven::Total, Samples::Spare);
 
 const fn plan(extent: Extent, main: Detail, related: Detail, possible: Unproven, mentions: Samples) -> Plan {
-    Plan { extent, main, related, likely: possible, possible, mentions }
+    Plan { extent, main, related, likely: possible, possible, mentions, folds_generated: false }
 }
 
 impl Plan {

@@ -1,5 +1,6 @@
 //! The answer about a symbol, as text.
 
+use crowfly_analysis::Category;
 use crowfly_analysis::usages::Estimate;
 use crowfly_facts::Role;
 
@@ -10,6 +11,7 @@ use super::report::{MOST_DETAILED_MATCHES, Possible, Report};
 use super::unproven;
 use crate::budget::Budget;
 use crate::excerpt::title;
+use crate::inquiry::Inquiry;
 use crate::listing::{self, Detail, Entry};
 use crate::outline::window;
 use crate::page::{Page, Style, counted, tally};
@@ -31,6 +33,9 @@ impl Report<'_, '_> {
         let all_samples = self.mentions.iter().map(Mentions::sample_count).sum::<usize>();
         let mut plans = PLANS.map(|plan| self.adapt(plan)).to_vec();
         plans.dedup();
+        // Nobody edits generated code, so its source is the first to go.
+        plans[1..].iter_mut().for_each(|it| it.folds_generated = true);
+        plans.insert(1, Plan { folds_generated: true, ..plans[0] });
         if self.shown != Some(Shown::Possible) && self.possible.iter().any(|it| it.estimate.is_likely()) {
             plans = plans.into_iter().flat_map(Plan::favouring_likely).collect();
         }
@@ -140,7 +145,7 @@ impl Report<'_, '_> {
                 if let Some(layer) = layer_of(&run[0]) {
                     page.line(Style::Heading, format!("In {}:", layers::label(layer)));
                 }
-                listing::put(inquiry, run, detail, usual, page);
+                put_run(inquiry, run, detail, usual, plan.folds_generated && is_proven_list, page);
             }
         };
         let is_ambiguous = self.matches.len() > 1;
@@ -305,6 +310,25 @@ impl Report<'_, '_> {
             }
             page
         })
+    }
+}
+
+fn put_run(
+    inquiry: &Inquiry<'_>,
+    run: &[Entry],
+    detail: Detail,
+    usual: Option<Role>,
+    folds_generated: bool,
+    page: &mut Page,
+) {
+    for in_file in run.chunk_by(|left, right| left.site.file == right.site.file) {
+        let is_generated = || Category::of_file(inquiry.view, in_file[0].site.file) == Category::Generated;
+        if folds_generated && detail < Detail::Numbers && inquiry.request.path.is_none() && is_generated() {
+            page.put(Style::Note, "Generated: ");
+            listing::put(inquiry, in_file, Detail::Numbers, usual, page);
+        } else {
+            listing::put(inquiry, in_file, detail, usual, page);
+        }
     }
 }
 
