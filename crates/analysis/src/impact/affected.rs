@@ -6,6 +6,7 @@ use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
 
 use super::changes::{Change, ChangeKind};
+use super::{mappings, statements};
 use crate::usages::{self, Estimate, Finder, Use};
 use crate::{Analysis, Category, Verdict};
 
@@ -40,7 +41,7 @@ pub(super) fn find(
     let edited = changes.iter().filter(|it| matches!(it.kind, ChangeKind::Signature | ChangeKind::Body));
     finder.prefetch(&Vec::from_iter(edited.clone().filter_map(|it| it.new)));
     let mut affected = redirected.to_vec();
-    affected.extend(super::mappings::affected(after, changes));
+    affected.extend(mappings::affected(after, changes));
     let mut room = MOST_ESTIMATED;
     for change in edited {
         let Some(of) = change.new else { continue };
@@ -60,7 +61,7 @@ pub(super) fn find(
         changes.iter().filter(|it| it.kind != ChangeKind::Moved).filter_map(|it| it.new).collect();
     // An edit elsewhere in a caller is no reason to trust its call of a new signature.
     let is_inside =
-        |it: &Affected| after.view.enclosing(it.usage.site).is_some_and(|user| touched.contains(&user));
+        |it: &Affected| statements::user(after, it.usage.site).is_some_and(|user| touched.contains(&user));
     affected.retain(|it| it.is_at_risk || !is_inside(it));
     let is_test = |it: &Affected| Category::of_path(after.view, it.usage.site.file) == Category::Test;
     affected.sort_by_cached_key(|it| {

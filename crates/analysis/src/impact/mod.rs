@@ -12,6 +12,7 @@ mod leftovers;
 mod mappings;
 mod reach;
 mod removed_files;
+mod statements;
 
 use crowfly_resolve::{FileId, Project};
 
@@ -85,7 +86,9 @@ pub fn find<'a, 'p>(
     let all_files: Vec<FilePair> = changed.iter().map(|path| pair(path)).collect();
 
     let mut diff = changes::compare(before, after, &files);
-    let outcome = dangling::find(before, after, &files, &all_files, &diff.changes);
+    let bodiless = statements::compare(before, after, &files, &mut diff);
+    let mut outcome = dangling::find(before, after, &files, &all_files, &diff.changes);
+    outcome.dangling.splice(0..0, bodiless);
     let mut checks = checks::find(before, after, &files, &all_files);
     checks.open.retain(|it| outcome.dangling.iter().all(|dangling| dangling.site != it.site));
     let has_gaps = !after.view.gaps().is_empty();

@@ -88,3 +88,32 @@ fn a_column_of_another_type_affects_its_field() {
     let text = project.text(&["impact"]);
     assert!(text.contains("ferry/models.py") && text.contains("report.sql"), "{text}");
 }
+
+const MAPPED: &str = r#"-- src/ferry/Tickets.java --
+package ferry;
+public interface Tickets { int sold(); }
+-- src/ferry/Report.java --
+package ferry;
+class Report { int total(Tickets tickets) { return tickets.sold(); } }
+-- src/Tickets.xml --
+<mapper namespace="ferry.Tickets">
+  <select id="sold" resultType="int">SELECT COUNT(*) FROM tickets</select>
+</mapper>
+"#;
+
+#[test]
+fn a_changed_statement_changes_its_method() {
+    let project = Project::committed(MAPPED);
+    project.replace("src/Tickets.xml", "FROM tickets", "FROM tickets WHERE paid");
+    let answer = project.json(&["impact"]);
+    assert_eq!(answer["changed"][0]["qualified_name"], "ferry.Tickets.sold");
+    assert_eq!(answer["affected"][0]["path"], "src/ferry/Report.java");
+    assert_eq!(answer["dangling"], json!([]));
+}
+
+#[test]
+fn a_method_that_has_lost_its_statement_dangles() {
+    let project = Project::committed(MAPPED);
+    project.replace("src/Tickets.xml", "\"sold\"", "\"paid\"");
+    assert_eq!(project.json(&["impact"])["dangling"][0]["path"], "src/ferry/Tickets.java");
+}

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crowfly_facts::{Expr, ExprId, LinkKind, Namespaces, Role, ScopeKind, Span};
+use crowfly_facts::{Expr, ExprId, Kind, LinkKind, Namespaces, Role, ScopeKind, Span};
 
 use super::tree::{Element, Node};
 use super::{Mapper, example_key, results};
@@ -39,6 +39,8 @@ impl<'m> Mapper<'m> {
         let Some(id) = element.attribute("id") else { return };
         let method = self.out.member(interface, id.text, Namespaces::METHOD);
         self.refer(id, method, Role::Read);
+        let body = self.out.define_unnamed("", Kind::Function, Span::from(element.range.clone()));
+        self.out[body].value = Some(method);
         let parameter = self.instance(element, &["parameterType"]);
         let call = self.out.call(method, parameter.as_slice());
         let (Lowered { output, tables }, included) = Statement::new(self, call).lower(element);
