@@ -1,6 +1,6 @@
 // Ground truth for the members that a zod, Prisma or Drizzle schema declares: their reads, and the keys of
 // literals that fill them. It comes from the TypeScript compiler's checker.
-// Needs Node 20 and a project that is installed, with its Prisma client generated.
+// Needs Node 20 and a project that is installed, with `typescript` in its root and any Prisma client generated.
 // Run: node schemas.mjs ROOT TSCONFIG OUT.tsv [SCHEMA.prisma]
 //
 // Every other use is listed as `other`, so that one which is taken for a schema's counts as wrong.

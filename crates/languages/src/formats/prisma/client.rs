@@ -2,7 +2,7 @@
 //!
 //! ```ts
 //! type "[Tree]" = Model<Tree, Row, Links, Compounds>     // all else is derived from this descriptor
-//! interface Row extends Tree { grove: "[Grove]"["row"] } // a result, whatever the query selects
+//! type Row = Tree & { grove: "[Grove]"["row"] }          // a result, whatever the query selects
 //! interface Links { grove: "[Grove]" }
 //! class PrismaClient { tree: Delegate<"[Tree]"> }
 //! namespace Prisma { type TreeWhereInput = Where<"[Tree]"> }
@@ -155,8 +155,6 @@ impl Client {
 
     fn row(&self, builder: &mut Builder, model: &Model, links: ExprId) -> ExprId {
         let (row, members) = object(builder);
-        let own = builder.add(Expr::Definition(model.id));
-        builder[row].bases = builder.expressions([own]);
         for link in &model.links {
             let target = descriptor_of(builder, &link.target);
             let element = self.apply(builder, "Row", &[target]);
@@ -165,7 +163,9 @@ impl Client {
         }
         let counts = self.apply(builder, "Counts", &[links]);
         member(builder, members, "_count", None, counts);
-        builder.add(Expr::Definition(row))
+        let parts = [model.id, row].map(|it| builder.add(Expr::Definition(it)));
+        let parts = builder.expressions(parts);
+        builder.add(Expr::Intersection(parts))
     }
 
     fn describe(&self, builder: &mut Builder, name: &str, parts: &[ExprId; 4]) -> ExprId {

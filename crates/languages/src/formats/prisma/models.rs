@@ -101,7 +101,8 @@ impl<'s> Lowering<'s> {
         let is_relation = matches!(keyword, Some("model" | "view"))
             || entry.attributes.iter().any(|it| it.name == "relation");
         self.builder[id].namespaces = if is_relation { RELATION } else { Namespaces::VALUE };
-        self.builder[id].flags.set(Flags::OPTIONAL, is_relation);
+        // Prisma wants both ends of a relation, whether or not a query uses them.
+        self.builder[id].flags.set(Flags::OPTIONAL | Flags::CALLED_IMPLICITLY, is_relation);
         let element = self.scalar(written.text).unwrap_or_else(|| {
             // A type of another file may be a model, a composite type or an enum. A link serves each.
             if keyword != Some("enum") {
