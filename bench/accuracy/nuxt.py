@@ -36,7 +36,9 @@ def main() -> None:
     options = parser.parse_args()
     lines = cache(lambda path: (options.root / path).read_text(encoding="utf-8").split("\n"))
     composables = names(options.generated / "types/imports.d.ts", "composables")
-    tags = re.findall(r"(\w+)'?: [^\n]*?typeof import\(\"([^\"]+)\"\)", (options.generated / "types/components.d.ts").read_text(encoding="utf-8"))
+    tags = re.findall(
+        r"(\w+)'?: [^\n]*?typeof import\(\"([^\"]+)\"\)", (options.generated / "types/components.d.ts").read_text(encoding="utf-8")
+    )
     components = {name: posixpath.normpath(f".nuxt/types/{path}") for name, path in tags if "node_modules" not in path}
     counts: Counter[tuple[str, str]] = Counter()
     for (path, line, column), answer in exported(options.binary, str(options.root)).items():

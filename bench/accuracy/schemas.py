@@ -27,9 +27,7 @@ KINDS = ("zod", "prisma", "drizzle")
 def exported(binary: str, root: str) -> dict[Site, Answer]:
     with subprocess.Popen([binary, "--root", root, "export"], stdout=subprocess.PIPE) as export:
         found = {
-            (item["path"], item["line"], item["column"]): Answer(
-                item["resolution"], [f"{t['path']}:{t['line']}" for t in item["targets"]]
-            )
+            (item["path"], item["line"], item["column"]): Answer(item["resolution"], [f"{t['path']}:{t['line']}" for t in item["targets"]])
             for item in map(json.loads, export.stdout or [])
             if item["type"] == "reference"
         }
