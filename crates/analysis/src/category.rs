@@ -19,7 +19,7 @@ const GENERATORS: [(&str, &str); 2] =
 /// Folders of translations, test data, migrations and dumps.
 const REMOTE_FOLDERS: &str = "locale locales i18n l10n lang langs translations fixture fixtures testdata snapshots \
     __snapshots__ __fixtures__ cassettes migration migrations migrate alembic changelog dump dumps seeds";
-const MIGRATION_FOLDERS: [&str; 4] = ["migration", "migrations", "migrate", "alembic"];
+const MIGRATION_FOLDERS: [&str; 5] = ["migration", "migrations", "migrate", "alembic", "drizzle"];
 const REMOTE_ENDINGS: &str = ".po .pot .xlf .xliff .arb .resx .strings .snap .har .csv .tsv .log .svg .dump .lock \
     -lock.json -lock.yaml .sum .postman_collection.json";
 /// Nobody writes a larger file by hand, unless it is source.

@@ -1,10 +1,10 @@
 //! All the names that a field has outside the program: its column, its keys in JSON, and its fields in forms.
 
-use crowfly_facts::{DefId, Expr, FileFacts, Kind, RelationKind, Shape, Written};
+use crowfly_facts::{DefId, Expr, ExprId, FileFacts, Kind, RelationKind, Shape, Written};
 use crowfly_resolve::Symbol;
 
-use crate::Analysis;
-use crate::family::{self, Tie};
+use crate::{Analysis, View};
+use crate::family::{Tie, relations};
 use crate::wire_names::{self, Medium};
 
 /// One name of a field outside the program.
@@ -23,6 +23,8 @@ pub struct OtherName {
 /// What an [`OtherName`] names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum OtherKind {
+    /// The table of a type.
+    Table,
     /// A column of a table.
     Column,
     /// A key of JSON or its like.
@@ -35,6 +37,7 @@ impl OtherKind {
     /// Its name in answers.
     pub fn label(self) -> &'static str {
         match self {
+            Self::Table => "table",
             Self::Column => "column",
             Self::Key => "serialised key",
             Self::FormField => "form field",
@@ -45,7 +48,7 @@ impl OtherKind {
 /// The endings of the bases whose `Meta` lists a model's fields.
 const EXPOSERS: [(&str, OtherKind); 2] = [("Serializer", OtherKind::Key), ("Form", OtherKind::FormField)];
 
-/// The other names of a field, by kind. Empty for any other symbol.
+/// The other names of a field by kind, or the table of a type. Empty for any other symbol.
 pub fn of(analysis: &Analysis<'_>, field: Symbol) -> Vec<OtherName> {
     let view = analysis.view;
     let mut names = Vec::from_iter(wire_names::of(view, field).into_iter().map(|it| OtherName {
@@ -54,23 +57,13 @@ pub fn of(analysis: &Analysis<'_>, field: Symbol) -> Vec<OtherName> {
         follows_field: it.follows_field,
         origin: it.marker,
     }));
-    let columns = family::relations::of(analysis, field).into_iter().filter(|it| it.tie == Tie::Column);
-    let mut columns = Vec::from_iter(columns.map(|it| analysis.resolver.display_name(it.symbol)));
-    if columns.is_empty() {
-        let facts = view.facts(field.file);
-        let own = facts
-            .relations
-            .iter()
-            .filter(|it| it.kind == RelationKind::Column && facts[it.subject] == Expr::Definition(field.id));
-        columns.extend(own.filter_map(|it| Some(facts[facts.last_name(it.relative)?].to_owned())));
-    }
-    columns.sort_unstable();
-    columns.dedup();
+    let columns = columns(analysis, field);
     if !columns.is_empty() {
         // A schema or the framework knows the spelling that a convention leads to.
         let marked = Vec::from_iter(names.extract_if(.., |it| it.kind == OtherKind::Column));
         let follows_field = marked.iter().any(|it| it.follows_field)
-            || family::relations::has_default_column(analysis, field);
+            || relations::has_default_column(analysis, field)
+            || has_unspelled_column(view, field);
         let origin = marked.first().map_or("", |it| &it.origin);
         let column =
             |name| OtherName { name, kind: OtherKind::Column, follows_field, origin: origin.to_owned() };
@@ -79,8 +72,61 @@ pub fn of(analysis: &Analysis<'_>, field: Symbol) -> Vec<OtherName> {
     if names.iter().any(|it| it.origin == "Model" || it.origin == "db_column") {
         names.extend(exposed(analysis, field));
     }
+    names.extend(table(view, field));
     names.sort_by_key(|it| it.kind);
     names
+}
+
+/// A field's columns, as SQL declares them. Failing that as an ORM's schema does, or as its own file names them.
+fn columns(analysis: &Analysis<'_>, field: Symbol) -> Vec<String> {
+    let view = analysis.view;
+    let mut symbols = relations::of(analysis, field);
+    symbols.retain(|it| it.tie == Tie::Column);
+    if symbols.iter().any(|it| view.definition(it.symbol).kind == Kind::Column) {
+        symbols.retain(|it| view.definition(it.symbol).kind == Kind::Column);
+    }
+    let mut names = Vec::from_iter(symbols.iter().map(|it| analysis.resolver.display_name(it.symbol)));
+    if names.is_empty() {
+        names.extend(own_columns(view.facts(field.file), field.id).map(|(_, name)| name.to_owned()));
+    }
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+/// The columns that a field's own file gives it, each with its name.
+fn own_columns(facts: &FileFacts, field: DefId) -> impl Iterator<Item = (ExprId, &str)> {
+    let own = facts.relations.iter().filter(move |it| it.kind == RelationKind::Column && facts[it.subject] == Expr::Definition(field));
+    own.filter_map(|it| Some((it.relative, &facts[facts.last_name(it.relative)?])))
+}
+
+/// Whether a field's declaration gives it a column without naming that.
+fn has_unspelled_column(view: &View<'_>, field: Symbol) -> bool {
+    let declaration = view.source(field.file).slice(view.definition(field).span.range());
+    own_columns(view.facts(field.file), field.id).any(|(_, name)| !gives(declaration, name))
+}
+
+/// Whether a text gives a name as a value: in quotes, or after the key of an option.
+fn gives(text: &str, name: &str) -> bool {
+    let (text, name) = (text.to_lowercase(), name.to_lowercase());
+    text.match_indices(&name).any(|(start, _)| {
+        ["\"", "'", "`", "column:", "name = "].iter().any(|it| text[..start].ends_with(it))
+            && !text[start + name.len()..].starts_with(|it: char| it.is_alphanumeric() || it == '_')
+    })
+}
+
+/// The table of a type whose fields are given columns in its own file.
+fn table(view: &View<'_>, class: Symbol) -> Option<OtherName> {
+    let (facts, definition) = (view.facts(class.file), view.definition(class));
+    let fields = facts.definitions_in(definition.members.filter(|_| !facts.relations.is_empty())?);
+    let name = fields.iter().flat_map(|&it| own_columns(facts, it)).find_map(|(column, _)| {
+        let Expr::Column { tables, .. } = facts[column] else { return None };
+        Some(&facts[facts.last_name(*facts[tables].first()?)?])
+    })?;
+    // Go names a table in a method, outside the type.
+    let text = &view.source(class.file).text;
+    let declaration = if text.contains("TableName()") { text } else { text.get(definition.span.range())? };
+    Some(OtherName { name: name.to_owned(), kind: OtherKind::Table, follows_field: !gives(declaration, name), origin: String::new() })
 }
 
 /// The names that Django's forms and serializers give a model's field, by listing it or by taking all.

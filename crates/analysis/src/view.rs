@@ -150,11 +150,6 @@ impl<'s> View<'s> {
         self.snapshot.files().filter(|&file| self.snapshot.family(file).is_some())
     }
 
-    /// The files that have facts: source, and those of a format.
-    pub fn lowered_files(&self) -> impl Iterator<Item = FileId> {
-        self.snapshot.files().filter(|&file| self.snapshot.family(file).is_some())
-    }
-
     /// Whether the file's language has no proven uses, so that possible ones are the best there are.
     pub(crate) fn is_outline(&self, file: FileId) -> bool {
         language_of(self.path(file)).is_some_and(|(_, language)| language.tier == Tier::Outline)

@@ -19,8 +19,6 @@ pub enum LinkKind {
     Table,
     /// A model of an ORM, by the name that its client or a string knows it by.
     Model,
-    /// What a relation adds to the model at its other end.
-    ReverseRelation,
     /// A module of settings.
     Settings,
     /// A template, by the name that it is rendered under.
@@ -43,7 +41,6 @@ impl LinkKind {
         match self {
             Self::Table => "table",
             Self::Model => "model",
-            Self::ReverseRelation => "relation",
             Self::Settings => "settings",
             Self::Template => "template",
             Self::Context => "context",

@@ -1,6 +1,6 @@
 //! Chains of calls, as query builders have them: `db.Model(&order).Where("total > ?", 9)`.
 
-use crowfly_facts::{CallSite, Expr, ExprId, FileFacts, Shape, Written};
+use crowfly_facts::{CallSite, Expr, ExprId, FileFacts, Written};
 
 /// One call of a chain.
 #[derive(Clone, Copy)]
@@ -49,10 +49,4 @@ impl<'f> Step<'f> {
         let Expr::Call { arguments, .. } = facts[self.site.expression] else { return None };
         facts[arguments].first().map(|it| it.value)
     }
-}
-
-/// The text of a string that the source spells byte for byte, and where that starts.
-pub(crate) fn verbatim<'f>(facts: &'f FileFacts, value: &Written) -> Option<(&'f str, u32)> {
-    let Shape::String(string) = value.shape else { return None };
-    Some((facts.string(value)?, value.span.start + u32::from(string.verbatim_from?)))
 }

@@ -2,7 +2,8 @@
 
 use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Namespaces, Role, Written};
 
-use crate::chains::{Step, verbatim};
+use crate::chains::Step;
+use crate::spelled::{Quoted, quoted};
 
 /// The methods of builders and entries whose strings each name a property.
 const BUILDING: &str = "Collection HasAlternateKey HasForeignKey HasIndex HasKey HasMany HasOne Ignore Navigation \
@@ -31,8 +32,8 @@ enum Owner {
 pub(super) fn read(facts: &FileFacts) -> Vec<Path> {
     let mut found = Vec::new();
     let mut add = |owner, strings: &[Written]| {
-        let strings = strings.iter().filter(|it| it.key.is_none()).filter_map(|it| verbatim(facts, it));
-        found.extend(strings.map(|(text, offset)| Path { text: text.to_owned(), offset, owner }));
+        let strings = strings.iter().filter(|it| it.key.is_none()).filter_map(|it| quoted(facts, it));
+        found.extend(strings.map(|Quoted { text, offset }| Path { text: text.to_owned(), offset, owner }));
     };
     for step in Step::all(facts) {
         let (arguments, receiver) =

@@ -4,7 +4,8 @@ use crowfly_facts::{Builder, CallSite, Expr, ExprId, FileFacts, NameId, Namespac
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{COLUMNS, generated_name};
-use crate::chains::{Step, verbatim};
+use crate::chains::Step;
+use crate::spelled::{Quoted, quoted};
 
 /// The methods whose first argument is of the model, unless `Model` names one.
 const FINISHERS: &str = "Create Delete Find First FirstOrCreate FirstOrInit Last Save Take Updates";
@@ -48,7 +49,7 @@ pub(super) fn read(facts: &FileFacts) -> Vec<Path> {
     let next: FxHashMap<ExprId, Step<'_>> = Step::all(facts).map(|it| (it.receiver, it)).collect();
     let (reassigned, mut found) = (reassigned(facts), Vec::new());
     for step in Step::all(facts) {
-        let strings = Vec::from_iter(strings(facts, step).filter_map(|it| verbatim(facts, it)));
+        let strings = Vec::from_iter(strings(facts, step).filter_map(|it| quoted(facts, it)));
         if strings.is_empty() {
             continue;
         }
@@ -56,7 +57,7 @@ pub(super) fn read(facts: &FileFacts) -> Vec<Path> {
         let last = later.take(MAX_STEPS).last().unwrap_or(step);
         let Some(model) = model_of(facts, last, &reassigned) else { continue };
         let role = if step.method.starts_with("Update") { Role::Write } else { Role::Read };
-        for (text, start) in strings {
+        for Quoted { text, offset: start } in strings {
             let words = if lists(ASSOCIATIONS, step.method) { vec![(text, 0)] } else { columns(text) };
             found.extend(words.into_iter().map(|(it, at)| Path {
                 text: it.to_owned(),

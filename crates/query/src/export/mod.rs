@@ -62,7 +62,7 @@ impl Archive {
 
 /// Reads every source file. Returns whether all are still as the snapshot knows them.
 pub(crate) fn load(view: &View<'_>) -> bool {
-    Vec::from_iter(view.lowered_files()).par_iter().for_each(|&file| {
+    Vec::from_iter(view.source_files()).par_iter().for_each(|&file| {
         view.source(file);
         view.facts(file);
     });
@@ -88,7 +88,7 @@ fn in_order<'s, T: Send, E>(
     make: impl Fn(&Resolver<'s>, FileId) -> T + Sync,
     mut take: impl FnMut(T) -> Result<(), E>,
 ) -> Result<(), E> {
-    for round in Vec::from_iter(view.lowered_files()).chunks(FILES_PER_ROUND) {
+    for round in Vec::from_iter(view.source_files()).chunks(FILES_PER_ROUND) {
         let files = round.par_iter().with_min_len(FILES_PER_TASK);
         let made: Vec<T> =
             files.map_init(|| view.resolver(), |resolver, &file| make(resolver, file)).collect();

@@ -182,6 +182,7 @@ pub(super) fn describe(inquiry: &Inquiry<'_>, hazard: &Hazard) -> String {
             let origin = if origin.is_empty() { String::new() } else { format!(" ({origin})") };
             let fate = match (follows_field, kind) {
                 (false, _) => "stays",
+                (true, OtherKind::Table) => "changes with the type's name. Write a migration that renames it",
                 (true, OtherKind::Column) => {
                     "changes with the field's name. Write a migration that renames it"
                 }
