@@ -3,9 +3,9 @@
 use crowfly_facts::{DefId, Expr, ExprId, FileFacts, Kind, RelationKind, Shape, Written};
 use crowfly_resolve::Symbol;
 
-use crate::{Analysis, View};
 use crate::family::{Tie, relations};
 use crate::wire_names::{self, Medium};
+use crate::{Analysis, View};
 
 /// One name of a field outside the program.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,7 +96,10 @@ fn columns(analysis: &Analysis<'_>, field: Symbol) -> Vec<String> {
 
 /// The columns that a field's own file gives it, each with its name.
 fn own_columns(facts: &FileFacts, field: DefId) -> impl Iterator<Item = (ExprId, &str)> {
-    let own = facts.relations.iter().filter(move |it| it.kind == RelationKind::Column && facts[it.subject] == Expr::Definition(field));
+    let own = facts
+        .relations
+        .iter()
+        .filter(move |it| it.kind == RelationKind::Column && facts[it.subject] == Expr::Definition(field));
     own.filter_map(|it| Some((it.relative, &facts[facts.last_name(it.relative)?])))
 }
 
@@ -126,7 +129,12 @@ fn table(view: &View<'_>, class: Symbol) -> Option<OtherName> {
     // Go names a table in a method, outside the type.
     let text = &view.source(class.file).text;
     let declaration = if text.contains("TableName()") { text } else { text.get(definition.span.range())? };
-    Some(OtherName { name: name.to_owned(), kind: OtherKind::Table, follows_field: !gives(declaration, name), origin: String::new() })
+    Some(OtherName {
+        name: name.to_owned(),
+        kind: OtherKind::Table,
+        follows_field: !gives(declaration, name),
+        origin: String::new(),
+    })
 }
 
 /// The names that Django's forms and serializers give a model's field, by listing it or by taking all.

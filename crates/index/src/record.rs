@@ -80,6 +80,9 @@ impl Record {
         let format = format_of(&path, &text.text).filter(|_| skip.is_none());
         let summary = Summary { hash: text.hash, skip, format, ..Summary::default() };
         let mut record = Self::new(path, summary, Vec::new(), Vec::new());
+        if Stub::at(&record.path).is_some_and(|it| it.is_lowered_on_demand()) {
+            return (record, None);
+        }
         let lowered =
             record.summary.skip.take().map_or_else(|| record.lower(&text.text).map_err(Skip::from), Err);
         let facts = match lowered {

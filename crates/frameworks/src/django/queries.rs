@@ -76,7 +76,9 @@ pub(super) fn read(facts: &FileFacts) -> Vec<Path> {
             reader.query(call, takes, Start::Value(rows.unwrap_or(ExprId::UNKNOWN)));
         }
     }
-    reader.loose_conditions();
+    if reader.has_expressions {
+        reader.loose_conditions();
+    }
     reader.found
 }
 
@@ -90,6 +92,8 @@ pub(super) fn within(facts: &FileFacts, value: Span, start: Start) -> Vec<Path> 
 struct Reader<'f> {
     facts: &'f FileFacts,
     found: Vec<Path>,
+    /// Whether the file imports from where Django's expressions are. Most do not, and need no search for them.
+    has_expressions: bool,
     /// The expressions that a query has.
     claimed: FxHashSet<ExprId>,
     /// The models that each variable has been followed for.
@@ -101,7 +105,14 @@ const MOST_STARTS: usize = 16;
 
 impl<'f> Reader<'f> {
     fn new(facts: &'f FileFacts) -> Self {
-        Self { facts, found: Vec::new(), claimed: FxHashSet::default(), followed: FxHashMap::default() }
+        let has_expressions = facts.has_name("django.db") || facts.has_name("django.contrib.postgres");
+        Self {
+            facts,
+            has_expressions,
+            found: Vec::new(),
+            claimed: FxHashSet::default(),
+            followed: FxHashMap::default(),
+        }
     }
 
     fn query(&mut self, call: &CallSite, takes: Takes, start: Start) {
@@ -148,7 +159,7 @@ impl<'f> Reader<'f> {
     /// `condition |= Q(c=1)`.
     fn follow(&mut self, argument: &Written, start: Start, role: Option<Role>) {
         let facts = self.facts;
-        if role.is_none() && facts.find_name("django.db.models").or(facts.find_name("django.db")).is_none() {
+        if role.is_none() && !self.has_expressions {
             return;
         }
         let is_in_call = |offset| facts.calls_in(argument.span).iter().any(|it| it.span.contains(offset));
@@ -188,6 +199,9 @@ impl<'f> Reader<'f> {
     /// Reads Django's expressions within a span. Any other call hides those within it, as it may be a query of
     /// another model, but for `OuterRef`, which points back out.
     fn expressions(&mut self, span: Span, start: Start) {
+        if !self.has_expressions {
+            return;
+        }
         let (facts, mut hidden_from) = (self.facts, u32::MAX);
         for call in facts.calls_in(span).iter().rev() {
             let (name, is_hidden) = (word(facts, callee(facts, call)), call.span.end > hidden_from);

@@ -20,14 +20,16 @@ struct Arguments<'f> {
 /// What is rendered, and the *renderers*: functions that render the template and the variables that they are given.
 pub(super) fn read(facts: &FileFacts) -> (Vec<Rendering>, Vec<DefId>) {
     let (mut renderings, mut renderers) = (Vec::new(), Vec::new());
+    let has_contexts = wrappers::CONTEXT_NAMES.iter().any(|it| facts.has_name(it));
     for call in facts.calls().iter().filter(|it| !facts[it.arguments].is_empty()) {
         let (arguments, taker) = match of_library(facts, call) {
             Some(arguments) => (arguments, None),
             None if let Some(arguments) = of_any(facts, call) => (arguments, Some(callee(facts, call))),
-            None => {
+            None if has_contexts => {
                 renderings.extend(wrappers::passed(facts, call));
                 continue;
             }
+            None => continue,
         };
         let Some(template) = spelled::quoted(facts, arguments.template) else {
             renderers.extend(renderer(facts, &arguments));

@@ -11,6 +11,9 @@ use crowfly_facts::{CallSite, DefId, FileFacts, Kind, Shape, Written};
 use super::{Context, Rendering};
 use crate::spelled::{self, callee, word};
 
+/// What a dict of variables is commonly called.
+pub(super) const CONTEXT_NAMES: [&str; 2] = ["ctx", "context"];
+
 /// The function that a value is a parameter of, with that parameter.
 pub(super) fn parameter(facts: &FileFacts, value: &Written) -> Option<(DefId, DefId)> {
     let [name] = facts.references_in(value.span) else { return None };
@@ -30,7 +33,7 @@ pub(super) fn passed_to(function: &str) -> String {
 pub(super) fn passed(facts: &FileFacts, call: &CallSite) -> Option<Rendering> {
     let is_context = |value: &&Written| {
         let is_named =
-            matches!(facts.references_in(value.span), [it] if matches!(&facts[it.name], "ctx" | "context"));
+            matches!(facts.references_in(value.span), [it] if CONTEXT_NAMES.contains(&&facts[it.name]));
         let is_dict =
             |&it: &DefId| facts.initialiser(it).is_some_and(|it| matches!(it.shape, Shape::Object(_)));
         is_named && spelled::variable(facts, value).iter().any(is_dict)
