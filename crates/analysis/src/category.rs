@@ -17,11 +17,11 @@ const GENERATED_MARKS: [&str; 8] =
 const GENERATORS: [(&str, &str); 2] =
     [("Example.java", "class GeneratedCriteria"), ("Mapper.xml", "<sql id=\"Example_Where_Clause\">")];
 /// Folders of translations, test data, migrations and dumps.
-const REMOTE_FOLDERS: &str = "locale locales i18n l10n lang langs translations fixture fixtures testdata snapshots \
+const REMOTE_FOLDERS: &str = "locale locales intl i18n l10n lang langs translations fixture fixtures testdata snapshots \
     __snapshots__ __fixtures__ cassettes migration migrations migrate alembic changelog dump dumps seeds";
 const MIGRATION_FOLDERS: [&str; 5] = ["migration", "migrations", "migrate", "alembic", "drizzle"];
-const REMOTE_ENDINGS: &str = ".po .pot .xlf .xliff .arb .resx .strings .snap .har .csv .tsv .log .svg .dump .lock \
-    -lock.json -lock.yaml .sum .postman_collection.json";
+const REMOTE_ENDINGS: &str = ".po .pot .xlf .xliff .arb .resx .strings .snap .har .csv .tsv .log .svg .dump .lock .css \
+    .scss .sass .less -lock.json -lock.yaml .sum .postman_collection.json";
 /// Nobody writes a larger file by hand, unless it is source.
 const LARGEST_WRITTEN_BYTES: usize = 100_000;
 
@@ -90,7 +90,7 @@ impl Category {
 }
 
 /// Whether a change to the code seldom reaches the file: it is a translation, a fixture, a migration, a
-/// lock file, a dump or vendored.
+/// stylesheet, a lock file, a dump or vendored.
 pub(crate) fn is_remote(view: &View<'_>, file: FileId) -> bool {
     let path = view.path(file);
     let is_source = view.snapshot.language(file).is_some();

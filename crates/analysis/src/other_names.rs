@@ -126,6 +126,8 @@ fn table(view: &View<'_>, class: Symbol) -> Option<OtherName> {
         let Expr::Column { tables, .. } = facts[column] else { return None };
         Some(&facts[facts.last_name(*facts[tables].first()?)?])
     })?;
+    // A link has the name in lower case.
+    let name = if name.eq_ignore_ascii_case(view.name(class)) { view.name(class) } else { name };
     // Go names a table in a method, outside the type.
     let text = &view.source(class.file).text;
     let declaration = if text.contains("TableName()") { text } else { text.get(definition.span.range())? };

@@ -139,7 +139,7 @@ impl<'a> Trees<'_, 'a> {
     fn follow(&self, symbol: Symbol, fate: Fate, old: &Use, outcome: &mut Outcome) {
         let after = self.after;
         let kind = if old.verdict == Verdict::Exact { DanglingKind::Exact } else { DanglingKind::Possible };
-        for (file, reference) in self.now(old.site) {
+        for (file, reference) in self.now(old.site, symbol) {
             let (site, role) = (Site { file, offset: reference.offset }, reference.role);
             let dangling = |kind| Dangling { kind, site, role: Some(role), lost: Lost::Symbol(symbol) };
             let resolution = after.resolver.resolve(file, reference);
@@ -192,18 +192,20 @@ impl<'a> Trees<'_, 'a> {
 
     /// The references of the present tree that are written as the one at an earlier site was. In a file
     /// that changed those are all with its name and receiver, and a file that is gone may have moved.
-    fn now(&self, old: Site) -> Vec<(FileId, &'a Reference)> {
+    fn now(&self, old: Site, symbol: Symbol) -> Vec<(FileId, &'a Reference)> {
         let (before, after) = (self.before.view, self.after.view);
         let token = |site: Site| site.offset as usize..site.offset as usize + 1;
+        // A shorthand has two references, of which only one is meant.
+        let (all, resolver) = (before.references_in(old.file, token(old)), &self.before.resolver);
+        let is_meant =
+            |it: &Reference| all.len() == 1 || resolver.resolve(old.file, it).targets.contains(&symbol);
+        let position = all.iter().position(is_meant).unwrap_or(0);
         if let Some(site) = self.unchanged(old) {
-            return after
-                .references_in(site.file, token(site))
-                .iter()
-                .take(1)
-                .map(|it| (site.file, it))
-                .collect();
+            return Vec::from_iter(
+                after.references_in(site.file, token(site)).get(position).map(|it| (site.file, it)),
+            );
         }
-        let Some(reference) = before.references_in(old.file, token(old)).first() else { return Vec::new() };
+        let Some(reference) = all.get(position) else { return Vec::new() };
         let name = &before.facts(old.file)[reference.name];
         let same_path = after.snapshot.file(before.path(old.file));
         let fresh = || self.files.iter().filter(|it| it.old.is_none()).filter_map(|it| it.new).collect();

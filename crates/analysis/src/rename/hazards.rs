@@ -1,5 +1,7 @@
 //! What a rename may break that no search of the code shows.
 
+use std::collections::BTreeSet;
+
 use crowfly_facts::{Flags, Kind};
 use crowfly_resolve::{FileId, Project, Symbol};
 

@@ -117,3 +117,14 @@ fn a_method_that_has_lost_its_statement_dangles() {
     project.replace("src/Tickets.xml", "\"sold\"", "\"paid\"");
     assert_eq!(project.json(&["impact"])["dangling"][0]["path"], "src/ferry/Tickets.java");
 }
+
+#[test]
+fn a_shorthand_key_of_a_renamed_schema_field_dangles() {
+    let project = Project::committed(
+        "-- schema.prisma --\nmodel Tree {\n  id Int @id\n  height Int\n}
+-- plant.ts --\nimport { PrismaClient } from '@prisma/client';
+export const plant = (height: number) => new PrismaClient().tree.create({ data: { height } });",
+    );
+    project.replace("schema.prisma", "height", "metres");
+    assert_eq!(project.json(&["impact"])["dangling"][0]["path"], "plant.ts");
+}

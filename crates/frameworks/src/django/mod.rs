@@ -60,19 +60,23 @@ fn extend(path: &str, facts: FileFacts) -> FileFacts {
     }
     let mut found = queries::read(&facts);
     let offers = settings::read(path, &facts);
-    let has_classes = PACKAGES.iter().any(|it| facts.has_name(it));
-    let (models, managers) = match has_classes {
-        true => (models::read(path, &facts), managers::read(&facts)),
-        false => Default::default(),
-    };
-    let helpers = if has_classes { options::read(&facts, &mut found) } else { Vec::new() };
-    models.iter().for_each(|model| options::read_model(&facts, model.id, &mut found));
-    if found.is_empty() && offers.is_empty() && models.is_empty() && managers.is_empty() && helpers.is_empty()
-    {
-        return facts;
+    if !PACKAGES.iter().any(|it| facts.has_name(it)) {
+        // A query needs no import of Django's, and nor does a module of settings.
+        if found.is_empty() && offers.is_empty() {
+            return facts;
+        }
+        let mut out = facts.reopen();
+        paths::write(&mut out, &found);
+        offers.iter().for_each(|it| it.write(&mut out));
+        return out.finish();
     }
+    let (models, managers, shortcuts) =
+        (models::read(path, &facts), managers::read(&facts), queries::shortcuts(&facts));
+    let helpers = options::read(&facts, &mut found);
+    models.iter().for_each(|model| options::read_model(&facts, model.id, &mut found));
     let mut out = facts.reopen();
     paths::write(&mut out, &found);
+    shortcuts.iter().for_each(|&it| queries::pass_row(&mut out, it));
     helpers.iter().for_each(|it| it.write(&mut out));
     offers.iter().for_each(|it| it.write(&mut out));
     models.iter().for_each(|it| it.write(&mut out));

@@ -2,10 +2,10 @@
 //!
 //! See <https://docs.djangoproject.com/en/stable/ref/models/querysets/>.
 
-use crowfly_facts::{CallSite, DefId, ExprId, FileFacts, Role, Span, Written};
+use crowfly_facts::{Builder, CallSite, DefId, Expr, ExprId, FileFacts, Role, Span, Written};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::paths::{Path, Position, Start};
+use super::paths::{self, Path, Position, Start};
 use crate::spelled::{self, callee, word};
 
 /// Which arguments of a query are paths. Each may also hold expressions.
@@ -47,6 +47,7 @@ fn method(name: &str) -> Option<Takes> {
 fn function(name: &str) -> Option<Takes> {
     match name {
         "get_object_or_404" | "aget_object_or_404" | "get_list_or_404" => Some(Takes::Lookups),
+        "prefetch_related_objects" => Some(Takes::Names),
         "model_to_dict" => Some(Takes::Option(1, &["fields", "exclude"], Role::Read)),
         _ => None,
     }
@@ -80,6 +81,25 @@ pub(super) fn read(facts: &FileFacts) -> Vec<Path> {
         reader.loose_conditions();
     }
     reader.found
+}
+
+/// The calls of `get_object_or_404` and its like.
+pub(super) fn shortcuts(facts: &FileFacts) -> Vec<ExprId> {
+    let is_one = |callee| {
+        function(word(facts, callee)) == Some(Takes::Lookups) && spelled::is_from(facts, callee, "django")
+    };
+    facts.calls().iter().filter(|it| is_one(callee(facts, it))).map(|it| it.expression).collect()
+}
+
+/// Passes a row in place of a shortcut's first argument, as its stub wants.
+pub(super) fn pass_row(out: &mut Builder, call: ExprId) {
+    let Expr::Call { callee, arguments } = out.facts()[call] else { return };
+    let mut arguments = out.facts()[arguments].to_vec();
+    if let Some(first) = arguments.first_mut() {
+        first.value = paths::row(out, first.value);
+    }
+    let arguments = out.arguments(arguments);
+    out.fill(call, Expr::Call { callee, arguments });
 }
 
 /// The paths of the expressions within a value that is about one model.

@@ -19,16 +19,20 @@ const PAYLOAD: &str = "GetPayload";
 /// The operations that take the names of fields, and the keys under which they do.
 const OPERATIONS: [&str; 4] = ["groupBy", "findMany", "findFirst", "findFirstOrThrow"];
 const NAME_LISTS: [&str; 2] = ["by", "distinct"];
+/// The options of an operation in which a field is only read.
+const READING: [&str; 5] = ["where", "select", "include", "orderBy", "having"];
 /// The stub's member of an operation's argument that has the model's fields. No other type has it.
 const FIELDS: &str = "__fields";
 
 fn extend(_path: &str, facts: FileFacts) -> FileFacts {
     let payloads = if facts.has_name("Prisma") { payloads(&facts) } else { Vec::new() };
     let names: Vec<_> = facts.calls().iter().flat_map(|call| named_fields(&facts, call)).collect();
-    if payloads.is_empty() && names.is_empty() {
+    let reads = if facts.has_name("where") { read_keys(&facts) } else { Vec::new() };
+    if payloads.is_empty() && names.is_empty() && reads.is_empty() {
         return facts;
     }
     let mut builder = facts.reopen();
+    reads.into_iter().for_each(|it| builder.references_mut()[it].role = Role::Read);
     for Payload { namespace, model, keys } in payloads {
         let arguments = builder.member(namespace, &format!("{model}DefaultArgs"), Namespaces::TYPE);
         let arguments = builder.add(Expr::Instance(arguments));
@@ -41,6 +45,19 @@ fn extend(_path: &str, facts: FileFacts) -> FileFacts {
         builder.refer_if_found(&name, offset, Role::Read, field);
     }
     builder.finish()
+}
+
+/// The positions among the references of the keys that filter, select or sort. Any other key of a literal is a write.
+fn read_keys(facts: &FileFacts) -> Vec<usize> {
+    let options = facts
+        .definitions()
+        .map(|(_, it)| it)
+        .filter(|it| it.kind == Kind::Field && READING.contains(&&facts[it.name]));
+    let keys = options.flat_map(|option| {
+        let first = facts.references.partition_point(|it| it.offset <= option.offset);
+        (first..facts.references.len()).take_while(move |&it| facts.references[it].offset < option.span.end)
+    });
+    keys.filter(|&it| matches!(facts[facts.references[it].expression], Expr::Key { .. })).collect()
 }
 
 /// One `GetPayload` whose argument is a type literal.

@@ -184,7 +184,7 @@ pub(super) fn describe(inquiry: &Inquiry<'_>, hazard: &Hazard) -> String {
                 (false, _) => "stays",
                 (true, OtherKind::Table) => "changes with the type's name. Write a migration that renames it",
                 (true, OtherKind::Column) => {
-                    "changes with the field's name. Write a migration that renames it"
+                    "changes with the field's name. Write a migration, or map the field to that name"
                 }
                 (true, OtherKind::Key) => {
                     "changes with the field's name. Its readers and writers must follow"

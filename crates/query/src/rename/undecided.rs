@@ -75,7 +75,7 @@ pub(super) fn put(view: &View<'_>, outcome: &Outcome<'_>, groups: &[&Group], mos
             Rest::Namesakes => "of other symbols that are named after it, and may stay",
             Rest::Rivals => "that nothing ties to it",
             Rest::Unlikely => "in code that seems to mean something else",
-            Rest::Remote => "in migrations, fixtures, translations or dumps",
+            Rest::Remote => "in migrations, fixtures, translations, stylesheets or dumps",
             Rest::Comments => "in comments",
             Rest::Docs => "in docs",
         };
