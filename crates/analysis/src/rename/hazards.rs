@@ -45,10 +45,10 @@ pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan) -> Vec<Hazard> {
             && analysis.has_foreign_base(symbol)
     };
     let own = plan.subjects.iter().filter(|it| it.bond != Bond::Family(Tie::Accessor)).map(|it| it.symbol);
-    let mut hazards: Vec<Hazard> = Vec::new();
-    for name in own.clone().flat_map(|it| other_names::of(analysis, it)).map(Hazard::OtherName) {
-        hazards.extend((!hazards.contains(&name)).then_some(name));
-    }
+    let (mut names, mut seen) =
+        (Vec::from_iter(own.clone().flat_map(|it| other_names::of(analysis, it))), BTreeSet::new());
+    names.retain(|it| seen.insert((it.kind, it.name.clone(), it.follows_field)));
+    let mut hazards = Vec::from_iter(names.into_iter().map(Hazard::OtherName));
     for copier in own.clone().flat_map(|it| relations::of(analysis, it)).filter(|it| it.tie == Tie::Copy) {
         let hazard = Hazard::Copied(copier.symbol);
         hazards.extend((!hazards.contains(&hazard)).then_some(hazard));
