@@ -214,8 +214,13 @@ impl<'a> Trees<'_, 'a> {
             let (facts, Some(name)) = (after.facts(file), after.facts(file).find_name(name)) else {
                 continue;
             };
-            let is_alike =
-                |it: &&Reference| it.name == name && self.is_alike(old, Site { file, offset: it.offset });
+            let is_alike = |it: &&Reference| {
+                let new = Site { file, offset: it.offset };
+                // All strings look alike, so only its line says that one is the same.
+                it.name == name
+                    && self.is_alike(old, new)
+                    && (!facts.may_be_text(it) || line_of(after, new) == line_of(before, old))
+            };
             found.extend(facts.references.iter().filter(is_alike).map(|it| (file, it)));
         }
         found
@@ -273,4 +278,9 @@ impl<'a> Trees<'_, 'a> {
 /// Whether no receiver stands before the token.
 fn is_bare(view: &View<'_>, site: Site) -> bool {
     !view.source(site.file).slice(0..site.offset as usize).ends_with(['.', '>', ':'])
+}
+
+fn line_of<'v>(view: &'v View<'_>, site: Site) -> &'v str {
+    let source = view.source(site.file);
+    source.slice(source.line_range(source.line(site.offset))).trim()
 }

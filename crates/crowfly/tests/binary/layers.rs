@@ -128,3 +128,20 @@ export const plant = (height: number) => new PrismaClient().tree.create({ data: 
     project.replace("schema.prisma", "height", "metres");
     assert_eq!(project.json(&["impact"])["dangling"][0]["path"], "plant.ts");
 }
+
+#[test]
+fn a_key_beside_a_renamed_path_does_not_dangle() {
+    let project = Project::committed(
+        "-- models.py --\nfrom django.db import models
+class Crossing(models.Model):\n    fare = models.IntegerField()
+class Vessel(models.Model):\n    fare = models.IntegerField()
+def run(query: dict):
+    Crossing.objects.order_by('fare')
+    Crossing.objects.only('fare')
+    return query['fare']",
+    );
+    project.replace("models.py", "Crossing(models.Model):\n    fare", "Crossing(models.Model):\n    price");
+    project.replace("models.py", "order_by('fare')", "order_by('price')");
+    let dangling = project.json(&["impact"])["dangling"].clone();
+    assert_eq!(Vec::from_iter(dangling.as_array().unwrap().iter().map(|it| it["line"].clone())), [8]);
+}
