@@ -1,6 +1,7 @@
 //! Give it another name, everywhere.
 
 mod choices;
+mod edited;
 mod json;
 mod refusal;
 mod request;

@@ -3,7 +3,7 @@
 use crowfly_analysis::rename::{Doubt, Group};
 
 use super::undecided::{self, SAMPLES, is_likely};
-use super::{Outcome, Rename, summary};
+use super::{Outcome, Rename, edited, summary};
 use crate::budget::Budget;
 use crate::inquiry::Inquiry;
 use crate::outline::window;
@@ -11,7 +11,11 @@ use crate::page::{Page, Style, counted};
 
 /// The items are the likely groups of what is left.
 pub(super) fn page(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, budget: Budget) -> Page {
-    let (head, offset) = (summary::page(inquiry, outcome), outcome.request.offset);
+    let (mut head, offset) = (summary::page(inquiry, outcome), outcome.request.offset);
+    let edited = edited::page(inquiry.view, outcome);
+    if budget.share(2).fits(&edited) {
+        head.append(&edited);
+    }
     let (likely, unlikely): (Vec<&Group>, Vec<&Group>) =
         outcome.plan.left.iter().partition(|it| is_likely(it));
     if budget.0.is_none() {
