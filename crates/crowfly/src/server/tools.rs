@@ -19,14 +19,14 @@ const RENAME_SYMBOL: &str = "rename_symbol";
 /// Some clients show only the first 250 characters, so the first paragraph stands alone.
 const INSTRUCTIONS: &str = "\
 Before grep or reading files: query_symbol finds where a name is defined and used, explore_code how something works, \
-graph_callers the call chains, change_impact what your edit breaks. Resolved by imports and types, in ORM queries, \
-SQL, mappers and templates too. Always current.
+graph_callers the call chains, change_impact what your edit breaks. Resolved by imports and types. Always current.
 
-query_symbol accounts for every whole-word hit of the name, so grep for it only in what it lists as not searched. Exact \
-references are proven; possible ones and mentions may be uses too. Source in an answer is verbatim, except where it has \
-… or [hidden]: edit from it without reading the file. Any name or path:line in an answer works as symbol. To change a \
-signature or a type, edit the one declaration, then change_impact lists each place left to edit, and says when none is. \
-Use grep for free text, ignored files and names built at run time.";
+query_symbol accounts for every whole-word hit of the name, in queries, SQL and templates too, so grep for it only \
+in what it lists as not searched. Exact references are proven; possible ones and mentions may be uses too. Source in \
+an answer is verbatim, except where it has … or [hidden]: edit from it without reading the file. Any name or \
+path:line in an answer works as symbol. To change a signature or a type, edit the one declaration, then \
+change_impact lists each place left to edit, and says when none is. Use grep for free text, ignored files and names \
+built at run time.";
 
 const RENAMING: &str = "\n\n\
 To rename, start with rename_symbol and write=true. It edits what is proven, checks the result and lists the rest, \
