@@ -106,6 +106,8 @@ fn can_be_unused(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
         || is_decorated
         || definition.flags.intersects(Flags::OVERRIDE | Flags::TENTATIVE)
         || matches!(definition.kind, Kind::Constructor | Kind::Module | Kind::TypeParameter)
+        // Whatever else has the database may query it.
+        || definition.kind.is_schema()
         || is_entry_point(analysis, symbol)
         || Category::of(view, symbol) == Category::Test
         || facts.member_of(symbol.id).is_some()

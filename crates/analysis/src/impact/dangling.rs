@@ -83,8 +83,11 @@ pub(super) fn find<'a>(
     finder.prefetch(&Vec::from_iter(subjects.keys().copied()));
     for (symbol, fate) in subjects {
         let found = finder.find(&[symbol]);
+        let others = found.others.iter().map(|it| it.site).filter(|&it| trees.unchanged(it).is_none());
+        let others =
+            BTreeSet::from_iter(others.map(|it| (before.view.path(it.file), line_of(before.view, it))));
         for old in found.uses().filter(|it| fate != Fate::Kept || it.verdict == Verdict::Exact) {
-            trees.follow(symbol, fate, old, &mut outcome);
+            trees.follow(symbol, fate, old, &others, &mut outcome);
         }
         if fate == Fate::Gone {
             let at = |kind| move |site| Dangling { kind, site, role: None, lost: Lost::Symbol(symbol) };
@@ -135,12 +138,25 @@ impl<'a> Trees<'_, 'a> {
         dropped.chain(changes.iter().filter_map(fate)).collect()
     }
 
-    /// Adds what has become of one earlier use of a symbol.
-    fn follow(&self, symbol: Symbol, fate: Fate, old: &Use, outcome: &mut Outcome) {
+    /// Adds what has become of one earlier use of a symbol. `others` are the lines of changed files, each with its
+    /// path, on which the name meant something else.
+    fn follow(
+        &self,
+        symbol: Symbol,
+        fate: Fate,
+        old: &Use,
+        others: &BTreeSet<(&str, &str)>,
+        outcome: &mut Outcome,
+    ) {
         let after = self.after;
         let kind = if old.verdict == Verdict::Exact { DanglingKind::Exact } else { DanglingKind::Possible };
         for (file, reference) in self.now(old.site, symbol) {
             let (site, role) = (Site { file, offset: reference.offset }, reference.role);
+            let line = line_of(after.view, site);
+            if others.contains(&(after.view.path(file), line)) && line != line_of(self.before.view, old.site)
+            {
+                continue;
+            }
             let dangling = |kind| Dangling { kind, site, role: Some(role), lost: Lost::Symbol(symbol) };
             let resolution = after.resolver.resolve(file, reference);
             let has_candidates =

@@ -145,3 +145,25 @@ def run(query: dict):
     let dangling = project.json(&["impact"])["dangling"].clone();
     assert_eq!(Vec::from_iter(dangling.as_array().unwrap().iter().map(|it| it["line"].clone())), [8]);
 }
+
+#[test]
+fn tables_and_columns_are_never_unused() {
+    let project =
+        Project::new("-- schema.sql --\nCREATE TABLE audits (note TEXT);\n-- idle.py --\ndef idle(): ...");
+    let text = project.text(&["unused"]);
+    assert!(text.contains("idle") && !text.contains("audits"), "{text}");
+}
+
+#[test]
+fn a_namesake_in_the_changed_file_is_not_affected() {
+    let project = Project::committed(
+        "-- a.py --\nclass Ping:\n    kind = 1\n    def show(self): return self.kind
+class Check:\n    kind = 2\n    def label(self): return self.kind",
+    );
+    project.replace(
+        "a.py",
+        "kind = 1\n    def show(self): return self.kind",
+        "action = 1\n    def show(self): return self.action",
+    );
+    assert_eq!(project.json(&["impact"])["affected"], json!([]));
+}

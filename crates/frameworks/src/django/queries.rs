@@ -194,6 +194,12 @@ impl<'f> Reader<'f> {
 
     fn variable(&mut self, places: &[DefId], start: Start, role: Option<Role>) {
         let (facts, Some(&first)) = (self.facts, places.first()) else { return };
+        let is_it = |expression| spelled::bindings(facts, expression) == places;
+        // A loop may use the same strings for something else, such as the keys of a form.
+        let loops = |(_, it): (ExprId, &Expr)| matches!(*it, Expr::Member { base, name, .. } if &facts[name] == "__iter__" && is_it(base));
+        if role.is_some() && facts.expressions().any(loops) {
+            return;
+        }
         let starts = self.followed.entry(first).or_default();
         if starts.len() == MOST_STARTS {
             return;
@@ -203,7 +209,6 @@ impl<'f> Reader<'f> {
             .iter()
             .filter_map(|&it| facts.initialiser(it))
             .for_each(|value| self.value(value, start, role));
-        let is_it = |expression| spelled::bindings(facts, expression) == places;
         for call in facts.calls_in(spelled::extent(facts, first)) {
             let adds = ADDING.contains(&word(facts, callee(facts, call)))
                 && spelled::receiver(facts, call).is_some_and(is_it);
