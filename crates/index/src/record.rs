@@ -128,8 +128,9 @@ impl Record {
     pub(crate) fn lower(&self, text: &str) -> Result<Option<FileFacts>, Refusal> {
         let Some(family) = self.family else { return Ok(None) };
         if let Some(format) = self.format() {
-            // One that is beyond the limits is still searched as text.
-            return Ok(format.facts(&self.path, text).ok());
+            // One that is beyond the limits is still searched as text. Its empty facts are stored,
+            // or every question would read it again.
+            return Ok(Some(format.facts(&self.path, text).unwrap_or_default()));
         }
         let facts = crowfly_frameworks::extend(&self.path, FAMILIES[family].facts(&self.path, text)?)?;
         crowfly_frameworks::read_queries(&self.path, text, facts).map(Some)

@@ -30,7 +30,7 @@ const BEFORE_VIEWS: [&str; 3] = ["Partial(\"", "PartialAsync(\"", "Layout = \""]
 pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     let (code, class, notes) = Default::default();
     let (is_component, is_imports) = (is_component(path), is_imports(path));
-    let mut scanner = Scanner { text, position: 0, is_component, is_imports, code, class, notes };
+    let mut scanner = Scanner { text, position: 0, depth: 0, is_component, is_imports, code, class, notes };
     scanner.markup(Until::End);
     let Scanner { code, class, notes, .. } = scanner;
     let (namespace, generated) = (class.namespace, write_class(path, text, class, code));

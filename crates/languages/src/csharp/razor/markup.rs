@@ -3,12 +3,16 @@
 use std::ops::Range;
 
 use super::scanner::{ComponentTag, Scanner};
+use crate::limits::{Refusal, refuse};
 use crate::syntax::deeper;
 use crate::words::lists;
 
 const VOID_ELEMENTS: &str = "area base br col embed hr img input link meta param source track wbr";
 /// A closing tag is matched with no element that is further out.
 const MAX_UNCLOSED: usize = 64;
+/// A file with more blocks within each other, or more open elements, is searched as text.
+const MAX_DEPTH: usize = 128;
+const MAX_OPEN: usize = 1024;
 
 /// Where some markup ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +35,11 @@ pub(super) struct Element<'t> {
 impl<'t> Scanner<'t> {
     pub(super) fn markup(&mut self, until: Until) {
         let (mut open, mut braces) = (Vec::new(), 0_usize);
+        self.depth += 1;
         loop {
+            if self.depth > MAX_DEPTH || open.len() > MAX_OPEN {
+                refuse(Refusal::TooDeep);
+            }
             self.take_while(|it| !"<@{}\n".contains(it));
             match self.rest().chars().next() {
                 None => break,
@@ -50,6 +58,7 @@ impl<'t> Scanner<'t> {
             }
         }
         self.close_from(&mut open, 0);
+        self.depth -= 1;
     }
 
     /// Text in which only `@` counts, up to and including `end`.

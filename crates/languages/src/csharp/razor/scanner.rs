@@ -7,6 +7,8 @@ use super::generated::Generated;
 pub(super) struct Scanner<'t> {
     pub(super) text: &'t str,
     pub(super) position: usize,
+    /// How many blocks of markup are open.
+    pub(super) depth: usize,
     pub(super) is_component: bool,
     /// Whether other files take over its directives.
     pub(super) is_imports: bool,
