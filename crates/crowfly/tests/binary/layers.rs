@@ -171,7 +171,7 @@ class Check:\n    kind = 2\n    def label(self): return self.kind",
 #[test]
 fn a_template_that_nests_beyond_reason_is_searched_as_text() {
     let project = Project::new("-- Room.cs --\nclass Room { public int Floor; }");
-    project.write("View.cshtml", &format!("@model Room\n@Model.Floor\n{}", "@if (true) {\n<p>".repeat(2000)));
+    project.write("View.cshtml", format!("@model Room\n@Model.Floor\n{}", "@if (true) {\n<p>".repeat(2000)));
     let answer = &project.json(&["symbol", "Room.Floor"])["symbols"][0];
     assert_eq!((&answer["references"], &answer["mentions"][0]["path"]), (&json!([]), &json!("View.cshtml")));
 }
