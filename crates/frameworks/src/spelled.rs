@@ -2,6 +2,8 @@
 
 use crowfly_facts::{CallSite, DefId, Expr, ExprId, FileFacts, Kind, Shape, Span, Written};
 
+pub(crate) use crowfly_languages::lists;
+
 use crate::imports;
 
 /// A string that the source spells byte for byte, so that a part of it can be a reference.
@@ -66,6 +68,19 @@ pub(crate) fn callee(facts: &FileFacts, call: &CallSite) -> ExprId {
         Expr::Call { callee, .. } | Expr::New { class: callee, .. } => callee,
         _ => ExprId::UNKNOWN,
     }
+}
+
+/// The last word of what a call calls. None for `new`.
+pub(crate) fn called<'f>(facts: &'f FileFacts, call: &CallSite) -> Option<&'f str> {
+    let Expr::Call { callee, .. } = facts[call.expression] else { return None };
+    Some(&facts[facts.last_name(callee)?])
+}
+
+/// The receiver and the name of a method's call.
+pub(crate) fn method_call<'f>(facts: &'f FileFacts, call: &CallSite) -> Option<(ExprId, &'f str)> {
+    let Expr::Call { callee, .. } = facts[call.expression] else { return None };
+    let Expr::Member { base, name, .. } = facts[callee] else { return None };
+    Some((base, &facts[name]))
 }
 
 /// The last word of an expression, or nothing.

@@ -48,6 +48,8 @@ pub use formats::mapper;
 pub use formats::{FORMATS, Format, Layer, format_of};
 pub use limits::Refusal;
 pub use naming::{Expansion, Naming, Shorthand};
+#[doc(hidden)]
+pub use words::lists;
 
 /// Every family of languages.
 pub static FAMILIES: &[&Family] = &[

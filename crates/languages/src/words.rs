@@ -17,8 +17,13 @@ pub(crate) fn words(text: &str, range: Range<usize>) -> impl Iterator<Item = (&s
 }
 
 /// Whether a list of names, with a space between them, has this one.
-pub(crate) fn lists(names: &str, name: &str) -> bool {
+pub fn lists(names: &str, name: &str) -> bool {
     names.split(' ').any(|it| it == name)
+}
+
+/// Whether an element of HTML has no closing tag.
+pub(crate) fn is_void_element(name: &str) -> bool {
+    lists("area base br col embed hr img input link meta param source track wbr", name)
 }
 
 /// The starts and ends of a name that stop between its words: `Order` and `Impl` in `OrderImpl`. A

@@ -3,6 +3,8 @@
 //! A relation is about one field, or about a type and so each field that it has or inherits. A column's name
 //! is the field's, unless the field's own file relates it to another.
 
+use std::collections::BTreeSet;
+
 use crowfly_facts::{ExprId, Flags, KeyKind, Kind, Relation, RelationKind};
 use crowfly_resolve::{FileId, Project, Symbol};
 use heck::ToSnakeCase;
@@ -43,8 +45,8 @@ pub(crate) fn stored_in(analysis: &Analysis<'_>, column: Symbol) -> Vec<Symbol> 
         all.retain(|&(file, it)| it.kind == RelationKind::Column && may_lead_here(file, it.relative));
         Vec::from_iter(all.into_iter().flat_map(|(file, it)| proven(analysis, file, it.subject)))
     };
-    let mut fields =
-        Vec::from_iter([name, &name.to_lowercase(), &name.to_uppercase()].map(subjects).concat());
+    let spellings = BTreeSet::from([name.to_owned(), name.to_lowercase(), name.to_uppercase()]);
+    let mut fields = Vec::from_iter(spellings.iter().flat_map(|it| subjects(it)));
     let table = analysis.resolver.owner(column).map(|it| view.name(it).to_lowercase());
     for class in table.iter().flat_map(|it| subjects(it)) {
         let members =

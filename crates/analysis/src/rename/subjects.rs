@@ -169,10 +169,9 @@ impl Subjects {
             }
             let word = view.spelled_name(symbol);
             let is_unspelled = tie == Tie::Constructor && view.definition(symbol).kind != Kind::Constructor;
-            let namesakes = members.iter().filter(|it| tie == Tie::Query && view.name(it.symbol) == word);
-            let derived = namesakes
-                .into_iter()
-                .find_map(|it| super::queries::derived_name(analysis, it.symbol, head, new));
+            let mut namesakes = members.iter().filter(|it| tie == Tie::Query && view.name(it.symbol) == word);
+            let derived =
+                namesakes.find_map(|it| super::queries::derived_name(analysis, it.symbol, head, new));
             let Some(new) =
                 derived.or_else(|| respelled(word, old, new)).filter(|it| it != word && !is_unspelled)
             else {

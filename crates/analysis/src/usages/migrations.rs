@@ -1,17 +1,16 @@
 //! Old migrations, which speak of a field as it once was and must stay as they are.
 
-use crowfly_facts::Kind;
 use crowfly_resolve::Symbol;
 
 use super::{Mention, MentionKind, Usages};
 use crate::View;
 use crate::category::is_migration;
+use crate::family::relations;
 
 /// Makes mentions of all that migrations have of some fields, except what is proven to be the fields themselves.
 pub(super) fn set_aside(view: &View<'_>, subjects: &[Symbol], usages: &mut Usages) {
-    let is_field = |&it: &Symbol| {
-        matches!(view.definition(it).kind, Kind::Field | Kind::Property) && !is_migration(view, it.file)
-    };
+    let is_field =
+        |&it: &Symbol| relations::is_field(view.definition(it).kind) && !is_migration(view, it.file);
     if !subjects.iter().any(is_field) {
         return;
     }

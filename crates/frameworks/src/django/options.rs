@@ -5,7 +5,7 @@ use crowfly_facts::{DefId, ExprId, FileFacts, Shape, Written};
 use super::helpers::Helper;
 use super::paths::{Path, Position, Start};
 use super::{declared, queries};
-use crate::spelled::{self, callee, word};
+use crate::spelled::{self, callee, lists, word};
 
 /// The options of a model's `Meta` that are paths.
 const OF_MODEL: &str = "ordering unique_together index_together get_latest_by order_with_respect_to";
@@ -16,10 +16,6 @@ const PATHS: &str = "search_fields list_filter ordering list_select_related date
 /// Those that may also name a member of the class itself, or any attribute of a row.
 const ATTRIBUTES: &str = "fields exclude list_display list_display_links readonly_fields sortable_by \
     read_only_fields extra_kwargs widgets labels help_texts error_messages field_classes localized_fields";
-
-fn lists(words: &str, word: &str) -> bool {
-    words.split(' ').any(|it| it == word)
-}
 
 fn attributes(facts: &FileFacts, class: DefId) -> impl Iterator<Item = (&str, &Written)> {
     spelled::members(facts, class)

@@ -11,7 +11,7 @@
 use crowfly_facts::{Builder, DefId, Expr, ExprId, Namespaces, Role};
 use rustc_hash::FxHashSet;
 
-use crate::spelled::Quoted;
+use crate::spelled::{Quoted, lists};
 
 /// The built-in lookups and transforms, which may follow a field.
 const LOOKUPS: &str = "exact iexact contains icontains in gt gte lt lte startswith istartswith endswith iendswith \
@@ -126,7 +126,7 @@ fn refer(out: &mut Builder, path: &Path, mut holder: ExprId) {
                 out.add(Expr::Entry { base, name, otherwise: ExprId::UNKNOWN })
             }
         };
-        let may_be_lookup = offset > path.offset && LOOKUPS.split(' ').any(|it| it == part);
+        let may_be_lookup = offset > path.offset && lists(LOOKUPS, part);
         if path.position == Position::Keyword && !may_be_lookup {
             out.refer(part, offset, path.role, holder, None);
         } else {

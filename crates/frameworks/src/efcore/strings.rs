@@ -3,7 +3,7 @@
 use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Namespaces, Role, Written};
 
 use crate::chains::Step;
-use crate::spelled::{Quoted, quoted};
+use crate::spelled::{Quoted, lists, quoted};
 
 /// The methods of builders and entries whose strings each name a property.
 const BUILDING: &str = "Collection HasAlternateKey HasForeignKey HasIndex HasKey HasMany HasOne Ignore Navigation \
@@ -43,8 +43,7 @@ pub(super) fn read(facts: &FileFacts) -> Vec<Path> {
             ("Property", Some(entity)) if receiver == Some("EF") => add(Owner::Value(entity), arguments),
             // A second argument of these names something else, unless the first is a string too.
             (method, _)
-                if BUILDING.split(' ').any(|it| it == method)
-                    && arguments.iter().all(|it| facts.string(it).is_some()) =>
+                if lists(BUILDING, method) && arguments.iter().all(|it| facts.string(it).is_some()) =>
             {
                 let is_other = step.type_argument.is_some() && method == "HasForeignKey";
                 add(Owner::Built(if is_other { step.site.expression } else { step.receiver }), arguments);

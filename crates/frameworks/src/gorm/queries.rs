@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{COLUMNS, generated_name};
 use crate::chains::Step;
-use crate::spelled::{Quoted, quoted};
+use crate::spelled::{Quoted, called, lists, quoted};
 
 /// The methods whose first argument is of the model, unless `Model` names one.
 const FINISHERS: &str = "Create Delete Find First FirstOrCreate FirstOrInit Last Save Take Updates";
@@ -35,14 +35,8 @@ enum Model {
     Type(ExprId),
 }
 
-fn lists(names: &str, name: &str) -> bool {
-    names.split(' ').any(|it| it == name)
-}
-
 pub(super) fn may_be_one(facts: &FileFacts, call: &CallSite) -> bool {
-    let Expr::Call { callee, .. } = facts[call.expression] else { return false };
-    let name = facts.last_name(callee).map_or("", |it| &facts[it]);
-    matches!(name, "Model" | "G") || lists(FINISHERS, name)
+    called(facts, call).is_some_and(|name| matches!(name, "Model" | "G") || lists(FINISHERS, name))
 }
 
 pub(super) fn read(facts: &FileFacts) -> Vec<Path> {

@@ -2,12 +2,13 @@
 //!
 //! The stub of `Root<X>` has a member `$entity` of type `X`, so a `get` of anything else finds nothing.
 
-use crowfly_facts::{Builder, Expr, ExprId, FileFacts, Namespaces, Role};
+use crowfly_facts::{Builder, ExprId, FileFacts, Namespaces, Role};
 use crowfly_languages::sql::element_of;
 use rustc_hash::FxHashMap;
 
 use crate::Stub;
 use crate::annotations::Word;
+use crate::spelled::method_call;
 
 macro_rules! stub {
     ($root:literal) => {
@@ -31,14 +32,9 @@ pub(super) fn extend(facts: FileFacts) -> FileFacts {
         return facts;
     }
     let steps = facts.calls().iter().filter_map(|call| {
-        let Expr::Call { callee, .. } = facts[call.expression] else { return None };
-        let Expr::Member { base, name, .. } = facts[callee] else { return None };
+        let (receiver, name) = method_call(&facts, call)?;
         let property = Word::of(&facts, facts[call.arguments].first()?)?;
-        matches!(&facts[name], "get" | "join" | "fetch").then_some(Step {
-            call: call.expression,
-            receiver: base,
-            property,
-        })
+        matches!(name, "get" | "join" | "fetch").then_some(Step { call: call.expression, receiver, property })
     });
     let steps = Vec::from_iter(steps);
     if steps.is_empty() {

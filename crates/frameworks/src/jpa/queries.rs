@@ -4,6 +4,7 @@ use crowfly_facts::{Builder, DefId, Expr, FileFacts, Kind, Role, Span};
 use crowfly_languages::sql::{Query, Strings, Vocabulary, lower_queries};
 
 use crate::annotations::{Annotations, annotated, name_parameter};
+use crate::spelled::called;
 
 const PACKAGES: &[&str] = &["jakarta.persistence", "javax.persistence", "org.springframework.data.jpa"];
 const PARAMETER_PACKAGES: &[&str] = &["org.springframework.data.repository"];
@@ -44,8 +45,7 @@ fn stated(annotations: &Annotations) -> Vec<(Span, Vocabulary)> {
 
 fn stated_by_calls(facts: &FileFacts) -> impl Iterator<Item = (Span, Vocabulary)> {
     facts.calls().iter().filter_map(|call| {
-        let Expr::Call { callee, .. } = facts[call.expression] else { return None };
-        let is_native = match &facts[facts.last_name(callee)?] {
+        let is_native = match called(facts, call)? {
             "createQuery" | "createSelectionQuery" | "createMutationQuery" => false,
             "createNativeQuery" | "createSQLQuery" => true,
             _ => return None,

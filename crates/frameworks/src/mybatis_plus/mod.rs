@@ -11,6 +11,7 @@ use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
 use crate::annotations::{Annotations, SqlName, Word, annotated, held_type, is_from, map_field, name_of};
+use crate::spelled::{lists, method_call};
 use crate::{Framework, Stub};
 
 macro_rules! stubs {
@@ -119,16 +120,14 @@ fn define_table(out: &mut Builder, owner: DefId, name: &str, table: ExprId) {
 
 /// The receiver of a call that may be a wrapper's, with the strings that are then columns.
 fn named_columns(facts: &FileFacts, call: &CallSite) -> Option<(ExprId, Vec<Word>)> {
-    let Expr::Call { callee, .. } = facts[call.expression] else { return None };
-    let Expr::Member { base, name, .. } = facts[callee] else { return None };
-    let (arguments, is_among) =
-        (&facts[call.arguments], |names: &str| names.split(' ').any(|it| it == &facts[name]));
-    let columns = match COMPARISONS.iter().find(|it| is_among(it.0)) {
+    let (base, name) = method_call(facts, call)?;
+    let arguments = &facts[call.arguments];
+    let columns = match COMPARISONS.iter().find(|it| lists(it.0, name)) {
         Some(&(_, values)) => {
             let has_condition = arguments.len() == values + 2 && facts.string(&arguments[0]).is_none();
             std::slice::from_ref(arguments.get(usize::from(has_condition))?)
         }
-        None if is_among(LISTS) => arguments,
+        None if lists(LISTS, name) => arguments,
         None => return None,
     };
     let names =

@@ -5,7 +5,7 @@
 
 use crowfly_facts::{Builder, CallSite, DefId, Expr, ExprId, FileFacts, Kind, Namespaces, Role, Shape};
 
-use crate::spelled::{Spelled, spelled_strings};
+use crate::spelled::{Spelled, called, spelled_strings};
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
@@ -103,12 +103,10 @@ fn refer_to_keys(builder: &mut Builder, arguments: ExprId, keys: &[(DefId, Optio
 
 /// The strings of a call that may name fields, each with the call.
 fn named_fields(facts: &FileFacts, call: &CallSite) -> Vec<(ExprId, Spelled)> {
-    let (Some(Shape::Object(entries)), Expr::Call { callee, .. }) =
-        (facts[call.arguments].first().map(|it| it.shape), facts[call.expression])
-    else {
+    let Some(Shape::Object(entries)) = facts[call.arguments].first().map(|it| it.shape) else {
         return Vec::new();
     };
-    if !facts.last_name(callee).is_some_and(|it| OPERATIONS.contains(&&facts[it])) {
+    if !called(facts, call).is_some_and(|it| OPERATIONS.contains(&it)) {
         return Vec::new();
     }
     let lists = NAME_LISTS.iter().filter_map(|key| facts.keyed(entries, key));

@@ -9,7 +9,7 @@
 
 use crowfly_facts::{CallSite, DefId, Expr, ExprId, FileFacts, Kind, Namespaces, Role};
 
-use crate::spelled::{Spelled, spelled_strings};
+use crate::spelled::{Spelled, called, lists, spelled_strings};
 use crate::{Framework, Stub};
 
 const RESOLVER: &str = include_str!("zod.d.ts");
@@ -69,12 +69,8 @@ fn extend(_path: &str, facts: FileFacts) -> FileFacts {
 }
 
 fn passed_paths(facts: &FileFacts, call: &CallSite) -> Vec<(Source, Spelled)> {
-    let (Expr::Call { callee, .. }, Some(first)) = (facts[call.expression], facts[call.arguments].first())
-    else {
-        return Vec::new();
-    };
-    let takes_path =
-        facts.last_name(callee).is_some_and(|name| METHODS.split(' ').any(|it| *it == facts[name]));
+    let Some(first) = facts[call.arguments].first() else { return Vec::new() };
+    let takes_path = called(facts, call).is_some_and(|it| lists(METHODS, it));
     let paths = takes_path.then(|| spelled_strings(facts, first)).into_iter().flatten();
     paths.map(|it| (Source::FirstParameter(call.expression), it)).collect()
 }

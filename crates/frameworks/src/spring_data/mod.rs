@@ -8,6 +8,7 @@ mod derived;
 use crowfly_facts::{CallSite, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Role};
 
 use crate::annotations::{Annotations, Word, is_from, name_of};
+use crate::spelled::{members, method_call};
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
@@ -54,9 +55,8 @@ fn extend(_path: &str, facts: FileFacts) -> FileFacts {
 /// The methods without a body that may be derived queries, each after its interface.
 fn repository_methods(facts: &FileFacts) -> impl Iterator<Item = (DefId, DefId)> {
     let interfaces = facts.definitions().filter(|(_, it)| it.kind == Kind::Interface && !it.bases.is_empty());
-    interfaces.flat_map(move |(id, interface)| {
-        let members = interface.members.map_or(&[][..], |scope| facts.definitions_in(scope));
-        let methods = members.iter().filter(move |&&it| {
+    interfaces.flat_map(move |(id, _)| {
+        let methods = members(facts, id).iter().filter(move |&&it| {
             facts[it].flags.contains(Flags::ABSTRACT) && derived::has_verb(name_of(facts, it))
         });
         methods.map(move |&method| (id, method))
@@ -65,20 +65,16 @@ fn repository_methods(facts: &FileFacts) -> impl Iterator<Item = (DefId, DefId)>
 
 /// The strings of each `Sort` that is made among a call's arguments, each after that call's receiver.
 fn sorts(facts: &FileFacts) -> Vec<(ExprId, Word)> {
-    let member = |call: &CallSite| match facts[call.expression] {
-        Expr::Call { callee, .. } if let Expr::Member { base, name, .. } = facts[callee] => {
-            Some((base, &facts[name]))
-        }
-        _ => None,
-    };
     let is_sort = |call: &&CallSite| {
-        member(call).is_some_and(|(base, name)| {
+        method_call(facts, call).is_some_and(|(base, name)| {
             ["by", "asc", "desc", "of"].contains(&name) && is_from(facts, base, PACKAGES)
         })
     };
     let mut found = Vec::new();
     for call in facts.calls() {
-        let Some((receiver, _)) = member(call).filter(|it| derived::has_verb(it.1)) else { continue };
+        let Some((receiver, _)) = method_call(facts, call).filter(|it| derived::has_verb(it.1)) else {
+            continue;
+        };
         let inner = facts[call.arguments].iter().flat_map(|it| facts.calls_in(it.span)).filter(is_sort);
         let strings = inner.flat_map(|it| &facts[it.arguments]).filter_map(|it| Word::of(facts, it));
         found.extend(strings.map(|it| (receiver, it)));

@@ -3,6 +3,7 @@
 use crowfly_facts::{CallSite, Expr, ExprId, FileFacts};
 use rustc_hash::FxHashSet;
 
+use crate::spelled::called;
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
@@ -28,10 +29,7 @@ fn extend(_path: &str, facts: FileFacts) -> FileFacts {
 }
 
 fn selects(facts: &FileFacts, call: &CallSite) -> bool {
-    let (Expr::Call { callee, .. }, [pattern, _, ..]) = (facts[call.expression], &facts[call.arguments])
-    else {
-        return false;
-    };
-    facts.last_name(callee).is_some_and(|it| &facts[it] == "with")
+    let [pattern, _, ..] = &facts[call.arguments] else { return false };
+    called(facts, call) == Some("with")
         && facts.references_in(pattern.span).iter().any(|it| &facts[it.name] == "select")
 }

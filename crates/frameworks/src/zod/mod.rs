@@ -5,9 +5,9 @@
 //! Crate.refine(isLight, { path: ["kilos"] })
 //! ```
 
-use crowfly_facts::{CallSite, Expr, FileFacts, Namespaces, Role, Shape};
+use crowfly_facts::{CallSite, FileFacts, Namespaces, Role, Shape};
 
-use crate::spelled::{Spelled, spelled_strings};
+use crate::spelled::{Spelled, called, spelled_strings};
 use crate::{Framework, Stub};
 
 const VERSIONS: &str = include_str!("versions.d.ts");
@@ -48,8 +48,7 @@ fn extend(_path: &str, facts: FileFacts) -> FileFacts {
 
 /// The keys that a call names, each within the one before it.
 fn path_in(facts: &FileFacts, call: &CallSite) -> Option<Vec<Spelled>> {
-    let Expr::Call { callee, .. } = facts[call.expression] else { return None };
-    let path = match (&facts[facts.last_name(callee)?], &facts[call.arguments]) {
+    let path = match (called(facts, call)?, &facts[call.arguments]) {
         ("discriminatedUnion", [key, ..]) => key,
         ("refine", [_, problem]) if let Shape::Object(entries) = problem.shape => {
             facts.keyed(entries, "path")?

@@ -5,9 +5,8 @@ use std::ops::Range;
 use super::scanner::{ComponentTag, Scanner};
 use crate::limits::{Refusal, refuse};
 use crate::syntax::deeper;
-use crate::words::lists;
+use crate::words::is_void_element;
 
-const VOID_ELEMENTS: &str = "area base br col embed hr img input link meta param source track wbr";
 /// A closing tag is matched with no element that is further out.
 const MAX_UNCLOSED: usize = 64;
 /// A file with more blocks within each other, or more open elements, is searched as text.
@@ -110,7 +109,7 @@ impl<'t> Scanner<'t> {
                 .write("<dynamic>();");
         }
         self.attributes(&element);
-        let is_empty = self.text[..self.position].ends_with("/>") || lists(VOID_ELEMENTS, name);
+        let is_empty = self.text[..self.position].ends_with("/>") || is_void_element(name);
         if matches!(name, "script" | "style") && !is_empty {
             return self.text_until(&format!("</{name}>"));
         }

@@ -92,7 +92,7 @@ impl<'t> Lowering<'t> {
         self.out.first_known([result, member])
     }
 
-    fn item(&mut self, items: ExprId) -> ExprId {
+    pub(super) fn item(&mut self, items: ExprId) -> ExprId {
         let iterator = self.out.call_member(items, "__iter__", &[]);
         self.out.call_member(iterator, "__next__", &[])
     }

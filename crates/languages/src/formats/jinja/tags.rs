@@ -97,8 +97,7 @@ impl<'t> Lowering<'t> {
         let split = tokens.iter().position(|it| it.is("in")).unwrap_or(tokens.len());
         let (targets, rest) = (&tokens[..split], tokens.get(split + 1..).unwrap_or_default());
         let (items, condition) = self.expression(rest);
-        let iterator = self.out.call_member(items, "__iter__", &[]);
-        let item = self.out.call_member(iterator, "__next__", &[]);
+        let item = self.item(items);
         let names = Vec::from_iter(targets.iter().filter(|it| it.kind == TokenKind::Name).copied());
         let bindings = Vec::from_iter((0..).zip(&names).take(16).map(|(index, &name)| match names.len() {
             1 => (name, item),

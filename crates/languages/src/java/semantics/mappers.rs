@@ -52,8 +52,7 @@ impl<'p> Mappers<'_, 'p> {
         });
         // `@Param("x")` defines `x` beside the parameter, where no code sees it.
         let named = |id: DefId| {
-            let beside = facts.definitions_in(facts[id].scope).iter().copied();
-            beside.into_iter().find(|&it| {
+            facts.definitions_in(facts[id].scope).iter().copied().find(|&it| {
                 it != id
                     && facts[it].namespaces == Namespaces::ATTRIBUTE
                     && facts[it].declared == facts[id].declared

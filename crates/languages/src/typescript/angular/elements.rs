@@ -6,9 +6,8 @@ use crowfly_facts::{ExprId, ScopeKind, Span};
 
 use super::bindings::Attribute;
 use super::template::Template;
-use crate::words::lists;
+use crate::words::is_void_element;
 
-const VOID_ELEMENTS: &str = "area base br col embed hr img input link meta param source track wbr";
 /// Whatever nests deeper stays text, as each name is looked for in every scope around it.
 const MAX_DEPTH: usize = 512;
 
@@ -86,7 +85,7 @@ impl Template<'_, '_> {
         }
         let (tag, attributes) = (self.tag_name(), self.attributes());
         let name = &self.text[tag.clone()];
-        let is_empty = self.text[..self.unread.start].ends_with("/>") || lists(VOID_ELEMENTS, name);
+        let is_empty = self.text[..self.unread.start].ends_with("/>") || is_void_element(name);
         self.push(name);
         self.bind(tag, &attributes);
         if name == "ng-template" {
