@@ -1,6 +1,8 @@
 //! What every search works with.
 
+use std::any::{Any, TypeId};
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use crowfly_facts::Reference;
 use crowfly_resolve::{Certainty, FileId, Resolver, Symbol};
@@ -19,6 +21,7 @@ pub struct Analysis<'a> {
     pub filter: PathFilter,
     /// The results of the searches that each member of a family makes for all the others.
     pub(crate) overrides: RefCell<FxHashMap<(Sought, Symbol), Vec<Symbol>>>,
+    memos: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
 }
 
 impl<'a> Analysis<'a> {
@@ -29,7 +32,23 @@ impl<'a> Analysis<'a> {
 
     /// Searches some files.
     pub fn within(view: &'a View<'a>, filter: PathFilter) -> Self {
-        Self { view, resolver: view.resolver(), filter, overrides: RefCell::default() }
+        Self {
+            view,
+            resolver: view.resolver(),
+            filter,
+            overrides: RefCell::default(),
+            memos: RefCell::default(),
+        }
+    }
+
+    /// The analysis's one value of a type, such as a table of routes, which `make` works out the first time.
+    pub(crate) fn memo<T: 'static>(&self, make: impl FnOnce() -> T) -> Rc<T> {
+        let known = self.memos.borrow().get(&TypeId::of::<T>()).cloned();
+        known.and_then(|it| it.downcast().ok()).unwrap_or_else(|| {
+            let made = Rc::new(make());
+            self.memos.borrow_mut().insert(TypeId::of::<T>(), made.clone());
+            made
+        })
     }
 
     /// Whether the filter lets the file through.

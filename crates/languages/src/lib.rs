@@ -44,6 +44,7 @@ mod xml;
 
 use crowfly_facts::FileFacts;
 use crowfly_resolve::Rules;
+pub use csharp::GLOBAL_USINGS;
 pub use formats::mapper;
 pub use formats::{FORMATS, Format, Layer, format_of};
 pub use limits::Refusal;

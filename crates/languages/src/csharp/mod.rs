@@ -58,7 +58,7 @@ const IMPLICIT_OPERATOR: &str = "implicit operator";
 const INVOKE: &str = "Invoke";
 
 /// The package of what `global using` brings into every file of a project.
-const GLOBAL_USINGS: &str = ":global";
+pub const GLOBAL_USINGS: &str = ":global";
 /// The package of the files with top-level statements.
 const TOP_LEVEL_STATEMENTS: &str = ":statements";
 /// With an assembly's name, the package of the files that name it in `InternalsVisibleTo`.
