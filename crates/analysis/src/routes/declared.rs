@@ -163,7 +163,7 @@ impl<'a> Reader<'_, 'a> {
             let Some(group) = next.and_then(|it| Reader { file: it.file, ..self }.group(it)) else { break };
             (path, next) = (join(&group.prefix, &path), group.outer);
         }
-        Route { methods: Vec::new(), path, site, handler: None, router }
+        Route { methods: Vec::new(), path, site, handler: None, function: None, name: None, router }
     }
 
     /// What makes a router may be another framework's than this style's: `@router.get` is spelled

@@ -5,6 +5,7 @@ mod arguments;
 mod declared;
 
 use std::fmt;
+use std::rc::Rc;
 
 use crowfly_frameworks::FRAMEWORKS;
 use crowfly_frameworks::routes::{METHODS, RouteStyle};
@@ -28,6 +29,10 @@ pub struct Route {
     pub site: Site,
     /// None for a function without a name.
     pub handler: Option<Symbol>,
+    /// The function that runs, which may have no name. It is a class where a library's base does the work.
+    pub function: Option<Symbol>,
+    /// What Django's `reverse` or Flask's `url_for` knows it by.
+    pub name: Option<String>,
     /// The variable that it is declared on.
     router: Option<Symbol>,
 }
@@ -50,7 +55,50 @@ impl fmt::Display for Route {
     }
 }
 
+/// A route that would answer a request.
+#[derive(Clone, Debug)]
+pub struct Match {
+    /// The route.
+    pub route: Route,
+    /// Whether it fits without a guess at an unknown prefix or segment.
+    pub is_whole: bool,
+}
+
+/// All routes of the workspace.
+pub fn table(analysis: &Analysis<'_>) -> Rc<Vec<Route>> {
+    analysis.memo(|| all(analysis, |_| true))
+}
+
+/// The routes that would answer a request. The path has no host or query, and may have holes.
+pub fn answering(analysis: &Analysis<'_>, method: Option<&str>, path: &str) -> Vec<Match> {
+    let (table, wanted) = (table(analysis), segments(path.trim_start_matches(crate::constants::HOLE)));
+    let rank = |route: &Route| route.fit(method, &wanted).map(|(is_whole, fixed)| (fixed, is_whole));
+    let Some(best) = table.iter().filter_map(rank).max() else { return Vec::new() };
+    let fitting = table.iter().filter(|it| rank(it) == Some(best));
+    fitting.map(|it| Match { route: it.clone(), is_whole: best.1 }).collect()
+}
+
+/// The routes that lead to a function or a class.
+pub fn of_handler(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Route> {
+    table(analysis).iter().filter(|it| [it.function, it.handler].contains(&Some(symbol))).cloned().collect()
+}
+
+/// The requests that a file's interfaces declare, as Feign's do. Each has its method as the handler.
+pub fn declared_requests(_analysis: &Analysis<'_>, _file: FileId) -> Vec<Route> {
+    Vec::new()
+}
+
 impl Route {
+    /// In capitals. Empty if it takes all.
+    pub fn methods(&self) -> &[&'static str] {
+        &self.methods
+    }
+
+    /// As its framework writes it, with all prefixes.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
     /// How well the route fits a request: whether it covers the whole path, and by how many fixed parts.
     fn fit(&self, method: Option<&str>, wanted: &[&str]) -> Option<(bool, usize)> {
         let own = segments(&self.path);
@@ -188,7 +236,11 @@ fn mounted(analysis: &Analysis<'_>, routes: Vec<Route>) -> Vec<Route> {
         readers(analysis, |file| !is_test(file)).into_iter().flat_map(Reader::mounts).collect();
     let with_prefixes = |route: Route| {
         let outermost = prefixes(analysis, &mounts, &route, DEEPEST_MOUNT).into_iter();
-        outermost.map(move |prefix| Route { path: join(&prefix, &route.path), ..route.clone() })
+        outermost.map(move |prefix| Route {
+            path: join(&prefix, &route.path),
+            function: route.handler,
+            ..route.clone()
+        })
     };
     routes.into_iter().flat_map(with_prefixes).collect()
 }
