@@ -8,15 +8,18 @@
 
 mod angular;
 mod aspnet;
+mod astro;
 mod axum;
 mod django;
 mod dotnet_extensions;
 mod drizzle;
 mod efcore;
+mod expo;
 mod express;
 mod fastapi;
 mod flask;
 mod fluent_validation;
+mod gatsby;
 mod gin;
 mod gorm;
 mod guava;
@@ -31,18 +34,25 @@ mod mybatis;
 mod mybatis_plus;
 mod nestjs;
 mod net_http;
+mod nextjs;
 mod nsubstitute;
+mod nuxt;
 mod preact;
 mod prisma;
 mod pydantic;
 mod pytest;
 mod react;
+mod react_email;
 mod react_hook_form;
+mod react_router;
 mod reactor;
 mod spring;
 mod spring_data;
 mod sqlalchemy;
 mod sqlmodel;
+mod standard;
+mod storybook;
+mod sveltekit;
 mod tanstack_query;
 mod tanstack_table;
 mod trpc;
@@ -53,6 +63,7 @@ mod zustand;
 
 mod annotations;
 mod chains;
+pub mod conventions;
 mod imports;
 pub mod routes;
 mod spelled;
@@ -64,21 +75,25 @@ use crowfly_facts::FileFacts;
 use crowfly_languages::sql::Strings;
 use crowfly_languages::{Refusal, Tier, language_of};
 
+use crate::conventions::Convention;
 use crate::routes::RouteStyle;
 
 /// Every framework. They extend a file's facts in this order.
 pub static FRAMEWORKS: &[Framework] = &[
     angular::FRAMEWORK,
     aspnet::FRAMEWORK,
+    astro::FRAMEWORK,
     axum::FRAMEWORK,
     django::FRAMEWORK,
     dotnet_extensions::FRAMEWORK,
     drizzle::FRAMEWORK,
     efcore::FRAMEWORK,
+    expo::FRAMEWORK,
     express::FRAMEWORK,
     fastapi::FRAMEWORK,
     flask::FRAMEWORK,
     fluent_validation::FRAMEWORK,
+    gatsby::FRAMEWORK,
     gin::FRAMEWORK,
     gorm::FRAMEWORK,
     guava::FRAMEWORK,
@@ -93,18 +108,25 @@ pub static FRAMEWORKS: &[Framework] = &[
     mybatis_plus::FRAMEWORK,
     nestjs::FRAMEWORK,
     net_http::FRAMEWORK,
+    nextjs::FRAMEWORK,
     nsubstitute::FRAMEWORK,
+    nuxt::FRAMEWORK,
     preact::FRAMEWORK,
     prisma::FRAMEWORK,
     pydantic::FRAMEWORK,
     pytest::FRAMEWORK,
     react::FRAMEWORK,
+    react_email::FRAMEWORK,
     react_hook_form::FRAMEWORK,
+    react_router::FRAMEWORK,
     reactor::FRAMEWORK,
     spring::FRAMEWORK,
     spring_data::FRAMEWORK,
     sqlalchemy::FRAMEWORK,
     sqlmodel::FRAMEWORK,
+    standard::FRAMEWORK,
+    storybook::FRAMEWORK,
+    sveltekit::FRAMEWORK,
     tanstack_query::FRAMEWORK,
     tanstack_table::FRAMEWORK,
     templates::FRAMEWORK,
@@ -123,6 +145,8 @@ pub struct Framework {
     pub stubs: &'static [Stub],
     /// The ways in which it declares routes.
     pub routes: &'static [RouteStyle],
+    /// What it reaches without any code naming it.
+    pub conventions: &'static [Convention],
     /// Gives the facts of the file at a path, with its own added.
     ///
     /// It runs for every file of its languages, so it starts with a cheap test such as
@@ -137,6 +161,7 @@ impl Framework {
         languages: &[],
         stubs: &[],
         routes: &[],
+        conventions: &[],
         extend: |_, facts| facts,
         read_queries: |_, facts| facts,
     };

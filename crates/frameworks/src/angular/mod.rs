@@ -1,5 +1,7 @@
 //! Angular and RxJS: signals, injection, outputs and observables. Templates are read with TypeScript.
 
+mod conventions;
+
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
@@ -15,5 +17,6 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         Stub { path: "typescript/libraries/rxjs.d.ts", text: include_str!("rxjs.d.ts") },
         Stub { path: "typescript/libraries/rxjs/operators.d.ts", text: "export * from \"rxjs\";" },
     ],
+    conventions: conventions::CONVENTIONS,
     ..Framework::EMPTY
 };

@@ -1,6 +1,8 @@
 //! ASP.NET Core: its routes, with controllers and without, and the members that a project's classes
 //! inherit from it, which would otherwise be taken for the project's own.
 
+mod conventions;
+
 use crate::routes::{Case, MethodNames, RouteStyle};
 use crate::{Framework, Stub};
 
@@ -8,6 +10,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["c#"],
     stubs: &[Stub { path: "csharp/libraries/aspnet.cs", text: include_str!("aspnet.cs") }],
     routes: &[CONTROLLERS, MINIMAL_APIS],
+    conventions: conventions::CONVENTIONS,
     ..Framework::EMPTY
 };
 

@@ -3,6 +3,7 @@
 //! The stubs type rows and managers. This module adds what no stub can say: the members that a field
 //! generates, and the strings and keywords that are [paths] of fields.
 
+mod conventions;
 mod declared;
 mod helpers;
 mod managers;
@@ -45,6 +46,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         ..RouteStyle::CALLED
     }],
     extend,
+    conventions: conventions::CONVENTIONS,
     ..Framework::EMPTY
 };
 

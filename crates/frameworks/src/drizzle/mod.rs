@@ -4,6 +4,8 @@
 //! pgTable("trees", { plantedAt: timestamp("planted"), height: integer() })   // trees.planted, trees.height
 //! ```
 
+mod conventions;
+
 use std::collections::BTreeMap;
 
 use crowfly_facts::{
@@ -35,6 +37,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         "mysql2" "planetscale-serverless" "better-sqlite3" "libsql" "d1" "bun-sqlite" "expo-sqlite"
     ),
     extend,
+    conventions: conventions::CONVENTIONS,
     ..Framework::EMPTY
 };
 

@@ -1,10 +1,16 @@
 //! Flask, and the frameworks that follow it: `@app.route("/x")` and `add_url_rule`.
 
+mod conventions;
+
 use crate::Framework;
 use crate::routes::{Case, Keywords, MethodNames, RouteStyle};
 
-pub(crate) const FRAMEWORK: Framework =
-    Framework { languages: &["python"], routes: &[DECORATORS, CALLS], ..Framework::EMPTY };
+pub(crate) const FRAMEWORK: Framework = Framework {
+    languages: &["python"],
+    routes: &[DECORATORS, CALLS],
+    conventions: conventions::CONVENTIONS,
+    ..Framework::EMPTY
+};
 
 /// Bottle spells two of them `path` and `method`.
 const KEYWORDS: Keywords = Keywords {

@@ -4,6 +4,7 @@
 //! Most projects have no schema but their models, so a column in a string is a use of its field. Each field of a
 //! model has a generated member for each name that a string may call it by: `column UserID`, `column user_id`.
 
+mod conventions;
 mod models;
 mod queries;
 
@@ -11,7 +12,8 @@ use crowfly_facts::{FileFacts, Namespaces};
 
 use crate::Framework;
 
-pub(crate) const FRAMEWORK: Framework = Framework { languages: &["go"], extend, ..Framework::EMPTY };
+pub(crate) const FRAMEWORK: Framework =
+    Framework { languages: &["go"], extend, conventions: conventions::CONVENTIONS, ..Framework::EMPTY };
 
 /// What a lookup of a generated member searches.
 const COLUMNS: Namespaces = Namespaces::ATTRIBUTE.union(Namespaces::VALUE);

@@ -1,6 +1,7 @@
 //! Lombok: the members that its annotations generate, and `val`. See <https://projectlombok.org/features/>.
 
 mod classes;
+mod conventions;
 mod members;
 
 use crowfly_facts::{DefId, ExprId, FileFacts, Kind};
@@ -8,7 +9,8 @@ use crowfly_facts::{DefId, ExprId, FileFacts, Kind};
 use self::classes::Class;
 use crate::{Framework, imports};
 
-pub(crate) const FRAMEWORK: Framework = Framework { languages: &["java"], extend, ..Framework::EMPTY };
+pub(crate) const FRAMEWORK: Framework =
+    Framework { languages: &["java"], extend, conventions: conventions::CONVENTIONS, ..Framework::EMPTY };
 
 const PACKAGE: &str = "lombok";
 

@@ -1,5 +1,7 @@
 //! NestJS, and the frameworks that have its decorators: `@Get(":id")` in a `@Controller("orders")`.
 
+mod conventions;
+
 use crate::Framework;
 use crate::routes::{Case, MethodNames, RouteStyle};
 
@@ -22,5 +24,6 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         groups: &["Controller"],
         ..RouteStyle::DECORATED
     }],
+    conventions: conventions::CONVENTIONS,
     ..Framework::EMPTY
 };

@@ -2,6 +2,8 @@
 //!
 //! See <https://docs.pydantic.dev/latest/concepts/validators/>.
 
+mod conventions;
+
 use crowfly_facts::{Expr, FileFacts, Namespaces, Role};
 
 use crate::spelled::{self, callee, word};
@@ -11,6 +13,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["python"],
     stubs: &[Stub { path: "python/libraries/pydantic.pyi", text: include_str!("pydantic.pyi") }],
     extend,
+    conventions: conventions::CONVENTIONS,
     ..Framework::EMPTY
 };
 

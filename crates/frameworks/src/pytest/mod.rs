@@ -4,6 +4,8 @@
 //! looks for that variable in its class, then in its module, then in each `conftest.py` above.
 //! See <https://docs.pytest.org/en/stable/reference/fixtures.html#fixture-availability>.
 
+mod conventions;
+
 use crowfly_facts::{
     Anchor, Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Role, Shape, Span,
     Specifier,
@@ -12,7 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Framework, imports};
 
-pub(crate) const FRAMEWORK: Framework = Framework { languages: &["python"], extend, ..Framework::EMPTY };
+pub(crate) const FRAMEWORK: Framework =
+    Framework { languages: &["python"], extend, conventions: conventions::CONVENTIONS, ..Framework::EMPTY };
 
 /// The module whose fixtures serve its folder and those below.
 const CONFTEST: Specifier<'_> = Anchor::AnyFolderAbove.at("conftest");

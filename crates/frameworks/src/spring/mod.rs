@@ -1,5 +1,7 @@
 //! Spring: its beans, its HTTP entities, and routes such as `@GetMapping("/x")`.
 
+mod conventions;
+
 use crate::routes::{Case, Keywords, MethodNames, RouteStyle};
 use crate::{Framework, Stub};
 
@@ -18,5 +20,6 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         groups: &["RequestMapping"],
         ..RouteStyle::DECORATED
     }],
+    conventions: conventions::CONVENTIONS,
     ..Framework::EMPTY
 };

@@ -2,6 +2,8 @@
 //!
 //! See <https://docs.sqlalchemy.org/en/20/orm/declarative_tables.html>.
 
+mod conventions;
+
 use crowfly_facts::{
     Builder, CallSite, DefId, Expr, ExprId, FileFacts, LinkKind, Namespaces, RelationKind, Role, Shape,
 };
@@ -19,6 +21,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         Stub { path: "python/libraries/flask_sqlalchemy.pyi", text: include_str!("flask.pyi") },
     ],
     extend,
+    conventions: conventions::CONVENTIONS,
     ..Framework::EMPTY
 };
 

@@ -1,0 +1,8 @@
+//! Nuxt.
+
+mod conventions;
+
+use crate::Framework;
+
+pub(crate) const FRAMEWORK: Framework =
+    Framework { conventions: conventions::CONVENTIONS, ..Framework::EMPTY };

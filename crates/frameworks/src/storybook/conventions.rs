@@ -1,0 +1,6 @@
+//! What Storybook reaches by convention.
+
+use crate::conventions::Convention;
+
+pub(super) const CONVENTIONS: &[Convention] =
+    &[Convention::exports(&[], "{*.stories.*,*.story.*,.storybook/**}", "*")];
