@@ -38,6 +38,7 @@ pub mod links;
 mod origins;
 pub mod other_names;
 mod path_filter;
+mod pattern_imports;
 pub mod rename;
 pub mod routes;
 mod searches;

@@ -63,14 +63,17 @@ impl Analysis<'_> {
         self.noted(Sought::Overridden, symbol, self.resolver.search().has_foreign_base(symbol))
     }
 
-    /// The files that import `file`, or a name from it.
+    /// The files that import `file` or a name from it, or load it by a pattern.
     pub fn importers(&self, file: FileId) -> Vec<FileId> {
         self.view.note_language_of(file);
         let searched = self.resolver.search().importers(file);
         if searched.is_cut_short {
             self.view.note(CutShort { sought: Sought::Importers, subject: self.view.path(file).to_owned() });
         }
-        searched.found
+        let mut importers = [searched.found, crate::pattern_imports::importers(self, file)].concat();
+        importers.sort_unstable();
+        importers.dedup();
+        importers
     }
 
     fn remembered(
