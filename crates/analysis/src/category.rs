@@ -160,6 +160,9 @@ fn has_test_folder(view: &View<'_>, folders: &str) -> bool {
         // A package `test` within another is importable: it is what a library offers its users' tests.
         let is_package = || folder == "test" && view.snapshot.file(&format!("{parent}__init__.py")).is_some();
         TEST_FOLDERS.iter().any(|it| folder.eq_ignore_ascii_case(it)) && !is_package()
-            || ["Tests", ".Test", "_tests", "-tests"].iter().any(|ending| folder.ends_with(ending))
+            || ["Tests", ".Test", "_tests", "-tests", "_e2e", "-e2e"]
+                .iter()
+                .any(|ending| folder.ends_with(ending))
+            || folder.starts_with("tests_")
     })
 }

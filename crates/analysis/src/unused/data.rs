@@ -21,6 +21,10 @@ pub(super) fn is_bound(context: &Context<'_, '_>, symbol: Symbol) -> bool {
     if definition.flags.contains(Flags::STATIC) {
         return false;
     }
+    // What implements the interface has the field, or the event, under a symbol of its own.
+    if definition.kind == Kind::Field && view.definition(owner).kind == Kind::Interface {
+        return true;
+    }
     let (facts, is_private) = (view.facts(symbol.file), definition.flags.contains(Flags::PRIVATE));
     let has_wire_name = |it| !wire_names::of(view, it).is_empty();
     let has_accessor = || members(view, owner).any(|it| facts[it.id].stands_for == Some(symbol.id));

@@ -16,6 +16,7 @@ use rustc_hash::FxHashSet;
 use self::conventions::Conventions;
 use self::survey::Survey;
 use crate::category::is_migration;
+use crate::pattern_imports::is_script;
 use crate::usages::{self, Finder, MentionKind};
 use crate::{Analysis, Category, PathFilter, Site, View, links, routes};
 
@@ -167,5 +168,27 @@ fn can_be_unused(view: &View<'_>, symbol: Symbol) -> bool {
         || definition.flags.intersects(Flags::OVERRIDE | Flags::TENTATIVE)
         || matches!(definition.kind, Kind::Constructor | Kind::Module | Kind::TypeParameter)
         || definition.kind.is_schema()
+        || is_used_in_place(view, symbol)
         || Category::of(view, symbol) == Category::Test)
+}
+
+/// Its name is beside the point: that of `Row` in `memo(function Row() {})`, or of a field that Go embeds.
+fn is_used_in_place(view: &View<'_>, symbol: Symbol) -> bool {
+    let definition = view.definition(symbol);
+    if view.snapshot.language(symbol.file) == Some("go") {
+        let token = definition.offset as usize;
+        return definition.kind == Kind::Field
+            && !view.references_in(symbol.file, token..token + 1).is_empty();
+    }
+    let source = view.source(symbol.file);
+    let before = source.slice(0..definition.span.start as usize).trim_end();
+    let is_operand =
+        before.ends_with(['(', ',', '=', ':', '[', '?', '|', '&', '!']) || before.ends_with("=>");
+    is_script(view, symbol.file)
+        && matches!(definition.kind, Kind::Function | Kind::Class)
+        && ["function", "async ", "class"]
+            .iter()
+            .any(|it| source.slice(definition.span.range()).starts_with(it))
+        && is_operand
+        && !view.facts(symbol.file).in_comment(before.len() as u32 - 1)
 }

@@ -64,3 +64,138 @@ func main() { _, _ = files{}, Store{} }",
         ["Forgotten"]
     );
 }
+
+fn unused_names(fixture: &str) -> Vec<String> {
+    let answer = Project::new(fixture).json(&["unused", "--all"]);
+    items(&answer["symbols"]).iter().map(|it| it["name"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn what_django_finds_by_path_name_or_base_is_left_out() {
+    let names = unused_names(
+        r#"
+-- pond/settings.py --
+ROOT_URLCONF = "pond.urls"
+BACKENDS = ["pond.backends.Gate"]
+def forgotten_setting(): ...
+-- pond/urls.py --
+urlpatterns = []
+-- pond/lookalike.py --
+urlpatterns = []
+-- pond/backends.py --
+class Gate:
+    def open_for(self, user): ...
+-- pond/apps.py --
+from django.apps import AppConfig
+from django import forms
+import plugins
+class PondConfig(AppConfig): ...
+class OldForm(forms.Form): ...
+class Extension(plugins.Base): ...
+class OldError(Exception): ...
+-- pond/migrations/0001_initial.py --
+def forwards(): ...
+"#,
+    );
+    assert_eq!(names, ["OldForm", "OldError", "urlpatterns", "forgotten_setting"]);
+}
+
+#[test]
+fn exports_count_by_their_path_only_where_the_framework_is_used() {
+    let files = "-- app/kites/page.tsx --
+export const revalidate = 60;
+export function helper() {}
+export default function Kites() {}
+-- pages/old/index.tsx --
+export function getStaticProps() {}
+";
+    let with_next = format!("-- package.json --\n{{\"dependencies\": {{\"next\": \"15\"}}}}\n{files}");
+    assert_eq!(unused_names(&with_next), ["helper"]);
+    assert_eq!(unused_names(files), ["revalidate", "helper", "Kites", "getStaticProps"]);
+}
+
+#[test]
+fn variants_are_listed_unless_their_enum_is_taken_as_a_whole() {
+    let names = unused_names(
+        "-- a.ts --
+enum Suit { Cups, Swords }
+enum Tide { High, Low }
+console.log(Object.values(Suit), Tide.High);
+-- moon.py --
+from enum import Enum
+class Moon(Enum):
+    WAXING = 1
+class Sun(Enum):
+    UP = 1
+    DOWN = 2
+print(Moon(1), Sun.UP)
+-- Wind.java --
+enum Wind { NORTH }
+enum Rain { LIGHT, HEAVY }
+class App { public static void main(String[] a) { Wind.valueOf(a[0]); Rain it = Rain.LIGHT; } }
+",
+    );
+    assert_eq!(names, ["HEAVY", "Low", "DOWN"]);
+}
+
+#[test]
+fn modules_that_a_pattern_loads_are_used_and_have_an_importer() {
+    let fixture = r#"
+-- src/main.ts --
+import * as tools from "./tools";
+console.log(import.meta.glob(["./games/*.ts", "!**/old.ts"]), tools);
+require.context("./icons", false, /\.js$/).keys();
+import(`./locales/${navigator.language}.ts`);
+console.log(function namedInPlace() {});
+-- src/tools.ts --
+export function hammer() {}
+-- src/games/darts.ts --
+export function playDarts() {}
+function hiddenInDarts() {}
+-- src/games/old.ts --
+export function playOld() {}
+-- src/icons/star.js --
+export function drawStar() {}
+-- src/icons/deep/moon.js --
+export function drawMoon() {}
+-- src/locales/de.ts --
+export function greet() {}
+"#;
+    assert_eq!(unused_names(fixture), ["hiddenInDarts", "playOld", "drawMoon"]);
+    let project = Project::new(fixture);
+    for (file, is_loaded) in
+        [("src/games/darts.ts", true), ("src/icons/star.js", true), ("src/games/old.ts", false)]
+    {
+        assert_eq!(project.text(&["symbol", file]).contains("main.ts"), is_loaded, "{file}");
+    }
+}
+
+#[test]
+fn bound_data_extension_classes_and_scanned_handlers_are_left_out() {
+    let names = unused_names(
+        "-- App.cs --
+using MediatR;
+class Paid { public int Total { get; set; } private int _spare; public void Forgotten() {} }
+class PaidHandler : INotificationHandler<Paid> {}
+static class Words { public static int Twice(this int it) => it; }
+class Orphan {}
+class Program { static void Main() { 1.Twice(); } }
+-- go.mod --
+module p
+-- a.go --
+package p
+type Inner struct{}
+func (Inner) Run() {}
+type Outer struct {
+    Inner
+    Spare int
+}
+type Row struct {
+    Name string `json:\"name\"`
+    Age int
+}
+func main() { Outer{}.Run(); _ = Row{} }
+",
+    );
+    assert_eq!(names, ["_spare", "Forgotten", "Orphan", "Spare"]);
+}
