@@ -23,6 +23,7 @@
 //! [outdated](crowfly_index::Snapshot::is_outdated) afterwards.
 
 mod analysis;
+mod bodies;
 mod bounded;
 pub mod calls;
 mod category;

@@ -12,6 +12,7 @@
 use crowfly_facts::{
     Anchor, DefId, Expr, ExprId, FileFacts, KeyKind, Kind, NameId, Namespaces, ScopeId, SpecifierId,
 };
+use crowfly_frameworks::INJECTORS;
 use crowfly_languages::GLOBAL_USINGS;
 use crowfly_resolve::{FileId, Imported, Module, Project, Symbol};
 
@@ -101,6 +102,11 @@ impl<'a> Trace<'_, 'a> {
             // The language's own wrappers, as for `await x`, hand on what they are given.
             Expr::Call { callee, arguments } if matches!(facts[callee], Expr::Builtin(_)) => {
                 self.first(facts[arguments].iter().map(|it| (file, it.value)))
+            }
+            Expr::Call { callee, arguments }
+                if facts.last_name(callee).is_some_and(|it| INJECTORS.contains(&&facts[it])) =>
+            {
+                self.first(facts[arguments].first().map(|it| (file, it.value)))
             }
             Expr::Apply { base, arguments } if matches!(facts[base], Expr::Builtin(_)) => {
                 self.first(facts[arguments].iter().map(|it| (file, it.value)))

@@ -105,6 +105,8 @@ pub(crate) struct Tables {
     decorators: Vec<Decorator>,
     /// By definition, once finished.
     pub(crate) initialisers: Vec<(DefId, Written)>,
+    /// By place, once finished.
+    returned: Vec<Written>,
     pub(crate) items: Vec<Written>,
     /// Apart from the names, so that no string is found as a name.
     string_text: String,
@@ -143,12 +145,14 @@ impl Tables {
         self.calls.sort_by_key(|call| call.span.end);
         self.decorated.sort_by_key(|&(owner, _)| owner);
         self.initialisers.sort_by_key(|&(owner, _)| owner);
+        self.returned.sort_by_key(|value| value.span.start);
     }
 
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&*self.calls)
             + size_of_val(&*self.decorators)
             + size_of_val(&*self.initialisers)
+            + size_of_val(&*self.returned)
             + size_of_val(&*self.items)
             + self.string_text.len()
     }
@@ -218,6 +222,14 @@ impl FileFacts {
         Some(&all[all.binary_search_by_key(&id, |&(owner, _)| owner).ok()?].1)
     }
 
+    /// The strings with a slash that are returned within a span, which may be URLs. Only Python's and
+    /// TypeScript's front ends keep them.
+    pub fn returned_in(&self, span: Span) -> &[Written] {
+        let all = &self.written.returned;
+        let from = &all[all.partition_point(|it| it.span.start < span.start)..];
+        &from[..from.partition_point(|it| it.span.start < span.end)]
+    }
+
     /// The text of a value that is a string, and no longer than [`MAX_STRING_BYTES`].
     pub fn string(&self, value: &Written) -> Option<&str> {
         match value.shape {
@@ -272,6 +284,11 @@ impl Builder {
     /// Records the value that a definition is declared with.
     pub fn initialise(&mut self, id: DefId, value: Written) {
         self.facts.written.initialisers.push((id, value));
+    }
+
+    /// Records a string that a function returns: see [`FileFacts::returned_in`].
+    pub fn returns(&mut self, value: Written) {
+        self.facts.written.returned.push(value);
     }
 
     /// The decorator whose expression, a name or a call, has just been lowered to `value`.

@@ -9,6 +9,7 @@
 mod angular;
 mod aspnet;
 mod astro;
+mod axios;
 mod axum;
 mod django;
 mod dotnet_extensions;
@@ -17,6 +18,7 @@ mod efcore;
 mod expo;
 mod express;
 mod fastapi;
+mod fetch;
 mod flask;
 mod fluent_validation;
 mod gatsby;
@@ -46,6 +48,8 @@ mod react_email;
 mod react_hook_form;
 mod react_router;
 mod reactor;
+mod requests;
+mod reqwest;
 mod spring;
 mod spring_data;
 mod sqlalchemy;
@@ -64,9 +68,11 @@ mod zustand;
 mod annotations;
 mod chains;
 pub mod conventions;
+pub mod clients;
 mod imports;
 pub mod routes;
 mod spelled;
+pub mod stores;
 mod templates;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -76,6 +82,8 @@ use crowfly_languages::sql::Strings;
 use crowfly_languages::{Refusal, Tier, language_of};
 
 use crate::conventions::Convention;
+use crate::clients::Client;
+use crate::stores::Store;
 use crate::routes::RouteStyle;
 
 /// Every framework. They extend a file's facts in this order.
@@ -83,6 +91,7 @@ pub static FRAMEWORKS: &[Framework] = &[
     angular::FRAMEWORK,
     aspnet::FRAMEWORK,
     astro::FRAMEWORK,
+    axios::FRAMEWORK,
     axum::FRAMEWORK,
     django::FRAMEWORK,
     dotnet_extensions::FRAMEWORK,
@@ -91,6 +100,7 @@ pub static FRAMEWORKS: &[Framework] = &[
     expo::FRAMEWORK,
     express::FRAMEWORK,
     fastapi::FRAMEWORK,
+    fetch::FRAMEWORK,
     flask::FRAMEWORK,
     fluent_validation::FRAMEWORK,
     gatsby::FRAMEWORK,
@@ -120,6 +130,8 @@ pub static FRAMEWORKS: &[Framework] = &[
     react_hook_form::FRAMEWORK,
     react_router::FRAMEWORK,
     reactor::FRAMEWORK,
+    requests::FRAMEWORK,
+    reqwest::FRAMEWORK,
     spring::FRAMEWORK,
     spring_data::FRAMEWORK,
     sqlalchemy::FRAMEWORK,
@@ -137,6 +149,9 @@ pub static FRAMEWORKS: &[Framework] = &[
     zustand::FRAMEWORK,
 ];
 
+/// The functions that give an instance of the class that they are handed.
+pub const INJECTORS: &[&str] = &["inject"];
+
 /// What one framework or library adds to its languages.
 pub struct Framework {
     /// The languages, by name, of the files whose facts it extends and whose routes it declares.
@@ -147,6 +162,10 @@ pub struct Framework {
     pub routes: &'static [RouteStyle],
     /// What it reaches without any code naming it.
     pub conventions: &'static [Convention],
+    /// The ways in which it sends HTTP requests.
+    pub clients: &'static [Client],
+    /// The ways in which it goes to the database.
+    pub store: Option<Store>,
     /// Gives the facts of the file at a path, with its own added.
     ///
     /// It runs for every file of its languages, so it starts with a cheap test such as
@@ -162,6 +181,8 @@ impl Framework {
         stubs: &[],
         routes: &[],
         conventions: &[],
+        clients: &[],
+        store: None,
         extend: |_, facts| facts,
         read_queries: |_, facts| facts,
     };

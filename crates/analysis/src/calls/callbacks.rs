@@ -63,6 +63,7 @@ pub(super) fn callback_edges(analysis: &Analysis<'_>, goals: &[Symbol]) -> Vec<E
             role: Role::Call,
             verdict,
             estimate: usages::Estimate::Open,
+            link: None,
         })
     };
     registrations(analysis, goals).into_iter().filter_map(edge).collect()

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use crowfly_facts::{Kind, Reference, Role};
+use crowfly_facts::{Expr, FileFacts, Flags, Kind, LinkKind, Reference, Role};
 use crowfly_resolve::{Certainty, Symbol};
 use rustc_hash::FxHashSet;
 
+use crate::links::{self, Link, MessageId};
 use crate::usages::{self, Estimate, Finder, Usages, Use, is_dispatched};
-use crate::{Analysis, Site, Verdict};
+use crate::{Analysis, Site, Verdict, bodies};
 
 /// A call with more candidates than this says nothing about any of them.
 pub(super) const MOST_CANDIDATES: usize = 3;
@@ -31,6 +32,31 @@ pub struct Edge {
     pub verdict: Verdict,
     /// What speaks for or against that, if it is only possible.
     pub estimate: Estimate,
+    /// What the token sends, if that is how it leads to the callee.
+    pub link: Option<MessageId>,
+}
+
+impl Edge {
+    /// Whether a walk goes on from its far end. A guess built on a guess would be noise, but a link that is
+    /// not proven has a key that fits, and is all that joins the two sides.
+    pub(crate) fn leads_on(&self) -> bool {
+        self.verdict != Verdict::Possible || self.link.is_some()
+    }
+
+    fn of_link(near: Symbol, far: Option<Symbol>, direction: Direction, depth: u32, link: &Link) -> Self {
+        let (site, verdict) = (link.site, link.verdict());
+        Self {
+            near,
+            far,
+            direction,
+            depth,
+            site,
+            role: Role::Call,
+            verdict,
+            estimate: Estimate::Open,
+            link: Some(link.message),
+        }
+    }
 }
 
 /// Which way an edge points, seen from its near end.
@@ -43,13 +69,14 @@ pub enum Direction {
 }
 
 /// Who calls a function or passes it on, constructs a type, or uses anything else.
-pub(super) fn callers(
+pub(crate) fn callers(
     analysis: &Analysis<'_>,
     finder: &mut Finder<'_, '_>,
     near: Symbol,
     depth: u32,
 ) -> Vec<Edge> {
-    incoming(analysis, &finder.find(&[near]), near, depth)
+    let is_named = !analysis.view.definition(near).flags.contains(Flags::UNSPELLED);
+    incoming(analysis, &if is_named { finder.find(&[near]) } else { Usages::default() }, near, depth)
 }
 
 /// The direct [`callers`], with an estimate for each possible one.
@@ -64,18 +91,37 @@ pub(super) fn estimated_callers(
 }
 
 fn incoming(analysis: &Analysis<'_>, found: &Usages, near: Symbol, depth: u32) -> Vec<Edge> {
-    let view = analysis.view;
-    let is_class = view.definition(near).kind.is_class();
+    let kind = analysis.view.definition(near).kind;
     let counts = |it: &&Use| match it.role {
         Role::Call => true,
-        Role::Read | Role::Write => !is_class,
+        Role::Read | Role::Write => !kind.is_class() || kind == Kind::Table,
         Role::Import | Role::Type | Role::Inherit => false,
     };
-    let edge = |&Use { site, role, verdict, estimate }: &Use| {
-        let far = view.enclosing(site).map(|it| analysis.canonical(it));
-        Edge { near, far, direction: Direction::Incoming, depth, site, role, verdict, estimate }
+    let caller = |site| {
+        bodies::inline_receiver(analysis, site)
+            .or_else(|| Some(analysis.canonical(bodies::user(analysis, site)?)))
     };
-    found.uses().filter(counts).map(edge).collect()
+    let direction = Direction::Incoming;
+    let edge = |&Use { site, role, verdict, estimate }: &Use| Edge {
+        near,
+        far: caller(site),
+        direction,
+        depth,
+        site,
+        role,
+        verdict,
+        estimate,
+        link: None,
+    };
+    let mut edges = Vec::from_iter(found.uses().filter(counts).map(edge));
+    let known =
+        FxHashSet::from_iter(edges.iter().filter(|it| it.verdict == Verdict::Exact).map(|it| it.site));
+    let mut links = links::to(analysis, near);
+    links.retain(|it| !known.contains(&it.site));
+    let linked = FxHashSet::from_iter(links.iter().map(|it| it.site));
+    edges.retain(|it| !linked.contains(&it.site));
+    edges.extend(links.iter().map(|it| Edge::of_link(near, caller(it.site), direction, depth, it)));
+    edges
 }
 
 /// The names that a symbol calls which lead to no symbol of the project.
@@ -88,7 +134,7 @@ pub struct Unfollowed<'a> {
 }
 
 /// What the body of a symbol calls or passes on.
-pub(super) fn callees<'a>(
+pub(crate) fn callees<'a>(
     analysis: &Analysis<'a>,
     near: Symbol,
     depth: u32,
@@ -97,17 +143,17 @@ pub(super) fn callees<'a>(
     let view = analysis.view;
     view.note_language_of(near.file);
     let mut edges = Vec::new();
-    for place in analysis.resolver.places(near).into_iter().filter(|&it| view.is_ours(it)) {
-        let definition = view.definition(place);
-        for reference in view.references_in(place.file, definition.span.range()) {
+    for place in bodies::of(analysis, near) {
+        let links = links::from(analysis, place.file, place.span);
+        for reference in view.references_in(place.file, place.span.range()) {
             // A library's annotation or decorator says something about the symbol; the symbol does not call it.
-            let unfollowed = if reference.offset < definition.offset {
-                &mut Unfollowed::default()
-            } else {
-                &mut *unfollowed
-            };
+            let unfollowed =
+                if reference.offset < place.start { &mut Unfollowed::default() } else { &mut *unfollowed };
             let site = Site { file: place.file, offset: reference.offset };
+            // Where a link says what a call runs, guesses by its name add nothing.
+            let is_linked = links.binary_search_by_key(&site, |it| it.site).is_ok();
             let targets = targets(analysis, site, reference, unfollowed).into_iter();
+            let targets = targets.filter(|it| !is_linked || it.verdict == Verdict::Exact);
             let edge = |Callee { symbol, verdict }| Edge {
                 near,
                 far: Some(symbol),
@@ -117,9 +163,14 @@ pub(super) fn callees<'a>(
                 role: reference.role,
                 verdict,
                 estimate: Estimate::Open,
+                link: None,
             };
             edges.extend(targets.filter(|it| analysis.includes(it.symbol.file)).map(edge));
         }
+        let included = links.iter().filter(|it| analysis.includes(it.receiver.symbol.file));
+        edges.extend(
+            included.map(|it| Edge::of_link(near, Some(it.receiver.symbol), Direction::Outgoing, depth, it)),
+        );
     }
     edges
 }
@@ -129,6 +180,12 @@ pub(super) fn callees_by_verdict(analysis: &Analysis<'_>, near: Symbol) -> Vec<E
     let mut edges = callees(analysis, near, 0, &mut Unfollowed::default());
     edges.sort_by_key(|edge| (edge.verdict, edge.role != Role::Call));
     edges
+}
+
+/// Whether a token of SQL names a table, be it in the workspace's schema or not.
+pub(crate) fn is_table(facts: &FileFacts, reference: &Reference) -> bool {
+    let Expr::IfFound(lookup) = facts[reference.expression] else { return false };
+    matches!(facts[lookup], Expr::Link { key, name } if facts[key] == LinkKind::Table.key(&facts[name]))
 }
 
 struct Callee {
@@ -144,16 +201,18 @@ fn targets<'a>(
 ) -> Vec<Callee> {
     let (view, resolver) = (analysis.view, &analysis.resolver);
     let is_call = reference.role == Role::Call;
-    if !is_call && reference.role != Role::Read {
+    let facts = view.facts(site.file);
+    if !is_call && reference.role != Role::Read && !is_table(facts, reference) {
         return Vec::new();
     }
-    let facts = view.facts(site.file);
     let crowfly_resolve::Verdict { resolution, is_text: false, .. } = resolver.judge(site.file, reference)
     else {
         return Vec::new();
     };
     let is_callee = |&it: &Symbol| {
-        view.is_ours(it) && view.facts(it.file).is_symbol(it.id) && (is_call || analysis.view.has_calls(it))
+        view.is_ours(it)
+            && view.facts(it.file).is_symbol(it.id)
+            && (is_call || view.has_calls(it) || view.definition(it).kind == Kind::Table)
     };
     let mut seen = FxHashSet::default();
     let written = resolution.targets.iter().map(|&it| analysis.canonical(it)).filter(is_callee);

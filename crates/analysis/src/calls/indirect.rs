@@ -47,12 +47,17 @@ pub(super) fn indirect_calls(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Ind
             _ if called_values.contains(&reference.offset) => Some(Indirection::Value),
             Role::Call => {
                 let resolution = analysis.resolver.resolve(file, reference);
+                // A generated accessor, such as Lombok's, resolves to its field.
+                let is_accessor = |target: Symbol| {
+                    let all = view.facts(target.file);
+                    all.named(&facts[reference.name]).iter().any(|&it| all[it].stands_for == Some(target.id))
+                };
                 match (resolution.certainty, resolution.targets.first()) {
                     (Certainty::Possible, _) => {
                         (resolution.targets.len() > MOST_CANDIDATES).then_some(Indirection::Receiver)
                     }
                     (Certainty::Exact | Certainty::Local, Some(&target))
-                        if !analysis.view.has_calls(target) =>
+                        if !analysis.view.has_calls(target) && !is_accessor(target) =>
                     {
                         match view.definition(target).kind {
                             Kind::Parameter => Some(Indirection::Parameter),

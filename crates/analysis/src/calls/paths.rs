@@ -53,6 +53,11 @@ fn best_search(analysis: &Analysis<'_>, starts: &[Symbol], goals: &[Symbol]) -> 
     if !proven.paths.items.is_empty() {
         return proven;
     }
+    let linked = Search::run(analysis, starts, goals, &mut known, Edge::leads_on);
+    if !linked.paths.items.is_empty() {
+        return linked;
+    }
+    proven = linked;
     for edge in callback_edges(analysis, goals) {
         known.entry(edge.near).or_insert_with(|| callees_by_verdict(analysis, edge.near)).push(edge);
     }
@@ -112,7 +117,8 @@ impl Search {
                 break;
             }
             seen.extend(&found);
-            frontier = found.into_iter().filter(|&it| analysis.view.has_calls(it)).collect();
+            let is_linked = |it: &Symbol| search.arrivals[it].iter().any(|edge| edge.link.is_some());
+            frontier = found.into_iter().filter(|it| analysis.view.has_calls(*it) || is_linked(it)).collect();
         }
         search
             .paths

@@ -27,7 +27,6 @@ pub struct Cutoff {
     pub pending: usize,
 }
 
-/// Expands exact and dispatch edges only: a guess built on a guess would be noise.
 pub(super) fn walk(
     analysis: &Analysis<'_>,
     start: Symbol,
@@ -46,14 +45,14 @@ pub(super) fn walk(
         let mut edges: Vec<Edge> = frontier.iter().flat_map(|&symbol| step(symbol, level)).collect();
         edges.sort_by_key(|edge| {
             (
+                edge.link.is_some(),
                 edge.verdict == Verdict::Possible,
                 edge.verdict != Verdict::Exact,
                 edge.estimate.order(),
                 edge.site,
             )
         });
-        let reached =
-            edges.iter().filter(|edge| edge.verdict != Verdict::Possible).filter_map(|edge| edge.far);
+        let reached = edges.iter().filter(|edge| edge.leads_on()).filter_map(|edge| edge.far);
         frontier = reached.filter(|&it| analysis.view.has_calls(it) && seen.insert(it)).collect();
         walk.edges.append(&mut edges);
         if walk.cutoff.is_some() {

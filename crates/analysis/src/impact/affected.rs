@@ -6,9 +6,9 @@ use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
 
 use super::changes::{Change, ChangeKind};
-use super::{mappings, statements};
+use super::mappings;
 use crate::usages::{self, Estimate, Finder, Use};
-use crate::{Analysis, Category, Verdict};
+use crate::{Analysis, Category, Verdict, bodies};
 
 /// The possible uses of no more symbols than this are estimated, as a large change has hundreds.
 const MOST_ESTIMATED: usize = 40;
@@ -61,7 +61,7 @@ pub(super) fn find(
         changes.iter().filter(|it| it.kind != ChangeKind::Moved).filter_map(|it| it.new).collect();
     // An edit elsewhere in a caller is no reason to trust its call of a new signature.
     let is_inside =
-        |it: &Affected| statements::user(after, it.usage.site).is_some_and(|user| touched.contains(&user));
+        |it: &Affected| bodies::user(after, it.usage.site).is_some_and(|user| touched.contains(&user));
     affected.retain(|it| it.is_at_risk || !is_inside(it));
     let is_test = |it: &Affected| Category::of_path(after.view, it.usage.site.file) == Category::Test;
     affected.sort_by_cached_key(|it| {

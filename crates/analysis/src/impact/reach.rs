@@ -111,7 +111,7 @@ impl Distance {
 
 impl Node {
     pub(super) fn around(analysis: &Analysis<'_>, site: Site) -> Self {
-        let symbol = super::statements::user(analysis, site);
+        let symbol = crate::bodies::user(analysis, site);
         symbol.map_or(Self::File(site.file), Self::Symbol)
     }
 }

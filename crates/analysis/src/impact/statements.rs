@@ -2,39 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use crowfly_facts::{Flags, Kind, Span};
-use crowfly_languages::Layer;
 use crowfly_resolve::{FileId, Symbol};
 
 use super::FilePair;
 use super::changes::{Change, ChangeKind, Diff};
 use super::dangling::{Dangling, DanglingKind, Lost};
-use crate::{Analysis, Site};
-
-/// The methods that a file has statements for, each with its statement. A statement is an unnamed function
-/// whose value is its method.
-fn of(analysis: &Analysis<'_>, file: FileId) -> Vec<(Symbol, Span)> {
-    if analysis.view.snapshot.format(file).is_none_or(|it| it.layer != Layer::Mapper) {
-        return Vec::new();
-    }
-    let all = analysis.view.facts(file).definitions().map(|(_, it)| it);
-    let statements = all.filter(|it| it.kind == Kind::Function && it.flags.contains(Flags::UNSPELLED));
-    let methods = statements
-        .filter_map(|it| Some((*analysis.resolver.proven_symbols(file, it.value?).first()?, it.span)));
-    methods.collect()
-}
-
-/// The symbol whose code holds a site, which in a statement is its method.
-pub(super) fn user(analysis: &Analysis<'_>, site: Site) -> Option<Symbol> {
-    let statement = || of(analysis, site.file).into_iter().find(|(_, span)| span.contains(site.offset));
-    analysis.view.enclosing(site).or_else(|| Some(statement()?.0))
-}
+use crate::{Analysis, bodies};
 
 /// The words of each statement, by the name of its method.
 fn texts<'i>(analysis: &'i Analysis<'_>, file: Option<FileId>) -> BTreeMap<String, (Symbol, Vec<&'i str>)> {
     let mut texts: BTreeMap<String, (Symbol, Vec<&str>)> = BTreeMap::new();
     let Some(file) = file else { return texts };
-    for (method, span) in of(analysis, file) {
+    for (method, span) in bodies::statements(analysis, file) {
         let (_, words) =
             texts.entry(analysis.resolver.qualified_name(method)).or_insert((method, Vec::new()));
         words.extend(analysis.view.source(file).slice(span.range()).split_whitespace());

@@ -4,6 +4,8 @@
 //! for that key *receive* it. A [`Link`] is one such pair. Each [`Channel`] finds one sort of them. Links
 //! are only ever found from the sender's file, so a search backwards agrees with one forwards.
 
+pub(crate) mod http;
+
 use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;
@@ -14,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Analysis, Site, Verdict};
 
-static CHANNELS: &[Channel] = &[];
+static CHANNELS: &[Channel] = &[http::CHANNEL];
 
 /// One way in which messages travel.
 pub(crate) struct Channel {

@@ -2,6 +2,7 @@
 
 mod conventions;
 
+use crate::clients::Client;
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
@@ -18,5 +19,5 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         Stub { path: "typescript/libraries/rxjs/operators.d.ts", text: "export * from \"rxjs\";" },
     ],
     conventions: conventions::CONVENTIONS,
-    ..Framework::EMPTY
+    clients: &[Client { libraries: &["@angular/common/http"], owners: &["", "HttpClient"], calls: &["request", "httpResource"], ..Client::WITH_VERBS }], ..Framework::EMPTY
 };

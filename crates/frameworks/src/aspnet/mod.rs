@@ -3,6 +3,7 @@
 
 mod conventions;
 
+use crate::clients::Client;
 use crate::routes::{Case, MethodNames, RouteStyle};
 use crate::{Framework, Stub};
 
@@ -11,7 +12,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     stubs: &[Stub { path: "csharp/libraries/aspnet.cs", text: include_str!("aspnet.cs") }],
     routes: &[CONTROLLERS, MINIMAL_APIS],
     conventions: conventions::CONVENTIONS,
-    ..Framework::EMPTY
+    clients: &[Client { libraries: &["HttpClient", "HttpRequestMessage", "IHttpClientFactory", "WebApplicationFactory"], owners: &["", "HttpClient", "CreateClient", "CreateDefaultClient"], calls: &["HttpRequestMessage"], ..Client::WITH_VERBS }], ..Framework::EMPTY
 };
 
 const CONTROLLERS: RouteStyle = RouteStyle {

@@ -13,6 +13,7 @@ use crowfly_facts::{
 };
 use heck::ToSnakeCase;
 
+use crate::stores::Store;
 use crate::spelled::{Spelled, spelled_strings};
 use crate::{Framework, Stub, imports};
 
@@ -38,7 +39,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     ),
     extend,
     conventions: conventions::CONVENTIONS,
-    ..Framework::EMPTY
+    store: Some(Store { libraries: &["drizzle-orm"], writes: "insert update delete", reads: "select* findFirst findMany" }), ..Framework::EMPTY
 };
 
 const TABLE_FUNCTIONS: [&str; 3] = ["pgTable", "mysqlTable", "sqliteTable"];

@@ -5,13 +5,14 @@ mod strings;
 
 use crowfly_facts::FileFacts;
 
+use crate::stores::Store;
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["c#"],
     stubs: &[Stub { path: "csharp/libraries/efcore.cs", text: include_str!("efcore.cs") }],
     extend,
-    ..Framework::EMPTY
+    store: Some(Store { libraries: &["Microsoft.EntityFrameworkCore"], writes: "SaveChanges* ExecuteUpdate* ExecuteDelete* ExecuteSql*", reads: "Find FindAsync FirstAsync SingleAsync FirstOrDefaultAsync SingleOrDefaultAsync ToListAsync ToArrayAsync AnyAsync CountAsync LongCountAsync FromSql*" }), ..Framework::EMPTY
 };
 
 /// A global using may import its names, so a file is told by these.

@@ -2,6 +2,7 @@
 
 mod conventions;
 
+use crate::clients::Client;
 use crate::Framework;
 use crate::routes::{Case, Keywords, MethodNames, RouteStyle};
 
@@ -9,7 +10,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["python"],
     routes: &[DECORATORS, CALLS],
     conventions: conventions::CONVENTIONS,
-    ..Framework::EMPTY
+    clients: &[Client { libraries: &["flask"], owners: &["test_client", "FlaskClient"], calls: &["open"], follows_redirects: &["follow_redirects"], reversers: &["url_for"], ..Client::WITH_VERBS }], ..Framework::EMPTY
 };
 
 /// Bottle spells two of them `path` and `method`.

@@ -10,6 +10,7 @@ use crowfly_languages::sql::element_of;
 use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
+use crate::stores::Store;
 use crate::Framework;
 use crate::annotations::{Annotations, SqlName, Word, annotated, decapitalised, map_field, name_of};
 
@@ -18,7 +19,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     stubs: criteria::STUBS,
     extend,
     read_queries: queries::read,
-    ..Framework::EMPTY
+    store: Some(Store { libraries: &["jakarta.persistence", "javax.persistence"], writes: "persist merge remove executeUpdate", reads: "find getResultList getSingleResult" }), ..Framework::EMPTY
 };
 
 const PACKAGES: &[&str] =

@@ -1,5 +1,6 @@
 //! Go's `net/http`, and the routers that follow it: `mux.HandleFunc("GET /x", show)`.
 
+use crate::clients::Client;
 use crate::Framework;
 use crate::routes::RouteStyle;
 
@@ -11,5 +12,5 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         by_arguments: &["Handle", "HandleFunc"],
         ..RouteStyle::CALLED
     }],
-    ..Framework::EMPTY
+    clients: &[Client { libraries: &["net/http"], owners: &["", "Client", "DefaultClient"], calls: &["NewRequest", "NewRequestWithContext"], ..Client::WITH_VERBS }, Client { libraries: &["net/http/httptest"], has_verbs: false, calls: &["NewRequest", "NewRequestWithContext"], ..Client::WITH_VERBS }], ..Framework::EMPTY
 };

@@ -5,6 +5,7 @@
 
 use crowfly_facts::{Builder, CallSite, DefId, Expr, ExprId, FileFacts, Kind, Namespaces, Role, Shape};
 
+use crate::stores::Store;
 use crate::spelled::{Spelled, called, spelled_strings};
 use crate::{Framework, Stub};
 
@@ -12,7 +13,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["typescript", "javascript", "vue", "svelte", "astro"],
     stubs: &[Stub { path: "typescript/libraries/.prisma/client.d.ts", text: include_str!("client.d.ts") }],
     extend,
-    ..Framework::EMPTY
+    store: Some(Store { libraries: &["@prisma/client"], writes: "create* update* upsert delete* $executeRaw*", reads: "find* count aggregate groupBy $queryRaw*" }), ..Framework::EMPTY
 };
 
 const PAYLOAD: &str = "GetPayload";

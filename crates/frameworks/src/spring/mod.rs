@@ -2,6 +2,7 @@
 
 mod conventions;
 
+use crate::clients::Client;
 use crate::routes::{Case, Keywords, MethodNames, RouteStyle};
 use crate::{Framework, Stub};
 
@@ -21,5 +22,5 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         ..RouteStyle::DECORATED
     }],
     conventions: conventions::CONVENTIONS,
-    ..Framework::EMPTY
+    clients: &[Client { libraries: &["org.springframework"], owners: &["RestTemplate", "RestOperations", "TestRestTemplate"], calls: &["exchange"], ..Client::WITH_VERBS }, Client { libraries: &["org.springframework.test.web.servlet.request"], owners: &["", "MockMvcRequestBuilders"], calls: &["request"], ..Client::WITH_VERBS }, Client { libraries: &["org.springframework"], owners: &["get", "post", "put", "patch", "delete", "method"], has_verbs: false, calls: &["uri"], ..Client::WITH_VERBS }], ..Framework::EMPTY
 };

@@ -171,6 +171,17 @@ pub(crate) trait FrontEnd<'t>: Sized {
         let value = self.record_value(value);
         self.builder().initialise(id, value);
     }
+
+    /// Records how a returned value is written, if it is a string that may be a URL.
+    fn record_returned(&mut self, value: impl Spelled) {
+        let is_text =
+            matches!(value.spelling(), Spelling::String(_) | Spelling::Sum(..) | Spelling::Joined(_));
+        if is_text && self.text().get(self.locate(value.extent()).range()).is_some_and(|it| it.contains('/'))
+        {
+            let value = self.record_value(value);
+            self.builder().returns(value);
+        }
+    }
 }
 
 fn write<'t>(front: &mut impl FrontEnd<'t>, token: Span, target: Expr) {

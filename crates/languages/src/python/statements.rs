@@ -4,7 +4,9 @@ use crowfly_facts::{Expr, ExprId, Role};
 use ruff_python_ast::{self as ast, Stmt};
 
 use super::lowering::{Lowering, parts, span};
+use super::written::Part;
 use crate::Extent;
+use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 
 impl Lowering<'_> {
@@ -40,6 +42,7 @@ impl Lowering<'_> {
                 let value = returned.value.as_ref().map_or(ExprId::NULL, |value| self.value(value));
                 returned.value.iter().for_each(|it| self.expect_keys(it, self.frame.result));
                 self.frame.returns.push(value);
+                returned.value.iter().for_each(|it| self.record_returned(Part::Value(it)));
                 self.builder.stop_flow();
             }
             Stmt::Raise(raise) => {

@@ -50,6 +50,19 @@ fn pieces(string: &ast::ExprFString) -> Vec<Part<'_>> {
     pieces
 }
 
+/// The pieces of `"/a/%s/" % name`. None if a placeholder is more than one letter, or takes no value in turn.
+fn formatted(format: &ast::ExprBinOp) -> Option<Vec<Part<'_>>> {
+    let template = format.left.as_string_literal_expr()?;
+    let values = format.right.as_tuple_expr().map_or(std::slice::from_ref(&*format.right), |it| &it.elts);
+    let mut texts = template.value.to_str().split('%');
+    let mut pieces = vec![Part::Text(span(template), texts.next()?)];
+    for value in values {
+        let text = texts.next()?.strip_prefix(['s', 'd'])?;
+        pieces.extend([Part::Value(value), Part::Text(span(template), text)]);
+    }
+    texts.next().is_none().then_some(pieces)
+}
+
 impl Spelled for Part<'_> {
     fn extent(self) -> Span {
         match self {
@@ -72,6 +85,9 @@ impl Spelled for Part<'_> {
             },
             ast::Expr::BinOp(sum) if sum.op == ast::Operator::Add => {
                 Spelling::Sum(Self::Value(&sum.left), Self::Value(&sum.right))
+            }
+            ast::Expr::BinOp(format) if format.op == ast::Operator::Mod => {
+                formatted(format).map_or(Spelling::Other, Spelling::Joined)
             }
             ast::Expr::List(ast::ExprList { elts, .. })
             | ast::Expr::Tuple(ast::ExprTuple { elts, .. })

@@ -5,6 +5,7 @@ use oxc_ast::ast::{self, Statement};
 use oxc_span::GetSpan;
 
 use super::lowering::Lowering;
+use super::written::Part;
 use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
@@ -87,6 +88,7 @@ impl Lowering<'_> {
     pub(super) fn returned(&mut self, argument: &ast::Expression) {
         let value = self.expression(argument, self.frame.expected_result);
         self.frame.returns.push(value);
+        self.record_returned(Part::Value(argument));
     }
 
     fn if_statement(&mut self, statement: &ast::IfStatement) {
