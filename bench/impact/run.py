@@ -2,6 +2,7 @@
 """Does `impact --tests` name the test files that really fail?
 
     run.py CROWFLY ROOT --python PYTHON     a Python project, tested with pytest
+    run.py CROWFLY ROOT --django PYTHON     a Django project, tested with manage.py
     run.py CROWFLY ROOT --go GO             a Go module
 
 In a copy of the git checkout ROOT, each sampled function in turn is made to fail as soon as it is called.
@@ -14,6 +15,7 @@ import json
 import os
 import random
 import re
+import statistics
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -39,6 +41,17 @@ def run(folder: Path, *command: str | Path, **env: str) -> subprocess.CompletedP
     )
 
 
+def python_breaks(paths: list[Path]) -> Iterator[Break]:
+    for path in paths:
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                first = node.body[0]
+                decorators: list[ast.expr] = getattr(first, "decorator_list", [])
+                line = min([first.lineno, *(it.lineno for it in decorators)]) - 1
+                if not path.read_text().splitlines()[line][: first.col_offset].strip():
+                    yield Break(path, node.name, line, " " * first.col_offset + "raise SystemError('broken')")
+
+
 class Pytest:
     def __init__(self, root: Path, python: Path) -> None:
         self.root, self.python = root, python
@@ -46,14 +59,7 @@ class Pytest:
         self.failing_anyway = self.failing_tests()
 
     def breaks(self) -> Iterator[Break]:
-        for path in sorted(self.root.glob("src/**/*.py")):
-            for node in ast.walk(ast.parse(path.read_text())):
-                if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-                    first = node.body[0]
-                    decorators: list[ast.expr] = getattr(first, "decorator_list", [])
-                    line = min([first.lineno, *(it.lineno for it in decorators)]) - 1
-                    if not path.read_text().splitlines()[line][: first.col_offset].strip():
-                        yield Break(path, node.name, line, " " * first.col_offset + "raise SystemError('broken')")
+        return python_breaks(sorted(self.root.glob("src/**/*.py")))
 
     def failing_tests(self) -> set[str]:
         options = ["-q", "-rfE", "--tb=no", "--continue-on-collection-errors", "-p", "no:cacheprovider", "tests"]
@@ -65,6 +71,32 @@ class Pytest:
 
     def failing_files(self) -> set[str]:
         return {test.split("::")[0] for test in self.failing_tests() - self.failing_anyway}
+
+
+class DjangoTest:
+    def __init__(self, root: Path, python: Path) -> None:
+        self.root, self.python = root, python
+        self.files = sorted(root.glob("**/tests/**/test_*.py"))
+        self.failing_anyway = self.failing_tests()
+
+    def breaks(self) -> Iterator[Break]:
+        paths = [path for path in self.root.glob("*/**/*.py") if not {"tests", "migrations"} & set(path.parts)]
+        return python_breaks(sorted(path for path in paths if path.name != "test.py"))
+
+    def failing_tests(self) -> set[str]:
+        result = run(self.root, self.python, "-B", "manage.py", "test", "--noinput")
+        if not re.search(r"(?m)^Ran \d+ tests", result.stderr):  # Not even the project could be loaded.
+            return {self.module(path) + ".all" for path in self.files}
+        found = re.findall(r"(?m)^(?:FAIL|ERROR): (\S+) \((\S+)\)", result.stderr)
+        return {f"{name}.all" if place.startswith("unittest.loader") else place for name, place in found}
+
+    def module(self, path: Path) -> str:
+        return ".".join(path.relative_to(self.root).with_suffix("").parts)
+
+    def failing_files(self) -> set[str]:
+        tests = self.failing_tests() - self.failing_anyway
+        failing = [path for path in self.files if any(test.startswith(self.module(path) + ".") for test in tests)]
+        return {path.relative_to(self.root).as_posix() for path in failing}
 
 
 class GoTest:
@@ -111,6 +143,7 @@ def main() -> None:
     parser.add_argument("root", type=Path)
     runner = parser.add_mutually_exclusive_group(required=True)
     runner.add_argument("--python", type=Path, help="an interpreter that has pytest and the project's dependencies")
+    runner.add_argument("--django", type=Path, help="an interpreter that has the project's dependencies")
     runner.add_argument("--go", type=Path)
     parser.add_argument("--count", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1)
@@ -118,6 +151,7 @@ def main() -> None:
     options = parser.parse_args()
     kept: dict[str, list[str]] = json.loads(options.keep.read_text()) if options.keep and options.keep.exists() else {}
     failed = found = in_vain = caught = caught_first = 0
+    counts: list[int] = []
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch) / "project"
         if options.go and os.environ.get("GO111MODULE") == "off":
@@ -125,7 +159,13 @@ def main() -> None:
             root = Path(scratch) / "src" / (options.root / "go.mod").read_text().split()[1]
             os.environ["GOPATH"] = os.pathsep.join([scratch, os.environ["GOPATH"]])
         subprocess.run(["git", "clone", "-q", options.root, root], check=True)
-        suite = Pytest(root, options.python.absolute()) if options.python else GoTest(root, options.go.absolute())
+        suite: Pytest | DjangoTest | GoTest
+        if options.python:
+            suite = Pytest(root, options.python.absolute())
+        elif options.django:
+            suite = DjangoTest(root, options.django.absolute())
+        else:
+            suite = GoTest(root, options.go.absolute())
         for it in random.Random(options.seed).sample(list(suite.breaks()), options.count):
             label, original = f"{it.path.relative_to(root).as_posix()}:{it.line} {it.name}", it.path.read_text()
             lines = original.splitlines(keepends=True)
@@ -141,6 +181,7 @@ def main() -> None:
             ordered = [path for path in answer.stdout.splitlines() if root / path in suite.files]
             named, failing = set(ordered), set(kept[label])
             print(f"{label}: {len(failing)} fail, {len(named)} named", *sorted(failing - named), sep="\n  missed ")
+            counts.append(len(named))
             failed += len(failing)
             found += len(failing & named)
             in_vain += len(named - failing)
@@ -148,6 +189,7 @@ def main() -> None:
             caught_first += not failing.isdisjoint(ordered[:1])
     print(f"{found} of {failed} failing test files named ({found / max(failed, 1):.1%}); {in_vain} named in vain")
     print(f"The first file named fails for {caught_first} of the {caught} functions that some test catches")
+    print(f"The median answer names {statistics.median(counts):g} of {len(suite.files)} files")
     print(f"Naming all {len(suite.files)} each time would name {len(suite.files) * options.count - failed} in vain")
 
 

@@ -30,6 +30,7 @@ mod category;
 pub mod constants;
 pub mod explore;
 pub mod family;
+pub mod flows;
 mod gaps;
 pub mod hierarchy;
 pub mod impact;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crowfly_facts::{Definition, Expr, FileFacts, Flags, KeyKind, Kind, Reference};
+use crowfly_facts::{Definition, Expr, FileFacts, Flags, KeyKind, Kind, Reference, Shape};
 use crowfly_index::Snapshot;
 use crowfly_languages::{Tier, language_of};
 use crowfly_resolve::{FileId, Project, Resolver, Symbol};
@@ -234,6 +234,19 @@ impl<'s> View<'s> {
     /// Whether using it runs code: it is callable, or a property.
     pub fn has_calls(&self, symbol: Symbol) -> bool {
         self.is_callable(symbol) || self.definition(symbol).kind == Kind::Property
+    }
+
+    /// The same, or it is a variable whose value holds a function, as in `save = retrying(() => …)`.
+    pub fn runs_code(&self, symbol: Symbol) -> bool {
+        let (facts, definition) = (self.facts(symbol.file), self.definition(symbol));
+        let holds_function = || {
+            let later = facts.definitions().map(|(_, it)| it);
+            later.filter(|it| definition.span.contains(it.span.start)).any(|it| it.kind.is_function())
+        };
+        self.has_calls(symbol)
+            || matches!(definition.kind, Kind::Variable | Kind::Constant | Kind::Field)
+                && facts.initialiser(symbol.id).is_some_and(|it| it.shape == Shape::Call)
+                && holds_function()
     }
 
     /// Whether calling is what one does with it.

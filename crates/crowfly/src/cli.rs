@@ -76,6 +76,9 @@ pub(crate) enum Command {
         /// Show the shortest call paths to this instead
         #[arg(long, value_name = "SELECTOR", conflicts_with_all = ["depth", "direction"])]
         to: Option<String>,
+        /// Show what happens from here on, down to the SQL, the outgoing request or the event
+        #[arg(long, conflicts_with_all = ["depth", "direction", "format"])]
+        flow: bool,
         /// Draw the calls as a diagram
         #[arg(long, value_enum, conflicts_with = "json")]
         format: Option<CallersFormat>,

@@ -41,10 +41,11 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
         Command::Symbol { selectors, role, asking } => {
             asking.request(Question::Symbol { symbol: selectors.joined(), role })
         }
-        Command::Callers { selectors, to, format, depth, direction, asking } => {
+        Command::Callers { selectors, to, flow, format, depth, direction, asking } => {
             let symbol = selectors.joined();
             let request = asking.request(match to {
                 Some(to) => Question::Paths { symbol, to },
+                None if flow => Question::flow(symbol),
                 None => Question::Callers { symbol, depth, direction },
             });
             Request { format: format.map_or(request.format, Into::into), ..request }

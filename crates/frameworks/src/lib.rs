@@ -67,8 +67,8 @@ mod zustand;
 
 mod annotations;
 mod chains;
-pub mod conventions;
 pub mod clients;
+pub mod conventions;
 mod imports;
 pub mod routes;
 mod spelled;
@@ -81,10 +81,10 @@ use crowfly_facts::FileFacts;
 use crowfly_languages::sql::Strings;
 use crowfly_languages::{Refusal, Tier, language_of};
 
-use crate::conventions::Convention;
 use crate::clients::Client;
-use crate::stores::Store;
+use crate::conventions::Convention;
 use crate::routes::RouteStyle;
+use crate::stores::Store;
 
 /// Every framework. They extend a file's facts in this order.
 pub static FRAMEWORKS: &[Framework] = &[

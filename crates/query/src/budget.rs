@@ -4,7 +4,7 @@ use crate::page::{Page, Style};
 
 /// The budget of an answer unless one is given.
 pub const DEFAULT_TOKENS: usize = 2000;
-/// The same for a search by words, whose answer is source.
+/// The same for a search by words and for a flow, whose answers are source.
 pub const EXPLORE_TOKENS: usize = 4000;
 /// The same for a rename. A reader greps for whatever it leaves unshown, which costs more.
 pub const RENAME_TOKENS: usize = 4000;

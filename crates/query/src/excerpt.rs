@@ -11,6 +11,8 @@ use crate::page::{Page, Style};
 const USE_WIDTH: usize = 120;
 const SIGNATURE_WIDTH: usize = 200;
 const SOURCE_WIDTH: usize = 400;
+/// The same of a step of a flow.
+const STATEMENT_WIDTH: usize = 180;
 
 /// The line of a site without its indentation; of a long one, the part around the site.
 pub(crate) fn line_at(view: &View<'_>, site: Site) -> String {
@@ -26,6 +28,17 @@ pub(crate) fn line_within(view: &View<'_>, site: Site, width: usize) -> String {
     let line = line.trim_end();
     let start = line.floor_char_boundary(at.saturating_sub(width / 2).min(line.len().saturating_sub(width)));
     format!("{}{}", if start > 0 { "…" } else { "" }, clip(&line[start..], width))
+}
+
+/// The lines that a span touches, on one line.
+pub(crate) fn statement(view: &View<'_>, file: FileId, span: Span) -> String {
+    let source = view.source(file);
+    let (first, last) = (source.line(span.start), source.line(span.end.saturating_sub(1).max(span.start)));
+    if first == last {
+        return line_within(view, Site { file, offset: span.start }, STATEMENT_WIDTH);
+    }
+    let words = source.shown(source.line_range(first).start..source.line_range(last).end).split_whitespace();
+    clip(&Vec::from_iter(words.take(STATEMENT_WIDTH)).join(" "), STATEMENT_WIDTH)
 }
 
 /// The declaration without its body, on one line.

@@ -2,6 +2,7 @@
 
 use crowfly_analysis::explore::Selected;
 use crowfly_analysis::{Analysis, PathFilter, View};
+use crowfly_facts::{Flags, Kind};
 use crowfly_resolve::Symbol;
 use serde_json::Value;
 
@@ -11,7 +12,7 @@ use crate::page::Page;
 use crate::select::Wanted;
 use crate::{
     Answer, Error, Format, MAX_TOKENS, MIN_TOKENS, Notation, Question, Request, callers, caveats, explore,
-    impact, path, symbol, unused,
+    impact, link, path, symbol, unused,
 };
 
 /// One request being answered from one snapshot.
@@ -50,6 +51,7 @@ pub(crate) fn answer<'a>(
         Question::Callers { symbol, depth, direction } => {
             callers::answer(&inquiry, symbol, *depth, *direction)?
         }
+        Question::Paths { symbol, to } if to.is_empty() => callers::flow::answer(&inquiry, symbol)?,
         Question::Paths { symbol, to } => callers::between::answer(&inquiry, symbol, to)?,
         Question::Explore { query } => explore::answer(&inquiry, query)?,
         Question::Impact { base, .. } => impact::answer(&inquiry, base.as_deref())?,
@@ -88,7 +90,19 @@ impl Inquiry<'_> {
 
     /// The symbol's name after those of its owners.
     pub(crate) fn name(&self, symbol: Symbol) -> String {
-        self.analysis.resolver.display_name(symbol)
+        self.inline_name(symbol).unwrap_or_else(|| self.analysis.resolver.display_name(symbol))
+    }
+
+    /// The same after the name of its module.
+    pub(crate) fn qualified_name(&self, symbol: Symbol) -> String {
+        self.inline_name(symbol).unwrap_or_else(|| self.analysis.resolver.qualified_name(symbol))
+    }
+
+    /// A function without a name goes by what it handles.
+    fn inline_name(&self, symbol: Symbol) -> Option<String> {
+        let definition = self.view.definition(symbol);
+        let is_inline = definition.kind == Kind::Function && definition.flags.contains(Flags::UNSPELLED);
+        is_inline.then(|| Some(format!("handler of {}", link::keys(self, symbol, |_| true)?)))?
     }
 
     /// The symbol's name and place.

@@ -19,6 +19,7 @@ mod impact;
 mod inquiry;
 mod layers;
 mod library;
+mod link;
 mod listing;
 mod notation;
 mod outline;

@@ -50,7 +50,7 @@ pub enum Question {
     Paths {
         /// Selectors of where the paths start.
         symbol: String,
-        /// Selectors of where they end.
+        /// Selectors of where they end. Empty for a [flow](Self::flow).
         to: String,
     },
     /// How does this work?
@@ -189,13 +189,22 @@ fn choose<T: Copy>(parameter: &str, text: &str, choices: Vec<(&str, T)>) -> Resu
 }
 
 impl Question {
+    /// What happens from a function or a route on, down to the SQL, the outgoing request or the event?
+    pub fn flow(symbol: String) -> Self {
+        Self::Paths { symbol, to: String::new() }
+    }
+
     pub(crate) fn symbol(symbol: String, role: Option<Shown>) -> Self {
         Self::Symbol { symbol, role }
     }
 
     /// The budget of its answer unless one is given.
     pub fn default_tokens(&self) -> usize {
-        if matches!(self, Self::Explore { .. }) { EXPLORE_TOKENS } else { DEFAULT_TOKENS }
+        match self {
+            Self::Explore { .. } => EXPLORE_TOKENS,
+            Self::Paths { to, .. } if to.is_empty() => EXPLORE_TOKENS,
+            _ => DEFAULT_TOKENS,
+        }
     }
 }
 
@@ -231,6 +240,9 @@ impl Request {
                 arguments.extend((*depth != 1).then(|| ("depth", (*depth).into())));
                 arguments
                     .extend((*direction != Direction::Both).then(|| ("direction", direction.label().into())));
+            }
+            Question::Paths { symbol, to } if to.is_empty() => {
+                arguments.extend([("symbol", symbol.as_str().into()), ("flow", true.into())])
             }
             Question::Paths { symbol, to } => {
                 arguments.extend([("symbol", symbol.as_str().into()), ("to", to.as_str().into())])

@@ -118,7 +118,7 @@ impl Search {
             }
             seen.extend(&found);
             let is_linked = |it: &Symbol| search.arrivals[it].iter().any(|edge| edge.link.is_some());
-            frontier = found.into_iter().filter(|it| analysis.view.has_calls(*it) || is_linked(it)).collect();
+            frontier = found.into_iter().filter(|it| analysis.view.runs_code(*it) || is_linked(it)).collect();
         }
         search
             .paths

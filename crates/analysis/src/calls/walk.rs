@@ -53,7 +53,7 @@ pub(super) fn walk(
             )
         });
         let reached = edges.iter().filter(|edge| edge.leads_on()).filter_map(|edge| edge.far);
-        frontier = reached.filter(|&it| analysis.view.has_calls(it) && seen.insert(it)).collect();
+        frontier = reached.filter(|&it| analysis.view.runs_code(it) && seen.insert(it)).collect();
         walk.edges.append(&mut edges);
         if walk.cutoff.is_some() {
             break;

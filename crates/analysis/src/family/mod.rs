@@ -149,7 +149,7 @@ fn same_parameters(analysis: &Analysis<'_>, parameter: Symbol) -> Vec<Symbol> {
 }
 
 /// The written members of a type, in all its parts.
-fn members(analysis: &Analysis<'_>, class: Symbol) -> Vec<Symbol> {
+pub(crate) fn members(analysis: &Analysis<'_>, class: Symbol) -> Vec<Symbol> {
     let mut found = Vec::new();
     for part in analysis.resolver.places(class) {
         let facts = analysis.view.facts(part.file);

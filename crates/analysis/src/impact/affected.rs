@@ -7,6 +7,7 @@ use crowfly_resolve::Symbol;
 
 use super::changes::{Change, ChangeKind};
 use super::mappings;
+use crate::links::MessageId;
 use crate::usages::{self, Estimate, Finder, Use};
 use crate::{Analysis, Category, Verdict, bodies};
 
@@ -22,6 +23,8 @@ pub struct Affected {
     pub of: Symbol,
     /// Whether more than the body changed, so that the use may need an edit.
     pub is_at_risk: bool,
+    /// What the token sends, if that is how it comes to the symbol.
+    pub link: Option<MessageId>,
 }
 
 impl Affected {
@@ -54,8 +57,13 @@ pub(super) fn find(
         for usage in found.possible.iter_mut().filter(|it| is_at_risk && it.estimate.is_unlikely()) {
             usage.estimate = Estimate::Open;
         }
+        found.add_links(after, &[of]);
+        affected.extend(found.links.iter().map(|it| {
+            let usage = Use { verdict: it.verdict(), ..Use::exact(it.site, Role::Call) };
+            Affected { usage, of, is_at_risk, link: Some(it.message) }
+        }));
         let uses = found.uses().filter(|it| it.role != Role::Import);
-        affected.extend(uses.map(|&usage| Affected { usage, of, is_at_risk }));
+        affected.extend(uses.map(|&usage| Affected { usage, of, is_at_risk, link: None }));
     }
     let touched: BTreeSet<Symbol> =
         changes.iter().filter(|it| it.kind != ChangeKind::Moved).filter_map(|it| it.new).collect();
@@ -65,7 +73,14 @@ pub(super) fn find(
     affected.retain(|it| it.is_at_risk || !is_inside(it));
     let is_test = |it: &Affected| Category::of_path(after.view, it.usage.site.file) == Category::Test;
     affected.sort_by_cached_key(|it| {
-        (!it.is_exact(), !it.is_at_risk, it.usage.estimate.order(), is_test(it), it.usage.site)
+        (
+            !it.is_exact(),
+            !it.is_at_risk,
+            it.usage.estimate.order(),
+            it.link.is_some(),
+            is_test(it),
+            it.usage.site,
+        )
     });
     // A use of several changed symbols counts once, for the likeliest.
     let mut seen = BTreeSet::new();

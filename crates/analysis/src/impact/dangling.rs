@@ -172,7 +172,7 @@ impl<'a> Trees<'_, 'a> {
                 Some(target) if resolution.certainty.is_proven() => {
                     if fate == Fate::Gone && after.view.facts(target.file).is_symbol(target.id) {
                         let (usage, of) = (Use::exact(site, role), after.canonical(target));
-                        outcome.redirected.push(Affected { usage, of, is_at_risk: true });
+                        outcome.redirected.push(Affected { usage, of, is_at_risk: true, link: None });
                     }
                 }
                 _ if old.verdict.via().is_some() => {}

@@ -17,6 +17,7 @@ pub(super) fn affected(after: &Analysis<'_>, changes: &[Change]) -> Vec<Affected
         relations::of(after, of).into_iter().filter(|it| it.tie != Tie::Query).map(move |it| {
             let (site, verdict) = (after.view.site_of(after.canonical(it.symbol)), Verdict::Exact);
             Affected {
+                link: None,
                 usage: Use { site, role: Role::Read, verdict, estimate: Estimate::Open },
                 of,
                 is_at_risk: true,

@@ -8,6 +8,7 @@ mod changes;
 mod checks;
 mod contents;
 mod dangling;
+mod entries;
 mod leftovers;
 mod mappings;
 mod reach;
@@ -21,7 +22,7 @@ use self::changes::Diff;
 pub use self::changes::{Change, ChangeKind};
 pub use self::checks::{Check, Checks, Reason, Status};
 pub use self::dangling::{Dangling, DanglingKind, Lost};
-pub use self::reach::{Distance, Test, TestFile};
+pub use self::reach::{Distance, Test, TestFile, Unfollowed};
 use self::reach::{Node, Start};
 use crate::usages::{self, Finder};
 use crate::{Analysis, Bounded, Category, PathFilter, Verdict, View};
@@ -58,6 +59,8 @@ pub struct Impact<'a> {
     pub affected: Vec<Affected>,
     /// Nearest first.
     pub tests: Bounded<TestFile>,
+    /// Why more tests are named than are known to reach the change.
+    pub unfollowed: Unfollowed,
 }
 
 /// One path in the earlier tree and the present one.
@@ -94,7 +97,8 @@ pub fn find<'a, 'p>(
     let has_gaps = !after.view.gaps().is_empty();
     let mut finder = Finder::new(after, usages::Options::default());
     let affected = affected::find(after, &mut finder, &diff.changes, &outcome.redirected);
-    let tests = reach::tests(after, &mut finder, starts(after, &files, &diff, &outcome), options);
+    let (tests, unfollowed) =
+        reach::tests(after, &mut finder, starts(after, &files, &diff, &outcome), options);
     changes::fold_members(before, after, &mut diff.changes);
     Impact {
         file_count: sources.len() + other_paths.len(),
@@ -107,6 +111,7 @@ pub fn find<'a, 'p>(
         checks,
         affected,
         tests,
+        unfollowed,
     }
 }
 

@@ -6,11 +6,11 @@ use crowfly_facts::{Flags, Kind, Role};
 use crowfly_resolve::{FileId, Project, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Options;
+use super::{Options, entries};
 use crate::calls::implicit_caller;
 use crate::category::{holds_tests, is_inline_test};
 use crate::usages::{Finder, Use};
-use crate::{Analysis, Bounded, Category, Site, Verdict};
+use crate::{Analysis, Bounded, Category, Site, Verdict, bodies};
 
 /// Unless the search is exhaustive, the most symbols that are followed. Finding a file's importers counts as several.
 const MOST_FOLLOWED: usize = 1200;
@@ -58,18 +58,30 @@ pub struct Test {
     pub distance: Distance,
 }
 
+/// Where the way from the tests to a change is not known.
+#[derive(Clone, Debug, Default)]
+pub struct Unfollowed {
+    /// What a framework calls on occasions that no link leads to.
+    pub entries: Vec<Symbol>,
+    /// The requests of tests that may arrive at any handler, if the change is reached from one.
+    pub requests: Vec<Site>,
+}
+
 /// The test files that reach any of `starts`, nearest first.
 pub(super) fn tests(
     analysis: &Analysis<'_>,
     finder: &mut Finder<'_, '_>,
     starts: Vec<Start>,
     options: &Options,
-) -> Bounded<TestFile> {
+) -> (Bounded<TestFile>, Unfollowed) {
     let mut walk = Walk {
         analysis,
         waiting: BTreeMap::new(),
         found: BTreeMap::new(),
         holds_tests: FxHashMap::default(),
+        unfollowed: Unfollowed::default(),
+        has_met_handler: false,
+        has_all_requests: false,
     };
     starts.into_iter().for_each(|it| walk.add(it.node, it.distance));
     let mut room = if options.is_exhaustive { usize::MAX } else { MOST_FOLLOWED };
@@ -90,16 +102,11 @@ pub(super) fn tests(
                 Node::File(file) => walk.add_loaders(file, distance),
             }
         }
-        let found = finder.find(&symbols);
-        for (&symbol, uses) in symbols.iter().zip(&found.exact) {
-            uses.iter().for_each(|it| walk.add_use(it, distance.next(Verdict::Exact)));
-            walk.add_implicit_users(symbol, uses, distance);
-        }
-        found.possible.iter().for_each(|it| walk.add_use(it, distance.next(it.verdict)));
+        walk.add_users(finder, symbols, distance);
     }
     let mut tests: Vec<TestFile> = walk.found.into_values().collect();
     tests.sort_by_key(|it| (it.distance, std::cmp::Reverse(it.tests.len())));
-    Bounded { items: tests, is_truncated }
+    (Bounded { items: tests, is_truncated }, walk.unfollowed)
 }
 
 impl Distance {
@@ -111,7 +118,7 @@ impl Distance {
 
 impl Node {
     pub(super) fn around(analysis: &Analysis<'_>, site: Site) -> Self {
-        let symbol = crate::bodies::user(analysis, site);
+        let symbol = bodies::inline_receiver(analysis, site).or_else(|| bodies::user(analysis, site));
         symbol.map_or(Self::File(site.file), Self::Symbol)
     }
 }
@@ -121,11 +128,77 @@ struct Walk<'i, 'a> {
     waiting: BTreeMap<Distance, Vec<Node>>,
     found: BTreeMap<FileId, TestFile>,
     holds_tests: FxHashMap<FileId, bool>,
+    unfollowed: Unfollowed,
+    has_met_handler: bool,
+    has_all_requests: bool,
 }
 
 impl Walk<'_, '_> {
     fn add(&mut self, node: Node, distance: Distance) {
         self.waiting.entry(distance).or_default().push(node);
+    }
+
+    fn add_users(&mut self, finder: &mut Finder<'_, '_>, symbols: Vec<Symbol>, distance: Distance) {
+        let view = self.analysis.view;
+        let (unnamed, named): (Vec<Symbol>, Vec<Symbol>) =
+            symbols.into_iter().partition(|&it| view.definition(it).flags.contains(Flags::UNSPELLED));
+        for symbol in unnamed {
+            if !self.add_senders(finder, symbol, distance) {
+                let holder = bodies::user(self.analysis, view.site_of(symbol));
+                self.add(
+                    holder.map_or(Node::File(symbol.file), Node::Symbol),
+                    distance.next(Verdict::Possible),
+                );
+            }
+        }
+        let found = finder.find(&named);
+        for (&symbol, uses) in named.iter().zip(&found.exact) {
+            let is_linked = self.add_senders(finder, symbol, distance);
+            // Registering a handler does not run it, and every test loads the code that does so.
+            let is_registration = |it: &&Use| {
+                is_linked
+                    && it.role == Role::Read
+                    && Category::of_path(view, it.site.file) != Category::Test
+                    && entries::is_registration(self.analysis, symbol, it.site)
+            };
+            let runs = Vec::from_iter(uses.iter().filter(|it| !is_registration(it)));
+            runs.into_iter().for_each(|it| self.add_use(it, distance.next(Verdict::Exact)));
+            if !is_linked {
+                self.add_implicit_users(symbol, uses, distance);
+            }
+        }
+        found.possible.iter().for_each(|it| self.add_use(it, distance.next(it.verdict)));
+    }
+
+    /// Adds what sends messages to a symbol, and returns whether anything does.
+    fn add_senders(&mut self, finder: &mut Finder<'_, '_>, symbol: Symbol, distance: Distance) -> bool {
+        let analysis = self.analysis;
+        let receivers = entries::receivers(analysis, symbol);
+        let links = entries::links_to(analysis, &receivers);
+        links.iter().for_each(|it| self.add(Node::around(analysis, it.site), distance.next(it.verdict())));
+        let is_handler = receivers.iter().any(|&it| entries::handles_requests(analysis, it));
+        if is_handler && !std::mem::replace(&mut self.has_met_handler, true) {
+            self.unfollowed.requests = entries::open_requests(analysis, finder);
+            for site in self.unfollowed.requests.clone() {
+                self.add(Node::around(analysis, site), distance.next(Verdict::Possible));
+            }
+        }
+        if links.is_empty() && !receivers.is_empty() {
+            self.unfollowed.entries.push(symbol);
+            if !is_handler {
+                self.add_all_requests(distance);
+            }
+        }
+        !links.is_empty()
+    }
+
+    /// Any request may run what a framework calls on its own occasions.
+    fn add_all_requests(&mut self, distance: Distance) {
+        if !std::mem::replace(&mut self.has_all_requests, true) {
+            for site in entries::all_requests(self.analysis) {
+                self.add(Node::around(self.analysis, site), distance.next(Verdict::Possible));
+            }
+        }
     }
 
     fn add_use(&mut self, it: &Use, distance: Distance) {

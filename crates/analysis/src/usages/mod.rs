@@ -32,6 +32,7 @@ pub use self::relatives::{RelatedDefinition, RelatedUse};
 use self::verdicts::Subjects;
 pub(crate) use self::verdicts::is_dispatched;
 use crate::family::Member;
+use crate::links::{self, Link};
 use crate::{Analysis, Site, View};
 
 /// What to look for. The default is every use, by place, without reading any text.
@@ -173,9 +174,22 @@ pub struct Usages {
     pub related: Vec<RelatedUse>,
     /// The tokens of a subject's name that define a relative.
     pub related_definitions: Vec<RelatedDefinition>,
+    /// The requests, events and jobs that arrive at a subject. Filled only by [`Self::add_links`].
+    pub links: Vec<Link>,
 }
 
 impl Usages {
+    /// Adds the links to some subjects. A token that is one is no longer a mere possible use.
+    pub fn add_links(&mut self, analysis: &Analysis<'_>, subjects: &[Symbol]) {
+        let proven =
+            self.exact.iter().flatten().map(|it| it.site).chain(self.related.iter().map(|it| it.site));
+        let proven = FxHashSet::from_iter(proven);
+        self.links = subjects.iter().flat_map(|&it| links::to(analysis, it)).collect();
+        self.links.retain(|it| !proven.contains(&it.site));
+        let linked = FxHashSet::from_iter(self.links.iter().map(|it| it.site));
+        self.possible.retain(|it| !linked.contains(&it.site));
+    }
+
     /// The exact uses, then the possible ones.
     pub fn uses(&self) -> impl Iterator<Item = &Use> {
         self.exact.iter().flatten().chain(&self.possible)

@@ -73,9 +73,9 @@ pub(super) const TOOLS: [Tool; 5] = [
     },
     Tool {
         name: GRAPH_CALLERS,
-        description: "Call graph, call hierarchy: who calls a function and what it calls, through interfaces and \
-            overrides. Prefer to repeated grep when tracing a flow. Example: symbol=\"Cart.total\", depth=2. Then \
-            query_symbol for source.",
+        description: "Call graph, call hierarchy: who calls a function and what it calls, through overrides, HTTP, \
+            RPC and events. flow=true traces a handler, a URL or a click down to the SQL. Prefer to grep and reading \
+            files. Example: symbol=\"POST /orders\", flow=true.",
         always_load: false,
         required: &[],
         parameters: || {
@@ -84,6 +84,7 @@ pub(super) const TOOLS: [Tool; 5] = [
                 "file": {"type": "string"},
                 "line": {"type": "integer"},
                 "to": {"type": "string", "description": "Give the call paths from symbol to this one"},
+                "flow": {"type": "boolean", "description": "All that happens from symbol on, with source"},
                 "depth": {"type": "integer", "default": 1},
                 "direction": {"type": "string", "enum": Direction::ALL.map(Direction::label)},
             })
@@ -92,6 +93,9 @@ pub(super) const TOOLS: [Tool; 5] = [
             if let Some(to) = arguments.text("to")? {
                 let symbol = arguments.text("from")?.map_or_else(|| arguments.selector(), Ok)?;
                 return Ok(Question::Paths { symbol, to });
+            }
+            if arguments.flag("flow")? {
+                return Ok(Question::flow(arguments.selector()?));
             }
             Ok(Question::Callers {
                 symbol: arguments.selector()?,

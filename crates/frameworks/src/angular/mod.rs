@@ -19,5 +19,11 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         Stub { path: "typescript/libraries/rxjs/operators.d.ts", text: "export * from \"rxjs\";" },
     ],
     conventions: conventions::CONVENTIONS,
-    clients: &[Client { libraries: &["@angular/common/http"], owners: &["", "HttpClient"], calls: &["request", "httpResource"], ..Client::WITH_VERBS }], ..Framework::EMPTY
+    clients: &[Client {
+        libraries: &["@angular/common/http"],
+        owners: &["", "HttpClient"],
+        calls: &["request", "httpResource"],
+        ..Client::WITH_VERBS
+    }],
+    ..Framework::EMPTY
 };

@@ -12,7 +12,13 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     stubs: &[Stub { path: "csharp/libraries/aspnet.cs", text: include_str!("aspnet.cs") }],
     routes: &[CONTROLLERS, MINIMAL_APIS],
     conventions: conventions::CONVENTIONS,
-    clients: &[Client { libraries: &["HttpClient", "HttpRequestMessage", "IHttpClientFactory", "WebApplicationFactory"], owners: &["", "HttpClient", "CreateClient", "CreateDefaultClient"], calls: &["HttpRequestMessage"], ..Client::WITH_VERBS }], ..Framework::EMPTY
+    clients: &[Client {
+        libraries: &["HttpClient", "HttpRequestMessage", "IHttpClientFactory", "WebApplicationFactory"],
+        owners: &["", "HttpClient", "CreateClient", "CreateDefaultClient"],
+        calls: &["HttpRequestMessage"],
+        ..Client::WITH_VERBS
+    }],
+    ..Framework::EMPTY
 };
 
 const CONTROLLERS: RouteStyle = RouteStyle {

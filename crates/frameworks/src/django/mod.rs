@@ -15,9 +15,9 @@ mod settings;
 
 use crowfly_facts::FileFacts;
 
-use crate::stores::Store;
 use crate::clients::Client;
 use crate::routes::{Keywords, RouteStyle};
+use crate::stores::Store;
 use crate::{Framework, Stub};
 
 const PATTERNS: &[&str] = &["path", "re_path", "url"];
@@ -49,7 +49,29 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     }],
     extend,
     conventions: conventions::CONVENTIONS,
-    clients: &[Client { libraries: &["django.test", "rest_framework.test"], owners: &["client", "async_client", "Client", "AsyncClient", "APIClient"], calls: &["generic"], follows_redirects: &["follow"], reversers: &["reverse", "reverse_lazy"], ..Client::WITH_VERBS }, Client { libraries: &["django.test", "rest_framework.test"], owners: &["SimpleTestCase", "TestCase", "TransactionTestCase", "APITestCase"], has_verbs: false, calls: &["assertRedirects"], ..Client::WITH_VERBS }], store: Some(Store { libraries: &["django.db"], writes: "save asave create acreate delete adelete update aupdate bulk_* get_or_create update_or_create", reads: "get aget filter exclude all first last count exists aggregate raw refresh_from_db" }), ..Framework::EMPTY
+    clients: &[
+        Client {
+            libraries: &["django.test", "rest_framework.test"],
+            owners: &["client", "async_client", "Client", "AsyncClient", "APIClient"],
+            calls: &["generic"],
+            follows_redirects: &["follow"],
+            reversers: &["reverse", "reverse_lazy"],
+            ..Client::WITH_VERBS
+        },
+        Client {
+            libraries: &["django.test", "rest_framework.test"],
+            owners: &["SimpleTestCase", "TestCase", "TransactionTestCase", "APITestCase"],
+            has_verbs: false,
+            calls: &["assertRedirects"],
+            ..Client::WITH_VERBS
+        },
+    ],
+    store: Some(Store {
+        libraries: &["django.db"],
+        writes: "save asave create acreate delete adelete update aupdate bulk_* get_or_create update_or_create",
+        reads: "get aget filter exclude all first last count exists aggregate raw refresh_from_db",
+    }),
+    ..Framework::EMPTY
 };
 
 /// The packages whose classes name the fields of a model.

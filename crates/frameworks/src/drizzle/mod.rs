@@ -13,8 +13,8 @@ use crowfly_facts::{
 };
 use heck::ToSnakeCase;
 
-use crate::stores::Store;
 use crate::spelled::{Spelled, spelled_strings};
+use crate::stores::Store;
 use crate::{Framework, Stub, imports};
 
 /// One stub has the names of every dialect and driver.
@@ -39,7 +39,12 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     ),
     extend,
     conventions: conventions::CONVENTIONS,
-    store: Some(Store { libraries: &["drizzle-orm"], writes: "insert update delete", reads: "select* findFirst findMany" }), ..Framework::EMPTY
+    store: Some(Store {
+        libraries: &["drizzle-orm"],
+        writes: "insert update delete",
+        reads: "select* findFirst findMany",
+    }),
+    ..Framework::EMPTY
 };
 
 const TABLE_FUNCTIONS: [&str; 3] = ["pgTable", "mysqlTable", "sqliteTable"];

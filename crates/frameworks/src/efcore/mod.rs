@@ -12,7 +12,12 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["c#"],
     stubs: &[Stub { path: "csharp/libraries/efcore.cs", text: include_str!("efcore.cs") }],
     extend,
-    store: Some(Store { libraries: &["Microsoft.EntityFrameworkCore"], writes: "SaveChanges* ExecuteUpdate* ExecuteDelete* ExecuteSql*", reads: "Find FindAsync FirstAsync SingleAsync FirstOrDefaultAsync SingleOrDefaultAsync ToListAsync ToArrayAsync AnyAsync CountAsync LongCountAsync FromSql*" }), ..Framework::EMPTY
+    store: Some(Store {
+        libraries: &["Microsoft.EntityFrameworkCore"],
+        writes: "SaveChanges* ExecuteUpdate* ExecuteDelete* ExecuteSql*",
+        reads: "Find FindAsync FirstAsync SingleAsync FirstOrDefaultAsync SingleOrDefaultAsync ToListAsync ToArrayAsync AnyAsync CountAsync LongCountAsync FromSql*",
+    }),
+    ..Framework::EMPTY
 };
 
 /// A global using may import its names, so a file is told by these.

@@ -1,11 +1,20 @@
 //! FastAPI: `@router.get("/x")` and `add_api_route`.
 
-use crate::clients::Client;
 use crate::Framework;
+use crate::clients::Client;
 use crate::routes::{Case, Keywords, MethodNames, RouteStyle};
 
-pub(crate) const FRAMEWORK: Framework =
-    Framework { languages: &["python"], routes: &[DECORATORS, CALLS], clients: &[Client { libraries: &["fastapi.testclient", "starlette.testclient"], owners: &["TestClient"], calls: &["request", "stream", "websocket_connect"], ..Client::WITH_VERBS }], ..Framework::EMPTY };
+pub(crate) const FRAMEWORK: Framework = Framework {
+    languages: &["python"],
+    routes: &[DECORATORS, CALLS],
+    clients: &[Client {
+        libraries: &["fastapi.testclient", "starlette.testclient"],
+        owners: &["TestClient"],
+        calls: &["request", "stream", "websocket_connect"],
+        ..Client::WITH_VERBS
+    }],
+    ..Framework::EMPTY
+};
 
 const KEYWORDS: Keywords =
     Keywords { path: &["path"], methods: &["methods"], prefix: &["prefix"], ..Keywords::NONE };

@@ -19,7 +19,8 @@ pub(crate) const FRAMEWORK: Framework = Framework {
             "ofetch",
             "undici",
         ],
-        owners: &["", "window", "globalThis"], has_verbs: false,
+        owners: &["", "window", "globalThis"],
+        has_verbs: false,
         calls: &["default", "fetch", "EventSource", "$fetch", "ofetch", "useFetch", "useLazyFetch"],
         ..Client::WITH_VERBS
     }],

@@ -2,15 +2,23 @@
 
 mod conventions;
 
-use crate::clients::Client;
 use crate::Framework;
+use crate::clients::Client;
 use crate::routes::{Case, Keywords, MethodNames, RouteStyle};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["python"],
     routes: &[DECORATORS, CALLS],
     conventions: conventions::CONVENTIONS,
-    clients: &[Client { libraries: &["flask"], owners: &["test_client", "FlaskClient"], calls: &["open"], follows_redirects: &["follow_redirects"], reversers: &["url_for"], ..Client::WITH_VERBS }], ..Framework::EMPTY
+    clients: &[Client {
+        libraries: &["flask"],
+        owners: &["test_client", "FlaskClient"],
+        calls: &["open"],
+        follows_redirects: &["follow_redirects"],
+        reversers: &["url_for"],
+        ..Client::WITH_VERBS
+    }],
+    ..Framework::EMPTY
 };
 
 /// Bottle spells two of them `path` and `method`.

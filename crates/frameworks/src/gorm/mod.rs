@@ -10,11 +10,20 @@ mod queries;
 
 use crowfly_facts::{FileFacts, Namespaces};
 
-use crate::stores::Store;
 use crate::Framework;
+use crate::stores::Store;
 
-pub(crate) const FRAMEWORK: Framework =
-    Framework { languages: &["go"], extend, conventions: conventions::CONVENTIONS, store: Some(Store { libraries: &["gorm.io/gorm"], writes: "Create* Save Update* Delete FirstOrCreate Exec", reads: "First Find Take Last Count Scan Pluck" }), ..Framework::EMPTY };
+pub(crate) const FRAMEWORK: Framework = Framework {
+    languages: &["go"],
+    extend,
+    conventions: conventions::CONVENTIONS,
+    store: Some(Store {
+        libraries: &["gorm.io/gorm"],
+        writes: "Create* Save Update* Delete FirstOrCreate Exec",
+        reads: "First Find Take Last Count Scan Pluck",
+    }),
+    ..Framework::EMPTY
+};
 
 /// What a lookup of a generated member searches.
 const COLUMNS: Namespaces = Namespaces::ATTRIBUTE.union(Namespaces::VALUE);

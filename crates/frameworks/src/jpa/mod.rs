@@ -10,16 +10,21 @@ use crowfly_languages::sql::element_of;
 use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
-use crate::stores::Store;
 use crate::Framework;
 use crate::annotations::{Annotations, SqlName, Word, annotated, decapitalised, map_field, name_of};
+use crate::stores::Store;
 
 pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["java"],
     stubs: criteria::STUBS,
     extend,
     read_queries: queries::read,
-    store: Some(Store { libraries: &["jakarta.persistence", "javax.persistence"], writes: "persist merge remove executeUpdate", reads: "find getResultList getSingleResult" }), ..Framework::EMPTY
+    store: Some(Store {
+        libraries: &["jakarta.persistence", "javax.persistence"],
+        writes: "persist merge remove executeUpdate",
+        reads: "find getResultList getSingleResult",
+    }),
+    ..Framework::EMPTY
 };
 
 const PACKAGES: &[&str] =

@@ -10,9 +10,9 @@ use crowfly_languages::mapper::table_member;
 use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
-use crate::stores::Store;
 use crate::annotations::{Annotations, SqlName, Word, annotated, held_type, is_from, map_field, name_of};
 use crate::spelled::{lists, method_call};
+use crate::stores::Store;
 use crate::{Framework, Stub};
 
 macro_rules! stubs {
@@ -40,7 +40,12 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         "update-chain"
     ],
     extend,
-    store: Some(Store { libraries: &["com.baomidou.mybatisplus"], writes: "insert* save* update* delete* remove*", reads: "select* getOne getById list* page* count one" }), ..Framework::EMPTY
+    store: Some(Store {
+        libraries: &["com.baomidou.mybatisplus"],
+        writes: "insert* save* update* delete* remove*",
+        reads: "select* getOne getById list* page* count one",
+    }),
+    ..Framework::EMPTY
 };
 
 const PACKAGES: &[&str] = &["com.baomidou.mybatisplus"];

@@ -1,7 +1,7 @@
 //! Go's `net/http`, and the routers that follow it: `mux.HandleFunc("GET /x", show)`.
 
-use crate::clients::Client;
 use crate::Framework;
+use crate::clients::Client;
 use crate::routes::RouteStyle;
 
 pub(crate) const FRAMEWORK: Framework = Framework {
@@ -12,5 +12,19 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         by_arguments: &["Handle", "HandleFunc"],
         ..RouteStyle::CALLED
     }],
-    clients: &[Client { libraries: &["net/http"], owners: &["", "Client", "DefaultClient"], calls: &["NewRequest", "NewRequestWithContext"], ..Client::WITH_VERBS }, Client { libraries: &["net/http/httptest"], has_verbs: false, calls: &["NewRequest", "NewRequestWithContext"], ..Client::WITH_VERBS }], ..Framework::EMPTY
+    clients: &[
+        Client {
+            libraries: &["net/http"],
+            owners: &["", "Client", "DefaultClient"],
+            calls: &["NewRequest", "NewRequestWithContext"],
+            ..Client::WITH_VERBS
+        },
+        Client {
+            libraries: &["net/http/httptest"],
+            has_verbs: false,
+            calls: &["NewRequest", "NewRequestWithContext"],
+            ..Client::WITH_VERBS
+        },
+    ],
+    ..Framework::EMPTY
 };

@@ -5,15 +5,20 @@
 
 use crowfly_facts::{Builder, CallSite, DefId, Expr, ExprId, FileFacts, Kind, Namespaces, Role, Shape};
 
-use crate::stores::Store;
 use crate::spelled::{Spelled, called, spelled_strings};
+use crate::stores::Store;
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["typescript", "javascript", "vue", "svelte", "astro"],
     stubs: &[Stub { path: "typescript/libraries/.prisma/client.d.ts", text: include_str!("client.d.ts") }],
     extend,
-    store: Some(Store { libraries: &["@prisma/client"], writes: "create* update* upsert delete* $executeRaw*", reads: "find* count aggregate groupBy $queryRaw*" }), ..Framework::EMPTY
+    store: Some(Store {
+        libraries: &["@prisma/client"],
+        writes: "create* update* upsert delete* $executeRaw*",
+        reads: "find* count aggregate groupBy $queryRaw*",
+    }),
+    ..Framework::EMPTY
 };
 
 const PAYLOAD: &str = "GetPayload";

@@ -7,7 +7,8 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["python"],
     clients: &[Client {
         libraries: &["requests", "httpx", "aiohttp", "niquests"],
-        owners: &["", "Session", "session"], calls: &["request", "stream"],
+        owners: &["", "Session", "session"],
+        calls: &["request", "stream"],
         factories: &["Client", "AsyncClient", "ClientSession"],
         follows_redirects: &["follow_redirects"],
         ..Client::WITH_VERBS

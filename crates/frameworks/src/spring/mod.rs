@@ -22,5 +22,26 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         ..RouteStyle::DECORATED
     }],
     conventions: conventions::CONVENTIONS,
-    clients: &[Client { libraries: &["org.springframework"], owners: &["RestTemplate", "RestOperations", "TestRestTemplate"], calls: &["exchange"], ..Client::WITH_VERBS }, Client { libraries: &["org.springframework.test.web.servlet.request"], owners: &["", "MockMvcRequestBuilders"], calls: &["request"], ..Client::WITH_VERBS }, Client { libraries: &["org.springframework"], owners: &["get", "post", "put", "patch", "delete", "method"], has_verbs: false, calls: &["uri"], ..Client::WITH_VERBS }], ..Framework::EMPTY
+    clients: &[
+        Client {
+            libraries: &["org.springframework"],
+            owners: &["RestTemplate", "RestOperations", "TestRestTemplate"],
+            calls: &["exchange"],
+            ..Client::WITH_VERBS
+        },
+        Client {
+            libraries: &["org.springframework.test.web.servlet.request"],
+            owners: &["", "MockMvcRequestBuilders"],
+            calls: &["request"],
+            ..Client::WITH_VERBS
+        },
+        Client {
+            libraries: &["org.springframework"],
+            owners: &["get", "post", "put", "patch", "delete", "method"],
+            has_verbs: false,
+            calls: &["uri"],
+            ..Client::WITH_VERBS
+        },
+    ],
+    ..Framework::EMPTY
 };

@@ -7,9 +7,9 @@ mod derived;
 
 use crowfly_facts::{CallSite, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Role};
 
-use crate::stores::Store;
 use crate::annotations::{Annotations, Word, is_from, name_of};
 use crate::spelled::{members, method_call};
+use crate::stores::Store;
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
@@ -22,7 +22,12 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         Stub { path: "java/libraries/spring-repository.java", text: include_str!("spring-repository.java") },
     ],
     extend,
-    store: Some(Store { libraries: &["org.springframework.data"], writes: "save* delete* remove* insert", reads: "find* get* read* query* search* count* exists*" }), ..Framework::EMPTY
+    store: Some(Store {
+        libraries: &["org.springframework.data"],
+        writes: "save* delete* remove* insert",
+        reads: "find* get* read* query* search* count* exists*",
+    }),
+    ..Framework::EMPTY
 };
 
 const PACKAGES: &[&str] = &["org.springframework.data"];

@@ -8,8 +8,8 @@ use crowfly_facts::{
     Builder, CallSite, DefId, Expr, ExprId, FileFacts, LinkKind, Namespaces, RelationKind, Role, Shape,
 };
 
-use crate::stores::Store;
 use crate::spelled::{self, callee, word};
+use crate::stores::Store;
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
@@ -23,7 +23,12 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     ],
     extend,
     conventions: conventions::CONVENTIONS,
-    store: Some(Store { libraries: &["sqlalchemy", "flask_sqlalchemy", "sqlmodel"], writes: "add add_all delete merge commit", reads: "execute exec scalar scalars get get_or_404 query paginate" }), ..Framework::EMPTY
+    store: Some(Store {
+        libraries: &["sqlalchemy", "flask_sqlalchemy", "sqlmodel"],
+        writes: "add add_all delete merge commit",
+        reads: "execute exec scalar scalars get get_or_404 query paginate",
+    }),
+    ..Framework::EMPTY
 };
 
 /// A class that is mapped to a table.

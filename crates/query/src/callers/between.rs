@@ -12,7 +12,7 @@ use crate::inquiry::Inquiry;
 use crate::outline::{describe, window};
 use crate::page::{Page, Style, counted, some_of};
 use crate::suggest::{self, Unknown};
-use crate::{Answer, Error, Format, Request, selector};
+use crate::{Answer, Error, Format, Request, link, selector};
 
 /// The most goals, and the most callers of each, that a failed search describes.
 const MOST_DESCRIBED: usize = 3;
@@ -93,7 +93,9 @@ fn heading(inquiry: &Inquiry<'_>, from: &str, to: &str, found: &Paths, goals: &[
     for (&goal, Incoming { callers, routes }) in goals.iter().zip(calls::incoming(&inquiry.analysis, goals)) {
         let place = |edge: &Edge| {
             let verb = if edge.role == Role::Call { "called" } else { "passed on" };
-            format!("{verb} at {}", inquiry.view.place(edge.site))
+            let doubt = if edge.verdict == Verdict::Exact { "" } else { "possibly " };
+            let verb = if edge.link.is_some() { "reached" } else { verb };
+            format!("{doubt}{verb} at {}", inquiry.view.place(edge.site))
         };
         let leads = if callers.is_empty() { Leads::to(&inquiry.analysis, goal) } else { Leads::default() };
         let uses = match (routes.first(), &callers[..]) {
@@ -112,12 +114,7 @@ fn put_path(inquiry: &Inquiry<'_>, path: &[Edge], page: &mut Page) {
     for edge in path {
         page.put(Style::Name, inquiry.name(edge.near)).plain("  ");
         page.put(Style::Path, inquiry.view.place(edge.site));
-        match edge.verdict {
-            Verdict::Exact if edge.role == Role::Call => page.plain(""),
-            Verdict::Exact => page.plain(" (passed as a value)"),
-            Verdict::Via(base) => page.plain(format!(" (via {})", inquiry.name(base))),
-            Verdict::Possible => page.plain(" (possible)"),
-        };
+        page.plain(link::way(inquiry, edge));
         page.plain(": ").line(Style::Plain, line_at(inquiry.view, edge.site));
     }
     if let Some(goal) = path.last().and_then(|edge| edge.far) {

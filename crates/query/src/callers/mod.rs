@@ -2,6 +2,7 @@
 
 pub(crate) mod between;
 mod diagram;
+pub(crate) mod flow;
 mod text;
 
 use std::cell::OnceCell;
@@ -19,7 +20,9 @@ use crate::outline::{describe, resolution, window};
 use crate::page::{Page, Style, counted};
 use crate::select::Wanted;
 use crate::suggest::{self, Unknown};
-use crate::{Answer, Direction, Error, Format, MAX_DEPTH, caveats, estimates, route, selector};
+use crate::{
+    Answer, Direction, Error, Format, MAX_DEPTH, Question, caveats, estimates, link, route, selector,
+};
 
 /// More matches than this are listed to choose from, not walked.
 const MOST_WALKED: usize = 4;
@@ -72,9 +75,13 @@ pub(crate) fn answer(
         }
         Format::Text | Format::Diagram(_) => inquiry.compose(&parts, |part, budget| match part {
             Part::Symbol(symbol) => text::page(inquiry, &graph(*symbol), budget),
-            Part::Choice(selector, symbols) => {
-                text::choice(inquiry, selector, symbols, (depth, direction), budget)
-            }
+            Part::Choice(selector, symbols) => text::choice(
+                inquiry,
+                selector,
+                symbols,
+                |symbol| Question::Callers { symbol, depth, direction },
+                budget,
+            ),
             Part::Unknown(unknown) => unknown.page(),
         }),
     };
@@ -131,7 +138,7 @@ impl<'a> Graph<'a> {
             Depths { callers: depth_unless(Direction::Callees), callees: depth_unless(Direction::Callers) };
         let calls = calls::graph(&inquiry.analysis, symbol, depths);
         let is_settled =
-            depths.callers == 0 || calls.callers.edges.first().is_some_and(|it| it.verdict == Verdict::Exact);
+            depths.callers == 0 || calls.callers.edges.iter().any(|it| it.verdict == Verdict::Exact);
         let leads = if is_settled { Leads::default() } else { Leads::to(&inquiry.analysis, symbol) };
         Self { symbol, depth, direction, calls, leads }
     }
@@ -199,7 +206,7 @@ fn json_edge(inquiry: &Inquiry<'_>, edge: &Edge) -> Value {
     let (view, resolver) = (inquiry.view, &inquiry.analysis.resolver);
     let mut value = json!(view.place(edge.site));
     let name =
-        edge.far.map_or_else(|| view.path(edge.site.file).to_owned(), |far| resolver.qualified_name(far));
+        edge.far.map_or_else(|| view.path(edge.site.file).to_owned(), |far| inquiry.qualified_name(far));
     value["qualified_name"] = name.into();
     value["definition"] = json!(edge.far.map(|far| view.place_of(far)));
     value["depth"] = edge.depth.into();
@@ -209,6 +216,9 @@ fn json_edge(inquiry: &Inquiry<'_>, edge: &Edge) -> Value {
         value["via"] = resolver.qualified_name(via).into();
     }
     estimates::mark(resolver, edge.estimate, &mut value);
-    value["of"] = resolver.qualified_name(edge.near).into();
+    if let Some(id) = edge.link {
+        link::mark(inquiry, id, &mut value);
+    }
+    value["of"] = inquiry.qualified_name(edge.near).into();
     value
 }

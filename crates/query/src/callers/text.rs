@@ -2,6 +2,7 @@
 
 use crowfly_analysis::Verdict;
 use crowfly_analysis::calls::{Cutoff, Edge, Walk};
+use crowfly_analysis::links::{self, Medium};
 use crowfly_analysis::usages::Estimate;
 use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
@@ -14,7 +15,7 @@ use crate::inquiry::Inquiry;
 use crate::listing::{self, Detail, Entry};
 use crate::outline::window;
 use crate::page::{Page, Style, counted, some_of, tally};
-use crate::{Direction, Question, Request, estimates, route};
+use crate::{Direction, Question, Request, estimates, link, route};
 
 /// The most overrides named for one call, and the most names that lead nowhere.
 const MOST_NAMES: usize = 8;
@@ -65,6 +66,9 @@ fn render(inquiry: &Inquiry<'_>, graph: &Graph<'_>, selector: &str, plan: Plan, 
         if graph.calls.routes.len() > most {
             page.line(Style::Note, format!("and {} more routes", graph.calls.routes.len() - most));
         }
+        if let Some(keys) = link::keys(inquiry, graph.symbol, |it| it != Medium::Http) {
+            page.line(Style::Plain, format!("Handles {keys}"));
+        }
         put_callers(inquiry, graph, callers, plan, &mut page);
     }
     if graph.direction != Direction::Callers {
@@ -89,13 +93,14 @@ fn render(inquiry: &Inquiry<'_>, graph: &Graph<'_>, selector: &str, plan: Plan, 
 /// Edges that share a heading: one depth, and either all exact, all through a base or all guesses that are as likely.
 fn is_same_section(left: &Edge, right: &Edge) -> bool {
     left.depth == right.depth
+        && left.link.is_some() == right.link.is_some()
         && left.estimate.order() == right.estimate.order()
         && std::mem::discriminant(&left.verdict) == std::mem::discriminant(&right.verdict)
 }
 
 fn put_callers(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], plan: Plan, page: &mut Page) {
     let (all, scope) = (&graph.calls.callers.edges, inquiry.narrowing());
-    if all.first().is_none_or(|edge| edge.verdict != Verdict::Exact) {
+    if all.iter().all(|edge| edge.depth > 1 || edge.verdict != Verdict::Exact) {
         let callers = if all.is_empty() { no_callers(inquiry, &graph.leads) } else { "exact callers" };
         page.line(Style::Heading, format!("No {callers}{scope}.{}", implicit_note(inquiry, graph.symbol)));
     }
@@ -105,6 +110,19 @@ fn put_callers(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], plan: P
         let callers = whole.iter().map(|edge| (edge.site.file, edge.far)).collect::<FxHashSet<_>>().len();
         let bases = tally(whole.iter().filter_map(|edge| edge.verdict.via()));
         let heading = match verdict {
+            _ if section[0].link.is_some() => {
+                let keys = tally(
+                    whole
+                        .iter()
+                        .filter_map(|it| Some(links::message(&inquiry.analysis, it.link?).to_string())),
+                );
+                let noun = if verdict == Verdict::Exact { "caller" } else { "possible caller" };
+                format!(
+                    "{} via {}",
+                    counted(callers, noun),
+                    some_of(keys.into_iter().map(|it| it.0), MOST_NAMES / 2)
+                )
+            }
             Verdict::Exact => counted(callers, "caller"),
             Verdict::Via(_) => {
                 let bases = some_of(bases.iter().map(|&(base, _)| inquiry.name(base)), 3);
@@ -138,7 +156,7 @@ fn put_callers(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], plan: P
         };
         let entries: Vec<Entry> = section.iter().map(entry).collect();
         let detail = match verdict {
-            Verdict::Possible if estimate.is_likely() => plan.likely,
+            Verdict::Possible if estimate.is_likely() || section[0].link.is_some() => plan.likely,
             Verdict::Possible => plan.guessed,
             _ if depth > 1 => plan.further,
             _ => plan.direct,
@@ -187,8 +205,9 @@ fn put_callees(inquiry: &Inquiry<'_>, graph: &Graph<'_>, shown: &[Edge], page: &
 fn put_calls(inquiry: &Inquiry<'_>, edges: &[Edge], page: &mut Page) {
     let view = inquiry.view;
     let mut by_callee: Vec<&Edge> = edges.iter().collect();
-    let key =
-        |edge: &Edge| (edge.verdict, if matches!(edge.verdict, Verdict::Via(_)) { None } else { edge.far });
+    let key = |edge: &Edge| {
+        (edge.link, edge.verdict, if matches!(edge.verdict, Verdict::Via(_)) { None } else { edge.far })
+    };
     by_callee.sort_by_key(|edge| (key(edge), edge.site));
     let mut groups: Vec<&[&Edge]> = by_callee.chunk_by(|left, right| key(left) == key(right)).collect();
     groups.sort_by_key(|group| group[0].site);
@@ -198,6 +217,11 @@ fn put_calls(inquiry: &Inquiry<'_>, edges: &[Edge], page: &mut Page) {
         lines.dedup();
         page.plain("  ").put(Style::Number, lines.join(","));
         match group[0].verdict {
+            verdict if let Some(id) = group[0].link => {
+                let doubt = if verdict == Verdict::Exact { "" } else { "possible, " };
+                page.plain(format!(" {doubt}{}: ", link::via(inquiry, id)))
+            }
+            Verdict::Exact if group.iter().any(|edge| edge.role == Role::Write) => page.plain(" write "),
             Verdict::Exact if group.iter().all(|edge| edge.role != Role::Call) => page.plain(" read "),
             Verdict::Exact => page.plain(" "),
             Verdict::Via(base) => page.plain(format!(" possible, via {}: ", inquiry.name(base))),
@@ -224,7 +248,7 @@ pub(super) fn choice(
     inquiry: &Inquiry<'_>,
     selector: &str,
     symbols: &[Symbol],
-    (depth, direction): (u32, Direction),
+    question: impl Fn(String) -> Question,
     budget: Budget,
 ) -> Page {
     let offset = inquiry.request.offset;
@@ -248,7 +272,7 @@ pub(super) fn choice(
             );
         }
         if let Some(symbol) = first.clone() {
-            page.next(inquiry.notation, &inquiry.again(Question::Callers { symbol, depth, direction }));
+            page.next(inquiry.notation, &inquiry.again(question(symbol)));
         }
         page
     })

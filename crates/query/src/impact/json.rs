@@ -2,7 +2,7 @@
 
 use crowfly_analysis::Site;
 use crowfly_analysis::impact::{
-    Affected, Check, DanglingKind, Distance, Lost, Reason, Status, Test, TestFile,
+    Affected, Check, DanglingKind, Distance, Lost, Reason, Status, Test, TestFile, Unfollowed,
 };
 use crowfly_resolve::FileId;
 use serde_json::{Value, json};
@@ -42,10 +42,11 @@ pub(super) fn page(report: &Report<'_, '_>) -> Page {
         };
         with(place(after, it.site), json!({"of": of, "resolution": resolution}))
     });
-    let affected = report.impact.affected.iter().map(|&Affected { usage, of, .. }| {
+    let affected = report.impact.affected.iter().map(|&Affected { usage, of, link, .. }| {
         let resolver = &after.analysis.resolver;
         let mut value = json!({"of": resolver.qualified_name(of), "resolution": resolution(usage.verdict)});
         estimates::mark(resolver, usage.estimate, &mut value);
+        link.into_iter().for_each(|id| crate::link::mark(after, id, &mut value));
         with(place(after, usage.site), value)
     });
     // Every file comes once before any comes again, so that the first page names the most files.
@@ -79,6 +80,11 @@ pub(super) fn page(report: &Report<'_, '_>) -> Page {
         }
         if !checks.mentions.is_empty() {
             value["not_checked"] = caveats::places_json(after, &checks.mentions);
+        }
+        let Unfollowed { entries, requests } = &report.impact.unfollowed;
+        if !entries.is_empty() || !requests.is_empty() {
+            let entries = Vec::from_iter(entries.iter().map(|&it| after.view.site_of(it)));
+            value["not_followed"] = json!({"entries": caveats::places_json(after, &entries), "requests": caveats::places_json(after, requests)});
         }
         if !undecided.is_empty() {
             value["undecided"] = caveats::places_json(after, &undecided);

@@ -43,6 +43,7 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, base: Option<&str>) -> Result<Answer
         impact.tests.items.iter().for_each(|it| page.line(Style::Plain, new_view.path(it.file)));
         let mut answer = Answer::new(page, !impact.tests.items.is_empty());
         text::put_uncompared(&uncompared, &mut answer.caveats);
+        text::put_unfollowed(&after, &impact.unfollowed, &mut answer.caveats);
         return Ok(answer);
     }
     let base = match (&revision.commit, base) {

@@ -1,12 +1,16 @@
 //! The impact of a change, as text.
 
-use crowfly_analysis::impact::{Affected, Change, ChangeKind, Dangling, DanglingKind, Lost, TestFile};
+use crowfly_analysis::impact::{
+    Affected, Change, ChangeKind, Dangling, DanglingKind, Lost, TestFile, Unfollowed,
+};
+use crowfly_analysis::links;
 use crowfly_index::Unread;
 
 use super::{Report, label};
 use crate::budget::Budget;
 use crate::estimates;
 use crate::excerpt::{signature, title};
+use crate::inquiry::Inquiry;
 use crate::listing::{self, Detail, Entry};
 use crate::outline::window;
 use crate::page::{Page, Style, counted, some_of, tally};
@@ -184,7 +188,7 @@ fn lost_names<'d>(report: &Report<'_, '_>, all: impl Iterator<Item = &'d Danglin
 }
 
 fn put_affected(report: &Report<'_, '_>, shown: &[Affected], plan: Plan, page: &mut Page) {
-    let key = |it: &Affected| (it.is_exact(), it.is_at_risk, it.usage.estimate.order());
+    let key = |it: &Affected| (it.is_exact(), it.is_at_risk, it.usage.estimate.order(), it.link.is_some());
     for section in shown.chunk_by(|left, right| key(left) == key(right)) {
         let whole: Vec<&Affected> =
             report.impact.affected.iter().filter(|it| key(it) == key(&section[0])).collect();
@@ -198,7 +202,15 @@ fn put_affected(report: &Report<'_, '_>, shown: &[Affected], plan: Plan, page: &
         };
         let what = if section[0].is_at_risk { "a changed signature or target" } else { "a changed body" };
         page.end_line();
-        let heading = format!("{} of {what}", counted(whole.len(), noun));
+        let keys = tally(
+            whole.iter().filter_map(|it| Some(links::message(&report.after.analysis, it.link?).to_string())),
+        );
+        let via = if keys.is_empty() {
+            String::new()
+        } else {
+            format!(", via {}", some_of(keys.into_iter().map(|it| it.0), 3))
+        };
+        let heading = format!("{} of {what}{via}", counted(whole.len(), noun));
         let reasons =
             estimates::reasons(&report.after.analysis.resolver, whole.iter().map(|it| it.usage.estimate));
         match estimate {
@@ -262,11 +274,28 @@ fn put_tests(report: &Report<'_, '_>, shown: &[TestFile], plan: Plan, page: &mut
             page.end_line();
         }
     }
+    put_unfollowed(report.after, &report.impact.unfollowed, page);
     if report.impact.tests.is_truncated {
         page.line(
             Style::Note,
             format!("More tests may reach it: the search stopped early. {} lists all.", all_tests(report)),
         );
+    }
+}
+
+/// Why tests are named that may not reach the change, and others may be missing.
+pub(super) fn put_unfollowed(
+    after: &Inquiry<'_>,
+    Unfollowed { entries, requests }: &Unfollowed,
+    page: &mut Page,
+) {
+    if !entries.is_empty() {
+        let names = some_of(entries.iter().map(|&it| after.label(it)), 3);
+        page.line(Style::Note, format!("No test can be followed to {names}, which a framework calls. The tests that may run it are named, and others may too."));
+    }
+    if !requests.is_empty() {
+        let (count, places) = (counted(requests.len(), "request"), caveats::places(after.view, requests));
+        page.line(Style::Note, format!("Tests that may reach any handler are named too. They make {count} whose URL or redirect is not known: {places}."));
     }
 }
 

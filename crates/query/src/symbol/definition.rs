@@ -14,7 +14,7 @@ use crate::excerpt::{Doc, declaration_lines, put_lines, signature, summary, titl
 use crate::inquiry::Inquiry;
 use crate::outline::{Caption, put_symbol, window};
 use crate::page::{Page, Style, some_of};
-use crate::{Question, Request, Shown};
+use crate::{Question, Request, Shown, link};
 
 /// The most lines of source, and the most members, that come unasked.
 const MOST_LINES: usize = 40;
@@ -99,6 +99,7 @@ impl Head {
     pub(super) fn put(&self, inquiry: &Inquiry<'_>, extent: Extent, page: &mut Page) -> bool {
         let (view, main) = (inquiry.view, self.places[0]);
         self.put_title(inquiry, page);
+        link::put_inboxes(inquiry, self.symbol, page);
         let doc = self.places.iter().find_map(|&place| summary(view, place));
         if let Some(doc) = doc.filter(|_| extent == Extent::Source) {
             page.line(Style::Note, doc);

@@ -11,7 +11,10 @@ use crate::page::counted;
 impl Report<'_, '_> {
     pub(super) fn exact_heading(&self, it: &Match) -> String {
         let scope = self.inquiry.narrowing();
-        let is_all = self.possible.is_empty() && self.related.is_empty() && self.repeated == 0;
+        let is_all = self.possible.is_empty()
+            && self.related.is_empty()
+            && self.linked.is_empty()
+            && self.repeated == 0;
         let noun = if is_all { "reference" } else { "exact reference" };
         if it.repeated > 0 {
             let total = counted(it.exact.len() + it.repeated, noun);

@@ -3,21 +3,23 @@
 use std::cell::{OnceCell, RefCell};
 
 use crowfly_analysis::family::Tie;
+use crowfly_analysis::links::Link;
 use crowfly_analysis::other_names::OtherName;
 use crowfly_analysis::usages::{Estimate, MentionKind, Other, RelatedUse, Usages, Use};
 use crowfly_analysis::{Site, Verdict};
+use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
 use serde_json::{Value, json};
 
 use super::accounting::{other_name, other_owners};
 use super::definition::{Head, Relation};
-use super::{Part, finder, narrowed};
+use super::{Part, find, finder};
 use crate::budget::Cursor;
 use crate::excerpt::{line_at, signature, summary};
 use crate::inquiry::Inquiry;
 use crate::outline::{Outline, describe, resolution, window};
 use crate::page::Page;
-use crate::{Shown, estimates, layers, suggest};
+use crate::{Shown, estimates, layers, link, suggest};
 
 /// A symbol's items are its references, then its mentions. One without any is an item itself.
 pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) -> Page {
@@ -38,7 +40,7 @@ pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) 
         let mut listed = Vec::new();
         for (symbol, usage) in &symbols {
             let usage: &Usages =
-                usage.get_or_init(|| narrowed(finder.borrow_mut().find_with_families(&[*symbol]), shown));
+                usage.get_or_init(|| find(inquiry, &mut finder.borrow_mut(), &[*symbol], shown));
             let range = cursor.take(reference_count(usage) + usage.mentions.len());
             listed.extend(range.map(|(offset, count)| entry(inquiry, *symbol, usage, offset, count)));
             if cursor.next_offset().is_some() {
@@ -82,8 +84,11 @@ fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usages, offset: usize, c
     });
     let own = |it: &Use| (*it, None);
     let uses = usage.exact[0].iter().map(own).chain(related).chain(usage.possible.iter().map(own));
-    let references: Vec<Value> =
+    let mut references: Vec<Value> =
         uses.skip(offset).take(count).map(|(it, tie)| reference(inquiry, &it, tie)).collect();
+    let before_links = reference_count(usage) - usage.links.len();
+    let links = window(&usage.links, offset.saturating_sub(before_links), count - references.len());
+    references.extend(links.iter().map(|it| linked(inquiry, it)));
     let mentions =
         window(&usage.mentions, offset.saturating_sub(reference_count(usage)), count - references.len());
     value["references"] = references.into();
@@ -92,7 +97,7 @@ fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usages, offset: usize, c
     value["totals"] = json!({
         "definitions": usage.definitions.len() + usage.related_definitions.len(),
         "exact": usage.exact[0].len(),
-        "possible": usage.possible.len() + usage.related.len(),
+        "possible": usage.possible.len() + usage.related.len() + usage.links.len(),
         "mentions": usage.mentions.len(),
         "others": usage.others.len(),
     });
@@ -111,7 +116,15 @@ fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usages, offset: usize, c
 }
 
 fn reference_count(usage: &Usages) -> usize {
-    usage.exact[0].len() + usage.related.len() + usage.possible.len()
+    usage.exact[0].len() + usage.related.len() + usage.possible.len() + usage.links.len()
+}
+
+/// The token of a link names something else, so it is not exact.
+fn linked(inquiry: &Inquiry<'_>, it: &Link) -> Value {
+    let usage = Use { site: it.site, role: Role::Call, verdict: Verdict::Possible, estimate: Estimate::Open };
+    let mut value = with(reference(inquiry, &usage, None), "proven", it.receiver.is_proven);
+    link::mark(inquiry, it.message, &mut value);
+    value
 }
 
 fn reference(inquiry: &Inquiry<'_>, it: &Use, tie: Option<Tie>) -> Value {

@@ -14,6 +14,7 @@ mod unproven;
 
 use crowfly_analysis::explore::Selected;
 use crowfly_analysis::usages::{self, Finder, MentionKind, Usages};
+use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
 
 pub(crate) use self::accounting::other_owners;
@@ -63,6 +64,20 @@ fn finder<'i, 'a>(inquiry: &'i Inquiry<'a>, shown: Option<Shown>) -> Finder<'i, 
     let accounting = matches!(shown, None | Some(Shown::Mention));
     let role = if let Some(Shown::Role(role)) = shown { Some(role) } else { None };
     Finder::new(&inquiry.analysis, usages::Options { accounting, role, likeliest_first: true })
+}
+
+/// The usages of some symbols with their families' and the links to them, as far as `shown` asks for them.
+fn find(
+    inquiry: &Inquiry<'_>,
+    finder: &mut Finder<'_, '_>,
+    symbols: &[Symbol],
+    shown: Option<Shown>,
+) -> Usages {
+    let mut usages = narrowed(finder.find_with_families(symbols), shown);
+    if matches!(shown, None | Some(Shown::Role(Role::Call))) {
+        usages.add_links(&inquiry.analysis, symbols);
+    }
+    usages
 }
 
 /// The usages with only the lists that `shown` asks for.

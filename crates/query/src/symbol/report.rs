@@ -2,22 +2,24 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use crowfly_analysis::Site;
 use crowfly_analysis::family::{Member, Tie};
+use crowfly_analysis::links::Link;
 use crowfly_analysis::usages::{Estimate, Ranking, Usages};
+use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
 
 use super::accounting::accounting;
 use super::definition::Head;
 use super::mentions::Mentions;
 use super::unproven::{self, Group};
-use super::{finder, is_listed, narrowed};
+use super::{find, finder, is_listed, narrowed};
 use crate::inquiry::Inquiry;
 use crate::listing::Entry;
-use crate::page::Page;
-use crate::{Shown, estimates, layers};
+use crate::page::{Page, counted};
+use crate::{Shown, estimates, layers, link};
 
 /// More matches than this get a line each.
 pub(super) const MOST_DETAILED_MATCHES: usize = 12;
@@ -30,6 +32,7 @@ pub(super) struct Report<'i, 'a> {
     pub(super) matches: Vec<Match>,
     pub(super) relatives: Vec<Member>,
     pub(super) related: Vec<Related>,
+    pub(super) linked: Vec<Linked>,
     pub(super) possible: Vec<Possible>,
     pub(super) mentions: Vec<Mentions>,
     /// How many places are left out because the report of an earlier selector has them.
@@ -53,6 +56,27 @@ pub(super) struct Related {
     /// The relative, if all name the same.
     pub(super) sole: Option<Symbol>,
     pub(super) entries: Vec<Entry>,
+}
+
+/// The links of one key that are all proven, or all not.
+pub(super) struct Linked {
+    pub(super) heading: String,
+    pub(super) entries: Vec<Entry>,
+}
+
+impl Linked {
+    fn all(inquiry: &Inquiry<'_>, links: &[Link]) -> Vec<Self> {
+        let mut groups: BTreeMap<(bool, String), Vec<Entry>> = BTreeMap::new();
+        for it in links {
+            let entries = groups.entry((!it.receiver.is_proven, link::via(inquiry, it.message))).or_default();
+            entries.push(Entry { site: it.site, role: Some(Role::Call), target: None });
+        }
+        let group = |((is_possible, via), entries): ((bool, String), Vec<Entry>)| {
+            let noun = if is_possible { "possible call" } else { "call" };
+            Self { heading: format!("{} {via}", counted(entries.len(), noun)), entries }
+        };
+        groups.into_iter().map(group).collect()
+    }
 }
 
 /// The calls through one overridden member, or the uses of unknown target that are likely, open or unlikely.
@@ -98,8 +122,11 @@ impl<'i, 'a> Report<'i, 'a> {
     ) -> Self {
         let is_brief = symbols.len() > MOST_DETAILED_MATCHES && inquiry.budget.0.is_some();
         let mut finder = finder(inquiry, shown);
-        let usages = if is_brief { finder.find(symbols) } else { finder.find_with_families(symbols) };
-        let mut usages = narrowed(usages, shown);
+        let mut usages = if is_brief {
+            narrowed(finder.find(symbols), shown)
+        } else {
+            find(inquiry, &mut finder, symbols, shown)
+        };
         if shown == Some(Shown::Possible) {
             usages.related.clear();
         }
@@ -167,6 +194,7 @@ impl<'i, 'a> Report<'i, 'a> {
             shown,
             matches,
             related: related.collect(),
+            linked: Linked::all(inquiry, &usages.links),
             possible: possible.collect(),
             mentions: if is_mention_hidden { Vec::new() } else { mentions.collect() },
             repeated: total - count(&usages),

@@ -78,7 +78,9 @@ impl Report<'_, '_> {
             Some(Shown::Mention) => self.mentions.iter().map(|it| (&it.entries[..], plan.main)).collect(),
             _ => {
                 let exact = self.matches.iter().map(|it| (&it.exact[..], plan.main));
-                exact.chain(self.related.iter().map(|it| (&it.entries[..], plan.related))).collect()
+                let further =
+                    self.related.iter().map(|it| &it.entries).chain(self.linked.iter().map(|it| &it.entries));
+                exact.chain(further.map(|it| (&it[..], plan.related))).collect()
             }
         }
     }
@@ -174,6 +176,10 @@ impl Report<'_, '_> {
         for related in &self.related {
             page.line(Style::Heading, self.related_heading(related));
             list(&related.entries, plan.related, sole_role(&related.entries), &mut page);
+        }
+        for linked in &self.linked {
+            page.line(Style::Heading, &linked.heading);
+            list(&linked.entries, plan.related, Some(Role::Call), &mut page);
         }
         for possible in &self.possible {
             let form = self.form(plan, possible);

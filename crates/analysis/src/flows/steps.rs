@@ -1,0 +1,103 @@
+//! The steps of one function.
+
+use std::collections::BTreeMap;
+
+use crowfly_facts::{Flags, Reference, Span};
+use crowfly_resolve::Symbol;
+
+use super::{Effect, Step, Target, effects};
+use crate::bodies::{self, Body};
+use crate::calls::{self, Edge, Unfollowed};
+use crate::{Analysis, Category, Site, Verdict, links};
+
+/// What may stand before a call whose result is dropped.
+const STATEMENT_WORDS: [&str; 6] = ["", "await", "void", "go", "defer", "_ ="];
+
+/// Every call of the workspace's code, every message and every visit to the database, in the order in which
+/// they end. `position` gives a function its place among the hops.
+pub(super) fn of(
+    analysis: &Analysis<'_>,
+    symbol: Symbol,
+    keeps_tests: bool,
+    position: &mut dyn FnMut(Symbol) -> usize,
+) -> Vec<Step> {
+    let view = analysis.view;
+    let mut edges: BTreeMap<Site, Vec<Edge>> = BTreeMap::new();
+    for edge in calls::callees(analysis, symbol, 1, &mut Unfollowed::default()) {
+        let is_code = |it: Symbol| edge.link.is_some() || view.runs_code(it);
+        let is_wanted = |it: Symbol| keeps_tests || Category::of_path(view, it.file) != Category::Test;
+        if edge.far.is_some_and(|it| is_code(it) && is_wanted(it) && !is_within(analysis, it, symbol)) {
+            edges.entry(edge.site).or_default().push(edge);
+        }
+    }
+    let mut steps = Vec::new();
+    for body in bodies::of(analysis, symbol) {
+        let (facts, first) = (view.facts(body.file), steps.len());
+        let messages = links::sent_within(analysis, body.file, body.span).into_iter();
+        let messages = BTreeMap::from_iter(messages.map(|id| (links::message(analysis, id).site, id)));
+        for reference in facts.references_in(body.span) {
+            let site = Site { file: body.file, offset: reference.offset };
+            let edges = bodied(analysis, edges.remove(&site).unwrap_or_default());
+            let stored = || effects::in_database(analysis, body.file, reference);
+            let effect = messages.get(&site).map(|&id| Effect::Message(id)).or_else(stored);
+            let target = |it: &Edge| Some(Target { hop: position(it.far?), verdict: it.verdict });
+            let targets = Vec::from_iter(edges.iter().filter_map(target));
+            // Of its annotations only a query says what a function does.
+            if effect.is_some() || !targets.is_empty() && site.offset >= body.start {
+                let span = span(analysis, symbol, body, reference);
+                steps.push(Step {
+                    site,
+                    span,
+                    targets,
+                    effect,
+                    is_statement: is_statement(analysis, site, span),
+                });
+            }
+        }
+        steps[first..].sort_by_key(|it: &Step| view.source(body.file).line(it.site.offset));
+    }
+    steps.dedup_by_key(|it| it.site);
+    steps
+}
+
+/// Leaves out a method without a body, such as a generated client's, where the call leads on to others.
+fn bodied(analysis: &Analysis<'_>, mut edges: Vec<Edge>) -> Vec<Edge> {
+    let is_declared = |it: &Edge| {
+        it.far.is_some_and(|it| analysis.view.definition(it).flags.intersects(Flags::WITHOUT_BODY))
+    };
+    if edges.iter().any(|it| it.link.is_some()) {
+        edges.retain(|it| it.link.is_some());
+    } else if !edges.iter().all(is_declared) {
+        edges.retain(|it| !is_declared(it));
+    }
+    // The one implementation of an interface is what its calls run.
+    if let [only] = &mut edges[..]
+        && only.verdict.via().is_some()
+    {
+        only.verdict = Verdict::Exact;
+    }
+    edges
+}
+
+/// Whether a function is declared within another, whose steps then include its own.
+fn is_within(analysis: &Analysis<'_>, inner: Symbol, outer: Symbol) -> bool {
+    let view = analysis.view;
+    inner.file == outer.file && view.definition(outer).span.contains(view.definition(inner).offset)
+}
+
+fn span(analysis: &Analysis<'_>, symbol: Symbol, body: Body, reference: &Reference) -> Span {
+    let call = reference.call.and_then(|it| analysis.view.facts(body.file).call(it));
+    let is_mapper = body.file != symbol.file && analysis.view.snapshot.format(body.file).is_some();
+    call.map_or(if is_mapper { body.span } else { reference.span() }, |it| it.span)
+}
+
+fn is_statement(analysis: &Analysis<'_>, site: Site, span: Span) -> bool {
+    let source = analysis.view.source(site.file);
+    let (first, last) =
+        (source.line_range(source.line(span.start)), source.line_range(source.line(span.end)));
+    let (before, after) =
+        (source.slice(first.start..span.start as usize), source.slice(span.end as usize..last.end));
+    STATEMENT_WORDS.contains(&before.trim())
+        && matches!(after.trim(), "" | ";")
+        && source.slice(span.range()).ends_with(')')
+}
