@@ -33,6 +33,8 @@ pub enum LinkKind {
     Entity,
     /// A class, by the short name in lower case that a mapper may give it.
     TypeAlias,
+    /// A `.proto` file, by its name. The empty name finds them all.
+    Protobuf,
 }
 
 impl LinkKind {
@@ -48,6 +50,7 @@ impl LinkKind {
             Self::Fragment => "fragment",
             Self::Entity => "entity",
             Self::TypeAlias => "alias",
+            Self::Protobuf => "protobuf",
         }
     }
 

@@ -45,7 +45,7 @@ mod xml;
 use crowfly_facts::FileFacts;
 use crowfly_resolve::Rules;
 pub use csharp::GLOBAL_USINGS;
-pub use formats::mapper;
+pub use formats::{mapper, protobuf};
 pub use formats::{FORMATS, Format, Layer, format_of};
 pub use limits::Refusal;
 pub use naming::{Expansion, Naming, Shorthand};
@@ -62,6 +62,7 @@ pub static FAMILIES: &[&Family] = &[
     &go::FAMILY,
     #[cfg(feature = "java")]
     &java::FAMILY,
+    &protobuf::FAMILY,
     &python::FAMILY,
     #[cfg(feature = "rust")]
     &rust::FAMILY,

@@ -91,6 +91,13 @@ impl<'p> Resolver<'p> {
         self.search().run(file, named).found.unwrap_or_default()
     }
 
+    /// The classes that a value of `file` is, or is an instance of, each before those of its type arguments. Internal.
+    #[doc(hidden)]
+    pub fn classes_of(&self, file: FileId, value: ExprId) -> Vec<Vec<Symbol>> {
+        let classes = |cx: &Evaluator<'_, 'p>| cx.ask(|| cx.classes_in(&cx.value(Site { file, id: value })));
+        self.search().run(file, classes).found.unwrap_or_default()
+    }
+
     /// The pairs of types of which a file gives one where the other is expected. Internal.
     #[doc(hidden)]
     pub fn stand_ins(&self, file: FileId) -> Vec<StandIn<'p>> {

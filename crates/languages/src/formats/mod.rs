@@ -7,6 +7,7 @@
 mod jinja;
 pub mod mapper;
 pub(crate) mod prisma;
+pub mod protobuf;
 
 use crowfly_facts::FileFacts;
 
@@ -20,6 +21,7 @@ pub static FORMATS: &[&Format] = &[
     #[cfg(feature = "java")]
     &mapper::FORMAT,
     &prisma::FORMAT,
+    &protobuf::FORMAT,
     #[cfg(feature = "csharp")]
     &crate::csharp::RAZOR,
     &crate::sql::FORMAT,

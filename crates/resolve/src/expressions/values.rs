@@ -89,6 +89,21 @@ impl<'p> Evaluator<'_, 'p> {
         }
     }
 
+    /// For each arm of a type its class, and then the classes of its type arguments.
+    pub(crate) fn classes_in(&self, subject: &Type<'p>) -> Vec<Vec<Symbol>> {
+        let class = |it: &Type<'p>| if let Type::Instance(class, _) = self.expand(it) { Some(class) } else { None };
+        let arm = |it: &Type<'p>| match self.expand(if let Type::Class(inner) = it { inner } else { it }) {
+            Type::Instance(own, bindings) => {
+                Some([own].into_iter().chain(bindings.iter().filter_map(|it| class(&it.1))).collect())
+            }
+            _ => None,
+        };
+        match self.expand(subject) {
+            Type::Union(arms) => arms.iter().filter_map(arm).collect(),
+            only => Vec::from_iter(arm(&only)),
+        }
+    }
+
     fn part(&self, whole: &Type<'p>, index: i16, otherwise: Site) -> Type<'p> {
         let part = |arm: &Type<'p>| match arm {
             Type::Tuple(parts) => {
