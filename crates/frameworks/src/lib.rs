@@ -69,6 +69,7 @@ mod annotations;
 mod chains;
 pub mod clients;
 pub mod conventions;
+pub mod grpc;
 mod imports;
 pub mod routes;
 mod spelled;

@@ -45,8 +45,8 @@ mod xml;
 use crowfly_facts::FileFacts;
 use crowfly_resolve::Rules;
 pub use csharp::GLOBAL_USINGS;
-pub use formats::{mapper, protobuf};
 pub use formats::{FORMATS, Format, Layer, format_of};
+pub use formats::{mapper, protobuf};
 pub use limits::Refusal;
 pub use naming::{Expansion, Naming, Shorthand};
 #[doc(hidden)]

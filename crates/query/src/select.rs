@@ -34,7 +34,12 @@ pub(crate) fn select(inquiry: &Inquiry<'_>, selector: &str, wanted: Wanted) -> S
         {
             routes::matching(&inquiry.analysis, selector).iter().filter_map(|route| route.handler).collect()
         }
-        None => nearest(inquiry, by_name(inquiry, &name_parts(selector), None), |it| it.file),
+        None => {
+            // What is generated from a `.proto` file is asked about there, unless a path says otherwise.
+            let named = nearest(inquiry, by_name(inquiry, &name_parts(selector), None), |it| it.file);
+            let source = |it| crowfly_analysis::protobuf::generated::source(&inquiry.analysis, it);
+            named.into_iter().map(|it| source(it).unwrap_or(it)).collect()
+        }
     };
     let mut seen = FxHashSet::default();
     let identities = symbols.into_iter().map(|symbol| inquiry.analysis.canonical(symbol));

@@ -13,7 +13,7 @@ use crowfly_facts::{Expr, Kind, Role};
 use crowfly_resolve::Symbol;
 
 use self::shapes::Fit;
-use crate::Analysis;
+use crate::{Analysis, protobuf};
 
 /// A symbol and its relatives.
 #[derive(Clone, Debug, Default)]
@@ -54,6 +54,10 @@ pub enum Tie {
     Column,
     /// A field that the column stores.
     Stored,
+    /// A method that implements the `rpc`.
+    Server,
+    /// What a generator makes of the symbol of a `.proto` file.
+    Generated,
 }
 
 /// The family of a symbol, in the whole tree.
@@ -82,6 +86,10 @@ pub fn of(analysis: &Analysis<'_>, symbol: Symbol) -> Family {
             tie,
             if tie == Tie::Query { overriding(analysis, symbol) } else { vec![symbol] },
         );
+    }
+    if protobuf::is_schema(analysis.view, symbol.file) {
+        family.add(analysis, Tie::Server, protobuf::servers::of(analysis, symbol).iter().map(|it| it.symbol));
+        family.add(analysis, Tie::Generated, protobuf::generated::of(analysis, symbol));
     }
     family
 }

@@ -4,6 +4,7 @@
 //! for that key *receive* it. A [`Link`] is one such pair. Each [`Channel`] finds one sort of them. Links
 //! are only ever found from the sender's file, so a search backwards agrees with one forwards.
 
+mod grpc;
 pub(crate) mod http;
 
 use std::cell::RefCell;
@@ -16,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Analysis, Site, Verdict};
 
-static CHANNELS: &[Channel] = &[http::CHANNEL];
+static CHANNELS: &[Channel] = &[http::CHANNEL, grpc::CHANNEL];
 
 /// One way in which messages travel.
 pub(crate) struct Channel {

@@ -4,11 +4,14 @@ use crowfly_facts::{Flags, Kind};
 use crowfly_resolve::Symbol;
 
 use super::{Refusal, naming};
-use crate::Analysis;
+use crate::{Analysis, protobuf};
 
 pub(super) fn admit(analysis: &Analysis<'_>, symbol: Symbol, new: &str) -> Result<(), Refusal> {
     let view = analysis.view;
     let (facts, definition, old) = (view.facts(symbol.file), view.definition(symbol), view.name(symbol));
+    if let Some(declared) = protobuf::naming(analysis, symbol) {
+        return Err(Refusal::Protobuf(declared));
+    }
     let naming = naming(view, symbol.file).ok_or(Refusal::Untyped(symbol))?;
     if definition.kind == Kind::Constructor {
         return Err(Refusal::Constructor(symbol));

@@ -10,13 +10,15 @@ use super::tokens::Token;
 use crate::calls::{ImplicitCaller, implicit_caller};
 use crate::family::Tie;
 use crate::usages::Usages;
-use crate::{Analysis, CutShort, Site};
+use crate::{Analysis, CutShort, Site, protobuf};
 
 /// Why a rename is not made.
 #[derive(Debug)]
 pub enum Refusal {
     /// No use in the symbol's language is ever proven.
     Untyped(Symbol),
+    /// This symbol of a `.proto` file gives a subject its name, or is one.
+    Protobuf(Symbol),
     /// No token spells the symbol's name.
     Nameless(Symbol),
     /// A constructor is named by its type or its language.
@@ -62,6 +64,9 @@ pub(super) fn admit(analysis: &Analysis<'_>, subjects: &Subjects, usages: &Usage
     let view = analysis.view;
     for (subject, uses) in subjects.all.iter().zip(&usages.exact) {
         let &Subject { symbol, ref old, ref new, .. } = subject;
+        if let Some(declared) = protobuf::naming(analysis, symbol) {
+            return Err(Refusal::Protobuf(declared));
+        }
         let naming = naming(view, symbol.file).ok_or(Refusal::Untyped(symbol))?;
         if view.definition(symbol).kind == Kind::Constructor {
             continue;

@@ -273,6 +273,7 @@ impl<'i, 'a> Finder<'i, 'a> {
         for word in words {
             self.hits[&word].iter().for_each(|hit| subjects.judge(&word, hit, &mut usages));
         }
+        crate::protobuf::uses::add(self.analysis, symbols, &mut usages);
         usages.exact.iter_mut().for_each(|uses| uses.sort_by_key(|it| it.site));
         wire::doubt_namesakes(self.analysis, symbols, &mut usages);
         migrations::set_aside(self.analysis.view, symbols, &mut usages);

@@ -27,6 +27,12 @@ pub(super) fn error(inquiry: &Inquiry<'_>, request: &Rename, refusal: Refusal) -
                 label(it)
             )
         }
+        Refusal::Protobuf(it) => {
+            format!(
+                "code is generated from {}. Edit it there, generate again, and edit the uses that `symbol` lists",
+                label(it)
+            )
+        }
         Refusal::Nameless(it) => format!("no name in the source spells {}. Rename it by hand", label(it)),
         Refusal::Constructor(it) => format!("{} is a constructor. Rename its type", label(it)),
         Refusal::Module(it) => {

@@ -106,6 +106,7 @@ fn put_causes(inquiry: &Inquiry<'_>, outcome: &Outcome<'_>, page: &mut Page) {
             Bond::Family(Tie::Constructor) => counted(count, "constructor"),
             Bond::Family(Tie::Column) => counted(count, "column"),
             Bond::Family(Tie::Stored) => counted(count, "stored field"),
+            Bond::Family(Tie::Server | Tie::Generated) => counted(count, "counterpart"),
             Bond::Family(Tie::Embedding) => counted(count, "embedding field"),
             Bond::SameShape => format!("{count} of types that stand in for it ({})", owners()),
             Bond::SharedToken => format!("{count} that a use means too ({})", owners()),

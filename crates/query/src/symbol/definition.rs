@@ -80,6 +80,7 @@ impl Head {
         let ties = [
             (Tie::Override, "other_overrides", "Other overrides"),
             (Tie::Accessor, "accessors", "Accessors"),
+            (Tie::Server, "servers", "Served by"),
             (Tie::Query, NAMED_AFTER, "Named after it"),
         ];
         for (tie, key, heading) in ties {

@@ -47,6 +47,8 @@ impl Report<'_, '_> {
             (Tie::Column, Some(symbol)) => format!("through its column {}", self.inquiry.name(*symbol)),
             (Tie::Column, _) => "through its columns".to_owned(),
             (Tie::Stored, _) => "through fields that it stores".to_owned(),
+            (Tie::Server, _) => "straight to its servers".to_owned(),
+            (Tie::Generated, _) => "through generated code".to_owned(),
             (Tie::Embedding, _) => "through fields that embed it".to_owned(),
         };
         format!("{} {way}, all proven: {}", entries.len(), listing::roles(entries))

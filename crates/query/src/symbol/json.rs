@@ -156,6 +156,8 @@ fn tie_label(tie: Tie) -> &'static str {
         Tie::Copy => "copy",
         Tie::Column => "column",
         Tie::Stored => "stored",
+        Tie::Server => "server",
+        Tie::Generated => "generated",
         Tie::Embedding => "embedding",
     }
 }

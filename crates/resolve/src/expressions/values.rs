@@ -91,7 +91,8 @@ impl<'p> Evaluator<'_, 'p> {
 
     /// For each arm of a type its class, and then the classes of its type arguments.
     pub(crate) fn classes_in(&self, subject: &Type<'p>) -> Vec<Vec<Symbol>> {
-        let class = |it: &Type<'p>| if let Type::Instance(class, _) = self.expand(it) { Some(class) } else { None };
+        let class =
+            |it: &Type<'p>| if let Type::Instance(class, _) = self.expand(it) { Some(class) } else { None };
         let arm = |it: &Type<'p>| match self.expand(if let Type::Class(inner) = it { inner } else { it }) {
             Type::Instance(own, bindings) => {
                 Some([own].into_iter().chain(bindings.iter().filter_map(|it| class(&it.1))).collect())

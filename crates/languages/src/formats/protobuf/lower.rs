@@ -86,7 +86,8 @@ impl<'t> Lowering<'t> {
     fn define(&mut self, node: Node<'t>, name: Syntax, kind: Kind) -> Option<DefId> {
         let name = node.child(name).filter(|it| !it.text().is_empty())?;
         let id = self.builder.define(name.text(), kind, name.start());
-        let body = [Syntax::MessageBody, Syntax::EnumBody, Syntax::Brace].iter().find_map(|&it| node.child(it));
+        let body =
+            [Syntax::MessageBody, Syntax::EnumBody, Syntax::Brace].iter().find_map(|&it| node.child(it));
         let definition = &mut self.builder[id];
         definition.span = node.span();
         definition.signature = node.span_before(body);

@@ -29,7 +29,8 @@ impl Rules for ProtobufRules {
         if specifier.anchor == Anchor::Top {
             return module(specifier.path);
         }
-        imported(project, from, specifier.path).map_or(Imported::External, |it| Imported::Module(Module::File(it)))
+        imported(project, from, specifier.path)
+            .map_or(Imported::External, |it| Imported::Module(Module::File(it)))
     }
 
     fn module_name(&self, project: &dyn Project, file: FileId) -> String {
@@ -52,7 +53,13 @@ impl Rules for ProtobufRules {
     }
 
     /// Those that the file imports. Failing that, any of the package may have come through an `import public`.
-    fn package_scopes(&self, project: &dyn Project, from: FileId, package: &str, name: &str) -> Vec<(FileId, ScopeId)> {
+    fn package_scopes(
+        &self,
+        project: &dyn Project,
+        from: FileId,
+        package: &str,
+        name: &str,
+    ) -> Vec<(FileId, ScopeId)> {
         let mut files = project.package_definers(package, name);
         if files.len() > 1 || package == PACKAGE_PREFIX {
             let specifiers = project.keys_of(from, KeyKind::Imports).into_iter().map(Specifier::from_key);

@@ -1,0 +1,38 @@
+//! gRPC and Connect: from a client's call, through the `rpc`, to each method that implements it.
+
+use crowfly_resolve::{FileId, Symbol};
+
+use super::{Channel, Inbox, Medium, Message, Receiver};
+use crate::protobuf::clients::{self, ClientCall};
+use crate::protobuf::servers;
+use crate::protobuf::services::Services;
+use crate::{Analysis, Category};
+
+pub(super) const CHANNEL: Channel = Channel { sent_in, inbox };
+
+fn sent_in(analysis: &Analysis<'_>, file: FileId) -> Vec<Message> {
+    let is_test = |file| Category::of_path(analysis.view, file) == Category::Test;
+    let message = |ClientCall { site, meant, rpc }| {
+        let mut receivers = servers::of(analysis, rpc).to_vec();
+        // A test's fake server answers only tests.
+        receivers.retain(|it| !is_test(it.symbol.file) || is_test(file));
+        let receivers =
+            receivers.into_iter().map(|it| Receiver { is_proven: it.is_proven && meant.is_proven, ..it });
+        let key = key(analysis, meant.service, rpc);
+        Message { site, medium: Medium::Rpc, key, contract: Some(rpc), receivers: receivers.collect() }
+    };
+    clients::calls_in(analysis, file).into_iter().map(message).collect()
+}
+
+fn inbox(analysis: &Analysis<'_>, function: Symbol) -> Option<Inbox> {
+    let rpcs = servers::served_by(analysis, function);
+    (!rpcs.is_empty()).then(|| Inbox {
+        medium: Medium::Rpc,
+        keys: rpcs.iter().map(|&(service, rpc)| key(analysis, service, rpc)).collect(),
+        senders: rpcs.iter().flat_map(|it| clients::files_calling(analysis, it.1)).collect(),
+    })
+}
+
+fn key(analysis: &Analysis<'_>, service: usize, rpc: Symbol) -> String {
+    format!("{}/{}", Services::of(analysis).all[service].full_name, analysis.view.name(rpc))
+}
