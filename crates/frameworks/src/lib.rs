@@ -11,6 +11,8 @@ mod aspnet;
 mod astro;
 mod axios;
 mod axum;
+mod bull;
+mod celery;
 mod django;
 mod dotnet_extensions;
 mod drizzle;
@@ -27,8 +29,10 @@ mod gorm;
 mod guava;
 mod jpa;
 mod junit;
+mod kafka;
 mod lombok;
 mod mapstruct;
+mod mediatr;
 mod mockito;
 mod moq;
 mod mvvm_toolkit;
@@ -37,12 +41,14 @@ mod mybatis_plus;
 mod nestjs;
 mod net_http;
 mod nextjs;
+mod node_events;
 mod nsubstitute;
 mod nuxt;
 mod preact;
 mod prisma;
 mod pydantic;
 mod pytest;
+mod rabbitmq;
 mod react;
 mod react_email;
 mod react_hook_form;
@@ -59,6 +65,7 @@ mod storybook;
 mod sveltekit;
 mod tanstack_query;
 mod tanstack_table;
+mod tauri;
 mod trpc;
 mod ts_pattern;
 mod xunit;
@@ -69,6 +76,7 @@ mod annotations;
 mod chains;
 pub mod clients;
 pub mod conventions;
+pub mod events;
 pub mod grpc;
 mod imports;
 pub mod routes;
@@ -84,8 +92,10 @@ use crowfly_languages::{Refusal, Tier, language_of};
 
 use crate::clients::Client;
 use crate::conventions::Convention;
+use crate::events::Bus;
 use crate::routes::RouteStyle;
 use crate::stores::Store;
+pub use crate::trpc::procedures as trpc_procedures;
 
 /// Every framework. They extend a file's facts in this order.
 pub static FRAMEWORKS: &[Framework] = &[
@@ -94,6 +104,8 @@ pub static FRAMEWORKS: &[Framework] = &[
     astro::FRAMEWORK,
     axios::FRAMEWORK,
     axum::FRAMEWORK,
+    bull::FRAMEWORK,
+    celery::FRAMEWORK,
     django::FRAMEWORK,
     dotnet_extensions::FRAMEWORK,
     drizzle::FRAMEWORK,
@@ -110,8 +122,10 @@ pub static FRAMEWORKS: &[Framework] = &[
     guava::FRAMEWORK,
     jpa::FRAMEWORK,
     junit::FRAMEWORK,
+    kafka::FRAMEWORK,
     lombok::FRAMEWORK,
     mapstruct::FRAMEWORK,
+    mediatr::FRAMEWORK,
     mockito::FRAMEWORK,
     moq::FRAMEWORK,
     mvvm_toolkit::FRAMEWORK,
@@ -120,12 +134,14 @@ pub static FRAMEWORKS: &[Framework] = &[
     nestjs::FRAMEWORK,
     net_http::FRAMEWORK,
     nextjs::FRAMEWORK,
+    node_events::FRAMEWORK,
     nsubstitute::FRAMEWORK,
     nuxt::FRAMEWORK,
     preact::FRAMEWORK,
     prisma::FRAMEWORK,
     pydantic::FRAMEWORK,
     pytest::FRAMEWORK,
+    rabbitmq::FRAMEWORK,
     react::FRAMEWORK,
     react_email::FRAMEWORK,
     react_hook_form::FRAMEWORK,
@@ -142,6 +158,7 @@ pub static FRAMEWORKS: &[Framework] = &[
     sveltekit::FRAMEWORK,
     tanstack_query::FRAMEWORK,
     tanstack_table::FRAMEWORK,
+    tauri::FRAMEWORK,
     templates::FRAMEWORK,
     trpc::FRAMEWORK,
     ts_pattern::FRAMEWORK,
@@ -163,6 +180,8 @@ pub struct Framework {
     pub routes: &'static [RouteStyle],
     /// What it reaches without any code naming it.
     pub conventions: &'static [Convention],
+    /// The ways in which it carries events and jobs.
+    pub buses: &'static [Bus],
     /// The ways in which it sends HTTP requests.
     pub clients: &'static [Client],
     /// The ways in which it goes to the database.
@@ -182,6 +201,7 @@ impl Framework {
         stubs: &[],
         routes: &[],
         conventions: &[],
+        buses: &[],
         clients: &[],
         store: None,
         extend: |_, facts| facts,

@@ -4,8 +4,10 @@
 //! for that key *receive* it. A [`Link`] is one such pair. Each [`Channel`] finds one sort of them. Links
 //! are only ever found from the sender's file, so a search backwards agrees with one forwards.
 
+mod events;
 mod grpc;
 pub(crate) mod http;
+mod trpc;
 
 use std::cell::RefCell;
 use std::fmt;
@@ -17,7 +19,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Analysis, Site, Verdict};
 
-static CHANNELS: &[Channel] = &[http::CHANNEL, grpc::CHANNEL];
+static CHANNELS: &[Channel] = &[http::CHANNEL, grpc::CHANNEL, trpc::CHANNEL, events::CHANNEL];
 
 /// One way in which messages travel.
 pub(crate) struct Channel {

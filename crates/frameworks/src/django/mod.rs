@@ -12,6 +12,7 @@ pub(crate) mod options;
 pub(crate) mod paths;
 mod queries;
 mod settings;
+mod signals;
 
 use crowfly_facts::FileFacts;
 
@@ -71,6 +72,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         writes: "save asave create acreate delete adelete update aupdate bulk_* get_or_create update_or_create",
         reads: "get aget filter exclude all first last count exists aggregate raw refresh_from_db",
     }),
+    buses: signals::BUSES,
     ..Framework::EMPTY
 };
 

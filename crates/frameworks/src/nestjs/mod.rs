@@ -1,6 +1,7 @@
 //! NestJS, and the frameworks that have its decorators: `@Get(":id")` in a `@Controller("orders")`.
 
 mod conventions;
+mod events;
 
 use crate::Framework;
 use crate::routes::{Case, MethodNames, RouteStyle};
@@ -25,5 +26,6 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         ..RouteStyle::DECORATED
     }],
     conventions: conventions::CONVENTIONS,
+    buses: events::BUSES,
     ..Framework::EMPTY
 };

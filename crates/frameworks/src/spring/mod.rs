@@ -1,6 +1,7 @@
 //! Spring: its beans, its HTTP entities, and routes such as `@GetMapping("/x")`.
 
 mod conventions;
+mod events;
 
 use crate::clients::Client;
 use crate::routes::{Case, Keywords, MethodNames, RouteStyle};
@@ -43,5 +44,6 @@ pub(crate) const FRAMEWORK: Framework = Framework {
             ..Client::WITH_VERBS
         },
     ],
+    buses: events::BUSES,
     ..Framework::EMPTY
 };

@@ -1,5 +1,7 @@
 //! tRPC: routers, procedures, and the clients that mirror them.
 
+pub mod procedures;
+
 use crate::{Framework, Stub};
 
 const REACT: &str = r#"export * from "@trpc/react-query"; type __PreferredToInstalled = true;"#;
