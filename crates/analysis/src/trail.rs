@@ -10,7 +10,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crowfly_facts::{CallSite, DefId, Expr, ExprId, FileFacts, Flags, Kind, Reference, Shape, Written};
+use crowfly_facts::{
+    CallSite, DEFAULT_EXPORT, DefId, Expr, ExprId, FileFacts, Flags, Kind, NameId, Reference, ScopeId, Shape,
+    Written,
+};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -82,7 +85,10 @@ pub(crate) fn expression_of(facts: &FileFacts, written: &Written) -> Option<Expr
     match written.shape {
         Shape::Call => facts.call_in(written).map(|it| it.expression),
         // Java's `Paid.class` and C#'s `typeof(Paid)` go on after their names.
-        Shape::Other => facts.references_in(written.span).last().map(|it| it.expression),
+        Shape::Other => {
+            let mut references = facts.references_in(written.span).iter();
+            references.rfind(|it| !matches!(facts[it.expression], Expr::Key { .. })).map(|it| it.expression)
+        }
         _ => None,
     }
 }
@@ -174,6 +180,13 @@ fn follow<'a>(
     steps
 }
 
+/// The original of a name that an import chooses: `Queue` in `import { Queue as Jobs }`.
+fn imported_as(facts: &FileFacts, name: NameId, scope: ScopeId) -> Option<NameId> {
+    let alias = &facts[*facts.scope_chain(scope).find_map(|it| facts.named_in(it, name).first())?];
+    let original = facts.last_name(alias.value.filter(|_| alias.kind == Kind::Alias)?)?;
+    (&facts[original] != DEFAULT_EXPORT).then_some(original)
+}
+
 impl<'a> Lead<'a> {
     fn new(file: FileId, expression: ExprId) -> Self {
         Self { file, expression, call: None, is_called: false, is_direct: true }
@@ -198,7 +211,8 @@ impl<'a> Lead<'a> {
         let facts = analysis.view.facts(file);
         let name = match (symbol, facts[expression]) {
             (Some(symbol), _) => analysis.view.name(symbol),
-            (None, Expr::Name { name, .. } | Expr::Member { name, .. }) => &facts[name],
+            (None, Expr::Name { name, scope, .. }) => &facts[imported_as(facts, name, scope).unwrap_or(name)],
+            (None, Expr::Member { name, .. }) => &facts[name],
             _ => return None,
         };
         Some(Step { file, expression, name, symbol, call, is_direct })

@@ -263,6 +263,21 @@ mod tests {
     }
 
     #[test]
+    fn buses_name_known_languages_and_agree_on_their_keys() {
+        let languages = FAMILIES.iter().flat_map(|it| it.languages).map(|it| it.name);
+        let known = Vec::from_iter(languages.chain(crowfly_languages::FORMATS.iter().map(|it| it.name)));
+        for bus in super::events::buses() {
+            assert!(bus.languages.iter().all(|it| known.contains(it)), "{}", bus.name);
+            let peers = super::events::buses().filter(|it| it.name == bus.name);
+            let keys = peers.flat_map(|it| {
+                let relayed = it.relays.iter().flat_map(|it| [it.from, it.to]);
+                it.sends.iter().map(|it| it.key).chain(it.receives.iter().map(|it| it.key)).chain(relayed)
+            });
+            assert!(Vec::from_iter(keys).windows(2).all(|it| it[0].len() == it[1].len()), "{}", bus.name);
+        }
+    }
+
+    #[test]
     fn no_two_stubs_have_one_path() {
         let mut paths = Vec::from_iter(super::stubs().map(|it| it.path));
         paths.sort_unstable();

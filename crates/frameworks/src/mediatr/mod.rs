@@ -12,7 +12,7 @@ const HANDLERS: &[&str] = &["IRequestHandler", "IStreamRequestHandler", "IComman
 pub(crate) const FRAMEWORK: Framework = Framework {
     buses: &[Bus {
         name: "mediatr",
-        languages: &["csharp", "razor"],
+        languages: &["c#", "razor"],
         markers: &["MediatR", "Mediator"],
         libraries: &["MediatR", "Mediator"],
         sends: &[

@@ -1,10 +1,13 @@
 //! Reading the parts of a key where a call or a decorator has them.
 
+use std::cell::RefCell;
+
 use crowfly_facts::{
     CallSite, Decorator, Expr, ExprId, FileFacts, Flags, Kind, List, Reference, Shape, Span, Written,
 };
 use crowfly_frameworks::events::{Argument, Part, Position};
 use crowfly_resolve::{FileId, Symbol};
+use rustc_hash::FxHashMap;
 
 use super::matching::{Atom, Key};
 use super::texts;
@@ -14,6 +17,8 @@ use crate::{Analysis, Site, origins};
 
 /// The most references after a call that are searched for the rest of its chain, or for a setting.
 const MOST_NEARBY: usize = 256;
+/// How the names of Django's other bases with a `save` or a `delete` end.
+const NO_MODELS: [&str; 7] = ["Manager", "QuerySet", "Form", "FormSet", "View", "Admin", "Storage"];
 
 /// A call or a decorator.
 #[derive(Clone, Copy)]
@@ -202,26 +207,12 @@ impl<'i, 'a> Spot<'i, 'a> {
         }
     }
 
-    /// The models among the classes of the subject and of the call's result, and their type arguments.
+    /// The model that the subject is, or that its manager or query is of.
     fn models(self) -> Vec<Atom> {
         let (analysis, view) = (self.analysis, self.analysis.view);
-        let is_model = |&class: &Symbol| {
-            let is_base = |it: &Step<'_>| {
-                it.symbol.is_none() && origins::of(analysis, it.file, it.expression).is_from(&["django"])
-            };
-            let is_query = |it: &Step<'_>| {
-                ["Manager", "QuerySet", "Form", "View", "Admin"].iter().any(|end| it.name.ends_with(end))
-            };
-            let bases = if view.is_ours(class) { trail::of_bases(analysis, class) } else { Vec::new() };
-            bases.iter().any(is_base) && !bases.iter().any(is_query)
-        };
-        let is_models_method = |&subject: &ExprId| {
-            let classes = analysis.resolver.classes_of(self.file, subject);
-            classes.iter().all(|it| view.is_ours(it[0]) || view.path(it[0].file).contains("django"))
-        };
-        let Some(subject) = self.subject.filter(is_models_method) else { return Vec::new() };
-        let arms = analysis.resolver.classes_of(self.file, subject);
-        let models = arms.into_iter().filter_map(|it| it.into_iter().find(is_model));
+        let mut arms = self.subject.map(|it| analysis.resolver.classes_of(self.file, it)).unwrap_or_default();
+        arms.retain(|it| view.is_ours(it[0]) || view.path(it[0].file).contains("django"));
+        let models = arms.into_iter().filter_map(|it| it.into_iter().find(|&it| is_model(analysis, it)));
         models.map(|it| Atom::Type { class: analysis.canonical(it), is_exact: true }).collect()
     }
 
@@ -324,6 +315,23 @@ impl<'i, 'a> Spot<'i, 'a> {
             .find_map(|it| facts[it.arguments].windows(2).find(|it| facts.string(&it[0]) == Some(name)))?;
         Some(Value { file, written: &pair[1] })
     }
+}
+
+#[derive(Default)]
+struct Models(RefCell<FxHashMap<Symbol, bool>>);
+
+/// Whether a class inherits from one of Django's, and is no form, view or manager.
+fn is_model(analysis: &Analysis<'_>, class: Symbol) -> bool {
+    let is_djangos = |it: &Step<'_>| {
+        it.symbol.is_none() && origins::of(analysis, it.file, it.expression).is_from(&["django"])
+    };
+    let is_other = |it: &Step<'_>| it.symbol.is_none() && NO_MODELS.iter().any(|end| it.name.ends_with(end));
+    let find = || {
+        let bases = trail::of_bases(analysis, class);
+        bases.iter().any(is_djangos) && !bases.iter().any(is_other)
+    };
+    analysis.view.is_ours(class)
+        && *analysis.memo(Models::default).0.borrow_mut().entry(class).or_insert_with(find)
 }
 
 /// An object is known by the variable that it was made for, and by its class. A library's is known by its name.

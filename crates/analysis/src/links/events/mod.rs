@@ -36,7 +36,15 @@ struct Used {
     /// The files that may register a receiver, ascending.
     files: OnceCell<Vec<FileId>>,
     listeners: RefCell<FxHashMap<FileId, Rc<[Listener]>>>,
+    registries: OnceCell<Vec<Registry>>,
     relays: OnceCell<Vec<Relay>>,
+}
+
+/// A file that registers receivers.
+struct Registry {
+    file: FileId,
+    is_test: bool,
+    listeners: Rc<[Listener]>,
 }
 
 impl Buses {
@@ -48,6 +56,7 @@ impl Buses {
                 bus,
                 files: OnceCell::new(),
                 listeners: RefCell::default(),
+                registries: OnceCell::new(),
                 relays: OnceCell::new(),
             };
             Self(used.map(new).collect())
@@ -78,6 +87,14 @@ impl Used {
     fn listeners_in(&self, analysis: &Analysis<'_>, file: FileId) -> Rc<[Listener]> {
         let find = || ends::listeners(analysis, self.bus, file).into();
         Rc::clone(self.listeners.borrow_mut().entry(file).or_insert_with(find))
+    }
+
+    fn registries(&self, analysis: &Analysis<'_>) -> &[Registry] {
+        let registry = |&file: &FileId| {
+            let listeners = self.listeners_in(analysis, file);
+            (!listeners.is_empty()).then(|| Registry { file, is_test: is_test(analysis, file), listeners })
+        };
+        self.registries.get_or_init(|| self.files(analysis).iter().filter_map(registry).collect())
     }
 
     fn relays(&self, analysis: &Analysis<'_>) -> &[Relay] {
@@ -116,6 +133,10 @@ fn files_with<'w>(analysis: &Analysis<'_>, bus: &Bus, words: impl Iterator<Item 
     files
 }
 
+fn is_test(analysis: &Analysis<'_>, file: FileId) -> bool {
+    Category::of_path(analysis.view, file) == Category::Test
+}
+
 fn medium(bus: &Bus) -> Medium {
     match bus.cargo {
         Cargo::Events => Medium::Event,
@@ -148,16 +169,12 @@ fn sent_in(analysis: &Analysis<'_>, file: FileId) -> Vec<Message> {
 }
 
 fn receivers(analysis: &Analysis<'_>, buses: &Buses, bus: &Bus, sending: &Sending) -> Vec<Receiver> {
-    let is_test = |file| Category::of_path(analysis.view, file) == Category::Test;
     let (keys, mut found) = (relayed(analysis, buses, bus, &sending.key), Vec::new());
-    let is_sent_by_test = is_test(sending.site.file);
+    let shares_tests = bus.cargo != Cargo::Events && is_test(analysis, sending.site.file);
+    // What a test registers is there only while that test runs.
+    let is_there = |it: &&Registry| !it.is_test || it.file == sending.site.file || shares_tests;
     for used in buses.named(bus.name) {
-        // What a test registers is there only while that test runs.
-        let files = used.files(analysis).iter().filter(|&&it| {
-            it == sending.site.file || !is_test(it) || is_sent_by_test && bus.cargo != Cargo::Events
-        });
-        for listener in files.flat_map(|&it| Vec::from_iter(used.listeners_in(analysis, it).iter().cloned()))
-        {
+        for listener in used.registries(analysis).iter().filter(is_there).flat_map(|it| it.listeners.iter()) {
             let agreements = keys
                 .iter()
                 .map(|(key, way)| matching::agreement(analysis, bus, key, &listener.key).min(*way));

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crowfly_facts::{Flags, Kind, Shape};
+use crowfly_facts::{Flags, Kind, Shape, Span, Written};
 use crowfly_resolve::Symbol;
 
 use super::matching::Atom;
@@ -11,6 +11,7 @@ use crate::{Analysis, trail};
 
 /// The most calls and fields that are followed for one text.
 const MOST_STEPS: u8 = 16;
+const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 /// What a value is as a part of a key. A constant whose text is not known is still itself.
 pub(super) fn atom<'a>(analysis: &Analysis<'a>, value: Value<'a>) -> Atom {
@@ -18,13 +19,8 @@ pub(super) fn atom<'a>(analysis: &Analysis<'a>, value: Value<'a>) -> Atom {
     if text.is_empty() || text.chars().any(|it| it != HOLE) {
         return Atom::Text(text);
     }
-    let is_constant = |&it: &Symbol| {
-        let (facts, kind) = (analysis.view.facts(it.file), analysis.view.definition(it).kind);
-        let is_shared = kind != Kind::Field || facts[it.id].flags.contains(Flags::STATIC);
-        kind == Kind::Variant || facts.is_symbol(it.id) && is_shared && facts.initialiser(it.id).is_some()
-    };
     constants::symbol(analysis, value.file, value.written)
-        .filter(is_constant)
+        .filter(|&it| is_constant(analysis, it))
         .map_or(Atom::Unknown, Atom::Constant)
 }
 
@@ -87,16 +83,46 @@ fn result<'a>(analysis: &Analysis<'a>, value: Value<'a>, room: &Cell<u8>) -> Opt
         return variant.filter(|_| callee.name == "name").map(|it| view.name(it).to_owned());
     };
     if view.is_callable(target) {
-        let facts = view.facts(target.file);
-        let [written] = facts.returned_in(facts[target.id].span) else { return None };
-        if variant.is_none() {
-            let is_fixed =
-                facts[target.id].flags.contains(Flags::STATIC) || analysis.overriders(target).is_empty();
-            return is_fixed.then(|| text(analysis, Value { file: target.file, written }, room));
+        let (returned, end) = returned(analysis, target)?;
+        let is_static = view.definition(target).flags.contains(Flags::STATIC);
+        if variant.is_none() && !is_static && !analysis.overriders(target).is_empty() {
+            return None;
         }
-        target = constants::symbol(analysis, target.file, written)?;
+        if let Some(literal) = returned.strip_prefix(QUOTES).and_then(|it| it.strip_suffix(QUOTES)) {
+            return (!literal.contains(QUOTES) && !literal.contains(['\\', '{'])).then(|| literal.to_owned());
+        }
+        let written =
+            Written { span: Span::new(end - returned.len() as u32, end), key: None, shape: Shape::Other };
+        target = constants::symbol(analysis, target.file, &written)?;
     }
-    Some(text(analysis, given(analysis, variant?, target)?, room))
+    let value = match variant {
+        Some(variant) => given(analysis, variant, target)?,
+        None if is_constant(analysis, target) => {
+            Value { file: target.file, written: view.facts(target.file).initialiser(target.id)? }
+        }
+        None => return None,
+    };
+    Some(text(analysis, value, room))
+}
+
+/// The source of what a function returns in its only statement, and where that ends.
+fn returned<'v>(analysis: &'v Analysis<'_>, function: Symbol) -> Option<(&'v str, u32)> {
+    let definition = analysis.view.definition(function);
+    let source =
+        analysis.view.source(function.file).slice(definition.offset as usize..definition.span.end as usize);
+    let source = source.trim_end().strip_suffix('}')?.trim_end().trim_end_matches(';');
+    let value = source.split_once('{')?.1.trim_start().strip_prefix("return ")?.trim_start();
+    Some((value, definition.offset + source.len() as u32))
+}
+
+/// Whether a symbol has one value for the whole program.
+fn is_constant(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
+    let (facts, definition) = (analysis.view.facts(symbol.file), analysis.view.definition(symbol));
+    let is_in_literal = facts.member_of(symbol.id).is_some_and(|it| facts[it].kind == Kind::Object);
+    let is_shared =
+        definition.kind != Kind::Field || definition.flags.contains(Flags::STATIC) || is_in_literal;
+    definition.kind == Kind::Variant
+        || facts.is_symbol(symbol.id) && is_shared && facts.initialiser(symbol.id).is_some()
 }
 
 /// The argument that an enum's member gives for a field, by the name of its constructor's parameter.
