@@ -6,6 +6,7 @@
 //! file's facts, and the ways in which it declares [routes]. It sees one file's facts at a time. It
 //! never sees text or syntax, and never resolves a name. `docs/frameworks.md` says how to add one.
 
+mod actix;
 mod angular;
 mod aspnet;
 mod astro;
@@ -13,20 +14,25 @@ mod axios;
 mod axum;
 mod bull;
 mod celery;
+mod chi;
 mod django;
 mod dotnet_extensions;
 mod drizzle;
+mod echo;
 mod efcore;
 mod expo;
 mod express;
 mod fastapi;
 mod fetch;
+mod fastify;
 mod flask;
 mod fluent_validation;
 mod gatsby;
 mod gin;
+mod gorilla;
 mod gorm;
 mod guava;
+mod hono;
 mod jpa;
 mod junit;
 mod kafka;
@@ -56,6 +62,7 @@ mod react_router;
 mod reactor;
 mod requests;
 mod reqwest;
+mod rocket;
 mod spring;
 mod spring_data;
 mod sqlalchemy;
@@ -99,6 +106,7 @@ pub use crate::trpc::procedures as trpc_procedures;
 
 /// Every framework. They extend a file's facts in this order.
 pub static FRAMEWORKS: &[Framework] = &[
+    actix::FRAMEWORK,
     angular::FRAMEWORK,
     aspnet::FRAMEWORK,
     astro::FRAMEWORK,
@@ -106,20 +114,25 @@ pub static FRAMEWORKS: &[Framework] = &[
     axum::FRAMEWORK,
     bull::FRAMEWORK,
     celery::FRAMEWORK,
+    chi::FRAMEWORK,
     django::FRAMEWORK,
     dotnet_extensions::FRAMEWORK,
     drizzle::FRAMEWORK,
+    echo::FRAMEWORK,
     efcore::FRAMEWORK,
     expo::FRAMEWORK,
     express::FRAMEWORK,
     fastapi::FRAMEWORK,
+    fastify::FRAMEWORK,
     fetch::FRAMEWORK,
     flask::FRAMEWORK,
     fluent_validation::FRAMEWORK,
     gatsby::FRAMEWORK,
     gin::FRAMEWORK,
+    gorilla::FRAMEWORK,
     gorm::FRAMEWORK,
     guava::FRAMEWORK,
+    hono::FRAMEWORK,
     jpa::FRAMEWORK,
     junit::FRAMEWORK,
     kafka::FRAMEWORK,
@@ -149,6 +162,7 @@ pub static FRAMEWORKS: &[Framework] = &[
     reactor::FRAMEWORK,
     requests::FRAMEWORK,
     reqwest::FRAMEWORK,
+    rocket::FRAMEWORK,
     spring::FRAMEWORK,
     spring_data::FRAMEWORK,
     sqlalchemy::FRAMEWORK,

@@ -6,13 +6,13 @@ use crowfly_resolve::{Project, Symbol};
 
 use crate::inquiry::Inquiry;
 use crate::path::relative;
-use crate::select::{Wanted, at_line, select};
+use crate::select::{Wanted, at_line, is_url, select};
 use crate::selector::{line_and_column, name_parts, path_splits};
 
 /// What a selector means in the workspace or, if nothing there, in a package that it uses.
 pub(crate) fn select_with_libraries(inquiry: &Inquiry<'_>, selector: &str, wanted: Wanted) -> Selected {
     let own = select(inquiry, selector, wanted);
-    if !matches!(own, Selected::Nothing) {
+    if !matches!(own, Selected::Nothing) || selector.contains(' ') && is_url(selector) {
         return own;
     }
     let symbols =

@@ -27,24 +27,31 @@ pub(crate) fn select(inquiry: &Inquiry<'_>, selector: &str, wanted: Wanted) -> S
             }
             None => by_name(inquiry, &name_parts(rest), Some(&files)),
         },
-        None if selector
-            .split_whitespace()
-            .last()
-            .is_some_and(|it| it.starts_with('/') || it.contains("://")) =>
-        {
-            routes::matching(&inquiry.analysis, selector).iter().filter_map(|route| route.handler).collect()
-        }
-        None => {
-            // What is generated from a `.proto` file is asked about there, unless a path says otherwise.
-            let named = nearest(inquiry, by_name(inquiry, &name_parts(selector), None), |it| it.file);
-            let source = |it| crowfly_analysis::protobuf::generated::source(&inquiry.analysis, it);
-            named.into_iter().map(|it| source(it).unwrap_or(it)).collect()
-        }
+        None if is_url(selector) => handlers(&routes::matching(&inquiry.analysis, selector)),
+        None => match nearest(inquiry, by_name(inquiry, &name_parts(selector), None), |it| it.file) {
+            named if named.is_empty() && selector.contains(['.', ':', '-']) => {
+                handlers(&routes::named(&inquiry.analysis, selector))
+            }
+            named => {
+                // What is generated from a `.proto` file is asked about there, unless a path says otherwise.
+                let source = |it| crowfly_analysis::protobuf::generated::source(&inquiry.analysis, it);
+                named.into_iter().map(|it| source(it).unwrap_or(it)).collect()
+            }
+        },
     };
     let mut seen = FxHashSet::default();
     let identities = symbols.into_iter().map(|symbol| inquiry.analysis.canonical(symbol));
     let symbols: Vec<Symbol> = identities.filter(|&it| inquiry.view.is_ours(it) && seen.insert(it)).collect();
     if symbols.is_empty() { Selected::Nothing } else { Selected::Symbols(symbols) }
+}
+
+/// Whether a selector is a URL or its path, perhaps after a method.
+pub(crate) fn is_url(selector: &str) -> bool {
+    selector.split_whitespace().last().is_some_and(|it| it.starts_with('/') || it.contains("://"))
+}
+
+fn handlers(routes: &[routes::Route]) -> Vec<Symbol> {
+    routes.iter().filter_map(|it| it.handler.or(it.function)).collect()
 }
 
 /// Those of the root that was asked about, if it has any. Otherwise those of the roots that are joined to it.

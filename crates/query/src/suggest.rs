@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use crate::inquiry::Inquiry;
 use crate::page::{Page, Style, counted, some_of};
 use crate::path::relative;
-use crate::select::files_and_rest;
+use crate::route;
+use crate::select::{files_and_rest, is_url};
 use crate::selector::{line_and_column, name_parts, path_splits};
 
 const MOST: usize = 5;
@@ -40,6 +41,7 @@ impl Unknown {
                 return about(reason, vec![path.to_owned()]);
             }
             Some((_, rest)) => rest,
+            None if let Some(reason) = why_no_handler(inquiry, selector) => return about(reason, Vec::new()),
             None => match path_in(inquiry, selector) {
                 Some(path) => return about(why_no_file(inquiry, &path), similar_files(inquiry, &path)),
                 None => selector,
@@ -77,6 +79,14 @@ impl Unknown {
         }
         page
     }
+}
+
+/// None if the selector is no URL, or is rather the absolute path of a file.
+fn why_no_handler(inquiry: &Inquiry<'_>, selector: &str) -> Option<String> {
+    let is_in_root = std::path::Path::new(selector).starts_with(inquiry.view.snapshot.root());
+    let names_source = path_splits(selector).any(|(path, _)| crowfly_languages::language_of(path).is_some());
+    let is_file = is_in_root || selector.starts_with('/') && names_source;
+    if is_url(selector) && !is_file { route::why_unselected(inquiry, selector) } else { None }
 }
 
 /// The path that a selector starts with, if it looks like one.

@@ -11,17 +11,15 @@ mod models;
 pub(crate) mod options;
 pub(crate) mod paths;
 mod queries;
+mod routes;
 mod settings;
 mod signals;
 
 use crowfly_facts::FileFacts;
 
 use crate::clients::Client;
-use crate::routes::{Keywords, RouteStyle};
 use crate::stores::Store;
 use crate::{Framework, Stub};
-
-const PATTERNS: &[&str] = &["path", "re_path", "url"];
 
 pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["python"],
@@ -38,16 +36,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         Stub { path: "python/preferred/django/db/models/query.pyi", text: FROM_MODELS },
         Stub { path: "python/preferred/django/shortcuts.pyi", text: include_str!("shortcuts.pyi") },
     ],
-    routes: &[RouteStyle {
-        markers: &["urlpatterns"],
-        libraries: &["django"],
-        by_arguments: PATTERNS,
-        is_rooted: false,
-        keywords: Keywords { handler: &["view"], ..Keywords::NONE },
-        adapters: &["as_view", "include"],
-        mounts: PATTERNS,
-        ..RouteStyle::CALLED
-    }],
+    routes: &[routes::PATTERNS, routes::REST_ROUTERS],
     extend,
     conventions: conventions::CONVENTIONS,
     clients: &[

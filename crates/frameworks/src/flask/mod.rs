@@ -1,14 +1,14 @@
-//! Flask, and the frameworks that follow it: `@app.route("/x")` and `add_url_rule`.
+//! Flask, and the frameworks that follow it.
 
 mod conventions;
+mod routes;
 
 use crate::Framework;
 use crate::clients::Client;
-use crate::routes::{Case, Keywords, MethodNames, RouteStyle};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["python"],
-    routes: &[DECORATORS, CALLS],
+    routes: &[routes::STYLE],
     conventions: conventions::CONVENTIONS,
     clients: &[Client {
         libraries: &["flask"],
@@ -19,34 +19,4 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         ..Client::WITH_VERBS
     }],
     ..Framework::EMPTY
-};
-
-/// Bottle spells two of them `path` and `method`.
-const KEYWORDS: Keywords = Keywords {
-    path: &["rule", "path"],
-    handler: &["view_func"],
-    methods: &["methods", "method"],
-    prefix: &["url_prefix"],
-};
-
-const DECORATORS: RouteStyle = RouteStyle {
-    markers: &["flask", "route", "app", "api", "bp", "blueprint", "register_blueprint"],
-    libraries: &["flask", "flask_classful", "bottle", "blacksheep", "klein"],
-    by_method: MethodNames::bare(Case::Lower),
-    by_arguments: &["route", "websocket"],
-    implied_method: Some("GET"),
-    is_rooted: true,
-    keywords: KEYWORDS,
-    groups: &["Blueprint"],
-    mounts: &["register_blueprint"],
-    ..RouteStyle::DECORATED
-};
-
-const CALLS: RouteStyle = RouteStyle {
-    markers: &["add_url_rule"],
-    libraries: &["flask"],
-    by_arguments: &["add_url_rule"],
-    keywords: KEYWORDS,
-    adapters: &["as_view"],
-    ..RouteStyle::CALLED
 };

@@ -1,17 +1,8 @@
-//! gin, and the routers that follow it: `orders.GET("/x", show)`.
+//! gin.
+
+mod routes;
 
 use crate::Framework;
-use crate::routes::{Case, MethodNames, RouteStyle};
 
-pub(crate) const FRAMEWORK: Framework = Framework {
-    languages: &["go"],
-    routes: &[RouteStyle {
-        markers: &["gin", "http"],
-        libraries: &["github.com/gin-gonic/gin"],
-        by_method: MethodNames::bare(Case::Upper),
-        by_arguments: &["Any", "Handle"],
-        groups: &["Group"],
-        ..RouteStyle::CALLED
-    }],
-    ..Framework::EMPTY
-};
+pub(crate) const FRAMEWORK: Framework =
+    Framework { languages: &["go"], routes: &[routes::STYLE], ..Framework::EMPTY };

@@ -1,17 +1,13 @@
-//! Go's `net/http`, and the routers that follow it: `mux.HandleFunc("GET /x", show)`.
+//! Go's `net/http`.
+
+mod routes;
 
 use crate::Framework;
 use crate::clients::Client;
-use crate::routes::RouteStyle;
 
 pub(crate) const FRAMEWORK: Framework = Framework {
     languages: &["go"],
-    routes: &[RouteStyle {
-        markers: &["http"],
-        libraries: &["net/http"],
-        by_arguments: &["Handle", "HandleFunc"],
-        ..RouteStyle::CALLED
-    }],
+    routes: &[routes::STYLE],
     clients: &[
         Client {
             libraries: &["net/http"],

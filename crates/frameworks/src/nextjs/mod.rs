@@ -1,8 +1,13 @@
 //! Next.js.
 
 mod conventions;
+mod routes;
 
 use crate::Framework;
 
-pub(crate) const FRAMEWORK: Framework =
-    Framework { conventions: conventions::CONVENTIONS, ..Framework::EMPTY };
+pub(crate) const FRAMEWORK: Framework = Framework {
+    languages: &["javascript", "typescript"],
+    routes: &[routes::STYLE],
+    conventions: conventions::CONVENTIONS,
+    ..Framework::EMPTY
+};

@@ -2,9 +2,9 @@
 
 mod conventions;
 mod events;
+mod routes;
 
 use crate::clients::Client;
-use crate::routes::{Case, Keywords, MethodNames, RouteStyle};
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
@@ -13,15 +13,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         Stub { path: "java/libraries/spring-context.java", text: include_str!("spring-context.java") },
         Stub { path: "java/libraries/spring-http.java", text: include_str!("spring-http.java") },
     ],
-    routes: &[RouteStyle {
-        markers: &["springframework", "RestController", "Controller", "RequestMapping"],
-        libraries: &["org.springframework"],
-        by_method: Some(MethodNames { before: "", case: Case::Title, after: "Mapping" }),
-        by_arguments: &["RequestMapping"],
-        keywords: Keywords { path: &["value", "path"], methods: &["method"], ..Keywords::NONE },
-        groups: &["RequestMapping"],
-        ..RouteStyle::DECORATED
-    }],
+    routes: &[routes::STYLE],
     conventions: conventions::CONVENTIONS,
     clients: &[
         Client {
