@@ -27,9 +27,14 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, text: &str) -> Result<Answer, Error>
     }
     let findings =
         explore::search(&inquiry.analysis, text, |selector| select(inquiry, selector, Wanted::Function));
+    let unmatched = route::unmatched(inquiry, text);
     let page = match inquiry.request.format {
-        Format::Json => json_page(inquiry, &findings),
-        _ => inquiry.compose(&[()], |(), budget| text::page(inquiry, &findings, budget)),
+        Format::Json => json_page(inquiry, &findings, unmatched.as_deref()),
+        _ => inquiry.compose(&[()], |(), budget| {
+            let mut page = unmatched.as_ref().map(Page::of_line).unwrap_or_default();
+            page.append(&text::page(inquiry, &findings, budget.after(&page)));
+            page
+        }),
     };
     let found = !(findings.ranked.items.is_empty()
         && findings.literals.items.is_empty()
@@ -37,7 +42,7 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, text: &str) -> Result<Answer, Error>
     Ok(Answer::new(page, found))
 }
 
-fn json_page(inquiry: &Inquiry<'_>, findings: &Findings) -> Page {
+fn json_page(inquiry: &Inquiry<'_>, findings: &Findings, unmatched: Option<&str>) -> Page {
     let (view, offset) = (inquiry.view, inquiry.request.offset);
     let left = findings.ranked.items.len().saturating_sub(offset);
     let with_source = |site: Site| {
@@ -60,6 +65,7 @@ fn json_page(inquiry: &Inquiry<'_>, findings: &Findings) -> Page {
             "symbols": window(&findings.ranked.items, offset, count).iter().map(|it| describe(inquiry, it.symbol)).collect::<Value>(),
             "calls": calls.iter().take(few - usize::from(count == 1 && left > 1)).map(call).collect::<Value>(),
             "routes": findings.routes.items.iter().take(few).map(|it| route::json(inquiry, it)).collect::<Value>(),
+            "unmatched_url": unmatched,
             "literals": findings.literals.items.iter().take(few).map(|&it| with_source(it)).collect::<Value>(),
             "next_offset": (count < left).then_some(offset + count),
         }))
