@@ -207,12 +207,7 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
     /// The parameter in which a plugin gets its router.
     fn plug(&mut self, plugin: Value<'a>) -> Option<Router> {
         let analysis = self.tracer.analysis;
-        let exported = || {
-            let expression = code::expression_in(analysis.view.facts(plugin.file), plugin.written.span)?;
-            let module = code::loaded_module(analysis, plugin.file, expression)?;
-            Finder::new(analysis, self.tracer.style).symbol(module)
-        };
-        let function = Finder::new(analysis, self.tracer.style).value(plugin).or_else(exported)?.function?;
+        let function = Finder::new(analysis, self.tracer.style).value(plugin)?.function?;
         let &parameter = sources::parameters(analysis, sources::body_of(analysis, function)).first()?;
         self.plugged.insert(parameter);
         Some(Router::Held(parameter))

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crowfly_facts::{
-    CallSite, DEFAULT_EXPORT, DefId, Expr, ExprId, FileFacts, Kind, Reference, Role, Span, WHOLE_EXPORT,
+    Anchor, CallSite, DEFAULT_EXPORT, DefId, Expr, ExprId, FileFacts, Kind, Reference, Role, Span,
+    WHOLE_EXPORT,
 };
 use crowfly_frameworks::routes::RouteStyle;
 use crowfly_resolve::{FileId, Imported, Module, Project, Symbol};
@@ -179,10 +180,7 @@ pub(super) fn symbol(analysis: &Analysis<'_>, file: FileId, expression: ExprId) 
     let facts = analysis.view.facts(file);
     let expression = bare(facts, expression);
     let proven = analysis.resolver.proven_symbols(file, expression).into_iter().next();
-    let whole = || {
-        let module = module(analysis, file, expression)?;
-        [WHOLE_EXPORT, DEFAULT_EXPORT].into_iter().find_map(|it| export(analysis, module, it))
-    };
+    let whole = || whole_export(analysis, module(analysis, file, expression)?);
     proven.or_else(whole).filter(|&it| analysis.view.is_ours(it))
 }
 
@@ -273,11 +271,21 @@ pub(super) fn nearest<'t, T>(
     all.iter().filter(|it| Some(shared(it)) == most).collect()
 }
 
-/// What the module exports as a whole that `require("./x")` or `import("./x")` loads.
-pub(super) fn loaded_module(analysis: &Analysis<'_>, file: FileId, expression: ExprId) -> Option<Symbol> {
-    let facts = analysis.view.facts(file);
-    symbol(analysis, file, expression).or_else(|| match facts[expression] {
-        Expr::Call { arguments, .. } => symbol(analysis, file, facts[arguments].first()?.value),
-        _ => None,
-    })
+/// What a module exports as a whole, if a span spells `require("./x")` or `import("./x")`.
+pub(super) fn loaded(analysis: &Analysis<'_>, file: FileId, span: Span) -> Option<Symbol> {
+    let (project, text) = (analysis.view.snapshot, analysis.view.source(file).slice(span.range()));
+    let quoted = text.strip_prefix("require(").or_else(|| text.strip_prefix("import("))?.strip_suffix(')')?;
+    let written = quoted.trim().trim_matches(['"', '\'', '`']);
+    let mut names = Vec::from_iter(analysis.view.path(file).split('/'));
+    for name in [".."].into_iter().chain(written.split('/')).filter(|it| !["", "."].contains(it)) {
+        if name == ".." { _ = names.pop() } else { names.push(name) }
+    }
+    let path = names.join("/");
+    let specifier =
+        if written.starts_with('.') { Anchor::Root.at(&path) } else { Anchor::SearchPath.at(written) };
+    whole_export(analysis, own_file(analysis, &project.rules(file)?.import(project, file, specifier))?)
+}
+
+fn whole_export(analysis: &Analysis<'_>, module: FileId) -> Option<Symbol> {
+    [WHOLE_EXPORT, DEFAULT_EXPORT].into_iter().find_map(|it| export(analysis, module, it))
 }

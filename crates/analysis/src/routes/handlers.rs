@@ -58,6 +58,9 @@ impl<'i, 'a> Finder<'i, 'a> {
         if let Some(function) = code::inline_function(analysis, file, written.span) {
             return Some(Handler::of(analysis, function));
         }
+        if let Some(exported) = code::loaded(analysis, file, written.span) {
+            return self.symbol(exported);
+        }
         if let Some(call) = Call::ending(analysis, file, written.span) {
             return self.call(call);
         }
@@ -88,15 +91,20 @@ impl<'i, 'a> Finder<'i, 'a> {
             };
             return Some(Handler::of(analysis, function));
         }
-        let written = facts.initialiser(symbol.id)?;
-        let held = self.value(Value { file: symbol.file, written }).unwrap_or_default();
-        let is_wrapped = written.shape == Shape::Call;
+        // What is assigned to an export has no written form, but its calls do.
+        let call = definition.value.and_then(|it| Call::of(analysis, symbol.file, it));
+        let (held, is_wrapped) = match facts.initialiser(symbol.id) {
+            Some(written) => (self.value(Value { file: symbol.file, written }), written.shape == Shape::Call),
+            None => (self.call(call?), true),
+        };
+        let held = held.unwrap_or_default();
         // `export default wrap(show)` is better known as `show`.
         let named = held.named.or(named.filter(|_| is_wrapped || held.function.is_some()));
         Some(Handler { named, ..held })
     }
 
     fn call(&mut self, call: Call<'a>) -> Option<Handler> {
+        self.room = self.room.checked_sub(1)?;
         let analysis = self.analysis;
         let is_adapter = self.style.views.is_some_and(|it| it.adapter == call.name());
         if is_adapter || call.name() == "bind" {
@@ -105,13 +113,8 @@ impl<'i, 'a> Finder<'i, 'a> {
         }
         let mut wrapped = call.arguments(analysis).positional().into_iter().rev();
         let wrapped = wrapped.find_map(|it| self.value(it).filter(|it| it.function.is_some()));
-        wrapped.or_else(|| {
-            // A function that makes the handler holds its code.
-            let Some(maker) = call.target(analysis) else {
-                return self.symbol(code::symbol(analysis, call.file, call.spelled.expression)?);
-            };
-            self.symbol(maker).filter(|it| it.function.is_some())
-        })
+        // A function that makes the handler holds its code.
+        wrapped.or_else(|| self.symbol(call.target(analysis)?).filter(|it| it.function.is_some()))
     }
 
     /// Options with a handler among them, or a value that serves requests itself.

@@ -6,7 +6,6 @@
 use crowfly_facts::{Anchor, Expr, Kind, Reference, Role, Shape, Span};
 use crowfly_frameworks::routes::{Lists, RouteStyle, Slot, Syntax, Verb};
 use crowfly_resolve::{FileId, Project, Symbol};
-use rustc_hash::FxHashSet;
 
 use super::arguments;
 use super::code::{self, Call, Owner};
@@ -24,7 +23,7 @@ struct Reader<'t, 'i, 'a> {
     style: &'static RouteStyle,
     rules: &'static Lists,
     tree: &'t mut Tree,
-    seen: FxHashSet<Symbol>,
+
     /// The code that is yet to be read, with the router that it fills.
     waiting: Vec<(Router, FileId, Span)>,
 }
@@ -36,7 +35,7 @@ pub(super) fn read(
     tree: &mut Tree,
     files: &[FileId],
 ) {
-    let mut reader = Reader { analysis, style, rules, tree, seen: FxHashSet::default(), waiting: Vec::new() };
+    let mut reader = Reader { analysis, style, rules, tree, waiting: Vec::new() };
     let roots = reader.roots();
     for &file in files {
         let facts = analysis.view.facts(file);
@@ -80,7 +79,7 @@ impl<'a> Reader<'_, '_, 'a> {
     fn holder(&mut self, symbol: Symbol) -> Router {
         let symbol = self.analysis.canonical(symbol);
         let router = Router::Held(symbol);
-        if self.seen.insert(symbol) {
+        if self.tree.settled.insert(router) {
             self.waiting.extend(self.fillers(symbol).into_iter().map(|it| (router, symbol.file, it)));
         }
         router

@@ -50,6 +50,9 @@ impl<'t, 'i, 'a> Tracer<'t, 'i, 'a> {
 
     pub(super) fn of_value(&mut self, Value { file, written }: Value<'a>) -> Option<Router> {
         let facts = self.analysis.view.facts(file);
+        if let Some(exported) = code::loaded(self.analysis, file, written.span) {
+            return self.held(exported);
+        }
         let is_function = code::inline_function(self.analysis, file, written.span).is_some();
         self.of(file, code::expression_in(facts, written.span).filter(|_| !is_function)?)
     }
@@ -112,8 +115,8 @@ impl<'t, 'i, 'a> Tracer<'t, 'i, 'a> {
             Kind::Variable | Kind::Constant | Kind::Field => {}
             _ => return None,
         }
-        if definition.value.is_some_and(|it| matches!(facts[it], Expr::Module(_))) {
-            return self.of(file, definition.value?);
+        if let Some(module) = definition.value.filter(|&it| matches!(facts[it], Expr::Module(_))) {
+            return self.of(file, module);
         }
         let written = facts.initialiser(symbol.id).and_then(|written| self.of_value(Value { file, written }));
         written.or_else(|| self.of(file, definition.value?)).or(Some(Router::Held(symbol)))
@@ -197,9 +200,8 @@ impl<'t, 'i, 'a> Tracer<'t, 'i, 'a> {
     /// Mounts each parameter or field that has entries in the routers that it is given, and notes which
     /// outermost routers are only parts.
     pub(super) fn settle(&mut self, mut waiting: Vec<Router>) {
-        let mut seen = rustc_hash::FxHashSet::default();
         while let Some(router) = waiting.pop() {
-            if !seen.insert(router) {
+            if !self.tree.settled.insert(router) {
                 continue;
             }
             let is_part = match router {

@@ -131,10 +131,16 @@ pub(super) fn body_of(analysis: &Analysis<'_>, symbol: Symbol) -> Symbol {
     }
 }
 
+/// Whether it is a C# extension method. In a language without namespaces a function is in all of them.
+fn is_extension(analysis: &Analysis<'_>, function: Symbol) -> bool {
+    let namespaces = analysis.view.definition(function).namespaces;
+    namespaces.contains(Namespaces::EXTENSION) && !namespaces.contains(Namespaces::TYPE)
+}
+
 /// The parameters that a call's arguments fill.
 pub(super) fn parameters(analysis: &Analysis<'_>, function: Symbol) -> Vec<Symbol> {
     let facts = analysis.view.facts(function.file);
-    let is_extension = facts[function.id].namespaces.contains(Namespaces::EXTENSION);
+    let is_extension = is_extension(analysis, function);
     let all = facts[facts[function.id].parameters].iter();
     let filled = all.filter(|&&it| is_extension || !facts[it].flags.contains(Flags::RECEIVER));
     filled.map(|&id| Symbol { id, ..function }).collect()
@@ -151,8 +157,7 @@ pub(super) fn argument_for<'a>(
     let is_type = |it: ExprId| {
         code::symbol(analysis, call.file, it).is_some_and(|it| analysis.view.definition(it).kind.is_class())
     };
-    let is_extension = analysis.view.definition(function).namespaces.contains(Namespaces::EXTENSION);
-    let extended = call.receiver().filter(|&it| is_extension && !is_type(it));
+    let extended = call.receiver().filter(|&it| is_extension(analysis, function) && !is_type(it));
     let Some(position) = position.checked_sub(usize::from(extended.is_some())) else { return extended };
     let by_name = call.facts.keyed(call.spelled.arguments, analysis.view.name(parameter));
     let by_position =

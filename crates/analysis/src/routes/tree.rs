@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crowfly_facts::ExprId;
-use crowfly_frameworks::routes::{Action, RouteStyle};
+use crowfly_frameworks::routes::{Action, Declaration, RouteStyle};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -87,6 +87,8 @@ pub(super) struct Tree {
     pub(super) groups: FxHashMap<Router, Group>,
     /// The routers that are no whole application. If nothing mounts one, its prefix is not known.
     pub(super) parts: FxHashSet<Router>,
+    /// The routers of which it is known whether they are parts.
+    pub(super) settled: FxHashSet<Router>,
     /// The handlers that may be routers themselves, by the sites of their entries.
     pub(super) delegates: FxHashMap<Site, Router>,
 }
@@ -124,7 +126,9 @@ impl Entry {
                 .copied()
                 .chain([site, Site { offset: self.position, ..site }])
                 .collect(),
-            is_test: code::is_test(analysis, site.file),
+            // A folder called `test` is only a segment where files are routes.
+            is_test: !matches!(style.declaration, Declaration::Files(_))
+                && code::is_test(analysis, site.file),
         }
     }
 }

@@ -36,6 +36,7 @@ mod outlines;
 mod paths;
 mod project;
 mod rename;
+mod route_tables;
 mod routes;
 mod rust_macros;
 mod rust_roots;
