@@ -14,6 +14,7 @@ pub(super) const STYLE: RouteStyle = RouteStyle {
         "routing-controllers",
         "tsoa",
     ],
+    is_ambient: true,
     markers: &["Controller", "Get", "Post", "Put", "Patch", "Delete"],
     declaration: Declaration::Controllers(Controllers {
         verbs: &[

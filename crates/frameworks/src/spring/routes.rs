@@ -8,7 +8,7 @@ const MAPPINGS: &[&str] = &["RequestMapping", "HttpExchange"];
 
 pub(super) const STYLE: RouteStyle = RouteStyle {
     libraries: &["org.springframework"],
-    signs: &["springframework"],
+    is_ambient: true,
     markers: &[
         "RequestMapping",
         "GetMapping",
