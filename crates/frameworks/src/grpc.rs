@@ -68,6 +68,9 @@ pub const CLIENT_FACTORIES: &[&str] =
 /// Their types of clients and of servers, whose type argument is a descriptor.
 pub const GENERIC_TYPES: &[&str] = &["Client", "PromiseClient", "CallbackClient", "ServiceImpl"];
 
+/// What C++ nests in the class that is named after a service.
+pub const NESTED_TYPES: &[&str] = &["Service", "CallbackService", "Stub", "StubInterface", "NewStub"];
+
 /// Their methods that take a descriptor and then a server.
 pub const SERVICE_ADDERS: &[&str] = &["addService", "service"];
 

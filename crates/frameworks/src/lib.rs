@@ -17,6 +17,7 @@ mod celery;
 mod chi;
 mod django;
 mod dotnet_extensions;
+mod dramatiq;
 mod drizzle;
 mod echo;
 mod efcore;
@@ -117,6 +118,7 @@ pub static FRAMEWORKS: &[Framework] = &[
     chi::FRAMEWORK,
     django::FRAMEWORK,
     dotnet_extensions::FRAMEWORK,
+    dramatiq::FRAMEWORK,
     drizzle::FRAMEWORK,
     echo::FRAMEWORK,
     efcore::FRAMEWORK,

@@ -7,6 +7,7 @@
 mod events;
 mod grpc;
 pub(crate) mod http;
+pub(crate) mod mocks;
 mod trpc;
 
 use std::cell::RefCell;

@@ -1,12 +1,15 @@
 //! The calls of clients.
 
 use crowfly_facts::{CallSite, ExprId, Flags, Reference};
-use crowfly_frameworks::grpc::{CLIENT_FACTORIES, CLIENTS, DESCRIPTORS, GENERIC_TYPES, LIBRARIES, LOADER};
+use crowfly_frameworks::grpc::{
+    CLIENT_FACTORIES, CLIENTS, DESCRIPTORS, GENERIC_TYPES, LIBRARIES, LOADER, NESTED_TYPES,
+};
 use crowfly_resolve::{FileId, Symbol};
 
 use super::generated;
 use super::services::{Meant, Services, spellings};
 use crate::constants::{self, Value};
+use crate::links::mocks::is_expectation;
 use crate::origins::{self, Root};
 use crate::trail::{self, Step};
 use crate::{Analysis, Site};
@@ -29,7 +32,7 @@ pub(crate) fn calls_in(analysis: &Analysis<'_>, file: FileId) -> Vec<ClientCall>
     if calls.peek().is_none() || generated::sources_of(analysis, file).is_some() {
         return found;
     }
-    for (reference, _) in calls {
+    for (reference, _) in calls.filter(|it| !is_expectation(analysis, file, it.1)) {
         let (site, rpcs) =
             (Site { file, offset: reference.offset }, services.with_method(&facts[reference.name]));
         let meant = services_of(analysis, &services, file, reference);
@@ -97,7 +100,7 @@ fn made_by<'a>(
     if let Some(call) = step.call.filter(|_| CLIENT_FACTORIES.contains(&step.name) && is_librarys()) {
         return described_by(analysis, services, step.file, call);
     }
-    if GENERIC_TYPES.contains(&step.name) && is_librarys() {
+    if NESTED_TYPES.contains(&step.name) || GENERIC_TYPES.contains(&step.name) && is_librarys() {
         return rest.first().map(|it| services.meant_by(analysis, DESCRIPTORS, it)).unwrap_or_default();
     }
     let meant = services.meant_by(analysis, CLIENTS, step);

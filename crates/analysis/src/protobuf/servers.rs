@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use crowfly_facts::{CallSite, Flags, Kind, Shape};
 use crowfly_frameworks::grpc::{
-    DESCRIPTORS, GENERIC_TYPES, LIBRARIES, METHOD_DECORATORS, REGISTRARS, SERVERS, SERVICE_ADDERS,
+    DESCRIPTORS, GENERIC_TYPES, LIBRARIES, METHOD_DECORATORS, NESTED_TYPES, REGISTRARS, SERVERS,
+    SERVICE_ADDERS,
 };
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::FxHashMap;
@@ -31,6 +32,13 @@ pub struct HttpRule {
     pub site: Site,
     /// What is called.
     pub rpc: Symbol,
+}
+
+impl HttpRule {
+    /// The functions that implement its `rpc`.
+    pub fn servers(&self, analysis: &Analysis<'_>) -> Vec<Symbol> {
+        of(analysis, self.rpc).iter().map(|it| it.symbol).collect()
+    }
 }
 
 #[derive(Default)]
@@ -83,27 +91,13 @@ pub(crate) fn served_by(analysis: &Analysis<'_>, function: Symbol) -> Vec<(usize
     let mut rpcs = services.with_method(view.name(function)).to_vec();
     // Only these languages register a function under a name that is not its own.
     if matches!(view.snapshot.language(function.file), Some("javascript" | "typescript")) {
-        rpcs.extend(
-            analysis.memo(|| Renamed::find(analysis, &services)).0.get(&function).into_iter().flatten(),
-        );
+        let added = Added::of(analysis, &services);
+        rpcs.extend(added.0.iter().filter(|it| it.2.symbol == function).map(|it| (it.0, it.1)));
     }
     rpcs.sort_unstable();
     rpcs.dedup();
     rpcs.retain(|it| of(analysis, it.1).iter().any(|it| it.symbol == analysis.canonical(function)));
     rpcs
-}
-
-/// The `rpc`s that each function is given for by an object or a decorator.
-struct Renamed(FxHashMap<Symbol, Vec<(usize, Symbol)>>);
-
-impl Renamed {
-    fn find(analysis: &Analysis<'_>, services: &Services) -> Self {
-        let mut all = FxHashMap::<_, Vec<_>>::default();
-        for &(service, rpc, receiver) in &Added::of(analysis, services).0 {
-            all.entry(receiver.symbol).or_default().push((service, rpc));
-        }
-        Self(all)
-    }
 }
 
 fn is_written(analysis: &Analysis<'_>, function: Symbol) -> bool {
@@ -139,7 +133,7 @@ fn inherited(analysis: &Analysis<'_>, services: &Services, class: Symbol) -> Vec
     let (bases, mut meant) = (trail::of_bases(analysis, class), Vec::new());
     for (at, step) in bases.iter().enumerate() {
         let is_trait = analysis.view.definition(class).kind == Kind::Extension && step.is_direct;
-        let is_argument = at > 0 && GENERIC_TYPES.contains(&bases[at - 1].name);
+        let is_argument = at > 0 && [GENERIC_TYPES, NESTED_TYPES].concat().contains(&bases[at - 1].name);
         if is_trait || is_argument {
             meant.extend(services.meant_by(analysis, DESCRIPTORS, step));
         } else if step.is_direct || step.name.ends_with("Grpc") {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crowfly_facts::{Expr, Kind};
+use crowfly_facts::{Expr, ExprId, FileFacts, Kind};
 use crowfly_frameworks::grpc;
 use crowfly_languages::protobuf::package;
 use crowfly_resolve::{FileId, Symbol};
@@ -16,6 +16,9 @@ use crate::trail::Step;
 
 /// Words that only the module of generated code has in its path.
 const MODULE_MARKS: [&str; 5] = ["pb", "proto", "grpc", "connect", "gen"];
+
+/// The most names before one that are read.
+const MOST_QUALIFIERS: usize = 16;
 
 /// One service, however many copies of its file there are.
 pub(crate) struct Service {
@@ -133,7 +136,12 @@ impl Services {
             Some(symbol) => return self.generated_as(analysis, services, symbol.file),
             None => {
                 let words = path_words(analysis, step);
-                let has_package = |it: &usize| self.all[*it].is_named_in(&words);
+                // tonic's `include_proto!` has the package in a string.
+                let is_quoted = |it: usize| {
+                    let text = &analysis.view.source(step.file).text;
+                    text.contains(&format!("include_proto!(\"{}\")", self.all[it].package))
+                };
+                let has_package = |it: &usize| self.all[*it].is_named_in(&words) || is_quoted(*it);
                 let is_named = services.iter().any(has_package);
                 services.retain(|it| !is_named || has_package(it));
                 is_named
@@ -188,29 +196,35 @@ fn is_mark(word: &str) -> bool {
 /// The folded words of the modules and classes that lead to a name that the workspace does not declare.
 fn path_words(analysis: &Analysis<'_>, step: &Step<'_>) -> Vec<String> {
     let origin = origins::of(analysis, step.file, step.expression);
-    let mut paths = match &origin.root {
-        Root::Import(module) => vec![*module],
-        Root::Unbound(wildcards) => wildcards.clone(),
-        Root::Own | Root::Unknown => imported_from(analysis, step).into_iter().collect(),
-    };
+    let mut paths = spelled_path(analysis.view.facts(step.file), step.expression);
+    match &origin.root {
+        Root::Import(module) => paths.push(module),
+        Root::Unbound(wildcards) => paths.extend(wildcards),
+        Root::Own | Root::Unknown => {}
+    }
+    paths.extend(origin.names.split_last().map_or(&[][..], |it| it.1));
     // Java's `TillGrpc` says by itself what it is.
-    let is_marked = step.name.ends_with("Grpc");
-    paths.extend(&origin.names[..origin.names.len().saturating_sub(usize::from(!is_marked))]);
+    paths.extend(step.name.ends_with("Grpc").then_some(step.name));
     paths.iter().flat_map(|it| it.split(['.', '/', ':'])).map(folded).collect()
 }
 
-/// The specifier of the import in its own file that a name starts with.
-fn imported_from<'a>(analysis: &Analysis<'a>, step: &Step<'_>) -> Option<&'a str> {
-    let (facts, mut expression) = (analysis.view.facts(step.file), step.expression);
-    for _ in 0..16 {
-        expression = match facts[expression] {
-            Expr::Module(module) => return Some(facts.specifier(module).path),
-            Expr::Member { base, .. } => base,
-            Expr::Name { name, .. } => {
-                facts[*facts.named(&facts[name]).iter().find(|&&it| facts[it].kind == Kind::Alias)?].value?
-            }
-            _ => return None,
-        };
-    }
-    None
+/// What stands before a name in its own file, through that file's imports.
+fn spelled_path(facts: &FileFacts, expression: ExprId) -> Vec<&str> {
+    let before = |&it: &ExprId| match facts[it] {
+        Expr::Member { base: inner, .. } | Expr::Qualifier { name: inner, .. } => Some(inner),
+        Expr::Name { name, .. } => {
+            facts[*facts.named(&facts[name]).iter().find(|&&it| facts[it].kind == Kind::Alias)?].value
+        }
+        _ => None,
+    };
+    let word = |it: ExprId| match facts[it] {
+        Expr::Module(module) => Some(facts.specifier(module).path),
+        _ => facts.last_name(it).map(|it| &facts[it]),
+    };
+    let path = std::iter::successors(Some(expression), before).take(MOST_QUALIFIERS);
+    // An import repeats the name itself.
+    let own = word(expression);
+    let mut words = Vec::from_iter(path.filter_map(word));
+    let is_imported = matches!(facts[expression], Expr::Name { .. }) && words.get(1).copied() == own;
+    words.split_off((1 + usize::from(is_imported)).min(words.len()))
 }

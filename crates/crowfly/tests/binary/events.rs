@@ -41,6 +41,7 @@ class Hive(models.Model):
 class Frame(models.Model):
     hive = models.ForeignKey(Hive, on_delete=models.CASCADE, related_name="frames")
 -- hives/receivers.py --
+from django.contrib.auth.models import User
 from django.contrib.auth.signals import user_logged_in
 from django.db.models import signals
 from django.dispatch import receiver
@@ -51,6 +52,9 @@ def frame_saved(**details): ...
 
 @receiver([signals.pre_delete, signals.post_delete], sender="hives.Hive")
 def hive_gone(**details): ...
+
+@receiver(signals.post_save, sender=User)
+def user_saved(**details): ...
 
 @receiver(swarmed)
 def on_swarm(**details): ...
@@ -73,7 +77,13 @@ def weigh(self): ...
 def feed(): ...
 
 def plain(): ...
+
+import dramatiq
+
+@dramatiq.actor
+def smoke(): ...
 -- hives/views.py --
+from django.contrib.auth.models import User
 from . import tasks
 from .models import Frame, Hive, robbed, swarmed
 
@@ -90,6 +100,8 @@ def later(): tasks.weigh.delay()
 def chained(): tasks.feed.s()
 def by_name(): tasks.app.send_task("feed-all")
 def by_path(): tasks.app.send_task("hives.tasks.weigh")
+def act(): tasks.smoke.send()
+def sign_up(): User.objects.create_user("bee")
 def not_a_task(): tasks.plain.delay()
 "#;
     let project = Project::new(fixture);
@@ -104,6 +116,8 @@ def not_a_task(): tasks.plain.delay()
             ("weigh", "later by_path"),
             ("feed", "chained by_name"),
             ("plain", ""),
+            ("smoke", "act"),
+            ("user_saved", "sign_up"),
         ],
     );
     assert!(project.text(&["symbol", "on_login"]).contains("Handles event user_logged_in"));
@@ -193,6 +207,9 @@ class Post {
     void direct() { rabbit.convertAndSend("grain", 1); }
     void delayed() { rabbit.convertAndSend("waiting", 1); }
     void alarm() { rabbit.convertAndSend("alarms", "", 1); }
+    org.springframework.jms.core.JmsTemplate jms;
+    void letter() { jms.convertAndSend("mailbox", 1); }
+    @org.springframework.jms.annotation.JmsListener(destination = "mailbox") void read() {}
     void rain() { kafka.send(Topic.RAIN.title(), "x"); }
     void sun() { kafka.send(Topic.SUN.title(), "x"); }
     void bySetting() { kafka.send(configured, "x"); }
@@ -229,6 +246,7 @@ def barley(): channel.basic_publish(exchange="", routing_key="grain", body="")
         &[
             ("mill", "oats direct delayed alarm barley"),
             ("press", "pears plums"),
+            ("read", "letter"),
             ("shelter", "rain drizzle bySetting?"),
             ("bask", "sun bySetting?"),
         ],
@@ -356,10 +374,12 @@ fn mediatr() {
 <Project Sdk="Microsoft.NET.Sdk"></Project>
 -- Usings.cs --
 global using MediatR;
+-- tests/CounterTests.cs --
+class CounterTests(ISender bus) { void Expects() => bus.Received().Send(Arg.Any<Bake>()); }
 -- Bakery.cs --
 public record Bake : IRequest<bool>;
 public record Slice : IRequest<bool>;
-public record Burnt : INotification;
+public record Burnt : INotification { public int Loaves { get; init; } }
 public interface IJob<T> : IRequestHandler<T, bool> {}
 public class Baker : IRequestHandler<Bake, bool> { public bool Handle(Bake job) => true; }
 public class Slicer : IJob<Slice> { public bool Handle(Slice job) => true; }
@@ -369,7 +389,7 @@ public class Counter(ISender bus, IPublisher news, Stranger stranger)
 {
     public void Order() => bus.Send(new Bake());
     public void Cut(Slice job) => bus.Send<bool>(job);
-    public void Shout() => news.Publish(new Burnt());
+    public void Shout() => news.Publish(new Burnt { Loaves = 1 });
     public void Relay(INotification it) => news.Publish(it);
     public void Whisper() => stranger.Send(new Bake());
 }

@@ -101,6 +101,9 @@ async fn from_rust() -> Result<(), ()> {
     client.strike_coins(()).await?;
     Ok(())
 }
+-- cpp/main.cpp --
+class Die final : public mint::v1::Press::Service { void StrikeCoins() override {} };
+void fromCpp(std::unique_ptr<mint::v1::Press::Stub> stub) { stub->StrikeCoins(); }
 -- js/loaded.js --
 const grpc = require("@grpc/grpc-js");
 const mint = grpc.loadPackageDefinition(definition).mint.v1;
@@ -119,7 +122,7 @@ export default (router: ConnectRouter) => router.service(Press, { strikeCoins: s
 export class Nest { @GrpcMethod("Press", "StrikeCoins") punch() {} }
 "#;
     let project = Project::new(&format!("{MINT}{}", code.trim_start()));
-    let all = "fromJava FromSharp from_python untyped? fromGo from_rust fromNode fromBrowser";
+    let all = "fromJava FromSharp from_python untyped? fromGo from_rust fromNode fromBrowser fromCpp";
     let servers = [
         "Till.strikeCoins",
         "Shop.StrikeCoins",
@@ -127,6 +130,7 @@ export class Nest { @GrpcMethod("Press", "StrikeCoins") punch() {} }
         "forge.StrikeCoins",
         "strike_coins",
         "hammer",
+        "Die.StrikeCoins",
         "stamp",
         "punch",
     ];

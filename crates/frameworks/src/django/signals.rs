@@ -28,6 +28,8 @@ pub(super) const BUSES: &[Bus] = &[Bus {
             "asave",
             "create",
             "acreate",
+            "create_user",
+            "create_superuser",
             "get_or_create",
             "aget_or_create",
             "update_or_create",

@@ -6,6 +6,7 @@ use crowfly_resolve::{FileId, Symbol};
 
 use super::keys::Spot;
 use super::matching::Key;
+use crate::links::mocks::is_expectation;
 use crate::origins::{self, Root};
 use crate::trail::{self, Step};
 use crate::{Analysis, Site};
@@ -50,8 +51,9 @@ pub(super) fn sendings(analysis: &Analysis<'_>, bus: &'static Bus, file: FileId)
         found.extend(reader.calls(send.call).filter_map(|(reference, call)| {
             let is_proven = send.needs_receiver || reader.is_librarys(send.call, reference)?;
             let key = Spot::of_call(analysis, file, reference, call).key(send.key)?;
-            let site = Site { file, offset: reference.offset };
-            Some(Sending { site, key, is_proven, stands_alone: is_proven && !send.needs_receiver })
+            let (site, stands_alone) =
+                (Site { file, offset: reference.offset }, is_proven && !send.needs_receiver);
+            (!is_expectation(analysis, file, call)).then_some(Sending { site, key, is_proven, stands_alone })
         }));
     }
     found
@@ -190,7 +192,11 @@ impl<'i, 'a> Reader<'i, 'a> {
         let is_untyped = classes.is_empty()
             && steps.iter().all(|it| it.symbol.is_some())
             && origins::of(analysis, file, subject).root == Root::Unknown;
-        is_untyped.then_some(false)
+        // `send` and `add` are everyday words, so the object must at least be named like the library's.
+        let name = steps.first().map(|it| it.name.replace('_', "").to_lowercase()).unwrap_or_default();
+        let is_alike = |it: &&str| name.ends_with(&it.to_lowercase()) || it.to_lowercase().ends_with(&name);
+        let is_suggestive = wanted.on.is_empty() || name.len() > 2 && wanted.on.iter().any(is_alike);
+        (is_untyped && is_suggestive).then_some(false)
     }
 
     /// Whether a trail leads to one of these names of the library, or to any if there are none.

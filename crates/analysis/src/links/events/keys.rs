@@ -17,6 +17,7 @@ use crate::{Analysis, Site, origins};
 
 /// The most references after a call that are searched for the rest of its chain, or for a setting.
 const MOST_NEARBY: usize = 256;
+const AUTH_MODELS: [&str; 3] = ["User", "Group", "Permission"];
 /// How the names of Django's other bases with a `save` or a `delete` end.
 const NO_MODELS: [&str; 7] = ["Manager", "QuerySet", "Form", "FormSet", "View", "Admin", "Storage"];
 
@@ -149,8 +150,11 @@ impl<'i, 'a> Spot<'i, 'a> {
         };
         let entries = |value: Value<'a>| {
             let held = constants::value(analysis, value.file, value.written);
+            // C#'s `new Paid { … }` is a value, and no set of named arguments.
+            let is_literal =
+                analysis.view.source(held.file).slice(held.written.span.range()).starts_with('{');
             match held.written.shape {
-                Shape::Object(entries) if !keys.is_empty() => {
+                Shape::Object(entries) if !keys.is_empty() && is_literal => {
                     let named =
                         keys.iter().filter_map(|it| analysis.view.facts(held.file).keyed(entries, it));
                     named.flat_map(|written| items(Value { written, ..held })).collect()
@@ -164,9 +168,9 @@ impl<'i, 'a> Spot<'i, 'a> {
     /// The classes that a value is or is an instance of. A library's class is known by its name.
     fn types(self, value: Value<'a>) -> Vec<Atom> {
         let (analysis, facts) = (self.analysis, self.analysis.view.facts(value.file));
-        if let Some(label) = facts.string(value.written) {
+        if let Some(label) = constants::whole_text(analysis, value.file, value.written) {
             // Django names a model as `shop.Order`.
-            let mut classes = analysis.view.symbols_named(label.rsplit('.').next().unwrap_or(label));
+            let mut classes = analysis.view.symbols_named(label.rsplit('.').next().unwrap_or(&label));
             classes.retain(|&it| analysis.view.definition(it).kind == Kind::Class && label.contains('.'));
             let is_exact = classes.len() == 1;
             return if is_exact {
@@ -212,8 +216,15 @@ impl<'i, 'a> Spot<'i, 'a> {
         let (analysis, view) = (self.analysis, self.analysis.view);
         let mut arms = self.subject.map(|it| analysis.resolver.classes_of(self.file, it)).unwrap_or_default();
         arms.retain(|it| view.is_ours(it[0]) || view.path(it[0].file).contains("django"));
-        let models = arms.into_iter().filter_map(|it| it.into_iter().find(|&it| is_model(analysis, it)));
-        models.map(|it| Atom::Type { class: analysis.canonical(it), is_exact: true }).collect()
+        let model = |arm: Vec<Symbol>| match arm.iter().position(|&it| is_model(analysis, it)) {
+            // An instance may be of a subclass, which a manager's results are not.
+            Some(at) => Some(Atom::Type { class: analysis.canonical(arm[at]), is_exact: at > 0 }),
+            None => {
+                let mut names = arm.iter().filter(|&&it| !view.is_ours(it)).map(|&it| view.name(it));
+                names.find(|it| AUTH_MODELS.contains(it)).map(|it| Atom::Foreign(it.to_owned()))
+            }
+        };
+        arms.into_iter().filter_map(model).collect()
     }
 
     fn parameter_type(self) -> Option<Atom> {

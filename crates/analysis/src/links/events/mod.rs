@@ -181,11 +181,11 @@ fn receivers(analysis: &Analysis<'_>, buses: &Buses, bus: &Bus, sending: &Sendin
             let agreement = agreements.max().unwrap_or(Agreement::None);
             // An end that is not known to be the library's counts only with the other end, and a key that says much.
             let least = match (sending.is_proven, listener.is_proven) {
-                (true, true) => Agreement::Open,
+                (true, true) if sending.stands_alone => Agreement::Open,
                 (false, false) => continue,
                 _ => Agreement::Partial,
             };
-            let is_proven = agreement == Agreement::Whole && least == Agreement::Open;
+            let is_proven = agreement == Agreement::Whole && sending.is_proven && listener.is_proven;
             found.extend((agreement >= least).then_some(Receiver { symbol: listener.function, is_proven }));
         }
     }
