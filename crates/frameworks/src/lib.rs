@@ -133,6 +133,7 @@ pub static FRAMEWORKS: &[Framework] = &[
     gin::FRAMEWORK,
     gorilla::FRAMEWORK,
     gorm::FRAMEWORK,
+    grpc::FRAMEWORK,
     guava::FRAMEWORK,
     hono::FRAMEWORK,
     jpa::FRAMEWORK,

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::links::{self, Link, MessageId};
 use crate::usages::{self, Estimate, Finder, Usages, Use, is_dispatched};
-use crate::{Analysis, Site, Verdict, bodies};
+use crate::{Analysis, Site, Verdict, bodies, protobuf};
 
 /// A call with more candidates than this says nothing about any of them.
 pub(super) const MOST_CANDIDATES: usize = 3;
@@ -178,8 +178,35 @@ pub(crate) fn callees<'a>(
 /// The same for a search for paths, which tries proven calls first.
 pub(super) fn callees_by_verdict(analysis: &Analysis<'_>, near: Symbol) -> Vec<Edge> {
     let mut edges = callees(analysis, near, 0, &mut Unfollowed::default());
+    edges.extend(through_rpcs(analysis, near));
     edges.sort_by_key(|edge| (edge.verdict, edge.role != Role::Call));
     edges
+}
+
+/// A link goes straight from a client to a server, but a path may also end or start at the `rpc` between them.
+fn through_rpcs(analysis: &Analysis<'_>, near: Symbol) -> Vec<Edge> {
+    let edge = |site, far, verdict, link| {
+        let (direction, role, estimate) = (Direction::Outgoing, Role::Call, Estimate::Open);
+        Edge { near, far: Some(far), direction, depth: 0, site, role, verdict, estimate, link }
+    };
+    let verdict = |is_proven| if is_proven { Verdict::Exact } else { Verdict::Possible };
+    if protobuf::is_schema(analysis.view, near.file) {
+        let (site, servers) = (analysis.view.site_of(near), protobuf::servers::of(analysis, near));
+        return servers.iter().map(|it| edge(site, it.symbol, verdict(it.is_proven), None)).collect();
+    }
+    let sent =
+        bodies::of(analysis, near).into_iter().flat_map(|it| links::sent_within(analysis, it.file, it.span));
+    let to_rpc = |id| {
+        let message = links::message(analysis, id);
+        let rpc = message.contract.filter(|it| protobuf::is_schema(analysis.view, it.file))?;
+        Some(edge(
+            message.site,
+            rpc,
+            verdict(protobuf::clients::is_proven(analysis, message.site, rpc)),
+            Some(id),
+        ))
+    };
+    sent.filter_map(to_rpc).collect()
 }
 
 /// Whether a token of SQL names a table, be it in the workspace's schema or not.

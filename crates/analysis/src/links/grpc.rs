@@ -4,8 +4,8 @@ use crowfly_resolve::{FileId, Symbol};
 
 use super::{Channel, Inbox, Medium, Message, Receiver};
 use crate::protobuf::clients::{self, ClientCall};
-use crate::protobuf::servers;
-use crate::protobuf::services::Services;
+use crate::protobuf::services::{Meant, Services};
+use crate::protobuf::{gateway, is_schema, servers};
 use crate::{Analysis, Category};
 
 pub(super) const CHANNEL: Channel = Channel { sent_in, inbox };
@@ -21,7 +21,31 @@ fn sent_in(analysis: &Analysis<'_>, file: FileId) -> Vec<Message> {
         let key = key(analysis, meant.service, rpc);
         Message { site, medium: Medium::Rpc, key, contract: Some(rpc), receivers: receivers.collect() }
     };
-    clients::calls_in(analysis, file).into_iter().map(message).collect()
+    let calls = if is_schema(analysis.view, file) {
+        forwarded(analysis, file)
+    } else {
+        clients::calls_in(analysis, file)
+    };
+    calls.into_iter().map(message).collect()
+}
+
+/// An `rpc` that has a route is where a gateway calls it.
+fn forwarded(analysis: &Analysis<'_>, file: FileId) -> Vec<ClientCall> {
+    let services = Services::of(analysis);
+    let routed = analysis.view.symbols_in(file).into_iter().filter(|&it| has_route(analysis, it));
+    let call = |rpc: Symbol| {
+        let meant = Meant { service: services.declaring(analysis, rpc)?, is_proven: true };
+        (analysis.canonical(rpc) == rpc).then_some(ClientCall {
+            site: analysis.view.site_of(rpc),
+            meant,
+            rpc,
+        })
+    };
+    routed.filter_map(call).collect()
+}
+
+fn has_route(analysis: &Analysis<'_>, rpc: Symbol) -> bool {
+    !gateway::rules_of(analysis, rpc).is_empty()
 }
 
 fn inbox(analysis: &Analysis<'_>, function: Symbol) -> Option<Inbox> {
@@ -29,7 +53,10 @@ fn inbox(analysis: &Analysis<'_>, function: Symbol) -> Option<Inbox> {
     (!rpcs.is_empty()).then(|| Inbox {
         medium: Medium::Rpc,
         keys: rpcs.iter().map(|&(service, rpc)| key(analysis, service, rpc)).collect(),
-        senders: rpcs.iter().flat_map(|it| clients::files_calling(analysis, it.1)).collect(),
+        senders: rpcs
+            .iter()
+            .flat_map(|it| clients::files_calling(analysis, it.1).into_iter().chain([it.1.file]))
+            .collect(),
     })
 }
 

@@ -44,6 +44,18 @@ pub(crate) fn calls_in(analysis: &Analysis<'_>, file: FileId) -> Vec<ClientCall>
     found
 }
 
+/// Whether the token at a site is proven to call an `rpc`.
+pub(crate) fn is_proven(analysis: &Analysis<'_>, Site { file, offset }: Site, rpc: Symbol) -> bool {
+    let (services, offset) = (Services::of(analysis), offset as usize);
+    let service = services.declaring(analysis, rpc);
+    let mut meant = analysis
+        .view
+        .references_in(file, offset..offset + 1)
+        .iter()
+        .flat_map(|it| services_of(analysis, &services, file, it));
+    meant.any(|it| it.is_proven && Some(it.service) == service)
+}
+
 /// At least every file that calls an `rpc`.
 pub(crate) fn files_calling(analysis: &Analysis<'_>, rpc: Symbol) -> Vec<FileId> {
     let (snapshot, words) = (analysis.view.snapshot, spellings(analysis.view.name(rpc)));

@@ -4,6 +4,7 @@
 //! choose, and no hand-written code declares it.
 
 pub(crate) mod clients;
+pub(crate) mod gateway;
 pub mod generated;
 pub(crate) mod servers;
 pub(crate) mod services;
@@ -15,7 +16,6 @@ use crowfly_facts::{KeyKind, LinkKind};
 use crowfly_languages::protobuf::NAME;
 use crowfly_resolve::{FileId, Project, Symbol};
 
-pub use self::servers::{HttpRule, http_rules};
 use crate::{Analysis, View};
 
 /// Whether a file is a `.proto` file.

@@ -16,51 +16,15 @@ use super::services::{Meant, Services, spellings};
 use super::{folded, generated, is_schema};
 use crate::constants::{self, Value};
 use crate::links::Receiver;
-use crate::{Analysis, Site, origins, trail};
+use crate::{Analysis, origins, trail};
 
-/// The keys of `google.api.http` that name a method.
-const HTTP_METHODS: [&str; 5] = ["get", "put", "post", "delete", "patch"];
-
-/// A request that a gateway turns into a call of an `rpc`.
-#[derive(Clone, Debug)]
-pub struct HttpRule {
-    /// In upper case.
-    pub method: String,
-    /// As written: `/v1/{name=shelves/*}`.
-    pub path: String,
-    /// Where the path is written.
-    pub site: Site,
-    /// What is called.
-    pub rpc: Symbol,
-}
-
-impl HttpRule {
-    /// The functions that implement its `rpc`.
-    pub fn servers(&self, analysis: &Analysis<'_>) -> Vec<Symbol> {
-        of(analysis, self.rpc).iter().map(|it| it.symbol).collect()
-    }
-}
+/// An `rpc`, and a function that is registered for it.
+type Binding = (Symbol, Receiver);
 
 #[derive(Default)]
 struct Known {
     by_rpc: RefCell<FxHashMap<Symbol, Rc<[Receiver]>>>,
-    registered: RefCell<FxHashMap<usize, Rc<[(Symbol, Receiver)]>>>,
-}
-
-/// The `google.api.http` options of the workspace's `rpc`s, by place.
-pub fn http_rules(analysis: &Analysis<'_>) -> Vec<HttpRule> {
-    let mut rules = Vec::new();
-    for &rpc in Services::of(analysis).all.iter().flat_map(|it| it.rpcs.values()) {
-        let facts = analysis.view.facts(rpc.file);
-        let options = facts.decorators(rpc.id).filter(|it| &facts[it.name] == "http");
-        rules.extend(options.flat_map(|it| &facts[it.arguments]).filter_map(|it| {
-            let method = facts.key(it).filter(|it| HTTP_METHODS.contains(it))?.to_uppercase();
-            let site = Site { file: rpc.file, offset: it.span.start };
-            Some(HttpRule { method, path: facts.string(it)?.to_owned(), site, rpc })
-        }));
-    }
-    rules.sort_by_key(|it| it.site);
-    rules
+    registered: RefCell<FxHashMap<usize, Rc<[Binding]>>>,
 }
 
 /// The functions that implement an `rpc`, by place. None for any other symbol.
@@ -144,7 +108,7 @@ fn inherited(analysis: &Analysis<'_>, services: &Services, class: Symbol) -> Vec
 }
 
 /// The functions that calls register for a service, each after its `rpc`.
-fn registered(analysis: &Analysis<'_>, services: &Services, service: usize) -> Vec<(Symbol, Receiver)> {
+fn registered(analysis: &Analysis<'_>, services: &Services, service: usize) -> Vec<Binding> {
     let (view, added) = (analysis.view, Added::of(analysis, services));
     let mut found = Vec::from_iter(added.0.iter().filter(|it| it.0 == service).map(|it| (it.1, it.2)));
     for name in REGISTRARS.iter().map(|it| it.replace("{}", &services.all[service].name)) {
@@ -228,7 +192,7 @@ fn given<'a>(
     file: FileId,
     call: &CallSite,
     first: usize,
-) -> Vec<(Symbol, Receiver)> {
+) -> Vec<Binding> {
     let (view, rpcs, mut found) = (analysis.view, &services.all[meant.service].rpcs, Vec::new());
     for (position, written) in view.facts(file)[call.arguments].iter().enumerate().skip(first) {
         let value = constants::value(analysis, file, written);

@@ -14,6 +14,7 @@ mod code;
 mod controllers;
 mod conventional;
 mod files;
+mod gateway;
 mod globals;
 mod handlers;
 mod lists;

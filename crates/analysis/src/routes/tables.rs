@@ -36,7 +36,7 @@ pub(super) fn styles_of(
     analysis: &Analysis<'_>,
     file: FileId,
 ) -> impl Iterator<Item = &'static RouteStyle> + use<> {
-    let language = analysis.view.snapshot.language(file).unwrap_or_default();
+    let language = analysis.view.snapshot.syntax(file).unwrap_or_default();
     FRAMEWORKS.iter().filter(move |it| it.languages.contains(&language)).flat_map(|it| it.routes)
 }
 
@@ -58,7 +58,7 @@ pub fn of_handler(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Route> {
 pub(super) fn of_handlers(analysis: &Analysis<'_>, symbols: impl Iterator<Item = Symbol>) -> Vec<Route> {
     let (mut routes, mut seen) = (Vec::new(), FxHashSet::default());
     for symbol in symbols {
-        let language = analysis.view.snapshot.language(symbol.file).unwrap_or_default();
+        let language = analysis.view.snapshot.syntax(symbol.file).unwrap_or_default();
         let framework =
             FRAMEWORKS.iter().find(|it| !it.routes.is_empty() && it.languages.contains(&language));
         let Some(family) = framework.map(|it| it.languages[0]) else { continue };
@@ -84,7 +84,7 @@ impl Table {
         let (snapshot, mut styles) = (analysis.view.snapshot, Vec::new());
         for framework in FRAMEWORKS.iter().filter(|it| it.languages.first() == Some(&family)) {
             let is_own =
-                |&it: &FileId| snapshot.language(it).is_some_and(|it| framework.languages.contains(&it));
+                |&it: &FileId| snapshot.syntax(it).is_some_and(|it| framework.languages.contains(&it));
             let with_any = |words: &[&str]| {
                 let mut files = Vec::from_iter(
                     words.iter().flat_map(|it| snapshot.files_that_may_contain(it)).filter(is_own),
@@ -131,6 +131,7 @@ impl Table {
                     Declaration::Files(rules) => {
                         routes.extend(files::routes(analysis, style, &files::find(analysis, rules, files)))
                     }
+                    Declaration::Gateway => routes.extend(super::gateway::routes(analysis, style)),
                     Declaration::Procedures(rules) => {
                         routes.extend(procedures::routes(analysis, style, rules, files))
                     }
@@ -207,7 +208,7 @@ fn may_declare(
             .any(|it| is_verb(verbs, code::name_of(facts, it.expression)) || is_verb(verbs, &facts[it.name]))
     };
     let verbs = match &style.declaration {
-        Declaration::Files(_) | Declaration::Procedures(_) => return true,
+        Declaration::Files(_) | Declaration::Procedures(_) | Declaration::Gateway => return true,
         Declaration::Controllers(rules) => {
             let is_class = defined().any(|&it| facts[it].kind.is_class());
             return is_decorated(rules.verbs)

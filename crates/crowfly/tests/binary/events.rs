@@ -90,6 +90,8 @@ from .models import Frame, Hive, robbed, swarmed
 def add(): Frame.objects.create()
 def add_to(hive: Hive): hive.frames.create()
 def store(frame: Frame): frame.save()
+def store_untyped(frame): frame.save()
+def store_other(form): form.save()
 def store_hive(hive: Hive): hive.save()
 def purge(): Hive.objects.filter().delete()
 def swarm(): swarmed.send(sender=Hive)
@@ -108,7 +110,7 @@ def not_a_task(): tasks.plain.delay()
     check(
         &project,
         &[
-            ("frame_saved", "add add_to store"),
+            ("frame_saved", "add add_to store store_untyped?"),
             ("hive_gone", "purge"),
             ("on_swarm", "swarm"),
             ("on_robbery", "rob"),
@@ -343,6 +345,12 @@ export class Other { @Process("welcome") elsewhere() {} }
 export class Shipper { execute() {} }
 @EventsHandler(Paid, Cancel)
 export class Auditor { handle() {} }
+-- old.js --
+const Jobs = require("bull");
+const wash = new Jobs("wash");
+function washer() {}
+wash.process(4, washer);
+function soil() { wash.add({ shirts: 2 }); }
 -- plain.ts --
 import { Queue, Worker } from "bullmq";
 const paint = new Queue("paint");
@@ -363,6 +371,7 @@ new Worker("paint", painter);
             ("Shipper.execute", "ship"),
             ("Auditor.handle", "cancel"),
             ("painter", "order"),
+            ("washer", "soil"),
         ],
     );
 }

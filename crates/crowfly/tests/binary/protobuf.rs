@@ -19,7 +19,7 @@ message Order {
 message Batch {}
 
 service Press {
-  rpc StrikeCoins(Order) returns (google.protobuf.Empty) { option (google.api.http) = { post: "/v1/coins" }; }
+  rpc StrikeCoins(Order) returns (google.protobuf.Empty) { option (google.api.http) = { post: "/v1/{press=presses/*}/coins:strike" }; }
   rpc Melt(stream Batch) returns (Order);
 }
 -- protos/common/metal.proto --
@@ -122,7 +122,8 @@ export default (router: ConnectRouter) => router.service(Press, { strikeCoins: s
 export class Nest { @GrpcMethod("Press", "StrikeCoins") punch() {} }
 "#;
     let project = Project::new(&format!("{MINT}{}", code.trim_start()));
-    let all = "fromJava FromSharp from_python untyped? fromGo from_rust fromNode fromBrowser fromCpp";
+    let all =
+        "fromJava FromSharp from_python untyped? fromGo from_rust fromNode fromBrowser fromCpp StrikeCoins";
     let servers = [
         "Till.strikeCoins",
         "Shop.StrikeCoins",
@@ -138,6 +139,11 @@ export class Nest { @GrpcMethod("Press", "StrikeCoins") punch() {} }
     check(&project, &Vec::from_iter(servers.map(|it| (it, all)).into_iter().chain(others)));
     let path = project.text(&["callers", "fromGo", "--to", "hammer"]);
     assert!(path.contains("via rpc mint.v1.Press/StrikeCoins (protos/mint/v1/mint.proto:15)"), "{path}");
+    for (from, to) in
+        [("melting", "Press.Melt"), ("Press.Melt", "melt"), ("POST /v1/presses/7/coins:strike", "hammer")]
+    {
+        assert_eq!(items(&project.json(&["callers", from, "--to", to])["paths"]).len(), 1, "{from}");
+    }
 }
 
 #[test]
@@ -176,4 +182,13 @@ class Till { int count(mint.v1.Order order) { return order.getCoinCount(); } }
         assert_eq!(refusal.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&refusal.stderr).contains("code is generated from"), "{selector}");
     }
+}
+
+#[test]
+fn a_file_that_nests_beyond_reason_costs_only_itself() {
+    let project = Project::new(MINT);
+    project.write("deep.proto", "message A {".repeat(20_000) + &"}".repeat(20_000));
+    project.write("long.proto", format!("package {}z; message B {{ C c = 1; }}", "a.".repeat(20_000)));
+    assert_eq!(references(&project, "Metal").len(), 1);
+    assert!(references(&project, "B.c").is_empty());
 }

@@ -5,8 +5,8 @@ use crate::events::Part::{Any, First, Of, Text, Unknown};
 use crate::events::{Argument, Bus, Cargo, EMPTY_TEXT, FIRST_TEXT, Part, SCRIPTS, at, names};
 
 const NAME: Part = First(&[Text(at(0).or(&["name"])), EMPTY_TEXT]);
-const QUEUE: Part = First(&[Of(&["InjectQueue", "Queue", "Bull"], &NAME), Unknown]);
-const QUEUES: &[&str] = &["Queue", "Bull", "default"];
+const QUEUE: Part = First(&[Of(&["InjectQueue", "Queue", "default"], &NAME), Unknown]);
+const QUEUES: &[&str] = &["Queue", "default"];
 
 pub(crate) const FRAMEWORK: Framework = Framework {
     buses: &[Bus {
@@ -31,7 +31,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
             names(&["Processor"]).decorates_class(&["process"], &[NAME, Any]),
             names(&["Worker"]).registers(at(1), &[FIRST_TEXT, Any]),
             names(&["process"]).on(QUEUES).taking(1, 1).registers(Argument::LAST, &[QUEUE, EMPTY_TEXT]),
-            names(&["process"]).on(QUEUES).taking(2, 3).registers(Argument::LAST, &[QUEUE, FIRST_TEXT]),
+            names(&["process"]).on(QUEUES).taking(2, 3).registers(Argument::LAST, &[QUEUE, NAME]),
         ],
         has_wildcards: true,
         ..Bus::EMPTY

@@ -16,6 +16,8 @@ pub enum Declaration {
     Files(&'static [FileRoutes]),
     /// The keys of nested objects: `router({ orders: router({ show }) })`.
     Procedures(Procedures),
+    /// The option `google.api.http` of an `rpc`.
+    Gateway,
 }
 
 /// Routers that are made, added to and mounted by calls.

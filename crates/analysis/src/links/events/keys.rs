@@ -3,20 +3,25 @@
 use std::cell::RefCell;
 
 use crowfly_facts::{
-    CallSite, Decorator, Expr, ExprId, FileFacts, Flags, Kind, List, Reference, Shape, Span, Written,
+    CallSite, DEFAULT_EXPORT, Decorator, Expr, ExprId, FileFacts, Flags, Kind, List, Reference, Shape, Span,
+    Written,
 };
 use crowfly_frameworks::events::{Argument, Part, Position};
 use crowfly_resolve::{FileId, Symbol};
+use heck::ToUpperCamelCase;
 use rustc_hash::FxHashMap;
 
 use super::matching::{Atom, Key};
 use super::texts;
 use crate::constants::{self, Value};
+use crate::origins::Root;
 use crate::trail::{self, Step};
 use crate::{Analysis, Site, origins};
 
 /// The most references after a call that are searched for the rest of its chain, or for a setting.
 const MOST_NEARBY: usize = 256;
+/// How far from a call the others on its variable are looked for.
+const NEARBY_BYTES: u32 = 16_384;
 const AUTH_MODELS: [&str; 3] = ["User", "Group", "Permission"];
 /// How the names of Django's other bases with a `save` or a `delete` end.
 const NO_MODELS: [&str; 7] = ["Manager", "QuerySet", "Form", "FormSet", "View", "Admin", "Storage"];
@@ -91,7 +96,9 @@ impl<'i, 'a> Spot<'i, 'a> {
             Part::Any => vec![Atom::Any],
             Part::Unknown => vec![Atom::Unknown],
             Part::Fixed(texts) => texts.iter().map(|it| text(it)).collect(),
-            Part::Text(argument) => each(argument, &|it| vec![texts::atom(analysis, it)]),
+            Part::Text(argument) => each(argument, &|it| {
+                Vec::from_iter((!is_number(analysis, it)).then(|| texts::atom(analysis, it)))
+            }),
             Part::Type(argument) => each(argument, &|it| self.types(it)),
             Part::Object(argument) => {
                 each(argument, &|it| vec![object(analysis, &trail::of_value(analysis, it))])
@@ -215,6 +222,9 @@ impl<'i, 'a> Spot<'i, 'a> {
     fn models(self) -> Vec<Atom> {
         let (analysis, view) = (self.analysis, self.analysis.view);
         let mut arms = self.subject.map(|it| analysis.resolver.classes_of(self.file, it)).unwrap_or_default();
+        if arms.is_empty() {
+            return self.models_by_name();
+        }
         arms.retain(|it| view.is_ours(it[0]) || view.path(it[0].file).contains("django"));
         let model = |arm: Vec<Symbol>| match arm.iter().position(|&it| is_model(analysis, it)) {
             // An instance may be of a subclass, which a manager's results are not.
@@ -225,6 +235,17 @@ impl<'i, 'a> Spot<'i, 'a> {
             }
         };
         arms.into_iter().filter_map(model).collect()
+    }
+
+    /// A variable without a type may hold the model that it is named after.
+    fn models_by_name(self) -> Vec<Atom> {
+        let facts = self.facts();
+        let name = self.subject.and_then(|it| facts.last_name(it)).map(|it| facts[it].to_upper_camel_case());
+        let mut classes = name.map(|it| self.analysis.view.symbols_named(&it)).unwrap_or_default();
+        classes.retain(|&it| {
+            self.analysis.view.definition(it).kind == Kind::Class && is_model(self.analysis, it)
+        });
+        classes.into_iter().map(Atom::Guess).collect()
     }
 
     fn parameter_type(self) -> Option<Atom> {
@@ -256,7 +277,14 @@ impl<'i, 'a> Spot<'i, 'a> {
         let (analysis, mut found) = (self.analysis, Vec::new());
         let starts = [self.subject, self.call.and_then(|it| trail::argument(self.facts(), it, 0))];
         for step in starts.into_iter().flatten().flat_map(|it| trail::of(analysis, self.file, it)) {
-            let call = step.call.filter(|_| names.contains(&step.name));
+            // A default import has whatever name its file chooses.
+            let is_default = || {
+                let origin = origins::of(analysis, step.file, step.expression);
+                matches!(origin.root, Root::Import(_)) && origin.names.iter().all(|&it| it == DEFAULT_EXPORT)
+            };
+            let call = step
+                .call
+                .filter(|_| names.contains(&step.name) || names.contains(&DEFAULT_EXPORT) && is_default());
             found.extend(call.map(|it| self.at(step.file, it.span, it.arguments)));
             let Some(Symbol { file, id }) = step.symbol else { continue };
             let facts = analysis.view.facts(file);
@@ -300,9 +328,13 @@ impl<'i, 'a> Spot<'i, 'a> {
 
     /// The file's other calls on the same variable.
     fn siblings(self, names: &[&str]) -> Vec<Self> {
+        let around = Span::new(
+            self.span.start.saturating_sub(NEARBY_BYTES),
+            self.span.end.saturating_add(NEARBY_BYTES),
+        );
         let holder = |it: ExprId| trail::until(self.analysis, self.file, it, |_| true).first()?.symbol;
         let Some(own) = self.subject.and_then(holder) else { return Vec::new() };
-        let calls = self.calls_in(&self.facts().references, names).into_iter();
+        let calls = self.calls_in(self.facts().references_in(around), names).into_iter();
         let same = calls
             .filter(|it| trail::receiver_of(self.facts(), it.0.expression).and_then(holder) == Some(own));
         same.map(|it| self.at(self.file, it.1.span, it.1.arguments)).collect()
@@ -326,6 +358,11 @@ impl<'i, 'a> Spot<'i, 'a> {
             .find_map(|it| facts[it.arguments].windows(2).find(|it| facts.string(&it[0]) == Some(name)))?;
         Some(Value { file, written: &pair[1] })
     }
+}
+
+/// Bull takes a number of workers where a job's name may stand.
+fn is_number(analysis: &Analysis<'_>, Value { file, written }: Value<'_>) -> bool {
+    analysis.view.source(file).slice(written.span.range()).starts_with(|it: char| it.is_ascii_digit())
 }
 
 #[derive(Default)]

@@ -29,6 +29,8 @@ pub(super) enum Atom {
         class: Symbol,
         is_exact: bool,
     },
+    /// A class that only a variable's name suggests.
+    Guess(Symbol),
     /// A library's class.
     Foreign(String),
     /// An object, with the variable that it was made for and its class in the workspace, as far as known.
@@ -70,6 +72,8 @@ fn of_atoms(analysis: &Analysis<'_>, bus: &Bus, sent: &Atom, awaited: &Atom) -> 
     let inherited = if bus.delivers_subtypes { Agreement::Whole } else { Agreement::Partial };
     let only_if = |holds: bool, agreement| if holds { agreement } else { Agreement::None };
     match (sent, awaited) {
+        (Atom::Guess(_), Atom::Any) => Agreement::Partial,
+        (Atom::Guess(sent), Atom::Type { class, .. }) => only_if(sent == class, Agreement::Partial),
         (_, Atom::Any) => Agreement::Whole,
         (Atom::Symbol(_), _) | (_, Atom::Symbol(_)) => only_if(sent == awaited, Agreement::Whole),
         (Atom::Unknown | Atom::Any, _) | (_, Atom::Unknown) => Agreement::Open,
@@ -174,6 +178,7 @@ pub(super) fn describe(analysis: &Analysis<'_>, key: &Key) -> String {
         Atom::Text(text) | Atom::Foreign(text) => text.replace(HOLE, "…"),
         Atom::Constant(it)
         | Atom::Symbol(it)
+        | Atom::Guess(it)
         | Atom::Type { class: it, .. }
         | Atom::Object { home: Some(it), .. }
         | Atom::Object { class: Some(it), .. } => analysis.view.name(*it).to_owned(),

@@ -27,12 +27,14 @@ const MOST_RELAYS: usize = 4;
 /// With more files that may register by a call, only those that spell a function's name are asked about it.
 const FEW_FILES: usize = 32;
 
-/// The buses whose markers the workspace has.
-struct Buses(Vec<Used>);
+/// Every bus.
+struct Buses(Vec<Known>);
 
 /// A bus, with what has been found out about it.
-struct Used {
+struct Known {
     bus: &'static Bus,
+    /// Whether the workspace has one of its markers.
+    is_marked: OnceCell<bool>,
     /// The files that may register a receiver, ascending.
     files: OnceCell<Vec<FileId>>,
     listeners: RefCell<FxHashMap<FileId, Rc<[Listener]>>>,
@@ -50,30 +52,37 @@ struct Registry {
 impl Buses {
     fn of(analysis: &Analysis<'_>) -> Rc<Self> {
         analysis.memo(|| {
-            let used =
-                events::buses().filter(|it| !files_with(analysis, it, it.markers.iter().copied()).is_empty());
-            let new = |bus| Used {
+            let new = |bus| Known {
                 bus,
+                is_marked: OnceCell::new(),
                 files: OnceCell::new(),
                 listeners: RefCell::default(),
                 registries: OnceCell::new(),
                 relays: OnceCell::new(),
             };
-            Self(used.map(new).collect())
+            Self(events::buses().map(new).collect())
         })
     }
 
-    fn named(&self, name: &str) -> impl Iterator<Item = &Used> {
-        self.0.iter().filter(move |it| it.bus.name == name)
+    fn named(&self, analysis: &Analysis<'_>, name: &str) -> impl Iterator<Item = &Known> {
+        self.0.iter().filter(move |it| it.bus.name == name && it.is_marked(analysis))
     }
 
-    fn of_file(&self, analysis: &Analysis<'_>, file: FileId) -> impl Iterator<Item = &Used> {
+    fn of_file(&self, analysis: &Analysis<'_>, file: FileId) -> impl Iterator<Item = &Known> {
         let language = analysis.view.snapshot.syntax(file);
-        self.0.iter().filter(move |it| language.is_some_and(|name| it.bus.languages.contains(&name)))
+        self.0.iter().filter(move |it| {
+            language.is_some_and(|name| it.bus.languages.contains(&name)) && it.is_marked(analysis)
+        })
     }
 }
 
-impl Used {
+impl Known {
+    fn is_marked(&self, analysis: &Analysis<'_>) -> bool {
+        *self
+            .is_marked
+            .get_or_init(|| !files_with(analysis, self.bus, self.bus.markers.iter().copied()).is_empty())
+    }
+
     fn files(&self, analysis: &Analysis<'_>) -> &[FileId] {
         let words = self.bus.receives.iter().flat_map(|it| match it.by {
             Registration::Decorator(it) | Registration::ClassDecorator(it, _) | Registration::Call(it, _) => {
@@ -147,14 +156,14 @@ fn medium(bus: &Bus) -> Medium {
 
 fn sent_in(analysis: &Analysis<'_>, file: FileId) -> Vec<Message> {
     let (buses, mut messages) = (Buses::of(analysis), Vec::<Message>::new());
-    for used in buses.of_file(analysis, file) {
-        for sending in ends::sendings(analysis, used.bus, file) {
-            let receivers = receivers(analysis, &buses, used.bus, &sending);
+    for known in buses.of_file(analysis, file) {
+        for sending in ends::sendings(analysis, known.bus, file) {
+            let receivers = receivers(analysis, &buses, known.bus, &sending);
             if sending.stands_alone || !receivers.is_empty() {
                 let key = matching::describe(analysis, &sending.key);
                 messages.push(Message {
                     site: sending.site,
-                    medium: medium(used.bus),
+                    medium: medium(known.bus),
                     key,
                     contract: None,
                     receivers,
@@ -173,8 +182,9 @@ fn receivers(analysis: &Analysis<'_>, buses: &Buses, bus: &Bus, sending: &Sendin
     let shares_tests = bus.cargo != Cargo::Events && is_test(analysis, sending.site.file);
     // What a test registers is there only while that test runs.
     let is_there = |it: &&Registry| !it.is_test || it.file == sending.site.file || shares_tests;
-    for used in buses.named(bus.name) {
-        for listener in used.registries(analysis).iter().filter(is_there).flat_map(|it| it.listeners.iter()) {
+    for known in buses.named(analysis, bus.name) {
+        for listener in known.registries(analysis).iter().filter(is_there).flat_map(|it| it.listeners.iter())
+        {
             let agreements = keys
                 .iter()
                 .map(|(key, way)| matching::agreement(analysis, bus, key, &listener.key).min(*way));
@@ -200,7 +210,7 @@ fn receivers(analysis: &Analysis<'_>, buses: &Buses, bus: &Bus, sending: &Sendin
 
 /// A key and those that it is passed on under, each with how sure the way there is.
 fn relayed(analysis: &Analysis<'_>, buses: &Buses, bus: &Bus, key: &Key) -> Vec<(Key, Agreement)> {
-    let mut waiting = Vec::from_iter(buses.named(bus.name).flat_map(|it| it.relays(analysis)));
+    let mut waiting = Vec::from_iter(buses.named(analysis, bus.name).flat_map(|it| it.relays(analysis)));
     let (mut keys, mut done) = (vec![(key.clone(), Agreement::Whole)], 0);
     for _ in 0..MOST_RELAYS {
         let last = keys[std::mem::replace(&mut done, keys.len())..].to_vec();
@@ -220,10 +230,10 @@ fn inbox(analysis: &Analysis<'_>, function: Symbol) -> Option<Inbox> {
         return None;
     }
     let (buses, mut inbox) = (Buses::of(analysis), None::<Inbox>);
-    for used in buses.of_file(analysis, function.file) {
-        for listener in used.listeners_of(analysis, function) {
+    for known in buses.of_file(analysis, function.file) {
+        for listener in known.listeners_of(analysis, function) {
             let senders = Vec::from_iter(
-                buses.named(used.bus.name).flat_map(|it| senders(analysis, it.bus, &listener)),
+                buses.named(analysis, known.bus.name).flat_map(|it| senders(analysis, it.bus, &listener)),
             );
             let reaches_it = |&file: &FileId| {
                 super::sent_in(analysis, file)
@@ -233,7 +243,7 @@ fn inbox(analysis: &Analysis<'_>, function: Symbol) -> Option<Inbox> {
             };
             if listener.is_proven || senders.iter().any(reaches_it) {
                 let inbox = inbox.get_or_insert_with(|| Inbox {
-                    medium: medium(used.bus),
+                    medium: medium(known.bus),
                     keys: Vec::new(),
                     senders: Vec::new(),
                 });

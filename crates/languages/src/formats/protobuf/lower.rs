@@ -20,9 +20,6 @@ grammar! {
     fields: [Path],
 }
 
-/// The most packages around a file's own in which its names are looked up.
-const MOST_PACKAGES: usize = 32;
-
 struct Lowering<'t> {
     builder: Builder,
     tree: &'t Tree<'t>,
@@ -38,7 +35,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
     let words = Vec::from_iter(declared.iter().flat_map(|it| it.children()).map(Node::text));
     let package = words.join(".");
     builder.set_package(&format!("{PACKAGE_PREFIX}{package}"));
-    for package in outwards(&package).take(MOST_PACKAGES) {
+    for package in outwards(&package) {
         let module = builder.import(Anchor::Top.at(package));
         builder.glob(ScopeId::ROOT, module);
     }

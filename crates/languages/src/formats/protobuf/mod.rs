@@ -15,6 +15,8 @@ use crate::{Family, Language};
 pub const NAME: &str = "protobuf";
 /// Starts the key of a package, as Java and C# often have one of the same name.
 const PACKAGE_PREFIX: &str = "proto:";
+/// The most packages around a file's own in which its names are looked up.
+const MOST_PACKAGES: usize = 32;
 
 pub(crate) static FORMAT: Format = Format {
     name: NAME,
@@ -45,4 +47,5 @@ fn outwards(package: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(package), |it| {
         (!it.is_empty()).then(|| it.rsplit_once('.').map_or("", |(outer, _)| outer))
     })
+    .take(MOST_PACKAGES)
 }

@@ -2,6 +2,15 @@
 //!
 //! In each pattern `{}` is the name in the `.proto` file.
 
+use crate::Framework;
+use crate::routes::{Declaration, RouteStyle};
+
+pub(crate) const FRAMEWORK: Framework = Framework {
+    languages: &["protobuf"],
+    routes: &[RouteStyle { markers: &["rpc"], declaration: Declaration::Gateway, ..RouteStyle::PLAIN }],
+    ..Framework::EMPTY
+};
+
 /// The types and constructors of clients.
 pub const CLIENTS: &[&str] = &[
     "{}Client",
