@@ -5,6 +5,7 @@ use crowfly_frameworks::routes::{METHODS, Position, Slot, Syntax, Verb, method_n
 use crowfly_resolve::FileId;
 
 use super::code;
+use super::loops::Row;
 use super::pattern::Piece;
 use crate::Analysis;
 use crate::constants::{self, HOLE, Value};
@@ -16,17 +17,27 @@ pub(super) struct Arguments<'i, 'a> {
     file: FileId,
     facts: &'a FileFacts,
     all: &'a [Written],
+    row: Option<Row<'a>>,
 }
 
 impl<'i, 'a> Arguments<'i, 'a> {
     pub(super) fn new(analysis: &'i Analysis<'a>, file: FileId, list: List<Written>) -> Self {
         let facts = analysis.view.facts(file);
-        Self { analysis, file, facts, all: &facts[list] }
+        Self { analysis, file, facts, all: &facts[list], row: None }
+    }
+
+    pub(super) fn in_round(self, row: Option<Row<'a>>) -> Self {
+        Self { row, ..self }
+    }
+
+    fn filled(self, written: &'a Written) -> Value<'a> {
+        let value = Value { file: self.file, written };
+        self.row.map_or(value, |it| it.fill(self.analysis, value))
     }
 
     pub(super) fn positional(self) -> Vec<Value<'a>> {
         let plain = self.all.iter().filter(|it| it.key.is_none());
-        plain.map(|written| Value { file: self.file, written }).collect()
+        plain.map(|it| self.filled(it)).collect()
     }
 
     pub(super) fn values(self, slot: Slot) -> Vec<Value<'a>> {
@@ -92,7 +103,7 @@ impl<'i, 'a> Arguments<'i, 'a> {
             return Vec::new();
         }
         let has_key = |it: &&Written| self.facts.key(it).is_some_and(|key| slot.keywords.contains(&key));
-        let own = self.all.iter().filter(has_key).map(|written| Value { file: self.file, written });
+        let own = self.all.iter().filter(has_key).map(|it| self.filled(it));
         let mut found = Vec::from_iter(own);
         // In Python a dictionary is data, and never holds the options.
         if found.is_empty() && self.analysis.view.snapshot.language(self.file) != Some("python") {

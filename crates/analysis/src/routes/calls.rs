@@ -1,7 +1,7 @@
 //! The entries and mounts that calls and decorators add to routers.
 
 use crowfly_facts::{Decorator, ExprId, Kind, Shape, Span};
-use crowfly_frameworks::routes::{Action, Position, Slot, Syntax, Verb, method_named};
+use crowfly_frameworks::routes::{Action, Position, RouteStyle, Slot, Syntax, Verb, method_named};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,9 +10,9 @@ use super::code::{self, Call, Owner};
 use super::handlers::{Finder, Handler};
 use super::pattern::Piece;
 use super::routers::Tracer;
-use super::sources;
 use super::tree::{Entry, Mount, Router};
 use super::views::{self, View};
+use super::{loops, sources};
 use crate::Site;
 use crate::constants::{HOLE, Value};
 
@@ -24,17 +24,20 @@ const LONGEST_CHAIN: usize = 8;
 /// Reads the files of one style.
 pub(super) struct Reader<'t, 'i, 'a> {
     tracer: Tracer<'t, 'i, 'a>,
-    /// The sites that a style has read already, as several may spell a route alike.
-    taken: &'t mut FxHashSet<Site>,
+    /// The style that has read each site, as several may spell a route alike.
+    taken: &'t mut FxHashMap<Site, &'static RouteStyle>,
     /// The parameters that the framework itself is seen to fill with a router.
     plugged: FxHashSet<Symbol>,
     owners: FxHashMap<Symbol, Owner>,
-    /// The outer routers of the mounts whose inner ones could not be found.
-    unfollowed: Vec<Router>,
+    /// The mounts whose inner routers could not be found.
+    unfollowed: Vec<Mount>,
 }
 
 impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
-    pub(super) fn new(tracer: Tracer<'t, 'i, 'a>, taken: &'t mut FxHashSet<Site>) -> Self {
+    pub(super) fn new(
+        tracer: Tracer<'t, 'i, 'a>,
+        taken: &'t mut FxHashMap<Site, &'static RouteStyle>,
+    ) -> Self {
         Self {
             tracer,
             taken,
@@ -51,10 +54,11 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
         while next < files.len() {
             let calls = files[next..].iter().flat_map(|&it| Call::all(analysis, it));
             for (call, verb) in calls.filter_map(|it| Some((it, self.tracer.verb(it.name())?))) {
+                let rounds = || loops::rounds(analysis, call).into_iter().map(|it| (it, verb));
                 match verb.action {
-                    Action::Route | Action::Register => routes.push((call, verb)),
+                    Action::Route | Action::Register => routes.extend(rounds()),
                     Action::Mount | Action::Remount | Action::Plug | Action::Collect => {
-                        mounts.push((call, verb))
+                        mounts.extend(rounds())
                     }
                     _ => {}
                 }
@@ -88,11 +92,24 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
         self.tracer.settle(routers.clone());
         let all = self.tracer.tree.with_outers(routers.into_iter());
         self.load(&all);
-        // Where parts look like applications, any of them may be the one that was not found.
-        if self.tracer.rules.parts.is_empty() && !self.unfollowed.is_empty() {
-            let around = self.tracer.tree.with_outers(self.unfollowed.into_iter());
-            self.tracer.tree.parts.extend(all.difference(&around));
+        if self.tracer.rules.parts.is_empty() {
+            self.doubt(&all);
         }
+    }
+
+    /// Where parts look like applications, any that an unfollowed mount can see may be what it mounts.
+    fn doubt(&mut self, routers: &FxHashSet<Router>) {
+        let (analysis, tree) = (self.tracer.analysis, &mut *self.tracer.tree);
+        let around = tree.with_outers(self.unfollowed.iter().map(|it| it.outer));
+        let folder = |file| analysis.view.path(file).rsplit_once('/').map(|it| it.0);
+        let may_see = |mount: &Mount, file| {
+            folder(file) == folder(mount.site.file) || analysis.importers(file).contains(&mount.site.file)
+        };
+        let outermost = routers.difference(&around).filter(|&&it| tree.outers(it).next().is_none());
+        let seen = Vec::from_iter(
+            outermost.filter(|it| self.unfollowed.iter().any(|mount| may_see(mount, it.file()))),
+        );
+        tree.parts.extend(seen);
     }
 
     /// Gives the plugins that a library loads from a folder the prefixes that it derives from their paths.
@@ -184,7 +201,7 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
                 _ => arguments::items(analysis, target).into_iter().flat_map(|it| self.routers(it)).collect(),
             };
             if routers.is_empty() && has_prefix && verb.action == Action::Mount {
-                self.unfollowed.push(mount.outer);
+                self.unfollowed.push(mount.clone());
             }
             routers.into_iter().for_each(|it| self.tracer.tree.mount(analysis, it, mount.clone()));
         }
@@ -262,7 +279,7 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
             methods = vec![method];
         }
         if !paths.iter().all(|it| self.may_be_path(it))
-            || self.taken.contains(&call.site())
+            || self.is_taken(call.site())
             || !self.admits(call.file, call.callee())
         {
             return None;
@@ -317,6 +334,10 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
         })
     }
 
+    fn is_taken(&self, site: Site) -> bool {
+        self.taken.get(&site).is_some_and(|&it| !std::ptr::eq(it, self.tracer.style))
+    }
+
     fn may_be_path(&self, path: &Piece) -> bool {
         !self.tracer.rules.is_rooted
             || path.syntax == Syntax::Regex
@@ -345,7 +366,7 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
             Site { file, offset: facts.reference_of(decorator).map_or(decorator.span.start, |it| it.offset) };
         if paths.is_empty()
             || !paths.iter().all(|it| self.may_be_path(it))
-            || self.taken.contains(&site)
+            || self.is_taken(site)
             || !self.admits(file, decorator.expression)
         {
             return None;
@@ -365,7 +386,7 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
         if !entry.style.name_separator.is_empty() && verb.action != Action::Register {
             entry.name = entry.name.or_else(|| Some(analysis.view.name(entry.handler.named?).to_owned()));
         }
-        self.taken.insert(entry.site);
+        self.taken.insert(entry.site, entry.style);
         for path in paths {
             let entry = Entry { path: vec![path], ..entry.clone() };
             let entries = match (verb.action, router) {

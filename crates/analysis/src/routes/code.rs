@@ -12,6 +12,7 @@ use crowfly_resolve::{FileId, Imported, Module, Project, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::arguments::Arguments;
+use super::loops::Row;
 use crate::origins::{self, Origin, Root};
 use crate::{Analysis, Category, Site};
 
@@ -24,25 +25,27 @@ pub(super) struct Call<'a> {
     pub(super) file: FileId,
     pub(super) facts: &'a FileFacts,
     pub(super) spelled: &'a CallSite,
+    /// The round of the loop that makes it, if it is read once for each.
+    pub(super) row: Option<Row<'a>>,
 }
 
 impl<'a> Call<'a> {
     pub(super) fn of(analysis: &Analysis<'a>, file: FileId, expression: ExprId) -> Option<Self> {
         let facts = analysis.view.facts(file);
-        Some(Self { file, facts, spelled: facts.call(expression)? })
+        Some(Self { file, facts, spelled: facts.call(expression)?, row: None })
     }
 
     /// All of a file, each after those within it.
     pub(super) fn all(analysis: &Analysis<'a>, file: FileId) -> impl Iterator<Item = Self> + use<'a> {
         let facts = analysis.view.facts(file);
-        facts.calls().iter().map(move |spelled| Self { file, facts, spelled })
+        facts.calls().iter().map(move |spelled| Self { file, facts, spelled, row: None })
     }
 
     /// The one that a span ends with.
     pub(super) fn ending(analysis: &Analysis<'a>, file: FileId, span: Span) -> Option<Self> {
         let facts = analysis.view.facts(file);
         let spelled = facts.calls_in(span).last().filter(|it| it.span.end == span.end)?;
-        Some(Self { file, facts, spelled })
+        Some(Self { file, facts, spelled, row: None })
     }
 
     pub(super) fn callee(self) -> ExprId {
@@ -72,7 +75,7 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn arguments<'i>(self, analysis: &'i Analysis<'a>) -> Arguments<'i, 'a> {
-        Arguments::new(analysis, self.file, self.spelled.arguments)
+        Arguments::new(analysis, self.file, self.spelled.arguments).in_round(self.row)
     }
 
     /// The call whose result is its receiver.

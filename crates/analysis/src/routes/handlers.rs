@@ -7,6 +7,7 @@ use crowfly_resolve::Symbol;
 use super::arguments;
 use super::code::{self, Call};
 use crate::Analysis;
+use crate::analysis::Target;
 use crate::constants::Value;
 
 /// The most values that are looked at for one handler.
@@ -70,7 +71,9 @@ impl<'i, 'a> Finder<'i, 'a> {
             _ => written.span,
         };
         let token = code::last_token(facts, span)?;
-        let symbol = analysis.sole_target(file, token).map(|it| it.symbol);
+        // That only one function of the workspace has the name does not make it the handler.
+        let is_sure = |it: &Target| it.is_proven || analysis.resolver.judge(file, token).is_likely;
+        let symbol = analysis.sole_target(file, token).filter(is_sure).map(|it| it.symbol);
         self.symbol(symbol.or_else(|| code::symbol(analysis, file, token.expression))?)
     }
 

@@ -9,7 +9,7 @@ use crowfly_resolve::{FileId, Project, Symbol};
 
 use super::arguments;
 use super::code::{self, Call, Owner};
-use super::handlers::{Finder, Handler};
+use super::handlers::{Finder, Handler, own_member};
 use super::pattern::Piece;
 use super::tree::{Entry, Group, Mount, Router, Tree};
 use super::views;
@@ -228,7 +228,11 @@ impl<'a> Reader<'_, '_, 'a> {
             let inner = self.holder(inner);
             return self.tree.mount(analysis, inner, Mount::new(router, entry.site));
         }
-        if name.is_none() {
+        if let Some(provider) = self.provider(list) {
+            let mount = Mount { prefixes: entry.path.clone(), ..Mount::new(outer, entry.site) };
+            let inner = self.holder(provider);
+            self.tree.mount(analysis, inner, mount);
+        } else if name.is_none() {
             self.waiting.push((router, list.file, list.written.span));
         }
         // A library's list cannot be read, but a catch-all after it must not take its requests.
@@ -240,6 +244,21 @@ impl<'a> Reader<'_, '_, 'a> {
             self.tree.delegates.insert(entry.site, router);
             self.tree.entries.push((outer, entry));
         }
+    }
+
+    /// The method that adds to the list of `site.urls`, where the site's class is the workspace's.
+    fn provider(&self, Value { file, written }: Value<'a>) -> Option<Symbol> {
+        let (analysis, facts) = (self.analysis, self.analysis.view.facts(file));
+        let Router::Made(file, call) = self.library_router(file, code::last_token(facts, written.span)?)?
+        else {
+            return None;
+        };
+        let class = code::symbol(analysis, file, Call::of(analysis, file, call)?.callee())?;
+        self.rules
+            .providers
+            .iter()
+            .find_map(|it| own_member(analysis, class, it))
+            .filter(|_| origins::of_symbol(analysis, class).is_from(self.style.libraries))
     }
 
     /// Takes `(patterns, "shop")` apart.

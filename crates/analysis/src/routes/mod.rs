@@ -19,6 +19,7 @@ mod globals;
 mod handlers;
 mod lists;
 mod lookup;
+mod loops;
 mod matching;
 mod pattern;
 mod procedures;

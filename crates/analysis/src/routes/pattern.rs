@@ -100,6 +100,10 @@ impl Pattern {
         }
         let is_unknown = |it| it == HOLE || it == '/';
         let known = text.trim_start_matches(is_unknown);
+        if known.is_empty() && pieces.last().is_some_and(|it| it.text.contains(HOLE)) {
+            let segments = vec![Segment { takes: Takes::Unknown, is_optional: false }];
+            return Self { text: "/…".to_owned(), segments, is_loose: true };
+        }
         Self {
             is_loose: is_loose || text[..text.len() - known.len()].contains(HOLE),
             text: format!("/{}", known.replace(HOLE, "…")),

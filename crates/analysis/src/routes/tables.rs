@@ -115,7 +115,7 @@ impl Table {
     fn read(&self, analysis: &Analysis<'_>) -> &Read {
         self.read.get_or_init(|| {
             let (view, mut tree, mut routes, mut taken) =
-                (analysis.view, Tree::default(), Vec::new(), FxHashSet::default());
+                (analysis.view, Tree::default(), Vec::new(), FxHashMap::default());
             for &(style, ref files) in &self.styles {
                 // Loading facts is most of the work, and the only part that can be shared among threads.
                 files.par_iter().for_each(|&file| _ = view.facts(file));

@@ -677,6 +677,50 @@ static class Todos {
 }
 
 #[test]
+fn loops_over_written_lists() {
+    check(
+        r#"
+-- app.js --
+const express = require("express");
+const app = express();
+const keys = express.Router();
+function open() {}
+keys.post("/open", open);
+const all = [{ path: "/keys", router: keys }];
+all.forEach((it) => app.use(it.path, it.router));
+for (const it of all) app.use("/v2" + "/all", it.router);
+-- app.py --
+from fastapi import APIRouter, FastAPI
+bells = APIRouter()
+@bells.get("/ring")
+def ring(): ...
+ROUTERS = [bells]
+app = FastAPI()
+for router in ROUTERS:
+    app.include_router(router, prefix="/api")
+-- go.mod --
+module shop
+-- main.go --
+package main
+import "net/http"
+type route struct { Path string; Run http.HandlerFunc }
+var routes = []route{{Path: "GET /a", Run: a}, {Path: "GET /b", Run: b}}
+func a(w http.ResponseWriter, r *http.Request) {}
+func b(w http.ResponseWriter, r *http.Request) {}
+func main() {
+	for _, it := range routes { http.HandleFunc(it.Path, it.Run) }
+}
+"#,
+        "POST /keys/open -> open
+         POST /v2/all/open -> open
+         GET /api/ring -> ring
+         GET /a -> a
+         GET /b -> b",
+        "GET /b -> b",
+    );
+}
+
+#[test]
 fn routers_in_a_cycle_or_a_long_chain_are_read() {
     let chain = String::from_iter((0..200).map(|it| format!(".get('/p{it}', show)")));
     let doubled =
