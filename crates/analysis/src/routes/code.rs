@@ -1,6 +1,7 @@
 //! From the written form of a call or a value to the expressions and symbols behind it.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use crowfly_facts::{
@@ -270,8 +271,10 @@ pub(super) fn nearest<'t, T>(
     let folders = |file| analysis.view.path(file).split_inclusive('/').filter(|it| it.ends_with('/'));
     let shared =
         |it: &T| folders(file).zip(folders(file_of(it))).take_while(|(own, other)| own == other).count();
-    let most = all.iter().map(shared).max();
-    all.iter().filter(|it| Some(shared(it)) == most).collect()
+    // Of those that share as many, one in a folder of its own is further away.
+    let nearness = |it: &T| (shared(it), Reverse(folders(file_of(it)).count()));
+    let best = all.iter().map(nearness).max();
+    all.iter().filter(|it| Some(nearness(it)) == best).collect()
 }
 
 /// What a module exports as a whole, if a span spells `require("./x")` or `import("./x")`.

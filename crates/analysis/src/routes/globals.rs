@@ -47,6 +47,14 @@ impl<'i, 'a> Applications<'i, 'a> {
         };
         let mut files =
             Vec::from_iter(applications.calls_near(rules.factory).filter(is_making).map(|it| it.file));
+        // A script that only seeds a database makes an application too.
+        let serves = |&file: &FileId| {
+            reader.analysis.view.facts(file).has_name(rules.listen)
+                || prefixes.iter().chain(&versionings).any(|it| it.file == file)
+        };
+        if files.iter().any(serves) {
+            files.retain(serves);
+        }
         if files.is_empty() {
             files.extend(prefixes.iter().chain(&versionings).map(|it| it.file).take(1));
         }

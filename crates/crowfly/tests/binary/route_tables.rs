@@ -333,6 +333,9 @@ import { NestFactory } from "@nestjs/core";
 const app = await NestFactory.create(class {});
 app.setGlobalPrefix("api", { exclude: [{ path: "health", method: RequestMethod.GET }] });
 app.enableVersioning({ type: VersioningType.URI, defaultVersion: "1" });
+-- src/a-seed.ts --
+import { NestFactory } from "@nestjs/core";
+await NestFactory.create(class {});
 -- src/owls.ts --
 import { Controller, Get, Module, Post, Version, VERSION_NEUTRAL } from "@nestjs/common";
 import { RouterModule } from "@nestjs/core";

@@ -28,6 +28,7 @@ pub(super) const STYLE: RouteStyle = RouteStyle {
         servers: &["Controller", "JsonController"],
         globals: Some(Globals {
             factory: "NestFactory",
+            listen: "listen",
             prefix: Verb::new(Group, &["setGlobalPrefix"]).target(Slot::keyed(&["exclude"])),
             versioning: Verb::new(Group, &["enableVersioning"])
                 .path(Slot::keyed(&["prefix"]))

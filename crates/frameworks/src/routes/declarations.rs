@@ -113,6 +113,8 @@ impl Controllers {
 pub struct Globals {
     /// What makes an application.
     pub factory: &'static str,
+    /// What makes it serve.
+    pub listen: &'static str,
     /// Sets the prefix. Its target lists the paths that do without.
     pub prefix: Verb,
     /// Turns versions on. Its path is the text before a version, and its target the default version.
