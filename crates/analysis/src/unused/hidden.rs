@@ -90,6 +90,10 @@ fn has_subclass_hook(view: &View<'_>, class: Symbol) -> bool {
 /// Whether a library may look a member up, or a call of a related member stands for it.
 fn may_be_dispatched(context: &Context<'_, '_>, member: Symbol, owner: Symbol) -> bool {
     let (analysis, view) = (context.analysis, context.analysis.view);
+    // The language's own base of an enum calls no variant.
+    if view.definition(member).kind != Kind::Method && super::data::is_enum(view, owner) {
+        return false;
+    }
     let is_python = view.snapshot.language(member.file) == Some("python");
     let inherits_from_library =
         |class| members(view, class).next().is_some_and(|it| analysis.has_foreign_base(it));
@@ -101,7 +105,7 @@ fn may_be_dispatched(context: &Context<'_, '_>, member: Symbol, owner: Symbol) -
     };
     analysis.has_foreign_base(member)
         || !analysis.overridden(member).is_empty()
-        || is_python && !super::data::is_enum(view, owner) && is_read_by_library()
+        || is_python && is_read_by_library()
         || is_seal(view, member, owner)
         || analysis.overriders(member).into_iter().any(|it| context.is_used(it) || context.is_entry_point(it))
 }

@@ -143,7 +143,7 @@ fn modules_that_a_pattern_loads_are_used_and_have_an_importer() {
     let fixture = r#"
 -- src/main.ts --
 import * as tools from "./tools";
-console.log(import.meta.glob(["./games/*.ts", "!**/old.ts"]), tools);
+console.log(import.meta.glob(["./games/*.ts", "!**/o*.ts"]), tools);
 require.context("./icons", false, /\.js$/).keys();
 import(`./locales/${navigator.language}.ts`);
 console.log(function namedInPlace() {});
