@@ -46,6 +46,7 @@ pub mod rename;
 pub mod routes;
 mod searches;
 mod secrets;
+pub mod services;
 mod source;
 mod trail;
 pub mod unused;

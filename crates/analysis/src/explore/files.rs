@@ -15,6 +15,8 @@ const FILE_LENGTH_EFFECT: f32 = 0.35;
 const IN_NAMES: f32 = 0.4;
 const IN_PATH: f32 = 0.6;
 const IN_FILE_NAME: f32 = 0.5;
+/// What a word keeps of its worth if no name or path has it. It is rare because it is not the code's word.
+const ONLY_IN_PROSE: f32 = 0.5;
 
 /// A source file that has some term of the query.
 pub(super) struct Match {
@@ -62,7 +64,10 @@ pub(super) fn rank(view: &View<'_>, query: &Query<'_>) -> Ranking {
     let worth = |(position, term): (usize, &QueryTerm<'_>)| {
         let has = |row: &&&Row| row.frequencies[position].in_text > 0 || row.in_path >> position & 1 == 1;
         let having = own.iter().filter(has).count();
-        term.weight * idf(own.len(), having)
+        let is_in_code =
+            |row: &&Row| row.frequencies[position].in_names > 0 || row.in_path >> position & 1 == 1;
+        let is_prose = query.is_descriptive && term.name.is_none() && !own.iter().any(is_in_code);
+        term.weight * idf(own.len(), having) * if is_prose { ONLY_IN_PROSE } else { 1.0 }
     };
     let worths: Vec<f32> = query.terms.iter().enumerate().map(worth).collect();
     let usual_length = rows.iter().map(|row| row.length).sum::<f32>().max(1.0) / rows.len() as f32;

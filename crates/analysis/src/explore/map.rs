@@ -2,19 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crowfly_facts::Role;
-use crowfly_resolve::{FileId, Resolver, Symbol};
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use crowfly_resolve::{FileId, Symbol};
 
-use crate::analysis::sole_target;
 use crate::routes::{self, Route};
-use crate::{Analysis, Category, View};
+use crate::{Analysis, Category, View, services};
 
 /// Folders are split until there are about this many parts.
 const MOST_PARTS: usize = 20;
-/// In a larger project, uses are counted in this many evenly spaced files.
-const SAMPLE: usize = 400;
 
 /// A folder and the source files below it that no other part has.
 #[derive(Debug)]
@@ -47,8 +41,10 @@ pub struct Map<'a> {
     pub routes: Vec<Route>,
     /// The most used first.
     pub most_used: Vec<UsedSymbol>,
-    /// The most files that uses were counted in, if the project has more.
-    pub sample_limit: Option<usize>,
+    /// How many files uses were counted in, if the project has more.
+    pub sample_size: Option<usize>,
+    /// What calls what.
+    pub services: services::Graph<'a>,
 }
 
 /// Maps the files that the analysis includes.
@@ -62,14 +58,10 @@ pub fn map<'a>(analysis: &Analysis<'a>) -> Map<'a> {
     let mut mains = [analysis.view.symbols_named("main"), analysis.view.symbols_named("Main")].concat();
     mains.retain(|&it| is_own(it.file) && view.is_callable(it));
     mains.sort_by_key(|it| view.path(it.file).matches('/').count());
-    let sample: Vec<FileId> = own.iter().copied().step_by(own.len().div_ceil(SAMPLE).max(1)).collect();
-    let used: Vec<Symbol> = sample
-        .par_iter()
-        .map_init(|| view.resolver(), |resolver, &file| used_in(view, resolver, file))
-        .flatten_iter()
-        .collect();
+    let services = services::graph(analysis);
+    let used = services.uses.by_file.iter().flat_map(|(_, used)| used).copied();
     let mut counts: BTreeMap<Symbol, usize> = BTreeMap::new();
-    used.into_iter().filter(|it| is_own(it.file)).for_each(|it| *counts.entry(it).or_default() += 1);
+    used.filter(|it| is_own(it.file)).for_each(|it| *counts.entry(it).or_default() += 1);
     let mut most_used =
         Vec::from_iter(counts.into_iter().map(|(symbol, files)| UsedSymbol { symbol, files }));
     most_used.sort_by_key(|it| std::cmp::Reverse(it.files));
@@ -78,24 +70,10 @@ pub fn map<'a>(analysis: &Analysis<'a>) -> Map<'a> {
         mains,
         routes: routes::all(analysis, is_own),
         most_used,
-        sample_limit: (sample.len() < own.len()).then_some(SAMPLE),
+        sample_size: services.uses.is_sampled.then_some(services.uses.by_file.len()),
+        services,
         files,
     }
-}
-
-/// The functions and types of other files that a file uses, going by the first use of each name.
-fn used_in(view: &View<'_>, resolver: &Resolver<'_>, file: FileId) -> FxHashSet<Symbol> {
-    let mut seen = FxHashSet::default();
-    let references = view.facts(file).references.iter();
-    let firsts = references
-        .filter(|it| matches!(it.role, Role::Call | Role::Type | Role::Inherit) && seen.insert(it.name));
-    let is_outline = view.is_outline(file);
-    let targets =
-        firsts.filter_map(|it| sole_target(view, resolver, file, it)).filter(|it| it.is_proven || is_outline);
-    targets
-        .map(|it| it.symbol)
-        .filter(|&it| it.file != file && (view.is_callable(it) || view.definition(it).kind.is_class()))
-        .collect()
 }
 
 /// Splits the largest folder of the product for as long as the parts stay few.

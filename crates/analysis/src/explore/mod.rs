@@ -2,29 +2,41 @@
 //!
 //! Files are ranked from the index, the definitions of the best files from their text, and the best
 //! of those by the uses between them. Whatever the query names, quotes or requests comes first.
+//!
+//! A query that *describes* behaviour, as a question or in plain words, shares few words with its answer. It also
+//! gets the [words of code](vocabulary), prefers [functions](priors), and is widened to their [neighbours].
 
+mod cohesion;
 mod files;
+mod groups;
 mod links;
 mod literals;
 mod map;
+mod neighbours;
 mod pointers;
+mod priors;
 mod query;
 mod rank;
 mod symbols;
+mod vocabulary;
 
 use crowfly_resolve::{FileId, Symbol};
 
+pub use self::groups::{Member, groups};
 pub use self::links::Hop;
 pub use self::map::{Map, Part, UsedSymbol, map};
+pub use self::neighbours::Connection;
 use self::query::Query;
 use crate::routes::{self, Route};
-use crate::{Analysis, Bounded, Category, Site};
+use crate::{Analysis, Bounded, Category, Site, View};
 
 /// A name, literal or URL with more matches than this points at none of them.
 const MOST_MATCHES: usize = 8;
 /// The best candidates, among which calls are looked for, and the most calls.
 const CONNECTED: usize = 10;
 const MOST_CALLS: usize = 14;
+/// A candidate with this share of a query's words is likely to be what it means.
+const SURE_SHARE: f32 = 0.8;
 
 /// What a selector such as `Order.amount` or `src/order.py:12` means.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +61,17 @@ pub struct Candidate {
     /// Where in its file it matches.
     pub hits: Vec<Hit>,
     category: Category,
+    canonical: Symbol,
+    /// The terms of the query that it has, as a mask.
+    terms: u64,
+}
+
+impl Candidate {
+    /// One that has nothing of the query so far.
+    fn new(view: &View<'_>, symbol: Symbol) -> Self {
+        let category = Category::of(view, symbol);
+        Self { symbol, score: 0.0, is_named: false, hits: Vec::new(), category, canonical: symbol, terms: 0 }
+    }
 }
 
 /// A word or quotation of the query in a candidate's file.
@@ -69,6 +92,10 @@ pub struct Findings {
     pub literals: Bounded<Site>,
     /// Best first. It is truncated too if some files with a word of the query were too weak to be read.
     pub ranked: Bounded<Candidate>,
+    /// The calls and links around the best candidates, if the query describes behaviour.
+    pub connections: Vec<Connection>,
+    /// Whether the query describes behaviour, points at nothing, and has words that the best candidate lacks.
+    pub is_unsure: bool,
     wants_flow: bool,
 }
 
@@ -78,8 +105,11 @@ pub fn search(analysis: &Analysis<'_>, text: &str, select: impl Fn(&str) -> Sele
     let routes = Bounded::first(MOST_MATCHES, routes::matching(analysis, text));
     let literals = literals::find(analysis, &query);
     let pointers = pointers::find(analysis, &query, &routes.items, &literals.items, select);
-    let ranked = rank::rank(analysis, &query, pointers);
-    Findings { routes, literals, ranked, wants_flow: query.wants_flow }
+    let is_pointed = !routes.items.is_empty() || !literals.items.is_empty();
+    let (ranked, connections) = rank::rank(analysis, &query, pointers);
+    let is_weak = |best: &Candidate| !best.is_named && query.share_of(best.terms) < SURE_SHARE;
+    let is_unsure = query.is_descriptive && !is_pointed && ranked.items.first().is_some_and(is_weak);
+    Findings { routes, literals, ranked, connections, is_unsure, wants_flow: query.wants_flow }
 }
 
 impl Findings {

@@ -3,6 +3,8 @@
 use crowfly_index::{Term, for_each_term};
 use crowfly_text::{for_each_word, parts_of};
 
+use super::vocabulary;
+
 /// Sets of terms and of words are bit masks.
 pub(super) const MOST_TERMS: usize = 64;
 const MOST_LITERALS: usize = 6;
@@ -11,16 +13,21 @@ const MOST_SELECTORS: usize = 12;
 const NAME_WEIGHT: f32 = 1.3;
 const PAIR_WEIGHT: f32 = 0.2;
 const VAGUE_WEIGHT: f32 = 0.3;
+/// The weight of what code may call a word.
+const ALTERNATIVE_WEIGHT: f32 = 0.6;
+const QUESTION_WORDS: [&str; 7] = ["how", "what", "when", "where", "which", "who", "why"];
 /// What people say of any fault, wish or flow. Code seldom says it, so it would pass for a rare and telling word.
 const VAGUE: &str = "add allow always break broken bug cause certain correct correctly crash ensure fail fix \
     flow implement impossible improve incorrect incorrectly issue just like longer make multiple need new possible \
-    prevent problem properly reach regression sometimes specific still support unable unexpected unnecessary want way wrong wrongly";
+    prevent problem properly reach regression sometimes specific still support unable unexpected unnecessary want way wrong wrongly \
+    become come decide end get got kept know made many other see stay tell told turn up";
 /// The grammar of a question, which says nothing about its subject.
 const FILLERS: &str = "a about after all also an and any are as at be because been before being but by can cannot could \
     did do does doesn doing don done even for from had happen happens has have how i if in instead into is isn it its \
     me more my no not of on only or our should show so some such than that the their them then there these they \
     this those to too use used using was we were what when where which while who why will with without work works \
-    would you 如何 怎么 怎样 什么 哪里 在哪 为什";
+    would you am another anybody anyone anything itself myself somebody someone something themselves until whether \
+    whom whose your 如何 怎么 怎样 什么 哪里 在哪 为什";
 
 /// A term to look for.
 pub(super) struct QueryTerm<'q> {
@@ -46,6 +53,8 @@ pub(super) struct Query<'q> {
     pub(super) wants_tests: bool,
     /// Whether it asks how something comes about, rather than where it is.
     pub(super) wants_flow: bool,
+    /// Whether it is a question or has only plain words, unlike the title of a bug that names the code.
+    pub(super) is_descriptive: bool,
 }
 
 impl<'q> Query<'q> {
@@ -71,9 +80,17 @@ impl<'q> Query<'q> {
             " test case",
             "测试",
         ];
+        let selectors = selectors(text);
+        let is_question = text.trim_end().ends_with(['?', '？'])
+            || words
+                .first()
+                .is_some_and(|word| QUESTION_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word.text)));
+        let is_descriptive = is_question || selectors.is_empty();
+        let alternatives = if is_descriptive { vocabulary::alternatives(&words) } else { Vec::new() };
         Self {
-            terms: terms(&words),
-            selectors: selectors(text),
+            terms: terms(&words, &alternatives),
+            selectors,
+            is_descriptive,
             literals: literals(text, words.len()),
             wants_tests: asks.iter().any(|it| lowercase.contains(it)),
             wants_flow: [
@@ -92,9 +109,16 @@ impl<'q> Query<'q> {
             words,
         }
     }
+
+    /// The share of its own telling words that a mask of terms has.
+    pub(super) fn share_of(&self, mask: u64) -> f32 {
+        let telling = self.terms.iter().enumerate().filter(|(_, it)| it.weight > ALTERNATIVE_WEIGHT);
+        let had = telling.clone().filter(|(position, _)| mask >> position & 1 == 1);
+        had.count() as f32 / telling.count().max(1) as f32
+    }
 }
 
-fn terms<'q>(words: &[Word<'q>]) -> Vec<QueryTerm<'q>> {
+fn terms<'q>(words: &[Word<'q>], alternatives: &[Term]) -> Vec<QueryTerm<'q>> {
     let mut terms: Vec<QueryTerm<'q>> = Vec::new();
     let vague: Vec<Term> = VAGUE.split(' ').map(Term::of).collect();
     let mut add = |term, weight: f32, name: Option<&'q str>| match terms.iter_mut().find(|it| it.term == term)
@@ -110,6 +134,7 @@ fn terms<'q>(words: &[Word<'q>]) -> Vec<QueryTerm<'q>> {
             add(Term::of(word), NAME_WEIGHT, Some(word));
         }
     }
+    alternatives.iter().for_each(|&term| add(term, ALTERNATIVE_WEIGHT, None));
     // "order by" is also `order_by`.
     for pair in words.windows(2).filter(|pair| !pair[0].is_filler && pair[0].text.is_ascii()) {
         add(Term::of(&[pair[0].text, pair[1].text].concat()), PAIR_WEIGHT, None);

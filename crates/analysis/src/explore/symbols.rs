@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::files::{Match, mask};
 use super::query::{MOST_TERMS, Query};
 use super::{Candidate, Hit};
-use crate::{Category, View};
+use crate::View;
 
 /// The words in a definition of the usual size.
 const USUAL_LENGTH: f32 = 80.0;
@@ -94,9 +94,10 @@ pub(super) fn rank(view: &View<'_>, query: &Query<'_>, worths: &[f32], found: &M
         let symbol = Symbol { file: found.file, id };
         let has_logic =
             view.is_callable(symbol) || definition.kind.is_class() || definition.kind == Kind::Property;
-        score *=
-            if has_logic && !definition.flags.intersects(Flags::WITHOUT_BODY) { 1.0 } else { WITHOUT_LOGIC };
-        Candidate { symbol, score, category: Category::of(view, symbol), is_named: false, hits }
+        let is_concrete = has_logic && !definition.flags.intersects(Flags::WITHOUT_BODY);
+        score *= if is_concrete || query.is_descriptive { 1.0 } else { WITHOUT_LOGIC };
+        let terms = tally.hits.iter().fold(in_name | in_owners | found.in_path, |all, it| all | it.terms);
+        Candidate { score, hits, terms, ..Candidate::new(view, symbol) }
     };
     let mut tallies = tallies(view, query, found);
     // Where only the path matches, every definition does.

@@ -107,9 +107,9 @@ pub(super) const TOOLS: [Tool; 5] = [
     Tool {
         name: EXPLORE_CODE,
         description: "Search code by its words: how does X work, where is Y handled, where does this error come from. \
-            Gives the few symbols that matter as numbered source, and the calls between them. Prefer to grep and \
-            reading files when you have no exact name. Example: query=\"how are refunds rounded\". Then query_symbol \
-            for all uses.",
+            Use the words that the code would use, and add likely synonyms. Gives the best symbols as source, or if \
+            unsure many in a line each, by flow. Prefer to grep when you have no exact name. Example: \
+            query=\"refund round cents\". Then graph_callers with flow.",
         always_load: true,
         required: &[],
         parameters: || {

@@ -137,3 +137,83 @@ fn a_long_function_shows_the_lines_that_match() {
     assert!(answer.contains("1\tdef run():\n") && answer.contains("302\t    expire_voucher()\n"), "{answer}");
     assert!(answer.ends_with("Next: query_symbol(symbol=\"run\", role=\"definition\")\n"), "{answer}");
 }
+
+const NOTES: &str = r#"
+-- web/package.json --
+{}
+-- web/editor.ts --
+export async function submitPicture(file: Blob) {
+    const body = new FormData();
+    body.append("picture", file);
+    return fetch("/api/media", { method: "POST", body });
+}
+-- web/types.ts --
+export interface Gallery { picture: string; pictureSent: boolean; pictureWidth: number; pictureHeight: number }
+-- api/pyproject.toml --
+[project]
+name = "api"
+dependencies = ["flask"]
+-- api/app.py --
+from flask import Flask
+from disk import write_blob
+
+app = Flask(__name__)
+
+@app.post("/api/media")
+def accept():
+    data = b""
+    write_blob(data)
+    return "ok"
+-- api/disk.py --
+def write_blob(data): ...
+
+def shrink_image(data):
+    width = 10
+    height = 10
+    return data[: width * height]
+"#;
+
+#[test]
+fn a_description_finds_functions_first_and_what_they_reach_without_its_words() {
+    let ranked = names(&Project::new(NOTES), &["where does a picture go once submitted by a stranger"]);
+    assert_eq!(ranked[0], "submitPicture", "{ranked:?}");
+    let place = |name: &str| ranked.iter().position(|it| it == name);
+    assert!(place("accept").is_some() && place("shrink_image").is_some(), "{ranked:?}");
+}
+
+#[test]
+fn an_unsure_answer_is_a_line_for_each_candidate_grouped_by_flow() {
+    let answer =
+        Project::new(NOTES).text(&["explore", "where does a picture go once submitted by a stranger"]);
+    let lines = Vec::from_iter(answer.lines());
+    assert!(lines[0].starts_with("No sure match") && lines[1].contains("submitPicture"), "{answer}");
+    assert!(
+        lines[2].starts_with("  ") && lines[2].contains("accept") && lines[2].contains("via POST /api/media"),
+        "{answer}"
+    );
+    assert!(!answer.contains("FormData"), "{answer}");
+    assert!(answer.ends_with("Next: graph_callers(symbol=\"submitPicture\", flow=true)\n"), "{answer}");
+}
+
+#[test]
+fn the_map_has_arrows_for_links_between_services() {
+    let project = Project::new(NOTES);
+    assert!(project.text(&["explore"]).contains("\n  web/ -> api/ (1 http)\n"));
+    let map = project.json(&["explore"]);
+    let links = json!([{"kind": "http", "exact": 1, "possible": 0}]);
+    assert_eq!(map["arrows"], json!([{"from": "web/", "to": "api/", "files": 0, "links": links}]));
+    assert_eq!(map["services"][0], json!({"path": "api/", "kind": "package", "files": 2}));
+}
+
+#[test]
+fn a_project_without_services_is_mapped_by_its_top_modules() {
+    let project = Project::new(
+        "-- src/views/cart.ts --\nimport { total } from '../core/sum';\ntotal();
+-- src/views/till.ts --\nimport { total } from '../core/sum';\ntotal();
+-- src/core/sum.ts --\nexport function total() {}
+-- src/core/tax.ts --\nexport function tax() {}
+-- tests/sum.test.ts --\nimport { total } from '../src/core/sum';\ntotal();",
+    );
+    let arrow = json!({"from": "src/views/", "to": "src/core/", "files": 2, "links": []});
+    assert_eq!(project.json(&["explore"])["arrows"], json!([arrow]));
+}

@@ -4,6 +4,7 @@ use crowfly_analysis::Category;
 use crowfly_analysis::explore::{self, Map, UsedSymbol};
 use serde_json::{Value, json};
 
+use super::services;
 use crate::excerpt::{summary, title};
 use crate::inquiry::Inquiry;
 use crate::outline::describe;
@@ -44,6 +45,7 @@ fn text(inquiry: &Inquiry<'_>, map: &Map<'_>, count: usize) -> Page {
             .line(Style::Name, names.join(", "));
     }
     put_more(map.parts.len(), count * 3 / 2, "folders", &mut page);
+    services::put(&map.services, count * 3, &mut page);
     if !map.mains.is_empty() || !map.routes.is_empty() {
         page.line(Style::Heading, "Entry points");
     }
@@ -55,8 +57,7 @@ fn text(inquiry: &Inquiry<'_>, map: &Map<'_>, count: usize) -> Page {
     map.routes.iter().take(count).for_each(|it| route::put(inquiry, it, page.plain("  ")));
     put_more(map.routes.len(), count, "routes", &mut page);
     if !map.most_used.is_empty() {
-        let among =
-            map.sample_limit.map(|limit| format!(", in a sample of up to {limit}")).unwrap_or_default();
+        let among = map.sample_size.map(|size| format!(", in a sample of {size}")).unwrap_or_default();
         page.line(Style::Heading, format!("Most used, by number of other files{among}"));
     }
     for &UsedSymbol { symbol, files } in map.most_used.iter().take(count.min(MOST_ITEMS)) {
@@ -75,6 +76,9 @@ fn json(inquiry: &Inquiry<'_>, map: &Map<'_>, count: usize) -> Page {
     inquiry.json_page(json!({
             "symbols": map.most_used.iter().take(count.min(MOST_ITEMS)).map(used).collect::<Value>(),
             "parts": map.parts.iter().take(count).map(|it| json!({"path": it.folder, "files": it.files.len()})).collect::<Value>(),
+            "services": services::services_json(&map.services, count * 3),
+            "arrows": services::arrows_json(&map.services, count * 3),
+            "sampled": map.services.is_sampled,
             "entry_points": map.mains.iter().take(count).map(|&it| describe(inquiry, it)).collect::<Value>(),
             "routes": map.routes.iter().take(count).map(|it| route::json(inquiry, it)).collect::<Value>(),
         }))

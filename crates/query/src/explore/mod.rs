@@ -1,7 +1,9 @@
 //! How does this work? From words to the code that matters.
 
 mod map;
+mod services;
 mod text;
+mod wide;
 
 use crowfly_analysis::Site;
 use crowfly_analysis::explore::{self, Findings, Hop};

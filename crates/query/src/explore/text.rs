@@ -6,6 +6,7 @@ use crowfly_analysis::explore::{Candidate, Findings, Hop};
 use crowfly_analysis::{Verdict, calls};
 use crowfly_resolve::Symbol;
 
+use super::wide;
 use crate::budget::Budget;
 use crate::excerpt::{Doc, declaration_lines, line_at, put_lines, summary, title};
 use crate::inquiry::Inquiry;
@@ -17,6 +18,7 @@ use crate::{Question, Shown, route};
 const SOURCE_FROM: f32 = 0.55;
 /// The lines shown on each side of one that matches.
 const CONTEXT: u32 = 2;
+const FEW_CANDIDATES: usize = 6;
 
 /// How many candidates get source, the most lines of the first and of the others, and how many get a line.
 #[derive(Clone, Copy)]
@@ -41,6 +43,10 @@ const PLANS: [Plan; 9] = [
 
 pub(super) fn page(inquiry: &Inquiry<'_>, findings: &Findings, budget: Budget) -> Page {
     let ranked = window(&findings.ranked.items, inquiry.request.offset, usize::MAX);
+    // The source of a few costs little, even if they are the wrong ones.
+    if findings.is_unsure && findings.ranked.items.len() > FEW_CANDIDATES && !ranked.is_empty() {
+        return wide::page(inquiry, findings, ranked, budget);
+    }
     let calls = findings.calls(&inquiry.analysis, inquiry.request.offset).items;
     let unlimited = Plan { lines: (usize::MAX, usize::MAX), runners_up: usize::MAX, ..PLANS[0] };
     let plans = if budget.0.is_none() { &[unlimited][..] } else { &PLANS };
@@ -121,6 +127,8 @@ fn render(
     if let Some(symbol) = cut.or(shown.is_empty().then_some(best.symbol)) {
         let question = Question::symbol(inquiry.selector_for(symbol), Some(Shown::Definition));
         page.next(inquiry.notation, &inquiry.request.then(question));
+    } else if !calls.is_empty() {
+        wide::put_flow_hint(inquiry, findings, window(ranked, 0, shown.len() + runners_up.len()), &mut page);
     }
     page
 }
