@@ -35,7 +35,8 @@ const MOST_MATCHES: usize = 8;
 /// The best candidates, among which calls are looked for, and the most calls.
 const CONNECTED: usize = 10;
 const MOST_CALLS: usize = 14;
-/// A candidate with this share of a query's words is likely to be what it means.
+/// A candidate in one of the first places, with this share of a query's words, is likely to be what it means.
+const SURE_PLACES: usize = 3;
 const SURE_SHARE: f32 = 0.8;
 
 /// What a selector such as `Order.amount` or `src/order.py:12` means.
@@ -94,7 +95,7 @@ pub struct Findings {
     pub ranked: Bounded<Candidate>,
     /// The calls and links around the best candidates, if the query describes behaviour.
     pub connections: Vec<Connection>,
-    /// Whether the query describes behaviour, points at nothing, and has words that the best candidate lacks.
+    /// Whether the query describes behaviour, points at nothing, and has words that each of the best candidates lacks.
     pub is_unsure: bool,
     wants_flow: bool,
 }
@@ -107,8 +108,8 @@ pub fn search(analysis: &Analysis<'_>, text: &str, select: impl Fn(&str) -> Sele
     let pointers = pointers::find(analysis, &query, &routes.items, &literals.items, select);
     let is_pointed = !routes.items.is_empty() || !literals.items.is_empty();
     let (ranked, connections) = rank::rank(analysis, &query, pointers);
-    let is_weak = |best: &Candidate| !best.is_named && query.share_of(best.terms) < SURE_SHARE;
-    let is_unsure = query.is_descriptive && !is_pointed && ranked.items.first().is_some_and(is_weak);
+    let is_weak = |it: &Candidate| !it.is_named && query.share_of(it.terms) < SURE_SHARE;
+    let is_unsure = query.is_descriptive && !is_pointed && ranked.items.iter().take(SURE_PLACES).all(is_weak);
     Findings { routes, literals, ranked, connections, is_unsure, wants_flow: query.wants_flow }
 }
 

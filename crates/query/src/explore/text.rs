@@ -127,7 +127,8 @@ fn render(
     if let Some(symbol) = cut.or(shown.is_empty().then_some(best.symbol)) {
         let question = Question::symbol(inquiry.selector_for(symbol), Some(Shown::Definition));
         page.next(inquiry.notation, &inquiry.request.then(question));
-    } else if !calls.is_empty() {
+    }
+    if !calls.is_empty() && plan.sources > 1 {
         wide::put_flow_hint(inquiry, findings, window(ranked, 0, shown.len() + runners_up.len()), &mut page);
     }
     page
