@@ -93,6 +93,7 @@ pub(super) fn find<'a>(
             let at = |kind| move |site| Dangling { kind, site, role: None, lost: Lost::Symbol(symbol) };
             outcome.dangling.extend(trees.unproven_namesakes(symbol, &found));
             outcome.dangling.extend(trees.unstored(symbol));
+            outcome.dangling.extend(trees.through_generated(symbol));
             outcome.dangling.extend(trees.orphans(symbol).into_iter().map(at(DanglingKind::Override)));
             let list = if trees.is_extinct(symbol) { &mut outcome.dangling } else { &mut outcome.undecided };
             list.extend(trees.mentions(symbol, &found).into_iter().map(at(DanglingKind::Mention)));

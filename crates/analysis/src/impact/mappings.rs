@@ -7,8 +7,8 @@ use super::affected::Affected;
 use super::changes::{Change, ChangeKind};
 use super::dangling::{Dangling, DanglingKind, Lost, Trees};
 use crate::family::{Tie, relations};
-use crate::usages::{Estimate, Use};
-use crate::{Analysis, Verdict};
+use crate::usages::{self, Estimate, Finder, RelatedUse, Use};
+use crate::{Analysis, Verdict, protobuf};
 
 /// The columns, fields and copying methods that hold the same data as a symbol whose declaration changed.
 pub(super) fn affected(after: &Analysis<'_>, changes: &[Change]) -> Vec<Affected> {
@@ -28,6 +28,21 @@ pub(super) fn affected(after: &Analysis<'_>, changes: &[Change]) -> Vec<Affected
 }
 
 impl Trees<'_, '_> {
+    /// The uses of what was generated from a symbol of a `.proto` file. They break once it is generated again.
+    pub(super) fn through_generated(&self, symbol: Symbol) -> Vec<Dangling> {
+        if !protobuf::is_schema(self.before.view, symbol.file) {
+            return Vec::new();
+        }
+        let mut finder = Finder::new(self.before, usages::Options::default());
+        let found = finder.find_with_families(&[self.before.canonical(symbol)]);
+        let uses = found.related.iter().filter(|it| it.relative.tie == Tie::Generated);
+        let dangling = |it: &RelatedUse| {
+            let (site, role) = (self.unchanged(it.site)?, Some(it.role));
+            Some(Dangling { kind: DanglingKind::Possible, site, role, lost: Lost::Symbol(symbol) })
+        };
+        uses.filter_map(dangling).collect()
+    }
+
     /// The fields that a column which is gone stored, and that have no column now.
     pub(super) fn unstored(&self, column: Symbol) -> Vec<Dangling> {
         let (before, after) = (self.before, self.after);

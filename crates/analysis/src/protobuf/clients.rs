@@ -4,7 +4,7 @@ use crowfly_facts::{CallSite, ExprId, Flags, Reference};
 use crowfly_frameworks::grpc::{
     CLIENT_FACTORIES, CLIENTS, DESCRIPTORS, GENERIC_TYPES, LIBRARIES, LOADER, NESTED_TYPES,
 };
-use crowfly_resolve::{FileId, Symbol};
+use crowfly_resolve::{Certainty, FileId, Symbol};
 
 use super::generated;
 use super::services::{Meant, Services, spellings};
@@ -76,7 +76,7 @@ fn services_of(
     let (view, facts) = (analysis.view, analysis.view.facts(file));
     let Some(receiver) = trail::receiver_of(facts, reference.expression) else { return Vec::new() };
     let resolution = analysis.resolver.resolve(file, reference);
-    let is_decided = resolution.certainty != crowfly_resolve::Certainty::Possible;
+    let is_decided = resolution.certainty != Certainty::Possible;
     if let Some(&target) = resolution.targets.first().filter(|_| is_decided) {
         let owner = analysis.resolver.owner(target).filter(|&it| view.is_ours(it));
         let fitting = owner.map(|it| services.fitting(CLIENTS, view.name(it))).unwrap_or_default();

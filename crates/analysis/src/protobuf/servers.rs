@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crowfly_facts::{CallSite, Flags, Kind, Shape};
+use crowfly_facts::{CallSite, DefId, Flags, Kind, Shape};
 use crowfly_frameworks::grpc::{
-    DESCRIPTORS, GENERIC_TYPES, LIBRARIES, METHOD_DECORATORS, NESTED_TYPES, REGISTRARS, SERVERS,
+    DESCRIPTORS, GENERIC_TYPES, LIBRARIES, MARKERS, METHOD_DECORATORS, NESTED_TYPES, REGISTRARS, SERVERS,
     SERVICE_ADDERS,
 };
 use crowfly_resolve::{FileId, Symbol};
@@ -134,11 +134,7 @@ impl Added {
     fn of(analysis: &Analysis<'_>, services: &Services) -> Rc<Self> {
         analysis.memo(|| {
             let snapshot = analysis.view.snapshot;
-            let mut files = Vec::from_iter(
-                ["grpc", "connectrpc", "bufbuild", "microservices"]
-                    .iter()
-                    .flat_map(|it| snapshot.files_that_may_contain(it)),
-            );
+            let mut files = Vec::from_iter(MARKERS.iter().flat_map(|it| snapshot.files_that_may_contain(it)));
             files.retain(|&it| matches!(snapshot.language(it), Some("javascript" | "typescript")));
             files.sort_unstable();
             files.dedup();
@@ -170,7 +166,7 @@ fn decorated_in(
     for (id, decorator) in facts.decorated().filter(|it| METHOD_DECORATORS.contains(&&facts[it.1.name])) {
         let name = |position: usize, default: Option<_>| match facts[decorator.arguments].get(position) {
             Some(written) => constants::whole_text(analysis, file, written),
-            None => default.map(|it: crowfly_facts::DefId| facts[facts[it].name].to_owned()),
+            None => default.map(|it: DefId| facts[facts[it].name].to_owned()),
         };
         if origins::of(analysis, file, decorator.expression).is_from(LIBRARIES)
             && let (Some(service), Some(method)) = (name(0, facts.member_of(id)), name(1, Some(id)))

@@ -2,7 +2,7 @@
 
 use crowfly_facts::{Expr, Kind, Reference, Role};
 use crowfly_frameworks::grpc::ACCESSORS;
-use crowfly_resolve::{FileId, Symbol};
+use crowfly_resolve::{Certainty, FileId, Symbol};
 use heck::ToUpperCamelCase;
 use rustc_hash::FxHashSet;
 
@@ -64,9 +64,13 @@ fn unresolved(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Use> {
         };
         let is_open = move |it: &&Reference| {
             let resolution = analysis.resolver.resolve(file, it);
+            // Generated code whose source is not known may be this symbol's.
+            let is_stray = |&it: &Symbol| {
+                generated::sources_of(analysis, it.file).is_some()
+                    && generated::source(analysis, it).is_none()
+            };
             !facts.may_be_text(it)
-                && (resolution.targets.is_empty()
-                    || resolution.certainty == crowfly_resolve::Certainty::Possible)
+                && (resolution.certainty == Certainty::Possible || resolution.targets.iter().all(is_stray))
         };
         facts.references.iter().filter(is_spelled).filter(is_open).map(move |it| Use {
             site: Site { file, offset: it.offset },

@@ -170,7 +170,9 @@ func count(order *pb.Order, purse Purse, batch pb.Order_Batch) int32 {
 -- Till.java --
 class Till { int count(mint.v1.Order order) { return order.getCoinCount(); } }
 "#;
-    let project = Project::new(&format!("{MINT}{}", code.trim_start()));
+    let project = Project::committed(&format!("{MINT}{}", code.trim_start()));
+    let (copy, _) = MINT.split_once("-- protos/common").unwrap();
+    project.write("copy/mint/v1/mint.proto", copy.split_once("proto --\n").unwrap().1);
     for selector in ["Order.coin_count", "Order.CoinCount", "GetCoinCount"] {
         let mut found = references(&project, selector);
         found.sort();
@@ -182,6 +184,11 @@ class Till { int count(mint.v1.Order order) { return order.getCoinCount(); } }
         assert_eq!(refusal.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&refusal.stderr).contains("code is generated from"), "{selector}");
     }
+    for path in ["protos/mint/v1/mint.proto", "copy/mint/v1/mint.proto"] {
+        project.replace(path, "int32 size = 1;", "");
+    }
+    let impact = project.json(&["impact"]);
+    assert!(items(&impact["dangling"]).iter().any(|it| path_and_line(it) == "main.go:5"), "{impact}");
 }
 
 #[test]

@@ -70,6 +70,9 @@ pub const LIBRARIES: &[&str] = &[
     "nice-grpc-web",
 ];
 
+/// A word of each one's name.
+pub const MARKERS: &[&str] = &["grpc", "connectrpc", "bufbuild", "microservices"];
+
 /// Their functions that make a client from a descriptor or a service's name, which is the first argument.
 pub const CLIENT_FACTORIES: &[&str] =
     &["createClient", "createPromiseClient", "createCallbackClient", "getService"];

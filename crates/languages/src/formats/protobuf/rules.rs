@@ -6,13 +6,19 @@
 use std::sync::{Arc, OnceLock};
 
 use crowfly_facts::{Anchor, KeyKind, LinkKind, ScopeId, Specifier};
-use crowfly_resolve::{Dialect, FileId, Imported, Module, Project, Rules};
+use crowfly_resolve::semantics::{
+    CallRules, Evaluator, MemberLookup, NameLookup, Overriding, Semantics, SymbolIdentity, TypeRules,
+};
+use crowfly_resolve::{Dialect, FileId, Imported, Module, Project, Rules, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::{NAME, PACKAGE_PREFIX, outwards, package};
 use crate::paths::file_name;
 
 static DIALECT: Dialect = Dialect { family: NAME, ..Dialect::PLAIN };
+
+/// A declaration within more messages is a symbol of its own.
+const MOST_OWNERS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct ProtobufRules {
@@ -23,6 +29,10 @@ pub(super) struct ProtobufRules {
 impl Rules for ProtobufRules {
     fn dialect(&self) -> &'static Dialect {
         &DIALECT
+    }
+
+    fn semantics<'p>(&'p self) -> Box<dyn Semantics<'p> + 'p> {
+        Box::new(ByFullName)
     }
 
     fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported {
@@ -82,6 +92,34 @@ impl ProtobufRules {
         });
         let inner = if outer.is_empty() { name.to_owned() } else { format!("{outer}.{name}") };
         packages.contains(&inner).then(|| module(&inner))
+    }
+}
+
+/// Declarations with one full name are one symbol, at any depth.
+struct ByFullName;
+
+impl NameLookup<'_> for ByFullName {}
+impl MemberLookup<'_> for ByFullName {}
+impl TypeRules<'_> for ByFullName {}
+impl CallRules<'_> for ByFullName {}
+impl Overriding<'_> for ByFullName {}
+
+impl<'p> SymbolIdentity<'p> for ByFullName {
+    fn places(&self, cx: &Evaluator<'_, 'p>, symbol: Symbol) -> Vec<Symbol> {
+        let mut path =
+            Vec::from_iter(std::iter::successors(Some(symbol), |&it| cx.member_of(it)).take(MOST_OWNERS));
+        let Some(outermost) = path.pop().filter(|&it| cx.member_of(it).is_none()) else {
+            return vec![symbol];
+        };
+        let descend = |top: Symbol| {
+            let facts = cx.facts(top.file);
+            path.iter().rev().try_fold(top, |owner, &wanted| {
+                let named = facts.named_in(facts[owner.id].members?, facts.find_name(cx.name(wanted))?);
+                Some(owner.with(*named.first()?))
+            })
+        };
+        let places = Vec::from_iter(cx.plain_places(outermost).into_iter().filter_map(descend));
+        if places.contains(&symbol) { places } else { vec![symbol] }
     }
 }
 
