@@ -28,6 +28,8 @@ pub enum Rule {
     },
     /// It searches the project for the subtypes of these types of its own, and of no others.
     Subtypes(&'static str),
+    /// It implements the types that have these decorators, and calls their members from each other.
+    Implements(&'static str),
     /// These decorators register nothing. Any other may.
     PassiveDecorators(&'static str),
 }
@@ -51,6 +53,10 @@ impl Convention {
 
     pub(crate) const fn subtypes(libraries: &'static [&'static str], bases: &'static str) -> Self {
         Self { libraries, rule: Rule::Subtypes(bases) }
+    }
+
+    pub(crate) const fn implements(libraries: &'static [&'static str], decorators: &'static str) -> Self {
+        Self { libraries, rule: Rule::Implements(decorators) }
     }
 
     pub(crate) const fn passive(libraries: &'static [&'static str], decorators: &'static str) -> Self {

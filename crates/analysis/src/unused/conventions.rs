@@ -16,6 +16,7 @@ pub(super) struct Conventions {
     exports: Vec<InFiles>,
     members: Vec<InFiles>,
     subtypes: Vec<OfLibrary>,
+    implemented: Vec<OfLibrary>,
     passive: Vec<OfLibrary>,
 }
 
@@ -54,6 +55,7 @@ impl Conventions {
                 Rule::Exports { paths, names } => all.exports.extend(in_files(paths, names)),
                 Rule::Members { paths, names } => all.members.extend(in_files(paths, names)),
                 Rule::Subtypes(names) => all.subtypes.extend(of_library(names)),
+                Rule::Implements(names) => all.implemented.extend(of_library(names)),
                 Rule::PassiveDecorators(names) => all.passive.extend(of_library(names)),
             }
         }
@@ -84,11 +86,21 @@ impl Conventions {
     }
 
     pub(super) fn is_passive(&self, analysis: &Analysis<'_>, file: FileId, decorator: &Decorator) -> bool {
-        let name = &analysis.view.facts(file)[decorator.name];
-        let mut named = self.passive.iter().filter(|it| it.names.is_match(name));
-        named.any(|it| {
-            it.libraries.is_empty() || origins::of(analysis, file, decorator.expression).is_from(it.libraries)
-        })
+        self.passive.iter().any(|it| it.has(analysis, file, decorator))
+    }
+
+    /// Whether a framework writes the type's code, which may call any of its members.
+    pub(super) fn is_implemented(&self, analysis: &Analysis<'_>, Symbol { file, id }: Symbol) -> bool {
+        let mut decorators = analysis.view.facts(file).decorators(id);
+        decorators.any(|decorator| self.implemented.iter().any(|it| it.has(analysis, file, decorator)))
+    }
+}
+
+impl OfLibrary {
+    fn has(&self, analysis: &Analysis<'_>, file: FileId, decorator: &Decorator) -> bool {
+        self.names.is_match(&analysis.view.facts(file)[decorator.name])
+            && (self.libraries.is_empty()
+                || origins::of(analysis, file, decorator.expression).is_from(self.libraries))
     }
 }
 
@@ -113,7 +125,7 @@ mod tests {
                 Rule::Exports { paths, names } | Rule::Members { paths, names } => {
                     assert!(InFiles::new(paths, names).is_some(), "{paths} {names}");
                 }
-                Rule::Subtypes(names) | Rule::PassiveDecorators(names) => {
+                Rule::Subtypes(names) | Rule::Implements(names) | Rule::PassiveDecorators(names) => {
                     assert!(matcher(names).is_some(), "{names}")
                 }
             }

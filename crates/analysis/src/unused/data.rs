@@ -59,7 +59,14 @@ fn is_variant_by_base(view: &View<'_>, field: Symbol, owner: Symbol) -> bool {
 fn is_iterated(context: &Context<'_, '_>, owner: Symbol) -> bool {
     let (view, facts) = (context.analysis.view, context.analysis.view.facts(owner.file));
     let inside = facts.references_in(view.definition(owner).span);
+    // Variants with a code each, as in `PAID(2)`, stand for values that are stored or sent.
+    let has_codes = || {
+        members(view, owner).any(|it| {
+            view.snapshot.language(it.file) == Some("java") && view.definition(it).kind == Kind::Field
+        })
+    };
     context.survey.is_taken_whole(owner)
+        || has_codes()
         || is_derived(view, owner)
         || inside.iter().any(|it| ALL_VARIANTS.contains(&&facts[it.name]))
 }

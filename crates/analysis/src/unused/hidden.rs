@@ -104,6 +104,7 @@ fn may_be_dispatched(context: &Context<'_, '_>, member: Symbol, owner: Symbol) -
             || analysis.resolver.subtypes(owner).into_iter().any(inherits_from_library)
     };
     analysis.has_foreign_base(member)
+        || context.conventions.is_implemented(analysis, owner)
         || !analysis.overridden(member).is_empty()
         || is_python && is_read_by_library()
         || is_seal(view, member, owner)

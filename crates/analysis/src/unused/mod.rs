@@ -6,6 +6,7 @@
 mod conventions;
 mod data;
 mod hidden;
+mod macros;
 mod modules;
 mod survey;
 
@@ -90,8 +91,16 @@ impl Context<'_, '_> {
             std::iter::successors(analysis.resolver.owner(it), |&it| analysis.resolver.owner(it)).take(8)
         };
         let needed = FxHashSet::from_iter(symbols.iter().filter(is_needed).flat_map(owners));
+        let invocations = macros::invocations(view, file);
+        let is_from_macro = |symbol| {
+            let offset = view.definition(symbol).offset;
+            invocations
+                .get(invocations.partition_point(|it| it.end <= offset))
+                .is_some_and(|it| it.contains(offset))
+        };
         symbols.retain(|&it| {
             !self.survey.is_used(it)
+                && !is_from_macro(it)
                 && !needed.contains(&it)
                 && analysis.canonical(it) == it
                 && !self.is_used(it)

@@ -199,3 +199,25 @@ func main() { Outer{}.Run(); _ = Row{} }
     );
     assert_eq!(names, ["_spare", "Forgotten", "Orphan", "Spare"]);
 }
+
+#[test]
+fn what_a_macro_declares_or_a_generated_mapper_may_call_is_left_out() {
+    let names = unused_names(
+        "-- Cargo.toml --
+[package]
+name = \"p\"
+-- src/main.rs --
+macro_rules! settings { ($($name:ident),*) => { struct Settings { $($name: u8),* } }; }
+settings! { timeout }
+fn forgotten() {}
+fn main() { let _: Option<Settings> = None; }
+-- Rows.java --
+import org.mapstruct.Mapper;
+@Mapper interface Rows { String one(int row); }
+interface Plain { String other(int row); }
+enum State { PAID(2); final int code; State(int code) { this.code = code; } }
+class App { public static void main(String[] a) { Rows rows; Plain plain; State state; } }
+",
+    );
+    assert_eq!(names, ["other", "forgotten"]);
+}

@@ -2,12 +2,15 @@
 //!
 //! See <https://mapstruct.org/documentation/stable/reference/html/#defining-mapper>.
 
+mod conventions;
+
 use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Flags, Namespaces, RelationKind, Role};
 
 use crate::Framework;
 use crate::annotations::{Annotations, Word, annotated, held_type, name_of};
 
-pub(crate) const FRAMEWORK: Framework = Framework { languages: &["java"], extend, ..Framework::EMPTY };
+pub(crate) const FRAMEWORK: Framework =
+    Framework { languages: &["java"], extend, conventions: conventions::CONVENTIONS, ..Framework::EMPTY };
 
 const PACKAGES: &[&str] = &["org.mapstruct"];
 
