@@ -28,6 +28,7 @@ mod bounded;
 pub mod calls;
 mod category;
 pub mod constants;
+mod database;
 pub mod explore;
 pub mod family;
 pub mod flows;

@@ -21,6 +21,8 @@ pub struct Client {
     pub follows_redirects: &'static [&'static str],
     /// The functions that give the URL of a route by its name.
     pub reversers: &'static [&'static str],
+    /// The functions by which a handler redirects, to a URL or to the name of a route.
+    pub redirects: &'static [&'static str],
 }
 
 impl Client {
@@ -32,6 +34,7 @@ impl Client {
         factories: &[],
         follows_redirects: &[],
         reversers: &[],
+        redirects: &[],
     };
 }
 
@@ -41,6 +44,9 @@ pub const URL_KEYS: &[&str] = &["url", "path", "uri", "requestUri", "expected_ur
 pub const METHOD_KEYS: &[&str] = &["method"];
 /// The same for an instance's base URL.
 pub const BASE_KEYS: &[&str] = &["baseURL", "baseUrl", "base_url", "prefixUrl"];
+
+/// The modules whose decorators register code with pages that the library serves itself.
+pub const WITH_OWN_PAGES: &[&str] = &["django.contrib.admin"];
 
 /// The clients of the frameworks of a language.
 pub fn of(language: &str) -> impl Iterator<Item = &'static Client> {

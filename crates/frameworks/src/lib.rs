@@ -295,6 +295,12 @@ mod tests {
     }
 
     #[test]
+    fn clients_and_stores_have_a_language() {
+        let mut all = super::FRAMEWORKS.iter().filter(|it| !it.clients.is_empty() || it.store.is_some());
+        assert!(all.all(|it| !it.languages.is_empty()));
+    }
+
+    #[test]
     fn no_two_stubs_have_one_path() {
         let mut paths = Vec::from_iter(super::stubs().map(|it| it.path));
         paths.sort_unstable();

@@ -209,10 +209,10 @@ fn through_rpcs(analysis: &Analysis<'_>, near: Symbol) -> Vec<Edge> {
     sent.filter_map(to_rpc).collect()
 }
 
-/// Whether a token of SQL names a table, be it in the workspace's schema or not.
-pub(crate) fn is_table(facts: &FileFacts, reference: &Reference) -> bool {
+/// Whether a token of a query names a table or an entity, be it the workspace's or not.
+pub(crate) fn is_in_query(facts: &FileFacts, reference: &Reference, kind: LinkKind) -> bool {
     let Expr::IfFound(lookup) = facts[reference.expression] else { return false };
-    matches!(facts[lookup], Expr::Link { key, name } if facts[key] == LinkKind::Table.key(&facts[name]))
+    matches!(facts[lookup], Expr::Link { key, name } if facts[key] == kind.key(&facts[name]))
 }
 
 struct Callee {
@@ -229,7 +229,7 @@ fn targets<'a>(
     let (view, resolver) = (analysis.view, &analysis.resolver);
     let is_call = reference.role == Role::Call;
     let facts = view.facts(site.file);
-    if !is_call && reference.role != Role::Read && !is_table(facts, reference) {
+    if !is_call && reference.role != Role::Read && !is_in_query(facts, reference, LinkKind::Table) {
         return Vec::new();
     }
     let crowfly_resolve::Verdict { resolution, is_text: false, .. } = resolver.judge(site.file, reference)

@@ -15,7 +15,7 @@ use crowfly_resolve::Symbol;
 use rustc_hash::FxHashSet;
 
 pub use self::edges::{Direction, Edge, Unfollowed};
-pub(crate) use self::edges::{callees, callers, is_table};
+pub(crate) use self::edges::{callees, callers, is_in_query};
 pub use self::implicit::{ImplicitCaller, implicit_caller};
 pub use self::indirect::{IndirectCall, Indirection, first_stored_call};
 pub use self::leads::Leads;

@@ -60,6 +60,25 @@ pub(crate) fn stored_in(analysis: &Analysis<'_>, column: Symbol) -> Vec<Symbol> 
     fields
 }
 
+/// The table that stores a class's instances.
+pub(crate) fn table_of(analysis: &Analysis<'_>, class: Symbol) -> Option<Symbol> {
+    let mut relations = about(analysis, class);
+    relations.retain(|(_, it)| it.kind == RelationKind::Column);
+    // The class's own word goes before a convention's.
+    relations.sort_by_key(|&(file, _)| file != class.file);
+    let &(file, relation) = relations.first()?;
+    proven(analysis, file, relation.relative)
+        .into_iter()
+        .find(|&it| analysis.view.definition(it).kind == Kind::Table)
+}
+
+/// The classes whose instances a table stores.
+pub(crate) fn stored_as(analysis: &Analysis<'_>, table: Symbol) -> Vec<Symbol> {
+    let relations = naming(analysis, &analysis.view.name(table).to_lowercase(), |it| it.relative);
+    let classes = relations.into_iter().flat_map(|(file, it)| proven(analysis, file, it.subject));
+    classes.filter(|&it| table_of(analysis, it) == Some(table)).collect()
+}
+
 fn of_field(analysis: &Analysis<'_>, field: Symbol) -> Vec<Member> {
     let of_relation = |(file, it): (FileId, Relation)| {
         proven(analysis, file, it.relative).into_iter().map(move |symbol| member(it.kind, symbol))

@@ -4,8 +4,8 @@ use crowfly_facts::Kind;
 use crowfly_resolve::Symbol;
 use heck::ToSnakeCase;
 
-use super::Hop;
-use crate::{Analysis, Category};
+use super::{Effect, Hop};
+use crate::{Analysis, Category, Verdict};
 
 const LOGGING_WORDS: [&str; 9] =
     ["log", "logger", "logging", "debug", "warn", "trace", "span", "metrics", "telemetry"];
@@ -17,10 +17,16 @@ const LONGEST_ACCESSOR: u32 = 6;
 pub(super) fn fold(analysis: &Analysis<'_>, hops: &mut [Hop]) {
     let is_folded =
         Vec::from_iter(hops.iter().map(|it| it.effects.is_empty() && is_noise(analysis, it.symbol)));
+    let has_effects = Vec::from_iter(hops.iter().map(|it| !it.effects.is_empty()));
     for hop in hops {
         hop.steps.retain_mut(|step| {
-            if step.effect.is_none() {
-                step.targets.retain(|it| !is_folded[it.hop]);
+            if let Some(Effect::Database(..)) = step.effect {
+                step.targets.retain(|it| has_effects[it.hop]);
+            } else if step.effect.is_none() {
+                // A guess by name is worth a line only if something lies behind it.
+                step.targets.retain(|it| {
+                    !is_folded[it.hop] && (it.verdict != Verdict::Possible || has_effects[it.hop])
+                });
             }
             step.effect.is_some() || !step.targets.is_empty()
         });

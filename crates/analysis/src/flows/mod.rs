@@ -51,7 +51,7 @@ pub struct Hop {
 pub struct Step {
     /// Its token.
     pub site: Site,
-    /// The call, or the statement of a mapper. Else the token.
+    /// The call, or the part of a query that names its tables. Else the token.
     pub span: Span,
     /// The functions that it may run.
     pub targets: Vec<Target>,

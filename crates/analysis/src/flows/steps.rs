@@ -12,6 +12,8 @@ use crate::{Analysis, Category, Site, Verdict, links};
 
 /// What may stand before a call whose result is dropped.
 const STATEMENT_WORDS: [&str; 6] = ["", "await", "void", "go", "defer", "_ ="];
+/// The most lines from one table of a query to the next.
+const LONGEST_GAP: u32 = 3;
 
 /// Every call of the workspace's code, every message and every visit to the database, in the order in which
 /// they end. `position` gives a function its place among the hops.
@@ -24,7 +26,8 @@ pub(super) fn of(
     let view = analysis.view;
     let mut edges: BTreeMap<Site, Vec<Edge>> = BTreeMap::new();
     for edge in calls::callees(analysis, symbol, 1, &mut Unfollowed::default()) {
-        let is_code = |it: Symbol| edge.link.is_some() || view.runs_code(it);
+        let is_code =
+            |it: Symbol| edge.link.is_some() && !view.definition(it).kind.is_schema() || view.runs_code(it);
         let is_wanted = |it: Symbol| keeps_tests || Category::of_path(view, it.file) != Category::Test;
         if edge.far.is_some_and(|it| is_code(it) && is_wanted(it) && !is_within(analysis, it, symbol)) {
             edges.entry(edge.site).or_default().push(edge);
@@ -38,8 +41,7 @@ pub(super) fn of(
         for reference in facts.references_in(body.span) {
             let site = Site { file: body.file, offset: reference.offset };
             let edges = bodied(analysis, edges.remove(&site).unwrap_or_default());
-            let stored = || effects::in_database(analysis, body.file, reference);
-            let effect = messages.get(&site).map(|&id| Effect::Message(id)).or_else(stored);
+            let effect = effects::of(analysis, body.file, reference, messages.get(&site).copied());
             let target = |it: &Edge| Some(Target { hop: position(it.far?), verdict: it.verdict });
             let targets = Vec::from_iter(edges.iter().filter_map(target));
             // Of its annotations only a query says what a function does.
@@ -57,7 +59,24 @@ pub(super) fn of(
         steps[first..].sort_by_key(|it: &Step| view.source(body.file).line(it.site.offset));
     }
     steps.dedup_by_key(|it| it.site);
+    join_queries(analysis, &mut steps);
     steps
+}
+
+/// Gives the tables of one query one span.
+fn join_queries(analysis: &Analysis<'_>, steps: &mut [Step]) {
+    let is_table = |it: &Step| matches!(it.effect, Some(Effect::Database(_, Some(_))));
+    let line = |it: &Step| analysis.view.source(it.site.file).line(it.site.offset);
+    let is_same_query = |left: &Step, right: &Step| {
+        is_table(left)
+            && is_table(right)
+            && left.site.file == right.site.file
+            && (line(right) <= line(left) + LONGEST_GAP || left.span.end == right.span.end)
+    };
+    for query in steps.chunk_by_mut(is_same_query) {
+        let span = Span::new(query[0].span.start, query[query.len() - 1].span.end);
+        query.iter_mut().for_each(|it| it.span = span);
+    }
 }
 
 /// Leaves out a method without a body, such as a generated client's, where the call leads on to others.
@@ -88,7 +107,9 @@ fn is_within(analysis: &Analysis<'_>, inner: Symbol, outer: Symbol) -> bool {
 fn span(analysis: &Analysis<'_>, symbol: Symbol, body: Body, reference: &Reference) -> Span {
     let call = reference.call.and_then(|it| analysis.view.facts(body.file).call(it));
     let is_mapper = body.file != symbol.file && analysis.view.snapshot.format(body.file).is_some();
-    call.map_or(if is_mapper { body.span } else { reference.span() }, |it| it.span)
+    call.map_or(if is_mapper { Span::new(reference.offset, body.span.end) } else { reference.span() }, |it| {
+        it.span
+    })
 }
 
 fn is_statement(analysis: &Analysis<'_>, site: Site, span: Span) -> bool {

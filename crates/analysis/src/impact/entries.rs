@@ -1,12 +1,15 @@
-//! How tests come to code that they do not call: by a request, an event or a job.
+//! How tests come to code that they do not call: by a request, an event, a job or a name in a string.
 
-use crowfly_facts::{Flags, Span};
+use crowfly_facts::{Flags, LinkKind, Span};
+use crowfly_frameworks::clients::WITH_OWN_PAGES;
+use crowfly_frameworks::stores;
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::FxHashSet;
 
-use crate::links::{self, Link, Medium, http};
+use crate::links::{self, Link, Medium, Message, http};
+use crate::origins::{self, Root};
 use crate::routes::{self, Route};
-use crate::usages::Finder;
+use crate::usages::{self, Finder, MentionKind};
 use crate::{Analysis, Category, Site, family};
 
 /// The functions that receive messages for a symbol: itself, or the methods of a class.
@@ -58,14 +61,82 @@ pub(super) fn open_requests(analysis: &Analysis<'_>, finder: &mut Finder<'_, '_>
     sites
 }
 
-/// Where test code sends any request.
-pub(super) fn all_requests(analysis: &Analysis<'_>) -> Vec<Site> {
+/// Which of the tests' requests may run code that nothing names.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Occasion {
+    /// Any, as for middleware.
+    AnyRequest,
+    /// Those that a library answers itself, as Django's admin does.
+    LibraryPage,
+}
+
+/// Where test code sends such requests.
+pub(super) fn requests(analysis: &Analysis<'_>, occasion: Occasion) -> Vec<Site> {
+    let is_wanted = |it: &&Message| {
+        it.medium == Medium::Http && (occasion == Occasion::AnyRequest || it.receivers.is_empty())
+    };
     let of_file = |file| {
         let messages = links::sent_in(analysis, file);
-        let sent = messages.iter().filter(|it| it.medium == Medium::Http).map(|it| it.site);
+        let sent = messages.iter().filter(is_wanted).map(|it| it.site);
         Vec::from_iter(sent.chain(http::open_requests(analysis, file).iter().map(|it| it.site)))
     };
     test_files(analysis).flat_map(of_file).collect()
+}
+
+/// When a framework may run what a library's decorator has registered with it.
+pub(super) fn by_decorator(analysis: &Analysis<'_>, symbol: Symbol) -> Option<Occasion> {
+    let decorators = analysis.view.facts(symbol.file).decorators(symbol.id);
+    let origins = decorators.map(|it| origins::of(analysis, symbol.file, it.expression));
+    let origins = Vec::from_iter(origins.filter(|it| matches!(it.root, Root::Import(_) | Root::Unbound(_))));
+    let has_own_pages = origins.iter().any(|it| it.is_from(WITH_OWN_PAGES));
+    (!origins.is_empty()).then_some(if has_own_pages { Occasion::LibraryPage } else { Occasion::AnyRequest })
+}
+
+/// The strings in code that may load a symbol by its dotted path, as `"shop.middleware.Audit"` does.
+pub(super) fn dotted_paths(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Site> {
+    let view = analysis.view;
+    let mut mentions = usages::find(analysis, &[symbol], usages::Options::ACCOUNTING).mentions;
+    mentions.retain(|it| {
+        it.kind == MentionKind::Text
+            && view.snapshot.language(it.site.file).is_some()
+            && view.source(it.site.file).slice(0..it.site.offset as usize).ends_with(['.', ':'])
+    });
+    mentions.into_iter().map(|it| it.site).collect()
+}
+
+/// Whether a file is a framework's settings, which it reads for every request.
+pub(super) fn is_settings(analysis: &Analysis<'_>, file: FileId) -> bool {
+    let facts = analysis.view.facts(file);
+    facts.offers.iter().any(|it| facts[it.key].starts_with(LinkKind::Settings.label()))
+}
+
+/// The strings in tests that are a file's name, by which they may run it: `call_command("prune")`.
+pub(super) fn runs_by_name(analysis: &Analysis<'_>, file: FileId) -> Vec<Site> {
+    let view = analysis.view;
+    let stem = view.path(file).rsplit('/').next().and_then(|it| it.split('.').next()).unwrap_or_default();
+    let tests = view
+        .snapshot
+        .files_that_may_contain(stem)
+        .into_iter()
+        .filter(|&it| Category::of_path(view, it) == Category::Test);
+    let in_file = |file| {
+        let facts = view.facts(file);
+        let firsts = facts.calls().iter().filter_map(|it| facts[it.arguments].first());
+        firsts.filter(|it| facts.string(it) == Some(stem)).map(move |it| Site { file, offset: it.span.start })
+    };
+    tests.flat_map(in_file).collect()
+}
+
+/// Whether a method is a model's own. An ORM calls few of a model's methods, and those call the base's in turn.
+pub(super) fn is_own_to_model(analysis: &Analysis<'_>, method: Symbol, owner: Symbol) -> bool {
+    let (view, origin) = (analysis.view, origins::of_symbol(analysis, owner));
+    let (facts, definition) = (view.facts(method.file), view.definition(method));
+    stores::of(view.snapshot.language(method.file).unwrap_or_default())
+        .any(|(_, it)| origin.is_from(it.libraries))
+        && !facts.references_in(definition.span).iter().any(|it| {
+            it.name == definition.name
+                && view.receiver_at(Site { file: method.file, offset: it.offset }).starts_with("super")
+        })
 }
 
 fn test_files(analysis: &Analysis<'_>) -> impl Iterator<Item = FileId> {

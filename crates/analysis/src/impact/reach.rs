@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use crowfly_facts::{Flags, Kind, Role};
+use crowfly_facts::{Flags, Kind, Reference, Role, Span};
 use crowfly_resolve::{FileId, Project, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::entries::Occasion;
 use super::{Options, entries};
-use crate::calls::implicit_caller;
+use crate::calls::{ImplicitCaller, implicit_caller};
 use crate::category::{holds_tests, is_inline_test};
-use crate::usages::{Finder, Use};
-use crate::{Analysis, Bounded, Category, Site, Verdict, bodies};
+use crate::origins::{self, Root};
+use crate::usages::{self, Finder, Use};
+use crate::{Analysis, Bounded, Category, Site, Verdict, bodies, links};
 
 /// Unless the search is exhaustive, the most symbols that are followed. Finding a file's importers counts as several.
 const MOST_FOLLOWED: usize = 1200;
@@ -81,7 +83,7 @@ pub(super) fn tests(
         holds_tests: FxHashMap::default(),
         unfollowed: Unfollowed::default(),
         has_met_handler: false,
-        has_all_requests: false,
+        occasions: FxHashSet::default(),
     };
     starts.into_iter().for_each(|it| walk.add(it.node, it.distance));
     let mut room = if options.is_exhaustive { usize::MAX } else { MOST_FOLLOWED };
@@ -130,7 +132,7 @@ struct Walk<'i, 'a> {
     holds_tests: FxHashMap<FileId, bool>,
     unfollowed: Unfollowed,
     has_met_handler: bool,
-    has_all_requests: bool,
+    occasions: FxHashSet<Occasion>,
 }
 
 impl Walk<'_, '_> {
@@ -151,8 +153,10 @@ impl Walk<'_, '_> {
                 );
             }
         }
-        let found = finder.find(&named);
-        for (&symbol, uses) in named.iter().zip(&found.exact) {
+        finder.prefetch(&named);
+        for symbol in named {
+            let found = finder.find(&[symbol]);
+            let uses = &found.exact[0];
             let is_linked = self.add_senders(finder, symbol, distance);
             // Registering a handler does not run it, and every test loads the code that does so.
             let is_registration = |it: &&Use| {
@@ -164,10 +168,17 @@ impl Walk<'_, '_> {
             let runs = Vec::from_iter(uses.iter().filter(|it| !is_registration(it)));
             runs.into_iter().for_each(|it| self.add_use(it, distance.next(Verdict::Exact)));
             if !is_linked {
-                self.add_implicit_users(symbol, uses, distance);
+                let dispatched = found.possible.iter().filter(|it| it.verdict != Verdict::Possible);
+                self.add_implicit_users(
+                    symbol,
+                    &Vec::from_iter(uses.iter().chain(dispatched).copied()),
+                    distance,
+                );
+            }
+            for it in plausible(self.analysis, symbol, found.possible) {
+                self.add_use(&it, distance.next(it.verdict));
             }
         }
-        found.possible.iter().for_each(|it| self.add_use(it, distance.next(it.verdict)));
     }
 
     /// Adds what sends messages to a symbol, and returns whether anything does.
@@ -179,26 +190,43 @@ impl Walk<'_, '_> {
         let is_handler = receivers.iter().any(|&it| entries::handles_requests(analysis, it));
         if is_handler && !std::mem::replace(&mut self.has_met_handler, true) {
             self.unfollowed.requests = entries::open_requests(analysis, finder);
-            for site in self.unfollowed.requests.clone() {
-                self.add(Node::around(analysis, site), distance.next(Verdict::Possible));
-            }
+            self.add_possible(self.unfollowed.requests.clone(), distance);
         }
-        if links.is_empty() && !receivers.is_empty() {
+        if links.is_empty() && is_handler {
             self.unfollowed.entries.push(symbol);
-            if !is_handler {
-                self.add_all_requests(distance);
-            }
+        } else if links.is_empty() && receivers.iter().any(|&it| analysis.view.runs_code(it)) {
+            self.add_occasion(symbol, Occasion::AnyRequest, distance);
         }
         !links.is_empty()
     }
 
-    /// Any request may run what a framework calls on its own occasions.
-    fn add_all_requests(&mut self, distance: Distance) {
-        if !std::mem::replace(&mut self.has_all_requests, true) {
-            for site in entries::all_requests(self.analysis) {
-                self.add(Node::around(self.analysis, site), distance.next(Verdict::Possible));
-            }
+    /// Adds what may run a function or a class that the product's code never names.
+    fn add_registrations(&mut self, symbol: Symbol, distance: Distance) {
+        let analysis = self.analysis;
+        let paths = entries::dotted_paths(analysis, symbol);
+        let (settings, others): (Vec<Site>, Vec<Site>) =
+            paths.iter().partition(|it| entries::is_settings(analysis, it.file));
+        self.add_possible(others, distance);
+        let occasion = if settings.is_empty() {
+            entries::by_decorator(analysis, symbol)
+        } else {
+            Some(Occasion::AnyRequest)
+        };
+        occasion.into_iter().for_each(|it| self.add_occasion(symbol, it, distance));
+    }
+
+    fn add_occasion(&mut self, symbol: Symbol, occasion: Occasion, distance: Distance) {
+        let requests = entries::requests(self.analysis, occasion);
+        self.unfollowed.entries.extend((!requests.is_empty()).then_some(symbol));
+        if self.occasions.insert(occasion) {
+            self.add_possible(requests, distance);
         }
+    }
+
+    fn add_possible(&mut self, sites: Vec<Site>, distance: Distance) {
+        sites
+            .into_iter()
+            .for_each(|it| self.add(Node::around(self.analysis, it), distance.next(Verdict::Possible)));
     }
 
     fn add_use(&mut self, it: &Use, distance: Distance) {
@@ -229,14 +257,35 @@ impl Walk<'_, '_> {
     /// What runs a symbol without naming it.
     fn add_implicit_users(&mut self, symbol: Symbol, uses: &[Use], distance: Distance) {
         let (view, owner) = (self.analysis.view, self.analysis.resolver.owner(symbol));
-        let is_implicit = implicit_caller(self.analysis, symbol).is_some();
+        let is_used = uses
+            .iter()
+            .any(|it| it.role != Role::Import && Category::of_path(view, it.site.file) != Category::Test);
+        let is_implicit = match (implicit_caller(self.analysis, symbol), owner) {
+            (Some(ImplicitCaller::LibraryBase), Some(owner)) if is_used => {
+                !entries::is_own_to_model(self.analysis, symbol, owner)
+            }
+            (caller, _) => caller.is_some(),
+        };
+        let is_entry = view.definition(symbol).kind.is_class() || view.is_callable(symbol);
+        if !is_used
+            && is_entry
+            && owner.is_none()
+            && Category::of_path(view, symbol.file) != Category::Test
+            && links::inboxes(self.analysis, symbol).is_empty()
+        {
+            self.add_registrations(symbol, distance);
+        }
         let is_callable = view.has_calls(symbol);
         let holder = match owner.filter(|&it| view.is_ours(it) && view.definition(it).kind != Kind::Module) {
             Some(owner) if view.facts(symbol.file).is_local(symbol.id) => {
                 return self.add(Node::Symbol(self.analysis.canonical(owner)), distance);
             }
             // Whoever has an instance may hand it to a library, and a field's initialiser runs for each.
-            Some(owner) if is_implicit || uses.is_empty() || !is_callable => {
+            Some(owner)
+                if is_implicit
+                    || uses.is_empty()
+                    || !is_callable && !view.definition(symbol).kind.is_class() =>
+            {
                 Node::Symbol(self.analysis.canonical(owner))
             }
             None if is_implicit || uses.is_empty() && !is_callable => Node::File(symbol.file),
@@ -249,6 +298,9 @@ impl Walk<'_, '_> {
     fn add_loaders(&mut self, file: FileId, distance: Distance) {
         let (view, facts) = (self.analysis.view, self.analysis.view.facts(file));
         let mut loaders = self.analysis.importers(file);
+        if loaders.iter().all(|&it| Category::of_path(view, it) == Category::Test) {
+            self.add_possible(entries::runs_by_name(self.analysis, file), distance);
+        }
         let (folder, name) = view.path(file).split_at(view.path(file).rfind('/').map_or(0, |at| at + 1));
         if name == "conftest.py" {
             loaders.extend(
@@ -263,4 +315,25 @@ impl Walk<'_, '_> {
         }
         loaders.into_iter().for_each(|loader| self.add(Node::File(loader), distance.next(Verdict::Possible)));
     }
+}
+
+/// The possible uses that nothing speaks against. One wrong step into shared code brings every test.
+fn plausible(analysis: &Analysis<'_>, symbol: Symbol, mut uses: Vec<Use>) -> Vec<Use> {
+    let view = analysis.view;
+    // Such as a test client's `post`, or a method of an instance of a library's class.
+    let is_foreign = |Site { file, offset }| {
+        let token = Span::new(offset, offset + 1);
+        let is_of_library = |it: &Reference| {
+            let origin = origins::of(analysis, file, it.expression);
+            matches!((origin.root, &origin.names[..]), (Root::Import(_), [class, _]) if class.starts_with(char::is_uppercase))
+                && !matches!(view.receiver_at(Site { file, offset }), "self" | "this" | "cls")
+        };
+        !links::sent_within(analysis, file, token).is_empty()
+            || view.facts(file).references_in(token).iter().any(is_of_library)
+    };
+    uses.retain(|it| it.verdict != Verdict::Possible || !is_foreign(it.site));
+    let (mut shared, in_tests): (Vec<Use>, Vec<Use>) =
+        uses.into_iter().partition(|it| Category::of_path(view, it.site.file) != Category::Test);
+    usages::estimate(analysis, &[symbol], &mut shared);
+    shared.into_iter().filter(|it| !it.estimate.is_unlikely()).chain(in_tests).collect()
 }

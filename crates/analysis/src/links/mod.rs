@@ -8,6 +8,7 @@ mod events;
 mod grpc;
 pub(crate) mod http;
 pub(crate) mod mocks;
+mod repositories;
 mod trpc;
 
 use std::cell::RefCell;
@@ -20,7 +21,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{Analysis, Site, Verdict};
 
-static CHANNELS: &[Channel] = &[http::CHANNEL, grpc::CHANNEL, trpc::CHANNEL, events::CHANNEL];
+static CHANNELS: &[Channel] =
+    &[http::CHANNEL, repositories::CHANNEL, grpc::CHANNEL, trpc::CHANNEL, events::CHANNEL];
 
 /// One way in which messages travel.
 pub(crate) struct Channel {
@@ -42,6 +44,8 @@ pub enum Medium {
     Event,
     /// A job, or a message to a queue or a topic.
     Queue,
+    /// The SQL that a library writes for a repository. Its receiver is a table.
+    Sql,
 }
 
 /// What one token sends.
@@ -105,6 +109,7 @@ impl Medium {
             Self::Rpc => "rpc",
             Self::Event => "event",
             Self::Queue => "queue",
+            Self::Sql => "sql",
         }
     }
 

@@ -6,6 +6,7 @@ use crate::clients::Client;
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
+    languages: &["typescript"],
     stubs: &[
         Stub { path: "typescript/libraries/@angular/common/http.d.ts", text: include_str!("http.d.ts") },
         Stub { path: "typescript/libraries/@angular/common/pipes.d.ts", text: include_str!("pipes.d.ts") },

@@ -45,6 +45,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
             owners: &["client", "async_client", "Client", "AsyncClient", "APIClient"],
             calls: &["generic"],
             follows_redirects: &["follow"],
+            redirects: &["redirect", "HttpResponseRedirect", "HttpResponsePermanentRedirect"],
             reversers: &["reverse", "reverse_lazy"],
             ..Client::WITH_VERBS
         },

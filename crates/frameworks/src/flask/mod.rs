@@ -15,6 +15,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
         owners: &["test_client", "FlaskClient"],
         calls: &["open"],
         follows_redirects: &["follow_redirects"],
+        redirects: &["redirect"],
         reversers: &["url_for"],
         ..Client::WITH_VERBS
     }],

@@ -23,7 +23,11 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     ],
     extend,
     store: Some(Store {
-        libraries: &["org.springframework.data"],
+        libraries: &[
+            "org.springframework.data.repository",
+            "org.springframework.data.jpa",
+            "org.springframework.data.mongodb",
+        ],
         writes: "save* delete* remove* insert",
         reads: "find* get* read* query* search* count* exists*",
     }),

@@ -1,9 +1,11 @@
 //! What happens from here on?
 
+use std::collections::{BTreeSet, HashSet};
+
 use crowfly_analysis::calls::Edge;
 use crowfly_analysis::flows::{self, Access, Effect, Flow, Step, Target};
 use crowfly_analysis::{Verdict, links};
-use crowfly_resolve::Symbol;
+use crowfly_resolve::{FileId, Symbol};
 use serde_json::{Value, json};
 
 use super::{MOST_WALKED, json_edge, subjects, text};
@@ -20,6 +22,8 @@ use crate::{Answer, Error, Format, MAX_TOKENS, Question, selector};
 const MOST_NAMED: usize = 4;
 /// The same for the calls of a hop that get no line.
 const MOST_ASIDES: usize = 8;
+/// In bytes.
+const SHORT_OUTCOME: usize = 24;
 
 /// A flow with what leads to it.
 struct Story<'i, 'a> {
@@ -173,13 +177,14 @@ impl Story<'_, '_> {
 
     /// A line for each step that matters, and the names of the other callees.
     fn put_steps(&self, symbol: Symbol, steps: &[Step], numbered: &Numbered, page: &mut Page) {
-        let (view, mut asides) = (self.inquiry.view, Vec::new());
+        let (view, mut asides, mut said) = (self.inquiry.view, Vec::new(), HashSet::new());
         let line_of = |step: &Step| (step.site.file, view.source(step.site.file).line(step.span.start));
         for on_line in steps.chunk_by(|left, right| line_of(left) == line_of(right)) {
             let (main, lesser): (Vec<&Step>, Vec<&Step>) =
                 on_line.iter().partition(|it| self.matters(it, numbered));
-            asides
-                .extend(lesser.iter().map(|it| self.inquiry.name(self.flow.hops[it.targets[0].hop].symbol)));
+            asides.extend(
+                lesser.iter().map(|it| self.name_in(symbol.file, self.flow.hops[it.targets[0].hop].symbol)),
+            );
             let Some(widest) = main.iter().max_by_key(|it| it.span.end) else { continue };
             let (file, line) = line_of(widest);
             if file == symbol.file {
@@ -187,12 +192,19 @@ impl Story<'_, '_> {
             } else {
                 page.plain("  ").put(Style::Path, format!("{}:{line}", view.path(file)));
             }
-            let mut outcomes = Vec::from_iter(main.iter().map(|it| self.outcome(it, file, numbered)));
+            let (tables, others): (Vec<&Step>, Vec<&Step>) = main
+                .iter()
+                .partition(|it| it.targets.is_empty() && matches!(it.effect, Some(Effect::Database(..))));
+            let mut outcomes = Vec::from_iter(others.iter().map(|it| self.outcome(it, file, numbered)));
+            outcomes.extend(self.effects(tables.iter().filter_map(|it| it.effect.as_ref())));
             outcomes.dedup();
             page.plain(format!(" {}", statement(view, file, widest.span)));
-            page.line(Style::Note, format!("  -> {}", outcomes.join("; ")));
+            // A second call of the same function needs no second description.
+            let outcome = outcomes.join("; ");
+            let is_repeated = !said.insert(outcome.clone()) && outcome.len() > SHORT_OUTCOME;
+            page.line(Style::Note, if is_repeated { String::new() } else { format!("  -> {outcome}") });
         }
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         asides.retain(|it| seen.insert(it.clone()));
         if !asides.is_empty() {
             page.line(Style::Note, format!("  also calls {}", some_of(asides.into_iter(), MOST_ASIDES)));
@@ -206,7 +218,7 @@ impl Story<'_, '_> {
     }
 
     /// Where a step leads: `[2] via POST /orders`, `writes orders`, `Cart.total cart.py:12 (reads prices)`.
-    fn outcome(&self, step: &Step, from: crowfly_resolve::FileId, numbered: &Numbered) -> String {
+    fn outcome(&self, step: &Step, from: FileId, numbered: &Numbered) -> String {
         let inquiry = self.inquiry;
         let target = |it: &Target| {
             let hop = &self.flow.hops[it.hop];
@@ -219,8 +231,8 @@ impl Story<'_, '_> {
                 if hop.symbol.file == from { format!("line {}", place.line) } else { place.to_string() };
             let effects = self.effects(&hop.effects);
             let effects =
-                if effects.is_empty() { String::new() } else { format!(" ({})", effects.join(", ")) };
-            format!("{doubt}{} {place}{effects}", inquiry.name(hop.symbol))
+                if effects.is_empty() { String::new() } else { format!(" ({})", effects.join("; ")) };
+            format!("{doubt}{} {place}{effects}", self.name_in(from, hop.symbol))
         };
         let targets = some_of(step.targets.iter().map(target), MOST_NAMED);
         match &step.effect {
@@ -228,26 +240,35 @@ impl Story<'_, '_> {
                 format!("sends {}, with no known receiver here", links::message(&inquiry.analysis, *id))
             }
             Some(Effect::Message(id)) => format!("{targets} {}", link::via(inquiry, *id)),
-            Some(effect) if step.targets.is_empty() => self.effect(effect),
             _ if step.targets.len() > 1 => format!("one of {targets}"),
             _ => targets,
         }
     }
 
-    fn effects(&self, effects: &[Effect]) -> Vec<String> {
-        let mut texts = Vec::from_iter(effects.iter().map(|it| self.effect(it)));
-        texts.dedup();
-        texts
+    /// Within its own file a function needs no owner.
+    fn name_in(&self, file: FileId, symbol: Symbol) -> String {
+        let name = self.inquiry.view.name(symbol);
+        if symbol.file == file && !name.is_empty() { name.to_owned() } else { self.inquiry.name(symbol) }
     }
 
-    fn effect(&self, effect: &Effect) -> String {
-        match effect {
-            Effect::Message(id) => format!("sends {}", links::message(&self.inquiry.analysis, *id)),
-            Effect::Database(access, table) => {
-                let verb = if *access == Access::Write { "writes" } else { "reads" };
-                format!("{verb} {}", table.as_deref().unwrap_or("the database"))
+    /// `sends event Paid`, `writes orders, items`.
+    fn effects<'e>(&self, effects: impl IntoIterator<Item = &'e Effect>) -> Vec<String> {
+        let (mut texts, mut tables) = (Vec::new(), [BTreeSet::new(), BTreeSet::new()]);
+        for effect in effects {
+            match effect {
+                Effect::Message(id) => {
+                    texts.push(format!("sends {}", links::message(&self.inquiry.analysis, *id)))
+                }
+                Effect::Database(access, table) => {
+                    tables[usize::from(*access == Access::Read)]
+                        .insert(table.as_deref().unwrap_or("the database"));
+                }
             }
         }
+        let accessed = ["writes", "reads"].into_iter().zip(tables).filter(|(_, it)| !it.is_empty());
+        texts.extend(accessed.map(|(verb, tables)| format!("{verb} {}", Vec::from_iter(tables).join(", "))));
+        texts.dedup();
+        texts
     }
 
     fn json(&self, count: usize) -> Value {
@@ -266,7 +287,7 @@ impl Story<'_, '_> {
             let mut value = json!(inquiry.view.place(it.site));
             value["source"] = statement(inquiry.view, it.site.file, it.span).into();
             value["targets"] = it.targets.iter().map(target).collect();
-            value["effect"] = it.effect.as_ref().map(|it| self.effect(it)).into();
+            value["effect"] = self.effects(&it.effect).pop().into();
             if let Some(Effect::Message(id)) = it.effect {
                 link::mark(inquiry, id, &mut value);
             }

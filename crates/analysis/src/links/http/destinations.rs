@@ -1,6 +1,7 @@
 //! Where a URL leads: to some of the workspace's routes, or out of it.
 
-use super::requests::Request;
+use crowfly_resolve::Symbol;
+
 use super::values::NAMED;
 use crate::Analysis;
 use crate::constants::HOLE;
@@ -23,11 +24,21 @@ pub(super) struct Destination {
     pub(super) is_open: bool,
 }
 
-pub(super) fn of(analysis: &Analysis<'_>, request: &Request) -> Destination {
-    if let Some(name) = request.url.split(NAMED).nth(1) {
-        return named(analysis, name, request.method);
+impl Destination {
+    /// The functions that its routes run, each once.
+    pub(super) fn handlers(&self) -> Vec<Symbol> {
+        let mut symbols = Vec::from_iter(self.routes.iter().filter_map(|it| it.function.or(it.handler)));
+        symbols.sort_unstable();
+        symbols.dedup();
+        symbols
     }
-    let url = request.url.split(['?', '#']).next().unwrap_or_default();
+}
+
+pub(super) fn of(analysis: &Analysis<'_>, method: Option<&str>, url: &str) -> Destination {
+    if let Some(name) = url.split(NAMED).nth(1) {
+        return named(analysis, name, method);
+    }
+    let url = url.split(['?', '#']).next().unwrap_or_default();
     let (host, path) = match url.split_once("://") {
         Some((_, rest)) => rest.split_at(rest.find('/').unwrap_or(rest.len())),
         None => ("", url),
@@ -39,7 +50,7 @@ pub(super) fn of(analysis: &Analysis<'_>, request: &Request) -> Destination {
         return Destination { shown: host.replace(HOLE, "…"), ..Destination::default() };
     }
     let path = with_holes(path);
-    let mut found = at(analysis, request.method, &path);
+    let mut found = at(analysis, method, &path);
     found.is_whole &= is_own;
     found.shown = if path.is_empty() { "…".to_owned() } else { path.replace(HOLE, "…") };
     found

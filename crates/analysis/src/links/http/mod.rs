@@ -2,6 +2,7 @@
 
 mod declared;
 mod destinations;
+mod redirects;
 mod requests;
 mod values;
 
@@ -42,7 +43,7 @@ struct Known(RefCell<FxHashMap<FileId, Rc<Sent>>>);
 /// The files that may send a request.
 struct Senders(Rc<[FileId]>);
 
-/// The requests of a file whose URL is not known, or that follow redirects.
+/// The requests of a file whose URL is not known, or the redirect that they follow.
 pub(crate) fn open_requests(analysis: &Analysis<'_>, file: FileId) -> Vec<OpenRequest> {
     sent(analysis, file).open.clone()
 }
@@ -93,21 +94,27 @@ fn read(analysis: &Analysis<'_>, file: FileId) -> Sent {
         if !request.is_proven && routes::table(analysis).iter().any(|it| it.site == site) {
             continue;
         }
-        let destination = destinations::of(analysis, &request);
-        if destination.is_open || request.follows_redirects {
+        let destination = destinations::of(analysis, request.method, &request.url);
+        let further = if request.follows_redirects {
+            redirects::from(analysis, &destination.handlers())
+        } else {
+            Some(Vec::new())
+        };
+        if destination.is_open || further.is_none() {
             sent.open.push(OpenRequest { site, is_forwarded: is_forwarded && !request.follows_redirects });
         }
         if request.is_proven || !destination.routes.is_empty() {
-            sent.messages.push(message(&request, &destination, contract));
+            let mut message = message(&request, &destination, contract);
+            let further = further.unwrap_or_default().into_iter();
+            message.receivers.extend(further.map(|symbol| Receiver { symbol, is_proven: false }));
+            sent.messages.push(message);
         }
     }
     sent
 }
 
 fn message(request: &Request, destination: &Destination, contract: Option<Symbol>) -> Message {
-    let mut symbols = Vec::from_iter(destination.routes.iter().filter_map(|it| it.function.or(it.handler)));
-    symbols.sort_unstable();
-    symbols.dedup();
+    let symbols = destination.handlers();
     let is_proven = request.is_proven && destination.is_whole && symbols.len() == 1;
     let path = match destination.routes.first() {
         Some(route) => format!("/{}", route.path().trim_start_matches('/')),

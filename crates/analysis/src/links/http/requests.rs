@@ -41,7 +41,7 @@ pub(super) fn in_file(analysis: &Analysis<'_>, file: FileId) -> Vec<Request> {
 }
 
 /// The HTTP method that a name is or starts with: `post`, `PostAsync`, `getForObject`.
-fn verb(name: &str) -> Option<&'static str> {
+pub(super) fn verb(name: &str) -> Option<&'static str> {
     METHODS.into_iter().find(|method| {
         name.split_at_checked(method.len()).is_some_and(|(start, rest)| {
             start.eq_ignore_ascii_case(method) && (rest.is_empty() || rest.starts_with(char::is_uppercase))

@@ -133,7 +133,10 @@ impl<'i, 'a> Values<'i, 'a> {
             let template = quoted.map(str::to_owned).or_else(|| texts.next())?;
             return Some(filled(&template, texts));
         }
-        // Such as `urljoin(base, "/hives")`, which may put anything before it.
+        // Such as `urljoin(base, "/hives")`, which may put anything before it. A request gives no URL.
+        if super::requests::verb(name).is_some_and(|it| it.eq_ignore_ascii_case(name)) {
+            return None;
+        }
         texts.find(|it| it.trim_start_matches(HOLE).starts_with('/')).map(|path| format!("{HOLE}{path}"))
     }
 }
