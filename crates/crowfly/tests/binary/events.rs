@@ -281,6 +281,7 @@ const gate = new Gate();
 gate.on("opened", onOpen).on("shut", onShut);
 function bark() { yard.emit(Sound.Bark); }
 function barkInShed() { shed.emit("bark"); }
+function untyped(farm) { farm.bus.emit("opened"); }
 function mew() { yard.emit("mew"); }
 function anything(name: string) { yard.emit(name); }
 function remote() { io().emit("bark"); }
@@ -288,7 +289,12 @@ function shut() { gate.emit("shut"); }
 "#;
     check(
         &Project::new(fixture),
-        &[("inYard", "bark anything?"), ("inShed", "barkInShed"), ("onOpen", "open"), ("onShut", "shut")],
+        &[
+            ("inYard", "bark anything?"),
+            ("inShed", "barkInShed"),
+            ("onOpen", "open untyped?"),
+            ("onShut", "shut"),
+        ],
     );
 }
 

@@ -190,7 +190,7 @@ impl<'i, 'a> Reader<'i, 'a> {
             return Some(true);
         }
         let is_untyped = classes.is_empty()
-            && steps.iter().all(|it| it.symbol.is_some())
+            && steps.iter().all(|it| it.symbol.is_some() || it.call.is_none())
             && origins::of(analysis, file, subject).root == Root::Unknown;
         // `send` and `add` are everyday words, so the object must at least be named like the library's.
         let name = steps.first().map(|it| it.name.replace('_', "").to_lowercase()).unwrap_or_default();

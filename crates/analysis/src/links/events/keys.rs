@@ -400,11 +400,13 @@ fn object(analysis: &Analysis<'_>, steps: &[Step<'_>]) -> Atom {
         .map(|it| analysis.canonical(it));
     let class = own().find(|&it| view.definition(it).kind == Kind::Class).map(|it| analysis.canonical(it));
     let is_variable = |it: &&Step<'_>| it.symbol.is_some_and(|it| view.definition(it).kind == Kind::Variable);
+    let is_imported = |it: &Step<'_>| {
+        it.name.starts_with(char::is_lowercase)
+            && matches!(origins::of(analysis, it.file, it.expression).root, Root::Import(_))
+    };
     match steps.iter().find(|it| !is_variable(it)) {
         _ if home.is_some() || class.is_some() => Atom::Object { home, class },
-        Some(step)
-            if step.symbol.is_none() && step.call.is_none() && step.name.starts_with(char::is_lowercase) =>
-        {
+        Some(step) if step.symbol.is_none() && step.call.is_none() && is_imported(step) => {
             Atom::Text(step.name.to_owned())
         }
         _ => Atom::Unknown,
