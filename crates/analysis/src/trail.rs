@@ -108,10 +108,10 @@ pub(crate) fn receiver_of(facts: &FileFacts, mut callee: ExprId) -> Option<ExprI
 }
 
 /// The references that are called under one of some names, each with its call.
-pub(crate) fn calls_of<'a>(
-    facts: &'a FileFacts,
+pub(crate) fn calls_of(
+    facts: &FileFacts,
     is_wanted: impl Fn(&str) -> bool,
-) -> impl Iterator<Item = (&'a Reference, &'a CallSite)> {
+) -> impl Iterator<Item = (&Reference, &CallSite)> {
     let named = facts.references.iter().filter(move |it| it.call.is_some() && is_wanted(&facts[it.name]));
     named.filter_map(|it| Some((it, facts.call(it.call?)?)))
 }

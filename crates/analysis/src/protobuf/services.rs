@@ -1,5 +1,6 @@
 //! The services of the workspace, and which of them a name in code stands for.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use crowfly_facts::{Expr, ExprId, FileFacts, Kind};
@@ -93,8 +94,8 @@ impl Services {
         self.all[position].files.push(symbol.file);
         for &id in facts[symbol.id].members.map_or(&[][..], |it| facts.definitions_in(it)) {
             let (rpc, name) = (analysis.canonical(Symbol { id, ..symbol }), &facts[facts[id].name]);
-            if !self.all[position].rpcs.contains_key(&folded(name)) {
-                self.all[position].rpcs.insert(folded(name), rpc);
+            if let Entry::Vacant(entry) = self.all[position].rpcs.entry(folded(name)) {
+                entry.insert(rpc);
                 spellings(name)
                     .into_iter()
                     .for_each(|it| self.by_method.entry(it).or_default().push((position, rpc)));
