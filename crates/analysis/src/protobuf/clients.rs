@@ -79,8 +79,7 @@ fn services_of(
     let is_decided = resolution.certainty != Certainty::Possible;
     if let Some(&target) = resolution.targets.first().filter(|_| is_decided) {
         let owner = analysis.resolver.owner(target).filter(|&it| view.is_ours(it));
-        let fitting = owner.map(|it| services.fitting(CLIENTS, view.name(it))).unwrap_or_default();
-        let meant = services.generated_as(analysis, fitting, target.file);
+        let meant = owner.map(|it| services.generated_as(analysis, CLIENTS, it)).unwrap_or_default();
         // A client may stand behind an interface or a library's mapped type, but not behind a method with a body.
         let definition = view.definition(target);
         let has_body = definition.kind.is_function() && !definition.flags.intersects(Flags::WITHOUT_BODY);
@@ -144,9 +143,13 @@ pub(super) fn described_by<'a>(
 
 /// Whether a step is a member of what was loaded from a `.proto` file at run time.
 fn is_loaded(analysis: &Analysis<'_>, step: &Step<'_>, rest: &[Step<'_>]) -> bool {
+    // The package `grpc` had a `load` of its own.
+    let is_loader = |it: &Step<'_>| {
+        it.name == LOADER
+            || it.name == "load" && origins::of(analysis, it.file, it.expression).is_from(LIBRARIES)
+    };
     step.symbol.is_none()
-        && (rest.iter().any(|it| it.name == LOADER)
-            || analysis.view.facts(step.file).find_name(LOADER).is_some())
+        && (rest.iter().any(is_loader) || analysis.view.facts(step.file).find_name(LOADER).is_some())
 }
 
 /// A receiver without a type may be any client, if the method's name is no everyday one.

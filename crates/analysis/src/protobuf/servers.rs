@@ -82,8 +82,7 @@ fn heirs(analysis: &Analysis<'_>, services: &Services, service: usize, rpc: Symb
         let mut meant = Vec::from_iter(classes.flat_map(|it| inherited(analysis, services, it)));
         for base in analysis.overridden(symbol).into_iter().filter_map(|it| analysis.resolver.owner(it)) {
             // Having the methods of an interface does not yet make a server.
-            let satisfied =
-                services.generated_as(analysis, services.fitting(SERVERS, view.name(base)), base.file);
+            let satisfied = services.generated_as(analysis, SERVERS, base);
             meant.extend(satisfied.into_iter().map(|it| Meant { is_proven: false, ..it }));
         }
         let is_proven = meant.iter().filter(|it| it.service == service).map(|it| it.is_proven).max()?;

@@ -131,38 +131,40 @@ impl Services {
 
     /// The services for which a step is generated code. A hand-written namesake is none.
     pub(crate) fn meant_by(&self, analysis: &Analysis<'_>, patterns: &[&str], step: &Step<'_>) -> Vec<Meant> {
+        if let Some(symbol) = step.symbol {
+            return self.generated_as(analysis, patterns, symbol);
+        }
         let mut services = self.fitting(patterns, step.name);
-        let is_generated = match step.symbol {
-            _ if services.is_empty() => return Vec::new(),
-            Some(symbol) => return self.generated_as(analysis, services, symbol.file),
-            None => {
-                let words = path_words(analysis, step);
-                // tonic's `include_proto!` has the package in a string.
-                let is_quoted = |it: usize| {
-                    let text = &analysis.view.source(step.file).text;
-                    text.contains(&format!("include_proto!(\"{}\")", self.all[it].package))
-                };
-                let has_package = |it: &usize| self.all[*it].is_named_in(&words) || is_quoted(*it);
-                let is_named = services.iter().any(has_package);
-                services.retain(|it| !is_named || has_package(it));
-                is_named
-                    || words
-                        .iter()
-                        .any(|word| is_mark(word) || services.iter().any(|&it| self.all[it].is_holder(word)))
-            }
-        };
-        let is_proven = is_generated && services.len() == 1;
+        if services.is_empty() {
+            return Vec::new();
+        }
+        let (words, text) = (path_words(analysis, step), &analysis.view.source(step.file).text);
+        // tonic's `include_proto!` has the package in a string.
+        let is_quoted = |it: usize| text.contains(&format!("include_proto!(\"{}\")", self.all[it].package));
+        let has_package = |it: &usize| self.all[*it].is_named_in(&words) || is_quoted(*it);
+        let is_named = services.iter().any(has_package);
+        services.retain(|it| !is_named || has_package(it));
+        let is_telling =
+            |word: &String| is_mark(word) || services.iter().any(|&it| self.all[it].is_holder(word));
+        let is_proven = services.len() == 1 && (is_named || words.iter().any(is_telling));
         services.into_iter().map(|service| Meant { service, is_proven }).collect()
     }
 
-    /// Those of some services whose code is in a file, if that is generated.
+    /// The services that a symbol is generated for, under one of the patterns.
     pub(crate) fn generated_as(
         &self,
         analysis: &Analysis<'_>,
-        mut services: Vec<usize>,
-        file: FileId,
+        patterns: &[&str],
+        symbol: Symbol,
     ) -> Vec<Meant> {
-        let Some(sources) = generated::sources_of(analysis, file) else { return Vec::new() };
+        let (file, name) = (symbol.file, analysis.view.name(symbol));
+        let mut services =
+            match analysis.resolver.owner(symbol).filter(|_| grpc::NESTED_TYPES.contains(&name)) {
+                Some(holder) => self.fitting(&["{}"], analysis.view.name(holder)),
+                None => self.fitting(patterns, name),
+            };
+        let sources = if services.is_empty() { None } else { generated::sources_of(analysis, file) };
+        let Some(sources) = sources else { return Vec::new() };
         let text = &analysis.view.source(file).text;
         let is_spelled = |it: &usize| text.contains(&self.all[*it].full_name);
         let is_source = |it: &usize| self.all[*it].files.iter().any(|it| sources.contains(it));
