@@ -1,6 +1,6 @@
 //! How tests come to code that they do not call: by a request, an event, a job or a name in a string.
 
-use crowfly_facts::{Flags, LinkKind, Span};
+use crowfly_facts::{Flags, LinkKind, Shape, Span, Written};
 use crowfly_frameworks::clients::WITH_OWN_PAGES;
 use crowfly_frameworks::stores;
 use crowfly_resolve::{FileId, Symbol};
@@ -102,6 +102,25 @@ pub(super) fn dotted_paths(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Site>
             && view.source(it.site.file).slice(0..it.site.offset as usize).ends_with(['.', ':'])
     });
     mentions.into_iter().map(|it| it.site).collect()
+}
+
+/// Where code builds a name that may be a template's: `render(f"mail/{kind}.html")`.
+pub(super) fn built_names(analysis: &Analysis<'_>, template: FileId) -> Vec<Site> {
+    let (view, path) = (analysis.view, analysis.view.path(template));
+    let extension = path.rsplit('.').next().unwrap_or_default();
+    let in_file = |file| {
+        let facts = view.facts(file);
+        let fits = |value: &&Written| {
+            let Shape::Joined(pieces) = value.shape else { return false };
+            let mut texts = facts[pieces].iter().filter_map(|it| facts.string(it));
+            texts.clone().any(|it| it.ends_with(extension) && path.ends_with(it)) && texts.all(|it| path.contains(it))
+        };
+        let arguments = facts.calls().iter().flat_map(|it| &facts[it.arguments]);
+        let values = arguments.chain(facts.definitions().filter_map(|(id, _)| facts.initialiser(id)));
+        Vec::from_iter(values.filter(fits).map(|it| Site { file, offset: it.span.start }))
+    };
+    let files = view.snapshot.files_that_may_contain(extension).into_iter();
+    files.filter(|&it| view.snapshot.language(it).is_some()).flat_map(in_file).collect()
 }
 
 /// Whether a file is a framework's settings, which it reads for every request.

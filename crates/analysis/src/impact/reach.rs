@@ -266,6 +266,13 @@ impl Walk<'_, '_> {
             }
             (caller, _) => caller.is_some(),
         };
+        if view.is_named_as_its_file(symbol) {
+            let built = entries::built_names(self.analysis, symbol.file);
+            if built.is_empty() && !is_used {
+                self.add_occasion(symbol, Occasion::AnyRequest, distance);
+            }
+            self.add_possible(built, distance);
+        }
         let is_entry = view.definition(symbol).kind.is_class() || view.is_callable(symbol);
         if !is_used
             && is_entry

@@ -49,6 +49,26 @@ from django.core.management.base import BaseCommand
 class Command(BaseCommand):
     def handle(self):
         return "swept"
+-- gym/mail.py --
+from django.template.loader import render_to_string
+
+def compose(kind):
+    return render_to_string(f"mail/{kind}.html")
+-- gym/templatetags/tone.py --
+from django import template
+
+register = template.Library()
+
+@register.simple_tag
+def greeting():
+    return "hello"
+-- gym/templates/mail/welcome.html --
+{% load tone %}{% greeting %}
+-- gym/tests/test_mail.py --
+from gym.mail import compose
+
+def test_greets(kind):
+    compose(kind)
 -- gym/tests/test_url.py --
 from django.test import TestCase
 
@@ -101,6 +121,7 @@ fn only_those_that_reach_the_change() {
         ("gym/views.py", "open", "url"),
         ("gym/views.py", "rung", "url"),
         ("gym/views.py", "yoga", "name redirect"),
+        ("gym/templatetags/tone.py", "hello", "mail"),
         ("gym/management/commands/sweep.py", "swept", "command"),
     ] {
         assert_eq!(chosen(&project, path, word), (tests.to_owned(), String::new()), "{word}");
