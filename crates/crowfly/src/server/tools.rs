@@ -19,7 +19,7 @@ const RENAME_SYMBOL: &str = "rename_symbol";
 /// Some clients show only the first 250 characters, so the first paragraph stands alone.
 const INSTRUCTIONS: &str = "\
 Before grep or reading files: query_symbol finds where a name is defined and used, explore_code how something works, \
-graph_callers the call chains, change_impact what your edit breaks. Resolved by imports and types. Always current.
+graph_callers calls and flows, change_impact what your edit breaks. Resolved by imports and types. Always current.
 
 query_symbol accounts for every whole-word hit of the name, in queries, SQL and templates too, so grep for it only \
 in what it lists as not searched. Exact references are proven; possible ones and mentions may be uses too. Source in \
