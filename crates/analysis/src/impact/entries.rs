@@ -113,7 +113,8 @@ pub(super) fn built_names(analysis: &Analysis<'_>, template: FileId) -> Vec<Site
         let fits = |value: &&Written| {
             let Shape::Joined(pieces) = value.shape else { return false };
             let mut texts = facts[pieces].iter().filter_map(|it| facts.string(it));
-            texts.clone().any(|it| it.ends_with(extension) && path.ends_with(it)) && texts.all(|it| path.contains(it))
+            texts.clone().any(|it| it.ends_with(extension) && path.ends_with(it))
+                && texts.all(|it| path.contains(it))
         };
         let arguments = facts.calls().iter().flat_map(|it| &facts[it.arguments]);
         let values = arguments.chain(facts.definitions().filter_map(|(id, _)| facts.initialiser(id)));

@@ -63,6 +63,7 @@ fn may_be_discovered(context: &Context<'_, '_>, class: Symbol) -> bool {
                     waiting.push(own);
                     context.survey.is_taken_whole(own) || has_subclass_hook(view, own)
                 }
+                _ if name.ends_with("TestCase") => true,
                 Some(other) if is_standard(view, other) => false,
                 _ if name.ends_with("Exception") || name.ends_with("Error") => false,
                 _ => context.conventions.may_search_for(&origins::of(analysis, file, base), name),
@@ -103,7 +104,11 @@ fn may_be_dispatched(context: &Context<'_, '_>, member: Symbol, owner: Symbol) -
             || context.survey.is_taken_whole(owner) && !view.name(member).starts_with('_')
             || analysis.resolver.subtypes(owner).into_iter().any(inherits_from_library)
     };
-    analysis.has_foreign_base(member)
+    // All that an `impl` of a trait has is the trait's, even if that cannot be found.
+    let is_of_trait = view.definition(owner).kind == Kind::Extension
+        && !view.facts(owner.file)[view.definition(owner).bases].is_empty();
+    is_of_trait
+        || analysis.has_foreign_base(member)
         || context.conventions.is_implemented(analysis, owner)
         || !analysis.overridden(member).is_empty()
         || is_python && is_read_by_library()

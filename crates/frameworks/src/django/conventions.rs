@@ -16,7 +16,7 @@ pub(super) const CONVENTIONS: &[Convention] = &[
     Convention::exports(LIBRARIES, "templatetags/*.py", "register"),
     Convention::exports(LIBRARIES, "__init__.py", "default_app_config"),
     Convention::exports(LIBRARIES, "formats.py", "[A-Z]*"),
-    Convention::subtypes(LIBRARIES, "{AppConfig,*Command,Migration,*TestCase,Model,Abstract*User}"),
+    Convention::subtypes(LIBRARIES, "{AppConfig,*Command,Migration,Model,Abstract*User}"),
     // Middleware, backends of authentication, path converters, routers of databases, validators of passwords.
     Convention::members(
         LIBRARIES,
