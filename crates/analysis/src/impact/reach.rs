@@ -296,7 +296,9 @@ impl Walk<'_, '_> {
                 Node::Symbol(self.analysis.canonical(owner))
             }
             // A function that the product uses is decorated to be wrapped, not to be found.
-            None if is_implicit && !(is_used && is_callable) || uses.is_empty() && !is_callable => Node::File(symbol.file),
+            None if is_implicit && !(is_used && is_callable) || uses.is_empty() && !is_callable => {
+                Node::File(symbol.file)
+            }
             _ => return,
         };
         self.add(holder, distance.next(Verdict::Possible));

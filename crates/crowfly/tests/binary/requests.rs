@@ -31,7 +31,7 @@ fn browsers_clients() {
     let project = with_hives(
         r#"
 -- web/package.json --
-{"dependencies": {"axios": "1", "@angular/common": "20", "@angular/core": "20", "redis": "5"}}
+{"dependencies": {"axios": "1", "@angular/common": "20", "@angular/core": "20", "react": "19", "redis": "5"}}
 -- web/api.ts --
 import axios from "axios";
 export const api = axios.create({ baseURL: "/api" });
@@ -40,6 +40,7 @@ export function load(path: string, method = "GET") { return fetch(`/api${path}`,
 export function honeyUrl(hive: number) { return `${ROOT}/${hive}/honey`; }
 -- web/calls.ts --
 import axios from "axios";
+import { useCallback } from "react";
 import { createClient } from "redis";
 import { HttpClient } from "@angular/common/http";
 import { inject } from "@angular/core";
@@ -53,6 +54,7 @@ export function configured() { return api({ url: "/hives", method: "post" }); }
 export function wrapped() { return load("/hives", "POST"); }
 export function elsewhere(base: string) { return axios.get(`${base}/hives/4/honey`); }
 export function generated(client: any) { return client.get({ url: "/api/hives/{hive}/honey" }); }
+export function hooked() { const get = useCallback((path: string) => load(path), []); return get("/hives/4/honey"); }
 export function partner() { return axios.get("https://partner.example.org/api/hives"); }
 export function cached() { return createClient().get("/api/hives"); }
 export async function header() { return (await axios.get("/other")).headers.get("/api/hives"); }
@@ -67,7 +69,7 @@ export class Hives {
         &[
             ("list_hives", "plain based"),
             ("add_hive", "posted configured wrapped injected"),
-            ("read_honey", "built elsewhere? generated?"),
+            ("read_honey", "built elsewhere? generated? hooked?"),
             ("show_page", ""),
         ],
     );

@@ -60,9 +60,17 @@ fn named(analysis: &Analysis<'_>, name: &str, method: Option<&str>) -> Destinati
     let allows =
         |it: &Route| method.is_none_or(|method| it.methods().is_empty() || it.methods().contains(&method));
     let table = routes::table(analysis);
-    let routes =
-        Vec::from_iter(table.iter().filter(|it| it.name.as_deref() == Some(name) && allows(it)).cloned());
-    Destination { is_open: routes.is_empty(), routes, is_whole: true, shown: name.to_owned() }
+    let own = name.rsplit(':').next();
+    let mut routes = Vec::from_iter(
+        table
+            .iter()
+            .filter(|it| it.name.as_deref().and_then(|it| it.rsplit(':').next()) == own && allows(it))
+            .cloned(),
+    );
+    // A namespace may be given where it cannot be read.
+    let is_whole = routes.iter().any(|it| it.name.as_deref() == Some(name));
+    routes.retain(|it| !is_whole || it.name.as_deref() == Some(name));
+    Destination { is_open: routes.is_empty(), routes, is_whole, shown: name.to_owned() }
 }
 
 fn at(analysis: &Analysis<'_>, method: Option<&str>, path: &str) -> Destination {

@@ -86,7 +86,7 @@ impl<'i, 'a> Call<'i, 'a> {
                 let origin = origins::of(analysis, self.file, self.callee.expression);
                 (
                     self.clients.iter().find_map(|it| self.by_client(it, &origin)),
-                    matches!(origin.root, Root::Import(_)),
+                    matches!(origin.root, Root::Import(_)) && origin.names.last() == Some(&name),
                 )
             }
         };
@@ -137,10 +137,14 @@ impl<'i, 'a> Call<'i, 'a> {
         if method.is_none() && !SENDING_WORDS.iter().any(|it| name.contains(it)) {
             return None;
         }
-        let request = Request { is_proven: false, ..self.request(method)? };
+        let mut request = Request { is_proven: false, ..self.request(method)? };
         let is_on_client = matches!(facts[self.callee.expression], Expr::Member { base, .. }
             if facts.last_name(base).is_some_and(|it| facts[it].to_lowercase().ends_with("client")));
         let is_path = request.url.trim_start_matches(HOLE).starts_with(['/', NAMED]);
+        // An unknown wrapper may put a prefix before the path, which a test's client does not.
+        if !is_on_client && request.url.starts_with('/') {
+            request.url.insert(0, HOLE);
+        }
         (is_path || is_on_client && method.is_some()).then_some(request)
     }
 
