@@ -11,6 +11,7 @@ mod dangling;
 mod entries;
 mod leftovers;
 mod mappings;
+mod plausible;
 mod reach;
 mod removed_files;
 mod statements;

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crowfly_facts::{Flags, Kind, Reference, Role, Span};
+use crowfly_facts::{Flags, Kind, Role};
 use crowfly_resolve::{FileId, Project, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::Occasion;
-use super::{Options, entries};
+use super::{Options, entries, plausible};
 use crate::calls::{ImplicitCaller, implicit_caller};
 use crate::category::{holds_tests, is_inline_test};
-use crate::origins::{self, Root};
-use crate::usages::{self, Finder, Use};
+use crate::usages::{Finder, Use};
 use crate::{Analysis, Bounded, Category, Site, Verdict, bodies, links};
 
 /// Unless the search is exhaustive, the most symbols that are followed. Finding a file's importers counts as several.
@@ -175,7 +174,7 @@ impl Walk<'_, '_> {
                     distance,
                 );
             }
-            for it in plausible(self.analysis, symbol, found.possible) {
+            for it in plausible::uses(self.analysis, symbol, found.possible) {
                 self.add_use(&it, distance.next(it.verdict));
             }
         }
@@ -325,25 +324,4 @@ impl Walk<'_, '_> {
         }
         loaders.into_iter().for_each(|loader| self.add(Node::File(loader), distance.next(Verdict::Possible)));
     }
-}
-
-/// The possible uses that nothing speaks against. One wrong step into shared code brings every test.
-fn plausible(analysis: &Analysis<'_>, symbol: Symbol, mut uses: Vec<Use>) -> Vec<Use> {
-    let view = analysis.view;
-    // Such as a test client's `post`, or a method of an instance of a library's class.
-    let is_foreign = |Site { file, offset }| {
-        let token = Span::new(offset, offset + 1);
-        let is_of_library = |it: &Reference| {
-            let origin = origins::of(analysis, file, it.expression);
-            matches!((origin.root, &origin.names[..]), (Root::Import(_), [class, _]) if class.starts_with(char::is_uppercase))
-                && !matches!(view.receiver_at(Site { file, offset }), "self" | "this" | "cls")
-        };
-        !links::sent_within(analysis, file, token).is_empty()
-            || view.facts(file).references_in(token).iter().any(is_of_library)
-    };
-    uses.retain(|it| it.verdict != Verdict::Possible || !is_foreign(it.site));
-    let (mut shared, in_tests): (Vec<Use>, Vec<Use>) =
-        uses.into_iter().partition(|it| Category::of_path(view, it.site.file) != Category::Test);
-    usages::estimate(analysis, &[symbol], &mut shared);
-    shared.into_iter().filter(|it| !it.estimate.is_unlikely()).chain(in_tests).collect()
 }
