@@ -75,7 +75,7 @@ pub enum Precedence {
     Specific,
     /// The one that was added first.
     First,
-    /// The same, but a wildcard for all methods is taken for middleware, which hands the request on.
+    /// The same, but a route for all methods is taken for middleware, which hands the request on.
     Chain,
     /// The first whose path fits, even if it refuses the method.
     FirstPath,

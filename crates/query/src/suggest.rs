@@ -1,5 +1,7 @@
 //! What to say of a selector that matches nothing.
 
+use std::path::Path;
+
 use crowfly_analysis::usages;
 use crowfly_resolve::{FileId, Project, Symbol};
 use rayon::prelude::*;
@@ -83,10 +85,8 @@ impl Unknown {
 
 /// None if the selector is no URL, or is rather the absolute path of a file.
 fn why_no_handler(inquiry: &Inquiry<'_>, selector: &str) -> Option<String> {
-    let is_in_root = std::path::Path::new(selector).starts_with(inquiry.view.snapshot.root());
-    let names_source = path_splits(selector).any(|(path, _)| crowfly_languages::language_of(path).is_some());
-    let is_file = is_in_root || selector.starts_with('/') && names_source;
-    if is_url(selector) && !is_file { route::why_unselected(inquiry, selector) } else { None }
+    let is_in_root = Path::new(selector).starts_with(inquiry.view.snapshot.root());
+    if is_url(selector) && !is_in_root { route::why_unselected(inquiry, selector) } else { None }
 }
 
 /// The path that a selector starts with, if it looks like one.

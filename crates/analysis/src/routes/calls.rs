@@ -1,5 +1,7 @@
 //! The entries and mounts that calls and decorators add to routers.
 
+use std::collections::BTreeSet;
+
 use crowfly_facts::{Decorator, ExprId, Kind, Shape, Span};
 use crowfly_frameworks::routes::{Action, Position, RouteStyle, Slot, Syntax, Verb, method_named};
 use crowfly_resolve::{FileId, Symbol};
@@ -13,8 +15,8 @@ use super::routers::Tracer;
 use super::tree::{Entry, Mount, Router};
 use super::views::{self, View};
 use super::{loops, sources};
-use crate::Site;
-use crate::constants::{HOLE, Value};
+use crate::constants::{self, HOLE, Value};
+use crate::{Site, origins};
 
 /// A router is followed back through so many parameters to learn whose it is.
 const DEEPEST_PARAMETER: usize = 6;
@@ -29,8 +31,8 @@ pub(super) struct Reader<'t, 'i, 'a> {
     /// The parameters that the framework itself is seen to fill with a router.
     plugged: FxHashSet<Symbol>,
     owners: FxHashMap<Symbol, Owner>,
-    /// The mounts whose inner routers could not be found.
-    unfollowed: Vec<Mount>,
+    /// The mounts with a prefix, each with what it was found to mount.
+    prefixed: Vec<(Mount, Vec<Router>)>,
 }
 
 impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
@@ -43,7 +45,7 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
             taken,
             plugged: FxHashSet::default(),
             owners: FxHashMap::default(),
-            unfollowed: Vec::new(),
+            prefixed: Vec::new(),
         }
     }
 
@@ -68,7 +70,7 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
             // A plugin or a mounted router may be in a file without any marker.
             let reached = self.tracer.tree.mounts.keys().map(|it| it.file());
             let known = FxHashSet::from_iter(files.iter().copied());
-            files.extend(std::collections::BTreeSet::from_iter(reached.filter(|it| !known.contains(it))));
+            files.extend(BTreeSet::from_iter(reached.filter(|it| !known.contains(it))));
         }
         routes.into_iter().for_each(|(call, verb)| _ = self.called(call, verb));
         files.into_iter().for_each(|it| self.decorated_in(it));
@@ -91,52 +93,8 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
         let routers = Vec::from_iter(self.tracer.tree.entries[first..].iter().map(|it| it.0));
         self.tracer.settle(routers.clone());
         let all = self.tracer.tree.with_outers(routers.into_iter());
-        self.load(&all);
-        if self.tracer.rules.parts.is_empty() {
-            self.doubt(&all);
-        }
-    }
-
-    /// Where parts look like applications, any that an unfollowed mount can see may be what it mounts.
-    fn doubt(&mut self, routers: &FxHashSet<Router>) {
-        let (analysis, tree) = (self.tracer.analysis, &mut *self.tracer.tree);
-        let around = tree.with_outers(self.unfollowed.iter().map(|it| it.outer));
-        let folder = |file| analysis.view.path(file).rsplit_once('/').map(|it| it.0);
-        let may_see = |mount: &Mount, file| {
-            folder(file) == folder(mount.site.file) || analysis.importers(file).contains(&mount.site.file)
-        };
-        let outermost = routers.difference(&around).filter(|&&it| tree.outers(it).next().is_none());
-        let seen = Vec::from_iter(
-            outermost.filter(|it| self.unfollowed.iter().any(|mount| may_see(mount, it.file()))),
-        );
-        tree.parts.extend(seen);
-    }
-
-    /// Gives the plugins that a library loads from a folder the prefixes that it derives from their paths.
-    fn load(&mut self, routers: &FxHashSet<Router>) {
-        let (view, tree) = (self.tracer.analysis.view, &mut *self.tracer.tree);
-        let Some((library, folder)) = self.tracer.rules.loader else { return };
-        if view.snapshot.files_that_may_contain(library).is_empty() {
-            return;
-        }
-        for &router in routers.iter().filter(|it| matches!(it, Router::Held(_))) {
-            let path = format!("/{}", view.path(router.file()));
-            let Some((_, below)) = path.split_once(&format!("/{folder}/")) else { continue };
-            if tree.outers(router).next().is_none() {
-                let folders = below.rsplit_once('/').map_or("", |it| it.0);
-                let prefixes =
-                    vec![Piece::new(format!("/{folders}").replace("/_", "/:"), self.tracer.style.syntax)];
-                let site = Site { file: router.file(), offset: 0 };
-                let group = super::tree::Group {
-                    action: Action::Group,
-                    outer: None,
-                    site,
-                    prefixes,
-                    namespace: None,
-                };
-                tree.groups.insert(router, group);
-            }
-        }
+        self.tracer.load(&all);
+        self.tracer.doubt(&all, &self.prefixed);
     }
 
     /// Whether a callee or a decorator is the framework's.
@@ -161,9 +119,7 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
             (Router::Made(file, call), None) => return code::owner(analysis, style, file, call),
             (Router::Held(holder), None) => holder,
         };
-        if self.plugged.contains(&holder)
-            || crate::origins::of_symbol(analysis, holder).is_from(style.libraries)
-        {
+        if self.plugged.contains(&holder) || origins::of_symbol(analysis, holder).is_from(style.libraries) {
             return Owner::Framework;
         }
         if let Some(&owner) = self.owners.get(&holder) {
@@ -200,8 +156,8 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
                 Action::Plug => Vec::from_iter(self.plug(target)),
                 _ => arguments::items(analysis, target).into_iter().flat_map(|it| self.routers(it)).collect(),
             };
-            if routers.is_empty() && has_prefix && verb.action == Action::Mount {
-                self.unfollowed.push(mount.clone());
+            if has_prefix && verb.action == Action::Mount {
+                self.prefixed.push((mount.clone(), routers.clone()));
             }
             routers.into_iter().for_each(|it| self.tracer.tree.mount(analysis, it, mount.clone()));
         }
@@ -215,7 +171,7 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
             Some(Router::Held(holder)) => self.tracer.given_to(holder).into_iter().map(|it| it.1).collect(),
             Some(router) => vec![router],
             None => {
-                let named = crate::constants::symbol(analysis, value.file, value.written);
+                let named = constants::symbol(analysis, value.file, value.written);
                 Vec::from_iter(named.filter(|&it| analysis.view.is_callable(it)).map(Router::Held))
             }
         }
@@ -257,48 +213,33 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
 
     fn called(&mut self, call: Call<'a>, verb: &'static Verb) -> Option<()> {
         let (analysis, style) = (self.tracer.analysis, self.tracer.style);
-        let arguments = call.arguments(analysis);
-        let (target, own_path) = (arguments.value(verb.target), arguments.value(verb.path));
-        // With one argument, `app.get("env")` reads a setting.
-        let is_only_path =
-            target.zip(own_path).is_some_and(|(target, path)| std::ptr::eq(target.written, path.written));
-        let may_lack_path =
-            verb.path.is_none() || verb.path.position == Position::Leading && call.previous().is_some();
-        if is_only_path
-            || target.is_none() && verb.name.is_none()
-            || own_path.is_none() && !may_lack_path && verb.path.position != Position::Leading
-        {
-            return None;
-        }
-        let (mut paths, mut methods) =
-            (arguments.paths(verb, style.syntax), arguments.methods(verb, call.name()));
+        let arguments = Some(call.arguments(analysis)).filter(|&it| are_of_route(it, verb))?;
+        let mut paths = arguments.paths(verb, style.syntax);
         if paths.is_empty() {
             paths = self.path_before(call, verb);
         }
-        if let Some(method) = paths.first_mut().and_then(take_method) {
-            methods = vec![method];
-        }
-        if !paths.iter().all(|it| self.may_be_path(it))
-            || self.is_taken(call.site())
-            || !self.admits(call.file, call.callee())
-        {
+        let method = paths.first_mut().and_then(take_method);
+        if !self.may_be_route(call.site(), &paths) || !self.admits(call.file, call.callee()) {
             return None;
         }
         let router = self.tracer.of(call.file, call.spelled.expression)?;
         if paths.is_empty() {
             paths.push(self.implied_path(router, verb)?);
         }
-        let mut finder = Finder::new(analysis, style);
+        let (target, mut finder) = (arguments.value(verb.target), Finder::new(analysis, style));
         let handler = target.and_then(|it| finder.value(it)).unwrap_or_default();
         if !self.tracer.rules.serving_method.is_empty()
             && let Some(delegate) = target.and_then(|it| self.tracer.of_value(it))
         {
             self.tracer.tree.delegates.insert(call.site(), delegate);
         }
-        let adapted = finder.adapter.and_then(|it| it.arguments(analysis).text(Slot::FIRST));
-        let name = arguments.text(verb.name).or(adapted);
-        let methods = self.restriction(call).unwrap_or(methods);
-        self.add(router, verb, Entry { methods, name, ..Entry::new(style, call.site(), handler) }, paths);
+        let methods = method.map(|it| vec![it]).or_else(|| self.restriction(call));
+        let entry = Entry {
+            methods: methods.unwrap_or_else(|| arguments.methods(verb, call.name())),
+            name: arguments.text(verb.name).or_else(|| finder.adapter?.arguments(analysis).text(Slot::FIRST)),
+            ..Entry::new(style, call.site(), handler)
+        };
+        self.add(router, verb, entry, paths);
         Some(())
     }
 
@@ -334,15 +275,13 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
         })
     }
 
-    fn is_taken(&self, site: Site) -> bool {
-        self.taken.get(&site).is_some_and(|&it| !std::ptr::eq(it, self.tracer.style))
-    }
-
-    fn may_be_path(&self, path: &Piece) -> bool {
-        !self.tracer.rules.is_rooted
-            || path.syntax == Syntax::Regex
-            || path.text.is_empty()
-            || path.text.starts_with(['/', '*', '{', HOLE])
+    /// Whether no other style has read the site, and the paths look like paths.
+    fn may_be_route(&self, site: Site, paths: &[Piece]) -> bool {
+        let is_rooted = |it: &Piece| {
+            it.syntax == Syntax::Regex || it.text.is_empty() || it.text.starts_with(['/', '*', '{', HOLE])
+        };
+        self.taken.get(&site).is_none_or(|&it| std::ptr::eq(it, self.tracer.style))
+            && (!self.tracer.rules.is_rooted || paths.iter().all(is_rooted))
     }
 
     fn decorating(&self, name: &str) -> Option<&'static Verb> {
@@ -364,11 +303,7 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
         let paths = arguments.paths(verb, style.syntax);
         let site =
             Site { file, offset: facts.reference_of(decorator).map_or(decorator.span.start, |it| it.offset) };
-        if paths.is_empty()
-            || !paths.iter().all(|it| self.may_be_path(it))
-            || self.is_taken(site)
-            || !self.admits(file, decorator.expression)
-        {
+        if paths.is_empty() || !self.may_be_route(site, &paths) || !self.admits(file, decorator.expression) {
             return None;
         }
         let receiver = code::receiver_of(facts, decorator.expression).and_then(|it| self.tracer.of(file, it));
@@ -389,15 +324,27 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
         self.taken.insert(entry.site, entry.style);
         for path in paths {
             let entry = Entry { path: vec![path], ..entry.clone() };
-            let entries = match (verb.action, router) {
-                (Action::Register, Router::Made(file, maker)) => View::of(analysis, &entry)
-                    .map_or_else(Vec::new, |it| it.registered(&entry, Call::of(analysis, file, maker))),
-                (Action::Register, _) => {
-                    View::of(analysis, &entry).map_or_else(Vec::new, |it| it.registered(&entry, None))
+            let maker =
+                if let Router::Made(file, call) = router { Call::of(analysis, file, call) } else { None };
+            let entries = match verb.action {
+                Action::Register => {
+                    View::of(analysis, &entry).map_or_else(Vec::new, |it| it.registered(&entry, maker))
                 }
                 _ => views::expanded(analysis, entry, None),
             };
             self.tracer.tree.entries.extend(entries.into_iter().map(|it| (router, it)));
+        }
+    }
+}
+
+/// Whether a call has a path and a handler, as far as its verb needs them. `app.get("env")` reads a setting.
+fn are_of_route(arguments: Arguments<'_, '_>, verb: &Verb) -> bool {
+    match (arguments.value(verb.path), arguments.value(verb.target)) {
+        (Some(path), Some(target)) => !std::ptr::eq(path.written, target.written),
+        // A route may only give a name to a path.
+        (Some(_), None) => !verb.name.is_none(),
+        (None, target) => {
+            target.is_some() && (verb.path.is_none() || verb.path.position == Position::Leading)
         }
     }
 }

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use crowfly_facts::{
-    Anchor, CallSite, DEFAULT_EXPORT, DefId, Expr, ExprId, FileFacts, Kind, Reference, Role, Span,
-    WHOLE_EXPORT,
+    Anchor, CallSite, DEFAULT_EXPORT, DefId, Definition, Expr, ExprId, FileFacts, Kind, Reference, Role,
+    Span, WHOLE_EXPORT,
 };
 use crowfly_frameworks::routes::RouteStyle;
 use crowfly_resolve::{FileId, Imported, Module, Project, Symbol};
@@ -172,10 +172,12 @@ pub(super) fn inline_function(analysis: &Analysis<'_>, file: FileId, span: Span)
     }));
     let mut ending =
         ends[ends.partition_point(|it| it.0 < span.end)..].iter().take_while(|it| it.0 == span.end);
-    // The span of an object's method starts at its key, before the value.
-    let is_it = |id: DefId| facts[id].span.start >= span.start || facts[id].kind == Kind::Method;
-    let is_code = |id: DefId| facts[id].offset < span.start || facts[id].span.start >= span.start;
-    ending.find(|it| is_it(it.1) && is_code(it.1)).map(|&(_, id)| Symbol { file, id })
+    // The span of an object's method starts at its key. One that merely ends with the value has its signature
+    // before that.
+    let is_it = |it: &Definition| {
+        it.span.start >= span.start || it.kind == Kind::Method && it.signature.end > span.start
+    };
+    ending.find(|it| is_it(&facts[it.1])).map(|&(_, id)| Symbol { file, id })
 }
 
 /// The definition in the workspace that an expression is proven to name. For a module it is what that exports

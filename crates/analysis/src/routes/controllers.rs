@@ -1,7 +1,7 @@
 //! Classes whose decorated methods are routes, and interfaces whose decorated methods are requests.
 
 use crowfly_facts::{Decorator, Flags, Kind};
-use crowfly_frameworks::routes::{Controllers, Declaration, RouteStyle, Verb};
+use crowfly_frameworks::routes::{Controllers, Declaration, Precedence, RouteStyle, Verb};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::FxHashSet;
 
@@ -63,7 +63,7 @@ impl<'i, 'a> Reader<'i, 'a> {
             let groups = groups.unwrap_or_default();
             let outermost = Place {
                 prefix: Vec::from_iter(settings::deployment_prefix(self, class.file)),
-                application: (self.style.precedence == crowfly_frameworks::routes::Precedence::First)
+                application: (self.style.precedence == Precedence::First)
                     .then(|| self.analysis.view.site_of(class)),
                 ..Place::default()
             };

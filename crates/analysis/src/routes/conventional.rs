@@ -6,6 +6,7 @@ use crowfly_resolve::{FileId, Symbol};
 
 use super::code::{self, Call};
 use super::controllers::{Method, Reader};
+use super::handlers::lineage;
 use super::pattern::Piece;
 use super::tree::{Entry, Place};
 use crate::constants::HOLE;
@@ -49,7 +50,7 @@ impl<'i, 'a> Patterns<'i, 'a> {
         let view = reader.analysis.view;
         let is_named_so = |it: &Conventional| view.name(class).ends_with(it.class_ending);
         let is_derived = || {
-            let lineage = super::handlers::lineage(reader.analysis, class);
+            let lineage = lineage(reader.analysis, class);
             lineage.iter().any(|&Symbol { file, id }| {
                 let facts = view.facts(file);
                 let is_library_base = |&it: &_| {

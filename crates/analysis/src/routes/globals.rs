@@ -1,7 +1,7 @@
 //! What NestJS puts before the paths of a controller: a global prefix, a version and the path of its module.
 
 use crowfly_facts::Shape;
-use crowfly_frameworks::routes::{Globals, Joint, Slot, Verb};
+use crowfly_frameworks::routes::{Globals, Joint, Names, Slot, Verb};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::FxHashMap;
 
@@ -86,7 +86,7 @@ impl<'i, 'a> Applications<'i, 'a> {
     }
 
     fn calls(&self, verb: &Verb) -> Vec<Call<'a>> {
-        let crowfly_frameworks::routes::Names::Listed(&[name]) = verb.names else { return Vec::new() };
+        let Names::Listed(&[name]) = verb.names else { return Vec::new() };
         self.calls_near(name).filter(|it| it.name() == name).collect()
     }
 

@@ -1,6 +1,6 @@
 //! The function that a value is, names or wraps.
 
-use crowfly_facts::{Expr, Shape};
+use crowfly_facts::{Expr, Shape, Span};
 use crowfly_frameworks::routes::{Declaration, RouteStyle};
 use crowfly_resolve::Symbol;
 
@@ -67,7 +67,7 @@ impl<'i, 'a> Finder<'i, 'a> {
         }
         // A conversion such as Go's `http.HandlerFunc(show)` is no call.
         let span = match written.shape {
-            Shape::Call => crowfly_facts::Span::new(written.span.start, written.span.end - 1),
+            Shape::Call => Span::new(written.span.start, written.span.end - 1),
             _ => written.span,
         };
         let token = code::last_token(facts, span)?;

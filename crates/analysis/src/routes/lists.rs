@@ -4,7 +4,7 @@
 //! either an item or a further list.
 
 use crowfly_facts::{Anchor, Expr, Kind, Reference, Role, Shape, Span};
-use crowfly_frameworks::routes::{Lists, RouteStyle, Slot, Syntax, Verb};
+use crowfly_frameworks::routes::{Action, Lists, RouteStyle, Slot, Syntax, Verb};
 use crowfly_resolve::{FileId, Project, Symbol};
 
 use super::arguments;
@@ -13,7 +13,7 @@ use super::handlers::{Finder, Handler, own_member};
 use super::pattern::Piece;
 use super::tree::{Entry, Group, Mount, Router, Tree};
 use super::views;
-use crate::constants::{HOLE, Value};
+use crate::constants::{self, HOLE, Value};
 use crate::{Analysis, Site, origins};
 
 const GROWERS: [&str; 3] = ["append", "extend", "insert"];
@@ -217,7 +217,7 @@ impl<'a> Reader<'_, '_, 'a> {
             None => expression.and_then(|it| code::module(analysis, list.file, it)),
         };
         let group = Group {
-            action: crowfly_frameworks::routes::Action::Group,
+            action: Action::Group,
             outer: Some(outer),
             site: entry.site,
             prefixes: entry.path.clone(),
@@ -273,7 +273,7 @@ impl<'a> Reader<'_, '_, 'a> {
 
     fn namespace_of(&self, module: FileId) -> Option<String> {
         let Symbol { file, id } = code::export(self.analysis, module, self.rules.namespace_variable)?;
-        crate::constants::whole_text(self.analysis, file, self.analysis.view.facts(file).initialiser(id)?)
+        constants::whole_text(self.analysis, file, self.analysis.view.facts(file).initialiser(id)?)
     }
 }
 

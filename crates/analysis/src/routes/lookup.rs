@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use crowfly_frameworks::routes::method_named;
 
 use super::matching::Wanted;
+use super::pattern::{Segment, Takes};
 use super::{Route, answering, table};
 use crate::Analysis;
 use crate::constants::HOLE;
@@ -39,6 +40,12 @@ pub fn lookup(analysis: &Analysis<'_>, text: &str) -> Option<Lookup> {
         routes.extend(answering(analysis, method, &path).into_iter().map(|it| it.route));
     }
     routes.retain(|it| analysis.includes(it.site.file));
+    // A line of a stack trace starts with a slash too.
+    let names_source =
+        written.split(':').next().is_some_and(|it| crowfly_languages::language_of(it).is_some());
+    if routes.is_empty() && method.is_none() && (names_source || table.is_empty()) {
+        return None;
+    }
     let included = table.iter().filter(|it| analysis.includes(it.site.file));
     let nearest = if routes.is_empty() { nearest(included, method, &path) } else { Vec::new() };
     Some(Lookup {
@@ -80,15 +87,23 @@ fn with_holes(written: &str) -> String {
 /// Those that only lack the method come first, then those with the most of the same words.
 fn nearest<'r>(routes: impl Iterator<Item = &'r Route>, method: Option<&str>, path: &str) -> Vec<Route> {
     let wanted = Wanted::new(path);
-    let likeness = |route: &'r Route| {
-        let is_wanted = |own: &&str| wanted.segments.iter().any(|it| it.eq_ignore_ascii_case(own));
-        let shared = route.pattern.fixed().filter(is_wanted).count();
-        let (others, fits) = (route.pattern.fixed().count() - shared, wanted.fit(route).is_some());
-        let gap = route.pattern.segments.len().abs_diff(wanted.segments.len());
-        (shared > 0)
-            .then_some(((route.is_test, !fits, Reverse(shared), others + gap, !route.allows(method)), route))
-    };
-    let mut alike = Vec::from_iter(routes.filter_map(likeness));
-    alike.sort_by_key(|it| it.0);
-    alike.into_iter().take(MOST_NEAREST).map(|it| it.1.clone()).collect()
+    let is_wanted = |own: &&str| wanted.segments.iter().any(|it| it.eq_ignore_ascii_case(own));
+    let shared = |route: &Route| route.pattern.fixed().filter(is_wanted).count();
+    let mut alike = Vec::from_iter(routes.filter(|it| shared(it) > 0));
+    alike.sort_by_cached_key(|route| {
+        let segments = &route.pattern.segments;
+        let may_agree =
+            |(own, text): &(&Segment, &&str)| !matches!(&own.takes, Takes::Fixed(it) if it != **text);
+        let leading = segments.iter().zip(&wanted.segments).take_while(may_agree).count();
+        let gap =
+            route.pattern.fixed().count() - shared(route) + segments.len().abs_diff(wanted.segments.len());
+        (
+            route.is_test,
+            wanted.fit(route).is_none(),
+            Reverse((shared(route), leading)),
+            gap,
+            !route.allows(method),
+        )
+    });
+    alike.into_iter().take(MOST_NEAREST).cloned().collect()
 }

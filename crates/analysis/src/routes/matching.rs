@@ -1,6 +1,6 @@
 //! Which routes answer a request.
 
-use std::cmp::Ordering;
+use std::cmp::Reverse;
 
 use crowfly_frameworks::routes::{Declaration, Precedence};
 
@@ -53,6 +53,19 @@ pub(super) struct Fit<'r> {
     agrees_on_slash: bool,
 }
 
+/// How well a route fits, whatever its framework. Greater is better, and the first field counts most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank<'f> {
+    is_product: bool,
+    fixed: usize,
+    needs_no_guess: bool,
+    is_closed: bool,
+    is_whole: bool,
+    takers: &'f [Taker],
+    names_method: bool,
+    agrees_on_slash: bool,
+}
+
 /// The routes that would answer a request: in each application the one that its framework picks, and of those
 /// the best. The path has no host or query, and may have holes. One at its start is an unknown base URL.
 pub fn answering(analysis: &Analysis<'_>, method: Option<&str>, path: &str) -> Vec<Match> {
@@ -70,7 +83,7 @@ fn chosen(fits: &[Fit<'_>], method: Option<&str>) -> Vec<Match> {
         |it: &&Fit<'_>| it.route.allows(method) || it.route.style.precedence == Precedence::FirstPath;
     let mut rivals = Vec::from_iter(fits.iter().filter(competes));
     if rivals.len() > MOST_RIVALS {
-        rivals.sort_by(|one, other| other.rank().cmp(&one.rank()));
+        rivals.sort_by_key(|it| Reverse(it.rank(method)));
         rivals.truncate(MOST_RIVALS);
     }
     // Without a method, a route only hides those that have no method that it lacks.
@@ -80,17 +93,8 @@ fn chosen(fits: &[Fit<'_>], method: Option<&str>) -> Vec<Match> {
     let is_hidden =
         |it: &Fit<'_>| rivals.iter().any(|rival| covers(rival.route, it.route) && rival.hides(it));
     let standing = Vec::from_iter(rivals.iter().filter(|it| it.route.allows(method) && !is_hidden(it)));
-    let rank = |it: &Fit<'_>| {
-        (
-            it.rank().0,
-            it.rank().1,
-            it.rank().2.to_vec(),
-            method.is_some() && !it.route.methods.is_empty(),
-            it.agrees_on_slash,
-        )
-    };
-    let best = standing.iter().map(|it| rank(it)).max();
-    let winners = standing.into_iter().filter(|it| Some(rank(it)) == best);
+    let best = standing.iter().map(|it| it.rank(method)).max();
+    let winners = standing.into_iter().filter(|it| Some(it.rank(method)) == best);
     winners.map(|it| Match { route: it.route.clone(), is_whole: it.is_whole() }).collect()
 }
 
@@ -108,10 +112,17 @@ impl Fit<'_> {
             || self.route.pattern.segments.last().is_some_and(|it| matches!(it.takes, Takes::Rest(_)))
     }
 
-    /// Greater is better, whatever the framework.
-    fn rank(&self) -> ((bool, usize), (bool, bool, bool), &[Taker]) {
-        let sureness = (!self.takers.contains(&Taker::Guess), !self.takes_rest(), self.is_whole());
-        ((!self.route.is_test, self.fixed()), sureness, &self.takers)
+    fn rank(&self, method: Option<&str>) -> Rank<'_> {
+        Rank {
+            is_product: !self.route.is_test,
+            fixed: self.fixed(),
+            needs_no_guess: !self.takers.contains(&Taker::Guess),
+            is_closed: !self.takes_rest(),
+            is_whole: self.is_whole(),
+            takers: &self.takers,
+            names_method: method.is_some() && !self.route.methods.is_empty(),
+            agrees_on_slash: self.agrees_on_slash,
+        }
     }
 
     /// Whether the framework would pick this one, and never get to the other.
@@ -121,14 +132,13 @@ impl Fit<'_> {
             return false;
         }
         // A list of a library's routes may have none that fits.
-        let may_pass = own.function.is_none() || own.style.precedence == Precedence::Chain;
-        let hands_on = may_pass && own.methods.is_empty() && self.takes_rest();
+        let is_foreign_list = own.function.is_none() && self.takes_rest();
+        let hands_on =
+            own.methods.is_empty() && (is_foreign_list || own.style.precedence == Precedence::Chain);
         let is_rival =
             other.is_whole() && (self.agrees_on_slash || !other.agrees_on_slash || other.takes_rest());
         match own.style.precedence {
-            Precedence::Specific => {
-                is_rival && self.takers > other.takers && !self.takers.is_empty() && !other.takers.is_empty()
-            }
+            Precedence::Specific => is_rival && self.takers > other.takers,
             _ => is_rival && !hands_on && is_earlier(own, route),
         }
     }
@@ -137,8 +147,7 @@ impl Fit<'_> {
 /// False also if they are added in different files, whose order is not known.
 fn is_earlier(one: &Route, other: &Route) -> bool {
     let parting = one.order.iter().zip(other.order.iter()).find(|(one, other)| one != other);
-    parting
-        .is_some_and(|(one, other)| one.file == other.file && one.offset.cmp(&other.offset) == Ordering::Less)
+    parting.is_some_and(|(one, other)| one.file == other.file && one.offset < other.offset)
 }
 
 impl<'t> Wanted<'t> {
@@ -180,11 +189,13 @@ impl<'t> Wanted<'t> {
                 false => {}
             }
         }
-        let has_unknowns = self.is_loose || !route.is_complete() && !wanted.is_empty();
-        let is_baseless =
-            has_unknowns && (self.is_loose || !fit.is_whole()) || fit.takers.contains(&Taker::Guess);
-        fit.needs_prefix |= has_unknowns && fit.fixed() == 0;
-        (!is_baseless || fit.fixed() > 0).then_some(fit)
+        if fit.fixed() > 0 {
+            return Some(fit);
+        }
+        // Without any fixed segment, whatever is unknown on either side would make all fit.
+        let is_baseless = self.is_loose || !fit.is_whole();
+        fit.needs_prefix = !route.is_complete() && !wanted.is_empty();
+        (!is_baseless).then_some(fit)
     }
 }
 

@@ -21,6 +21,7 @@ mod lists;
 mod lookup;
 mod loops;
 mod matching;
+mod outermost;
 mod pattern;
 mod procedures;
 mod routers;

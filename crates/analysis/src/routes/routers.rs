@@ -1,13 +1,13 @@
 //! Which router an expression stands for, through variables, results and chains of calls.
 
-use crowfly_facts::{Expr, ExprId, Kind, Span};
+use crowfly_facts::{Expr, ExprId, Kind, Shape, Span};
 use crowfly_frameworks::routes::{Action, RouteStyle, Routers, Verb};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::code::{self, Call};
 use super::sources::{self, Sources};
-use super::tree::{Group, Mount, Router, Tree};
+use super::tree::{Group, Router, Tree};
 use crate::constants::Value;
 use crate::{Analysis, Site, origins};
 
@@ -53,8 +53,9 @@ impl<'t, 'i, 'a> Tracer<'t, 'i, 'a> {
         if let Some(exported) = code::loaded(self.analysis, file, written.span) {
             return self.held(exported);
         }
-        let is_function = code::inline_function(self.analysis, file, written.span).is_some();
-        self.of(file, code::expression_in(facts, written.span).filter(|_| !is_function)?)
+        let is_literal = !matches!(written.shape, Shape::Call | Shape::Other)
+            || code::inline_function(self.analysis, file, written.span).is_some();
+        if is_literal { None } else { self.of(file, code::expression_in(facts, written.span)?) }
     }
 
     /// None for what is no value, such as a module or a type.
@@ -159,7 +160,7 @@ impl<'t, 'i, 'a> Tracer<'t, 'i, 'a> {
         self.verb(origin.names.last()?)
     }
 
-    fn is_function(&self, symbol: Symbol) -> bool {
+    pub(super) fn is_function(&self, symbol: Symbol) -> bool {
         self.analysis.view.is_callable(symbol)
             && self.analysis.view.definition(symbol).kind != Kind::Constructor
     }
@@ -182,8 +183,8 @@ impl<'t, 'i, 'a> Tracer<'t, 'i, 'a> {
         // A function with a declared type keeps no value, so its last `return` or its tail says what it gives.
         let body = Span::new(definition.signature.end.max(definition.offset), definition.span.end);
         let text = self.analysis.view.source(file).slice(body.range());
-        let has_tail = self.analysis.view.snapshot.language(file) == Some("rust")
-            && !text.trim_end_matches(['}', ' ', '\r', '\n']).ends_with(';');
+        let ends_in_value = !text.trim_end_matches(['}', ' ', '\r', '\n']).ends_with(';');
+        let has_tail = ends_in_value && self.analysis.view.snapshot.language(file) == Some("rust");
         let expression = match text.rfind("return ").filter(|_| !has_tail) {
             Some(at) => code::expression_after(facts, body.start + at as u32),
             None => code::expression_in(facts, body),
@@ -195,41 +196,6 @@ impl<'t, 'i, 'a> Tracer<'t, 'i, 'a> {
     pub(super) fn given_to(&mut self, holder: Symbol) -> Vec<(Site, Router)> {
         let sources = self.sources.of(holder);
         sources.iter().filter_map(|&(site, it)| Some((site, self.of(site.file, it)?))).collect()
-    }
-
-    /// Mounts each parameter or field that has entries in the routers that it is given, and notes which
-    /// outermost routers are only parts.
-    pub(super) fn settle(&mut self, mut waiting: Vec<Router>) {
-        while let Some(router) = waiting.pop() {
-            if !self.tree.settled.insert(router) {
-                continue;
-            }
-            let is_part = match router {
-                Router::Held(holder) => {
-                    if !self.tree.mounts.contains_key(&router) {
-                        for (site, outer) in self.given_to(holder) {
-                            self.tree.mount(self.analysis, router, Mount::new(outer, site));
-                        }
-                    }
-                    let is_value = !self.analysis.view.is_callable(holder);
-                    !(is_value && origins::of_symbol(self.analysis, holder).passes(self.rules.applications))
-                }
-                Router::Made(file, call) => self.is_part(file, call),
-            };
-            if is_part {
-                self.tree.parts.insert(router);
-            }
-            waiting.extend(self.tree.outers(router));
-        }
-    }
-
-    fn is_part(&self, file: FileId, expression: ExprId) -> bool {
-        let Some(call) = Call::of(self.analysis, file, expression) else { return false };
-        let origin = origins::of(self.analysis, file, call.callee());
-        let is_unread = call.target(self.analysis).is_some_and(|it| self.is_function(it));
-        self.rules.parts.contains(&call.name())
-            || origin.passes(self.rules.parts)
-            || is_unread && !origin.passes(self.rules.applications)
     }
 }
 

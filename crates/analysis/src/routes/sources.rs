@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crowfly_facts::{Expr, ExprId, Flags, Kind, Namespaces, Role};
+use crowfly_facts::{Expr, ExprId, Flags, Kind, Namespaces, Role, WHOLE_EXPORT};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::FxHashMap;
 
@@ -60,7 +60,7 @@ impl<'i, 'a> Sources<'i, 'a> {
             found.extend(targets.iter().filter_map(|it| calls.get(it)).flatten());
         }
         // `require("./orders")(app)` spells no name.
-        if code::export(analysis, function.file, crowfly_facts::WHOLE_EXPORT) == Some(function) {
+        if code::export(analysis, function.file, WHOLE_EXPORT) == Some(function) {
             let calls = analysis.importers(function.file).into_iter().flat_map(|it| Call::all(analysis, it));
             found.extend(calls.filter(|it| it.token().is_none() && it.target(analysis) == Some(function)));
         }

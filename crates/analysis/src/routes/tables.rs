@@ -1,9 +1,10 @@
 //! The routes of each family of languages, read when a question first needs them.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use crowfly_facts::{FileFacts, Flags, Kind, Role};
+use crowfly_facts::{FileFacts, Flags, Kind, Reference, Role, Shape};
 use crowfly_frameworks::FRAMEWORKS;
 use crowfly_frameworks::routes::{Action, Declaration, RouteStyle, Verb};
 use crowfly_resolve::{FileId, Symbol};
@@ -13,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::code::{self, Call};
 use super::routers::Tracer;
 use super::tree::Tree;
-use super::{Route, calls, controllers, files, handlers, lists, procedures, views};
+use super::{Route, calls, controllers, files, handlers, lists, procedures, sources, views};
 use crate::Analysis;
 
 /// The tables by the first language of their frameworks.
@@ -42,7 +43,7 @@ pub(super) fn styles_of(
 
 pub(super) fn all(analysis: &Analysis<'_>) -> Vec<Route> {
     let families = FRAMEWORKS.iter().filter(|it| !it.routes.is_empty()).map(|it| it.languages[0]);
-    let families = std::collections::BTreeSet::from_iter(families).into_iter();
+    let families = BTreeSet::from_iter(families).into_iter();
     let mut routes =
         Vec::from_iter(families.flat_map(|it| table(analysis, it).read(analysis).routes.clone()));
     routes.sort_by_key(|it| it.site);
@@ -146,8 +147,7 @@ impl Table {
     fn may_lead_to(&self, analysis: &Analysis<'_>, symbol: Symbol) -> bool {
         let (view, facts) = (analysis.view, analysis.view.facts(symbol.file));
         let definition = &facts[symbol.id];
-        let holds_call =
-            facts.initialiser(symbol.id).is_some_and(|it| it.shape != crowfly_facts::Shape::Other);
+        let holds_call = facts.initialiser(symbol.id).is_some_and(|it| it.shape != Shape::Other);
         if self.styles.is_empty()
             || !(view.is_callable(symbol) || definition.kind == Kind::Class || holds_call)
         {
@@ -221,7 +221,7 @@ fn may_declare(
     let adds_route = |name| {
         verbs.iter().any(|it| matches!(it.action, Action::Route | Action::Register) && it.is_called(name))
     };
-    let is_spelled = |it: &crowfly_facts::Reference| words.iter().any(|word| *word == facts[it.name]);
+    let is_spelled = |it: &Reference| words.iter().any(|word| *word == facts[it.name]);
     let mut calls = Call::all(analysis, file).filter(|it| adds_route(it.name())).peekable();
     let is_passed_on = || facts.references.iter().any(|it| it.role == Role::Read && is_spelled(it));
     is_decorated(verbs)
@@ -240,7 +240,7 @@ impl Read {
         for (position, route) in routes.iter().enumerate() {
             let view_class = route.class.filter(|_| route.style.views.is_some());
             // A variable that holds a function stands for it.
-            let body = route.function.map(|it| super::sources::body_of(analysis, it));
+            let body = route.function.map(|it| sources::body_of(analysis, it));
             for symbol in [route.handler, route.function, body, view_class].into_iter().flatten() {
                 by_symbol.entry(symbol).or_default().push(position);
             }
