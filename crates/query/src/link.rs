@@ -1,14 +1,15 @@
 //! A link as text and as JSON. A hop over one always shows its kind and key.
 
-use crowfly_analysis::Verdict;
 use crowfly_analysis::calls::Edge;
 use crowfly_analysis::links::{self, Medium, MessageId};
+use crowfly_analysis::{Verdict, routes};
 use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
 use serde_json::Value;
 
 use crate::inquiry::Inquiry;
 use crate::page::{Page, Style, some_of};
+use crate::route;
 
 /// The most keys that are named for one receiver.
 const MOST_KEYS: usize = 4;
@@ -54,6 +55,7 @@ pub(crate) fn keys(inquiry: &Inquiry<'_>, symbol: Symbol, is_wanted: fn(Medium) 
 /// A line that says what a function handles, if anything.
 pub(crate) fn put_inboxes(inquiry: &Inquiry<'_>, symbol: Symbol, page: &mut Page) {
     if let Some(keys) = keys(inquiry, symbol, |_| true) {
-        page.line(Style::Plain, format!("Handles {keys}"));
+        page.plain(format!("Handles {keys}"));
+        page.line(Style::Note, route::caveat(&routes::of_handler(&inquiry.analysis, symbol)));
     }
 }

@@ -10,7 +10,12 @@ use crate::page::{Page, Style};
 pub(crate) fn put(inquiry: &Inquiry<'_>, route: &Route, page: &mut Page) {
     page.put(Style::Name, route).plain("  ").put(Style::Path, inquiry.view.place(route.site));
     page.plain(route.handler.map(|it| format!(" -> {}", inquiry.name(it))).unwrap_or_default());
-    page.line(Style::Note, if route.is_complete() { "" } else { "  (prefix not followed)" });
+    page.line(Style::Note, caveat(std::slice::from_ref(route)));
+}
+
+/// What follows some routes on their line. Empty if all of their paths are known whole.
+pub(crate) fn caveat(routes: &[Route]) -> &'static str {
+    if routes.iter().all(Route::is_complete) { "" } else { "  (prefix not followed)" }
 }
 
 pub(crate) fn json(inquiry: &Inquiry<'_>, route: &Route) -> Value {

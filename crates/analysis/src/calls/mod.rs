@@ -10,9 +10,7 @@ mod leads;
 mod paths;
 mod walk;
 
-use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
-use rustc_hash::FxHashSet;
 
 pub use self::edges::{Direction, Edge, Unfollowed};
 pub(crate) use self::edges::{callees, callers, is_in_query};
@@ -68,8 +66,7 @@ pub fn graph<'a>(analysis: &Analysis<'a>, symbol: Symbol, depths: Depths) -> Gra
         1 => edges::callees(analysis, near, depth, &mut unfollowed),
         _ => edges::callees(analysis, near, depth, &mut Unfollowed::default()),
     });
-    let routes =
-        if depths.callers == 0 { Vec::new() } else { routes_to(analysis, &mut finder, symbol, &callers) };
+    let routes = if depths.callers == 0 { Vec::new() } else { routes_to(analysis, symbol, &callers) };
     Graph { callers, callees, unfollowed, routes }
 }
 
@@ -78,23 +75,12 @@ pub fn incoming(analysis: &Analysis<'_>, symbols: &[Symbol]) -> Vec<Incoming> {
     let mut finder = Finder::new(analysis, usages::Options::default());
     let of_symbol = |&symbol: &Symbol| {
         let callers = edges::callers(analysis, &mut finder, symbol, 1);
-        let files = callers.iter().map(|edge| edge.site.file).chain([symbol.file]).collect();
-        Incoming { routes: routes::of_handlers(analysis, &[symbol].into_iter().collect(), &files), callers }
+        Incoming { routes: routes::of_handler(analysis, symbol), callers }
     };
     symbols.iter().map(of_symbol).collect()
 }
 
-fn routes_to(
-    analysis: &Analysis<'_>,
-    finder: &mut Finder<'_, '_>,
-    symbol: Symbol,
-    callers: &Walk,
-) -> Vec<Route> {
+fn routes_to(analysis: &Analysis<'_>, symbol: Symbol, callers: &Walk) -> Vec<Route> {
     let proven = callers.edges.iter().filter(|edge| edge.verdict != Verdict::Possible);
-    let handlers: FxHashSet<Symbol> = proven.clone().filter_map(|edge| edge.far).chain([symbol]).collect();
-    // A class that handles a route is passed on, which is no call of it.
-    let found = finder.find(&[symbol]);
-    let users = found.uses().filter(|it| it.role == Role::Read).map(|it| it.site.file);
-    let files = proven.map(|edge| edge.site.file).chain(users).chain([symbol.file]).collect();
-    routes::of_handlers(analysis, &handlers, &files)
+    routes::of_handlers(analysis, proven.filter_map(|edge| edge.far).chain([symbol]))
 }

@@ -116,6 +116,9 @@ impl<'a> Reader<'_, '_, 'a> {
             if let Some((call, verb)) = self.item_at(file, token) {
                 self.item(router, call, verb);
                 rest = facts.references_in(Span::new(call.spelled.span.end.min(span.end), span.end));
+            } else if let Some(call) = self.localiser_at(file, token) {
+                self.localise(router, call, token.end());
+                rest = facts.references_in(Span::new(call.spelled.span.end.min(span.end), span.end));
             } else if let Some(inner) = self.list_at(file, token) {
                 self.tree.mount(
                     self.analysis,
@@ -131,6 +134,22 @@ impl<'a> Reader<'_, '_, 'a> {
         let verb = self.rules.verbs.iter().find(|it| it.is_called(call.name()))?;
         (code::owner(self.analysis, self.style, file, call.callee()) == Owner::Framework)
             .then_some((call, verb))
+    }
+
+    fn localiser_at(&self, file: FileId, token: &Reference) -> Option<Call<'a>> {
+        Call::of(self.analysis, file, token.call?).filter(|it| it.name() == self.rules.localiser.0)
+    }
+
+    /// The default language may do without its prefix.
+    fn localise(&mut self, outer: Router, call: Call<'a>, arguments_start: u32) {
+        let router = Router::Made(call.file, call.spelled.expression);
+        let prefix = Piece { is_optional: true, ..Piece::new(self.rules.localiser.1, Syntax::Regex) };
+        self.tree.mount(
+            self.analysis,
+            router,
+            Mount { prefixes: vec![prefix], ..Mount::new(outer, call.site()) },
+        );
+        self.waiting.push((router, call.file, Span::new(arguments_start, call.spelled.span.end)));
     }
 
     /// The list that a token names, or the router whose list it is.

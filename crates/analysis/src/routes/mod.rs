@@ -38,13 +38,13 @@ use std::sync::Arc;
 
 use crowfly_frameworks::routes::RouteStyle;
 use crowfly_resolve::{FileId, Symbol};
-use rustc_hash::FxHashSet;
 
 pub use self::controllers::declared_requests;
 pub use self::lookup::{Lookup, lookup, matching, named};
 pub use self::matching::{Match, answering};
 use self::pattern::Pattern;
 pub use self::tables::of_handler;
+pub(crate) use self::tables::of_handlers;
 use crate::{Analysis, Site};
 
 /// A path that leads to a handler.
@@ -114,13 +114,4 @@ pub fn table(analysis: &Analysis<'_>) -> Rc<Vec<Route>> {
 /// The routes of the files that `admits` lets through, in the order of places.
 pub(crate) fn all(analysis: &Analysis<'_>, admits: impl Fn(FileId) -> bool) -> Vec<Route> {
     table(analysis).iter().filter(|it| admits(it.site.file)).cloned().collect()
-}
-
-/// The routes that lead to one of some handlers, in the order of places.
-pub(crate) fn of_handlers(
-    analysis: &Analysis<'_>,
-    handlers: &FxHashSet<Symbol>,
-    _files: &FxHashSet<FileId>,
-) -> Vec<Route> {
-    tables::of_handlers(analysis, handlers.iter().copied())
 }

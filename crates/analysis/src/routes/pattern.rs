@@ -90,7 +90,7 @@ impl Pattern {
         for piece in pieces {
             let mut own = syntax::expression(piece.body(), piece.syntax);
             if piece.is_optional {
-                own = own.trim_matches('/').replace('/', &format!("{OPTIONAL}/")) + &OPTIONAL.to_string();
+                own = syntax::optional(&own);
             }
             join(&mut text, piece.body(), joint);
             join(&mut expression, &own, joint);

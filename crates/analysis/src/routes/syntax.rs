@@ -117,11 +117,9 @@ fn colons(text: &str) -> Option<(String, &str)> {
         return Some((ANY_REST.to_owned(), after_word(name)));
     }
     if let Some((inner, after)) = enclosed(text, '{', '}').filter(|it| it.0.matches('{').count() < 4) {
-        let inner = expression(inner, Syntax::Colons);
-        let part = match inner.contains('/') || inner == ANY_REST {
-            true => inner.split('/').map(optional).collect::<Vec<_>>().join("/"),
-            false => format!("(?:{inner})?"),
-        };
+        let (has_segments, inner) =
+            (inner.contains('/') || inner.starts_with('*'), expression(inner, Syntax::Colons));
+        let part = if has_segments { optional(&inner) } else { format!("(?:{inner})?") };
         return Some((part, after));
     }
     let name = text.strip_prefix(':')?;
@@ -141,8 +139,10 @@ fn colons(text: &str) -> Option<(String, &str)> {
     })
 }
 
-fn optional(segment: &str) -> String {
-    if segment.is_empty() { String::new() } else { format!("{segment}{OPTIONAL}") }
+/// Marks each segment of an expression as one that may be left out.
+pub(super) fn optional(expression: &str) -> String {
+    let marked = |it: &str| if it.is_empty() { String::new() } else { format!("{it}{OPTIONAL}") };
+    Vec::from_iter(expression.split('/').map(marked)).join("/")
 }
 
 fn brackets(text: &str) -> Option<(String, &str)> {

@@ -56,7 +56,8 @@ pub fn of_handler(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Route> {
     of_handlers(analysis, std::iter::once(symbol))
 }
 
-pub(super) fn of_handlers(analysis: &Analysis<'_>, symbols: impl Iterator<Item = Symbol>) -> Vec<Route> {
+/// The same for several, in the order of places.
+pub(crate) fn of_handlers(analysis: &Analysis<'_>, symbols: impl Iterator<Item = Symbol>) -> Vec<Route> {
     let (mut routes, mut seen) = (Vec::new(), FxHashSet::default());
     for symbol in symbols {
         let language = analysis.view.snapshot.syntax(symbol.file).unwrap_or_default();

@@ -132,6 +132,7 @@ fn django() {
 -- site_settings.py --
 ROOT_URLCONF = "site_urls"
 -- site_urls.py --
+from django.conf.urls.i18n import i18n_patterns
 from django.contrib import admin
 from django.urls import include, path, re_path
 from django.views.decorators.cache import cache_page
@@ -143,6 +144,7 @@ urlpatterns = [
     path("desk/", include([path("<uuid:code>/", include(extra)), path("open/", cache_page(9)(views.open))])),
 ]
 urlpatterns += [re_path(r"^years/(?P<year>[0-9]{4})/$", views.Years.as_view())]
+urlpatterns += i18n_patterns(path("about/", views.open))
 urlpatterns.append(re_path(r".*", views.index))
 -- loans/__init__.py --
 -- loans/urls.py --
@@ -168,8 +170,10 @@ class Years(generic.ListView):
          /desk/<uuid:code>/log/ -> log
          /desk/open/ -> open
          GET /years/(?P<year>[0-9]{4})/ -> Years
+         /(?P<language>[a-z]{2,3}(?:-[a-z]+)?)/about/ -> open
          /.* -> index",
         "GET /loans/7/ -> get
+         GET /de/about/ -> open
          GET /loans/seven/ -> index
          DELETE /loans/7/ ->
          GET /admin/users/ ->
@@ -241,6 +245,7 @@ app.use(["/v1", "/v2"], guard, require("./loads"));
 require("./extra")(app);
 app.get(["/a", "/b"], [guard, list]);
 app.get("/files{/:name}", show);
+app.get("/report{.:format}", list);
 app.get(/^\/old\/\d+$/, show);
 app.get("/*rest", index);
 app.get("env");
@@ -271,12 +276,15 @@ module.exports = function (server) { server.get("/health", health); };
          GET /a -> list
          GET /b -> list
          GET /files{/:name} -> show
+         GET /report{.:format} -> list
          GET /old/\d+ -> show
          GET /*rest -> index",
         "GET /v2/loads/7 -> show
          GET /v2/loads/7/top -> show
          GET /v2/loads/seven -> index
          GET /files -> show
+         GET /report -> list
+         GET /report.csv -> list
          GET /old/3 -> show
          GET /B -> list",
     );
@@ -754,4 +762,58 @@ def walks(id): ...
         let expected = "No route matches DELETE /dogs/7/walks. Nearest, but no match: GET /dogs/<int:id>/walks (app.py:3).";
         assert!(text.starts_with(expected), "{question}: {text}");
     }
+}
+
+#[test]
+fn a_route_says_when_its_prefix_was_not_followed() {
+    let project = Project::new(
+        r#"
+-- go.mod --
+module shop
+-- main.go --
+package main
+import ("net/http"; "os"; "github.com/go-chi/chi/v5")
+type API struct{ http.Handler }
+func show(w http.ResponseWriter, r *http.Request) {}
+func ping(w http.ResponseWriter, r *http.Request) {}
+func list(w http.ResponseWriter, r *http.Request) {}
+func NewAPI() *API {
+	inner := chi.NewRouter()
+	inner.Get("/items/{id}", show)
+	return &API{inner}
+}
+func main() {
+	r := chi.NewRouter()
+	r.Get("/ping", ping)
+	r.Get(os.Getenv("BASE")+"/list", list)
+	r.Mount("/api", NewAPI())
+}
+"#,
+    );
+    for (request, is_doubted) in [("GET /api/items/7", true), ("GET /any/list", true), ("GET /ping", false)] {
+        for question in ["symbol", "callers", "explore"] {
+            let text = project.text(&[question, request]);
+            assert_eq!(text.contains("(prefix not followed)"), is_doubted, "{question}: {text}");
+        }
+    }
+}
+
+#[test]
+fn a_method_that_a_base_class_calls_has_the_routes_of_its_view() {
+    let project = Project::new(
+        r#"
+-- urls.py --
+from django.urls import path
+from views import Years
+urlpatterns = [path("years/", Years.as_view())]
+-- views.py --
+from django.views.generic import ListView
+class Owned:
+    def get_queryset(self): ...
+    def tidy(self): ...
+class Years(Owned, ListView): ...
+"#,
+    );
+    assert!(project.text(&["callers", "get_queryset"]).contains("route GET /years/  urls.py:3 -> Years"));
+    assert!(!project.text(&["callers", "tidy"]).contains("/years/"));
 }

@@ -24,6 +24,7 @@ pub(super) const PATTERNS: RouteStyle = RouteStyle {
         namespace: Slot::at(1).or(&["namespace"]),
         namespace_variable: "app_name",
         attribute: "urls",
+        localiser: ("i18n_patterns", "(?P<language>[a-z]{2,3}(?:-[a-z]+)?)/"),
         root_setting: "ROOT_URLCONF",
     }),
     syntax: Syntax::Angles,

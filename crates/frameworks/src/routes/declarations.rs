@@ -69,6 +69,8 @@ pub struct Lists {
     pub namespace_variable: &'static str,
     /// The attribute by which a router gives its list.
     pub attribute: &'static str,
+    /// The function that puts its items under a language, and the regular expression of that prefix.
+    pub localiser: (&'static str, &'static str),
     /// The setting that names the outermost module.
     pub root_setting: &'static str,
 }

@@ -3,7 +3,8 @@
 use crate::routes::Action::{Decorate, Group};
 use crate::routes::{Case, Controllers, Declaration, Joint, RouteStyle, Slot, Verb};
 
-const PATH: Slot = Slot::at(0).or(&["value", "path", "url"]);
+/// Kotlin gives several paths as several arguments.
+const PATH: Slot = Slot::from(0).or(&["value", "path", "url"]);
 const MAPPINGS: &[&str] = &["RequestMapping", "HttpExchange"];
 
 pub(super) const STYLE: RouteStyle = RouteStyle {
