@@ -159,7 +159,9 @@ pub(super) fn expression_after(facts: &FileFacts, offset: u32) -> Option<ExprId>
 
 /// The functions of each file, by where they end.
 #[derive(Default)]
-struct FunctionEnds(RefCell<FxHashMap<FileId, Rc<[(u32, DefId)]>>>);
+struct FunctionEnds(RefCell<FxHashMap<FileId, Ends>>);
+
+type Ends = Rc<[(u32, DefId)]>;
 
 /// The function that a span spells.
 pub(super) fn inline_function(analysis: &Analysis<'_>, file: FileId, span: Span) -> Option<Symbol> {

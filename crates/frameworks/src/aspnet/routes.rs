@@ -19,7 +19,7 @@ pub(super) const CONTROLLERS: RouteStyle = RouteStyle {
         "Controller",
         "IActionResult",
     ],
-    declaration: Declaration::Controllers(Controllers {
+    declaration: Declaration::Controllers(&Controllers {
         verbs: &[
             Verb::new(Decorate, &[]).around("Http", Case::Title, "").path(TEMPLATE),
             Verb::new(Decorate, &["Route"]).path(TEMPLATE),

@@ -16,7 +16,7 @@ pub(super) const STYLE: RouteStyle = RouteStyle {
     ],
     is_ambient: true,
     markers: &["Controller", "Get", "Post", "Put", "Patch", "Delete"],
-    declaration: Declaration::Controllers(Controllers {
+    declaration: Declaration::Controllers(&Controllers {
         verbs: &[
             Verb::by_method(Decorate, Case::Title),
             Verb::new(Decorate, &["All"]),

@@ -11,7 +11,7 @@ pub enum Declaration {
     /// Items of lists that include each other: `urlpatterns = [path("x/", show)]`.
     Lists(Lists),
     /// Decorators on a class and its methods.
-    Controllers(Controllers),
+    Controllers(&'static Controllers),
     /// The path of a file.
     Files(&'static [FileRoutes]),
     /// The keys of nested objects: `router({ orders: router({ show }) })`.

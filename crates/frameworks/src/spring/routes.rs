@@ -25,7 +25,7 @@ pub(super) const STYLE: RouteStyle = RouteStyle {
         "DeleteExchange",
         "FeignClient",
     ],
-    declaration: Declaration::Controllers(Controllers {
+    declaration: Declaration::Controllers(&Controllers {
         verbs: &[
             Verb::new(Decorate, &[]).around("", Case::Title, "Mapping").path(PATH),
             Verb::new(Decorate, &[]).around("", Case::Title, "Exchange").path(PATH),
