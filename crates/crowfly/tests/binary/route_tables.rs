@@ -780,7 +780,9 @@ func list(w http.ResponseWriter, r *http.Request) {}
 func NewAPI() *API {
 	inner := chi.NewRouter()
 	inner.Get("/items/{id}", show)
-	return &API{inner}
+	api := &API{}
+	api.Handler = inner
+	return api
 }
 func main() {
 	r := chi.NewRouter()
