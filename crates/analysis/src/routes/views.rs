@@ -1,6 +1,6 @@
 //! The entries of a class that handles requests: one for each of its methods.
 
-use crowfly_facts::{Role, Shape};
+use crowfly_facts::{Role, Shape, Span};
 use crowfly_frameworks::routes::{Actions, METHODS, Syntax, Views, method_named};
 use crowfly_resolve::Symbol;
 use rustc_hash::FxHashSet;
@@ -61,8 +61,10 @@ impl<'i, 'a> View<'i, 'a> {
             {
                 let name = code::name_of(facts, base);
                 // A base that a framework's rule adds is spelled nowhere.
-                let mut tokens =
-                    facts.references_in(facts[id].span).iter().take_while(|it| it.role != Role::Write);
+                let mut tokens = facts
+                    .references_in(Span::new(facts[id].offset, facts[id].span.end))
+                    .iter()
+                    .take_while(|it| it.role != Role::Write);
                 if !tokens.any(|it| Some(it.name) == facts.last_name(base)) {
                     continue;
                 }
