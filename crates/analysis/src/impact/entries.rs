@@ -104,6 +104,18 @@ pub(super) fn dotted_paths(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Site>
     mentions.into_iter().map(|it| it.site).collect()
 }
 
+/// The strings in tests that name a symbol, as a template that a test writes out names a tag.
+pub(super) fn named_in_tests(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Site> {
+    let (view, name) = (analysis.view, analysis.view.name(symbol));
+    let tests = view
+        .snapshot
+        .files_that_may_contain(name)
+        .into_iter()
+        .filter(|&it| Category::of_path(view, it) == Category::Test);
+    let mentions = tests.flat_map(|it| usages::mentions_in(analysis, it, name));
+    mentions.filter(|it| it.kind == MentionKind::Text).map(|it| it.site).collect()
+}
+
 /// Where code builds a name that may be a template's: `render(f"mail/{kind}.html")`.
 pub(super) fn built_names(analysis: &Analysis<'_>, template: FileId) -> Vec<Site> {
     let (view, path) = (analysis.view, analysis.view.path(template));

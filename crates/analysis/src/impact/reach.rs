@@ -272,6 +272,9 @@ impl Walk<'_, '_> {
             }
             self.add_possible(built, distance);
         }
+        if is_implicit && uses.iter().any(|it| view.snapshot.format(it.site.file).is_some()) {
+            self.add_possible(entries::named_in_tests(self.analysis, symbol), distance);
+        }
         let is_entry = view.definition(symbol).kind.is_class() || view.is_callable(symbol);
         if !is_used
             && is_entry

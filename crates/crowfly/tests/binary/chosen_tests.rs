@@ -69,6 +69,11 @@ from gym.mail import compose
 
 def test_greets(kind):
     compose(kind)
+-- gym/tests/test_tag.py --
+from django.template import Template
+
+def test_renders():
+    Template("{% load tone %}{% greeting %}").render()
 -- gym/tests/test_url.py --
 from django.test import TestCase
 
@@ -121,7 +126,7 @@ fn only_those_that_reach_the_change() {
         ("gym/views.py", "open", "url"),
         ("gym/views.py", "rung", "url"),
         ("gym/views.py", "yoga", "name redirect"),
-        ("gym/templatetags/tone.py", "hello", "mail"),
+        ("gym/templatetags/tone.py", "hello", "mail tag"),
         ("gym/management/commands/sweep.py", "swept", "command"),
     ] {
         assert_eq!(chosen(&project, path, word), (tests.to_owned(), String::new()), "{word}");
