@@ -12,7 +12,7 @@ const USE_WIDTH: usize = 120;
 const SIGNATURE_WIDTH: usize = 200;
 const SOURCE_WIDTH: usize = 400;
 /// The same of a step of a flow.
-const STATEMENT_WIDTH: usize = 180;
+const STATEMENT_WIDTH: usize = 260;
 
 /// The line of a site without its indentation; of a long one, the part around the site.
 pub(crate) fn line_at(view: &View<'_>, site: Site) -> String {

@@ -51,7 +51,7 @@ pub(crate) fn answer<'a>(
         Question::Callers { symbol, depth, direction } => {
             callers::answer(&inquiry, symbol, *depth, *direction)?
         }
-        Question::Paths { symbol, to } if to.is_empty() => callers::flow::answer(&inquiry, symbol)?,
+        Question::Paths { symbol, to } if to.is_empty() => crate::flow::answer(&inquiry, symbol)?,
         Question::Paths { symbol, to } => callers::between::answer(&inquiry, symbol, to)?,
         Question::Explore { query } => explore::answer(&inquiry, query)?,
         Question::Impact { base, .. } => impact::answer(&inquiry, base.as_deref())?,

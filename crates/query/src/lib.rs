@@ -15,6 +15,7 @@ mod excerpt;
 mod explain;
 mod explore;
 mod export;
+mod flow;
 mod impact;
 mod inquiry;
 mod layers;

@@ -14,10 +14,11 @@ pub use crowfly_frameworks::stores::Access;
 use crowfly_resolve::Symbol;
 use rustc_hash::FxHashMap;
 
+pub use self::folding::is_logging;
 use crate::calls::{self, Edge};
 use crate::links::MessageId;
 use crate::usages::{self, Finder};
-use crate::{Analysis, Category, Site, Verdict};
+use crate::{Analysis, Category, Site, Verdict, protobuf};
 
 /// The most functions that are read for one flow.
 const MOST_HOPS: usize = 600;
@@ -95,6 +96,30 @@ pub fn from(analysis: &Analysis<'_>, start: Symbol) -> Flow {
     Flow { order: order::of(analysis, &hops), is_truncated: hops.len() > MOST_HOPS, hops }
 }
 
+/// The flow from one of some functions that passes through all the others, as the layers of one operation do
+/// that share its name.
+pub fn through_all(analysis: &Analysis<'_>, symbols: &[Symbol]) -> Option<Flow> {
+    let mut wanted = symbols.to_vec();
+    wanted.retain(|&it| !steps::is_declared(analysis, it));
+    let starts = if wanted.is_empty() { symbols } else { &wanted };
+    starts
+        .iter()
+        .map(|&it| from(analysis, it))
+        .find(|flow| starts.iter().all(|&it| flow.position(it).is_some()))
+}
+
+impl Flow {
+    /// Where a function is among the hops.
+    pub fn position(&self, symbol: Symbol) -> Option<usize> {
+        self.hops.iter().position(|it| it.symbol == symbol)
+    }
+
+    /// Whether it writes or sends anything.
+    pub fn changes_something(&self) -> bool {
+        order::changes(&self.hops[0])
+    }
+}
+
 /// The calls and links of the product that lead to a function. While there is only one, it goes on to those
 /// that lead to that one's caller.
 pub fn leading_to(analysis: &Analysis<'_>, start: Symbol) -> Vec<Edge> {
@@ -102,9 +127,17 @@ pub fn leading_to(analysis: &Analysis<'_>, start: Symbol) -> Vec<Edge> {
     let mut next = Some(start);
     while let Some(near) = next.take().filter(|_| found.len() < MOST_CALLERS) {
         let mut edges = calls::callers(analysis, &mut finder, near, 1);
+        // An `rpc` and its generated dispatcher only stand between a client and its server.
+        let is_contract = |it: &Edge| {
+            protobuf::is_schema(analysis.view, it.site.file)
+                || protobuf::generated::sources_of(analysis, it.site.file).is_some()
+        };
         edges.retain(|it| {
             let is_caller = it.far.is_some_and(|far| far != near && analysis.view.runs_code(far));
-            is_caller && it.leads_on() && Category::of_file(analysis.view, it.site.file) != Category::Test
+            is_caller
+                && it.leads_on()
+                && Category::of_file(analysis.view, it.site.file) != Category::Test
+                && !is_contract(it)
         });
         edges.dedup_by_key(|it| it.far);
         if let [only] = edges[..] {

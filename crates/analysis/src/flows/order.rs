@@ -12,10 +12,12 @@ use heck::ToSnakeCase;
 use super::{Access, Effect, Hop, Step};
 use crate::{Analysis, Verdict};
 
-const OF_CHANGE: u32 = 1;
 const OF_LAYER: u32 = 1;
+const OF_CHANGE: u32 = 4;
 const OF_READ: u32 = 7;
 const OF_STATEMENT: u32 = 9;
+/// A request that only reads, in a flow that changes something.
+const OF_ASIDE: u32 = 18;
 /// What a guess adds.
 const OF_DOUBT: u32 = 6;
 /// A hop that costs more to reach is no part of the story.
@@ -26,9 +28,7 @@ pub(super) fn of(analysis: &Analysis<'_>, hops: &[Hop]) -> Vec<usize> {
     let mut waiting = BinaryHeap::from([Reverse((0, 0))]);
     while let Some(Reverse((spent, position))) = waiting.pop().filter(|it| it.0.0 <= MOST_COST) {
         let hop = &hops[position];
-        let has_lines = hop.steps.iter().any(|it| it.is_statement) || !hop.effects.is_empty();
-        let is_open = position == 0 || has_lines || hops[0].effects.is_empty() && !hop.steps.is_empty();
-        if std::mem::replace(&mut is_taken[position], true) || !is_open {
+        if std::mem::replace(&mut is_taken[position], true) {
             continue;
         }
         order.push(position);
@@ -53,19 +53,23 @@ fn cost(analysis: &Analysis<'_>, start: &Hop, caller: &Hop, step: &Step, callee:
         BTreeSet::from_iter(name.split('_').map(|it| it.trim_end_matches('s').to_owned()))
     };
     let (own, other) = (words(caller), words(callee));
+    let is_layer = caller.steps.len() == 1 || own.intersection(&other).count() >= own.len().min(2);
+    let has_lines = !callee.effects.is_empty() || callee.steps.iter().any(|it| it.is_statement);
     if changes(callee) {
-        Some(OF_CHANGE)
-    } else if caller.steps.len() == 1 || own.intersection(&other).count() >= own.len().min(2) {
+        Some(if is_layer || step.effect.is_some() { OF_LAYER } else { OF_CHANGE })
+    } else if step.effect.is_some() {
+        Some(if changes(start) && !callee.effects.is_empty() { OF_ASIDE } else { OF_CHANGE })
+    } else if is_layer && has_lines && !changes(caller) {
         Some(OF_LAYER)
-    } else if step.effect.is_some() || !callee.effects.is_empty() && !changes(start) {
+    } else if !callee.effects.is_empty() && !changes(start) {
         Some(OF_READ)
-    } else if step.is_statement || start.effects.is_empty() {
+    } else if step.is_statement || start.effects.is_empty() && !callee.steps.is_empty() {
         Some(OF_STATEMENT)
     } else {
         None
     }
 }
 
-fn changes(hop: &Hop) -> bool {
+pub(super) fn changes(hop: &Hop) -> bool {
     matches!(hop.effects.first(), Some(Effect::Message(_) | Effect::Database(Access::Write, _)))
 }

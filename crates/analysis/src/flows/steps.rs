@@ -8,7 +8,7 @@ use crowfly_resolve::Symbol;
 use super::{Effect, Step, Target, effects};
 use crate::bodies::{self, Body};
 use crate::calls::{self, Edge, Unfollowed};
-use crate::{Analysis, Category, Site, Verdict, links};
+use crate::{Analysis, Category, Site, Verdict, links, protobuf};
 
 /// What may stand before a call whose result is dropped.
 const STATEMENT_WORDS: [&str; 6] = ["", "await", "void", "go", "defer", "_ ="];
@@ -40,8 +40,9 @@ pub(super) fn of(
         let messages = BTreeMap::from_iter(messages.map(|id| (links::message(analysis, id).site, id)));
         for reference in facts.references_in(body.span) {
             let site = Site { file: body.file, offset: reference.offset };
-            let edges = bodied(analysis, edges.remove(&site).unwrap_or_default());
+            let mut edges = bodied(analysis, edges.remove(&site).unwrap_or_default());
             let effect = effects::of(analysis, body.file, reference, messages.get(&site).copied());
+            edges.retain(|it| it.link.is_some() || !matches!(effect, Some(Effect::Message(_))));
             let target = |it: &Edge| Some(Target { hop: position(it.far?), verdict: it.verdict });
             let targets = Vec::from_iter(edges.iter().filter_map(target));
             // Of its annotations only a query says what a function does.
@@ -58,9 +59,36 @@ pub(super) fn of(
         }
         steps[first..].sort_by_key(|it: &Step| view.source(body.file).line(it.site.offset));
     }
+    if steps.is_empty() && is_declared(analysis, symbol) {
+        steps.extend(to_implementations(analysis, symbol, position));
+    }
     steps.dedup_by_key(|it| it.site);
     join_queries(analysis, &mut steps);
     steps
+}
+
+/// Whether a function has no code of its own: it is abstract, or an `rpc`.
+pub(super) fn is_declared(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
+    analysis.view.definition(symbol).flags.intersects(Flags::WITHOUT_BODY)
+        || protobuf::is_schema(analysis.view, symbol.file)
+}
+
+fn to_implementations(
+    analysis: &Analysis<'_>,
+    declared: Symbol,
+    position: &mut dyn FnMut(Symbol) -> usize,
+) -> Option<Step> {
+    let (view, mut all) = (analysis.view, analysis.overriders(declared));
+    if protobuf::is_schema(view, declared.file) {
+        all.extend(protobuf::servers::of(analysis, declared).iter().map(|it| it.symbol));
+    }
+    all.retain(|&it| view.is_ours(it) && Category::of_path(view, it.file) == Category::Product);
+    let targets = Vec::from_iter(
+        all.into_iter().map(|it| Target { hop: position(it), verdict: Verdict::Via(declared) }),
+    );
+    let site = view.site_of(declared);
+    let span = Span::new(site.offset, site.offset + 1);
+    (!targets.is_empty()).then_some(Step { site, span, targets, effect: None, is_statement: false })
 }
 
 /// Gives the tables of one query one span.
@@ -81,9 +109,7 @@ fn join_queries(analysis: &Analysis<'_>, steps: &mut [Step]) {
 
 /// Leaves out a method without a body, such as a generated client's, where the call leads on to others.
 fn bodied(analysis: &Analysis<'_>, mut edges: Vec<Edge>) -> Vec<Edge> {
-    let is_declared = |it: &Edge| {
-        it.far.is_some_and(|it| analysis.view.definition(it).flags.intersects(Flags::WITHOUT_BODY))
-    };
+    let is_declared = |it: &Edge| it.far.is_some_and(|it| is_declared(analysis, it));
     if edges.iter().any(|it| it.link.is_some()) {
         edges.retain(|it| it.link.is_some());
     } else if !edges.iter().all(is_declared) {

@@ -89,6 +89,42 @@ fn a_url_starts_one_and_a_small_budget_keeps_its_start() {
 }
 
 #[test]
+fn the_layers_that_share_a_name_are_one_flow_and_a_declaration_leads_to_its_body() {
+    let project = Project::new(
+        r#"
+-- Till.java --
+interface Payments { void pay(); }
+class Cards implements Payments {
+    public void pay() {
+        if (isOpen()) {
+            swipe();
+        }
+    }
+    boolean isOpen() { return true; }
+    void swipe() {}
+}
+class Till {
+    Payments payments;
+    void pay() { payments.pay(); }
+    void close() {}
+}
+class Door { void close() {} }
+"#,
+    );
+    let text = project.text(&["callers", "pay", "--flow"]);
+    assert!(text.starts_with("Flow from method Till.pay") && text.contains("[2] Cards.pay"), "{text}");
+    assert!(text.contains("  4 if (isOpen()) {\n  5  swipe();"), "{text}");
+    assert!(project.text(&["callers", "Payments.pay", "--flow"]).contains("[2] Cards.pay"));
+    assert!(project.text(&["callers", "close", "--flow"]).starts_with("2 symbols match close"));
+}
+
+#[test]
+fn explore_gives_the_flow_that_its_best_matches_lie_on() {
+    let text = Project::new(APIARY).text(&["explore", "how is a harvest recorded and announced"]);
+    assert!(text.starts_with("Flow from") && text.contains("-> writes harvest"), "{text}");
+}
+
+#[test]
 fn a_mappers_and_a_repositorys_methods_lead_to_their_tables() {
     let project = Project::new(APIARY);
     for (table, through) in [("schema.sql:2", "HarvestDao.record"), ("schema.sql:1", "hives.save(hive)")] {

@@ -2,7 +2,6 @@
 
 pub(crate) mod between;
 mod diagram;
-pub(crate) mod flow;
 mod text;
 
 use std::cell::OnceCell;
@@ -14,6 +13,7 @@ use crowfly_resolve::Symbol;
 
 use serde_json::{Value, json};
 
+pub(crate) use self::text::choice;
 use crate::inquiry::Inquiry;
 use crate::library::select_with_libraries;
 use crate::outline::{describe, resolution, window};
@@ -75,7 +75,7 @@ pub(crate) fn answer(
         }
         Format::Text | Format::Diagram(_) => inquiry.compose(&parts, |part, budget| match part {
             Part::Symbol(symbol) => text::page(inquiry, &graph(*symbol), budget),
-            Part::Choice(selector, symbols) => text::choice(
+            Part::Choice(selector, symbols) => choice(
                 inquiry,
                 selector,
                 symbols,
@@ -89,7 +89,7 @@ pub(crate) fn answer(
 }
 
 /// What a selector means where calls are asked about: functions before their namesakes, and all of a file's.
-fn subjects(inquiry: &Inquiry<'_>, selector: &str) -> Vec<Symbol> {
+pub(crate) fn subjects(inquiry: &Inquiry<'_>, selector: &str) -> Vec<Symbol> {
     let mut symbols = match select_with_libraries(inquiry, selector, Wanted::Function) {
         Selected::Symbols(symbols) => symbols,
         Selected::Files(files) => {
@@ -202,7 +202,7 @@ fn json_page<'a>(inquiry: &Inquiry<'a>, parts: &[Part<'_>], graph: impl Fn(Symbo
     })
 }
 
-fn json_edge(inquiry: &Inquiry<'_>, edge: &Edge) -> Value {
+pub(crate) fn json_edge(inquiry: &Inquiry<'_>, edge: &Edge) -> Value {
     let (view, resolver) = (inquiry.view, &inquiry.analysis.resolver);
     let mut value = json!(view.place(edge.site));
     let name =

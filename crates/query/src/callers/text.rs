@@ -244,7 +244,7 @@ fn put_stop(walk: &Walk, page: &mut Page) {
 }
 
 /// The matches of an ambiguous selector, to choose from.
-pub(super) fn choice(
+pub(crate) fn choice(
     inquiry: &Inquiry<'_>,
     selector: &str,
     symbols: &[Symbol],

@@ -2,6 +2,7 @@
 
 mod map;
 mod services;
+mod story;
 mod text;
 mod wide;
 
@@ -34,7 +35,11 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, text: &str) -> Result<Answer, Error>
         Format::Json => json_page(inquiry, &findings, unmatched.as_deref()),
         _ => inquiry.compose(&[()], |(), budget| {
             let mut page = unmatched.as_ref().map(Page::of_line).unwrap_or_default();
-            page.append(&text::page(inquiry, &findings, budget.after(&page)));
+            let budget = budget.after(&page);
+            page.append(
+                &story::page(inquiry, &findings, budget)
+                    .unwrap_or_else(|| text::page(inquiry, &findings, budget)),
+            );
             page
         }),
     };

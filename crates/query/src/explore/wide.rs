@@ -23,12 +23,7 @@ pub(super) fn page(inquiry: &Inquiry<'_>, findings: &Findings, ranked: &[Candida
 fn render(inquiry: &Inquiry<'_>, findings: &Findings, ranked: &[Candidate], count: usize) -> Page {
     let (shown, mut page) = (&ranked[..count], Page::default());
     page.line(Style::Heading, "No sure match. The likeliest first, with what each calls below it");
-    for member in explore::groups(shown, &findings.connections).iter().flatten() {
-        let is_summarised = shown.iter().take(SUMMARISED).any(|it| it.symbol == member.symbol);
-        put_member(inquiry, member, &mut page);
-        let summary = if is_summarised { summary(inquiry.view, member.symbol) } else { None };
-        page.line(Style::Note, summary.map(|it| format!("  {it}")).unwrap_or_default());
-    }
+    put_groups(inquiry, findings, shown, &mut page);
     if count < ranked.len() {
         let offset = inquiry.spell_offset(inquiry.request.offset + count);
         page.line(Style::Note, format!("Not shown: {} weaker matches: {offset}.", ranked.len() - count));
@@ -36,6 +31,15 @@ fn render(inquiry: &Inquiry<'_>, findings: &Findings, ranked: &[Candidate], coun
     page.line(Style::Note, "If none fits, ask again in the words that the code would use.");
     put_flow_hint(inquiry, findings, shown, &mut page);
     page
+}
+
+pub(super) fn put_groups(inquiry: &Inquiry<'_>, findings: &Findings, shown: &[Candidate], page: &mut Page) {
+    for member in explore::groups(shown, &findings.connections).iter().flatten() {
+        let is_summarised = shown.iter().take(SUMMARISED).any(|it| it.symbol == member.symbol);
+        put_member(inquiry, member, page);
+        let summary = if is_summarised { summary(inquiry.view, member.symbol) } else { None };
+        page.line(Style::Note, summary.map(|it| format!("  {it}")).unwrap_or_default());
+    }
 }
 
 fn put_member(inquiry: &Inquiry<'_>, member: &Member, page: &mut Page) {
