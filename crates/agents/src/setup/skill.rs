@@ -13,7 +13,7 @@ pub(crate) const SKILL: &str = include_str!("../../plugin/skills/codebase-explor
 /// The fingerprint of each text that the skill has had, the present one last. Only ever add to it: a copy
 /// that is not listed counts as the user's, and is neither replaced nor removed.
 const FINGERPRINTS: &[u64] =
-    &[0x150cc44a628b8adb, 0xe9f6311cef18dea9, 0x098371e1c71f5377, 0xfbc56b22d9d6e546];
+    &[0x150cc44a628b8adb, 0xe9f6311cef18dea9, 0x098371e1c71f5377, 0x9b8873dbce0590e6];
 
 /// Whose text a copy of the skill has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

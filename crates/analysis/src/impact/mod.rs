@@ -8,12 +8,11 @@ mod changes;
 mod checks;
 mod contents;
 mod dangling;
-mod entries;
 mod leftovers;
 mod mappings;
-mod plausible;
 mod reach;
 mod removed_files;
+mod requests;
 mod statements;
 
 use crowfly_resolve::{FileId, Project};
@@ -93,13 +92,22 @@ pub fn find<'a, 'p>(
     let bodiless = statements::compare(before, after, &files, &mut diff);
     let mut outcome = dangling::find(before, after, &files, &all_files, &diff.changes);
     outcome.dangling.splice(0..0, bodiless);
+    let mut rerouted = if files.is_empty() {
+        requests::Outcome::default()
+    } else {
+        requests::compare(before, after, &options.changes_in)
+    };
+    outcome.dangling.append(&mut rerouted.dangling);
+    outcome.dangling.sort_by_key(|it| it.kind);
     let mut checks = checks::find(before, after, &files, &all_files);
     checks.open.retain(|it| outcome.dangling.iter().all(|dangling| dangling.site != it.site));
     let has_gaps = !after.view.gaps().is_empty();
     let mut finder = Finder::new(after, usages::Options::default());
     let affected = affected::find(after, &mut finder, &diff.changes, &outcome.redirected);
-    let (tests, unfollowed) =
-        reach::tests(after, &mut finder, starts(after, &files, &diff, &outcome), options);
+    let mut starts = starts(after, &files, &diff, &outcome);
+    let distance = Distance::default().next(Verdict::Exact);
+    starts.extend(rerouted.redirected.iter().map(|&it| Start { node: Node::around(after, it), distance }));
+    let (tests, unfollowed) = reach::tests(after, &mut finder, starts, options);
     changes::fold_members(before, after, &mut diff.changes);
     Impact {
         file_count: sources.len() + other_paths.len(),

@@ -155,3 +155,23 @@ fn a_request_is_among_the_uses_of_a_changed_handler() {
     let text = project.text(&["impact"]);
     assert!(text.contains("1 use of a changed body, via POST /lockers/<int:number>/open/"), "{text}");
 }
+
+#[test]
+fn a_request_to_a_route_that_is_gone_dangles() {
+    let project = Project::committed(GYM);
+    project.replace("gym/urls.py", "/open/", "/unlock/");
+    let text = project.text(&["impact"]);
+    assert!(
+        text.contains("1 dangling use of open_locker") && text.contains("self.client.post(self.url)"),
+        "{text}"
+    );
+    assert_eq!(project.text(&["impact", "--tests"]), "gym/tests/test_url.py\n");
+}
+
+#[test]
+fn a_request_loads_the_file_of_its_handler() {
+    let project = Project::committed(GYM);
+    project.replace("gym/views.py", "opened = Signal()", "opened = Signal()\nassert False");
+    let chosen = String::from_utf8(project.run(&["impact", "--tests"]).stdout).unwrap();
+    assert!(chosen.contains("test_url.py") && !chosen.contains("test_command.py"), "{chosen}");
+}

@@ -1,17 +1,20 @@
 //! Which tests reach a change: uses followed backwards, the proven ones first.
 
+mod entries;
+mod implicit;
+mod plausible;
+
 use std::collections::BTreeMap;
 
-use crowfly_facts::{Flags, Kind, Role};
-use crowfly_resolve::{FileId, Project, Symbol};
+use crowfly_facts::{Flags, Role};
+use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entries::Occasion;
-use super::{Options, entries, plausible};
-use crate::calls::{ImplicitCaller, implicit_caller};
+use self::entries::Occasion;
+use super::Options;
 use crate::category::{holds_tests, is_inline_test};
 use crate::usages::{Finder, Use};
-use crate::{Analysis, Bounded, Category, Site, Verdict, bodies, links};
+use crate::{Analysis, Bounded, Category, Site, Verdict, bodies};
 
 /// Unless the search is exhaustive, the most symbols that are followed. Finding a file's importers counts as several.
 const MOST_FOLLOWED: usize = 1200;
@@ -180,7 +183,8 @@ impl Walk<'_, '_> {
         }
     }
 
-    /// Adds what sends messages to a symbol, and returns whether anything does.
+    /// Adds what sends messages to a symbol, and returns whether that is how the tests come to it. Where no
+    /// test is seen to request a handler, they may do so in a way that is not known.
     fn add_senders(&mut self, finder: &mut Finder<'_, '_>, symbol: Symbol, distance: Distance) -> bool {
         let analysis = self.analysis;
         let receivers = entries::receivers(analysis, symbol);
@@ -191,27 +195,15 @@ impl Walk<'_, '_> {
             self.unfollowed.requests = entries::open_requests(analysis, finder);
             self.add_possible(self.unfollowed.requests.clone(), distance);
         }
-        if links.is_empty() && is_handler {
+        let is_followed = links
+            .iter()
+            .any(|it| !is_handler || Category::of_path(analysis.view, it.site.file) == Category::Test);
+        if is_handler && !is_followed {
             self.unfollowed.entries.push(symbol);
         } else if links.is_empty() && receivers.iter().any(|&it| analysis.view.runs_code(it)) {
             self.add_occasion(symbol, Occasion::AnyRequest, distance);
         }
-        !links.is_empty()
-    }
-
-    /// Adds what may run a function or a class that the product's code never names.
-    fn add_registrations(&mut self, symbol: Symbol, distance: Distance) {
-        let analysis = self.analysis;
-        let paths = entries::dotted_paths(analysis, symbol);
-        let (settings, others): (Vec<Site>, Vec<Site>) =
-            paths.iter().partition(|it| entries::is_settings(analysis, it.file));
-        self.add_possible(others, distance);
-        let occasion = if settings.is_empty() {
-            entries::by_decorator(analysis, symbol)
-        } else {
-            Some(Occasion::AnyRequest)
-        };
-        occasion.into_iter().for_each(|it| self.add_occasion(symbol, it, distance));
+        is_followed
     }
 
     fn add_occasion(&mut self, symbol: Symbol, occasion: Occasion, distance: Distance) {
@@ -251,80 +243,5 @@ impl Walk<'_, '_> {
         let is_test = |it: &Symbol| view.definition(*it).flags.contains(Flags::TEST);
         found.tests.extend(symbol.filter(is_test).map(|symbol| Test { symbol, distance }));
         symbol.is_none_or(|it| is_test(&it))
-    }
-
-    /// What runs a symbol without naming it.
-    fn add_implicit_users(&mut self, symbol: Symbol, uses: &[Use], distance: Distance) {
-        let (view, owner) = (self.analysis.view, self.analysis.resolver.owner(symbol));
-        let is_used = uses
-            .iter()
-            .any(|it| it.role != Role::Import && Category::of_path(view, it.site.file) != Category::Test);
-        let is_implicit = match (implicit_caller(self.analysis, symbol), owner) {
-            (Some(ImplicitCaller::LibraryBase), Some(owner)) if is_used => {
-                !entries::is_own_to_model(self.analysis, symbol, owner)
-            }
-            (caller, _) => caller.is_some(),
-        };
-        if view.is_named_as_its_file(symbol) {
-            let built = entries::built_names(self.analysis, symbol.file);
-            if built.is_empty() && !is_used {
-                self.add_occasion(symbol, Occasion::AnyRequest, distance);
-            }
-            self.add_possible(built, distance);
-        }
-        if is_implicit && uses.iter().any(|it| view.snapshot.format(it.site.file).is_some()) {
-            self.add_possible(entries::named_in_tests(self.analysis, symbol), distance);
-        }
-        let is_entry = view.definition(symbol).kind.is_class() || view.is_callable(symbol);
-        if !is_used
-            && is_entry
-            && owner.is_none()
-            && Category::of_path(view, symbol.file) != Category::Test
-            && links::inboxes(self.analysis, symbol).is_empty()
-        {
-            self.add_registrations(symbol, distance);
-        }
-        let is_callable = view.has_calls(symbol);
-        let holder = match owner.filter(|&it| view.is_ours(it) && view.definition(it).kind != Kind::Module) {
-            Some(owner) if view.facts(symbol.file).is_local(symbol.id) => {
-                return self.add(Node::Symbol(self.analysis.canonical(owner)), distance);
-            }
-            // Whoever has an instance may hand it to a library, and a field's initialiser runs for each.
-            Some(owner)
-                if is_implicit
-                    || uses.is_empty()
-                    || !is_callable && !view.definition(symbol).kind.is_class() =>
-            {
-                Node::Symbol(self.analysis.canonical(owner))
-            }
-            // A function that the product uses is decorated to be wrapped, not to be found.
-            None if is_implicit && !(is_used && is_callable) || uses.is_empty() && !is_callable => {
-                Node::File(symbol.file)
-            }
-            _ => return,
-        };
-        self.add(holder, distance.next(Verdict::Possible));
-    }
-
-    /// The files whose loading runs this one's top level.
-    fn add_loaders(&mut self, file: FileId, distance: Distance) {
-        let (view, facts) = (self.analysis.view, self.analysis.view.facts(file));
-        let mut loaders = self.analysis.importers(file);
-        if loaders.iter().all(|&it| Category::of_path(view, it) == Category::Test) {
-            self.add_possible(entries::runs_by_name(self.analysis, file), distance);
-        }
-        let (folder, name) = view.path(file).split_at(view.path(file).rfind('/').map_or(0, |at| at + 1));
-        if name == "conftest.py" {
-            loaders.extend(
-                view.snapshot
-                    .files_under(folder)
-                    .into_iter()
-                    .filter(|&it| Category::of_path(view, it) == Category::Test),
-            );
-        } else if let Some(package) = facts.package {
-            let siblings = view.snapshot.files_with_key(crowfly_facts::KeyKind::Package, &facts[package]);
-            loaders.extend(siblings.iter().filter(|&&it| Category::of_path(view, it) == Category::Test));
-        }
-        loaders.into_iter().for_each(|loader| self.add(Node::File(loader), distance.next(Verdict::Possible)));
     }
 }
