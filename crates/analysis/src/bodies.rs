@@ -1,9 +1,13 @@
 //! Which code is whose. A mapper's statement is the body of a method in another file, and a function
 //! without a name is code of its own only where something sends to it.
 
-use crowfly_facts::{Flags, Kind, Span};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crowfly_facts::{DefId, Flags, Kind, Span};
 use crowfly_languages::Layer;
 use crowfly_resolve::{FileId, Symbol};
+use rustc_hash::FxHashMap;
 
 use crate::{Analysis, Site, links};
 
@@ -57,12 +61,23 @@ pub(crate) fn user(analysis: &Analysis<'_>, site: Site) -> Option<Symbol> {
 
 /// The innermost function without a name that holds a site and receives messages, as an inline handler does.
 pub(crate) fn inline_receiver(analysis: &Analysis<'_>, site: Site) -> Option<Symbol> {
-    let facts = analysis.view.facts(site.file);
-    let unnamed = facts.definitions().filter(|(_, it)| {
-        it.span.contains(site.offset) && it.kind.is_function() && it.flags.contains(Flags::UNSPELLED)
-    });
-    let receivers = unnamed
-        .map(|(id, _)| Symbol { file: site.file, id })
+    let (facts, known) = (analysis.view.facts(site.file), analysis.memo(Unnamed::default));
+    let of_file = || {
+        let all = facts
+            .definitions()
+            .filter(|(_, it)| it.kind.is_function() && it.flags.contains(Flags::UNSPELLED));
+        all.map(|(id, it)| (it.span, id)).collect()
+    };
+    let unnamed = Rc::clone(known.0.borrow_mut().entry(site.file).or_insert_with(of_file));
+    let around = unnamed.iter().filter(|(span, _)| span.contains(site.offset));
+    let receivers = around
+        .map(|&(_, id)| Symbol { file: site.file, id })
         .filter(|&it| !links::inboxes(analysis, it).is_empty());
     receivers.max_by_key(|it| facts[it.id].span.start)
 }
+
+/// The functions without a name in each file. A large file is asked about once for each of its uses.
+#[derive(Default)]
+struct Unnamed(RefCell<FxHashMap<FileId, Rc<[Function]>>>);
+
+type Function = (Span, DefId);

@@ -91,11 +91,11 @@ pub(crate) fn name<'a>(analysis: &Analysis<'a>, file: FileId, written: &Written)
 fn initialiser<'a>(analysis: &Analysis<'a>, Value { file, written }: Value<'a>) -> Option<Value<'a>> {
     let reference = name(analysis, file, written)?;
     let resolution = analysis.resolver.resolve(file, reference);
-    let targets = resolution.targets.iter().filter(|&&it| analysis.view.is_ours(it));
-    let mut places = Vec::from_iter(targets.flat_map(|&it| analysis.resolver.places(it)));
-    places.sort_unstable();
-    places.dedup();
-    let [symbol] = places[..] else { return None };
+    let mut targets = resolution.targets.iter().copied().filter(|&it| analysis.view.is_ours(it));
+    let symbol = targets.next()?;
+    if targets.any(|it| it != symbol) || analysis.resolver.places(symbol).len() > 1 {
+        return None;
+    }
     let (facts, site) = (analysis.view.facts(symbol.file), Site { file, offset: reference.offset });
     let is_fixed = facts[symbol.id].kind != Kind::Parameter && !is_reassigned(facts, symbol, site);
     let written = facts.initialiser(symbol.id).filter(|_| resolution.certainty.is_proven() && is_fixed)?;

@@ -138,6 +138,8 @@ impl Link {
 struct Known {
     messages: RefCell<FxHashMap<FileId, Rc<[Message]>>>,
     inboxes: RefCell<FxHashMap<Symbol, Rc<[Inbox]>>>,
+    /// The links of each file, by their receivers.
+    links: RefCell<FxHashMap<FileId, Rc<[Link]>>>,
 }
 
 /// The messages that a file sends, by place.
@@ -189,10 +191,26 @@ pub fn to(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Link> {
     files.retain(|&it| analysis.includes(it));
     files.sort_unstable();
     files.dedup();
-    let links = files.into_iter().flat_map(|file| from(analysis, file, Span::new(0, u32::MAX)));
-    let is_it = |other: Symbol| {
-        other == symbol
-            || analysis.view.name(other) == analysis.view.name(symbol) && analysis.canonical(other) == symbol
+    let in_file = |file| {
+        let links = by_receiver(analysis, file);
+        let first = links.partition_point(|it| it.receiver.symbol < symbol);
+        Vec::from_iter(links[first..].iter().copied().take_while(|it| it.receiver.symbol == symbol))
     };
-    links.filter(|it| is_it(it.receiver.symbol)).collect()
+    files.into_iter().flat_map(in_file).collect()
+}
+
+/// The links of a file, sorted by their receivers, which are canonical.
+fn by_receiver(analysis: &Analysis<'_>, file: FileId) -> Rc<[Link]> {
+    let known = analysis.memo(Known::default);
+    if let Some(links) = known.links.borrow().get(&file) {
+        return Rc::clone(links);
+    }
+    let (mut links, mut canonical) = (from(analysis, file, Span::new(0, u32::MAX)), FxHashMap::default());
+    for Receiver { symbol, .. } in links.iter_mut().map(|it| &mut it.receiver) {
+        if analysis.view.facts(symbol.file).is_symbol(symbol.id) {
+            *symbol = *canonical.entry(*symbol).or_insert_with(|| analysis.canonical(*symbol));
+        }
+    }
+    links.sort_by_key(|it| it.receiver.symbol);
+    Rc::clone(known.links.borrow_mut().entry(file).or_insert(links.into()))
 }

@@ -1,6 +1,8 @@
 //! The calls that send an HTTP request: those of a known client, those of the project's functions that hand
 //! a URL on to one, and those that only look like it.
 
+use std::cell::Cell;
+
 use crowfly_facts::{CallSite, Expr, FileFacts, Reference, Shape, Written};
 use crowfly_frameworks::clients::{self, BASE_KEYS, Client, METHOD_KEYS, URL_KEYS};
 use crowfly_frameworks::routes::METHODS;
@@ -11,8 +13,9 @@ use crate::constants::{self, HOLE, Value};
 use crate::origins::{self, Origin, Root};
 use crate::{Analysis, Site};
 
-/// How many of the project's functions a URL is followed through.
+/// How many of the project's functions a URL is followed through, and how many calls are read in them all.
 const DEEPEST_WRAPPER: u8 = 3;
+const MOST_CALLS: u8 = 64;
 /// The words by which an unknown function's name suggests a request, besides the methods.
 const SENDING_WORDS: [&str; 4] = ["fetch", "request", "api", "ajax"];
 /// The words by which a name suggests that it holds a URL.
@@ -37,7 +40,7 @@ pub(super) fn in_file(analysis: &Analysis<'_>, file: FileId) -> Vec<Request> {
     let (facts, values) = (analysis.view.facts(file), Values::new(analysis));
     let clients = Vec::from_iter(clients::of(analysis.view.snapshot.language(file).unwrap_or_default()));
     let calls = facts.references.iter().filter_map(|it| Call::new(&values, &clients, file, it));
-    calls.filter_map(|it| it.request_within(DEEPEST_WRAPPER)).collect()
+    calls.filter_map(|it| it.request_within(DEEPEST_WRAPPER, &Cell::new(MOST_CALLS))).collect()
 }
 
 /// The HTTP method that a name is or starts with: `post`, `PostAsync`, `getForObject`.
@@ -70,7 +73,7 @@ impl<'i, 'a> Call<'i, 'a> {
         Some(Self { values, clients, file, callee, site })
     }
 
-    fn request_within(self, depth: u8) -> Option<Request> {
+    fn request_within(self, depth: u8, room: &Cell<u8>) -> Option<Request> {
         let (analysis, name) = (self.values.analysis, &self.facts()[self.callee.name]);
         // Within a wrapper, any name may hold the URL.
         let is_outermost = depth == DEEPEST_WRAPPER;
@@ -80,7 +83,7 @@ impl<'i, 'a> Call<'i, 'a> {
             return None;
         }
         let (found, is_library) = match values::function(analysis, self.file, self.callee) {
-            Some(function) if has_url && depth > 0 => (self.through(function, depth), false),
+            Some(function) if has_url && depth > 0 => (self.through(function, depth, room), false),
             Some(_) => return None,
             None => {
                 let origin = origins::of(analysis, self.file, self.callee.expression);
@@ -115,13 +118,16 @@ impl<'i, 'a> Call<'i, 'a> {
     }
 
     /// The request that a function of the project makes for a URL that this call gives it.
-    fn through(self, function: Symbol, depth: u8) -> Option<Request> {
+    fn through(self, function: Symbol, depth: u8, room: &Cell<u8>) -> Option<Request> {
         let url = self.url().map(|it| self.values.text(it)).filter(|it| it.contains(['/', NAMED]))?;
         let (view, inner) = (self.values.analysis.view, self.values.entering(function, self.file, self.site));
         let references = view.facts(function.file).references_in(view.definition(function).span);
         let calls = references.iter().filter_map(|it| Call::new(&inner, self.clients, function.file, it));
         let given = url.trim_start_matches(['/', HOLE]);
-        let found = calls.filter_map(|it| it.request_within(depth - 1)).find(|it| it.url.contains(given))?;
+        let found = calls
+            .take_while(|_| room.replace(room.get().saturating_sub(1)) > 0)
+            .filter_map(|it| it.request_within(depth - 1, room))
+            .find(|it| it.url.contains(given))?;
         Some(Request {
             site: Site { file: self.file, offset: self.callee.offset },
             is_forwarded: false,
