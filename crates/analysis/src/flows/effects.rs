@@ -4,7 +4,7 @@ use crowfly_facts::{LinkKind, Reference, Role};
 use crowfly_resolve::FileId;
 
 use super::{Access, Effect, Hop};
-use crate::links::{self, Medium, MessageId};
+use crate::links::{self, Medium, Message, MessageId};
 use crate::{Analysis, calls, database};
 
 /// A hop keeps no more effects than this.
@@ -23,7 +23,10 @@ pub(super) fn of(
         return Some(Effect::Database(access, Some(facts[reference.name].to_owned())));
     }
     if let Some(id) = sent.filter(|&it| links::message(analysis, it).medium != Medium::Sql) {
-        return Some(Effect::Message(id));
+        let Message { medium, key, receivers, .. } = links::message(analysis, id);
+        let is_request = matches!(medium, Medium::Http | Medium::Rpc)
+            && (!receivers.is_empty() || key.starts_with("GET "));
+        return Some(if is_request { Effect::Request(id) } else { Effect::Message(id) });
     }
     let access = database::access(analysis, file, reference)?;
     let declared = || {

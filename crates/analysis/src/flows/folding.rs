@@ -5,7 +5,7 @@ use crowfly_resolve::Symbol;
 use heck::ToSnakeCase;
 
 use super::{Effect, Hop};
-use crate::{Analysis, Category, Verdict};
+use crate::{Analysis, Category};
 
 const LOGGING_WORDS: [&str; 7] = ["log", "logger", "logging", "slog", "console", "tracing", "telemetry"];
 const ACCESSOR_WORDS: [&str; 5] = ["get", "set", "is", "has", "with"];
@@ -22,10 +22,7 @@ pub(super) fn fold(analysis: &Analysis<'_>, hops: &mut [Hop]) {
             if let Some(Effect::Database(..)) = step.effect {
                 step.targets.retain(|it| has_effects[it.hop]);
             } else if step.effect.is_none() {
-                // A guess by name is worth a line only if something lies behind it.
-                step.targets.retain(|it| {
-                    !is_folded[it.hop] && (it.verdict != Verdict::Possible || has_effects[it.hop])
-                });
+                step.targets.retain(|it| !is_folded[it.hop]);
             }
             step.effect.is_some() || !step.targets.is_empty()
         });

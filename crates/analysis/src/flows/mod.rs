@@ -71,13 +71,25 @@ pub struct Target {
     pub verdict: Verdict,
 }
 
-/// What a flow does outside the code.
+/// What a flow does outside the code, from the weightiest.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
-    /// It sends a request, an event or a job.
+    /// It sends an event or a job, or asks something outside the workspace to act.
     Message(MessageId),
     /// It goes to the database, and to this table if SQL names one.
     Database(Access, Option<String>),
+    /// It sends a request that changes nothing by itself: one that the workspace answers, or a `GET`.
+    Request(MessageId),
+}
+
+impl Effect {
+    /// What it sends, if anything.
+    pub fn message(&self) -> Option<MessageId> {
+        match *self {
+            Self::Message(id) | Self::Request(id) => Some(id),
+            Self::Database(..) => None,
+        }
+    }
 }
 
 /// The flow that starts at a function.
@@ -115,8 +127,8 @@ impl Flow {
     }
 
     /// Whether it writes or sends anything.
-    pub fn changes_something(&self) -> bool {
-        order::changes(&self.hops[0])
+    pub fn writes_or_sends(&self) -> bool {
+        order::changes(&self.hops[0]) || self.hops[0].effects.iter().any(|it| it.message().is_some())
     }
 }
 

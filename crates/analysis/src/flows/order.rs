@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use heck::ToSnakeCase;
 
-use super::{Access, Effect, Hop, Step};
+use super::{Access, Effect, Hop, Step, Target};
 use crate::{Analysis, Verdict};
 
 const OF_LAYER: u32 = 1;
@@ -22,9 +22,14 @@ const OF_ASIDE: u32 = 18;
 const OF_DOUBT: u32 = 6;
 /// A hop that costs more to reach is no part of the story.
 const MOST_COST: u32 = 20;
+/// The most calls within one flow of a function that is a part of it.
+const MOST_CALLS: usize = 2;
 
 pub(super) fn of(analysis: &Analysis<'_>, hops: &[Hop]) -> Vec<usize> {
     let (mut order, mut is_taken) = (Vec::new(), vec![false; hops.len()]);
+    let name = |it: &Target| analysis.resolver.display_name(hops[it.hop].symbol);
+    let mut calls = vec![0; hops.len()];
+    hops.iter().flat_map(|it| &it.steps).flat_map(|it| &it.targets).for_each(|it| calls[it.hop] += 1);
     let mut waiting = BinaryHeap::from([Reverse((0, 0))]);
     while let Some(Reverse((spent, position))) = waiting.pop().filter(|it| it.0.0 <= MOST_COST) {
         let hop = &hops[position];
@@ -33,12 +38,23 @@ pub(super) fn of(analysis: &Analysis<'_>, hops: &[Hop]) -> Vec<usize> {
         }
         order.push(position);
         for step in &hop.steps {
-            // Every receiver of a message runs. Of a method's implementations, one shows the way.
-            let count = if step.effect.is_some() { step.targets.len() } else { 1 };
-            for target in step.targets.iter().take(count) {
-                let doubt =
-                    if target.verdict == Verdict::Possible && step.effect.is_none() { OF_DOUBT } else { 0 };
-                let cost = cost(analysis, &hops[0], hop, step, &hops[target.hop]);
+            for (rank, target) in step.targets.iter().enumerate() {
+                let (callee, is_call) = (&hops[target.hop], step.effect.is_none());
+                // Every receiver of a message runs. Of the drivers of one database, one shows the way.
+                let is_alike = |it: &Target| {
+                    hops[it.hop].effects.first() == callee.effects.first() && name(it) == name(target)
+                };
+                if is_call && step.targets[..rank].iter().any(is_alike)
+                    || is_call && rank > 0 && !changes(callee)
+                {
+                    continue;
+                }
+                // What is called all over and has no effect is a utility.
+                if is_call && callee.effects.is_empty() && calls[target.hop] > MOST_CALLS {
+                    continue;
+                }
+                let doubt = if target.verdict == Verdict::Possible && is_call { OF_DOUBT } else { 0 };
+                let cost = cost(analysis, &hops[0], hop, step, callee);
                 waiting.extend(cost.map(|it| Reverse((spent + it + doubt, target.hop))));
             }
         }

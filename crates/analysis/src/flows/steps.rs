@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 use crowfly_facts::{Flags, Reference, Span};
 use crowfly_resolve::Symbol;
 
-use super::{Effect, Step, Target, effects};
+use super::{Effect, Step, Target, effects, folding};
 use crate::bodies::{self, Body};
 use crate::calls::{self, Edge, Unfollowed};
-use crate::{Analysis, Category, Site, Verdict, links, protobuf};
+use crate::{Analysis, Category, Site, Verdict, links, protobuf, usages};
 
 /// What may stand before a call whose result is dropped.
 const STATEMENT_WORDS: [&str; 6] = ["", "await", "void", "go", "defer", "_ ="];
 /// The most lines from one table of a query to the next.
 const LONGEST_GAP: u32 = 3;
 
-/// Every call of the workspace's code, every message and every visit to the database, in the order in which
-/// they end. `position` gives a function its place among the hops.
+/// Every call of the workspace's code, every message and every visit to the database, in the order of their
+/// lines. `position` gives a function its place among the hops.
 pub(super) fn of(
     analysis: &Analysis<'_>,
     symbol: Symbol,
@@ -29,7 +29,9 @@ pub(super) fn of(
         let is_code =
             |it: Symbol| edge.link.is_some() && !view.definition(it).kind.is_schema() || view.runs_code(it);
         let is_wanted = |it: Symbol| keeps_tests || Category::of_path(view, it.file) != Category::Test;
-        if edge.far.is_some_and(|it| is_code(it) && is_wanted(it) && !is_within(analysis, it, symbol)) {
+        if edge.far.is_some_and(|it| is_code(it) && is_wanted(it) && !is_within(analysis, it, symbol))
+            && is_credible(analysis, &edge)
+        {
             edges.entry(edge.site).or_default().push(edge);
         }
     }
@@ -42,12 +44,14 @@ pub(super) fn of(
             let site = Site { file: body.file, offset: reference.offset };
             let mut edges = bodied(analysis, edges.remove(&site).unwrap_or_default());
             let effect = effects::of(analysis, body.file, reference, messages.get(&site).copied());
-            edges.retain(|it| it.link.is_some() || !matches!(effect, Some(Effect::Message(_))));
+            edges.retain(|it| it.link.is_some() || effect.as_ref().and_then(Effect::message).is_none());
             let target = |it: &Edge| Some(Target { hop: position(it.far?), verdict: it.verdict });
             let targets = Vec::from_iter(edges.iter().filter_map(target));
             // Of its annotations only a query says what a function does.
-            if effect.is_some() || !targets.is_empty() && site.offset >= body.start {
-                let span = span(analysis, symbol, body, reference);
+            let span = span(analysis, symbol, body, reference);
+            if effect.is_some()
+                || !targets.is_empty() && site.offset >= body.start && !logs(analysis, site, span)
+            {
                 steps.push(Step {
                     site,
                     span,
@@ -65,6 +69,13 @@ pub(super) fn of(
     steps.dedup_by_key(|it| it.site);
     join_queries(analysis, &mut steps);
     steps
+}
+
+/// A call that has only a function's name, such as a string's `split`, would lead the reader astray.
+fn is_credible(analysis: &Analysis<'_>, edge: &Edge) -> bool {
+    let is_likely =
+        |callee| usages::estimates_at(analysis, &[callee], vec![edge.site]).any(|(_, it)| it.is_likely());
+    edge.leads_on() || edge.far.is_some_and(is_likely)
 }
 
 /// Whether a function has no code of its own: it is abstract, or an `rpc`.
@@ -93,7 +104,11 @@ fn to_implementations(
 
 /// Gives the tables of one query one span.
 fn join_queries(analysis: &Analysis<'_>, steps: &mut [Step]) {
-    let is_table = |it: &Step| matches!(it.effect, Some(Effect::Database(_, Some(_))));
+    let is_table = |it: &Step| {
+        let token =
+            analysis.view.references_in(it.site.file, it.site.offset as usize..it.site.offset as usize + 1);
+        matches!(it.effect, Some(Effect::Database(..))) && token.iter().all(|it| it.call.is_none())
+    };
     let line = |it: &Step| analysis.view.source(it.site.file).line(it.site.offset);
     let is_same_query = |left: &Step, right: &Step| {
         is_table(left)
@@ -144,7 +159,15 @@ fn is_statement(analysis: &Analysis<'_>, site: Site, span: Span) -> bool {
         (source.line_range(source.line(span.start)), source.line_range(source.line(span.end)));
     let (before, after) =
         (source.slice(first.start..span.start as usize), source.slice(span.end as usize..last.end));
-    STATEMENT_WORDS.contains(&before.trim())
+    let goes_on =
+        source.slice(0..first.start).trim_end().ends_with(['(', '[', ',', '=', '&', '|', '?', '+', '>']);
+    !goes_on
+        && STATEMENT_WORDS.contains(&before.trim())
         && matches!(after.trim(), "" | ";")
         && source.slice(span.range()).ends_with(')')
+}
+
+/// Whether a call is a part of a chain that starts at a logger.
+fn logs(analysis: &Analysis<'_>, site: Site, span: Span) -> bool {
+    analysis.view.source(site.file).slice(span.range()).split('(').next().is_some_and(folding::is_logging)
 }

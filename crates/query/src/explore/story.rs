@@ -28,7 +28,7 @@ pub(super) fn page(inquiry: &Inquiry<'_>, findings: &Findings, budget: Budget) -
     let head = explore::groups(best, &findings.connections).first()?.first()?.symbol;
     let flow = flows::from(analysis, Some(head).filter(|&it| inquiry.view.is_callable(it))?);
     let is_hop = |it: &&Candidate| flow.position(it.symbol).is_some_and(|it| flow.order.contains(&it));
-    if !flow.changes_something() || !is_hop(&&best[0]) || best.iter().filter(is_hop).count() < LEAST_ON_FLOW {
+    if !flow.writes_or_sends() || !is_hop(&&best[0]) || best.iter().filter(is_hop).count() < LEAST_ON_FLOW {
         return None;
     }
     let others = Vec::from_iter(ranked.iter().filter(|it| !is_hop(it)).take(MOST_OTHERS).cloned());

@@ -48,7 +48,7 @@ impl Story<'_, '_> {
             value["source"] = statement(inquiry.view, it.site.file, it.span).into();
             value["targets"] = it.targets.iter().map(target).collect();
             value["effect"] = self.effects(&it.effect).pop().into();
-            if let Some(Effect::Message(id)) = it.effect {
+            if let Some(id) = it.effect.as_ref().and_then(Effect::message) {
                 link::mark(inquiry, id, &mut value);
             }
             value

@@ -40,11 +40,11 @@ impl Story<'_, '_> {
             format!("{doubt}{} {place}{effects}", self.name_in(from, hop.symbol))
         };
         let targets = some_of(step.targets.iter().map(target), MOST_NAMED);
-        match &step.effect {
-            Some(Effect::Message(id)) if step.targets.is_empty() => {
-                format!("sends {}, with no known receiver here", links::message(&inquiry.analysis, *id))
+        match step.effect.as_ref().and_then(Effect::message) {
+            Some(id) if step.targets.is_empty() => {
+                format!("sends {}, with no known receiver here", links::message(&inquiry.analysis, id))
             }
-            Some(Effect::Message(id)) => format!("{targets} {}", link::via(inquiry, *id)),
+            Some(id) => format!("{targets} {}", link::via(inquiry, id)),
             _ if step.targets.len() > 1 => format!("one of {targets}"),
             _ => targets,
         }
@@ -61,7 +61,7 @@ impl Story<'_, '_> {
         let (mut texts, mut tables) = (Vec::new(), [BTreeSet::new(), BTreeSet::new()]);
         for effect in effects {
             match effect {
-                Effect::Message(id) => {
+                Effect::Message(id) | Effect::Request(id) => {
                     texts.push(format!("sends {}", links::message(&self.inquiry.analysis, *id)))
                 }
                 Effect::Database(access, table) => {
