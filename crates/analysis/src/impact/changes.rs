@@ -43,6 +43,8 @@ pub(super) struct Diff {
     pub(super) changes: Vec<Change>,
     /// The present files whose code outside any symbol changed.
     pub(super) top_levels: Vec<FileId>,
+    /// The present mappers in which a statement changed.
+    pub(super) mappers: Vec<FileId>,
 }
 
 pub(super) fn compare(before: &Analysis<'_>, after: &Analysis<'_>, files: &[FilePair]) -> Diff {
@@ -92,7 +94,7 @@ pub(super) fn compare(before: &Analysis<'_>, after: &Analysis<'_>, files: &[File
     let fresh = added.iter().enumerate().filter(|(position, _)| !renamed.contains(position));
     changes.extend(fresh.map(|(_, it)| Change { kind: ChangeKind::Added, old: None, new: Some(it.symbol) }));
     changes.sort_by_key(|it| (it.kind, it.new.or(it.old)));
-    Diff { changes, top_levels }
+    Diff { changes, top_levels, mappers: Vec::new() }
 }
 
 /// Leaves out the members that came, went or moved with their owner.

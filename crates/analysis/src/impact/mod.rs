@@ -45,6 +45,8 @@ pub struct Impact<'a> {
     pub changes: Vec<Change>,
     /// The present files whose code outside any symbol changed.
     pub top_levels: Vec<FileId>,
+    /// The present mappers in which a statement changed. Its method is among the changes.
+    pub mappers: Vec<FileId>,
     /// The changed files that are not source, which are not followed.
     pub other_paths: Vec<&'a str>,
     /// Surest first.
@@ -113,6 +115,7 @@ pub fn find<'a, 'p>(
         file_count: sources.len() + other_paths.len(),
         changes: diff.changes,
         top_levels: diff.top_levels,
+        mappers: diff.mappers,
         other_paths,
         dangling: outcome.dangling,
         undecided: outcome.undecided,

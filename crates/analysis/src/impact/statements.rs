@@ -52,8 +52,10 @@ pub(super) fn compare(
                 diff.changes.push(Change { kind: ChangeKind::Body, old: Some(old), new: Some(new) });
             }
             diff.top_levels.retain(|&it| Some(it) != pair.new);
+            diff.mappers.extend(pair.new);
         }
     }
+    diff.mappers.dedup();
     diff.changes.sort_by_key(|it| (it.kind, it.new.or(it.old)));
     dangling
 }

@@ -107,6 +107,7 @@ fn a_changed_statement_changes_its_method() {
     project.replace("src/Tickets.xml", "FROM tickets", "FROM tickets WHERE paid");
     let answer = project.json(&["impact"]);
     assert_eq!(answer["changed"][0]["qualified_name"], "ferry.Tickets.sold");
+    assert_eq!(answer["changed"][1]["path"], "src/Tickets.xml");
     assert_eq!(answer["affected"][0]["path"], "src/ferry/Report.java");
     assert_eq!(answer["dangling"], json!([]));
 }

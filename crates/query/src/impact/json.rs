@@ -27,8 +27,12 @@ pub(super) fn page(report: &Report<'_, '_>) -> Page {
         }
         Some(value)
     });
-    let top_levels =
-        report.impact.top_levels.iter().map(|&file| with(whole_file(after, file), json!({"change": "body"})));
+    let top_levels = report
+        .impact
+        .top_levels
+        .iter()
+        .chain(&report.impact.mappers)
+        .map(|&file| with(whole_file(after, file), json!({"change": "body"})));
     let dangling = report.impact.dangling.iter().map(|it| {
         let resolution = match it.kind {
             DanglingKind::Exact => "exact",

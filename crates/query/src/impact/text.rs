@@ -86,6 +86,9 @@ fn render(report: &Report<'_, '_>, plan: Plan, count: usize) -> Page {
     for &file in window(&report.impact.top_levels, offset, count) {
         page.plain("  imports or top-level code: ").line(Style::Path, after.view.path(file));
     }
+    for &file in window(&report.impact.mappers, offset, count) {
+        page.plain("  statements: ").line(Style::Path, after.view.path(file));
+    }
     let other_paths = window(&report.impact.other_paths, offset, count);
     if !other_paths.is_empty() {
         page.line(Style::Note, format!("  not source, so not followed: {}", other_paths.join(", ")));
