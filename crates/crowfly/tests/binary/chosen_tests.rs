@@ -53,6 +53,7 @@ class Command(BaseCommand):
 from django.template.loader import render_to_string
 
 def compose(kind):
+    kind.get("tone")
     return render_to_string(f"mail/{kind}.html")
 -- gym/templatetags/tone.py --
 from django import template
@@ -88,11 +89,11 @@ from django.test import TestCase
 from django.urls import reverse
 
 class Classes(TestCase):
-    def fetch(self, url):
+    def get(self, url):
         return self.client.get(url)
 
     def test_lists(self):
-        self.fetch(reverse("timetable"))
+        self.get(reverse("timetable"))
 -- gym/tests/test_redirect.py --
 from django.test import TestCase
 

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 use crate::links::{self, Link, Medium, Message, http};
 use crate::origins::{self, Root};
 use crate::routes::{self, Route};
-use crate::usages::{self, Finder, MentionKind};
-use crate::{Analysis, Category, Site, family};
+use crate::usages::{self, Finder, MentionKind, Use};
+use crate::{Analysis, Category, Site, Verdict, family};
 
 /// The functions that receive messages for a symbol: itself, or the methods of a class.
 pub(super) fn receivers(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Symbol> {
@@ -56,7 +56,11 @@ pub(super) fn open_requests(analysis: &Analysis<'_>, finder: &mut Finder<'_, '_>
     let is_linked =
         |site: &Site| !links::from(analysis, site.file, Span::new(site.offset, site.offset + 1)).is_empty();
     let calls = finder.find(&Vec::from_iter(forwarders));
-    sites.extend(calls.uses().map(|it| it.site).filter(|it| !is_linked(it)));
+    // Such a helper is often named `get`, as are a dictionary's methods.
+    let is_call = |it: &&Use| {
+        it.verdict != Verdict::Possible || matches!(analysis.view.receiver_at(it.site), "self" | "this")
+    };
+    sites.extend(calls.uses().filter(is_call).map(|it| it.site).filter(|it| !is_linked(it)));
     sites.sort_unstable();
     sites
 }
