@@ -75,6 +75,11 @@ from django.template import Template
 
 def test_renders():
     Template("{% load tone %}{% greeting %}").render()
+-- gym/tests/test_page.py --
+from django.template import Template
+
+def test_includes():
+    Template("{% include 'mail/welcome.html' %}").render()
 -- gym/tests/test_url.py --
 from django.test import TestCase
 
@@ -127,7 +132,7 @@ fn only_those_that_reach_the_change() {
         ("gym/views.py", "open", "url"),
         ("gym/views.py", "rung", "url"),
         ("gym/views.py", "yoga", "name redirect"),
-        ("gym/templatetags/tone.py", "hello", "mail tag"),
+        ("gym/templatetags/tone.py", "hello", "mail page tag"),
         ("gym/management/commands/sweep.py", "swept", "command"),
     ] {
         assert_eq!(chosen(&project, path, word), (tests.to_owned(), String::new()), "{word}");

@@ -108,16 +108,17 @@ pub(super) fn dotted_paths(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Site>
     mentions.into_iter().map(|it| it.site).collect()
 }
 
-/// The strings in tests that name a symbol, as a template that a test writes out names a tag.
+/// The strings in tests that name a symbol, as a template that a test writes out names a tag or another template.
 pub(super) fn named_in_tests(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Site> {
-    let (view, name) = (analysis.view, analysis.view.name(symbol));
+    let (view, name) = (analysis.view, analysis.view.name(symbol).split('.').next().unwrap_or_default());
     let tests = view
         .snapshot
         .files_that_may_contain(name)
         .into_iter()
         .filter(|&it| Category::of_path(view, it) == Category::Test);
+    let is_whole = |it: Site| view.source(it.file).text[it.offset as usize..].starts_with(view.name(symbol));
     let mentions = tests.flat_map(|it| usages::mentions_in(analysis, it, name));
-    mentions.filter(|it| it.kind == MentionKind::Text).map(|it| it.site).collect()
+    mentions.filter(|it| it.kind == MentionKind::Text && is_whole(it.site)).map(|it| it.site).collect()
 }
 
 /// Where code builds a name that may be a template's: `render(f"mail/{kind}.html")`.

@@ -53,6 +53,7 @@ impl Walk<'_, '_> {
             self.add_occasion(template, Occasion::AnyRequest, distance);
         }
         self.add_possible(built, distance);
+        self.add_possible(entries::named_in_tests(self.analysis, template), distance);
     }
 
     /// Adds what may run a function or a class that the product's code never names.
