@@ -92,6 +92,13 @@ impl Category {
     }
 }
 
+impl View<'_> {
+    /// Whether a file holds tests, their helpers or their data, going by its path.
+    pub(crate) fn is_test_file(&self, file: FileId) -> bool {
+        Category::of_path(self, file) == Category::Test
+    }
+}
+
 /// Whether a change to the code seldom reaches the file: it is a translation, a fixture, a migration, a
 /// stylesheet, a lock file, a dump or vendored.
 pub(crate) fn is_remote(view: &View<'_>, file: FileId) -> bool {
@@ -138,7 +145,7 @@ pub(crate) fn holds_tests(view: &View<'_>, file: FileId) -> bool {
         || facts.named("main").iter().any(|&id| facts[id].kind.is_function()) && !name.ends_with(".py");
     let is_suite = || stem.ends_with("Spec") || stem.ends_with("Suite") || declares_by_call() || is_program();
     view.snapshot.language(file).is_some()
-        && Category::of_path(view, file) == Category::Test
+        && view.is_test_file(file)
         && (name != "conftest.py" && has_test_name(name) || is_suite())
         || facts.definitions().any(|(_, it)| it.flags.contains(Flags::TEST))
 }

@@ -1,6 +1,7 @@
 //! The resolver's searches. One that is cut short is noted in the view, so that the answer can name it.
 
 use crowfly_resolve::{FileId, Searched, Symbol};
+use rustc_hash::FxHashSet;
 
 use crate::Analysis;
 
@@ -45,6 +46,16 @@ impl Analysis<'_> {
 
     pub(crate) fn supertypes(&self, symbol: Symbol) -> Vec<Symbol> {
         self.noted(Sought::Supertypes, symbol, self.resolver.search().supertypes(symbol))
+    }
+
+    /// A class and all its ancestors, nearest first.
+    pub(crate) fn with_supertypes(&self, class: Symbol) -> Vec<Symbol> {
+        let (mut found, mut seen, mut next) = (vec![class], FxHashSet::from_iter([class]), 0);
+        while let Some(&current) = found.get(next) {
+            found.extend(self.supertypes(current).into_iter().filter(|&it| seen.insert(it)));
+            next += 1;
+        }
+        found
     }
 
     pub(crate) fn subtypes(&self, symbol: Symbol) -> Vec<Symbol> {

@@ -49,8 +49,7 @@ pub(crate) fn stored_in(analysis: &Analysis<'_>, column: Symbol) -> Vec<Symbol> 
     let mut fields = Vec::from_iter(spellings.iter().flat_map(|it| subjects(it)));
     let table = analysis.resolver.owner(column).map(|it| view.name(it).to_lowercase());
     for class in table.iter().flat_map(|it| subjects(it)) {
-        let members =
-            with_supertypes(analysis, class).into_iter().flat_map(|it| super::members(analysis, it));
+        let members = analysis.with_supertypes(class).into_iter().flat_map(|it| super::members(analysis, it));
         fields.extend(members.filter(|&it| is_alike(view.name(it), name)));
     }
     fields.sort_unstable();
@@ -186,17 +185,6 @@ fn copies(analysis: &Analysis<'_>, file: FileId, relation: Relation, name: &str)
     let mut others =
         facts.relations.iter().filter(|it| it.relative == relation.relative && **it != relation).peekable();
     !is_named && (others.peek().is_none() || others.any(has_it))
-}
-
-fn with_supertypes(analysis: &Analysis<'_>, class: Symbol) -> Vec<Symbol> {
-    let (mut found, mut next) = (vec![class], 0);
-    while let Some(&current) = found.get(next) {
-        let mut more = analysis.resolver.supertypes(current);
-        more.retain(|it| !found.contains(it));
-        found.extend(more);
-        next += 1;
-    }
-    found
 }
 
 /// The canonical symbols that an expression is proven to name.

@@ -96,7 +96,7 @@ impl Effect {
 pub fn from(analysis: &Analysis<'_>, start: Symbol) -> Flow {
     let mut reader = Reader { hops: Vec::new(), positions: FxHashMap::default() };
     reader.position(start);
-    let keeps_tests = Category::of_path(analysis.view, start.file) == Category::Test;
+    let keeps_tests = analysis.view.is_test_file(start.file);
     let mut next = 0;
     while let Some(hop) = reader.hops.get(next).filter(|_| next < MOST_HOPS) {
         reader.hops[next].steps = steps::of(analysis, hop.symbol, keeps_tests, &mut |it| reader.position(it));

@@ -28,7 +28,7 @@ pub(super) fn of(
     for edge in calls::callees(analysis, symbol, 1, &mut Unfollowed::default()) {
         let is_code =
             |it: Symbol| edge.link.is_some() && !view.definition(it).kind.is_schema() || view.runs_code(it);
-        let is_wanted = |it: Symbol| keeps_tests || Category::of_path(view, it.file) != Category::Test;
+        let is_wanted = |it: Symbol| keeps_tests || !view.is_test_file(it.file);
         if edge.far.is_some_and(|it| is_code(it) && is_wanted(it) && !is_within(analysis, it, symbol))
             && is_credible(analysis, &edge)
         {

@@ -9,7 +9,7 @@ use super::changes::{Change, ChangeKind};
 use super::mappings;
 use crate::links::MessageId;
 use crate::usages::{self, Estimate, Finder, Use};
-use crate::{Analysis, Category, Verdict, bodies};
+use crate::{Analysis, Verdict, bodies};
 
 /// The possible uses of no more symbols than this are estimated, as a large change has hundreds.
 const MOST_ESTIMATED: usize = 40;
@@ -71,7 +71,7 @@ pub(super) fn find(
     let is_inside =
         |it: &Affected| bodies::user(after, it.usage.site).is_some_and(|user| touched.contains(&user));
     affected.retain(|it| it.is_at_risk || !is_inside(it));
-    let is_test = |it: &Affected| Category::of_path(after.view, it.usage.site.file) == Category::Test;
+    let is_test = |it: &Affected| after.view.is_test_file(it.usage.site.file);
     affected.sort_by_cached_key(|it| {
         (
             !it.is_exact(),

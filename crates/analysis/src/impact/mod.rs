@@ -25,7 +25,7 @@ pub use self::dangling::{Dangling, DanglingKind, Lost};
 pub use self::reach::{Distance, Test, TestFile, Unfollowed};
 use self::reach::{Node, Start};
 use crate::usages::{self, Finder};
-use crate::{Analysis, Bounded, Category, PathFilter, Verdict, View};
+use crate::{Analysis, Bounded, PathFilter, Verdict, View};
 
 /// What to follow, and how far.
 #[derive(Clone, Debug, Default)]
@@ -130,7 +130,7 @@ pub fn find<'a, 'p>(
 /// Where the search for tests begins.
 fn starts(after: &Analysis<'_>, files: &[FilePair], diff: &Diff, outcome: &dangling::Outcome) -> Vec<Start> {
     let new_files = files.iter().filter(|it| it.old.is_none()).filter_map(|it| it.new);
-    let new_tests = new_files.filter(|&it| Category::of_path(after.view, it) == Category::Test);
+    let new_tests = new_files.filter(|&it| after.view.is_test_file(it));
     let whole_files = diff.top_levels.iter().copied().chain(new_tests).map(Node::File);
     let changed = diff.changes.iter().filter_map(|it| it.new).map(Node::Symbol).chain(whole_files);
     let user = |site, verdict| Start {

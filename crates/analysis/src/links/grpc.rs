@@ -3,15 +3,15 @@
 use crowfly_resolve::{FileId, Symbol};
 
 use super::{Channel, Inbox, Medium, Message, Receiver};
+use crate::Analysis;
 use crate::protobuf::clients::{self, ClientCall};
 use crate::protobuf::services::{Meant, Services};
 use crate::protobuf::{gateway, is_schema, servers};
-use crate::{Analysis, Category};
 
 pub(super) const CHANNEL: Channel = Channel { sent_in, inbox };
 
 fn sent_in(analysis: &Analysis<'_>, file: FileId) -> Vec<Message> {
-    let is_test = |file| Category::of_path(analysis.view, file) == Category::Test;
+    let is_test = |file| analysis.view.is_test_file(file);
     let message = |ClientCall { site, meant, rpc }| {
         let mut receivers = servers::of(analysis, rpc).to_vec();
         // A test's fake server answers only tests.

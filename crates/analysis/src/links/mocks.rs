@@ -3,7 +3,7 @@
 use crowfly_facts::CallSite;
 use crowfly_resolve::FileId;
 
-use crate::{Analysis, Category};
+use crate::Analysis;
 
 /// The matchers and checks of Mockito, Moq, NSubstitute, FakeItEasy and gomock.
 const WORDS: [&str; 13] = [
@@ -24,6 +24,6 @@ const WORDS: [&str; 13] = [
 
 pub(crate) fn is_expectation(analysis: &Analysis<'_>, file: FileId, call: &CallSite) -> bool {
     let facts = analysis.view.facts(file);
-    Category::of_path(analysis.view, file) == Category::Test
+    analysis.view.is_test_file(file)
         && facts.references_in(call.span).iter().any(|it| WORDS.contains(&&facts[it.name]))
 }

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::arguments::Arguments;
 use super::loops::Row;
 use crate::origins::{self, Origin, Root};
-use crate::{Analysis, Category, Site};
+use crate::{Analysis, Site};
 
 /// A value that follows a token is looked for within so many bytes.
 const LONGEST_VALUE: u32 = 8192;
@@ -259,10 +259,6 @@ pub(super) fn owner(analysis: &Analysis<'_>, style: &RouteStyle, file: FileId, n
 
 fn is_bare(analysis: &Analysis<'_>, file: FileId, name: ExprId) -> bool {
     receiver_of(analysis.view.facts(file), name).is_none()
-}
-
-pub(super) fn is_test(analysis: &Analysis<'_>, file: FileId) -> bool {
-    Category::of_path(analysis.view, file) == Category::Test
 }
 
 /// Those of some files that share the most folders with `file`, as the files of one application do.

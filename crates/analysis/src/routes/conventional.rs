@@ -32,8 +32,9 @@ impl<'i, 'a> Patterns<'i, 'a> {
             let Names::Listed(names) = verb.names else { continue };
             for name in names {
                 let files = analysis.view.snapshot.files_that_may_contain(name).into_iter();
-                let calls =
-                    files.filter(|&it| !code::is_test(analysis, it)).flat_map(|it| Call::all(analysis, it));
+                let calls = files
+                    .filter(|&it| !analysis.view.is_test_file(it))
+                    .flat_map(|it| Call::all(analysis, it));
                 for call in calls.filter(|it| it.name() == *name) {
                     let given = call.arguments(analysis).paths(verb, reader.style.syntax).pop();
                     patterns

@@ -82,7 +82,7 @@ impl<'i, 'a> Applications<'i, 'a> {
     fn calls_near(&self, word: &str) -> impl Iterator<Item = Call<'a>> + use<'i, 'a> {
         let analysis = self.reader.analysis;
         let files = analysis.view.snapshot.files_that_may_contain(word).into_iter();
-        files.filter(move |&it| !code::is_test(analysis, it)).flat_map(move |it| Call::all(analysis, it))
+        files.filter(move |&it| !analysis.view.is_test_file(it)).flat_map(move |it| Call::all(analysis, it))
     }
 
     fn calls(&self, verb: &Verb) -> Vec<Call<'a>> {

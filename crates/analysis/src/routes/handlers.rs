@@ -148,14 +148,7 @@ pub(super) fn own_member(analysis: &Analysis<'_>, class: Symbol, name: &str) -> 
 
 /// A class and its ancestors in the workspace, nearest first.
 pub(super) fn lineage(analysis: &Analysis<'_>, class: Symbol) -> Vec<Symbol> {
-    let (mut all, mut next) = (vec![class], 0);
-    while let Some(&class) = all.get(next).filter(|_| next < MOST_VALUES) {
-        let bases = analysis.supertypes(class).into_iter().filter(|&it| analysis.view.is_ours(it));
-        let new = Vec::from_iter(bases.filter(|it| !all.contains(it)));
-        all.extend(new);
-        next += 1;
-    }
-    all
+    analysis.with_supertypes(class).into_iter().filter(|&it| analysis.view.is_ours(it)).collect()
 }
 
 /// The members that a class declares itself.

@@ -91,7 +91,7 @@ impl<'a> Reader<'_, 'a> {
         if let Some(&(_, method)) = self.rules.kinds.iter().find(|it| it.0 == call.name()) {
             out.push(self.procedure(value, call, method, path.join(".")));
         } else if self.is_router(call) {
-            if !code::is_test(analysis, value.file) || code::is_test(analysis, file) {
+            if !analysis.view.is_test_file(value.file) || analysis.view.is_test_file(file) {
                 self.nested.insert(key(call));
             }
             self.router(call, path, depth, out);

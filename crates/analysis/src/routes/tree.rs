@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::handlers::Handler;
 use super::pattern::{Pattern, Piece};
-use super::{Route, code};
+use super::Route;
 use crate::{Analysis, Site};
 
 const DEEPEST_MOUNT: usize = 32;
@@ -128,7 +128,7 @@ impl Entry {
                 .collect(),
             // A folder called `test` is only a segment where files are routes.
             is_test: !matches!(style.declaration, Declaration::Files(_))
-                && code::is_test(analysis, site.file),
+                && analysis.view.is_test_file(site.file),
         }
     }
 }
@@ -136,7 +136,8 @@ impl Entry {
 impl Tree {
     /// A test that mounts a router of the product gives it no place.
     pub(super) fn mount(&mut self, analysis: &Analysis<'_>, router: Router, mount: Mount) {
-        let is_trial = code::is_test(analysis, mount.site.file) && !code::is_test(analysis, router.file());
+        let is_trial =
+            analysis.view.is_test_file(mount.site.file) && !analysis.view.is_test_file(router.file());
         if router != mount.outer && !is_trial {
             self.mounts.entry(router).or_default().push(mount);
         }

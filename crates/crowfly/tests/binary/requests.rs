@@ -169,6 +169,10 @@ class Sale {
     assert_eq!(link["via"], "PUT /seats/{number}/hold");
     let text = project.text(&["symbol", "reserve"]);
     assert!(text.contains("1 call via PUT /seats/{number}/hold (Seats.java:5)"), "{text}");
+
+    // Within one service, the same path is more likely another service's too.
+    let text = std::fs::read_to_string(project.root.join("Seats.java")).unwrap();
+    check(&Project::of_files(&[("src/main/java/Seats.java", text)]), &[("reserve", "close?")]);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use super::contract::{Contract, function_of, header};
 use super::members::Member;
 use super::{Check, Checker, Finding, Reason};
 use crate::usages::Finder;
-use crate::{Analysis, Category, View, family};
+use crate::{Analysis, View, family};
 
 impl Checker<'_, '_> {
     /// In the earlier tree, as is the `finder`.
@@ -124,16 +124,14 @@ impl Checker<'_, '_> {
                 && !view.definition(it).flags.contains(Flags::ABSTRACT)
                 && !family.contains(before.canonical(it))
                 && names(it) == own
-                && (Category::of_path(view, it.file) == Category::Test
-                    && Category::of_path(view, method.file) != Category::Test
-                    || satisfies(it))
+                && (view.is_test_file(it.file) && !view.is_test_file(method.file) || satisfies(it))
         });
         found
     }
 
     /// Whether a symbol of the present tree is in a file of tests.
     pub(super) fn is_test(&self, symbol: Symbol) -> bool {
-        Category::of_path(self.after.view, symbol.file) == Category::Test
+        self.after.view.is_test_file(symbol.file)
     }
 
     /// The files that name the type whose values a function stands for, or use something that is declared with it.

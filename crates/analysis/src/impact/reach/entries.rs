@@ -10,7 +10,7 @@ use crate::links::{self, Link, Medium, Message, http};
 use crate::origins::{self, Root};
 use crate::routes::{self, Route};
 use crate::usages::{self, Finder, MentionKind, Use};
-use crate::{Analysis, Category, Site, Verdict, family};
+use crate::{Analysis, Site, Verdict, family};
 
 /// The functions that receive messages for a symbol: itself, or the methods of a class.
 pub(super) fn receivers(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Symbol> {
@@ -111,11 +111,7 @@ pub(super) fn dotted_paths(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Site>
 /// The strings in tests that name a symbol, as a template that a test writes out names a tag or another template.
 pub(super) fn named_in_tests(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Site> {
     let (view, name) = (analysis.view, analysis.view.name(symbol).split('.').next().unwrap_or_default());
-    let tests = view
-        .snapshot
-        .files_that_may_contain(name)
-        .into_iter()
-        .filter(|&it| Category::of_path(view, it) == Category::Test);
+    let tests = view.snapshot.files_that_may_contain(name).into_iter().filter(|&it| view.is_test_file(it));
     let is_whole = |it: Site| view.source(it.file).text[it.offset as usize..].starts_with(view.name(symbol));
     let mentions = tests.flat_map(|it| usages::mentions_in(analysis, it, name));
     mentions.filter(|it| it.kind == MentionKind::Text && is_whole(it.site)).map(|it| it.site).collect()
@@ -151,11 +147,7 @@ pub(super) fn is_settings(analysis: &Analysis<'_>, file: FileId) -> bool {
 pub(super) fn runs_by_name(analysis: &Analysis<'_>, file: FileId) -> Vec<Site> {
     let view = analysis.view;
     let stem = view.path(file).rsplit('/').next().and_then(|it| it.split('.').next()).unwrap_or_default();
-    let tests = view
-        .snapshot
-        .files_that_may_contain(stem)
-        .into_iter()
-        .filter(|&it| Category::of_path(view, it) == Category::Test);
+    let tests = view.snapshot.files_that_may_contain(stem).into_iter().filter(|&it| view.is_test_file(it));
     let in_file = |file| {
         let facts = view.facts(file);
         let firsts = facts.calls().iter().filter_map(|it| facts[it.arguments].first());
@@ -177,5 +169,5 @@ pub(super) fn is_own_to_model(analysis: &Analysis<'_>, method: Symbol, owner: Sy
 }
 
 fn test_files(analysis: &Analysis<'_>) -> impl Iterator<Item = FileId> {
-    analysis.view.source_files().filter(|&it| Category::of_path(analysis.view, it) == Category::Test)
+    analysis.view.source_files().filter(|&it| analysis.view.is_test_file(it))
 }

@@ -7,13 +7,13 @@ use super::entries::{self, Occasion};
 use super::{Distance, Node, Walk};
 use crate::calls::{ImplicitCaller, implicit_caller};
 use crate::usages::Use;
-use crate::{Category, Site, Verdict, links};
+use crate::{Site, Verdict, links};
 
 impl Walk<'_, '_> {
     /// What runs a symbol without naming it.
     pub(super) fn add_implicit_users(&mut self, symbol: Symbol, uses: &[Use], distance: Distance) {
         let (view, owner) = (self.analysis.view, self.analysis.resolver.owner(symbol));
-        let is_product = |file| Category::of_path(view, file) != Category::Test;
+        let is_product = |file| !view.is_test_file(file);
         let is_used = uses.iter().any(|it| it.role != Role::Import && is_product(it.site.file));
         let is_implicit = match (implicit_caller(self.analysis, symbol), owner) {
             (Some(ImplicitCaller::LibraryBase), Some(owner)) if is_used => {
@@ -78,7 +78,7 @@ impl Walk<'_, '_> {
     pub(super) fn add_loaders(&mut self, file: FileId, distance: Distance) {
         let (view, facts) = (self.analysis.view, self.analysis.view.facts(file));
         let mut loaders = self.analysis.importers(file);
-        if loaders.iter().all(|&it| Category::of_path(view, it) == Category::Test) {
+        if loaders.iter().all(|&it| view.is_test_file(it)) {
             self.add_possible(entries::runs_by_name(self.analysis, file), distance);
         }
         // A request loads the file of its handler.
@@ -89,15 +89,10 @@ impl Walk<'_, '_> {
         }
         let (folder, name) = view.path(file).split_at(view.path(file).rfind('/').map_or(0, |at| at + 1));
         if name == "conftest.py" {
-            loaders.extend(
-                view.snapshot
-                    .files_under(folder)
-                    .into_iter()
-                    .filter(|&it| Category::of_path(view, it) == Category::Test),
-            );
+            loaders.extend(view.snapshot.files_under(folder).into_iter().filter(|&it| view.is_test_file(it)));
         } else if let Some(package) = facts.package {
             let siblings = view.snapshot.files_with_key(KeyKind::Package, &facts[package]);
-            loaders.extend(siblings.iter().filter(|&&it| Category::of_path(view, it) == Category::Test));
+            loaders.extend(siblings.iter().filter(|&&it| view.is_test_file(it)));
         }
         loaders.into_iter().for_each(|loader| self.add(Node::File(loader), distance.next(Verdict::Possible)));
     }

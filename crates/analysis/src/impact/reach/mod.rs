@@ -14,7 +14,7 @@ use self::entries::Occasion;
 use super::Options;
 use crate::category::{holds_tests, is_inline_test};
 use crate::usages::{Finder, Use};
-use crate::{Analysis, Bounded, Category, Site, Verdict, bodies};
+use crate::{Analysis, Bounded, Site, Verdict, bodies};
 
 /// Unless the search is exhaustive, the most symbols that are followed. Finding a file's importers counts as several.
 const MOST_FOLLOWED: usize = 1200;
@@ -164,7 +164,7 @@ impl Walk<'_, '_> {
             let is_registration = |it: &&Use| {
                 is_linked
                     && it.role == Role::Read
-                    && Category::of_path(view, it.site.file) != Category::Test
+                    && !view.is_test_file(it.site.file)
                     && entries::is_registration(self.analysis, symbol, it.site)
             };
             let runs = Vec::from_iter(uses.iter().filter(|it| !is_registration(it)));
@@ -195,9 +195,7 @@ impl Walk<'_, '_> {
             self.unfollowed.requests = entries::open_requests(analysis, finder);
             self.add_possible(self.unfollowed.requests.clone(), distance);
         }
-        let is_followed = links
-            .iter()
-            .any(|it| !is_handler || Category::of_path(analysis.view, it.site.file) == Category::Test);
+        let is_followed = links.iter().any(|it| !is_handler || analysis.view.is_test_file(it.site.file));
         if is_handler && !is_followed {
             self.unfollowed.entries.push(symbol);
         } else if links.is_empty() && receivers.iter().any(|&it| analysis.view.runs_code(it)) {
@@ -234,8 +232,7 @@ impl Walk<'_, '_> {
             Node::Symbol(symbol) => (symbol.file, Some(symbol)),
             Node::File(file) => (file, None),
         };
-        let is_test_code = Category::of_path(view, file) == Category::Test
-            || symbol.is_some_and(|it| is_inline_test(view, it));
+        let is_test_code = view.is_test_file(file) || symbol.is_some_and(|it| is_inline_test(view, it));
         if !is_test_code || !*self.holds_tests.entry(file).or_insert_with(|| holds_tests(view, file)) {
             return false;
         }

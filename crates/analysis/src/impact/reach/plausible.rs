@@ -5,11 +5,11 @@ use crowfly_resolve::Symbol;
 
 use crate::origins::{self, Root};
 use crate::usages::{self, Use};
-use crate::{Analysis, Category, Site, Verdict, links};
+use crate::{Analysis, Site, Verdict, links};
 
 /// Those of a symbol's possible uses that nothing speaks against.
 pub(super) fn uses(analysis: &Analysis<'_>, symbol: Symbol, mut uses: Vec<Use>) -> Vec<Use> {
-    let is_test = |file| Category::of_path(analysis.view, file) == Category::Test;
+    let is_test = |file| analysis.view.is_test_file(file);
     // The product calls a test's double only through a base, and does not name a test's helper.
     let is_beyond_reach = |it: &Use| is_test(symbol.file) && !is_test(it.site.file);
     uses.retain(|it| {

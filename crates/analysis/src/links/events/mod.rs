@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use self::ends::{Listener, Relay, Sending};
 use self::matching::{Agreement, Atom, Key};
 use super::{Channel, Inbox, Medium, Message, Receiver};
-use crate::{Analysis, Category};
+use crate::Analysis;
 
 pub(super) const CHANNEL: Channel = Channel { sent_in, inbox };
 
@@ -101,7 +101,11 @@ impl Known {
     fn registries(&self, analysis: &Analysis<'_>) -> &[Registry] {
         let registry = |&file: &FileId| {
             let listeners = self.listeners_in(analysis, file);
-            (!listeners.is_empty()).then(|| Registry { file, is_test: is_test(analysis, file), listeners })
+            (!listeners.is_empty()).then(|| Registry {
+                file,
+                is_test: analysis.view.is_test_file(file),
+                listeners,
+            })
         };
         self.registries.get_or_init(|| self.files(analysis).iter().filter_map(registry).collect())
     }
@@ -142,10 +146,6 @@ fn files_with<'w>(analysis: &Analysis<'_>, bus: &Bus, words: impl Iterator<Item 
     files
 }
 
-fn is_test(analysis: &Analysis<'_>, file: FileId) -> bool {
-    Category::of_path(analysis.view, file) == Category::Test
-}
-
 fn medium(bus: &Bus) -> Medium {
     match bus.cargo {
         Cargo::Events => Medium::Event,
@@ -179,7 +179,7 @@ fn sent_in(analysis: &Analysis<'_>, file: FileId) -> Vec<Message> {
 
 fn receivers(analysis: &Analysis<'_>, buses: &Buses, bus: &Bus, sending: &Sending) -> Vec<Receiver> {
     let (keys, mut found) = (relayed(analysis, buses, bus, &sending.key), Vec::new());
-    let shares_tests = bus.cargo != Cargo::Events && is_test(analysis, sending.site.file);
+    let shares_tests = bus.cargo != Cargo::Events && analysis.view.is_test_file(sending.site.file);
     // What a test registers is there only while that test runs.
     let is_there = |it: &&Registry| !it.is_test || it.file == sending.site.file || shares_tests;
     for known in buses.named(analysis, bus.name) {

@@ -104,7 +104,7 @@ fn read(analysis: &Analysis<'_>, file: FileId) -> Sent {
             sent.open.push(OpenRequest { site, is_forwarded: is_forwarded && !request.follows_redirects });
         }
         if request.is_proven || !destination.routes.is_empty() {
-            let mut message = message(&request, &destination, contract);
+            let mut message = message(analysis, &request, &destination, contract);
             let further = further.unwrap_or_default().into_iter();
             message.receivers.extend(further.map(|symbol| Receiver { symbol, is_proven: false }));
             sent.messages.push(message);
@@ -113,9 +113,19 @@ fn read(analysis: &Analysis<'_>, file: FileId) -> Sent {
     sent
 }
 
-fn message(request: &Request, destination: &Destination, contract: Option<Symbol>) -> Message {
+fn message(
+    analysis: &Analysis<'_>,
+    request: &Request,
+    destination: &Destination,
+    contract: Option<Symbol>,
+) -> Message {
     let symbols = destination.handlers();
-    let is_proven = request.is_proven && destination.is_whole && symbols.len() == 1;
+    // A declared client calls another service, which may have a path that this one has too.
+    let module = |file| analysis.view.path(file).split_once("src/main/").map(|it| it.0);
+    let is_own = |it: &Symbol| module(it.file).is_some() && module(it.file) == module(request.site.file);
+    let is_proven = request.is_proven
+        && destination.is_whole
+        && matches!(&symbols[..], [only] if contract.is_none() || !is_own(only));
     let path = match destination.routes.first() {
         Some(route) => format!("/{}", route.path().trim_start_matches('/')),
         None => destination.shown.clone(),
