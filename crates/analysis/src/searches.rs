@@ -1,5 +1,6 @@
 //! The resolver's searches. One that is cut short is noted in the view, so that the answer can name it.
 
+use crowfly_facts::{Expr, LinkKind};
 use crowfly_resolve::{FileId, Searched, Symbol};
 use rustc_hash::FxHashSet;
 
@@ -36,7 +37,16 @@ pub struct CutShort {
 /// See [`crowfly_resolve::Search`] for what each finds.
 impl Analysis<'_> {
     pub(crate) fn spellings(&self, symbol: Symbol) -> Vec<String> {
-        self.noted(Sought::Spellings, symbol, self.resolver.search().spellings(symbol))
+        let mut spellings = self.noted(Sought::Spellings, symbol, self.resolver.search().spellings(symbol));
+        // A template's filter or tag may be registered under another name.
+        let (facts, start) = (self.view.facts(symbol.file), LinkKind::Component.key("filter "));
+        let own = facts.offers.iter().filter(|it| facts[it.target] == Expr::Definition(symbol.id));
+        let names = Vec::from_iter(
+            own.filter_map(|it| facts[it.key].strip_prefix(&start))
+                .filter(|name| !spellings.iter().any(|it| it == name)),
+        );
+        spellings.extend(names.into_iter().map(str::to_owned));
+        spellings
     }
 
     /// The members of this name that a type has or inherits.

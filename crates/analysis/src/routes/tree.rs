@@ -8,9 +8,9 @@ use crowfly_frameworks::routes::{Action, Declaration, RouteStyle};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Route;
 use super::handlers::Handler;
 use super::pattern::{Pattern, Piece};
-use super::Route;
 use crate::{Analysis, Site};
 
 const DEEPEST_MOUNT: usize = 32;

@@ -60,8 +60,8 @@ from django import template
 
 register = template.Library()
 
-@register.simple_tag
-def greeting():
+@register.simple_tag(name="greeting")
+def greet():
     return "hello"
 -- gym/templates/mail/welcome.html --
 {% load tone %}{% greeting %}
@@ -180,4 +180,35 @@ fn a_request_loads_the_file_of_its_handler() {
     project.replace("gym/views.py", "opened = Signal()", "opened = Signal()\nassert False");
     let chosen = String::from_utf8(project.run(&["impact", "--tests"]).stdout).unwrap();
     assert!(chosen.contains("test_url.py") && !chosen.contains("test_command.py"), "{chosen}");
+}
+
+#[test]
+fn a_tag_is_found_and_kept_under_the_name_that_it_is_registered_with() {
+    let project = Project::committed(GYM);
+    assert!(project.text(&["symbol", "greet"]).contains("gym/templates/mail/welcome.html"));
+    project.text(&["rename", "greet", "hail", "--write"]);
+    assert_eq!(project.git_text(&["diff", "--name-only"]), "gym/templatetags/tone.py\n");
+}
+
+#[test]
+fn a_class_that_a_test_passes_on_may_be_constructed() {
+    let project = Project::committed(
+        r#"
+-- rooms.py --
+class Room:
+    def __init__(self):
+        self.size = 1
+
+class Hall(Room): ...
+
+MAIN = lambda: Room()
+-- test_rooms.py --
+from rooms import Hall
+
+def test_any(kind=Hall):
+    kind()
+"#,
+    );
+    project.replace("rooms.py", "= 1", "= 2");
+    assert_eq!(project.text(&["impact", "--tests"]), "test_rooms.py\n");
 }

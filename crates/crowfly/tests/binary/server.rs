@@ -114,6 +114,8 @@ fn tools_print_what_commands_print_however_arguments_are_sent() {
     let by_place =
         json!({"file": project.root.join("a.ts"), "line": "1", "depth": 2.0, "root": project.root});
     assert_eq!(client.call("graph_callers", by_place).unwrap(), callers);
+    let flow = project.text(&["callers", "inner", "--flow"]);
+    assert_eq!(client.call("graph_callers", json!({"symbol": "inner", "flow": true})).unwrap(), flow);
 }
 
 #[test]

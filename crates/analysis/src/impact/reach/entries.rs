@@ -1,6 +1,6 @@
 //! How tests come to code that they do not call: by a request, an event, a job or a name in a string.
 
-use crowfly_facts::{Flags, LinkKind, Shape, Span, Written};
+use crowfly_facts::{Flags, LinkKind, Role, Shape, Span, Written};
 use crowfly_frameworks::clients::WITH_OWN_PAGES;
 use crowfly_frameworks::stores;
 use crowfly_resolve::{FileId, Symbol};
@@ -96,6 +96,24 @@ pub(super) fn by_decorator(analysis: &Analysis<'_>, symbol: Symbol) -> Option<Oc
     (!origins.is_empty()).then_some(if has_own_pages { Occasion::LibraryPage } else { Occasion::AnyRequest })
 }
 
+/// Where a constructor's class or a subclass is passed on, to be constructed under another name.
+pub(super) fn handovers(
+    analysis: &Analysis<'_>,
+    finder: &mut Finder<'_, '_>,
+    constructor: Symbol,
+) -> Vec<Site> {
+    let Some(class) = analysis.resolver.owner(constructor).map(|it| analysis.canonical(it)) else {
+        return Vec::new();
+    };
+    let classes = Vec::from_iter(analysis.subtypes(class).into_iter().chain([class]));
+    let is_whole = |it: &&Use| {
+        let rest = &analysis.view.source(it.site.file).text[it.site.offset as usize..];
+        it.role == Role::Read
+            && !rest.trim_start_matches(|it: char| it.is_alphanumeric() || it == '_').starts_with(['.', ':'])
+    };
+    finder.find(&classes).exact.iter().flatten().filter(is_whole).map(|it| it.site).collect()
+}
+
 /// The strings in code that may load a symbol by its dotted path, as `"shop.middleware.Audit"` does.
 pub(super) fn dotted_paths(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Site> {
     let view = analysis.view;
@@ -110,11 +128,17 @@ pub(super) fn dotted_paths(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Site>
 
 /// The strings in tests that name a symbol, as a template that a test writes out names a tag or another template.
 pub(super) fn named_in_tests(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Site> {
-    let (view, name) = (analysis.view, analysis.view.name(symbol).split('.').next().unwrap_or_default());
-    let tests = view.snapshot.files_that_may_contain(name).into_iter().filter(|&it| view.is_test_file(it));
-    let is_whole = |it: Site| view.source(it.file).text[it.offset as usize..].starts_with(view.name(symbol));
-    let mentions = tests.flat_map(|it| usages::mentions_in(analysis, it, name));
-    mentions.filter(|it| it.kind == MentionKind::Text && is_whole(it.site)).map(|it| it.site).collect()
+    let view = analysis.view;
+    let with_name = |name: &String| {
+        // A template's name is more than a word.
+        let word = name.split('.').next().unwrap_or_default();
+        let tests =
+            view.snapshot.files_that_may_contain(word).into_iter().filter(|&it| view.is_test_file(it));
+        let mentions = tests.flat_map(|it| usages::mentions_in(analysis, it, word));
+        let is_whole = |it: &Site| view.source(it.file).text[it.offset as usize..].starts_with(name);
+        Vec::from_iter(mentions.filter(|it| it.kind == MentionKind::Text).map(|it| it.site).filter(is_whole))
+    };
+    analysis.spellings(symbol).iter().flat_map(with_name).collect()
 }
 
 /// Where code builds a name that may be a template's: `render(f"mail/{kind}.html")`.

@@ -6,7 +6,7 @@ mod plausible;
 
 use std::collections::BTreeMap;
 
-use crowfly_facts::{Flags, Role};
+use crowfly_facts::{Flags, Kind, Role};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -176,6 +176,9 @@ impl Walk<'_, '_> {
                     &Vec::from_iter(uses.iter().chain(dispatched).copied()),
                     distance,
                 );
+            }
+            if view.definition(symbol).kind == Kind::Constructor {
+                self.add_possible(entries::handovers(self.analysis, finder, symbol), distance);
             }
             for it in plausible::uses(self.analysis, symbol, found.possible) {
                 self.add_use(&it, distance.next(it.verdict));
