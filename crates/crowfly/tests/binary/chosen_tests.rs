@@ -146,6 +146,15 @@ fn more_where_the_way_is_not_known() {
     assert_eq!(tests, "name redirect url");
     assert!(notes.contains("No test can be followed to count_visit"), "{notes}");
 
+    let class = "class count_visit:\n    def __init__(self):\n        return \"counted\"\n";
+    project.write("gym/middleware.py", class);
+    project.write(
+        "gym/tests/test_made.py",
+        "from gym.middleware import count_visit\ndef test_it():\n    count_visit()\n",
+    );
+    project.commit();
+    assert_eq!(chosen(&project, "gym/middleware.py", "counted").0, "made name redirect url");
+
     let unknown = "def test_each(client, pages):\n    for page in pages:\n        client.get(page)\n";
     project.write("gym/tests/test_unknown.py", unknown);
     project.commit();

@@ -19,7 +19,8 @@ impl Walk<'_, '_> {
             (Some(ImplicitCaller::LibraryBase), Some(owner)) if is_used => {
                 !entries::is_own_to_model(self.analysis, symbol, owner)
             }
-            (caller, _) => caller.is_some(),
+            // A class that only tests construct may be one that a framework does.
+            (caller, _) => caller.is_some() || !is_used && view.definition(symbol).kind == Kind::Constructor,
         };
         let (is_callable, is_class) = (view.has_calls(symbol), view.definition(symbol).kind.is_class());
         if view.is_named_as_its_file(symbol) {
