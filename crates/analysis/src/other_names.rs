@@ -144,10 +144,7 @@ fn exposed(analysis: &Analysis<'_>, field: Symbol) -> Vec<OtherName> {
     let (view, name) = (analysis.view, analysis.view.name(field));
     let Some(owner) = analysis.resolver.owner(field) else { return Vec::new() };
     let models = [vec![owner], analysis.resolver.subtypes(owner)].concat();
-    let mut files =
-        Vec::from_iter(models.iter().flat_map(|&it| view.snapshot.files_that_may_contain(view.name(it))));
-    files.sort_unstable();
-    files.dedup();
+    let files = view.files_with_any(models.iter().map(|&it| view.name(it)));
     let mut found = Vec::new();
     for (file, facts) in files.into_iter().map(|it| (it, view.facts(it))) {
         for &meta in facts.named("Meta").iter().filter(|&&it| facts[it].kind == Kind::Class) {

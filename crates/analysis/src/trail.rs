@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use crowfly_facts::{
     CallSite, DEFAULT_EXPORT, DefId, Expr, ExprId, FileFacts, Flags, Kind, NameId, Reference, ScopeId, Shape,
-    Written,
+    Span, Written,
 };
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -91,6 +91,12 @@ pub(crate) fn expression_of(facts: &FileFacts, written: &Written) -> Option<Expr
         }
         _ => None,
     }
+}
+
+/// The token that a call names.
+pub(crate) fn callee_token<'f>(facts: &'f FileFacts, call: &CallSite) -> Option<&'f Reference> {
+    let end = facts[call.arguments].first().map_or(call.span.end, |it| it.span.start);
+    facts.references_in(Span::new(call.span.start, end)).iter().rfind(|it| it.call == Some(call.expression))
 }
 
 /// What stands before the dot of a member.

@@ -150,6 +150,31 @@ impl<'s> View<'s> {
         self.snapshot.files().filter(|&file| self.snapshot.family(file).is_some())
     }
 
+    /// At least every file that has one of some words, ascending.
+    pub(crate) fn files_with_any(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<FileId> {
+        let each = words.into_iter().flat_map(|it| self.snapshot.files_that_may_contain(it.as_ref()));
+        let mut files = Vec::from_iter(each);
+        files.sort_unstable();
+        files.dedup();
+        files
+    }
+
+    /// What a type declares in its own body.
+    pub(crate) fn declared_in(&self, owner: Symbol) -> impl Iterator<Item = Symbol> + use<'s> {
+        let facts = self.facts(owner.file);
+        let ids = facts[owner.id].members.map_or(&[][..], |scope| facts.definitions_in(scope));
+        ids.iter().map(move |&id| Symbol { id, ..owner })
+    }
+
+    /// The function itself, or the one that a variable holds.
+    pub(crate) fn held_function(&self, symbol: Symbol) -> Symbol {
+        let (facts, definition) = (self.facts(symbol.file), self.definition(symbol));
+        match definition.value.map(|it| facts[it]) {
+            Some(Expr::Definition(id)) if !definition.kind.is_function() => Symbol { id, ..symbol },
+            _ => symbol,
+        }
+    }
+
     /// Whether the file's language has no proven uses, so that possible ones are the best there are.
     pub(crate) fn is_outline(&self, file: FileId) -> bool {
         language_of(self.path(file)).is_some_and(|(_, language)| language.tier == Tier::Outline)

@@ -22,8 +22,10 @@ pub(super) fn of(
         let access = if reference.role == Role::Write { Access::Write } else { Access::Read };
         return Some(Effect::Database(access, Some(facts[reference.name].to_owned())));
     }
-    if let Some(id) = sent.filter(|&it| links::message(analysis, it).medium != Medium::Sql) {
-        let Message { medium, key, receivers, .. } = links::message(analysis, id);
+    if let Some(id) = sent
+        && let Message { medium, key, receivers, .. } = links::message(analysis, id)
+        && medium != Medium::Sql
+    {
         let is_request = matches!(medium, Medium::Http | Medium::Rpc)
             && (!receivers.is_empty() || key.starts_with("GET "));
         return Some(if is_request { Effect::Request(id) } else { Effect::Message(id) });

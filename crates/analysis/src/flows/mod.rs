@@ -30,7 +30,7 @@ const MOST_CALLERS: usize = 4;
 pub struct Flow {
     /// The start, and then the others by their distance from it.
     pub hops: Vec<Hop>,
-    /// The positions of the hops that have steps, those that matter most first. Each comes after a caller.
+    /// The positions of the hops worth opening, those that matter most first. Each comes after a caller.
     pub order: Vec<usize>,
     /// Whether functions were left unread.
     pub is_truncated: bool,

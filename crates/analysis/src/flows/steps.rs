@@ -47,8 +47,8 @@ pub(super) fn of(
             edges.retain(|it| it.link.is_some() || effect.as_ref().and_then(Effect::message).is_none());
             let target = |it: &Edge| Some(Target { hop: position(it.far?), verdict: it.verdict });
             let targets = Vec::from_iter(edges.iter().filter_map(target));
-            // Of its annotations only a query says what a function does.
             let span = span(analysis, symbol, body, reference);
+            // Of its annotations only a query says what a function does.
             if effect.is_some()
                 || !targets.is_empty() && site.offset >= body.start && !logs(analysis, site, span)
             {

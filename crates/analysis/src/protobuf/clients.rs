@@ -58,11 +58,9 @@ pub(crate) fn is_proven(analysis: &Analysis<'_>, Site { file, offset }: Site, rp
 
 /// At least every file that calls an `rpc`.
 pub(crate) fn files_calling(analysis: &Analysis<'_>, rpc: Symbol) -> Vec<FileId> {
-    let (snapshot, words) = (analysis.view.snapshot, spellings(analysis.view.name(rpc)));
-    let mut files = Vec::from_iter(words.iter().flat_map(|it| snapshot.files_that_may_contain(it)));
-    files.retain(|&it| snapshot.language(it).is_some());
-    files.sort_unstable();
-    files.dedup();
+    let view = analysis.view;
+    let mut files = view.files_with_any(spellings(view.name(rpc)));
+    files.retain(|&it| view.snapshot.language(it).is_some());
     files
 }
 

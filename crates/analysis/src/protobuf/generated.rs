@@ -105,9 +105,7 @@ pub(crate) fn of(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Symbol> {
     let outermost = facts[facts[owners(facts, symbol.id)[0]].name].to_owned();
     let mut words = vec![outermost.clone()];
     words.extend(CLIENTS.iter().chain(SERVERS).map(|it| it.replace("{}", &outermost)));
-    let mut files = Vec::from_iter(words.iter().flat_map(|it| view.snapshot.files_that_may_contain(it)));
-    files.sort_unstable();
-    files.dedup();
+    let mut files = view.files_with_any(&words);
     let (name, places) = (folded(view.name(symbol)), analysis.resolver.places(symbol));
     files.retain(|&it| {
         sources_of(analysis, it).is_some_and(|all| places.iter().any(|it| all.contains(&it.file)))

@@ -133,10 +133,8 @@ impl Added {
     fn of(analysis: &Analysis<'_>, services: &Services) -> Rc<Self> {
         analysis.memo(|| {
             let snapshot = analysis.view.snapshot;
-            let mut files = Vec::from_iter(MARKERS.iter().flat_map(|it| snapshot.files_that_may_contain(it)));
+            let mut files = analysis.view.files_with_any(MARKERS);
             files.retain(|&it| matches!(snapshot.language(it), Some("javascript" | "typescript")));
-            files.sort_unstable();
-            files.dedup();
             let in_file =
                 |it| [added_in(analysis, services, it), decorated_in(analysis, services, it)].concat();
             Self(files.into_iter().flat_map(in_file).collect())

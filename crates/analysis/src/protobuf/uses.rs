@@ -47,9 +47,7 @@ fn calls(analysis: &Analysis<'_>, rpc: Symbol) -> Vec<Use> {
 /// the files that work with its message.
 fn unresolved(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Use> {
     let (view, words) = (analysis.view, words(analysis, symbol));
-    let mut files = Vec::from_iter(words.iter().flat_map(|it| view.snapshot.files_that_may_contain(it)));
-    files.sort_unstable();
-    files.dedup();
+    let mut files = view.files_with_any(&words);
     let signs = signs(analysis, symbol);
     let is_near = |file| signs.iter().any(|it| has_whole_word(&view.source(file).text, it));
     files.retain(|&it| {

@@ -71,9 +71,7 @@ fn meanings(
     words: &BTreeSet<&str>,
     origin: &(dyn Fn(Site) -> Option<Site> + Sync),
 ) -> BTreeMap<Site, Meaning> {
-    let files: BTreeSet<FileId> =
-        words.iter().flat_map(|it| view.snapshot.files_that_may_contain(it)).collect();
-    let files = Vec::from_iter(files);
+    let files = view.files_with_any(words);
     let in_files = |files: &[FileId]| {
         let (resolver, mut found) = (view.resolver(), BTreeMap::<Site, Meaning>::new());
         for &file in files {

@@ -181,7 +181,7 @@ impl<'t, 'i, 'a> Reader<'t, 'i, 'a> {
     fn plug(&mut self, plugin: Value<'a>) -> Option<Router> {
         let analysis = self.tracer.analysis;
         let function = Finder::new(analysis, self.tracer.style).value(plugin)?.function?;
-        let &parameter = sources::parameters(analysis, sources::body_of(analysis, function)).first()?;
+        let &parameter = sources::parameters(analysis, analysis.view.held_function(function)).first()?;
         self.plugged.insert(parameter);
         Some(Router::Held(parameter))
     }

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::arguments::Arguments;
 use super::loops::Row;
 use crate::origins::{self, Origin, Root};
-use crate::{Analysis, Site};
+use crate::{Analysis, Site, trail};
 
 /// A value that follows a token is looked for within so many bytes.
 const LONGEST_VALUE: u32 = 8192;
@@ -66,9 +66,7 @@ impl<'a> Call<'a> {
 
     /// The token of its callee.
     pub(super) fn token(self) -> Option<&'a Reference> {
-        let CallSite { span, arguments, expression } = *self.spelled;
-        let head = Span::new(span.start, self.facts[arguments].first().map_or(span.end, |it| it.span.start));
-        self.facts.references_in(head).iter().rfind(|it| it.call == Some(expression))
+        trail::callee_token(self.facts, self.spelled)
     }
 
     pub(super) fn site(self) -> Site {

@@ -9,7 +9,7 @@ use super::arguments::Arguments;
 use super::code::{self, Owner};
 use super::conventional::Patterns;
 use super::globals::Applications;
-use super::handlers::{Handler, lineage, members};
+use super::handlers::{Handler, lineage};
 use super::pattern::Piece;
 use super::tree::{Entry, Place, under};
 use super::{Route, settings, tables};
@@ -89,7 +89,8 @@ impl<'i, 'a> Reader<'i, 'a> {
         for &file in files {
             let classes = analysis.view.facts(file).definitions().filter(|(_, it)| it.kind.is_class());
             for class in classes.map(|(id, _)| Symbol { file, id }) {
-                let declares = members(analysis, class).any(|it| !self.uses(it, self.rules.verbs).is_empty());
+                let declares =
+                    analysis.view.declared_in(class).any(|it| !self.uses(it, self.rules.verbs).is_empty());
                 if declares || Patterns::may_serve(self, class) {
                     let subtypes = analysis.subtypes(class).into_iter().filter(|&it| self.is_server(it));
                     let is_base = !self.rules.servers.is_empty()
@@ -120,7 +121,10 @@ impl<'i, 'a> Reader<'i, 'a> {
         let (view, mut all) = (self.analysis.view, Vec::<Method>::new());
         for &owner in lineage {
             let nearer = all.len();
-            for member in members(self.analysis, owner)
+            for member in self
+                .analysis
+                .view
+                .declared_in(owner)
                 .filter(|&it| view.is_callable(it) && view.facts(it.file).is_symbol(it.id))
             {
                 let overrides = |it: &&mut Method| {
@@ -186,7 +190,10 @@ impl<'i, 'a> Reader<'i, 'a> {
         let is_exchange =
             |it: &Use<'_, '_>| self.rules.client_ending.is_some_and(|ending| it.name.ends_with(ending));
         if client.is_none()
-            && !members(self.analysis, interface)
+            && !self
+                .analysis
+                .view
+                .declared_in(interface)
                 .any(|it| self.uses(it, self.rules.verbs).iter().any(is_exchange))
         {
             return Vec::new();

@@ -150,10 +150,3 @@ pub(super) fn own_member(analysis: &Analysis<'_>, class: Symbol, name: &str) -> 
 pub(super) fn lineage(analysis: &Analysis<'_>, class: Symbol) -> Vec<Symbol> {
     analysis.with_supertypes(class).into_iter().filter(|&it| analysis.view.is_ours(it)).collect()
 }
-
-/// The members that a class declares itself.
-pub(super) fn members<'a>(analysis: &Analysis<'a>, class: Symbol) -> impl Iterator<Item = Symbol> + use<'a> {
-    let facts = analysis.view.facts(class.file);
-    let all = facts[class.id].members.map_or(&[][..], |it| facts.definitions_in(it));
-    all.iter().map(move |&id| Symbol { id, ..class })
-}

@@ -167,7 +167,7 @@ impl<'t, 'i, 'a> Tracer<'t, 'i, 'a> {
 
     /// A function that returns its own parameter gives each caller back what that passed.
     fn given_back(&mut self, call: Call<'a>, function: Symbol) -> Option<Router> {
-        let function = sources::body_of(self.analysis, function);
+        let function = self.analysis.view.held_function(function);
         let router = self.returned(function)?;
         let Router::Held(held) = router else { return Some(router) };
         let argument = sources::argument_for(self.analysis, call, function, held);

@@ -122,15 +122,6 @@ fn name_giver(analysis: &Analysis<'_>, function: Symbol) -> Option<Symbol> {
     holders.next().map(|(id, _)| Symbol { id, ..function })
 }
 
-/// The function itself, or the one that a variable holds.
-pub(super) fn body_of(analysis: &Analysis<'_>, symbol: Symbol) -> Symbol {
-    let (facts, definition) = (analysis.view.facts(symbol.file), analysis.view.definition(symbol));
-    match definition.value.map(|it| facts[it]) {
-        Some(Expr::Definition(id)) if !definition.kind.is_function() => Symbol { id, ..symbol },
-        _ => symbol,
-    }
-}
-
 /// Whether it is a C# extension method. In a language without namespaces a function is in all of them.
 fn is_extension(analysis: &Analysis<'_>, function: Symbol) -> bool {
     let namespaces = analysis.view.definition(function).namespaces;

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::code::{self, Call};
 use super::routers::Tracer;
 use super::tree::Tree;
-use super::{Route, calls, controllers, files, handlers, lists, procedures, sources, views};
+use super::{Route, calls, controllers, files, handlers, lists, procedures, views};
 use crate::Analysis;
 
 /// The tables by the first language of their frameworks.
@@ -88,12 +88,7 @@ impl Table {
             let is_own =
                 |&it: &FileId| snapshot.syntax(it).is_some_and(|it| framework.languages.contains(&it));
             let with_any = |words: &[&str]| {
-                let mut files = Vec::from_iter(
-                    words.iter().flat_map(|it| snapshot.files_that_may_contain(it)).filter(is_own),
-                );
-                files.sort_unstable();
-                files.dedup();
-                files
+                Vec::from_iter(analysis.view.files_with_any(words).into_iter().filter(is_own))
             };
             let is_used =
                 |it: &&RouteStyle| it.signs.is_empty() || is_shown(analysis, it.signs, &with_any(it.signs));
@@ -241,7 +236,7 @@ impl Read {
         for (position, route) in routes.iter().enumerate() {
             let view_class = route.class.filter(|_| route.style.views.is_some());
             // A variable that holds a function stands for it.
-            let body = route.function.map(|it| sources::body_of(analysis, it));
+            let body = route.function.map(|it| analysis.view.held_function(it));
             for symbol in [route.handler, route.function, body, view_class].into_iter().flatten() {
                 by_symbol.entry(symbol).or_default().push(position);
             }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::arguments::{self, Arguments};
 use super::code::{self, Call};
-use super::handlers::{Handler, lineage, members, own_member};
+use super::handlers::{Handler, lineage, own_member};
 use super::pattern::Piece;
 use super::tree::Entry;
 use crate::Analysis;
@@ -132,7 +132,7 @@ impl<'i, 'a> View<'i, 'a> {
         };
         let mut all = vec![standard(false, actions.collection), standard(true, actions.item)];
         let mut seen = FxHashSet::default();
-        let own = self.lineage.iter().flat_map(|&it| members(self.analysis, it));
+        let own = self.lineage.iter().flat_map(|&it| self.analysis.view.declared_in(it));
         let mut own = Vec::from_iter(own.filter(|&it| seen.insert(self.analysis.view.name(it))));
         own.sort_by_key(|&it| self.analysis.view.name(it));
         all.extend(own.iter().filter_map(|&it| self.extra(actions, it, &own)));

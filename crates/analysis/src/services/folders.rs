@@ -43,7 +43,7 @@ fn marked_folders<'a>(view: &View<'a>) -> FxHashMap<&'a str, ServiceKind> {
     for path in view.snapshot.files().map(|it| view.path(it)) {
         let Some(folder) = folders_above(path).next() else { continue };
         let name = &path[folder.len()..];
-        if MANIFESTS.split(' ').any(|it| it == name) || MANIFEST_ENDINGS.iter().any(|it| name.ends_with(it)) {
+        if crowfly_languages::lists(MANIFESTS, name) || MANIFEST_ENDINGS.iter().any(|it| name.ends_with(it)) {
             marked.insert(folder, ServiceKind::Package);
         } else if ENTRY_POINTS.contains(&name) {
             programs.push(folder);

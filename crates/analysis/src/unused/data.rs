@@ -3,7 +3,7 @@
 use crowfly_facts::{Flags, Kind};
 use crowfly_resolve::Symbol;
 
-use super::{Context, holder, members};
+use super::{Context, holder};
 use crate::{View, wire_names};
 
 /// By these an enum's own methods go through its variants.
@@ -27,11 +27,11 @@ pub(super) fn is_bound(context: &Context<'_, '_>, symbol: Symbol) -> bool {
     }
     let (facts, is_private) = (view.facts(symbol.file), definition.flags.contains(Flags::PRIVATE));
     let has_wire_name = |it| !wire_names::of(view, it).is_empty();
-    let has_accessor = || members(view, owner).any(|it| facts[it.id].stands_for == Some(symbol.id));
+    let has_accessor = || view.declared_in(owner).any(|it| facts[it.id].stands_for == Some(symbol.id));
     match (definition.kind, view.snapshot.language(symbol.file).unwrap_or_default()) {
         // Reflection sees only exported fields, and tags say that it is used on the struct.
         (Kind::Field, "go") => {
-            view.name(symbol).starts_with(char::is_uppercase) && members(view, owner).any(has_wire_name)
+            view.name(symbol).starts_with(char::is_uppercase) && view.declared_in(owner).any(has_wire_name)
         }
         (Kind::Field, "rust") => has_wire_name(symbol) || is_derived(view, owner),
         (Kind::Field, _) => {
@@ -61,7 +61,7 @@ fn is_iterated(context: &Context<'_, '_>, owner: Symbol) -> bool {
     let inside = facts.references_in(view.definition(owner).span);
     // Variants with a code each, as in `PAID(2)`, stand for values that are stored or sent.
     let has_codes = || {
-        members(view, owner).any(|it| {
+        view.declared_in(owner).any(|it| {
             view.snapshot.language(it.file) == Some("java") && view.definition(it).kind == Kind::Field
         })
     };
@@ -84,7 +84,7 @@ fn is_derived(view: &View<'_>, owner: Symbol) -> bool {
 /// Such a type describes a message, a row or a layout, in which a field has its place even if nothing reads it.
 fn holds_only_data(view: &View<'_>, owner: Symbol) -> bool {
     view.definition(owner).flags.contains(Flags::RECORD)
-        || members(view, owner).all(|it| {
+        || view.declared_in(owner).all(|it| {
             let definition = view.definition(it);
             definition.kind != Kind::Method
                 || definition.flags.intersects(Flags::UNSPELLED | Flags::STATIC)

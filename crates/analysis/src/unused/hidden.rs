@@ -3,7 +3,7 @@
 use crowfly_facts::{Flags, Kind, Role};
 use crowfly_resolve::{Project, RootKind, Symbol};
 
-use super::{Context, holder, members};
+use super::{Context, holder};
 use crate::origins::{self, Root};
 use crate::usages::{Owner, Usages};
 use crate::{Analysis, View};
@@ -85,7 +85,7 @@ fn is_standard(view: &View<'_>, symbol: Symbol) -> bool {
 
 fn has_subclass_hook(view: &View<'_>, class: Symbol) -> bool {
     view.definition(class).flags.contains(Flags::HAS_METACLASS)
-        || members(view, class).any(|it| view.name(it) == "__init_subclass__")
+        || view.declared_in(class).any(|it| view.name(it) == "__init_subclass__")
 }
 
 /// Whether a library may look a member up, or a call of a related member stands for it.
@@ -97,7 +97,7 @@ fn may_be_dispatched(context: &Context<'_, '_>, member: Symbol, owner: Symbol) -
     }
     let is_python = view.snapshot.language(member.file) == Some("python");
     let inherits_from_library =
-        |class| members(view, class).next().is_some_and(|it| analysis.has_foreign_base(it));
+        |class| view.declared_in(class).next().is_some_and(|it| analysis.has_foreign_base(it));
     // `class Meta` within a model, a mixin of a library's class, and a class that is handed to one.
     let is_read_by_library = || {
         holder(view, owner).is_some()

@@ -129,7 +129,7 @@ impl Context<'_, '_> {
 
     /// Whether it, or a member of it, is registered for a request or an event.
     fn receives_links(&self, symbol: Symbol) -> bool {
-        let mut all = members(self.analysis.view, symbol).chain([symbol]);
+        let mut all = self.analysis.view.declared_in(symbol).chain([symbol]);
         all.any(|it| !links::inboxes(self.analysis, it).is_empty())
     }
 
@@ -154,13 +154,6 @@ impl Context<'_, '_> {
 
 fn is_within(view: &View<'_>, site: Site, symbol: Symbol) -> bool {
     site.file == symbol.file && view.definition(symbol).span.contains(site.offset)
-}
-
-/// What a type declares in its own body.
-fn members<'a>(view: &View<'a>, owner: Symbol) -> impl Iterator<Item = Symbol> + use<'a> {
-    let facts = view.facts(owner.file);
-    let ids = facts[owner.id].members.map_or(&[][..], |scope| facts.definitions_in(scope));
-    ids.iter().map(move |&id| Symbol { id, ..owner })
 }
 
 /// The type or object in whose body a symbol is declared.

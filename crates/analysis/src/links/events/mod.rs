@@ -139,10 +139,8 @@ impl Known {
 /// The files in a bus's languages that may have one of some words, ascending.
 fn files_with<'w>(analysis: &Analysis<'_>, bus: &Bus, words: impl Iterator<Item = &'w str>) -> Vec<FileId> {
     let snapshot = analysis.view.snapshot;
-    let mut files = Vec::from_iter(words.flat_map(|it| snapshot.files_that_may_contain(it)));
+    let mut files = analysis.view.files_with_any(words);
     files.retain(|&it| snapshot.syntax(it).is_some_and(|name| bus.languages.contains(&name)));
-    files.sort_unstable();
-    files.dedup();
     files
 }
 

@@ -23,10 +23,7 @@ struct Methods {
 pub(super) fn in_file(analysis: &Analysis<'_>, file: FileId) -> Vec<(Request, Symbol)> {
     let (view, facts) = (analysis.view, analysis.view.facts(file));
     let methods = analysis.memo(|| {
-        let mut files =
-            Vec::from_iter(MARKERS.iter().flat_map(|it| view.snapshot.files_that_may_contain(it)));
-        files.sort_unstable();
-        files.dedup();
+        let files = view.files_with_any(MARKERS);
         let all = Vec::from_iter(files.into_iter().flat_map(|it| routes::declared_requests(analysis, it)));
         let names = all.iter().filter_map(|it| Some(view.name(it.handler?).to_owned())).collect();
         Methods { all, names }

@@ -5,13 +5,13 @@ use std::cell::Cell;
 
 use crowfly_facts::{CallSite, Expr, FileFacts, Reference, Shape, Written};
 use crowfly_frameworks::clients::{self, BASE_KEYS, Client, METHOD_KEYS, URL_KEYS};
-use crowfly_frameworks::routes::METHODS;
+use crowfly_frameworks::routes::{METHODS, method_named};
 use crowfly_resolve::{FileId, Symbol};
 
 use super::values::{self, NAMED, Values};
 use crate::constants::{self, HOLE, Value};
 use crate::origins::{self, Origin, Root};
-use crate::{Analysis, Site};
+use crate::{Analysis, Site, trail};
 
 /// How many of the project's functions a URL is followed through, and how many calls are read in them all.
 const DEEPEST_WRAPPER: u8 = 3;
@@ -197,7 +197,7 @@ impl<'i, 'a> Call<'i, 'a> {
             .map(|it| facts[it.name].trim_start_matches("Method"))
             .filter(|it| it.starts_with(char::is_uppercase));
         let word = facts.string(written).or(member)?;
-        METHODS.into_iter().find(|it| it.eq_ignore_ascii_case(word))
+        method_named(word)
     }
 
     fn option(self, keys: &[&str]) -> Option<Value<'a>> {
@@ -230,7 +230,12 @@ impl<'i, 'a> Call<'i, 'a> {
                 let Value { file, written } =
                     self.values.meant(Value { file, written: analysis.view.facts(file).initialiser(id)? });
                 let site = analysis.view.facts(file).call_in(written)?;
-                Some(Self { file, callee: values::callee(analysis.view.facts(file), site)?, site, ..self })
+                Some(Self {
+                    file,
+                    callee: trail::callee_token(analysis.view.facts(file), site)?,
+                    site,
+                    ..self
+                })
             });
         match maker.map(|it| (it.option(BASE_KEYS), it.positional().next())) {
             Some((Some(base), _)) => self.values.text(base),

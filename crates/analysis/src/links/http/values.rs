@@ -11,7 +11,7 @@ use crowfly_frameworks::clients;
 use crowfly_resolve::{FileId, Symbol};
 
 use crate::constants::{self, HOLE, Value};
-use crate::{Analysis, Site};
+use crate::{Analysis, Site, trail};
 
 /// Stands on both sides of a route's name, where a text has that route's URL.
 pub(super) const NAMED: char = '\u{fffb}';
@@ -114,7 +114,7 @@ impl<'i, 'a> Values<'i, 'a> {
     /// The text that a call gives.
     fn result(&self, file: FileId, call: &'a CallSite, room: &Cell<u8>) -> Option<String> {
         let (view, facts) = (self.analysis.view, self.analysis.view.facts(file));
-        let callee = callee(facts, call)?;
+        let callee = trail::callee_token(facts, call)?;
         let name = &facts[callee.name];
         let mut texts =
             facts[call.arguments].iter().map(|written| self.text_within(Value { file, written }, room));
@@ -141,20 +141,10 @@ impl<'i, 'a> Values<'i, 'a> {
     }
 }
 
-/// The token that a call names.
-pub(super) fn callee<'f>(facts: &'f FileFacts, call: &CallSite) -> Option<&'f Reference> {
-    let end = facts[call.arguments].first().map_or(call.span.end, |it| it.span.start);
-    facts.references_in(Span::new(call.span.start, end)).iter().rfind(|it| it.call == Some(call.expression))
-}
-
 /// The workspace's function that a call is proven to run, which a variable may hold.
 pub(super) fn function(analysis: &Analysis<'_>, file: FileId, callee: &Reference) -> Option<Symbol> {
     let symbol = analysis.proven_target(file, callee).filter(|&it| analysis.view.is_callable(it))?;
-    let (facts, definition) = (analysis.view.facts(symbol.file), analysis.view.definition(symbol));
-    match definition.value.map(|it| facts[it]) {
-        Some(Expr::Definition(id)) if !definition.kind.is_function() => Some(Symbol { id, ..symbol }),
-        _ => Some(symbol),
-    }
+    Some(analysis.view.held_function(symbol))
 }
 
 /// The string that a function returns, if it returns nothing else.
