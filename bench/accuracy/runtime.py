@@ -1,16 +1,22 @@
 #!/usr/bin/env python3
-"""Score `crowfly symbol` against what a project's tests really called (oracles/python_runtime.py).
+"""Score `crowfly symbol` against what a project's tests really called (oracles/*_runtime.*).
 
-    runtime.py CROWFLY MANIFEST.json... [--methods N] [--misses N]
+    runtime.py CROWFLY MANIFEST.json... [--methods N] [--misses N] [--open]
 
-Samples methods that a run reached, outside tests and other than `__special__` ones, and judges
-their `x.name(...)` sites. A true site reached the method in the run.
+Samples methods that a run reached outside tests, and judges their call sites. A true site reached the
+method in the run. The manifest may give three regular expressions, whose defaults suit Python:
+
+tests      is found in the path of a test file
+before     is found in the text of a judged site's line, up to its name; the default takes `x.name(...)`
+special    is the whole name of a method that is not sampled
 
 proven     of the true sites, the share listed as exact or `via` a method that this one overrides
+or likely  the same, with those that are marked `likely`
 found      of the true sites, the share listed at all; the rest are lost
 noise      of the plain `possible` sites that ran, the share that never reached the method
 wrong      exact sites that ran and reached neither the method nor an override of it
 union      of the wrong sites, those that are also proven for a method that they did reach
+precision  of the exact sites that ran, the share that is not wrong, or is a union
 p50, p90   plain `possible` references listed for a method, whether they ran or not
 likely     of the `likely` sites that ran, the share that is true (precision);
            of the true plain `possible` sites, the share marked `likely` (recall)
@@ -38,17 +44,19 @@ from corpus import checkout, environment
 Site = tuple[str, int, int]
 Json = dict[str, Any]
 
-TEST = re.compile(r"(^|/)(tests/|test_[^/]*$|conftest\.py$)")
-SHARES = {"proven": ("proven", "true"), "found": ("found", "true"), "noise": ("noise", "possible ran")}
+PATTERNS = {"tests": r"(^|/)(tests/|test_[^/]*$|conftest\.py$)", "before": r"\.\s*$", "special": r"__\w+__"}
+SHARES = {
+    "precision": ("right", "exact ran"),
+    "proven": ("proven", "true"),
+    "or likely": ("proven or likely", "true"),
+    "found": ("found", "true"),
+    "noise": ("noise", "possible ran"),
+}
 LIKELY_SHARES = {"likely P": ("likely true", "likely ran"), "likely R": ("likely true", "possible true")}
 
 
 def place(item: Json) -> str:
     return f"{item['path']}:{item['line']}"
-
-
-def part(site: Site) -> str:
-    return "tests" if TEST.search(site[0]) else "source"
 
 
 def tier(reference: Json) -> str:
@@ -57,16 +65,20 @@ def tier(reference: Json) -> str:
 
 @cache
 def lines(path: Path) -> list[str]:
-    return path.read_text(encoding="utf-8-sig").split("\n")
+    return path.read_text(encoding="utf-8-sig", errors="replace").split("\n")
 
 
 class Corpus:
-    def __init__(self, binary: str, manifest: Path, cache_folder: str) -> None:
+    def __init__(self, binary: str, manifest: Path, cache_folder: str, shows_open: bool) -> None:
+        self.shows_open = shows_open
         self.root = checkout(manifest)
         self.command = [binary, "--root", str(self.root)]
         self.env = environment(cache_folder)
+        given = PATTERNS | json.loads(manifest.read_text())
+        self.tests, self.before, self.special = (re.compile(given[key]) for key in PATTERNS)
         self.symbols: dict[str, Json] = {}
         self.reached: dict[Site, list[str]] = {}
+        self.names: dict[str, set[str]] = defaultdict(set)
         self.callers: dict[str, set[Site]] = defaultdict(set)
         with gzip.open(manifest.with_suffix(".tsv.gz"), "rt", encoding="utf-8") as truth:
             for row in csv.DictReader(truth, delimiter="\t", quoting=csv.QUOTE_NONE):
@@ -74,15 +86,20 @@ class Corpus:
 
     def add(self, row: dict[str, str]) -> None:
         path, line, column = site = row["path"], int(row["line"]), int(row["column"])
-        if not lines(self.root / path)[line - 1][: column - 1].rstrip().endswith("."):
+        if not self.before.search(lines(self.root / path)[line - 1][: column - 1]):
             return
         self.reached[site] = row["targets"].split("|") if row["targets"] else []
-        if row["kind"] == "method" and not re.fullmatch(r"__\w+__", row["name"]):
+        for target in self.reached[site]:
+            self.names[target].add(row["name"])
+        if row["kind"] == "method" and not self.special.fullmatch(row["name"]):
             for target in self.reached[site]:
                 self.callers[target].add(site)
 
+    def part(self, site: Site) -> str:
+        return "tests" if self.tests.search(site[0]) else "source"
+
     def sample(self, count: int) -> list[str]:
-        methods = sorted(method for method in self.callers if not TEST.search(method.rpartition(":")[0]))
+        methods = sorted(method for method in self.callers if not self.tests.search(method.rpartition(":")[0]))
         return random.Random(0).sample(methods, min(count, len(methods)))
 
     def symbol(self, target: str) -> Json:
@@ -92,9 +109,12 @@ class Corpus:
             done = subprocess.run(command, env=self.env, stdout=subprocess.PIPE, check=False)
             if done.returncode != 1:
                 done.check_returncode()
-            path, _, line = target.rpartition(":")
-            name = re.findall(r"(?:def|class)\s+(\w+)", lines(self.root / path)[int(line) - 1])[0]
-            self.symbols[target] = next((s for s in json.loads(done.stdout)["symbols"] if s["name"] == name), {})
+            # A line may define several methods, as `attr_reader :a, :b` does. The sites' names tell which is meant.
+            named = [s for s in json.loads(done.stdout)["symbols"] if s["kind"] != "parameter"]
+            named.sort(key=lambda s: (s["name"] not in self.names[target], s["kind"] in ("field", "variable")))
+            same = [s for s in named if s["name"] in self.names[target]][1:]
+            references = [r for s in named[:1] + same for r in s.get("references", [])]
+            self.symbols[target] = named[0] | {"references": references} if named else {}
         return self.symbols[target]
 
     def listed(self, target: str) -> dict[Site, Json]:
@@ -118,11 +138,15 @@ class Corpus:
             misses.append(f"{verdict} for {method}: {':'.join(map(str, site))} reached {reached}")
 
         for site in sorted(self.callers[method]):
-            counts[part(site)].update(true=1, found=site in listed, proven=site in listed and tier(listed[site]) != "possible")
+            proven = site in listed and tier(listed[site]) != "possible"
+            likely = site in listed and bool(listed[site].get("likely"))
+            counts[self.part(site)].update({"true": 1, "found": site in listed, "proven": proven, "proven or likely": proven or likely})
             if site not in listed:
                 miss("lost", site)
+            elif not (proven or likely) and self.shows_open:
+                miss("open", site)
         for site, reference in listed.items():
-            count, ran, true = counts[part(site)], site in self.reached, site in self.callers[method]
+            count, ran, true = counts[self.part(site)], site in self.reached, site in self.callers[method]
             if tier(reference) == "possible":
                 count.update({"possible": 1, "possible ran": ran, "possible true": true, "noise": ran and not true})
                 if reference.get("likely"):
@@ -130,7 +154,7 @@ class Corpus:
             elif tier(reference) == "exact" and ran:
                 wrong = not true and not any(self.is_or_overrides(target, method) for target in self.reached[site])
                 union = wrong and any(self.proves(target, site) for target in self.reached[site])
-                count.update({"exact ran": 1, "wrong": wrong, "union": union})
+                count.update({"exact ran": 1, "wrong": wrong, "union": union, "right": union or not wrong})
                 if wrong and not union:
                     miss("wrong", site)
         return counts
@@ -163,13 +187,14 @@ def main() -> None:
     parser.add_argument("manifests", nargs="+", type=Path)
     parser.add_argument("--methods", type=int, default=150, help="sample N methods")
     parser.add_argument("--misses", type=int, default=20, help="show N sampled sites that are lost, or wrong and no union")
+    parser.add_argument("--open", action="store_true", help="count true sites that are neither proven nor likely among the misses")
     args = parser.parse_args()
     titles = ["true", "wrong", "union", "p50", "p90", *SHARES, *LIKELY_SHARES]
     print(f"{'corpus':<18}{'sites':<8}" + "".join(f"{title:>10}" for title in titles))
     for manifest in args.manifests:
         misses: list[str] = []
         with tempfile.TemporaryDirectory() as cache_folder:
-            corpus = Corpus(args.binary, manifest, cache_folder)
+            corpus = Corpus(args.binary, manifest, cache_folder, args.open)
             report(manifest.stem, [corpus.judge(method, misses) for method in corpus.sample(args.methods)])
         for miss in sorted(random.Random(0).sample(misses, min(args.misses, len(misses)))):
             print(f"  {miss}")
