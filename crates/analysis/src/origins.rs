@@ -123,6 +123,7 @@ impl<'a> Trace<'_, 'a> {
             | Expr::Extensible { member: inner, .. }
             | Expr::Qualifier { name: inner, .. }
             | Expr::Narrow { base: inner, .. }
+            | Expr::BlockThis { outer: inner, .. }
             | Expr::Part { base: inner, .. }
             | Expr::Instance(inner)
             | Expr::TypeOf(inner)

@@ -71,6 +71,8 @@ pub enum Kind {
     Interface,
     /// A trait.
     Trait,
+    /// A module that classes take members from, and that may have members and constants of its own.
+    Mixin,
     /// An enumeration.
     Enum,
     /// Another name for a type expression. Unlike an [`Kind::Alias`] it is a symbol of its own.
@@ -118,6 +120,7 @@ impl Kind {
                 | Self::Struct
                 | Self::Interface
                 | Self::Trait
+                | Self::Mixin
                 | Self::Enum
                 | Self::Object
                 | Self::Table
@@ -137,7 +140,7 @@ impl Kind {
     /// The kind's name in answers.
     pub fn label(self) -> &'static str {
         match self {
-            Self::Module => "module",
+            Self::Module | Self::Mixin => "module",
             Self::Class => "class",
             Self::Struct => "struct",
             Self::Interface => "interface",

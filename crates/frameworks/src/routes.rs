@@ -5,8 +5,8 @@ mod declarations;
 mod verbs;
 
 pub use self::declarations::{
-    Actions, Controllers, Conventional, Declaration, FileRoutes, Globals, Lists, Procedures, Routers, Serves,
-    Views,
+    Actions, Controllers, Conventional, Declaration, FileRoutes, Globals, Listed, Lists, Procedures, Routers,
+    Serves, Views,
 };
 pub(crate) use self::verbs::Case;
 pub use self::verbs::{Action, Names, Position, Slot, Verb};
@@ -51,6 +51,8 @@ pub enum Syntax {
     Subtrees,
     /// `:id`, `:id?`, `:id(\d+)`, `{/:id}`, `*rest`.
     Colons,
+    /// `:id`, `(/:id)`, `*rest`. A request may add a format to any path, as in `/orders.json`.
+    Parentheses,
     /// `[id]`, `[[id]]`, `[...rest]`.
     Brackets,
     /// A regular expression. Without `$` it takes all that starts so.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crowfly_frameworks::routes::{Declaration, Precedence};
+use crowfly_frameworks::routes::{Declaration, Precedence, Syntax};
 
 use super::pattern::{Expression, Segment, Takes};
 use super::{Route, table};
@@ -70,7 +70,10 @@ struct Rank<'f> {
 /// the best. The path has no host or query, and may have holes. One at its start is an unknown base URL.
 pub fn answering(analysis: &Analysis<'_>, method: Option<&str>, path: &str) -> Vec<Match> {
     let (table, wanted) = (table(analysis), Wanted::new(path));
-    let fits = Vec::from_iter(table.iter().filter_map(|it| wanted.fit(it)));
+    let plain = path.rsplit_once('.').filter(|it| !it.1.contains('/')).map(|it| Wanted::new(it.0));
+    let with_format =
+        |route| plain.as_ref()?.fit(route).filter(|it| it.route.style.syntax == Syntax::Parentheses);
+    let fits = Vec::from_iter(table.iter().filter_map(|it| wanted.fit(it).or_else(|| with_format(it))));
     let is_head = method.is_some_and(|it| it.eq_ignore_ascii_case("HEAD"));
     match chosen(&fits, method) {
         found if found.is_empty() && is_head => chosen(&fits, Some("GET")),

@@ -17,6 +17,7 @@ mod files;
 mod gateway;
 mod globals;
 mod handlers;
+mod listed;
 mod lists;
 mod lookup;
 mod loops;

@@ -33,6 +33,9 @@ pub(super) fn expression(path: &str, syntax: Syntax) -> String {
             Syntax::Angles => angles(rest),
             Syntax::Braces | Syntax::Subtrees => braces(rest, out.is_empty() || out.ends_with('/')),
             Syntax::Colons => colons(rest),
+            Syntax::Parentheses => {
+                return expression(&path.replace('(', "{").replace(')', "}"), Syntax::Colons);
+            }
             Syntax::Brackets => brackets(rest),
         };
         let (part, after) = parameter.unwrap_or_else(|| {

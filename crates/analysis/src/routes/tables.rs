@@ -128,6 +128,9 @@ impl Table {
                     Declaration::Files(rules) => {
                         routes.extend(files::routes(analysis, style, &files::find(analysis, rules, files)))
                     }
+                    Declaration::Listed(list) => {
+                        routes.extend(super::listed::routes(analysis, style, *list, files))
+                    }
                     Declaration::Gateway => routes.extend(super::gateway::routes(analysis, style)),
                     Declaration::Procedures(rules) => {
                         routes.extend(procedures::routes(analysis, style, rules, files))
@@ -204,7 +207,10 @@ fn may_declare(
             .any(|it| is_verb(verbs, code::name_of(facts, it.expression)) || is_verb(verbs, &facts[it.name]))
     };
     let verbs = match &style.declaration {
-        Declaration::Files(_) | Declaration::Procedures(_) | Declaration::Gateway => return true,
+        Declaration::Files(_)
+        | Declaration::Procedures(_)
+        | Declaration::Gateway
+        | Declaration::Listed(_) => return true,
         Declaration::Controllers(rules) => {
             let is_class = defined().any(|&it| facts[it].kind.is_class());
             return is_decorated(rules.verbs)

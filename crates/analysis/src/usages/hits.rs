@@ -108,13 +108,21 @@ pub(super) fn in_file<'a>(
         }
         let kind = match definition {
             Some(_) => HitKind::Token { definition, references: Vec::new() },
-            None if !is_whole => HitKind::Mention(MentionKind::LongerName),
+            None if !is_whole || starts_marked_name(facts, &view.source(file).text, offset, &word.text) => {
+                HitKind::Mention(MentionKind::LongerName)
+            }
             None => HitKind::Mention(mention_kind(view, Site { file, offset })),
         };
         hits.push(Hit { site: Site { file, offset }, kind });
     }
     hits.sort_by_key(|hit| hit.site.offset);
     hits
+}
+
+/// Whether a word only starts a name that ends in a mark, as `save` starts Ruby's `save!`.
+fn starts_marked_name(facts: &FileFacts, text: &str, offset: u32, word: &str) -> bool {
+    let marked = text.get(offset as usize..=offset as usize + word.len());
+    marked.is_some_and(|it| it.ends_with(['?', '!']) && facts.find_name(it).is_some())
 }
 
 /// What a whole word that is no identifier stands in.

@@ -1,5 +1,7 @@
 //! The few ways in which frameworks declare routes.
 
+use crowfly_facts::{ExprId, FileFacts};
+
 use super::{Slot, Verb};
 
 type Words = &'static [&'static str];
@@ -18,6 +20,22 @@ pub enum Declaration {
     Procedures(Procedures),
     /// The option `google.api.http` of an `rpc`.
     Gateway,
+    /// Code that says all of a route in one file, so that the framework can list that file's routes.
+    Listed(fn(&FileFacts) -> Vec<Listed<'_>>),
+}
+
+/// A route that a framework has worked out from one file.
+pub struct Listed<'f> {
+    /// Where it is declared.
+    pub offset: u32,
+    /// In capitals. Empty if it takes all.
+    pub methods: Vec<&'static str>,
+    /// With all its prefixes.
+    pub path: &'f str,
+    /// What code knows it by.
+    pub name: Option<&'f str>,
+    /// How its handler is reached.
+    pub handler: ExprId,
 }
 
 /// Routers that are made, added to and mounted by calls.

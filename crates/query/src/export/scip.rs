@@ -109,6 +109,7 @@ fn information(
         Kind::Struct => Scip::Struct,
         Kind::Interface => Scip::Interface,
         Kind::Trait => Scip::Trait,
+        Kind::Mixin => Scip::Module,
         Kind::Enum => Scip::Enum,
         Kind::TypeAlias => Scip::TypeAlias,
         Kind::Function => Scip::Function,

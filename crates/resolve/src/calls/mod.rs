@@ -59,6 +59,7 @@ impl<'p> Evaluator<'_, 'p> {
     fn callee(&self, arm: &Type<'p>, invocation: Invocation, call: Site) -> Option<Callee<'p>> {
         match arm {
             Type::Unknown | Type::Never => return Some(Callee::Opaque(arm.clone())),
+            _ if self.is_read_by_calling(arm) => return Some(Callee::Opaque(arm.clone())),
             Type::Foreign(foreign) => {
                 return Some(Callee::Opaque(self.foreign_call(*foreign, invocation, call)));
             }
@@ -75,6 +76,11 @@ impl<'p> Evaluator<'_, 'p> {
                 Call::Written(self, call),
             ))),
         }
+    }
+
+    /// Whether calling a value gives that very value.
+    pub(crate) fn is_read_by_calling(&self, callee: &Type<'p>) -> bool {
+        !matches!(callee, Type::Function(_)) && self.semantics().reads_by_calling()
     }
 
     fn foreign_call(&self, callee: Foreign<'p>, invocation: Invocation, call: Site) -> Type<'p> {

@@ -58,6 +58,7 @@ impl<'p> Evaluator<'_, 'p> {
             Expr::Instance(annotation) => self.annotation(site.with(annotation)),
             Expr::TypeOf(inner)
             | Expr::IfFound(inner)
+            | Expr::BlockThis { outer: inner, .. }
             | Expr::Entry { otherwise: inner, .. }
             | Expr::Extensible { member: inner, .. }
             | Expr::Qualifier { name: inner, .. } => value(inner),

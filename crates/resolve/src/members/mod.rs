@@ -151,7 +151,9 @@ impl<'p> MemberSearch<'_, 'p> {
                 self.evaluator().namespace_member(*namespace, name, namespaces)
             }
             Type::Instance(class, bindings) => {
-                MemberSearch { cx: &self.in_language_of(class.file) }.instance_member(*class, bindings, query)
+                let cx = self.in_language_of(class.file);
+                let own = cx.semantics().own_search(&cx, subject, query);
+                own.unwrap_or_else(|| MemberSearch { cx: &cx }.instance_member(*class, bindings, query))
             }
             Type::Function(signatures) => {
                 let statics = MemberQuery { access: Access::Class, ..query };

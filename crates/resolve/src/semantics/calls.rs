@@ -25,6 +25,11 @@ pub trait CallRules<'p> {
         cx.plain_callees(call)
     }
 
+    /// Whether a member that holds data is read by calling it, so that such a call gives the data.
+    fn reads_by_calling(&self) -> bool {
+        false
+    }
+
     /// The overloads that a call may run. Answer with [`Overloading::resolve`].
     fn choose_overloads(
         &self,

@@ -10,6 +10,16 @@ use crate::types::{Bindings, Type};
 
 /// Where a type gets its members from. The default is inheritance, in which the nearest one wins.
 pub trait MemberLookup<'p> {
+    /// What a member of `instance` is, if the language does not search its MRO for that.
+    fn own_search(
+        &self,
+        _cx: &Evaluator<'_, 'p>,
+        _instance: &Type<'p>,
+        _query: MemberQuery<'_, 'p>,
+    ) -> Option<Meaning<'p>> {
+        None
+    }
+
     /// Puts what a type inherits in the order of search, each holder once. It comes base by base,
     /// each base followed by its own ancestors.
     fn linearize(

@@ -41,7 +41,8 @@ impl<'p> Pass<'_, 'p> {
             return Values::UNKNOWN;
         };
         let of_signature = |signature: &Signature<'p>| {
-            let Some(callback) = self.parameter_at(signature, position.into()) else {
+            let slot = self.slot(expected.site.with(call), position.into());
+            let Some(callback) = self.parameter_for(signature, slot) else {
                 return Values::UNKNOWN;
             };
             if self.definition(callback).declared.is_some() {
@@ -64,6 +65,9 @@ impl<'p> Pass<'_, 'p> {
     }
 
     pub(super) fn results(&self, call: Point, callee: &Type<'p>, invocation: Invocation) -> Values<'p> {
+        if self.is_read_by_calling(callee) {
+            return callee.clone().into();
+        }
         if let Type::Foreign(foreign) = callee {
             return Type::Foreign(Foreign { is_path: false, ..*foreign }).into();
         }
