@@ -84,7 +84,7 @@ impl<'s> View<'s> {
 
     /// Notes that the answer depends on where imports lead in the language of a file.
     pub(crate) fn note_language_of(&self, file: FileId) {
-        self.notes().families.extend(family_of(self.path(file)));
+        self.notes().families.extend(self.snapshot.language(file).and(self.snapshot.family(file)));
     }
 
     fn notes(&self) -> MutexGuard<'_, Notes> {

@@ -23,7 +23,10 @@ static INTERPOLATED_IMPORT: LazyLock<Option<Regex>> =
 
 /// Whether the file is in JavaScript's family of languages.
 pub(crate) fn is_script(view: &View<'_>, file: FileId) -> bool {
-    matches!(view.snapshot.language(file), Some("javascript" | "typescript" | "vue" | "svelte" | "astro"))
+    matches!(
+        view.snapshot.language(file),
+        Some("javascript" | "typescript" | "vue" | "svelte" | "astro" | "mdx")
+    )
 }
 
 /// The files whose `import.meta.glob` or `require.context` loads `file`.

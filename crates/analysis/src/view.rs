@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use crowfly_facts::{Definition, Expr, FileFacts, Flags, KeyKind, Kind, Reference, Shape};
 use crowfly_index::Snapshot;
-use crowfly_languages::{Tier, language_of};
+use crowfly_languages::Tier;
 use crowfly_resolve::{FileId, Project, Resolver, Symbol};
 use elsa::sync::FrozenMap;
 use rustc_hash::FxHashSet;
@@ -177,7 +177,7 @@ impl<'s> View<'s> {
 
     /// Whether the file's language has no proven uses, so that possible ones are the best there are.
     pub(crate) fn is_outline(&self, file: FileId) -> bool {
-        language_of(self.path(file)).is_some_and(|(_, language)| language.tier == Tier::Outline)
+        self.snapshot.tier(file) == Some(Tier::Outline)
     }
 
     /// Whether the symbol is the workspace's own, rather than a dependency's or a builtin.

@@ -16,6 +16,7 @@ mod ids;
 mod keys;
 mod links;
 mod reference;
+mod relocation;
 mod scope;
 mod specifier;
 mod written;

@@ -35,6 +35,10 @@ pub enum LinkKind {
     TypeAlias,
     /// A `.proto` file, by its name. The empty name finds them all.
     Protobuf,
+    /// The packages that a module of Java exports, by the name of the module.
+    Module,
+    /// A function that another language exports to C, by its name.
+    Export,
 }
 
 impl LinkKind {
@@ -51,6 +55,8 @@ impl LinkKind {
             Self::Entity => "entity",
             Self::TypeAlias => "alias",
             Self::Protobuf => "protobuf",
+            Self::Module => "module",
+            Self::Export => "export",
         }
     }
 

@@ -148,6 +148,26 @@ impl Tables {
         self.returned.sort_by_key(|value| value.span.start);
     }
 
+    /// Passes each offset through `locate`. A string stays verbatim only if it keeps its length.
+    pub(crate) fn relocate(&mut self, locate: &impl Fn(u32) -> u32) {
+        let lengths = Vec::<u32>::from(self.string_lengths.clone());
+        let moved = |span: Span| Span::new(locate(span.start), locate(span.end));
+        let initialisers = self.initialisers.iter_mut().map(|it| &mut it.1);
+        for value in self.items.iter_mut().chain(&mut self.returned).chain(initialisers) {
+            if let Shape::String(string) = &mut value.shape {
+                string.verbatim_from = string.verbatim_from.and_then(|from| {
+                    let (start, length) = (value.span.start + u32::from(from), lengths[string.text.index()]);
+                    let content = moved(Span::new(start, start + length));
+                    let from = u8::try_from(content.start - locate(value.span.start)).ok();
+                    from.filter(|_| content.end - content.start == length)
+                });
+            }
+            value.span = moved(value.span);
+        }
+        self.calls.iter_mut().for_each(|it| it.span = moved(it.span));
+        self.decorators.iter_mut().for_each(|it| it.span = moved(it.span));
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&*self.calls)
             + size_of_val(&*self.decorators)

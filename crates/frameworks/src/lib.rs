@@ -96,7 +96,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use crowfly_facts::FileFacts;
 use crowfly_languages::sql::Strings;
-use crowfly_languages::{Refusal, Tier, language_of};
+use crowfly_languages::{Refusal, Tier, is_notebook, language_of};
 
 use crate::clients::Client;
 use crate::conventions::Convention;
@@ -250,7 +250,8 @@ pub fn extend(path: &str, facts: FileFacts) -> Result<FileFacts, Refusal> {
 
 /// The facts of a source file, with the names in the queries that its strings hold.
 pub fn read_queries(path: &str, text: &str, facts: FileFacts) -> Result<FileFacts, Refusal> {
-    let Some((_, language)) = language_of(path).filter(|it| it.1.tier == Tier::Typed) else {
+    let Some((_, language)) = language_of(path).filter(|it| it.1.tier == Tier::Typed && !is_notebook(path))
+    else {
         return Ok(facts);
     };
     let (strings, frameworks) = (Strings::new(path, text), FRAMEWORKS.iter());

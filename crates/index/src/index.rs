@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::{env, io, thread};
 
-use crowfly_languages::language_of;
 use crowfly_resolve::PRELUDE_ROOT;
 use encoding_rs::{Encoding, UTF_8};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::attributes::Attributes;
 use crate::expansions::Saving;
 use crate::ignore_file::IGNORE_FILES;
 use crate::installed::{Dependencies, SharedFacts};
@@ -194,17 +194,20 @@ impl Index {
         for tree in &mut self.trees {
             listing = listing.merge(tree.sweep(self.cache.as_deref())?);
         }
-        let Listing { mut files, mut omitted, .. } = listing;
-        files.extend(preludes_for(&files));
-        let mut changed = self.forget_all_but(&files);
+        let Listing { files, mut omitted, .. } = listing;
+        let attributes = Attributes::read(self.root(), files.iter().map(|(path, _)| path.as_str()));
         // A snapshot can find that a file differs although its stamp does not.
         let doubted = latest.as_ref().map(|it| it.outdated_paths()).unwrap_or_default();
-        files.retain(|(path, stamp)| {
-            stamp.is_none()
-                || self.known.get(path).is_none_or(|it| it.stamp != *stamp)
-                || doubted.contains(path)
-        });
-        changed |= self.read(files, &mut omitted.skipped, progress);
+        let mut changed = self.forget_all_but(&files, |record| record.root.is_workspace());
+        changed |= self.read(self.suspects(files, &attributes, &doubted), &mut omitted.skipped, progress);
+        // Only now is it known which languages the tree has.
+        let stubs = self.stubs();
+        changed |= self.forget_all_but(&stubs, |record| !record.root.is_workspace());
+        changed |= self.read(
+            self.suspects(stubs, &Attributes::default(), &doubted),
+            &mut omitted.skipped,
+            &mut |_| {},
+        );
         omitted.skipped.extend(
             self.known
                 .iter()
@@ -237,10 +240,45 @@ impl Index {
         })
     }
 
-    /// Returns whether any file is gone.
-    fn forget_all_but(&mut self, files: &[(String, Option<Stamp>)]) -> bool {
+    /// The files that may differ from what is known of them.
+    fn suspects(
+        &self,
+        files: Vec<(String, Option<Stamp>)>,
+        attributes: &Attributes,
+        doubted: &FxHashSet<String>,
+    ) -> Vec<Suspect> {
+        let suspect = |(path, stamp): (String, Option<Stamp>)| {
+            let attribute = attributes.language(&path);
+            let old = self.known.get(&path).filter(|it| it.record.summary.attribute.as_deref() == attribute);
+            let is_same =
+                stamp.is_some() && old.is_some_and(|it| it.stamp == stamp) && !doubted.contains(&path);
+            (!is_same).then(|| Suspect {
+                attribute: attribute.map(str::to_owned),
+                old: old.cloned(),
+                path,
+                stamp,
+            })
+        };
+        files.into_iter().filter_map(suspect).collect()
+    }
+
+    /// The stubs of the languages that the tree has.
+    fn stubs(&self) -> Vec<(String, Option<Stamp>)> {
+        let sources = self
+            .known
+            .values()
+            .map(|it| &it.record)
+            .filter(|it| it.root.is_workspace() && it.language.is_some());
+        let families: BTreeSet<usize> = sources.filter_map(|it| it.family).collect();
+        let stubs = Stub::all().filter(|stub| families.contains(&stub.family));
+        stubs.map(|stub| ([PRELUDE_ROOT, stub.name].concat(), Some(Stamp::FIXED))).collect()
+    }
+
+    /// Forgets the records of one sort that are not among `files`. Returns whether there were any.
+    fn forget_all_but(&mut self, files: &[(String, Option<Stamp>)], is_of_sort: fn(&Record) -> bool) -> bool {
         let present: FxHashSet<&str> = files.iter().map(|(path, _)| path.as_str()).collect();
-        let gone = self.known.extract_if(|path, _| !present.contains(path.as_str()));
+        let gone =
+            self.known.extract_if(|path, it| is_of_sort(&it.record) && !present.contains(path.as_str()));
         let removals: Vec<Change> = gone.map(|(path, _)| Change::Remove(path)).collect();
         if !removals.is_empty() {
             self.store.write(&removals);
@@ -251,7 +289,7 @@ impl Index {
     /// Reads files in parallel while this thread saves them. Returns whether any content differs.
     fn read(
         &mut self,
-        files: Vec<(String, Option<Stamp>)>,
+        files: Vec<Suspect>,
         skipped: &mut Vec<(String, Skip)>,
         progress: &mut dyn FnMut(Progress),
     ) -> bool {
@@ -259,19 +297,15 @@ impl Index {
             return false;
         }
         let mut state = Progress { done: 0, total: files.len(), indexed: 0 };
-        let work: Vec<_> = files.into_iter().map(|file| (self.known.get(&file.0).cloned(), file)).collect();
         let (sender, receiver) = mpsc::sync_channel(BATCH_FILES);
         let reader = &*self.reader;
         let mut changed = false;
         thread::scope(|scope| {
             scope.spawn(move || {
-                work.into_par_iter().with_max_len(16).for_each_with(
-                    sender,
-                    |sender, (old, (path, stamp))| {
-                        // The receiver outlives this thread.
-                        let _ = sender.send(examine(reader, path, stamp, old));
-                    },
-                );
+                files.into_par_iter().with_max_len(16).for_each_with(sender, |sender, file| {
+                    // The receiver outlives this thread.
+                    let _ = sender.send(examine(reader, file));
+                });
             });
             let (mut batch, mut batch_bytes) = (Vec::new(), 0);
             for outcome in receiver {
@@ -306,6 +340,16 @@ impl Index {
     }
 }
 
+/// A file that has to be read.
+struct Suspect {
+    path: String,
+    stamp: Option<Stamp>,
+    /// Its `linguist-language`.
+    attribute: Option<String>,
+    /// What is known of it under that attribute.
+    old: Option<Known>,
+}
+
 enum Outcome {
     Same,
     /// The same content under another stamp.
@@ -314,7 +358,7 @@ enum Outcome {
     Failed(String, io::Error),
 }
 
-fn examine(reader: &Reader, path: String, stamp: Option<Stamp>, old: Option<Known>) -> Outcome {
+fn examine(reader: &Reader, Suspect { path, stamp, attribute, old }: Suspect) -> Outcome {
     let text = match reader.read(&path) {
         Ok(text) => text,
         Err(error) => return Outcome::Failed(path, error),
@@ -323,7 +367,7 @@ fn examine(reader: &Reader, path: String, stamp: Option<Stamp>, old: Option<Know
         Some(old) if old.stamp == stamp => Outcome::Same,
         Some(old) => Outcome::Touched(Known { stamp, ..old }),
         None => {
-            let (record, facts) = Record::of_text(path, &text);
+            let (record, facts) = Record::of_text(path, &text, attribute.as_deref());
             Outcome::New(Known { stamp, record: Arc::new(record) }, facts)
         }
     }
@@ -332,13 +376,6 @@ fn examine(reader: &Reader, path: String, stamp: Option<Stamp>, old: Option<Know
 fn remember(all: &mut FxHashMap<String, Known>, known: Known, facts: Option<Vec<u8>>) -> Change {
     all.insert(known.record.path.clone(), known.clone());
     Change::Put(known, facts)
-}
-
-/// The stubs of the families that `files` belong to.
-fn preludes_for(files: &[(String, Option<Stamp>)]) -> Vec<(String, Option<Stamp>)> {
-    let families: BTreeSet<usize> = files.iter().filter_map(|(path, _)| Some(language_of(path)?.0)).collect();
-    let stubs = Stub::all().filter(|stub| families.contains(&stub.family));
-    stubs.map(|stub| ([PRELUDE_ROOT, stub.name].concat(), Some(Stamp::FIXED))).collect()
 }
 
 #[cfg(test)]

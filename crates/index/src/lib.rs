@@ -5,6 +5,7 @@
 //! memory of one process. The SQLite store only saves work: whatever it lacks, has lost to another
 //! process or cannot take is made again from the file. Nothing here resolves a name.
 
+mod attributes;
 mod caches;
 mod checked_file;
 mod credentials;

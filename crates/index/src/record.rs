@@ -1,9 +1,12 @@
 //! What is known of one version of one file.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use crowfly_facts::FileFacts;
-use crowfly_languages::{FAMILIES, FORMATS, Format, Refusal, format_of, language_of};
+use crowfly_languages::{
+    FAMILIES, FORMATS, Format, Language, Refusal, format_of, language_of, read_as, with_extension,
+};
 use crowfly_resolve::{RootKind, SourceRoot};
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +29,7 @@ pub(crate) struct Record {
     pub(crate) path: String,
     /// The position of its family in `FAMILIES`, if it is source or has a format.
     pub(crate) family: Option<usize>,
+    pub(crate) language: Option<&'static Language>,
     pub(crate) root: SourceRoot,
     pub(crate) summary: Summary,
     /// The filter of its words; empty outside the workspace, and for a skipped file unless it is minified source.
@@ -44,20 +48,26 @@ pub(crate) struct Summary {
     pub(crate) skip: Option<Skip>,
     /// Its position in `FORMATS`.
     pub(crate) format: Option<usize>,
+    /// The `linguist-language` that it was read under.
+    pub(crate) attribute: Option<Box<str>>,
+    /// The extension that it is read as, if its name does not tell.
+    pub(crate) read_as: Option<Box<str>>,
     pub(crate) trouble: Option<Trouble>,
     pub(crate) keys: String,
 }
 
 impl Record {
     pub(crate) fn new(path: String, summary: Summary, words: Vec<u8>, terms: Vec<u8>) -> Self {
+        let language = summary.read_as.as_deref().map_or_else(|| language_of(&path), with_extension);
         let (family, root) = match Stub::at(&path) {
             Some(stub) => (Some(stub.family), SourceRoot::stub(stub.kind)),
             None => {
                 let host = || FORMATS.get(summary.format?)?.family();
-                (language_of(&path).map(|(family, _)| family).or_else(host), SourceRoot::WORKSPACE)
+                (language.map(|(family, _)| family).or_else(host), SourceRoot::WORKSPACE)
             }
         };
-        Self { path, family, root, summary, words, terms, facts: OnceLock::new(), expansion: None }
+        let language = language.map(|(_, language)| language);
+        Self { path, family, language, root, summary, words, terms, facts: OnceLock::new(), expansion: None }
     }
 
     /// An installed source file, whose content has this hash.
@@ -75,10 +85,12 @@ impl Record {
     }
 
     /// Indexes a text. The facts come back apart and encoded, to be stored and loaded on demand.
-    pub(crate) fn of_text(path: String, text: &Text) -> (Self, Option<Vec<u8>>) {
+    pub(crate) fn of_text(path: String, text: &Text, attribute: Option<&str>) -> (Self, Option<Vec<u8>>) {
         let skip = Skip::by_text(&path, &text.text);
         let format = format_of(&path, &text.text).filter(|_| skip.is_none());
-        let summary = Summary { hash: text.hash, skip, format, ..Summary::default() };
+        let read_as = read_as(&path, &text.text, attribute).filter(|_| format.is_none()).map(Box::from);
+        let attribute = attribute.map(Box::from);
+        let summary = Summary { hash: text.hash, skip, format, attribute, read_as, ..Summary::default() };
         let mut record = Self::new(path, summary, Vec::new(), Vec::new());
         if Stub::at(&record.path).is_some_and(|it| it.is_lowered_on_demand()) {
             return (record, None);
@@ -96,7 +108,8 @@ impl Record {
             }
         };
         if record.root.is_workspace() {
-            let implied = facts.iter().flat_map(|it| it.implied_names());
+            let implied =
+                facts.iter().flat_map(|it| it.implied_names().chain(names_after_escapes(it, &text.text)));
             record.words = words::filter(implied.chain([&*text.text]));
         }
 
@@ -132,9 +145,24 @@ impl Record {
             // or every question would read it again.
             return Ok(Some(format.facts(&self.path, text).unwrap_or_default()));
         }
-        let facts = crowfly_frameworks::extend(&self.path, FAMILIES[family].facts(&self.path, text)?)?;
-        crowfly_frameworks::read_queries(&self.path, text, facts).map(Some)
+        // Front ends and frameworks go by the extension.
+        let path = match &self.summary.read_as {
+            Some(extension) => Cow::Owned(format!("{}.{extension}", self.path)),
+            None => Cow::Borrowed(&self.path),
+        };
+        let facts = crowfly_frameworks::extend(&path, FAMILIES[family].facts(&path, text)?)?;
+        crowfly_frameworks::read_queries(&path, text, facts).map(Some)
     }
+}
+
+/// The names that a search of the text takes for the end of a longer word, as in `\ntotal` in a notebook.
+fn names_after_escapes<'f>(facts: &'f FileFacts, text: &'f str) -> impl Iterator<Item = &'f str> {
+    let before = |offset: u32| text.as_bytes().get(..offset as usize).unwrap_or_default();
+    facts
+        .references
+        .iter()
+        .filter(move |it| matches!(before(it.offset), [.., b'\\', _]))
+        .map(|it| &facts[it.name])
 }
 
 const UNDECODABLE: &str = "undecodable bytes; set CROWFLY_ENCODING if the project is not in UTF-8";

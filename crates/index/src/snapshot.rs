@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crowfly_facts::{FileFacts, KeyKind};
-use crowfly_languages::{FAMILIES, Format, language_of};
+use crowfly_languages::{FAMILIES, Format, Tier};
 use crowfly_resolve::installed::{Installation, Installed};
 use crowfly_resolve::{FileId, Project, RootKind, Rules, SourceRoot, UnreadManifest};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::attributes::Attributes;
 use crate::expansions::{self, Saving};
 use crate::installed::Dependencies;
 use crate::keys::{self, KeyTable};
@@ -126,8 +127,10 @@ impl Snapshot {
     pub(crate) fn replacing(&self, paths: &BTreeSet<String>, texts: Vec<(String, Text)>) -> Self {
         let kept = self.records.iter().filter(|record| !paths.contains(&record.path));
         let kept = kept.map(|record| Arc::clone(record.expansion.as_ref().map_or(record, |it| &it.stored)));
-        let mut records: Vec<Arc<Record>> =
-            texts.par_iter().map(|(path, text)| Arc::new(Record::of_text(path.clone(), text).0)).collect();
+        let attributes = Attributes::read(self.root(), self.records.iter().map(|it| it.path.as_str()));
+        let record =
+            |(path, text): &(String, Text)| Record::of_text(path.clone(), text, attributes.language(path)).0;
+        let mut records: Vec<Arc<Record>> = texts.par_iter().map(record).map(Arc::new).collect();
         records.retain(|record| record.summary.skip.is_none());
         records.extend(kept.chain(self.minified.iter().cloned()));
         Self {
@@ -179,7 +182,13 @@ impl Snapshot {
 
     /// The name of the file's language, if it is source.
     pub fn language(&self, file: FileId) -> Option<&'static str> {
-        language_of(self.path(file)).map(|(_, language)| language.name)
+        self.record(file).language.map(|language| language.name)
+    }
+
+    /// How much can be proven about the file, if it is source.
+    #[doc(hidden)]
+    pub fn tier(&self, file: FileId) -> Option<Tier> {
+        self.record(file).language.map(|language| language.tier)
     }
 
     /// The name of the file's language or format, if it has facts.

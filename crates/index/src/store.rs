@@ -234,9 +234,10 @@ fn row_checksum(parts: [&[u8]; 4]) -> i64 {
     parts.iter().fold(0, |seed, part| xxh3_64_with_seed(part, seed)).cast_signed()
 }
 
-/// Seeded with the content hash, so that the facts of another version fail it as damaged ones do.
+/// Seeded with the content hash and the language, so that the facts of another version fail it as damaged ones do.
 fn facts_checksum(record: &Record, encoded: &[u8]) -> i64 {
-    xxh3_64_with_seed(encoded, record.summary.hash).cast_signed()
+    let read_as = record.summary.read_as.as_deref().unwrap_or_default();
+    xxh3_64_with_seed(encoded, xxh3_64_with_seed(read_as.as_bytes(), record.summary.hash)).cast_signed()
 }
 
 fn is_busy(error: &rusqlite::Error) -> bool {

@@ -304,7 +304,7 @@ impl Contents {
     fn skip_by_name(&self, name: &str, is_tracked: impl Fn() -> bool) -> Option<Skip> {
         match name {
             "node_modules" => Some(Skip::Dependencies),
-            "__pycache__" => Some(Skip::Cache),
+            "__pycache__" | ".ipynb_checkpoints" => Some(Skip::Cache),
             "dist" | "build" | "target" | "out" => {
                 let is_output = self.names.iter().any(|it| is_manifest(it)) && !is_tracked();
                 is_output.then_some(Skip::BuildOutput)

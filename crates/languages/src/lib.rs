@@ -11,6 +11,7 @@ mod c;
 mod cache;
 #[cfg(feature = "csharp")]
 mod csharp;
+mod detection;
 mod files;
 mod formats;
 #[cfg(feature = "go")]
@@ -45,10 +46,12 @@ mod xml;
 use crowfly_facts::FileFacts;
 use crowfly_resolve::Rules;
 pub use csharp::GLOBAL_USINGS;
+pub use detection::{heeds_attribute, language_of, read_as, with_extension};
 pub use formats::{FORMATS, Format, Layer, format_of};
 pub use formats::{mapper, protobuf};
 pub use limits::Refusal;
 pub use naming::{Expansion, Naming, Shorthand};
+pub use python::is_notebook;
 #[doc(hidden)]
 pub use words::lists;
 
@@ -78,6 +81,8 @@ pub static FAMILIES: &[&Family] = &[
     &outline::KOTLIN,
     #[cfg(feature = "lua")]
     &outline::LUA,
+    #[cfg(feature = "objective-c")]
+    &outline::OBJECTIVE_C,
     #[cfg(feature = "php")]
     &outline::PHP,
     #[cfg(feature = "ruby")]
@@ -86,6 +91,8 @@ pub static FAMILIES: &[&Family] = &[
     &outline::SCALA,
     #[cfg(feature = "swift")]
     &outline::SWIFT,
+    #[cfg(feature = "terraform")]
+    &outline::TERRAFORM,
 ];
 
 /// Languages that share a front end and a module system, as TypeScript and JavaScript do.
@@ -145,13 +152,4 @@ impl Tier {
             Self::Outline => "outline",
         }
     }
-}
-
-/// The language of the file at `path`, with the position of its family in [`FAMILIES`].
-pub fn language_of(path: &str) -> Option<(usize, &'static Language)> {
-    let (_, extension) = paths::file_name(path).rsplit_once('.')?;
-    FAMILIES.iter().enumerate().find_map(|(position, family)| {
-        let language = family.languages.iter().find(|language| language.extensions.contains(&extension))?;
-        Some((position, language))
-    })
 }

@@ -1,7 +1,7 @@
 //! What a file or a type holds, and who imports a file.
 
 use crowfly_analysis::{Verdict, View};
-use crowfly_languages::{Tier, language_of};
+use crowfly_languages::Tier;
 use crowfly_resolve::{FileId, Symbol};
 
 use serde_json::{Value, json};
@@ -66,7 +66,7 @@ impl Outline {
         for &symbol in symbols {
             put_symbol(view, symbol, depth(view, symbol), caption, &mut page);
         }
-        let imported = match language_of(path).map(|(_, language)| language.tier) {
+        let imported = match view.snapshot.tier(self.file) {
             Some(Tier::Outline) => {
                 format!("Importers are not known in {language}: ask for the uses of its symbols")
             }

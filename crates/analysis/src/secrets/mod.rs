@@ -38,6 +38,8 @@ pub(crate) enum Format {
 impl Format {
     pub(crate) fn of(path: &str) -> Self {
         match path.rsplit('.').next() {
+            // These hold settings, prose or the output of a run beside their code.
+            Some("tf" | "tofu" | "mdx" | "ipynb") => Self::Other,
             _ if language_of(path).is_some() => Self::Source,
             Some("csv") => Self::Table(b','),
             Some("tsv") => Self::Table(b'\t'),

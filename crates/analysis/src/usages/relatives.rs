@@ -1,7 +1,6 @@
 //! What a subject's [family](crate::family) and its [names on the wire](crate::wire_names) add to its usages.
 
 use crowfly_facts::{Expr, Flags, Kind, Reference, Role};
-use crowfly_languages::language_of;
 use crowfly_resolve::{FileId, Symbol};
 use heck::ToSnakeCase;
 
@@ -122,7 +121,7 @@ pub(super) fn mentions(analysis: &Analysis<'_>, subjects: &[Symbol], relatives: 
 
     let (mut ranking, mut found) = (None, Vec::new());
     let columns = Columns::new(analysis, subjects, relatives);
-    let family_of = |file| language_of(view.path(file)).map(|(family, _)| family);
+    let family_of = |file| view.snapshot.language(file).and(view.snapshot.family(file));
     for (word, spelling, symbol) in words {
         let span = view.definition(symbol).span;
         for site in whole_words(analysis, &word) {

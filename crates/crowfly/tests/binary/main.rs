@@ -17,6 +17,7 @@ mod dependencies;
 mod events;
 mod explore;
 mod families;
+mod file_languages;
 mod files;
 mod flows;
 mod formats;

@@ -199,7 +199,8 @@ impl<'t> Lowering<'t> {
         let mut first = None;
         for declarator in node.fields(Field::Declarator) {
             let Some(name) = declarator.field(Field::Name) else { continue };
-            let id = self.define(name, Kind::Field, Namespaces::VALUE);
+            let kind = if self.classes.is_empty() { Kind::Variable } else { Kind::Field };
+            let id = self.define(name, kind, Namespaces::VALUE);
             let declared = self.with_dimensions(written, declarator);
             self.out[id].flags = flags;
             self.out.decorate(id, &annotations);

@@ -1,9 +1,14 @@
 //! Package declarations, imports and `module-info.java`.
 
-use crowfly_facts::{ExprId, Kind, Namespaces, Role, ScopeId};
+use crowfly_facts::{ExprId, Kind, LinkKind, Namespaces, Role, ScopeId};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
+
+pub(super) const BASE_MODULE: &str = "java.base";
+/// Its packages that have stubs. A name of any other is a library's either way.
+const BASE_PACKAGES: &str = "io lang.annotation lang.ref lang.reflect math net nio nio.charset nio.file time util \
+    util.concurrent util.concurrent.atomic util.function util.regex util.stream";
 
 impl<'t> Lowering<'t> {
     pub(super) fn package(&mut self, declaration: Option<Node<'t>>, own_package: ScopeId) {
@@ -21,6 +26,10 @@ impl<'t> Lowering<'t> {
     pub(super) fn import(&mut self, node: Node<'t>) {
         let words = dotted_name(node);
         let Some((&last, qualifier)) = words.split_last() else { return };
+        if node.has(Syntax::Module) {
+            words.iter().for_each(|&word| self.refer(word, Role::Import, ExprId::NULL, None));
+            return self.import_module(&join(&words));
+        }
         let is_static = node.has(Syntax::Static);
         if node.has(Syntax::Asterisk) {
             let source = self.qualified(&words, usize::from(is_static), Role::Import);
@@ -36,6 +45,39 @@ impl<'t> Lowering<'t> {
         let alias = self.out.define_in(self.single_imports, last.text(), Kind::Alias, last.start());
         self.out[alias].namespaces = namespaces;
         self.out[alias].value = Some(original);
+    }
+
+    /// JLS 7.5.5: all packages that a module exports, also those of the modules that it requires transitively.
+    pub(super) fn import_module(&mut self, name: &str) {
+        for source in self.exported_packages(name) {
+            self.out.glob(ScopeId::ROOT, source);
+        }
+    }
+
+    fn exported_packages(&mut self, module: &str) -> Vec<ExprId> {
+        match module {
+            BASE_MODULE | "java.se" => {
+                BASE_PACKAGES.split(' ').map(|it| self.out.module(&format!("java.{it}"))).collect()
+            }
+            _ if module.starts_with("java.") || module.starts_with("jdk.") => Vec::new(),
+            _ => vec![self.out.link(LinkKind::Module, module)],
+        }
+    }
+
+    /// Offers what a module passes on to the files that import it.
+    pub(super) fn offer_exports(&mut self, module: Node<'t>) {
+        let name = join(&dotted_name(module));
+        for directive in module.fields(Field::Body).flat_map(Node::children) {
+            let named = join(&dotted_name(directive));
+            let is_transitive =
+                directive.children_of(Syntax::RequiresModifier).any(|it| it.text() == "transitive");
+            let sources = match directive.kind() {
+                Syntax::ExportsModuleDirective => vec![self.out.module(&named)],
+                _ if is_transitive => self.exported_packages(&named),
+                _ => Vec::new(),
+            };
+            sources.into_iter().for_each(|source| self.out.offer(LinkKind::Module, &name, source));
+        }
     }
 
     pub(super) fn module_declaration(&mut self, node: Node<'t>) {

@@ -11,13 +11,18 @@ use crate::syntax::deeper;
 
 pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
     let mut out = Builder::default();
-    let Some(tree) = Tree::parse_as(text, &super::record_patterns::joined(text), &mut out) else {
-        return out.finish();
-    };
+    let Some(tree) = Tree::parse(text, &mut out) else { return out.finish() };
     let own_package = out.enter(ScopeKind::Module, None);
     let single_imports = out.enter(ScopeKind::Module, None);
     let exports = out.enter(ScopeKind::Module, None);
+    // JLS 7.3: what a compact file declares belongs to a class that no other file can name.
+    let is_compact = !tree.root().has(Syntax::PackageDeclaration)
+        && tree.root().has(Syntax::MethodDeclaration)
+        && out.facts().problems.is_empty();
     out.set_exports(exports);
+    if is_compact {
+        out.enter(ScopeKind::Module, None);
+    }
     let mut lowering = Lowering {
         out,
         tree: &tree,
@@ -27,7 +32,15 @@ pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
         yields: Results::default(),
     };
     lowering.package(tree.root().child(Syntax::PackageDeclaration), own_package);
-    lowering.children(tree.root());
+    for node in tree.root().children() {
+        match node.kind() {
+            Syntax::LocalVariableDeclaration if is_compact => lowering.fields(node),
+            _ => lowering.visit(node),
+        }
+    }
+    if is_compact {
+        lowering.import_module(super::imports::BASE_MODULE);
+    }
     tree.refer_to_strays(&mut lowering.out, is_word);
     lowering.out.finish()
 }
@@ -60,7 +73,10 @@ impl<'t> Lowering<'t> {
         deeper(|| match node.kind() {
             Syntax::PackageDeclaration => {}
             Syntax::ImportDeclaration => self.import(node),
-            Syntax::ModuleDeclaration => self.module_declaration(node),
+            Syntax::ModuleDeclaration => {
+                self.offer_exports(node);
+                self.module_declaration(node);
+            }
             Syntax::ClassDeclaration
             | Syntax::InterfaceDeclaration
             | Syntax::EnumDeclaration

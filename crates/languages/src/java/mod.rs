@@ -10,7 +10,6 @@ mod imports;
 mod lower;
 mod modifiers;
 mod naming;
-mod record_patterns;
 mod rules;
 mod semantics;
 mod statements;

@@ -41,7 +41,9 @@ impl<'t> Lowering<'t> {
         let mut found = Vec::new();
         for child in node.children() {
             if child.kind() == Syntax::Modifiers {
-                found.extend(child.children().filter_map(|it| self.annotation(it)));
+                found.extend(
+                    child.children().filter(|&it| !is_keyword(it)).filter_map(|it| self.annotation(it)),
+                );
             } else if is_annotation(child) {
                 found.extend(self.annotation(child));
             }
@@ -82,7 +84,13 @@ impl<'t> Lowering<'t> {
 }
 
 pub(super) fn has_modifier(declaration: Node<'_>, modifier: Syntax) -> bool {
-    declaration.child(Syntax::Modifiers).is_some_and(|modifiers| modifiers.has(modifier))
+    declaration
+        .child(Syntax::Modifiers)
+        .is_some_and(|list| list.children().any(|it| is_keyword(it) && it.has(modifier)))
+}
+
+fn is_keyword(modifier: Node<'_>) -> bool {
+    matches!(modifier.kind(), Syntax::Modifier | Syntax::Visibility)
 }
 
 /// The flags that a declaration's keywords give.
@@ -125,7 +133,7 @@ pub(super) fn start_after_annotations(declaration: Node<'_>) -> u32 {
     let Some(modifiers) = declaration.child(Syntax::Modifiers) else { return declaration.start() };
     let mut start = declaration.start();
     for annotation in modifiers.children() {
-        if annotation.start() != start {
+        if annotation.start() != start || is_keyword(annotation) {
             break;
         }
         let rest = declaration.text().get((annotation.span().end - declaration.start()) as usize..);

@@ -131,6 +131,7 @@ impl<'t> Lowering<'t> {
 
     pub(super) fn instance_test(&mut self, node: Node<'t>) {
         self.expression_in(node, Field::Left, Expected::Nothing);
+        self.annotations(node);
         node.fields(Field::Pattern).for_each(|pattern| self.pattern(pattern));
         let tested = self.type_in(node, Field::Right);
         if let Some(name) = node.field(Field::Name) {
@@ -144,9 +145,11 @@ impl<'t> Lowering<'t> {
 
     /// `component` is the record type around the pattern and the pattern's position in it.
     fn pattern_of(&mut self, node: Node<'t>, component: Option<(ExprId, u16)>) {
-        let Some(written) = node.first() else { return };
-        let declared = (!is_inferred(written)).then(|| self.pattern_type(written));
-        let Some(rest) = node.children().nth(1) else { return };
+        self.annotations(node);
+        let mut parts = node.children().filter(|it| it.kind() != Syntax::Modifiers);
+        let Some(written) = parts.next() else { return };
+        let declared = (!is_inferred(written)).then(|| self.type_expression(written, Role::Type));
+        let Some(rest) = parts.next() else { return };
         if node.kind() == Syntax::RecordPattern {
             for (part, index) in rest.children().zip(0..=u16::MAX) {
                 deeper(|| self.pattern_of(part, declared.map(|record| (record, index))));
@@ -212,7 +215,7 @@ impl<'t> Lowering<'t> {
 fn binds_when_true(condition: Node<'_>) -> bool {
     deeper(|| match condition.kind() {
         Syntax::InstanceofExpression => {
-            condition.children().nth(2).is_some() || condition.has(Syntax::RecordPattern)
+            condition.field(Field::Name).is_some() || condition.has(Syntax::RecordPattern)
         }
         Syntax::ParenthesizedExpression => condition.children().any(binds_when_true),
         Syntax::BinaryExpression => condition.has(Syntax::And) && condition.children().any(binds_when_true),

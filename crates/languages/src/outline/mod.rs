@@ -6,6 +6,8 @@
 #[cfg(feature = "kotlin")]
 mod kotlin;
 mod lower;
+#[cfg(feature = "objective-c")]
+mod objective_c;
 mod rules;
 mod semantics;
 mod tags;
@@ -47,7 +49,10 @@ outline!(ELIXIR, "elixir", tree_sitter_elixir::LANGUAGE, &["ex", "exs"], neighbo
 outline!(KOTLIN, "kotlin", tree_sitter_kotlin_sg::LANGUAGE, &["kt", "kts"], neighbours: &["java", "scala"],
     shown: kotlin::with_terminators, decorator: kotlin::annotation);
 outline!(LUA, "lua", tree_sitter_lua::LANGUAGE, &["lua"], neighbours: &[]);
+outline!(OBJECTIVE_C, "objective-c", tree_sitter_objc::LANGUAGE, &["m", "mm"], neighbours: &["c", "swift"],
+    shown: objective_c::without_macros);
 outline!(PHP, "php", tree_sitter_php::LANGUAGE_PHP, &["php", "phtml"], neighbours: &[]);
 outline!(RUBY, "ruby", tree_sitter_ruby::LANGUAGE, &["rb", "rake", "gemspec", "ru"], neighbours: &[]);
 outline!(SCALA, "scala", tree_sitter_scala::LANGUAGE, &["scala", "sc", "sbt"], neighbours: &["java", "kotlin"]);
-outline!(SWIFT, "swift", tree_sitter_swift::LANGUAGE, &["swift"], neighbours: &[]);
+outline!(SWIFT, "swift", tree_sitter_swift::LANGUAGE, &["swift"], neighbours: &["objective-c"]);
+outline!(TERRAFORM, "terraform", tree_sitter_hcl::LANGUAGE, &["tf", "tofu"], neighbours: &[]);

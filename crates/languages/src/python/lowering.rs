@@ -4,7 +4,7 @@ use crowfly_facts::{
     Builder, DefId, Expr, ExprId, FileFacts, NameId, Namespaces, Role, ScopeId, ScopeKind, Span,
 };
 use ruff_python_ast::token::TokenKind;
-use ruff_python_ast::{self as ast};
+use ruff_python_ast::{self as ast, PySourceType};
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
 
@@ -61,11 +61,15 @@ impl Frame {
 }
 
 pub(super) fn lower(path: &str, text: &str, extent: Extent) -> FileFacts {
-    let mut parsed = parse(text);
+    module(path, text, PySourceType::Python, extent).finish()
+}
+
+pub(super) fn module(path: &str, text: &str, source_type: PySourceType, extent: Extent) -> Builder {
+    let mut parsed = parse(text, source_type);
     let mut builder = Builder::default();
     if let Some(error) = parsed.errors().first() {
         builder.problem(error.location.start().into(), format!("syntax error: {}", error.error));
-        parsed = repaired(text, &parsed).unwrap_or(parsed);
+        parsed = repaired(text, source_type, &parsed).unwrap_or(parsed);
     }
     for token in parsed.tokens().iter().filter(|token| token.kind() == TokenKind::Comment) {
         builder.comment(span(token));
@@ -89,7 +93,7 @@ pub(super) fn lower(path: &str, text: &str, extent: Extent) -> FileFacts {
     };
     lowering.block(parsed.suite());
     lowering.hide_private_names();
-    lowering.builder.finish()
+    lowering.builder
 }
 
 pub(super) fn span(node: impl Ranged) -> Span {

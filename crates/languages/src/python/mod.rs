@@ -14,6 +14,7 @@ mod lowering;
 mod manifests;
 mod naming;
 mod nesting;
+mod notebook;
 mod parse;
 mod public_names;
 mod quoted_names;
@@ -37,10 +38,18 @@ macro_rules! preludes {
 }
 
 pub(crate) static FAMILY: Family = Family {
-    languages: &[Language::typed("python", &["py", "pyi", "pyw"])],
-    lower: |path, text| lowering::lower(path, text, Extent::Whole),
+    languages: &[Language::typed("python", &["py", "pyi", "pyw", "ipynb"])],
+    lower: |path, text| match is_notebook(path) {
+        true => notebook::lower(path, text),
+        false => lowering::lower(path, text, Extent::Whole),
+    },
     lower_declarations: Some(|path, text| lowering::lower(path, text, Extent::Declarations)),
     rules: || Box::<rules::PythonRules>::default(),
     naming: Some(&naming::NAMING),
     preludes: preludes!["builtins", "collections", "library", "markers", "typing"],
 };
+
+/// Whether the file's code stands in the strings of a JSON document, among data.
+pub fn is_notebook(path: &str) -> bool {
+    path.ends_with(".ipynb")
+}

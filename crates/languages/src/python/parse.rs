@@ -7,16 +7,20 @@ use ruff_text_size::Ranged;
 
 use crate::limits::{Refusal, refuse};
 
-pub(super) fn parse(text: &str) -> Parsed<ModModule> {
+pub(super) fn parse(text: &str, source_type: PySourceType) -> Parsed<ModModule> {
     if super::nesting::is_too_deep(text) {
         refuse(Refusal::TooDeep);
     }
-    parse_unchecked_source(text, PySourceType::Python)
+    parse_unchecked_source(text, source_type)
 }
 
 /// Within a bracket, the parser's recovery may take `def` or `class` for a name. This parses again
 /// with a space in place of each such bracket.
-pub(super) fn repaired(text: &str, parsed: &Parsed<ModModule>) -> Option<Parsed<ModModule>> {
+pub(super) fn repaired(
+    text: &str,
+    source_type: PySourceType,
+    parsed: &Parsed<ModModule>,
+) -> Option<Parsed<ModModule>> {
     let (mut open, mut unclosed) = (Vec::new(), Vec::new());
     let mut starts_line = true;
     for token in parsed.tokens() {
@@ -33,5 +37,5 @@ pub(super) fn repaired(text: &str, parsed: &Parsed<ModModule>) -> Option<Parsed<
     unclosed
         .into_iter()
         .for_each(|bracket| shown.replace_range(std::ops::Range::<usize>::from(bracket), " "));
-    Some(parse(&shown))
+    Some(parse(&shown, source_type))
 }

@@ -103,6 +103,7 @@ pub(super) fn is_provided(manifests: &Manifests, from: &str, name: &str) -> bool
         Framework::Vue => VUE,
         Framework::Svelte => SVELTE,
         Framework::Astro => ASTRO,
+        Framework::Mdx => "props frontmatter",
     });
     STANDARD.contains(name)
         || element.is_some_and(|it| lists(HTML_ELEMENTS, it))

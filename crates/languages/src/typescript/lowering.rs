@@ -5,7 +5,7 @@ use crowfly_facts::{
     ScopeId, ScopeKind, Span,
 };
 use oxc_ast::ast;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::components::Contract;
 use super::conditions::Condition;
@@ -34,6 +34,8 @@ pub(super) struct Lowering<'s> {
     pub(super) inferring: Option<(ScopeId, Vec<ExprId>)>,
     /// Set while lowering a type parsed out of a comment: what to add to its offsets.
     pub(super) comment_shift: Option<u32>,
+    /// Where the names in those types are. A comment may be lowered for several declarations.
+    documented_names: FxHashSet<u32>,
     /// Function declarations that are defined but not yet lowered, by the offset of their name.
     pub(super) hoisted: FxHashMap<u32, DefId>,
     /// Variables with neither type nor initial value, with all that is assigned to them.
@@ -139,6 +141,7 @@ impl<'s> Lowering<'s> {
             receiver: Receiver::UNKNOWN,
             inferring: None,
             comment_shift: None,
+            documented_names: FxHashSet::default(),
             hoisted: FxHashMap::default(),
             open_variables: FxHashMap::default(),
             conditions: FxHashMap::default(),
@@ -267,10 +270,12 @@ impl<'s> Lowering<'s> {
         if doc.is_empty() { Span::default() } else { doc }
     }
 
-    /// Records a use. Names in comments are mentions, even where they give a type.
+    /// Records a use. A name in the type of a comment is one only if it leads to the project.
     pub(super) fn refer(&mut self, name: &str, span: ast::Span, role: Role, expression: ExprId) {
         if self.comment_shift.is_none() {
             self.builder.refer(name, span.start, role, expression, None);
+        } else if self.documented_names.insert(self.span(span).start) {
+            self.builder.refer_if_found(name, self.span(span).start, role, expression);
         }
     }
 

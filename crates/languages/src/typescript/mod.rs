@@ -49,6 +49,7 @@ pub(crate) static FAMILY: Family = Family {
         Language::typed("vue", &["vue"]),
         Language::typed("svelte", &["svelte"]),
         Language::typed("astro", &["astro"]),
+        Language::typed("mdx", &["mdx"]),
     ],
     lower: parse::lower,
     lower_declarations: None,
@@ -96,7 +97,7 @@ fn is_source(path: &str) -> bool {
 }
 
 fn is_javascript(path: &str) -> bool {
-    !path.ends_with("ts") && !path.ends_with("tsx")
+    ![".ts", ".tsx", ".mts", ".cts"].iter().any(|ending| path.ends_with(ending))
 }
 
 fn is_declaration_file(path: &str) -> bool {

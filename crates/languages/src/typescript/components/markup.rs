@@ -59,7 +59,7 @@ pub(super) struct Scanner<'t> {
     pub(super) text: &'t str,
     pub(super) found: Markup,
     framework: Framework,
-    position: usize,
+    pub(super) position: usize,
     /// How many `<template>` or `<svelte:head>` elements are open.
     depth: usize,
 }
@@ -71,6 +71,8 @@ impl Markup {
         if framework == Framework::Astro {
             scanner.found.is_typescript = true;
             scanner.front_matter();
+        } else if framework == Framework::Mdx {
+            scanner.markdown();
         }
         while let Some(distance) = scanner.rest().find(['<', '{']) {
             scanner.position += distance;
@@ -81,24 +83,24 @@ impl Markup {
 }
 
 impl<'t> Scanner<'t> {
-    fn rest(&self) -> &'t str {
+    pub(super) fn rest(&self) -> &'t str {
         &self.text[self.position..]
     }
 
-    fn eat(&mut self, prefix: &str) -> bool {
+    pub(super) fn eat(&mut self, prefix: &str) -> bool {
         let is_there = self.rest().starts_with(prefix);
         self.position += if is_there { prefix.len() } else { 0 };
         is_there
     }
 
-    fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> Range<usize> {
+    pub(super) fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> Range<usize> {
         let start = self.position;
         self.position += self.rest().find(|it| !belongs(it)).unwrap_or(self.rest().len());
         start..self.position
     }
 
     /// The text up to `end`, or to the end of the file. Steps over both.
-    fn take_until(&mut self, end: &str) -> Range<usize> {
+    pub(super) fn take_until(&mut self, end: &str) -> Range<usize> {
         let start = self.position;
         self.position += self.rest().find(end).unwrap_or(self.rest().len());
         let taken = start..self.position;
@@ -114,7 +116,7 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    fn item(&mut self) {
+    pub(super) fn item(&mut self) {
         let start = self.position;
         if self.eat("<!--") {
             self.take_until("-->");
@@ -161,7 +163,7 @@ impl<'t> Scanner<'t> {
             let passed = match self.framework {
                 Framework::Vue => self.vue_attribute(attribute),
                 Framework::Svelte => self.svelte_attribute(attribute),
-                Framework::Astro => Some(self.passed(attribute.name, Channel::Prop)),
+                Framework::Astro | Framework::Mdx => Some(self.passed(attribute.name, Channel::Prop)),
             };
             self.found.passed.extend(passed.filter(|_| is_component));
         }
@@ -179,7 +181,7 @@ impl<'t> Scanner<'t> {
         {
             return;
         }
-        if self.framework == Framework::Astro || self.depth > 0 {
+        if self.framework.has_jsx() || self.depth > 0 {
             return self.found.page_scripts.push(content);
         }
         let language = self.value_of(attributes, "lang").unwrap_or_default();
@@ -224,7 +226,7 @@ impl<'t> Scanner<'t> {
         self.take_while(char::is_whitespace);
         let start = self.position;
         match (self.rest().chars().next(), self.framework) {
-            (Some('{'), Framework::Svelte | Framework::Astro) => self.braces(),
+            (Some('{'), Framework::Svelte | Framework::Astro | Framework::Mdx) => self.braces(),
             (Some('`'), Framework::Astro) => {
                 self.position += 1;
                 self.take_until("`");

@@ -1,4 +1,4 @@
-//! Single-file components: Vue, Svelte and Astro.
+//! Single-file components: Vue, Svelte, Astro and MDX.
 //!
 //! oxc is shown the file with everything but its code blanked, so every token keeps its position.
 //! The file as a whole is a function that is named after it, and its default export.
@@ -6,12 +6,14 @@
 mod contract;
 mod directives;
 mod markup;
+mod mdx;
 mod template;
 
 use std::ops::Range;
 
 use crowfly_facts::{
-    Builder, DEFAULT_EXPORT, DefId, Expr, ExprId, FileFacts, Kind, Namespaces, ScopeId, ScopeKind, Span,
+    Builder, DEFAULT_EXPORT, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, ScopeId, ScopeKind,
+    Span,
 };
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
@@ -40,6 +42,7 @@ pub(super) enum Framework {
     Vue,
     Svelte,
     Astro,
+    Mdx,
 }
 
 impl Framework {
@@ -48,8 +51,14 @@ impl Framework {
             "vue" => Some(Self::Vue),
             "svelte" => Some(Self::Svelte),
             "astro" => Some(Self::Astro),
+            "mdx" => Some(Self::Mdx),
             _ => None,
         }
+    }
+
+    /// Whether its expressions may have markup in them.
+    fn has_jsx(self) -> bool {
+        matches!(self, Self::Astro | Self::Mdx)
     }
 
     fn is_component(self, tag: &str) -> bool {
@@ -66,7 +75,7 @@ pub(super) fn lower(framework: Framework, path: &str, text: &str) -> FileFacts {
     let mut lowering = Lowering::new(Builder::default(), path, text);
     lowering.is_javascript = !markup.is_typescript;
     lowering.is_module = true;
-    let component = lowering.define_component();
+    let component = lowering.define_component(framework);
     lowering.contract = (framework == Framework::Vue).then(|| Contract::of(component));
     let allocator = Allocator::default();
     let read = |scripts: &[Range<usize>], builder: &mut Builder| {
@@ -135,9 +144,13 @@ fn component_name(path: &str) -> String {
 
 impl Lowering<'_> {
     /// No name in the file finds it, as the script may use its name for something else.
-    fn define_component(&mut self) -> DefId {
+    fn define_component(&mut self, framework: Framework) -> DefId {
         let scope = self.keeping_scope(|this| this.builder.enter(ScopeKind::Module, None));
-        let id = self.define_in(scope, &component_name(self.path), Kind::Function, 0);
+        // A page is often named after the component that it describes, so it keeps the whole name of its file.
+        let is_page = framework == Framework::Mdx;
+        let name = if is_page { paths::file_name(self.path).to_owned() } else { component_name(self.path) };
+        let id = self.define_in(scope, &name, Kind::Function, 0);
+        self.builder[id].flags.set(Flags::CALLED_IMPLICITLY, is_page);
         self.builder[id].span = Span::from(0..self.text.len());
         self.builder[id].namespaces = Namespaces::VALUE | Namespaces::TYPE;
         self.builder[id].value = Some(ExprId::UNKNOWN);

@@ -36,7 +36,7 @@ struct Sight {
 
 impl Lowering<'_> {
     pub(super) fn component_template(&mut self, framework: Framework, markup: &Markup) {
-        let source_type = SourceType::ts().with_jsx(framework == Framework::Astro).with_module(true);
+        let source_type = SourceType::ts().with_jsx(framework.has_jsx()).with_module(true);
         let mut code: Vec<Range<usize>> =
             markup.expressions.iter().filter(|it| !it.is_empty()).cloned().collect();
         code.sort_unstable_by_key(|it| it.start);
