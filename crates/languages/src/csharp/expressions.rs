@@ -131,6 +131,13 @@ impl<'t> Lowering<'t> {
             Some(list) => self.mention(base, token, Namespaces::of_arity(arity(list)), Role::Type),
             None => self.mention(base, token, namespaces, role),
         };
+        if let Some(declared) = self.property_type.filter(|_| base.is_none() && token.text() == "field") {
+            // Older code may have a variable of that name.
+            let name = self.out.intern("field");
+            if self.out.binding(self.out.scope, name).is_none() {
+                return self.out.add(Expr::Instance(declared));
+            }
+        }
         let position =
             token.text().strip_prefix("Item").and_then(|it| it.parse::<i16>().ok()).filter(|&it| it > 0);
         match base.zip(position) {

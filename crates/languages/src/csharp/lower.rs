@@ -37,6 +37,8 @@ pub(super) struct Lowering<'t> {
     pub(super) primary_parameters: Vec<DefId>,
     /// Of the innermost function or accessor.
     pub(super) returns: Results,
+    /// That of the property whose accessors are being lowered, which C# 14's `field` has too.
+    pub(super) property_type: Option<ExprId>,
     /// What stands before the innermost `?.` or `?[`.
     pub(super) conditional_receiver: ExprId,
 }
@@ -62,6 +64,7 @@ impl<'t> Lowering<'t> {
             classes: Vec::new(),
             primary_parameters: Vec::new(),
             returns: Results::default(),
+            property_type: None,
             conditional_receiver: ExprId::UNKNOWN,
         }
     }

@@ -30,7 +30,10 @@ impl<'t> Lowering<'t> {
         };
         self.describe(id, node, node.child(Syntax::ConstructorInitializer).or(body));
         self.keeping_scope(|this| {
-            let mut type_parameters = receiver.map(|it| it.type_parameters.clone()).unwrap_or_default();
+            // A static method gets those of its block from the type that it is called on.
+            let receiver_with_value = receiver.filter(|_| !has_modifier(node, "static"));
+            let mut type_parameters =
+                receiver_with_value.map(|it| it.type_parameters.clone()).unwrap_or_default();
             if node.has(Syntax::TypeParameterList) {
                 this.out.enter(ScopeKind::Header, Some(id));
                 type_parameters.extend(this.type_parameters(node));
@@ -40,14 +43,15 @@ impl<'t> Lowering<'t> {
             let declared = written.map(|it| this.type_expression(it, Role::Type));
             this.out[id].declared = declared;
             this.out.enter(ScopeKind::Block, Some(id));
-            let extended = receiver.and_then(|it| it.parameter).filter(|_| !has_modifier(node, "static"));
+            let extended = receiver_with_value.and_then(|it| it.parameter);
             let parameters = Vec::from_iter(
                 extended.into_iter().chain(this.parameters(node.field(Field::Parameters), None)),
             );
             if parameters.first().is_some_and(|&first| this.out[first].flags.contains(Flags::RECEIVER)) {
-                this.offer_as_extension(id, node);
+                this.out[id].flags |= Flags::STATIC;
+                this.import_with_namespace(id, node);
             } else if receiver.is_some() {
-                this.out[id].namespaces |= Namespaces::EXTENSION;
+                this.import_with_namespace(id, node);
             }
             this.out[id].parameters = this.out.definitions(parameters);
             this.annotate(id, node);
@@ -105,12 +109,11 @@ impl<'t> Lowering<'t> {
             self.occupied(declaration.field(Field::Name).unwrap_or(declaration), namespaces);
     }
 
-    /// Importing its namespace, or its class, brings an extension method into sight.
-    fn offer_as_extension(&mut self, id: DefId, node: Node<'t>) {
+    /// Importing its namespace, or its class, brings an extension member into sight.
+    fn import_with_namespace(&mut self, id: DefId, node: Node<'t>) {
         let Some(name) = node.field(Field::Name) else { return };
         let (scope, namespaces) = (self.namespace_scope(), self.occupied(name, Namespaces::EXTENSION));
         self.out[id].namespaces |= namespaces;
-        self.out[id].flags |= Flags::STATIC;
         let method = self.out.add(Expr::Definition(id));
         let alias = self.alias_in(scope, word(name).0, name, namespaces, method);
         self.classes.last().copied().into_iter().chain([id]).for_each(|it| self.share_access(it, alias));
@@ -119,10 +122,14 @@ impl<'t> Lowering<'t> {
     pub(super) fn extension_block(&mut self, node: Node<'t>) {
         let members = self.out.scope;
         self.keeping_scope(|this| {
-            this.out.enter(ScopeKind::Header, None);
+            let block = this.out.define_unnamed("", Kind::Extension, node.span());
+            this.out.enter(ScopeKind::Header, Some(block));
             let type_parameters = this.type_parameters(node);
+            this.out[block].type_parameters = this.out.definitions(type_parameters.iter().copied());
             let parameter = node.child(Syntax::ReceiverParameter).and_then(|it| {
+                this.attributes(it);
                 let declared = this.type_in(it, Field::Type);
+                this.out[block].declared = Some(declared);
                 let id = this.define_in(this.out.scope, it.field(Field::Name)?, Kind::Parameter, VALUE);
                 this.out[id].declared = Some(declared);
                 this.out[id].flags = Flags::RECEIVER;
@@ -206,14 +213,16 @@ impl<'t> Lowering<'t> {
         self.fill_data(id, node, node.field(Field::Type), declared);
         // Only an `extension` block defines a property outside the scope that it stands in.
         if scope != self.out.scope {
-            self.out[id].namespaces |= Namespaces::EXTENSION;
+            self.import_with_namespace(id, node);
         }
         self.describe(id, node, node.field(Field::Accessors).or(node.field(Field::Value)));
         self.annotate(id, node);
         for part in node.fields(Field::Accessors).chain(node.fields(Field::Value)) {
             match part.kind() {
                 Syntax::AccessorList | Syntax::ArrowExpressionClause => {
+                    self.property_type = Some(declared);
                     self.in_block(Some(id), |this| this.body(node, part, Some(declared)));
+                    self.property_type = None;
                 }
                 _ => self.initialise(id, part, declared),
             }

@@ -5,7 +5,7 @@ use super::applicability::{is_passed_as_declared, takes_type_arguments};
 use super::conversions::Conversions;
 use super::overloads::BetterFunctionMember;
 use crate::visibility::Visibility;
-use crowfly_facts::{Expr, ExprId, FileFacts, NameId, Namespaces, ScopeId};
+use crowfly_facts::{Expr, ExprId, FileFacts, Flags, NameId, Namespaces, ScopeId};
 use crowfly_resolve::semantics::{
     Argument, Assignable, Callee, Defined, Evaluator, Hit, Invocation, Meaning, Memo, Overloading, Program,
     Signature, Site, Slot, Type, prefer,
@@ -53,7 +53,9 @@ narrow_context!(ExtensionMethods: Evaluator);
 
 pub(super) fn is_extension_method(cx: &Program<'_, '_>, symbol: Symbol) -> bool {
     let definition = cx.definition(symbol);
-    definition.kind.is_function() && definition.namespaces.intersects(Namespaces::EXTENSION.in_any_build())
+    let first = cx.facts(symbol.file)[definition.parameters].first();
+    definition.namespaces.intersects(Namespaces::EXTENSION.in_any_build())
+        && first.is_some_and(|&id| cx.has_flag(symbol.with(id), Flags::RECEIVER))
 }
 
 impl<'p> ExtensionMethods<'_, 'p> {
@@ -95,7 +97,9 @@ impl<'p> ExtensionMethods<'_, 'p> {
             let facts = self.facts(file);
             let sources = facts.globs_of(scope).map(|glob| self.value(Site { file, id: glob.source }));
             let mut found: Meaning = sources.map(|it| self.member(&it, &facts[name], namespaces)).collect();
-            found.hits.retain(|hit| matches!(hit, Hit::Defined(_)));
+            found
+                .hits
+                .retain(|hit| matches!(hit, Hit::Defined(it) if is_extension_method(self, it.symbol())));
             found
         })
     }

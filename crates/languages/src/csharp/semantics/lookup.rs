@@ -6,6 +6,7 @@ use crowfly_facts::{Expr, ExprId, Flags, Namespaces, Role, ScopeId};
 use crowfly_resolve::semantics::{Doubt, Evaluator, Foreign, Hit, Meaning, Reach, Site, Type};
 use crowfly_resolve::{Evidence, FileId, Module, Symbol, narrow_context};
 
+use super::extension_blocks::ExtensionBlocks;
 use crate::csharp::project_file::UsingKind;
 use crate::csharp::rules::{CSharpRules, scope_of};
 use crate::csharp::{GLOBAL_USINGS, MANY_TYPE_PARAMETERS};
@@ -32,6 +33,11 @@ impl<'p> Lookup<'_, 'p> {
             return found;
         }
         let name = &facts[name];
+        if !found.is_found()
+            && let Some(extension) = (ExtensionBlocks { cx: self }).member(site)
+        {
+            return extension;
+        }
         let mut found = self.global_alias(site, &found).unwrap_or(found);
         if namespaces.intersects(Namespaces::of_arity(MANY_TYPE_PARAMETERS)) {
             found = self.with_written_arity(site, name, found);
@@ -186,8 +192,8 @@ impl<'p> Lookup<'_, 'p> {
         }
     }
 
-    /// Calls of extension methods are resolved. Their groups are not, nor are the other members of an
-    /// `extension` block.
+    /// Calls of extension methods are resolved. Their groups are not, nor is a member of an
+    /// `extension` block whose receiver is a library's.
     fn may_extend(&self, doubt: Doubt<'_, 'p>, extension: Symbol) -> bool {
         let (facts, definition) = (self.facts(extension.file), self.definition(extension));
         let has_receiver =

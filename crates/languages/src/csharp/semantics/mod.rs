@@ -3,6 +3,7 @@
 
 mod applicability;
 mod conversions;
+mod extension_blocks;
 mod extension_methods;
 mod lookup;
 mod names;
