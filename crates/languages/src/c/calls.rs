@@ -29,8 +29,15 @@ impl Lowering<'_> {
 
     /// Records a name or member in the role that its neighbours give it, and reads its call if it has one.
     fn used(&mut self, path: Path, start: usize, has_braces: bool) -> ExprId {
-        if self.next() == "(" || has_braces {
+        let launch_end = self.launch_end(self.at);
+        if self.next() == "(" || has_braces || launch_end.is_some() {
             let call = self.out.reserve();
+            if let Some(end) = launch_end {
+                let outer = std::mem::replace(&mut self.end, end);
+                self.at += 2;
+                self.nested(Self::expressions);
+                (self.at, self.end) = (end + 3, outer);
+            }
             self.refer(path.token, Role::Call, path.name, Some(call));
             let (name, bracket) = (self.tokens[path.token].text, self.token(self.at).start);
             self.call(call, path.whole);

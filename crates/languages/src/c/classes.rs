@@ -204,7 +204,7 @@ impl Lowering<'_> {
         while self.is_word(self.at) && (self.mark(self.at + 1) == "(" || is_before_name(self)) {
             let name = self.at;
             self.macro_use();
-            self.declare_argument(name, false);
+            self.declare_argument(name, &Specifiers::default());
         }
         if !self.is_word(self.at) {
             return;

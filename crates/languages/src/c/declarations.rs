@@ -14,6 +14,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn declaration(&mut self) {
         match self.next() {
             ";" | "," => self.at += 1,
+            "" if self.module_syntax() => {}
             "namespace" => self.namespace(),
             "inline" if self.mark(self.at + 1) == "namespace" => self.namespace(),
             "using" => self.using(),
@@ -90,7 +91,7 @@ impl<'t> Lowering<'t> {
         if is_lone {
             let (name, used) = (self.at, self.macro_use());
             if has_arguments {
-                self.declare_argument(name, false)
+                self.declare_argument(name, &Specifiers::default())
             } else {
                 self.take_members_from(used);
                 self.enter_namespaces_of(name, used);
@@ -282,7 +283,7 @@ impl<'t> Lowering<'t> {
         }
         let name = self.at;
         self.expression();
-        self.declare_argument(name, specifiers.is_static);
+        self.declare_argument(name, specifiers);
         self.may_hide_members();
     }
 
@@ -322,7 +323,12 @@ impl<'t> Lowering<'t> {
         }
         let kind = if fixture.is_some() { Kind::Method } else { Kind::Function };
         let id = match title {
-            Some(title) => self.define(scope, self.tokens[title].text, title, kind, Namespaces::empty()),
+            Some(title) => {
+                // Whether the macro gives the function this very name is checked when it is looked up.
+                let namespaces =
+                    if is_test || scope != self.out.scope { Namespaces::empty() } else { Namespaces::VALUE };
+                self.define(scope, self.tokens[title].text, title, kind, namespaces)
+            }
             None if self.class(first) == Class::Text && self.token(first).text.len() > 2 => {
                 let quoted = self.tokens[first].text;
                 let id = self.define(scope, quoted.trim_matches('"'), first, kind, Namespaces::empty());
@@ -345,7 +351,10 @@ impl<'t> Lowering<'t> {
     /// Among the arguments of a macro that heads a function, a type and then a name is a parameter.
     fn macro_head(&mut self) {
         let name = self.part(Qualifier::None, super::MACRO_NAME, true);
-        self.refer(name.token, Role::Call, name.name, None);
+        let first = self.at + 1;
+        let title = self.is_word(first).then(|| self.out.name(self.tokens[first].text, VALUE_NAME));
+        let call = title.map(|title| self.out.call(name.name, &[title]));
+        self.refer(name.token, Role::Call, name.name, call);
         // The macro may give the function parameters of its own.
         self.out.glob(self.out.scope, name.name);
         let mut declared = None;

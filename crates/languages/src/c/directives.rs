@@ -2,6 +2,7 @@
 
 use crowfly_facts::{
     Anchor, Branch, DefId, Expr, ExprId, Flags, Include, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
+    Specifier,
 };
 
 use super::lower::Lowering;
@@ -57,10 +58,14 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    fn include(&mut self, span: Span, operand: &str) {
+    pub(super) fn include(&mut self, span: Span, operand: &str) {
         let anchor = if operand.starts_with('<') { Anchor::SearchPath } else { Anchor::Folder };
         let path = operand.trim_start_matches(['"', '<']).split(['"', '>']).next().unwrap_or_default();
-        let specifier = self.out.specifier(anchor.at(&path.replace('\\', "/")));
+        self.include_from(span, anchor.at(&path.replace('\\', "/")));
+    }
+
+    pub(super) fn include_from(&mut self, span: Span, specifier: Specifier<'_>) {
+        let specifier = self.out.specifier(specifier);
         self.out.add(Expr::Module(specifier));
         let include = Include { specifier, offset: span.start, next: self.out.next_expression() };
         self.out.directives().includes.push(include);
@@ -138,11 +143,20 @@ impl<'t> Lowering<'t> {
         self.out[id].parameters = self.out.definitions(parameters);
     }
 
+    /// Whether the body is such as `int name(int count)`, for a parameter `name`.
+    fn heads_function(&mut self) -> bool {
+        let open = (self.at + 2..self.end).find(|&at| self.mark(at) == "(");
+        open.is_some_and(|open| {
+            self.is_word(open - 1) && self.is_macro_parameter(open - 1) && !self.is_nested_declarator(open)
+        })
+    }
+
     /// The body is read as a type if it is one, and else as statements. Its value is the last of
     /// its expressions, so that the resolver can tell which are its own.
     fn replacement(&mut self, id: DefId) {
         let is_type = self.is_type(self.at)
-            && !self.tokens[self.at..].iter().any(|it| matches!(it.text, ";" | "{" | "="));
+            && !self.tokens[self.at..].iter().any(|it| matches!(it.text, ";" | "{" | "="))
+            && !self.heads_function();
         let value = if is_type && self.class(self.at) != Class::Storage {
             let declared = self.type_id();
             self.expressions();

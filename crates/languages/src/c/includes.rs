@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::commands::Commands;
 use super::is_unit;
+use super::modules::PACKAGE_PREFIX;
 use super::search::{Directive, Search};
 use crate::paths;
 
@@ -208,6 +209,8 @@ impl Includes {
     }
 
     pub(super) fn is_included(&self, project: &dyn Project, file: FileId) -> bool {
-        !is_unit(project.path(file)) || self.includers(project, file).next().is_some()
+        let is_module =
+            || project.keys_of(file, KeyKind::Package).iter().any(|it| it.starts_with(PACKAGE_PREFIX));
+        !is_unit(project.path(file)) || is_module() || self.includers(project, file).next().is_some()
     }
 }

@@ -54,7 +54,7 @@ impl Lowering<'_> {
                     let follows = matches!(
                         self.mark(at + 1),
                         "(" | "::" | "{" | ")" | "," | ";" | ">" | "&&" | "||" | "?" | "..."
-                    );
+                    ) || self.launch_end(at + 1).is_some();
                     let is_shift = self.mark(at + 1) == ">" && !self.in_angles;
                     return (!may_compare || follows && !is_shift || at + 1 == self.end).then_some(at + 1);
                 }
@@ -68,6 +68,15 @@ impl Lowering<'_> {
             at = self.after(at);
         }
         None
+    }
+
+    /// The position of the `>>>` that ends CUDA's `<<<blocks, threads>>>`, if that starts here.
+    pub(super) fn launch_end(&self, open: usize) -> Option<usize> {
+        if self.mark(open) != "<<" || self.mark(open + 1) != "<" {
+            return None;
+        }
+        let ends = |&at: &usize| (at..at + 3).all(|it| self.mark(it) == ">") && self.mark(at + 3) == "(";
+        std::iter::successors(Some(open + 2), |&at| Some(self.after(at))).take(HORIZON).find(ends)
     }
 
     /// The position after the `::` that makes the word here a qualifier, if one does.

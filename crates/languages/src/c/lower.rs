@@ -85,6 +85,8 @@ pub(super) struct Lowering<'t> {
     pub(super) is_cpp: bool,
     /// The file is a list of macro uses, to which each file that includes it gives a meaning.
     pub(super) is_list: bool,
+    /// The name of the module that the file is a unit of, without any partition.
+    pub(super) module: String,
     pub(super) has_c_linkage: bool,
     pub(super) in_unnamed_namespace: bool,
     /// A `>` ends a list of template arguments here.

@@ -7,7 +7,7 @@ use super::CALLEE;
 use super::PASTE;
 use super::lookahead::HORIZON;
 use super::lower::Lowering;
-use super::specifiers::Purpose;
+use super::specifiers::{Purpose, Specifiers};
 use super::tokens::Class;
 use crate::words::words;
 
@@ -74,7 +74,8 @@ impl Lowering<'_> {
     }
 
     /// Defines the argument that the macro at `name`, which has just been read, is likeliest to declare.
-    pub(super) fn declare_argument(&mut self, name: usize, is_static: bool) {
+    pub(super) fn declare_argument(&mut self, name: usize, specifiers: &Specifiers) {
+        let Specifiers { is_static, is_extern, .. } = *specifiers;
         let class = self.own_class().map(|it| self.out[it].kind);
         let kind = match class {
             _ if self.mark(name + 1) != "(" || self.macro_body.is_some() => return,
@@ -83,7 +84,8 @@ impl Lowering<'_> {
             None if self.home_kind() == ScopeKind::Module => Kind::Variable,
             _ => return,
         };
-        let Some((token, is_function)) = self.declared_argument(name, is_static || kind == Kind::Variant)
+        let Some((token, is_function)) =
+            self.declared_argument(name, is_static || is_extern || kind == Kind::Variant)
         else {
             return;
         };
@@ -93,7 +95,8 @@ impl Lowering<'_> {
         let kind = if is_function && class.is_none() { Kind::Function } else { kind };
         let namespaces = if kind == Kind::Variable { CALLEE } else { Namespaces::VALUE };
         let id = self.define(self.home(), self.tokens[token].text, token, kind, namespaces);
-        let is_announced = kind == Kind::Function || self.tokens[name].text.contains("DECL") && !is_static;
+        let is_announced =
+            kind == Kind::Function || is_extern || self.tokens[name].text.contains("DECL") && !is_static;
         self.out[id].flags |= Flags::TENTATIVE;
         self.out[id].flags.set(Flags::INTERNAL_LINKAGE, is_static);
         self.out[id].flags.set(Flags::FORWARD, is_announced && class.is_none());

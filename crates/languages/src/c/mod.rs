@@ -20,6 +20,7 @@ mod includes;
 mod lookahead;
 mod lower;
 mod macros;
+mod modules;
 mod names;
 mod naming;
 mod options;
@@ -61,8 +62,10 @@ pub(crate) static FAMILY: Family = Family {
 
 const STANDARD_LIBRARY: &str = include_str!("prelude/std.hpp");
 
-const CPP_EXTENSIONS: &[&str] =
-    &["cc", "cpp", "cxx", "c++", "C", "hh", "hpp", "hxx", "h++", "H", "inl", "ipp", "tcc", "tpp"];
+const CPP_EXTENSIONS: &[&str] = &[
+    "cc", "cpp", "cxx", "c++", "C", "hh", "hpp", "hxx", "h++", "H", "inl", "ipp", "tcc", "tpp", "cppm",
+    "ccm", "cxxm", "c++m", "ixx", "mpp", "cu", "cuh",
+];
 
 const CONSTRUCTOR: &str = "<init>";
 /// The prelude's type of pointers and arrays, and its member for what they point at.
@@ -98,5 +101,5 @@ fn is_cpp_by_name(path: &str) -> bool {
 
 /// Whether a file of this name is compiled, rather than included.
 fn is_unit(path: &str) -> bool {
-    matches!(extension(path), "c" | "cc" | "cpp" | "cxx" | "c++" | "C")
+    matches!(extension(path), "c" | "cc" | "cpp" | "cxx" | "c++" | "C" | "cu")
 }

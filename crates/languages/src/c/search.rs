@@ -5,11 +5,12 @@
 
 use std::cmp::Reverse;
 
-use crowfly_facts::{Anchor, Specifier};
+use crowfly_facts::{Anchor, KeyKind, Specifier};
 use crowfly_resolve::{FileId, Project};
 use rustc_hash::FxHashMap;
 
 use super::commands::Commands;
+use super::modules;
 use super::options::{Chain, SearchPath};
 use crate::paths;
 use crate::words::lists;
@@ -36,8 +37,8 @@ pub(super) struct Directive<'a> {
 impl Search {
     /// What a directive may name when any file is compiled, the likeliest first.
     pub(super) fn in_any_unit(&self, project: &dyn Project, directive: Directive<'_>) -> Vec<FileId> {
-        if let Some(beside) = beside(project, directive) {
-            return vec![beside];
+        if let Some(found) = without_search(project, directive) {
+            return found;
         }
         let named = self.by_ending(project, directive);
         let is_plain = named.len() == 1
@@ -55,8 +56,8 @@ impl Search {
         unit: FileId,
         directive: Directive<'_>,
     ) -> Vec<FileId> {
-        if let Some(beside) = beside(project, directive) {
-            return vec![beside];
+        if let Some(found) = without_search(project, directive) {
+            return found;
         }
         let own = self.commands.of(project.path(unit)).map(|it| &it.search_path);
         along(project, own, directive).unwrap_or_else(|| self.in_any_unit(project, directive))
@@ -82,6 +83,16 @@ impl Search {
         let mut ranked: Vec<_> = ranked.collect();
         ranked.sort_unstable();
         ranked.into_iter().map(|(_, file)| file).collect()
+    }
+}
+
+/// What no search path has a say in: a module's units, or a file beside this one.
+fn without_search(project: &dyn Project, directive: Directive<'_>) -> Option<Vec<FileId>> {
+    match directive.specifier {
+        Specifier { anchor: Anchor::Top, path } => {
+            Some(project.files_with_key(KeyKind::Package, &modules::package(path)).to_vec())
+        }
+        _ => beside(project, directive).map(|file| vec![file]),
     }
 }
 

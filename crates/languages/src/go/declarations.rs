@@ -1,6 +1,6 @@
 //! Functions, methods, named types, variables and constants.
 
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, Namespaces, Role, ScopeKind, Span};
+use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, LinkKind, Namespaces, Role, ScopeKind, Span};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::Lowering;
@@ -58,13 +58,38 @@ impl<'t> Lowering<'t> {
         };
         self.out[id].flags |= flags;
         self.describe(id, node, node.field(Field::Body));
+        self.export_to_c(id);
         let outer = self.out.scope;
-        if node.field(Field::TypeParameters).is_some() {
-            self.out.enter(ScopeKind::Header, Some(id));
-            self.type_parameters(id, node);
-        }
+        self.enter_type_parameters(id, node);
         self.function(id, node, None);
         self.out.scope = outer;
+    }
+
+    fn enter_type_parameters(&mut self, function: DefId, node: Node<'t>) {
+        if node.field(Field::TypeParameters).is_some() {
+            self.out.enter(ScopeKind::Header, Some(function));
+            self.type_parameters(function, node);
+        }
+    }
+
+    /// With cgo, `//export name` above a function lets C call it. The two names must agree.
+    fn export_to_c(&mut self, function: DefId) {
+        const DIRECTIVE: &str = "//export ";
+        let doc = self.out[function].doc;
+        let Some((before, rest)) = self.text()[doc.range()].split_once(DIRECTIVE) else { return };
+        let name = rest.lines().next().unwrap_or_default().trim_end();
+        if *name == self.out.facts()[self.out[function].name] {
+            let exported = self.out.add(Expr::Definition(function));
+            self.out.refer(
+                name,
+                doc.start + (before.len() + DIRECTIVE.len()) as u32,
+                Role::Import,
+                exported,
+                None,
+            );
+            self.out.offer(LinkKind::Export, name, exported);
+            self.out[function].flags |= Flags::CALLED_IMPLICITLY;
+        }
     }
 
     fn test_flags(&self, name: &str) -> Flags {
@@ -74,8 +99,8 @@ impl<'t> Lowering<'t> {
         if is_test { Flags::TEST | Flags::CALLED_IMPLICITLY } else { Flags::empty() }
     }
 
-    pub(super) fn method(&mut self, node: Node<'t>) {
-        let receiver = node.field(Field::Receiver).and_then(Node::first);
+    pub(super) fn method(&mut self, node: Node<'t>, receivers: Option<Node<'t>>) {
+        let receiver = receivers.and_then(Node::first);
         let written = receiver.and_then(|it| it.field(Field::Type));
         let (Some(name), Some(receiver), Some(written)) = (node.field(Field::Name), receiver, written) else {
             return self.children(node);
@@ -89,6 +114,7 @@ impl<'t> Lowering<'t> {
             self.out[id].flags |= Flags::CALLED_IMPLICITLY;
         }
         self.describe(id, node, node.field(Field::Body));
+        self.enter_type_parameters(id, node);
         self.function(id, node, Some((receiver, declared)));
         if let Some(string) = node.field(Field::Body).and_then(returned_string) {
             self.out[id].value = Some(self.out.literal("string", &crate::kit::unquote(string.text())));

@@ -4,7 +4,7 @@
 //! ways and the reading that gives a type wins. Untyped constants and booleans have no members, so
 //! they are null: in a sum they leave the type to the other operand.
 
-use crowfly_facts::{ArgumentKind, Expr, ExprId, Role};
+use crowfly_facts::{ArgumentKind, Expr, ExprId, Kind, Namespaces, Role};
 
 use super::grammar::{Field, Node, Syntax};
 use super::lower::{ANY, Lowering};
@@ -86,8 +86,24 @@ impl<'t> Lowering<'t> {
     ) -> ExprId {
         let base = self.expression_in(node, base);
         let Some(word) = node.field(word) else { return ExprId::UNKNOWN };
-        let member = self.out.member(base, word.text(), ANY);
-        self.refer(word, role, member, call);
+        self.selected(base, word, ANY, role, call)
+    }
+
+    /// A member, with its reference. cgo spells C's `struct valve` as `C.struct_valve`.
+    pub(super) fn selected(
+        &mut self,
+        base: ExprId,
+        word: Node<'t>,
+        namespaces: Namespaces,
+        role: Role,
+        call: Option<ExprId>,
+    ) -> ExprId {
+        let facts = self.out.facts();
+        let is_of_c = matches!(facts[base], Expr::Name { name, .. } if &facts[name] == super::C_PACKAGE);
+        let tag = || ["struct_", "union_", "enum_"].iter().find_map(|it| word.text().strip_prefix(it));
+        let name = is_of_c.then(tag).flatten().unwrap_or(word.text());
+        let member = self.out.member(base, name, namespaces);
+        self.out.refer(name, word.span().end - name.len() as u32, role, member, call);
         member
     }
 
@@ -140,9 +156,9 @@ impl<'t> Lowering<'t> {
         let mut arguments = node.fields(Field::Arguments).flat_map(Node::children);
         if matches!(function.text(), "new" | "make") && !self.is_redeclared(function) {
             self.name(function, ANY, Role::Call);
-            let made = arguments.next().map_or(ExprId::UNKNOWN, |it| self.operand(it, Role::Type, None));
+            let made = arguments.next().map_or(ExprId::UNKNOWN, |it| self.allocated(it));
             arguments.for_each(|size| self.visit(size));
-            return self.out.add(Expr::Instance(made));
+            return made;
         }
         let call = Call::reserve(&mut self.out);
         let mut callee = self.operand(function, Role::Call, Some(call.id));
@@ -151,6 +167,31 @@ impl<'t> Lowering<'t> {
             callee = self.indexed(callee, &inside, Role::Call);
         }
         self.complete(call, callee, node, node.fields(Field::Arguments).flat_map(Node::children))
+    }
+
+    /// What `new` or `make` gives for its first argument, which for `new` may be a value.
+    fn allocated(&mut self, argument: Node<'t>) -> ExprId {
+        use Syntax::*;
+        let start = std::iter::successors(Some(argument), |it| it.first()).last().unwrap_or(argument);
+        let name = self.out.intern(start.text());
+        let is_variable = self
+            .out
+            .binding(self.out.scope, name)
+            .is_some_and(|it| matches!(self.out[it].kind, Kind::Variable | Kind::Parameter | Kind::Constant));
+        match argument.kind() {
+            TypeIdentifier | QualifiedType | GenericType | PointerType | ParenthesizedType
+                if !is_variable =>
+            {
+                let named = self.operand(argument, Role::Type, None);
+                let instance = self.out.add(Expr::Instance(named));
+                self.out.first_known([instance, named])
+            }
+            SliceType | ArrayType | MapType | ChannelType | StructType | InterfaceType | FunctionType => {
+                let written = self.type_expression(argument, Role::Type);
+                self.out.add(Expr::Instance(written))
+            }
+            _ => self.expression(argument),
+        }
     }
 
     fn is_redeclared(&mut self, builtin: Node<'t>) -> bool {

@@ -8,6 +8,7 @@ use crowfly_facts::{
 use rustc_hash::FxHashMap;
 
 use super::grammar::{Field, Node, Syntax, Tree};
+use super::new_syntax::{self, Trees};
 use crate::kit::FrontEnd;
 use crate::syntax::deeper;
 use crate::{Extent, paths};
@@ -21,7 +22,9 @@ const BACKPORTED: &[&str] = &["any", "clear", "comparable", "max", "min"];
 
 pub(super) fn lower(path: &str, text: &str, extent: Extent) -> FileFacts {
     let mut out = Builder::default();
-    let Some(tree) = Tree::parse(text, &mut out) else { return out.finish() };
+    let Some(Trees { whole: tree, receivers }) = new_syntax::parse(text, &mut out) else {
+        return out.finish();
+    };
     let name = tree.root().child(Syntax::PackageClause).and_then(Node::first);
     out.set_package(&super::package_key(paths::folder(path), name.map_or("", Node::text)));
     let builtins = out.module("builtin");
@@ -44,6 +47,11 @@ pub(super) fn lower(path: &str, text: &str, extent: Extent) -> FileFacts {
             .any(|line| line.starts_with("//go:build !go1.") && !line.contains("||")),
         function: exports,
         extensions: FxHashMap::default(),
+        generic_methods: receivers
+            .iter()
+            .flat_map(|it| it.root().children())
+            .map(|it| (it.start(), it))
+            .collect(),
     };
     lowering.children(tree.root());
     if extent == Extent::Whole {
@@ -62,6 +70,8 @@ pub(super) struct Lowering<'t> {
     pub(super) function: ScopeId,
     /// The extension that holds this file's methods of each type that is not generic.
     pub(super) extensions: FxHashMap<&'t str, DefId>,
+    /// The receiver and name of each method that the tree has as a function, by where it starts.
+    generic_methods: FxHashMap<u32, Node<'t>>,
 }
 
 impl<'t> FrontEnd<'t> for Lowering<'t> {
@@ -80,8 +90,11 @@ impl<'t> Lowering<'t> {
         deeper(|| match node.kind() {
             Syntax::PackageClause => {}
             Syntax::ImportSpec => self.import(node),
-            Syntax::FunctionDeclaration => self.function_declaration(node),
-            Syntax::MethodDeclaration => self.method(node),
+            Syntax::FunctionDeclaration => match self.generic_methods.get(&node.start()) {
+                Some(head) => self.method(node, head.field(Field::Receiver)),
+                None => self.function_declaration(node),
+            },
+            Syntax::MethodDeclaration => self.method(node, node.field(Field::Receiver)),
             Syntax::TypeDeclaration => self.type_declaration(node),
             Syntax::VarDeclaration | Syntax::ConstDeclaration => self.value_declaration(node),
             Syntax::Error => node.children().for_each(|child| match child.kind() {

@@ -12,6 +12,7 @@ mod lower;
 mod manifest;
 mod modules;
 mod naming;
+mod new_syntax;
 mod rules;
 mod semantics;
 mod statements;
@@ -46,6 +47,9 @@ pub(crate) static FAMILY: Family = Family {
 
 /// The import specifier of a file's own package.
 const OWN_PACKAGE: Specifier<'_> = Anchor::Ancestor(0).at("");
+
+/// The pseudo-package through which cgo reaches C.
+const C_PACKAGE: &str = "C";
 
 /// The member of the prelude's containers for what indexing or receiving gives.
 const ELEMENT: &str = "__element";

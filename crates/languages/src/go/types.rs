@@ -15,9 +15,7 @@ impl<'t> Lowering<'t> {
             Syntax::QualifiedType => {
                 let package = self.type_in(node, Field::Package);
                 let Some(name) = node.field(Field::Name) else { return ExprId::UNKNOWN };
-                let member = self.out.member(package, name.text(), Namespaces::TYPE);
-                self.refer(name, role, member, None);
-                member
+                self.selected(package, name, Namespaces::TYPE, role, None)
             }
             Syntax::GenericType => {
                 let base =

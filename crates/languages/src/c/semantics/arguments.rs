@@ -5,7 +5,7 @@ use super::lookup::Lookup;
 use super::{Linkage, MAX_VARIANTS};
 use crate::c::PASTE;
 use crate::c::includes::IncludeScope;
-use crowfly_facts::{Expr, ExprId, Flags, KeyKind, Kind, Namespaces, ScopeKind};
+use crowfly_facts::{Expr, ExprId, Flags, KeyKind, Kind, Namespaces, ScopeKind, Span};
 use crowfly_resolve::semantics::{Argument, Defined, Hit, Meaning, Site, Type};
 use crowfly_resolve::{Evidence, FileId, Symbol};
 
@@ -114,6 +114,26 @@ impl<'p> Linkage<'_, 'p> {
         };
         let evidence = if found.places().any(is_proven) { Evidence::Proven } else { Evidence::Guessed };
         Some(self.unproven(Meaning { evidence: Evidence::Proven, ..found }, evidence))
+    }
+
+    /// Whether a declaration has the name that it is filed under. A function whose head is a macro has it only if the
+    /// macro says so: `COMMAND(dim) { … }` may define `command_dim`. None if that macro is not in sight.
+    pub(super) fn has_its_name(&self, symbol: Symbol) -> Option<bool> {
+        let (facts, definition) = (self.facts(symbol.file), self.definition(symbol));
+        if definition.kind != Kind::Function || !definition.flags.contains(Flags::CALLED_IMPLICITLY) {
+            return Some(true);
+        }
+        let before = facts.references_in(Span::new(definition.span.start, definition.offset));
+        let head = before.last().and_then(|it| Some((it.name, it.call?)));
+        let takes_name = |&(_, call): &(_, ExprId)| match facts[call] {
+            Expr::Call { arguments, .. } => {
+                facts[arguments].iter().any(|it| facts.last_name(it.value) == Some(definition.name))
+            }
+            _ => false,
+        };
+        let Some((head, call)) = head.filter(takes_name) else { return Some(true) };
+        self.visible_declarations(symbol.file, IncludeScope::Own, &facts[head]).first()?;
+        Some(self.declares(symbol.site(call), self.name(symbol), symbol.file, &mut Vec::new()))
     }
 
     /// What a macro's argument names, if it turns out to be declared elsewhere.

@@ -3,7 +3,7 @@
 use super::declarations::{ImportScope, Path};
 use super::{Linkage, MAX_NAMESAKES, MAX_VARIANTS};
 use crate::c::includes::IncludeScope;
-use crowfly_facts::{Expr, ExprId, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind};
+use crowfly_facts::{Expr, ExprId, Flags, Kind, LinkKind, NameId, Namespaces, ScopeId, ScopeKind};
 use crowfly_resolve::semantics::{Defined, Hit, Meaning, Reach, Site, Type};
 use crowfly_resolve::{Evidence, FileId, Symbol};
 
@@ -62,8 +62,14 @@ impl<'p> Linkage<'_, 'p> {
             .or_else(|| self.defined_by_includers(lookup))
             .or_else(|| search(Lookup { within: IncludeScope::AllIncluders, ..lookup }))
             .or_else(|| self.declared_by_macro(lookup, search))
-            .or_else(|| self.defined_beside(lookup));
+            .or_else(|| self.defined_beside(lookup))
+            .or_else(|| self.exported(name).if_found().map(|it| self.unproven(it, Evidence::Guessed)));
         found.map_or_else(|| self.unseen(lookup, None), |found| self.unless_tied(lookup, found))
+    }
+
+    /// The functions of this name that another language exports to C. A generated header declares them.
+    pub(super) fn exported(&self, name: &str) -> Meaning<'p> {
+        self.linked(&LinkKind::Export.key(name))
     }
 
     /// `[cpp.include]`: which header a name finds is up to the build. If several that it may find declare
@@ -330,6 +336,7 @@ impl<'p> Linkage<'_, 'p> {
                 && definition.flags.contains(Flags::TENTATIVE) == lookup.is_tentative
                 && definition.namespaces.intersects(namespaces)
                 && self.path_of(it).is_some_and(|it| it[..] == *path)
+                && self.has_its_name(it) == Some(true)
         };
         let mut found =
             self.select(site.file, declared.iter().copied().filter(is_wanted).collect(), namespaces);
@@ -428,6 +435,7 @@ impl<'p> Linkage<'_, 'p> {
             definition.namespaces.intersects(lookup.namespaces)
                 && self.is_ours(it)
                 && is_reachable
+                && self.has_its_name(it) != Some(false)
                 && self.path_of(it).is_some_and(is_within)
         };
         let is_bare = matches!(self.expression(lookup.site), Expr::Name { .. });

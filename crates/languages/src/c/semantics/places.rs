@@ -91,7 +91,16 @@ impl<'p> Linkage<'_, 'p> {
             kind => kind,
         };
         let is_specialisation = |it: Symbol| self.has_flag(it, Flags::SPECIALISATION);
-        left == right || sort(left) == sort(right) && !is_specialisation(left) && !is_specialisation(right)
+        // `extern COMMAND(dim);` does not show what it declares.
+        let may_be_function = |it: Symbol| {
+            self.definition(it).flags.contains(Flags::TENTATIVE | Flags::FORWARD)
+                && sort(it) == Kind::Variable
+        };
+        let suits = |one, other| sort(one) == Kind::Function && may_be_function(other);
+        left == right
+            || suits(left, right)
+            || suits(right, left)
+            || sort(left) == sort(right) && !is_specialisation(left) && !is_specialisation(right)
     }
 
     fn places_in_namespace(&self, symbol: Symbol, path: &Path<'p>) -> Vec<Symbol> {
@@ -100,10 +109,11 @@ impl<'p> Linkage<'_, 'p> {
         let is_shared = is_type
             || definition.kind == Kind::Module
             || matches!(definition.kind, Kind::Function | Kind::Method | Kind::Variable | Kind::Field);
-        // A function that a macro heads has no linkage that we know of.
+        // A function that a macro heads has no linkage that we know of, unless the macro shows its name.
         if definition.namespaces.is_empty()
             && definition.flags.contains(Flags::CALLED_IMPLICITLY)
             && !definition.flags.contains(Flags::MANGLED)
+            || self.has_its_name(symbol) != Some(true)
         {
             return Vec::new();
         }
@@ -123,6 +133,7 @@ impl<'p> Linkage<'_, 'p> {
                 self.is_same_kind(symbol, it)
                     && self.linked_path(it).as_ref() == Some(path)
                     && !self.has_flag(it, Flags::TEST)
+                    && self.has_its_name(it) == Some(true)
             })
             .collect();
         if !is_shared || definition.kind == Kind::Module {

@@ -1,5 +1,6 @@
 //! Go's embedding and implicit interfaces. Sections are those of the Go specification.
 
+mod cgo;
 mod interfaces;
 
 use self::interfaces::Interfaces;
@@ -50,7 +51,7 @@ impl<'p> CallRules<'p> for GoSemantics {
 impl<'p> NameLookup<'p> for GoSemantics {
     /// "Instantiations": brackets after a library's name may hold one of the project's types, not an index.
     fn meaning(&self, cx: &Evaluator<'_, 'p>, site: Site) -> Meaning<'p> {
-        let found = cx.lexical_meaning(site);
+        let found = cgo::meaning(cx, site).unwrap_or_else(|| cx.lexical_meaning(site));
         match found.hits[..] {
             [Hit::Unnamed(Type::Foreign(Foreign { name: ELEMENT, is_path: true, .. }))] => {
                 Hit::Unnamed(Type::Unknown).into()
@@ -63,7 +64,11 @@ impl<'p> NameLookup<'p> for GoSemantics {
     fn candidates(&self, cx: &Evaluator<'_, 'p>, doubt: Doubt<'_, 'p>) -> Option<Arc<[Symbol]>> {
         let facts = cx.facts(doubt.site.file);
         let Expr::Member { base, .. } = facts[doubt.site.id] else { return cx.plain_candidates(doubt) };
-        let Expr::Name { name, scope, namespaces } = facts[base] else { return cx.plain_candidates(doubt) };
+        let is_open = matches!(doubt.hit, Hit::Unknown(_));
+        let in_c = if is_open { cgo::fields(cx, doubt.site.file, doubt.token) } else { Vec::new() };
+        let Expr::Name { name, scope, namespaces } = facts[base] else {
+            return cx.plain_candidates_and(doubt, in_c);
+        };
         let base = doubt.site.with(base);
         let bound = facts.scope_chain(scope).find_map(|it| cx.visible(base, it, name, namespaces).pop());
         let reach = match bound {
@@ -71,7 +76,7 @@ impl<'p> NameLookup<'p> for GoSemantics {
             None if cx.meaning(base).first().is_none() => Reach::Any,
             _ => doubt.reach,
         };
-        cx.plain_candidates(Doubt { reach, ..doubt })
+        cx.plain_candidates_and(Doubt { reach, ..doubt }, in_c)
     }
 }
 
