@@ -37,6 +37,10 @@ FRAMES = {
     "swift": "func f(a: Int) -> Int {{ return {} }}\n",
     "scala": "object A {{ def f(a: Int) = {} }}\n",
     "dart": "int f(int a) {{ return {}; }}\n",
+    "m": "#import <a.h>\nint f(int a) {{ return {}; }}\n",
+    "tf": "locals {{\n  f = {}\n}}\n",
+    "mdx": "# Title\n\n{{{}}}\n",
+    "ipynb": '{{"cells": [{{"cell_type": "code", "source": "b = {}"}}]}}',
     "lua": "function f(a) return {} end\n",
     "sh": "f() {{ echo $(( {} )); }}\n",
     "ex": "defmodule A do\n  def f(a), do: {}\nend\n",
@@ -64,6 +68,9 @@ def inputs() -> Iterator[tuple[str, str, str]]:
     yield "rs", "a macro that doubles", doubling + "m!(f);\n" * 100
     module = "pub mod m{0} {{ use crate::made::*; pub fn g(a: A) {{ f(a); }} }} pub use m{0}::*;\n"
     yield "rs", "globs that lead to each other", "pub fn f() {}\n" + "".join(map(module.format, range(500)))
+    yield "go", "nested allocations", "package p\nvar f = " + "new(" * (N // 10) + "1" + ")" * (N // 10)
+    yield "mdx", "unclosed code spans", "".join("`" * (n % 40 + 1) + " f " for n in range(N))
+    yield "ipynb", "many cells", '{"cells": [' + '{"cell_type": "code", "source": "f()"},' * N + "{}]}"
     yield "py", "50 MB line", "f = 1; " * (50_000_000 // 7)
 
 

@@ -21,6 +21,17 @@ pub fn lists(names: &str, name: &str) -> bool {
     names.split(' ').any(|it| it == name)
 }
 
+/// The length of the parentheses that `rest` starts with, if they close soon.
+pub(crate) fn parenthesised_length(rest: &str) -> Option<usize> {
+    const LONGEST: usize = 1000;
+    let mut depth = 1;
+    let closes = |byte| {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        depth == 0
+    };
+    rest.strip_prefix('(')?.bytes().take(LONGEST).position(closes).map(|inside| inside + 2)
+}
+
 /// Whether an element of HTML has no closing tag.
 pub(crate) fn is_void_element(name: &str) -> bool {
     lists("area base br col embed hr img input link meta param source track wbr", name)

@@ -1,7 +1,9 @@
 //! Pieces of source, trimmed for an answer.
 
 use crowfly_analysis::{HIDDEN, LineSpan, Site, View};
+use crowfly_facts::Kind;
 use crowfly_facts::Span;
+use crowfly_languages::is_notebook;
 use crowfly_resolve::{FileId, Symbol};
 
 use crate::inquiry::Inquiry;
@@ -44,6 +46,10 @@ pub(crate) fn statement(view: &View<'_>, file: FileId, span: Span) -> String {
 /// The declaration without its body, on one line.
 pub(crate) fn signature(view: &View<'_>, symbol: Symbol) -> String {
     let (source, definition) = (view.source(symbol.file), view.definition(symbol));
+    // A notebook's cell has no line of its own.
+    if definition.kind == Kind::Module && is_notebook(view.path(symbol.file)) {
+        return view.name(symbol).to_owned();
+    }
     if definition.signature.is_empty() {
         return line_at(view, view.site_of(symbol));
     }

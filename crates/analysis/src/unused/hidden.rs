@@ -18,9 +18,19 @@ pub(super) fn may_be_reached(context: &Context<'_, '_>, symbol: Symbol) -> bool 
     // A script's variables may be meant for the programs that it starts.
     let is_environment = view.is_outline(symbol.file) && matches!(definition.kind, Kind::Variable);
     is_environment
+        || may_be_callback(view, symbol)
         || is_registered(context, symbol)
         || definition.kind.is_class() && may_be_discovered(context, symbol)
         || holder(view, symbol).is_some_and(|owner| may_be_dispatched(context, symbol, owner))
+}
+
+/// In Objective-C a delegate's method or an override looks like any other. Only the interface says which methods are
+/// the class's own, so those are listed there.
+fn may_be_callback(view: &View<'_>, symbol: Symbol) -> bool {
+    view.snapshot.language(symbol.file) == Some("objective-c") && {
+        let text = view.source(symbol.file).slice(view.definition(symbol).span.range());
+        text.starts_with(['-', '+']) && text.ends_with('}')
+    }
 }
 
 /// Whatever decorates a declaration may register it.

@@ -34,6 +34,12 @@ fn a_script_alone_brings_the_stubs_of_its_language() {
 }
 
 #[test]
+fn a_loop_over_the_arguments_of_a_shell_script_is_no_error() {
+    let status = Project::new("-- gradlew --\n#!/bin/sh\nfor arg do\n  echo $arg\ndone\n").json(&["status"]);
+    assert!(status["files"]["bash"] == 1 && items(&status["unparsed"]).is_empty(), "{status}");
+}
+
+#[test]
 fn well_known_names_have_a_language() {
     let project = Project::new("-- Rakefile --\ndef sweep; end\n-- SConstruct --\ndef build(): ...\n");
     assert_eq!(project.places("sweep, build"), ["Rakefile:1", "SConstruct:1"]);

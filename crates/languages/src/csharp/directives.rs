@@ -118,6 +118,7 @@ impl Directives {
 
     fn parse_shown<'t>(&self, text: &'t str) -> (Option<Tree<'t>>, Builder) {
         let (mut shown, mut builder) = (text.as_bytes().to_vec(), Builder::default());
+        super::disguises::disguise(text, &mut shown);
         for range in self.lines.iter().cloned().chain(self.hidden()) {
             shown[range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
         }

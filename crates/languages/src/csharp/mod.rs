@@ -6,6 +6,7 @@
 mod assemblies;
 mod calls;
 mod directives;
+mod disguises;
 mod expressions;
 mod grammar;
 mod implicit_calls;

@@ -7,10 +7,7 @@ use std::ops::Range;
 use crowfly_facts::Builder;
 
 use super::grammar::Tree;
-use crate::words::is_letter;
-
-/// The longest argument of `new` that is tried as a type, and the longest receiver.
-const MAX_BYTES: usize = 1000;
+use crate::words::{is_letter, parenthesised_length};
 
 /// The trees of a file.
 pub(super) struct Trees<'t> {
@@ -22,10 +19,15 @@ pub(super) struct Trees<'t> {
 
 pub(super) fn parse<'t>(text: &'t str, out: &mut Builder) -> Option<Trees<'t>> {
     let mut shown = Cow::Borrowed(text.as_bytes());
-    for start in memchr::memmem::find_iter(text.as_bytes(), "new(") {
-        if !text[..start].ends_with(is_letter) && !takes_type(&text[start + "new".len()..]) {
-            // To the grammar it is then a call like any other.
-            shown.to_mut()[start] = b'N';
+    // The grammar also wants a type after a `make` that the code has declared itself.
+    let has_own_make = ["make :=", "make =", "func make("].iter().any(|it| text.contains(it));
+    for word in ["new"].into_iter().chain(has_own_make.then_some("make")) {
+        for start in memchr::memmem::find_iter(text.as_bytes(), word) {
+            let rest = &text[start + word.len()..];
+            if rest.starts_with('(') && !text[..start].ends_with(is_letter) && !takes_type(rest) {
+                // To the grammar it is then a call like any other.
+                shown.to_mut()[start].make_ascii_uppercase();
+            }
         }
     }
     let methods = Vec::from_iter(generic_methods(text));
@@ -41,26 +43,17 @@ pub(super) fn parse<'t>(text: &'t str, out: &mut Builder) -> Option<Trees<'t>> {
     Some(Trees { whole: Tree::parse_as(text, &shown, out)?, receivers: receivers.flatten() })
 }
 
-/// Whether the parentheses that `rest` starts with have the syntax of a type. A name has, whatever it names.
+/// Whether the first argument in the parentheses that `rest` starts with has the syntax of a type. A name has, whatever it names.
 fn takes_type(rest: &str) -> bool {
-    let Some(length) = parenthesised_length(rest) else { return false };
+    let Some(length) = parenthesised_length(rest) else { return rest.starts_with("(struct") };
     let argument = rest[1..length - 1].trim().trim_start_matches('*');
     let is_name =
         !argument.starts_with(char::is_numeric) && argument.chars().all(|it| is_letter(it) || it == '.');
     if is_name {
         return argument.matches('.').count() < 2 && !matches!(argument, "true" | "false");
     }
-    let (declaration, mut scratch) = (format!("var _ {argument}\n"), Builder::default());
+    let (declaration, mut scratch) = (format!("var _ = make({argument})\n"), Builder::default());
     Tree::parse(&declaration, &mut scratch).is_some() && scratch.facts().problems.is_empty()
-}
-
-fn parenthesised_length(rest: &str) -> Option<usize> {
-    let mut depth = 0;
-    let closes = |byte| {
-        depth += i32::from(byte == b'(') - i32::from(byte == b')');
-        depth == 0
-    };
-    rest.bytes().take(MAX_BYTES).position(closes).map(|last| last + 1)
 }
 
 /// Where the parts of `func (s Sack) Grind[` are.

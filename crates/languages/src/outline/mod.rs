@@ -3,6 +3,8 @@
 //! The query finds definitions and the tokens that use something. A use may mean any definition of
 //! its name, so it is always `possible`. `docs/languages.md` lists the captures.
 
+#[cfg(feature = "bash")]
+mod bash;
 #[cfg(feature = "kotlin")]
 mod kotlin;
 mod lower;
@@ -43,7 +45,7 @@ macro_rules! outline {
     };
 }
 
-outline!(BASH, "bash", tree_sitter_bash::LANGUAGE, &["sh", "bash"], neighbours: &[]);
+outline!(BASH, "bash", tree_sitter_bash::LANGUAGE, &["sh", "bash"], neighbours: &[], shown: bash::with_separators);
 outline!(DART, "dart", tree_sitter_dart::LANGUAGE, &["dart"], neighbours: &[]);
 outline!(ELIXIR, "elixir", tree_sitter_elixir::LANGUAGE, &["ex", "exs"], neighbours: &[]);
 outline!(KOTLIN, "kotlin", tree_sitter_kotlin_sg::LANGUAGE, &["kt", "kts"], neighbours: &["java", "scala"],

@@ -1,13 +1,12 @@
 //! Hides Apple's macros from the Objective-C grammar, which knows few of them.
 
-use crate::words::{self, lists};
+use crate::words::{self, lists, parenthesised_length};
 
 /// What the names of attribute macros start with.
 const PREFIXES: [&str; 6] = ["NS_", "CF_", "API_", "UI_APPEARANCE", "__IOS_", "__OSX_"];
 const EXPORTS: &str = "FOUNDATION_EXPORT FOUNDATION_EXTERN UIKIT_EXTERN APPKIT_EXTERN";
 /// Each declares an enumeration: `typedef NS_ENUM(NSInteger, Tide) { … };`.
 const ENUMERATIONS: &str = "NS_ENUM NS_OPTIONS NS_CLOSED_ENUM NS_ERROR_ENUM CF_ENUM CF_OPTIONS";
-const LONGEST_ARGUMENTS: usize = 400;
 
 /// The text with each attribute macro blanked, and with `enum Tide` for the macros that declare one.
 pub(super) fn without_macros(text: &str) -> Vec<u8> {
@@ -18,7 +17,7 @@ pub(super) fn without_macros(text: &str) -> Vec<u8> {
         if ["define", "defined", "if", "ifdef", "ifndef"].iter().any(|it| before.ends_with(it)) {
             continue;
         }
-        let end = after + arguments_length(&text[after..]);
+        let end = after + parenthesised_length(&text[after..]).unwrap_or(0);
         let name = words::words(text, after..end).last().filter(|_| lists(ENUMERATIONS, word));
         let from = before.strip_suffix("typedef").filter(|_| name.is_some()).map_or(start, str::len);
         shown[from..end].iter_mut().filter(|it| **it != b'\n').for_each(|it| *it = b' ');
@@ -28,15 +27,4 @@ pub(super) fn without_macros(text: &str) -> Vec<u8> {
         }
     }
     shown
-}
-
-/// The length of the parentheses that `rest` starts with, if it does.
-fn arguments_length(rest: &str) -> usize {
-    let mut depth = 0;
-    let closes = |byte| {
-        depth += i32::from(byte == b'(') - i32::from(byte == b')');
-        depth <= 0
-    };
-    let end = rest.bytes().take(LONGEST_ARGUMENTS).position(closes);
-    end.filter(|_| rest.starts_with('(')).map_or(0, |last| last + 1)
 }

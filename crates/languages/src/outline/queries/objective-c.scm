@@ -42,8 +42,6 @@
 (preproc_function_def name: (identifier) @name) @definition.macro
 
 ((method_definition (method_type) . (identifier) @test) (#match? @test "^test"))
-; A framework may call any method, as a delegate's or an override, and nothing in the code says which.
-(method_definition (method_type) . (identifier) @implicit)
 
 (block_literal) @scope
 

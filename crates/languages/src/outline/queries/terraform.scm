@@ -2,8 +2,8 @@
   (#any-of? @_kind "resource" "data" "ephemeral")) @definition.constant))
 (config_file (body (block . (identifier) @_kind . (string_lit (template_literal) @name)
   (#eq? @_kind "variable")) @definition.variable))
-(config_file (body (block . (identifier) @_kind . (string_lit (template_literal) @name)
-  (#any-of? @_kind "output" "module")) @definition.constant))
+(config_file (body (block . (identifier) @owner . (string_lit (template_literal) @name)
+  (#any-of? @owner "output" "module")) @definition.constant))
 (config_file (body (block . (identifier) @_kind (body (attribute . (identifier) @name) @definition.constant)
   (#eq? @_kind "locals"))))
 

@@ -88,7 +88,15 @@ impl<'p> NameLookup<'p> for PythonSemantics<'p> {
         if let (Hit::Defined(defined), Role::Call) = (doubt.hit, doubt.role) {
             found.extend(Callees { cx, loose_overrides: &self.loose_overrides }.besides(defined));
         }
-        cx.plain_candidates_and(doubt, found)
+        let all = cx.plain_candidates_and(doubt, found)?;
+        // No import leads to a notebook.
+        let is_hidden =
+            |it: &Symbol| it.file != doubt.site.file && super::is_notebook(cx.project.path(it.file));
+        Some(if all.iter().any(is_hidden) {
+            all.iter().copied().filter(|it| !is_hidden(it)).collect()
+        } else {
+            all
+        })
     }
 }
 
