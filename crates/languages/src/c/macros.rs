@@ -133,7 +133,18 @@ impl Lowering<'_> {
             }
             None => None,
         };
-        found.map(|at| (at, false))
+        let is_prototype =
+            known.zip(declared).is_some_and(|(owner, position)| self.announces(owner, parameters[position]));
+        found.map(|at| (at, is_prototype))
+    }
+
+    /// Whether a macro is the head of a function that one of its parameters names.
+    fn announces(&self, owner: DefId, parameter: DefId) -> bool {
+        let facts = self.out.facts();
+        let later = facts.definitions().skip(parameter.index()).map(|(_, it)| it);
+        later.take_while(|it| facts[owner].span.contains(it.offset)).any(|it| {
+            it.name == facts[parameter].name && it.kind == Kind::Function && it.flags.contains(Flags::FORWARD)
+        })
     }
 
     /// Reads a function's head that a macro wraps, as in `UNUSED(static int size(void)) { … }`, if one stands here.
@@ -226,7 +237,7 @@ impl Lowering<'_> {
 }
 
 /// `size_t`, `u32`.
-fn is_spelled_as_type(word: &str) -> bool {
+pub(super) fn is_spelled_as_type(word: &str) -> bool {
     let is_sized = word.strip_prefix(['u', 's']).is_some_and(|bits| matches!(bits, "8" | "16" | "32" | "64"));
     is_sized || word.ends_with("_t") || word == "bool"
 }

@@ -19,6 +19,7 @@ mod forwarding;
 mod includes;
 mod lookahead;
 mod lower;
+mod macro_heads;
 mod macros;
 mod modules;
 mod names;

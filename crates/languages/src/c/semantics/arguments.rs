@@ -124,7 +124,7 @@ impl<'p> Linkage<'_, 'p> {
             return Some(true);
         }
         let before = facts.references_in(Span::new(definition.span.start, definition.offset));
-        let head = before.last().and_then(|it| Some((it.name, it.call?)));
+        let head = before.iter().find_map(|it| Some((it.name, it.call?)));
         let takes_name = |&(_, call): &(_, ExprId)| match facts[call] {
             Expr::Call { arguments, .. } => {
                 facts[arguments].iter().any(|it| facts.last_name(it.value) == Some(definition.name))
