@@ -11,7 +11,10 @@ use super::forwarding::forwarder_names;
 use super::includes::{IncludeScope, Includes};
 use super::search::Directive;
 use super::semantics::CSemantics;
+use super::semantics::other_languages::OBJECTIVE_C;
 use super::{CONSTRUCTOR, PASTE};
+use crate::files;
+use crate::packages::family_of;
 
 pub(super) static DIALECT: Dialect = Dialect {
     family: "c",
@@ -31,6 +34,7 @@ pub(super) static DIALECT: Dialect = Dialect {
 pub(super) struct CRules {
     includes: OnceLock<Includes>,
     has_pasted_types: OnceLock<bool>,
+    has_other_languages: OnceLock<bool>,
 }
 
 impl Rules for CRules {
@@ -95,6 +99,13 @@ impl CRules {
     pub(super) fn has_pasted_types(&self, project: &dyn Project) -> bool {
         let find = || project.keys(KeyKind::Package).iter().any(|(key, _)| key.contains(PASTE));
         *self.has_pasted_types.get_or_init(find)
+    }
+
+    /// Whether the project has a language that can define a function for C.
+    pub(super) fn has_other_languages(&self, project: &dyn Project) -> bool {
+        let find =
+            || files::in_workspace(project).any(|it| matches!(family_of(project, it), "go" | OBJECTIVE_C));
+        *self.has_other_languages.get_or_init(find)
     }
 
     fn includes(&self, project: &dyn Project) -> &Includes {

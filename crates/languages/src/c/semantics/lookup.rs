@@ -1,9 +1,9 @@
 //! Unqualified and qualified name lookup: `[basic.lookup.unqual]`, `[basic.lookup.qual]`.
 
 use super::declarations::{ImportScope, Path};
-use super::{Linkage, MAX_NAMESAKES, MAX_VARIANTS};
+use super::{Linkage, MAX_NAMESAKES, MAX_VARIANTS, other_languages};
 use crate::c::includes::IncludeScope;
-use crowfly_facts::{Expr, ExprId, Flags, Kind, LinkKind, NameId, Namespaces, ScopeId, ScopeKind};
+use crowfly_facts::{Expr, ExprId, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind};
 use crowfly_resolve::semantics::{Defined, Hit, Meaning, Reach, Site, Type};
 use crowfly_resolve::{Evidence, FileId, Symbol};
 
@@ -63,13 +63,14 @@ impl<'p> Linkage<'_, 'p> {
             .or_else(|| search(Lookup { within: IncludeScope::AllIncluders, ..lookup }))
             .or_else(|| self.declared_by_macro(lookup, search))
             .or_else(|| self.defined_beside(lookup))
-            .or_else(|| self.exported(name).if_found().map(|it| self.unproven(it, Evidence::Guessed)));
+            .or_else(|| self.in_other_language(name));
         found.map_or_else(|| self.unseen(lookup, None), |found| self.unless_tied(lookup, found))
     }
 
-    /// The functions of this name that another language exports to C. A generated header declares them.
-    pub(super) fn exported(&self, name: &str) -> Meaning<'p> {
-        self.linked(&LinkKind::Export.key(name))
+    /// A header that is generated, or that is not read as C, may declare another language's function.
+    fn in_other_language(&self, name: &str) -> Option<Meaning<'p>> {
+        let found = Some(other_languages::functions(self, self.rules, name)).filter(|it| !it.is_empty())?;
+        Some(self.unproven(Meaning::of(found), Evidence::Guessed))
     }
 
     /// `[cpp.include]`: which header a name finds is up to the build. If several that it may find declare

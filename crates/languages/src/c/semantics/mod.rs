@@ -15,6 +15,7 @@ mod free_names;
 mod invocations;
 mod lookup;
 mod macros;
+pub(super) mod other_languages;
 mod overloads;
 mod places;
 mod qualifiers;
@@ -25,7 +26,7 @@ use self::overloads::BestViableFunction;
 use super::rules::CRules;
 use std::sync::Arc;
 
-use crowfly_facts::{Definition, Expr, Flags, Form, KeyKind, Kind, LinkKind, Namespaces, Reference};
+use crowfly_facts::{Definition, Expr, Flags, Form, Kind, Namespaces, Reference};
 use crowfly_resolve::semantics::{
     Assignable, Call, CallRules, Defined, Doubt, Evaluator, Expanded, Hierarchy, Meaning, MemberLookup,
     NameLookup, Overloading, Overriding, Program, Reach, Signature, Site, SymbolIdentity, Type, TypeRules,
@@ -90,18 +91,12 @@ impl<'p> NameLookup<'p> for CSemantics<'p> {
         }
     }
 
-    /// A prototype may be that of a function which another language exports.
+    /// A prototype may be that of a function which another language defines.
     fn variants(&self, cx: &Program<'_, 'p>, target: Symbol) -> Vec<Symbol> {
         if cx.definition(target).kind != Kind::Function || !cx.has_flag(target, Flags::FORWARD) {
             return Vec::new();
         }
-        let name = cx.name(target);
-        let files = cx.project.files_with_key(KeyKind::Offers, &LinkKind::Export.key(name));
-        files
-            .iter()
-            .flat_map(|&file| cx.named(file, name))
-            .filter(|&it| cx.definition(it).kind == Kind::Function)
-            .collect()
+        other_languages::functions(cx, self.rules, cx.name(target))
     }
 
     fn expanded_meanings(
