@@ -39,6 +39,10 @@ pub enum LinkKind {
     Module,
     /// A function that another language exports to C, by its name.
     Export,
+    /// An object that a framework makes, by the name that code asks for it with.
+    Service,
+    /// Nothing. The key is one way to write a name whose case does not matter.
+    Spelling,
 }
 
 impl LinkKind {
@@ -57,6 +61,8 @@ impl LinkKind {
             Self::Protobuf => "protobuf",
             Self::Module => "module",
             Self::Export => "export",
+            Self::Service => "service",
+            Self::Spelling => "spelling",
         }
     }
 

@@ -2,12 +2,14 @@
 //! resolver to find a route's handler and its router.
 
 mod declarations;
+mod grouped;
 mod verbs;
 
 pub use self::declarations::{
     Actions, Controllers, Conventional, Declaration, FileRoutes, Globals, Listed, Lists, Procedures, Routers,
     Serves, Views,
 };
+pub use self::grouped::{Endpoint, Grouped, Handled, Load, PathPart};
 pub(crate) use self::verbs::Case;
 pub use self::verbs::{Action, Names, Position, Slot, Verb};
 

@@ -28,7 +28,8 @@ impl Stub {
     /// Whether it can wait until an import leads to it. That holds where a module is found by its path, so that
     /// no key need find the file. A project then pays nothing for the frameworks that it does not use.
     pub(crate) fn is_lowered_on_demand(&self) -> bool {
-        self.kind == RootKind::Dependency && [".pyi", ".d.ts"].iter().any(|it| self.name.ends_with(it))
+        self.kind == RootKind::Dependency
+            && [".pyi", ".d.ts", ".php"].iter().any(|it| self.name.ends_with(it))
     }
 
     pub(crate) fn at(path: &str) -> Option<Self> {

@@ -28,6 +28,8 @@ mod outline;
 mod packages;
 mod path_set;
 mod paths;
+#[cfg(feature = "php")]
+mod php;
 mod python;
 #[cfg(feature = "rust")]
 mod rust;
@@ -65,6 +67,8 @@ pub static FAMILIES: &[&Family] = &[
     &go::FAMILY,
     #[cfg(feature = "java")]
     &java::FAMILY,
+    #[cfg(feature = "php")]
+    &php::FAMILY,
     &protobuf::FAMILY,
     &python::FAMILY,
     #[cfg(feature = "rust")]
@@ -83,8 +87,6 @@ pub static FAMILIES: &[&Family] = &[
     &outline::LUA,
     #[cfg(feature = "objective-c")]
     &outline::OBJECTIVE_C,
-    #[cfg(feature = "php")]
-    &outline::PHP,
     #[cfg(feature = "ruby")]
     &outline::RUBY,
     #[cfg(feature = "scala")]

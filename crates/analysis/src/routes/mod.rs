@@ -16,6 +16,7 @@ mod conventional;
 mod files;
 mod gateway;
 mod globals;
+mod grouped;
 mod handlers;
 mod listed;
 mod lists;

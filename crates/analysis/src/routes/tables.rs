@@ -131,6 +131,9 @@ impl Table {
                     Declaration::Listed(list) => {
                         routes.extend(super::listed::routes(analysis, style, *list, files))
                     }
+                    Declaration::Grouped(read) => {
+                        super::grouped::read(analysis, style, *read, &mut tree, files)
+                    }
                     Declaration::Gateway => routes.extend(super::gateway::routes(analysis, style)),
                     Declaration::Procedures(rules) => {
                         routes.extend(procedures::routes(analysis, style, rules, files))
@@ -180,6 +183,7 @@ impl Table {
         self.styles.iter().any(|(style, _)| match (&style.declaration, style.views) {
             (_, Some(views)) => is_decorated || views::may_handle(views, name),
             (Declaration::Routers(rules), _) => rules.serving_method == name,
+            (Declaration::Grouped(_), _) => true,
             _ => false,
         })
     }
@@ -210,6 +214,7 @@ fn may_declare(
         Declaration::Files(_)
         | Declaration::Procedures(_)
         | Declaration::Gateway
+        | Declaration::Grouped(_)
         | Declaration::Listed(_) => return true,
         Declaration::Controllers(rules) => {
             let is_class = defined().any(|&it| facts[it].kind.is_class());

@@ -22,6 +22,8 @@ pub enum Declaration {
     Gateway,
     /// Code that says all of a route in one file, so that the framework can list that file's routes.
     Listed(fn(&FileFacts) -> Vec<Listed<'_>>),
+    /// The same, where a file may load others under a prefix.
+    Grouped(fn(&FileFacts) -> super::Grouped<'_>),
 }
 
 /// A route that a framework has worked out from one file.

@@ -17,6 +17,8 @@ use crate::{FAMILIES, paths};
 /// Every format. The first that claims a file has it.
 pub static FORMATS: &[&Format] = &[
     &crate::typescript::ANGULAR,
+    #[cfg(feature = "php")]
+    &crate::php::BLADE,
     &jinja::FORMAT,
     #[cfg(feature = "java")]
     &mapper::FORMAT,

@@ -53,7 +53,6 @@ outline!(KOTLIN, "kotlin", tree_sitter_kotlin_sg::LANGUAGE, &["kt", "kts"], neig
 outline!(LUA, "lua", tree_sitter_lua::LANGUAGE, &["lua"], neighbours: &[]);
 outline!(OBJECTIVE_C, "objective-c", tree_sitter_objc::LANGUAGE, &["m", "mm"], neighbours: &["c", "swift"],
     shown: objective_c::without_macros);
-outline!(PHP, "php", tree_sitter_php::LANGUAGE_PHP, &["php", "phtml"], neighbours: &[]);
 outline!(RUBY, "ruby", tree_sitter_ruby::LANGUAGE, &["rb", "rake", "gemspec", "ru"], neighbours: &[]);
 outline!(SCALA, "scala", tree_sitter_scala::LANGUAGE, &["scala", "sc", "sbt"], neighbours: &["java", "kotlin"]);
 outline!(SWIFT, "swift", tree_sitter_swift::LANGUAGE, &["swift"], neighbours: &["objective-c"]);
