@@ -72,7 +72,7 @@ pub fn of(analysis: &Analysis<'_>, field: Symbol) -> Vec<OtherName> {
     if names.iter().any(|it| it.origin == "Model" || it.origin == "db_column") {
         names.extend(exposed(analysis, field));
     }
-    names.extend(table(view, field));
+    names.extend(table(view, field).or_else(|| inherited_table(analysis, field)));
     names.sort_by_key(|it| it.kind);
     names
 }
@@ -115,6 +115,24 @@ fn gives(text: &str, name: &str) -> bool {
     text.match_indices(&name).any(|(start, _)| {
         ["\"", "'", "`", "column:", "name = "].iter().any(|it| text[..start].ends_with(it))
             && !text[start + name.len()..].starts_with(|it: char| it.is_alphanumeric() || it == '_')
+    })
+}
+
+/// The table whose columns a class has as attributes, as a model of Rails does.
+fn inherited_table(analysis: &Analysis<'_>, class: Symbol) -> Option<OtherName> {
+    let (view, facts) = (analysis.view, analysis.view.facts(class.file));
+    facts[facts[class.id].bases].iter().find(|&&it| matches!(facts[it], Expr::Link { .. }))?;
+    let table = analysis
+        .resolver
+        .supertypes(class)
+        .into_iter()
+        .find(|&it| view.definition(it).kind == Kind::Table)?;
+    let (name, declaration) = (view.name(table), view.source(class.file).slice(facts[class.id].span.range()));
+    Some(OtherName {
+        name: name.to_owned(),
+        kind: OtherKind::Table,
+        follows_field: !declaration.contains("table_name"),
+        origin: String::new(),
     })
 }
 

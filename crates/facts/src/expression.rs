@@ -60,9 +60,8 @@ pub enum Expr {
     Super(DefId),
     /// The same instance, with member lookup starting after its ancestor, the type `after`.
     SuperAfter { owner: DefId, after: ExprId },
-    /// The instance inside a block that is passed to `call`: what the callee runs the block on, or else the
-    /// value `outer`.
-    BlockThis { call: ExprId, outer: ExprId },
+    /// The instance inside a block: what the callable value `expected` runs on, or else the value `outer`.
+    BlockThis { expected: ExprId, outer: ExprId },
     /// A string, number or boolean of the builtin type `class`. Keep `text` only where it can
     /// select something: a discriminant, a key, an overload.
     Literal { class: NameId, text: NameId },

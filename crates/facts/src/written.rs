@@ -208,8 +208,9 @@ impl FileFacts {
         if value.shape != Shape::Call {
             return None;
         }
-        let found = self.calls().binary_search_by_key(&value.span.end, |call| call.span.end);
-        Some(&self.calls()[found.ok()?])
+        // Without parentheses, a call ends where its last argument does.
+        let ending = self.calls_in(Span::new(value.span.end.checked_sub(1)?, value.span.end));
+        ending.iter().take_while(|it| it.span.start >= value.span.start).last().or(ending.first())
     }
 
     /// The decorators of a definition, in the order of the source.

@@ -23,6 +23,8 @@ pub struct Naming {
     pub has_keyword_arguments: bool,
     /// Whether a top-level type must be in the file of its name.
     pub types_name_files: bool,
+    /// The name without its extension that an autoloader expects of the file at a path, if it defines this type.
+    pub autoloaded_stem: fn(path: &str, name: &str) -> Option<String>,
     /// How to write a shorthand in full.
     pub expand: fn(Shorthand<'_>) -> Expansion,
 }
@@ -59,6 +61,7 @@ impl Naming {
         is_exported: |_| true,
         has_keyword_arguments: false,
         types_name_files: false,
+        autoloaded_stem: |_, _| None,
         expand: |it| Expansion { start: it.token.start, joint: ": ", end: "" },
     };
 

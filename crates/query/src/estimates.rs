@@ -23,6 +23,7 @@ pub(crate) fn reason(resolver: &Resolver<'_>, estimate: Estimate) -> Option<Stri
         Reason::Flow(Origin::Subclass, class) => format!("a subclass makes it {}", name(class)),
         Reason::Flow(Origin::Passed, class) => format!("callers pass {}", name(class)),
         Reason::Flow(Origin::Contained, class) => format!("{} is put in", name(class)),
+        Reason::Flow(Origin::Named, class) => format!("a name suggests {}", name(class)),
         Reason::Flow(Origin::Estimated, class) => format!("it seems to hold {}", name(class)),
         Reason::Members(class) => format!("the members used fit {}", name(class)),
         Reason::Name(class) => format!("it is named like {}", name(Some(class))),

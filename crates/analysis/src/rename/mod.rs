@@ -123,8 +123,13 @@ fn moves(view: &View<'_>, subjects: &[Subject]) -> BTreeMap<FileId, String> {
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |it| it + 1));
         let (stem, extension) = name.rsplit_once('.')?;
         let is_top_level = facts.member_of(symbol.id).is_none() && !facts.is_local(symbol.id);
-        (naming(view, symbol.file)?.types_name_files && is_top_level && stem == old)
-            .then(|| (symbol.file, format!("{folder}{new}.{extension}")))
+        let naming = naming(view, symbol.file)?;
+        let stem_for = |name: &String| match naming.types_name_files && is_top_level {
+            true => Some(name.clone()),
+            false => (naming.autoloaded_stem)(path, name),
+        };
+        let new = stem_for(new).filter(|_| stem_for(old).as_deref() == Some(stem))?;
+        Some((symbol.file, format!("{folder}{new}.{extension}")))
     };
     subjects.iter().filter_map(moved).collect()
 }

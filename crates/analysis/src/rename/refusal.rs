@@ -1,6 +1,6 @@
 //! Why a rename is not made, and the reasons that lie in the subjects themselves.
 
-use crowfly_facts::{Expr, Flags, Form, Kind, Role};
+use crowfly_facts::{Expr, Flags, Form, Kind, Reference, Role};
 use crowfly_index::RewriteError;
 use crowfly_resolve::{Certainty, FileId, Project, Symbol};
 
@@ -10,6 +10,7 @@ use super::tokens::Token;
 use crate::calls::{ImplicitCaller, implicit_caller};
 use crate::family::Tie;
 use crate::usages::Usages;
+use crate::usages::is_dispatched;
 use crate::{Analysis, CutShort, Site, protobuf};
 
 /// Why a rename is not made.
@@ -77,14 +78,17 @@ pub(super) fn admit(analysis: &Analysis<'_>, subjects: &Subjects, usages: &Usage
         if is_a_librarys(analysis, symbol) {
             return Err(Refusal::Library(symbol));
         }
+        let is_class = view.definition(symbol).kind.is_class();
         let is_unspelled = |site: Site| {
             let references = view.references_in(site.file, site.offset as usize..site.offset as usize + 1);
             let mut named = references.iter().filter(|it| view.facts(site.file)[it.name] == **old).peekable();
-            named.peek().is_some() && named.all(|it| it.form == Form::Implicit)
+            // Ruby's bare `super` calls what its own method is named, which is renamed too. A type keeps its constructors.
+            let follows =
+                |it: &Reference| !is_dispatched(view.facts(site.file), it) || is_class && it.call.is_some();
+            named.peek().is_some() && named.all(|it| it.form == Form::Implicit && !follows(it))
         };
-        // A type keeps its constructors, whatever it is called. What is named after a field is found through that.
-        if !view.definition(symbol).kind.is_class()
-            && subject.bond != Bond::Family(Tie::Query)
+        // What is named after a field is found through that.
+        if subject.bond != Bond::Family(Tie::Query)
             && let Some(unspelled) = uses.iter().find(|it| is_unspelled(it.site))
         {
             return Err(Refusal::UnspelledUse(unspelled.site));

@@ -159,7 +159,8 @@ impl<'a> Token<'a> {
         let long = (naming(view, site.file)?.expand)(shorthand);
         let (key, value) = if is_key { (new.as_str(), old) } else { (old, new.as_str()) };
         let text = [key, long.joint, &text[long.start..span.start as usize], value, long.end].concat();
-        Some(Edit { site, span: Span::new(long.start as u32, span.end), text, cause })
+        // Ruby's shorthand ends in a colon, which the long form has after its key.
+        Some(Edit { site, span: Span::new(long.start as u32, span.end.max(reference?.end())), text, cause })
     }
 
     /// The name within the token, which may have a quote or a mark of a raw name before it.

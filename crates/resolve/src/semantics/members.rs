@@ -1,5 +1,7 @@
 //! The seam for members.
 
+use crowfly_facts::Namespaces;
+
 use crate::Symbol;
 use crate::context::{Evaluator, Program, Types};
 use crate::meaning::{Defined, Meaning};
@@ -18,6 +20,11 @@ pub trait MemberLookup<'p> {
         _query: MemberQuery<'_, 'p>,
     ) -> Option<Meaning<'p>> {
         None
+    }
+
+    /// The namespaces that a name after a dot may be in, where nothing is known of the receiver.
+    fn after_dot(&self) -> Namespaces {
+        Namespaces::all()
     }
 
     /// Puts what a type inherits in the order of search, each holder once. It comes base by base,

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::Symbol;
 use crate::context::{Evaluator, Program, Types};
 use crate::meaning::Defined;
 use crate::types::assignability::Assignable;
 use crate::types::{Bindings, Foreign, Site, Type};
+use crate::{FileId, Symbol};
 
 /// The types of expressions and symbols, and how types relate.
 pub trait TypeRules<'p> {
@@ -48,6 +48,11 @@ pub trait TypeRules<'p> {
     /// The type that a call proves its first argument to have, if it calls a type guard.
     fn guarded_type(&self, cx: &Evaluator<'_, 'p>, call: Site) -> Option<Type<'p>> {
         cx.plain_guarded_type(call)
+    }
+
+    /// What custom says that a variable or member of this name holds. Only estimates use it.
+    fn suggested_by_name(&self, _cx: &Evaluator<'_, 'p>, _file: FileId, _name: &str) -> Option<Type<'p>> {
+        None
     }
 
     /// What a variable holds once `value` is assigned to it. `declared` is the part of its declared

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crowfly_facts::{KeyKind, Namespaces};
+use crowfly_facts::KeyKind;
 
 use super::Pass;
 use crate::types::Type;
@@ -53,7 +53,7 @@ impl<'p> Pass<'_, 'p> {
     /// The first place of the member that an instance of a class has under a name.
     pub(super) fn nearest(&self, class: Symbol, name: &'p str) -> Option<Symbol> {
         self.memoise(&self.memos.nearest, (class, name), Option::default, || {
-            let own = |holder| self.own_members(holder, name, Namespaces::all()).first().copied();
+            let own = |holder| self.own_members(holder, name, self.semantics().after_dot()).first().copied();
             self.mro(class).ancestors.iter().find_map(|it| own(it.holder))
         })
     }

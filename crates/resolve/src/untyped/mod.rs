@@ -129,6 +129,8 @@ pub enum Origin {
     Passed,
     /// It is put into a container.
     Contained,
+    /// It is what a name suggests.
+    Named,
     /// It comes from a member whose own receiver is only estimated.
     Estimated,
 }

@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use crowfly_facts::{Expr, ExprId, Flags, KeyKind, Kind, Namespaces, Span};
+use crowfly_facts::{Expr, ExprId, Flags, KeyKind, Kind, Span};
 use crowfly_text::parts_of;
 
 use super::{Pass, Reason};
@@ -151,12 +151,13 @@ impl<'p> Pass<'_, 'p> {
                     .filter(|&it| is_untyped && self.nearest(it, name) == Some(member))?;
                 let mro = self.mro(class);
                 let mut ours = mro.ancestors.iter().filter(|it| self.is_ours(it.holder));
-                let root =
-                    ours.rfind(|it| !self.own_members(it.holder, name, Namespaces::all()).is_empty())?.class;
+                let root = ours
+                    .rfind(|it| !self.own_members(it.holder, name, self.semantics().after_dot()).is_empty())?
+                    .class;
                 Some(Rival { member, class, root })
             };
             let mut all = Vec::from_iter(
-                self.candidates(name, Namespaces::all(), Reach::Member).iter().filter_map(rival),
+                self.candidates(name, self.semantics().after_dot(), Reach::Member).iter().filter_map(rival),
             );
             // An interface that nothing extends describes its rivals, and is none of them.
             let working =

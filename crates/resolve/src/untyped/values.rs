@@ -110,13 +110,38 @@ impl<'p> Pass<'_, 'p> {
         if is_settled || is_complete(&resolved) {
             return resolved.into();
         }
-        let compute = || Some(self.follow(point, &resolved)).filter(|it| !it.is_empty());
+        let compute =
+            || Some(self.named(point.site, self.follow(point, &resolved))).filter(|it| !it.is_empty());
         self.memoise(
             &self.memos.values,
             point,
             || Type::Never.into(),
             || compute().unwrap_or(resolved.clone().into()),
         )
+    }
+
+    /// What the name of an expression suggests, unless the values that were `found` say otherwise.
+    fn named(&self, site: Site, found: Values<'p>) -> Values<'p> {
+        let facts = self.facts(site.file);
+        let name = facts
+            .last_name(site.id)
+            .filter(|_| !is_complete(&found.types) || found.origin == Origin::Estimated);
+        let suggested = name.and_then(|it| self.semantics().suggested_by_name(self, site.file, &facts[it]));
+        let Some(types) = suggested else { return found };
+        let class = |it: &Type<'p>| self.class_of_value(it);
+        let agrees = |arm: &&Type<'p>| {
+            class(arm).zip(class(&types)).is_some_and(|(own, named)| self.inherits(own, named))
+        };
+        if found.is_empty() || found.origin == Origin::Estimated {
+            return Values { types, origin: Origin::Named };
+        }
+        // Where both agree, the name speaks for the values that were not found too.
+        let agreeing = Type::union(found.known().filter(agrees).cloned());
+        if agreeing == Type::Never {
+            found
+        } else {
+            Values { types: Type::union([agreeing, types]), origin: found.origin }
+        }
     }
 
     pub(super) fn values_at(&self, point: Option<Point>) -> Values<'p> {
