@@ -71,6 +71,21 @@ def inputs() -> Iterator[tuple[str, str, str]]:
     yield "go", "nested allocations", "package p\nvar f = " + "new(" * (N // 10) + "1" + ")" * (N // 10)
     yield "mdx", "unclosed code spans", "".join("`" * (n % 40 + 1) + " f " for n in range(N))
     yield "ipynb", "many cells", '{"cells": [' + '{"cell_type": "code", "source": "f()"},' * N + "{}]}"
+    php = {
+        "long chain of calls": "$a" + "->f()" * 5_000 + ";",
+        "many branches": "function g($a) {" + "if ($a instanceof A) { $a = f($a); $b['k'] = $a; }" * 10_000 + "$a->f(); }",
+        "nested closures": "f(fn($a) => " * N + "1" + ")" * N + ";",
+        "nested docblock": "/** @return " + "array<" * N + " */ function g() {}",
+        "many classes": "".join(f"class A{n + 1} extends A{n} {{ function f() {{ return $this->f(); }} }}" for n in range(300)),
+        "many namespaces": "".join(f"namespace N{n} {{ class A {{ public $p{n}; }} }}" for n in range(10_000)),
+        "mixins in a circle": "/** @mixin B */ class A {} /** @mixin A\n * @mixin B */ class B {} (new A)->f();",
+        "nested groups of routes": "Route::prefix('a')->group(function () { Route::get('b', 'f');" * 100 + "});" * 100,
+    }
+    for shape, code in php.items():
+        yield "php", shape, f"<?php {code}"
+    blade = {"unclosed directives": "@if(f(", "unclosed echoes": "{{ f(", "open blocks": "@if(f($a)) ", "open tags": '<x-f :a="f(1)" '}
+    for shape, piece in blade.items():
+        yield "blade.php", shape, piece * N
     yield "py", "50 MB line", "f = 1; " * (50_000_000 // 7)
 
 

@@ -82,8 +82,11 @@ pub(crate) fn name<'a>(analysis: &Analysis<'a>, file: FileId, written: &Written)
     let references = analysis.view.facts(file).references_in(written.span);
     let last = references.iter().rfind(|it| it.end() == written.span.end && it.role != Role::Write)?;
     let before = analysis.view.source(file).slice(written.span.start as usize..last.offset as usize);
-    let is_path =
-        before.chars().all(|it| it.is_alphanumeric() || it.is_whitespace() || "_$.:?!".contains(it));
+    let is_path = before
+        .strip_prefix("$this->")
+        .unwrap_or(before)
+        .chars()
+        .all(|it| it.is_alphanumeric() || it.is_whitespace() || "_$.:?!\\".contains(it));
     (written.shape == Shape::Other && is_path).then_some(last)
 }
 

@@ -75,6 +75,19 @@ pub(crate) fn of_symbol<'a>(analysis: &Analysis<'a>, symbol: Symbol) -> Origin<'
     Trace { analysis, room: MOST_STEPS }.definition(symbol)
 }
 
+/// The origin of a member that a stub or a library declares in a namespace, wherever its receiver came from.
+pub(crate) fn of_declaration<'a>(
+    analysis: &Analysis<'a>,
+    file: FileId,
+    member: ExprId,
+) -> Option<Origin<'a>> {
+    let symbol =
+        *analysis.resolver.proven_symbols(file, member).first().filter(|&&it| !analysis.view.is_ours(it))?;
+    let (namespace, class) = analysis.view.facts(symbol.file).package_of(symbol.id)?;
+    let names = [Symbol { id: class, ..symbol }, symbol].map(|it| analysis.view.name(it));
+    Some(Origin { root: Root::Import(namespace), names: names.into() })
+}
+
 struct Trace<'i, 'a> {
     analysis: &'i Analysis<'a>,
     room: usize,

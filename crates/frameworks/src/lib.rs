@@ -37,6 +37,7 @@ mod hono;
 mod jpa;
 mod junit;
 mod kafka;
+mod laravel;
 mod lombok;
 mod mapstruct;
 mod mediatr;
@@ -51,6 +52,7 @@ mod nextjs;
 mod node_events;
 mod nsubstitute;
 mod nuxt;
+mod phpunit;
 mod preact;
 mod prisma;
 mod pydantic;
@@ -87,6 +89,7 @@ pub mod conventions;
 pub mod events;
 pub mod grpc;
 mod imports;
+mod php;
 pub mod routes;
 mod spelled;
 pub mod stores;
@@ -139,6 +142,7 @@ pub static FRAMEWORKS: &[Framework] = &[
     jpa::FRAMEWORK,
     junit::FRAMEWORK,
     kafka::FRAMEWORK,
+    laravel::FRAMEWORK,
     lombok::FRAMEWORK,
     mapstruct::FRAMEWORK,
     mediatr::FRAMEWORK,
@@ -153,6 +157,7 @@ pub static FRAMEWORKS: &[Framework] = &[
     node_events::FRAMEWORK,
     nsubstitute::FRAMEWORK,
     nuxt::FRAMEWORK,
+    phpunit::FRAMEWORK,
     preact::FRAMEWORK,
     prisma::FRAMEWORK,
     pydantic::FRAMEWORK,

@@ -78,6 +78,15 @@ pub(crate) fn respelled(word: &str, old: &str, new: &str) -> Option<String> {
             }
         }
     }
+    // Eloquent's `scopePaid` is used as `paid`, and its `getNetPriceAttribute` as `net_price`.
+    for (start, end) in [("scope", ""), ("get", "Attribute"), ("set", "Attribute")] {
+        let within = |name: &'_ str| Some(name.strip_prefix(start)?.strip_suffix(end)?.to_owned());
+        let styles: &[fn(&str) -> String] =
+            if start == "scope" { &[decapitalised] } else { &[str::to_snake_case, decapitalised] };
+        if let Some(style) = within(old).and_then(|old| styles.iter().find(|it| it(&old) == word)) {
+            return within(new).map(|it| style(&it));
+        }
+    }
     // A use may leave out an ending, as `[Audit]` does for `AuditAttribute`.
     old.strip_prefix(word).map(|ending| new.strip_suffix(ending).unwrap_or(new).to_owned())
 }
@@ -103,6 +112,8 @@ mod tests {
             ("setSet", "set", "group", "setGroup"),
             ("max-turns", "maxTurns", "turnLimit", "turn-limit"),
             ("SaveCommand", "OnSaveAsync", "StoreAsync", "StoreCommand"),
+            ("paid", "scopePaid", "scopeFullyPaid", "fullyPaid"),
+            ("total", "getTotalAttribute", "getNetPriceAttribute", "net_price"),
             ("~Kiln", "Kiln", "Oven", "~Oven"),
             ("Audit", "AuditAttribute", "TraceAttribute", "Trace"),
         ];

@@ -200,6 +200,12 @@ impl Subjects {
         self.kept.retain(|&it| it != symbol);
         self.all.push(Subject { symbol, old: old.to_owned(), new: new.to_owned(), bond });
         self.words.entry(old.to_owned()).or_insert_with(|| new.to_owned());
+        // PHP's uses may write the name in another case.
+        if view.snapshot.language(symbol.file) == Some("php") {
+            for word in analysis.spellings(symbol).into_iter().filter(|it| it.eq_ignore_ascii_case(old)) {
+                self.words.entry(word).or_insert_with(|| new.to_owned());
+            }
+        }
         for place in
             analysis.resolver.places(symbol).into_iter().chain([symbol]).filter(|&it| view.is_ours(it))
         {

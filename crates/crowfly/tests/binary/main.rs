@@ -38,6 +38,7 @@ mod mocks;
 mod node_modules;
 mod outlines;
 mod paths;
+mod php;
 mod project;
 mod protobuf;
 mod rename;

@@ -87,8 +87,11 @@ impl<'i, 'a> Call<'i, 'a> {
             Some(_) => return None,
             None => {
                 let origin = origins::of(analysis, self.file, self.callee.expression);
+                let by_any =
+                    |origin: &Origin<'_>| self.clients.iter().find_map(|it| self.by_client(it, origin));
+                let declared = || origins::of_declaration(analysis, self.file, self.callee.expression);
                 (
-                    self.clients.iter().find_map(|it| self.by_client(it, &origin)),
+                    by_any(&origin).or_else(|| by_any(&declared()?)),
                     matches!(origin.root, Root::Import(_)) && origin.names.last() == Some(&name),
                 )
             }
