@@ -167,7 +167,7 @@ def mean_share(counts: list[Counter[str]], some: str, whole: str) -> str:
 
 def report(name: str, methods: list[dict[str, Counter[str]]]) -> None:
     def show(sites: str, cells: list[object]) -> None:
-        print(f"{name:<18}{sites:<8}" + "".join(f"{cell!s:>10}" for cell in cells))
+        print(f"{name:<22}{sites:<8}" + "".join(f"{cell!s:>10}" for cell in cells))
 
     both = [method["source"] + method["tests"] for method in methods]
     shown = (SHARES | LIKELY_SHARES if any(count["likely"] for count in both) else SHARES).values()
@@ -190,7 +190,7 @@ def main() -> None:
     parser.add_argument("--open", action="store_true", help="count true sites that are neither proven nor likely among the misses")
     args = parser.parse_args()
     titles = ["true", "wrong", "union", "p50", "p90", *SHARES, *LIKELY_SHARES]
-    print(f"{'corpus':<18}{'sites':<8}" + "".join(f"{title:>10}" for title in titles))
+    print(f"{'corpus':<22}{'sites':<8}" + "".join(f"{title:>10}" for title in titles))
     for manifest in args.manifests:
         misses: list[str] = []
         with tempfile.TemporaryDirectory() as cache_folder:

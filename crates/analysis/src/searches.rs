@@ -5,6 +5,7 @@ use crowfly_resolve::{FileId, Searched, Symbol};
 use rustc_hash::FxHashSet;
 
 use crate::Analysis;
+use crate::family::relations;
 
 /// What a search looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,6 +53,11 @@ impl Analysis<'_> {
     /// The members of this name that a type has or inherits.
     pub fn member(&self, owner: Symbol, name: &str) -> Vec<Symbol> {
         self.noted(Sought::Members, owner, self.resolver.search().member(owner, name))
+    }
+
+    /// The columns of this name in the table that stores a class. A model may have no field for one.
+    pub fn column(&self, class: Symbol, name: &str) -> Vec<Symbol> {
+        relations::table_of(self, class).map(|table| self.member(table, name)).unwrap_or_default()
     }
 
     pub(crate) fn supertypes(&self, symbol: Symbol) -> Vec<Symbol> {

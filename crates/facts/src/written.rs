@@ -243,8 +243,8 @@ impl FileFacts {
         Some(&all[all.binary_search_by_key(&id, |&(owner, _)| owner).ok()?].1)
     }
 
-    /// The strings with a slash that are returned within a span, which may be URLs. Only Python's and
-    /// TypeScript's front ends keep them.
+    /// The strings with a slash that are returned within a span, which may be URLs. Only some front ends keep
+    /// them. PHP's also keeps arrays with keys, such as a model's casts.
     pub fn returned_in(&self, span: Span) -> &[Written] {
         let all = &self.written.returned;
         let from = &all[all.partition_point(|it| it.span.start < span.start)..];

@@ -161,7 +161,10 @@ fn by_name(inquiry: &Inquiry<'_>, parts: &[String], files: Option<&[FileId]>) ->
     let mut found: Vec<Symbol> = named.iter().copied().filter(|&it| qualified(it).ends_with(parts)).collect();
     if found.is_empty() {
         let types = by_name(inquiry, owners, files);
-        found = types.into_iter().flat_map(|owner| inquiry.analysis.member(owner, name)).collect();
+        found = types.iter().flat_map(|&owner| inquiry.analysis.member(owner, name)).collect();
+        if found.is_empty() {
+            found = types.iter().flat_map(|&owner| inquiry.analysis.column(owner, name)).collect();
+        }
     }
     if found.is_empty() {
         // A package often re-exports what an inner module defines: `shop.Cart` for `shop.cart.Cart`.

@@ -127,6 +127,30 @@ fn a_resources_action_keeps_its_name() {
 }
 
 #[test]
+fn an_attribute_without_a_field_is_its_column() {
+    let project = Project::new(
+        r"
+-- database/migrations/1_hulls.php --
+<?php
+use Illuminate\Database\Schema\Blueprint;
+use Illuminate\Support\Facades\Schema;
+
+Schema::create('hulls', function (Blueprint $table) { $table->integer('beam'); });
+Schema::create('masts', function (Blueprint $table) { $table->integer('beam'); });
+-- app/Hull.php --
+<?php
+class Hull extends Illuminate\Database\Eloquent\Model {}
+class Mast extends Illuminate\Database\Eloquent\Model {}
+echo Hull::first()->beam;
+echo Mast::first()->beam;
+",
+    );
+    let found = project.symbols("Hull.beam");
+    assert_eq!(found.len(), 1);
+    assert_eq!(Vec::from_iter(items(&found[0]["references"]).iter().map(|it| &it["line"])), [4]);
+}
+
+#[test]
 fn a_missing_argument_is_found() {
     let fixture = "
 -- rope.php --

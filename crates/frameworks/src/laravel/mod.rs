@@ -3,6 +3,7 @@
 //! One file cannot tell whether a class is a model or a value a query, as bases and types lie elsewhere. So the facts
 //! that are added here count only where PHP's rules find the receiver to inherit from one of the stubs.
 
+mod attributes;
 mod migrations;
 mod models;
 mod queries;

@@ -2,7 +2,7 @@
 
 use crowfly_facts::{Shape, Written};
 
-use super::routes::Attributes;
+use super::attributes::Attributes;
 use super::words::singular;
 use crate::php::Call;
 use crate::routes::{Endpoint, Handled, PathPart};

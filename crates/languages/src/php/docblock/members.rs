@@ -3,7 +3,7 @@
 use crowfly_facts::{DefId, ExprId, Flags, Kind, Namespaces, ScopeKind, Span};
 
 use super::Docblock;
-use super::types::Cursor;
+use super::cursor::Cursor;
 use crate::kit::FrontEnd;
 use crate::php::lowering::Lowering;
 use crate::php::semantics::MIXIN;

@@ -2,13 +2,14 @@
 //!
 //! The name of a class in a type is a reference. Any other word of a docblock is a mention.
 
+mod cursor;
 mod members;
 mod types;
 
 use crowfly_facts::{DefId, ExprId, Kind, Namespaces, Role};
 use php_ast::Comment;
 
-use self::types::Cursor;
+use self::cursor::Cursor;
 use super::lowering::Lowering;
 
 /// The tags of one docblock.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crowfly_facts::{Expr, Flags, Namespaces};
+use crowfly_facts::{Expr, Flags, Kind, Namespaces};
 use crowfly_resolve::Symbol;
 use crowfly_resolve::semantics::{Doubt, Hit, Reach, Site, Type, add_new};
 
@@ -41,6 +41,7 @@ impl<'p> Php<'_, 'p> {
     }
 
     /// An instance may be of a subtype. If none has the member and no library can have, the type is wrong.
+    /// Any class may implement an interface, as a generated proxy makes it do.
     fn of_subtypes(&self, doubt: Doubt<'_, 'p>, class: Symbol, name: &'p str) -> Vec<Symbol> {
         let hit = Hit::Missing { class, name, has_foreign_base: true };
         let mut found = self.plain_candidates(Doubt { hit: &hit, ..doubt }).unwrap_or_default().to_vec();
@@ -51,7 +52,10 @@ impl<'p> Php<'_, 'p> {
             self.mro(class).ancestors.iter().all(|it| is_known(it.holder))
                 && self.foreign_bases(class).next().is_none()
         };
-        if found.is_empty() && self.is_ours(class) && is_closed() {
+        if found.is_empty()
+            && self.is_ours(class)
+            && (self.definition(class).kind == Kind::Interface || is_closed())
+        {
             self.members_named(name, doubt.namespaces, None)
         } else {
             found
