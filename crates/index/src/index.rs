@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::{env, io, thread};
 
+use crowfly_languages::{FAMILIES, language_of};
 use crowfly_resolve::PRELUDE_ROOT;
 use encoding_rs::{Encoding, UTF_8};
 use rayon::prelude::*;
@@ -269,7 +270,10 @@ impl Index {
             .values()
             .map(|it| &it.record)
             .filter(|it| it.root.is_workspace() && it.language.is_some());
-        let families: BTreeSet<usize> = sources.filter_map(|it| it.family).collect();
+        let mut families: BTreeSet<usize> = sources.filter_map(|it| it.family).collect();
+        // Kotlin has builtins in Java's prelude, and so needs all of Java's stubs.
+        let builtins = families.iter().flat_map(|&it| (FAMILIES[it].rules)().dialect().builtins);
+        families.extend(Vec::from_iter(builtins.filter_map(|it| Some(language_of(it)?.0))));
         let stubs = Stub::all().filter(|stub| families.contains(&stub.family));
         stubs.map(|stub| ([PRELUDE_ROOT, stub.name].concat(), Some(Stamp::FIXED))).collect()
     }

@@ -25,33 +25,24 @@ impl Neighbours {
         if !self.are_present(project) {
             return Vec::new();
         }
-        let accessed = ACCESSOR_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix));
-        let mut words = vec![name.to_owned()];
-        match accessed.filter(|rest| rest.starts_with(char::is_uppercase)) {
-            Some(rest) => {
-                // `getURL` is the property `url`, and `setOpen` sets `isOpen`.
-                words.extend([with_first(rest, char::to_ascii_lowercase), rest.to_ascii_lowercase()]);
-                words.extend(name.starts_with("set").then(|| format!("is{rest}")));
-                words.extend(name.starts_with("is").then(|| format!("set{rest}")));
+        let mut words = property_names(name);
+        if words.is_empty() && name.starts_with(char::is_lowercase) {
+            for rest in [capitalised(name), name.to_ascii_uppercase()] {
+                words.extend(ACCESSOR_PREFIXES.map(|prefix| format!("{prefix}{rest}")));
             }
-            None if name.starts_with(char::is_lowercase) => {
-                for rest in [with_first(name, char::to_ascii_uppercase), name.to_ascii_uppercase()] {
-                    words.extend(ACCESSOR_PREFIXES.map(|prefix| format!("{prefix}{rest}")));
-                }
-            }
-            None => {}
         }
+        words.extend(without_is(name).map(|rest| format!("set{rest}")));
+        words.push(name.to_owned());
         words.sort_unstable();
         words.dedup();
         words
     }
 
-    /// Whether a name that the family's own files lack may be a neighbour's. Kotlin puts the top level
-    /// of `Money.kt` in a class `MoneyKt`.
+    /// Whether a name that the family's own files lack may be a neighbour's.
     pub(crate) fn may_define(&self, project: &dyn Project, name: &str) -> bool {
         let is_defined =
             |word: &String| self.has_any(project, &project.files_with_key(KeyKind::Defines, word));
-        self.words(project, name).iter().any(is_defined) || name.ends_with("Kt") && self.are_present(project)
+        self.words(project, name).iter().any(is_defined)
     }
 
     fn are_present(&self, project: &dyn Project) -> bool {
@@ -66,7 +57,32 @@ impl Neighbours {
     }
 }
 
-fn with_first(word: &str, change: fn(&char) -> char) -> String {
+/// The properties that a getter or a setter may stand for. `getURL` is `url`, and `setOpen` sets `isOpen`.
+pub(crate) fn property_names(accessor: &str) -> Vec<String> {
+    let accessed = ACCESSOR_PREFIXES.iter().find_map(|prefix| accessor.strip_prefix(prefix));
+    let Some(rest) = accessed.filter(|it| it.starts_with(char::is_uppercase)) else { return Vec::new() };
+    let capitals = rest.bytes().take_while(u8::is_ascii_uppercase).count();
+    let lowered = |count: usize| rest[..count].to_ascii_lowercase() + &rest[count..];
+    let is_word = rest[capitals..].starts_with(char::is_lowercase) && capitals > 1;
+    let mut names = vec![lowered(capitals.min(1)), lowered(capitals - usize::from(is_word))];
+    names.extend(accessor.starts_with("set").then(|| format!("is{rest}")));
+    names.dedup();
+    names
+}
+
+/// The getters that a property may stand for, besides one of its own name.
+pub(crate) fn getter_names(property: &str) -> Vec<String> {
+    let first_word = property.bytes().take_while(u8::is_ascii_lowercase).count();
+    let raised = |count: usize| format!("get{}{}", property[..count].to_ascii_uppercase(), &property[count..]);
+    [1, first_word][..first_word.min(2)].iter().map(|&it| raised(it)).collect()
+}
+
+/// `Open` for `isOpen`.
+pub(crate) fn without_is(name: &str) -> Option<&str> {
+    name.strip_prefix("is").filter(|it| it.starts_with(|first: char| !first.is_lowercase()))
+}
+
+pub(crate) fn capitalised(word: &str) -> String {
     let mut letters = word.chars();
-    letters.next().iter().map(change).chain(letters).collect()
+    letters.next().iter().map(char::to_ascii_uppercase).chain(letters).collect()
 }

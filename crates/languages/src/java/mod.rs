@@ -18,6 +18,8 @@ mod tests;
 mod types;
 mod written;
 
+pub(crate) use self::rules::JavaRules;
+pub(crate) use self::semantics::function_type;
 use crate::{Family, Language};
 
 macro_rules! preludes {
@@ -30,7 +32,7 @@ pub(crate) static FAMILY: Family = Family {
     languages: &[Language::typed("java", &["java"])],
     lower: lower::lower,
     lower_declarations: None,
-    rules: || Box::new(rules::JavaRules::default()),
+    rules: || Box::new(JavaRules::default()),
     naming: Some(&naming::NAMING),
     preludes: preludes![
         "annotation",

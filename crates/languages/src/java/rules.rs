@@ -1,21 +1,21 @@
-//! Java's packages.
+//! Java's packages, which Kotlin shares.
 
 use std::sync::OnceLock;
 
 use crowfly_facts::{Anchor, KeyKind, Specifier};
 use crowfly_resolve::semantics::Semantics;
-use crowfly_resolve::{Dialect, FileId, Imported, Module, Project, Rules, UnreadManifest};
+use crowfly_resolve::{Dialect, FileId, Imported, Module, PRELUDE_ROOT, Project, Rules, UnreadManifest};
 use rustc_hash::FxHashSet;
 
 use super::build_tools::Builds;
 use super::semantics::JavaSemantics;
-use crate::neighbours::Neighbours;
+use crate::neighbours::{Neighbours, property_names};
 use crate::packages;
 use crate::visibility::Visibility;
 
 static DIALECT: Dialect = Dialect {
     family: "java",
-    neighbours: &["kotlin", "scala"],
+    neighbours: &["scala"],
     builtins: &["java/builtins.java", "java/lang.java"],
     implicit_this: true,
     overloads_are_symbols: true,
@@ -25,7 +25,7 @@ static DIALECT: Dialect = Dialect {
     ..Dialect::PLAIN
 };
 
-pub(super) struct JavaRules {
+pub(crate) struct JavaRules {
     /// Every declared package and every prefix of one.
     packages: OnceLock<FxHashSet<String>>,
     builds: OnceLock<Builds>,
@@ -92,6 +92,16 @@ impl Rules for JavaRules {
         self.neighbours.words(project, name)
     }
 
+    /// Kotlin spells a getter or a setter as a property.
+    fn respellings(&self, project: &dyn Project, name: &str) -> Vec<String> {
+        let mut words = self.neighbour_words(project, name);
+        let properties = property_names(name);
+        if !properties.is_empty() && project.file(&format!("{PRELUDE_ROOT}kotlin/builtins.kt")).is_some() {
+            words.extend(properties);
+        }
+        words
+    }
+
     /// The classes on the file's class path that no other one is sure to hide.
     fn package_files(&self, project: &dyn Project, from: FileId, package: &str, name: &str) -> Vec<FileId> {
         let mut files = self.declarers(project, package, name);
@@ -117,8 +127,18 @@ impl Rules for JavaRules {
 }
 
 impl JavaRules {
-    pub(super) fn visibility(&self, project: &dyn Project, from: FileId, file: FileId) -> Visibility {
+    pub(crate) fn visibility(&self, project: &dyn Project, from: FileId, file: FileId) -> Visibility {
         if from == file { Visibility::Own } else { self.builds(project).visibility(project, from, file) }
+    }
+
+    /// Whether no build lets `from` see `file`, whatever its scripts do.
+    pub(crate) fn is_out_of_reach(&self, project: &dyn Project, from: FileId, file: FileId) -> bool {
+        self.builds(project).is_out_of_reach(project, from, file)
+    }
+
+    /// Whether two files are parts of one module, or no build says.
+    pub(crate) fn share_module(&self, project: &dyn Project, left: FileId, right: FileId) -> bool {
+        self.builds(project).share_module(project, left, right)
     }
 
     /// Whether the workspace has a class that `from` was not found to be compiled against. A build may
@@ -131,13 +151,12 @@ impl JavaRules {
         name: &str,
     ) -> bool {
         self.declarers(project, package, name).into_iter().any(|file| {
-            project.source_root(file).is_workspace()
-                && !self.builds(project).is_test_for_main(project, from, file)
+            project.source_root(file).is_workspace() && !self.is_out_of_reach(project, from, file)
         })
     }
 
     /// Whether a name that no file declares is in one of the workspace's packages, or below one.
-    pub(super) fn may_generate(&self, project: &dyn Project, package: &str, name: &str) -> bool {
+    pub(crate) fn may_generate(&self, project: &dyn Project, package: &str, name: &str) -> bool {
         is_within_workspace(project, package)
             && !self.packages(project).contains(&format!("{package}.{name}"))
             && !self.neighbours.may_define(project, name)

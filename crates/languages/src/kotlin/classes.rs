@@ -161,7 +161,8 @@ impl<'t> Lowering<'t> {
     fn primary_constructor(&mut self, class: DefId, node: Node<'t>, initialisers: ScopeId) {
         let Some(written) = node.child(Syntax::Constructor) else { return };
         let id = self.generate(CONSTRUCTOR, Kind::Constructor, class);
-        self.out[id].flags |= self.declaration_flags(written);
+        let flags = self.declaration_flags(written);
+        self.out[id].flags |= flags;
         self.annotate(id, written);
         let list = Vec::from_iter(written.all(Syntax::Parameters).flat_map(Node::children));
         let is_annotation = Modifiers::of(node).has("annotation");

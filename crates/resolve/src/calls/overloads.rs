@@ -146,7 +146,7 @@ pub enum Variadic {
 }
 
 /// How the arguments of a call meet the parameters of a signature, for ranking by assignability.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Match<'p> {
     /// For each argument, the type of its parameter.
     pub expected: Vec<Type<'p>>,

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+use super::platforms::Platform;
 use super::source_sets::{MAIN, SourceSet, TEST, TEST_FIXTURES};
 use super::{Dependency, Gap, Modules, Scope};
 use crate::visibility::Visibility;
@@ -75,14 +76,28 @@ impl ClassPath {
         if is_sibling && declarer.is_main() {
             return Visibility::Tested;
         }
+        if let Some((user, theirs)) = self.user.platform().zip(declarer.platform()) {
+            if self.user.excludes(declarer) {
+                return Visibility::Hidden;
+            } else if is_sibling && user.includes(theirs) {
+                return Visibility::Dependency;
+            }
+        }
         if let Some(&listed) = self.entries.get(declarer) {
             return listed;
         }
         if !declarer.may_be_main() && (self.user.is_main() || declarer.name.contains('/')) {
             return Visibility::Hidden;
         }
-        let has_main = || self.entries.contains_key(&SourceSet::new(&declarer.module, MAIN));
-        if is_sibling || declarer.may_be_main() && has_main() {
+        let main = self.entries.get(&SourceSet::new(&declarer.module, MAIN));
+        // The platform that a module is used on decides which of its source sets count.
+        let user = self.user.platform().unwrap_or(Platform::JVM);
+        match (main, declarer.platform().filter(|it| !it.is_test)) {
+            (Some(_), Some(theirs)) if user.is_apart_from(theirs) => return Visibility::Hidden,
+            (Some(&listed), Some(theirs)) if user.includes(theirs) => return listed,
+            _ => {}
+        }
+        if is_sibling || declarer.may_be_main() && main.is_some() {
             return Visibility::Assumed;
         }
         // Nothing can be seen to depend on a module whose name could not be read.

@@ -61,7 +61,9 @@ pub(super) fn read(project: &dyn Project, files: &[&str], modules: &mut Modules)
     }
     for settings in builds.values() {
         let (scripts, plugins, builds) = (&scripts, &plugins, &builds);
-        Reader { project, scripts, plugins, builds, settings, modules, applied: Vec::new() }.build();
+        let mut reader = Reader { project, scripts, plugins, builds, settings, modules, applied: Vec::new() };
+        reader.build();
+        reader.binary_plugins(files);
     }
 }
 
@@ -128,12 +130,28 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// A plugin that is written as a class may add dependencies. Which projects apply it is not followed.
+    fn binary_plugins(&mut self, files: &[&str]) {
+        let root = &self.settings.root;
+        let folders = self.settings.included_builds.iter().cloned().chain(paths::join(root, "buildSrc"));
+        let folders = Vec::from_iter(folders.filter(|it| !paths::is_under(root, it) && it != root));
+        let subject = Subject { home: root, projects: self.within(root), visibility: Visibility::Assumed };
+        for path in files.iter().filter(|it| it.ends_with(".kt") && folders.iter().any(|folder| paths::is_under(it, folder))) {
+            let text = self.project.manifest(path).filter(|it| it.contains("project(\":"));
+            self.block(&text.and_then(|it| script::parse(&it)).unwrap_or_default(), &subject);
+        }
+    }
+
     fn block(&mut self, statements: &[Statement], subject: &Subject<'a>) {
         for statement in statements {
             let is_plain = statement.tokens.len() == 1;
             match statement.head() {
                 head if OTHER_BLOCKS.contains(&head) => {}
                 "dependencies" if is_plain => self.dependencies(&statement.body, subject),
+                // `commonMain.dependencies { … }`.
+                head if statement.tokens.last().and_then(Token::word) == Some("dependencies") && head != "project" => {
+                    self.dependencies(&statement.body, &subject.conditional());
+                }
                 "dependencies" => self.dependency(statement, &statement.tokens[1..], subject),
                 "plugins" => statement.body.iter().for_each(|it| self.apply(it, subject)),
                 "apply" => self.apply(statement, subject),
@@ -264,7 +282,7 @@ impl<'a> Reader<'a> {
         let mut chain =
             names.iter().skip_while(|&&it| it != "sourceSets").skip(1).filter(|it| !ACCESSORS.contains(it));
         let Some(set) = chain.next() else { return };
-        if !chain.any(|&it| it == "java")
+        if !chain.any(|&it| it == "java" || it == "kotlin")
             || !chain.any(|it| matches!(*it, "srcDir" | "srcDirs" | "setSrcDirs"))
         {
             return;

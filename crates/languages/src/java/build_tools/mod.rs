@@ -6,6 +6,7 @@
 mod class_path;
 mod gradle;
 mod maven;
+mod platforms;
 mod script;
 mod settings;
 mod source_sets;
@@ -120,10 +121,18 @@ impl Builds {
         Visibility::in_any(self.homes(project, from).iter().map(for_user))
     }
 
-    /// Whether `from` is main code and `file` is only for tests, so that no build lets it see that.
-    pub(super) fn is_test_for_main(&self, project: &dyn Project, from: FileId, file: FileId) -> bool {
-        self.homes(project, from).iter().all(SourceSet::is_main)
-            && self.homes(project, file).iter().all(|it| it.name == source_sets::TEST)
+    /// Whether no build lets `from` see `file`: it is main code and the other is only for tests, or they are for
+    /// different platforms.
+    pub(super) fn is_out_of_reach(&self, project: &dyn Project, from: FileId, file: FileId) -> bool {
+        let excludes = |user: &SourceSet| self.homes(project, file).iter().all(|it| user.excludes(it));
+        self.homes(project, from).iter().all(excludes)
+    }
+
+    pub(super) fn share_module(&self, project: &dyn Project, left: FileId, right: FileId) -> bool {
+        let is_unknown = |it: &SourceSet| !self.modules.by_folder.contains_key(&it.module);
+        self.homes(project, left).iter().any(|ours| {
+            self.homes(project, right).iter().any(|it| it.module == ours.module || is_unknown(it) && is_unknown(ours))
+        })
     }
 
     fn homes(&self, project: &dyn Project, file: FileId) -> &[SourceSet] {

@@ -4,6 +4,7 @@ use crowfly_facts::KeyKind;
 use crowfly_resolve::{FileId, Project};
 
 use super::Modules;
+use super::platforms::{self, Platform};
 use crate::paths;
 
 pub(super) const MAIN: &str = "main";
@@ -31,6 +32,18 @@ impl SourceSet {
         self.name == MAIN
     }
 
+    /// Its platform, if it is a source set of Kotlin Multiplatform: `jvmMain`, `commonTest`.
+    pub(super) fn platform(&self) -> Option<Platform<'_>> {
+        Platform::of(&self.name)
+    }
+
+    /// Whether it is never compiled against the other.
+    pub(super) fn excludes(&self, declarer: &Self) -> bool {
+        let is_product = self.is_main() || self.platform().is_some_and(|it| !it.is_test);
+        is_product && (declarer.name == TEST || declarer.platform().is_some_and(|it| it.is_test))
+            || self.platform().zip(declarer.platform()).is_some_and(|(user, declarer)| user.is_apart_from(declarer))
+    }
+
     /// Whether it may be a part of the main code, as generated sources and Android's flavours are. Tests
     /// are not, nor are resources and the classes for one release of a multi-release jar.
     pub(super) fn may_be_main(&self) -> bool {
@@ -46,7 +59,7 @@ pub(super) fn of(project: &dyn Project, modules: &Modules, file: FileId) -> Vec<
     let package = project.keys_of(file, KeyKind::Package).concat().replace('.', "/");
     let outer = paths::folder(path).strip_suffix(&package).filter(|it| it.is_empty() || it.ends_with('/'));
     let root = outer.map_or(paths::folder(path), |it| it.trim_end_matches('/'));
-    let mut found = Vec::from_iter(conventional(root));
+    let mut found = Vec::from_iter(conventional(root).or_else(|| platforms::by_folder(modules, path)));
     // A source folder such as `src` would otherwise take in `src/test/java`.
     let is_within = |folder: &&str| found.is_empty() || folder.len() >= root.len();
     let declared = paths::ancestors(path).take_while(is_within).find_map(|it| modules.source_folders.get(it));

@@ -7,7 +7,7 @@ use crowfly_resolve::Symbol;
 use crowfly_resolve::semantics::{Argument, Assignable, Evaluator, Invocation, Signature, Type, Types};
 
 /// §9.9: an interface with one abstract method has that method's signature.
-pub(super) fn function_type<'p>(cx: &Types<'_, 'p>, expected: &Type<'p>) -> Vec<Signature<'p>> {
+pub(crate) fn function_type<'p>(cx: &Types<'_, 'p>, expected: &Type<'p>) -> Vec<Signature<'p>> {
     let Type::Instance(class, _) = cx.apparent(expected) else { return Vec::new() };
     let Some(name) = single_abstract_method(cx, class) else { return Vec::new() };
     let mut signatures =

@@ -8,14 +8,15 @@ mod overloads;
 
 use std::sync::Arc;
 
+pub(crate) use self::functional::function_type;
 use self::mappers::Mappers;
 use self::names::Names;
 use self::overloads::MostSpecificMethod;
 use super::rules::JavaRules;
 use crate::unbound;
-use crowfly_facts::Namespaces;
+use crowfly_facts::{Kind, Namespaces};
 use crowfly_resolve::semantics::{
-    Assignable, Call, CallRules, Doubt, Evaluator, Meaning, MemberLookup, NameLookup, Overloading,
+    Assignable, Call, CallRules, Doubt, Evaluator, Hierarchy, Meaning, MemberLookup, NameLookup, Overloading,
     Overriding, Signature, Site, SymbolIdentity, Type, TypeRules, Types,
 };
 use crowfly_resolve::{FileId, Module, Symbol};
@@ -49,7 +50,15 @@ impl<'p> NameLookup<'p> for JavaSemantics<'p> {
 
 impl SymbolIdentity<'_> for JavaSemantics<'_> {}
 impl MemberLookup<'_> for JavaSemantics<'_> {}
-impl Overriding<'_> for JavaSemantics<'_> {}
+
+impl<'p> Overriding<'p> for JavaSemantics<'p> {
+    /// An accessor that Kotlin generates stands for its property.
+    fn overridden(&self, cx: &Hierarchy<'_, 'p>, member: Symbol) -> Vec<Symbol> {
+        let is_property = |it: Symbol| cx.definition(it).kind == Kind::Property;
+        let written = |it| Some(cx.written(it)).filter(|&it| is_property(it)).unwrap_or(it);
+        cx.plain_overridden(member).into_iter().map(written).collect()
+    }
+}
 
 impl<'p> TypeRules<'p> for JavaSemantics<'p> {
     fn assignable(&self, cx: &Evaluator<'_, 'p>, actual: &Type<'p>, declared: &Type<'p>) -> Assignable {

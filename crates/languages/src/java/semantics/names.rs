@@ -65,11 +65,15 @@ impl<'p> Names<'_, 'p> {
     /// several classes, or it is not known whether it has the one.
     fn is_in_doubt(&self, from: FileId, found: &Meaning<'p>) -> bool {
         let is_imported = |it: &Symbol| {
-            it.file != from && self.is_ours(*it) && self.definition(*it).scope == self.facts(it.file).exports
+            let definition = self.definition(*it);
+            it.file != from
+                && self.is_ours(*it)
+                && definition.scope == self.facts(it.file).exports
+                && definition.namespaces.contains(Namespaces::TYPE)
         };
         let mut classes = found.places().filter(is_imported);
         classes.next().is_some_and(|first| {
-            classes.any(|it| it.file != first.file)
+            classes.any(|it| it.file != first.file && self.first_part(it) != self.first_part(first))
                 || self.rules.visibility(self.project, from, first.file) == Visibility::Doubtful
         })
     }

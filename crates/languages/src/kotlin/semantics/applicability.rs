@@ -126,7 +126,11 @@ impl<'p> Kotlin<'_, 'p> {
         let (mut paired, mut position) = (Vec::new(), 0);
         for argument in arguments {
             let at = match argument.kind {
-                ArgumentKind::Named(_) => parameters.iter().position(|&it| Some(self.name(it)) == argument.name)?,
+                ArgumentKind::Named(_) => {
+                    let named = parameters.iter().position(|&it| Some(self.name(it)) == argument.name);
+                    named.or_else(|| parameters.iter().position(|&it| self.is_catch_all(it)))?
+                }
+                ArgumentKind::Trailing if parameters.last().is_some_and(|&it| self.has_flag(it, Flags::VARIADIC) && !self.is_stub(it)) => return None,
                 ArgumentKind::Trailing => parameters.len().checked_sub(1)?,
                 _ => position,
             };
@@ -142,6 +146,11 @@ impl<'p> Kotlin<'_, 'p> {
         }
         let mut missing = parameters.iter().enumerate().filter(|(_, it)| !paired.contains(it));
         missing.all(|(at, &it)| self.has_flag(it, Flags::OPTIONAL | Flags::VARIADIC) || self.inherits_default(function, at)).then_some(paired)
+    }
+
+    /// Whether it stands for the parameters that a stub leaves out.
+    pub(super) fn is_catch_all(&self, parameter: Symbol) -> bool {
+        self.has_flag(parameter, Flags::VARIADIC) && self.is_stub(parameter) && self.name(parameter) == "any"
     }
 
     /// An override has the defaults of what it overrides, and an `actual` those of its `expect`.
@@ -189,7 +198,7 @@ impl<'p> Kotlin<'_, 'p> {
         for (argument, &parameter) in arguments.iter().zip(&parameters) {
             let (actual, expected) = (self.type_passed(argument), self.expected_for(parameter, argument, &bindings));
             let mut assignable = self.passes(argument, &actual, &expected);
-            if self.is_stub(parameter) && self.name(parameter) == "any" {
+            if self.is_catch_all(parameter) {
                 assignable = assignable.min(Assignable::Maybe);
             }
             fit.add(&actual, expected, assignable);

@@ -81,8 +81,7 @@ impl<'p> Kotlin<'_, 'p> {
         let parameter = self.pair(signature.symbol, &arguments).and_then(|it| it.get(index).copied());
         let Some(parameter) = parameter else { return Type::Unknown };
         let declared = self.expected_for(parameter, &arguments[index], &self.call_bindings(signature));
-        // `vararg any: Any?` stands for parameters that a stub leaves out.
-        if self.is_stub(parameter) && self.name(parameter) == "any" {
+        if self.is_catch_all(parameter) {
             return Type::Unknown;
         } else if !declared.has_variables() {
             return declared;

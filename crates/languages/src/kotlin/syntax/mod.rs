@@ -12,5 +12,4 @@ mod tokens;
 mod tree;
 mod types;
 
-pub(super) use self::tokens::is_hard_keyword;
 pub(super) use self::tree::{Node, Syntax, Tree};

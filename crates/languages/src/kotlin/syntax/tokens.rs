@@ -50,7 +50,7 @@ struct Lexer<'t> {
 }
 
 /// Whether a word can never be a name.
-pub(crate) fn is_hard_keyword(word: &str) -> bool {
+pub(super) fn is_hard_keyword(word: &str) -> bool {
     matches!(
         word,
         "as" | "break" | "class" | "continue" | "do" | "else" | "false" | "for" | "fun" | "if" | "in" | "interface"

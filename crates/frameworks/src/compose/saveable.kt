@@ -1,0 +1,3 @@
+package androidx.compose.runtime.saveable
+
+fun <T> rememberSaveable(vararg any: Any?, init: () -> T): T
