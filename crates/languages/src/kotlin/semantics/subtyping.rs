@@ -21,9 +21,6 @@ const PRIMITIVES: [(&str, &str); 8] = [
     ("short", "Short"),
 ];
 
-/// With more branches than this, their common type is not looked for.
-const MAX_BRANCHES: usize = 64;
-
 /// A library's value.
 pub(super) fn opaque(name: &str, carries: bool) -> Type<'_> {
     Type::Foreign(Foreign { name, is_path: false, carries, is_attribute: false })
@@ -157,9 +154,6 @@ impl<'p> Kotlin<'_, 'p> {
     pub(super) fn common(&self, types: impl IntoIterator<Item = Type<'p>>) -> Type<'p> {
         let whole = Type::union(types.into_iter().map(|it| unboxed(self, it)));
         let Type::Union(arms) = &whole else { return whole };
-        if arms.len() > MAX_BRANCHES {
-            return self.common(arms.chunks(MAX_BRANCHES).map(|it| self.common(it.iter().cloned())));
-        }
         let takes_all = |wide: &&Type<'p>| !wide.is_vague() && arms.iter().all(|it| it == *wide || self.assignable(it, wide) == Assignable::Yes);
         let is_partly_unknown = |it: &&Type<'p>| it.any(&mut |it| *it == Type::Unknown);
         if let Some(widest) = arms.iter().filter(takes_all).min_by_key(is_partly_unknown) {
