@@ -86,6 +86,8 @@ fun target(declaration: PsiElement): Target? {
 }
 
 class Uses(val session: FirSession) : FirVisitorVoid() {
+    val unresolvedImports = mutableSetOf<String>()
+
     fun classNamed(id: ClassId?) = id?.let(session.symbolProvider::getClassLikeSymbolByClassId)
 
     /** The declarations that a symbol stands for. */
@@ -132,7 +134,11 @@ class Uses(val session: FirSession) : FirVisitorVoid() {
             is FirAnnotationCall -> keywords(element, element.calleeReference)
             is FirErrorResolvedQualifier, is FirErrorTypeRef -> {}
             is FirResolvedQualifier -> qualifier(element.source?.psi, element.symbol)
-            is FirResolvedTypeRef -> type((element.source?.psi as? KtTypeReference)?.typeElement, element.coneType)
+            is FirResolvedTypeRef -> {
+                val written = element.source?.psi as? KtTypeReference
+                val isSpread = (written?.parent as? KtParameter)?.isVarArg == true
+                type(written?.typeElement, element.coneType.let { if (isSpread) it.arrayElementType() ?: it else it })
+            }
             is FirResolvedImport -> import(element)
             else -> {}
         }
@@ -147,6 +153,8 @@ class Uses(val session: FirSession) : FirVisitorVoid() {
         // A desugared operator, loop or delegate borrows the source of its operand.
         val name = (token as? KtSimpleNameExpression)?.getReferencedName() ?: return
         if (symbol is FirBackingFieldSymbol || (access.calleeReference as FirNamedReference).name.asString() !in names(token, name)) return
+        // Where a dependency is missing, the compiler settles for whatever else has the name.
+        if (name in unresolvedImports && access.dispatchReceiver == null && symbol.source?.psi?.let(::isLocal) == false) return
         add(token, if (access is FirFunctionCall) "call" else "ref", listOf(symbol))
         keywords(access, access.calleeReference)
     }
@@ -199,6 +207,7 @@ class Uses(val session: FirSession) : FirVisitorVoid() {
             (owner?.fir as? FirRegularClass)?.declarations.orEmpty().map { it.symbol }
                 .filter { ((it as? FirCallableSymbol<*>)?.name ?: (it as? FirClassLikeSymbol<*>)?.name) == name }
         }
+        if (symbols.isEmpty() && owner == null) unresolvedImports += name.asString()
         add((path as? KtDotQualifiedExpression)?.selectorExpression ?: path, "import", symbols)
         qualifier((path as? KtDotQualifiedExpression)?.receiverExpression, owner, "import")
     }

@@ -54,7 +54,7 @@ impl<'t> Lowering<'t> {
         let id = match node.child(Syntax::Word) {
             Some(word) => self.define(word, kind, Namespaces::TYPE),
             // Its members go by the name of the class that it belongs to.
-            None if is_companion => self.out.define_unnamed("", kind, node.span()),
+            None if is_companion => self.out.define_unnamed("", kind, node.child(Syntax::Keyword).unwrap_or(node).span()),
             None => return self.out.define_unnamed("", Kind::Object, node.span()),
         };
         let is_open = kind == Kind::Interface || ["open", "abstract", "sealed"].iter().any(|it| modifiers.has(it));

@@ -8,6 +8,9 @@ use super::syntax::{Node, Syntax};
 use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
+/// How many calls and members back a safe cast is looked for.
+const MAX_CHAIN: usize = 8;
+
 /// What is known after a condition.
 pub(super) struct Outcome {
     pub(super) when_true: FlowState,
@@ -40,6 +43,15 @@ impl<'t> Lowering<'t> {
         self.out.narrow(subject, Test::Is(target), true);
     }
 
+    /// Records what follows from a value not being null. In `(order as? Paid)?.total` the order is then paid.
+    pub(super) fn not_null(&mut self, value: Node<'t>) {
+        let inner = |it: &Node<'t>| it.first().filter(|_| matches!(it.kind(), Syntax::Member | Syntax::Call | Syntax::Parenthesised));
+        let root = std::iter::successors(Some(value), inner).take(MAX_CHAIN).last().filter(|it| it.kind() == Syntax::As);
+        if let Some(&(subject, target)) = root.and_then(|it| self.safe_casts.get(&it.child(Syntax::Keyword)?.start())) {
+            self.smart_cast(subject, target);
+        }
+    }
+
     pub(super) fn condition(&mut self, node: Node<'t>) -> Outcome {
         deeper(|| match (node.kind(), node.keyword(), node.parts(), node.last()) {
             (Syntax::Parenthesised, _, _, Some(inner)) => self.condition(inner),
@@ -57,6 +69,13 @@ impl<'t> Lowering<'t> {
             (Syntax::Binary, "||", Some([left, _, right]), _) => {
                 let left = self.condition(left).negated();
                 self.both(left, |it| it.condition(right).negated()).negated()
+            }
+            (Syntax::Binary, operator @ ("==" | "!="), Some([left, _, right]), _) if right.kind() == Syntax::Literal => {
+                self.expression(left, Expected::Nothing);
+                let when_false = self.out.flow_state();
+                self.not_null(left);
+                let outcome = Outcome { when_true: self.out.flow_state(), when_false };
+                if (operator == "==") == (right.text() == "null") { outcome.negated() } else { outcome }
             }
             _ => {
                 self.expression(node, Expected::Nothing);

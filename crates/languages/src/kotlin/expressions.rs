@@ -8,6 +8,9 @@ use super::syntax::{Node, Syntax};
 use crate::kit::{Expected, FrontEnd};
 use crate::syntax::deeper;
 
+/// How much of an assigned value is searched for the name of its variable.
+const MAX_SEARCHED: usize = 256;
+
 /// The function that an operator calls. Specification §9.1.
 fn function_of(operator: &str) -> &'static str {
     match operator {
@@ -213,6 +216,9 @@ impl<'t> Lowering<'t> {
         let value = self.expression(left, expected);
         let expected = if expected == Expected::Anything { Expected::Value(value) } else { expected };
         let otherwise = self.aside(|it| it.expression(right, expected));
+        if right.kind() == Syntax::Jump {
+            self.not_null(left);
+        }
         self.out.union([value, otherwise])
     }
 
@@ -220,6 +226,8 @@ impl<'t> Lowering<'t> {
         let (value, target) = (self.expression(value, Expected::Anything), self.type_expression(target));
         if keyword.text() == "as" {
             self.smart_cast(value, target);
+        } else {
+            self.safe_casts.insert(keyword.start(), (value, target));
         }
         self.out.add(Expr::Instance(target))
     }
@@ -263,7 +271,8 @@ impl<'t> Lowering<'t> {
     fn track(&mut self, target: ExprId, value: ExprId, written: Node<'t>) {
         let Expr::Name { name, scope, .. } = self.out.facts()[target] else { return };
         let Some(id) = self.out.binding(scope, name).filter(|&it| self.out[it].kind == Kind::Variable) else { return };
-        let is_fresh = written.kind() == Syntax::Call && written.first().is_some_and(|it| it.kind() == Syntax::Word);
+        let start = &written.text()[..written.text().floor_char_boundary(MAX_SEARCHED)];
+        let is_fresh = !start.contains(&self.out.facts()[name]);
         if self.out.facts().is_local(id) {
             self.out.assign(target, if is_fresh || written.kind() == Syntax::As { value } else { ExprId::UNKNOWN });
         }

@@ -6,7 +6,7 @@
 //! `Extensible` before a member has its scope, and the `Call` after a callee has its arguments.
 
 use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind, Span};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modifiers::Modifiers;
 use super::syntax::{Node, Syntax, Tree};
@@ -33,6 +33,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
         exits: Vec::new(),
         variables: declared.filter_map(|it| Some(it.child(Syntax::Word)?.text())).collect(),
         casts_this: false,
+        safe_casts: FxHashMap::default(),
     };
     lowering.package(tree.root().child(Syntax::Package), own_package);
     tree.root().children().for_each(|it| _ = lowering.expression(it, Expected::Nothing));
@@ -62,6 +63,8 @@ pub(super) struct Lowering<'t> {
     pub(super) variables: FxHashSet<&'t str>,
     /// Whether any smart cast so far was of `this`.
     pub(super) casts_this: bool,
+    /// The subject and the type of each `as?` so far, by its offset.
+    pub(super) safe_casts: FxHashMap<u32, (ExprId, ExprId)>,
 }
 
 #[derive(Clone, Copy)]

@@ -49,6 +49,7 @@ pub(crate) static FAMILY: Family = Family {
         prelude!("collections" + "operations"),
         prelude!("io"),
         prelude!("math"),
+        prelude!("members"),
         prelude!("properties"),
         prelude!("ranges"),
         prelude!("reflect"),

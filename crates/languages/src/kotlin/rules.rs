@@ -17,6 +17,7 @@ static DIALECT: Dialect = Dialect {
         "kotlin/builtins.kt",
         "kotlin/collections.kt",
         "kotlin/io.kt",
+        "kotlin/members.kt",
         "kotlin/ranges.kt",
         "kotlin/sequences.kt",
         "kotlin/text.kt",

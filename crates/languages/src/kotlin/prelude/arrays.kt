@@ -25,11 +25,8 @@ fun floatArrayOf(vararg elements: Float): FloatArray
 fun intArrayOf(vararg elements: Int): IntArray
 fun longArrayOf(vararg elements: Long): LongArray
 
-val Array<*>.size: Int
 val Array<*>.lastIndex: Int
 val Array<*>.indices: IntRange
-fun <T> Array<T>.get(index: Int): T
-fun <T> Array<T>.set(index: Int, value: T)
 fun <T> Array<T>.getOrNull(index: Int): T
 fun <T> Array<T>.getOrElse(index: Int, defaultValue: (Int) -> T): T
 fun <T> Array<T>.component1(): T

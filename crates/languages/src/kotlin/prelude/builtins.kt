@@ -1,6 +1,5 @@
 // The stubs of this folder keep what decides the type of an expression: supertypes, generics, and parameters
-// that take lambdas. `vararg any: Any?` stands for all overloads that share a return type. What Kotlin
-// declares as members of its basic types is written as extensions here, as those types are Java's.
+// that take lambdas. `vararg any: Any?` stands for all overloads that share a return type.
 package kotlin
 
 typealias Any = java.lang.Object
@@ -97,42 +96,21 @@ fun <T> Result<T>.onSuccess(action: (T) -> Unit): Result<T>
 fun Throwable.stackTraceToString(): String
 val Throwable.suppressedExceptions: List<Throwable>
 
-fun Number.toByte(): Byte
-fun Number.toChar(): Char
-fun Number.toDouble(): Double
-fun Number.toFloat(): Float
-fun Number.toInt(): Int
-fun Number.toLong(): Long
-fun Number.toShort(): Short
+// Whichever type of a library's has one of these, it gives what its name says.
+fun Any.hashCode(): Int
+fun Any.toString(): String
+fun Any.toByte(): Byte
+fun Any.toChar(): Char
+fun Any.toDouble(): Double
+fun Any.toFloat(): Float
+fun Any.toInt(): Int
+fun Any.toLong(): Long
+fun Any.toShort(): Short
+
 fun Number.toString(radix: Int): String
-fun Number.compareTo(other: Number): Int
-fun <T : Number> T.unaryMinus(): T
-fun <T : Number> T.unaryPlus(): T
-fun <T : Number> T.inc(): T
-fun <T : Number> T.dec(): T
-fun <T : Number> T.inv(): T
 fun <T : Number> T.mod(other: T): T
 fun <T : Number> T.floorDiv(other: T): T
-fun Int.and(other: Int): Int
-fun Int.or(other: Int): Int
-fun Int.xor(other: Int): Int
-fun Int.shl(bitCount: Int): Int
-fun Int.shr(bitCount: Int): Int
-fun Int.ushr(bitCount: Int): Int
-fun Long.and(other: Long): Long
-fun Long.or(other: Long): Long
-fun Long.xor(other: Long): Long
-fun Long.shl(bitCount: Int): Long
-fun Long.shr(bitCount: Int): Long
-fun Long.ushr(bitCount: Int): Long
-fun Boolean.and(other: Boolean): Boolean
-fun Boolean.or(other: Boolean): Boolean
-fun Boolean.xor(other: Boolean): Boolean
-fun Boolean.not(): Boolean
 val Char.code: Int
-fun Char.toByte(): Byte
-fun Char.toInt(): Int
-fun Char.toLong(): Long
 
 fun <T> compareBy(vararg selectors: (T) -> Any?): Comparator<T>
 fun <T, K> compareBy(comparator: Comparator<K>, selector: (T) -> K): Comparator<T>

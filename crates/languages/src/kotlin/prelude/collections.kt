@@ -77,7 +77,6 @@ fun <T> List<T>.component4(): T
 fun <T> List<T>.component5(): T
 fun <T> List<T>.getOrNull(index: Int): T
 fun <T> List<T>.getOrElse(index: Int, defaultValue: (Int) -> T): T
-fun <T> List<T>.removeAt(index: Int): T
 fun <T> List<T>.removeFirstOrNull(): T
 fun <T> List<T>.removeLastOrNull(): T
 fun <T> List<T>.binarySearch(fromIndex: Int = 0, toIndex: Int = 0, comparison: (T) -> Int): Int

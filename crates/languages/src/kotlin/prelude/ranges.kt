@@ -15,12 +15,6 @@ class LongRange : LongProgression(), ClosedRange<Long>
 class CharRange : CharProgression(), ClosedRange<Char>
 
 fun <T : Comparable<T>> T.rangeTo(that: T): ClosedRange<T>
-fun Int.rangeTo(other: Int): IntRange
-fun Int.rangeTo(other: Long): LongRange
-fun Long.rangeTo(other: Number): LongRange
-fun Char.rangeTo(other: Char): CharRange
-fun Int.rangeUntil(other: Int): IntRange
-fun Long.rangeUntil(other: Number): LongRange
 fun Int.until(to: Int): IntRange
 fun Int.until(to: Long): LongRange
 fun Long.until(to: Number): LongRange

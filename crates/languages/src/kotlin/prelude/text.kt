@@ -31,9 +31,7 @@ fun StringBuilder.clear(): StringBuilder
 
 val CharSequence.indices: IntRange
 val CharSequence.lastIndex: Int
-fun String.plus(other: Any?): String
 fun Char.plus(other: String): String
-fun CharSequence.get(index: Int): Char
 fun CharSequence.getOrNull(index: Int): Char
 fun CharSequence.iterator(): Iterator<Char>
 fun <C : CharSequence> C.ifBlank(defaultValue: () -> C): C

@@ -5,7 +5,7 @@ use crowfly_resolve::semantics::{Assignable, Bindings, MAX_CANDIDATES, Match, Si
 use crowfly_resolve::Symbol;
 
 use super::callables::Candidate;
-use super::subtyping::primitive_name;
+use super::subtyping::{opaque, primitive_name, unboxed};
 use super::{Kotlin, receiver_of, value_parameters};
 
 /// The JVM allows no more parameters. Of the arguments of a `vararg`, only the first are looked at.
@@ -216,12 +216,14 @@ impl<'p> Kotlin<'_, 'p> {
         self.is_stub(class) && self.definition(class).kind != Kind::Interface || is_annotation()
     }
 
-    /// An integer literal suits every integer type that it is given for.
+    /// An integer literal suits every integer type. What a library's function gives may be inferred from its
+    /// place, as that of `mock()` is.
     fn passes(&self, argument: &Passed<'p>, actual: &Type<'p>, expected: &Type<'p>) -> Assignable {
-        let is_integer = matches!(argument.source, Source::Written(site) if matches!(self.expression(site), Expr::Literal { .. }))
-            && primitive_name(self, actual) == Some("int");
-        match primitive_name(self, expected) {
-            Some("long" | "short" | "byte") if is_integer => Assignable::Converted,
+        let Source::Written(site) = argument.source else { return self.assignable(actual, expected) };
+        match (self.expression(site), primitive_name(self, expected)) {
+            (Expr::Literal { .. }, Some("long" | "short" | "byte")) if primitive_name(self, actual) == Some("int") => Assignable::Converted,
+            (Expr::Null, Some(_)) => Assignable::when(*expected != unboxed(self, expected.clone())),
+            (Expr::Call { .. }, _) if *actual == opaque("", false) => self.assignable(&Type::Unknown, expected),
             _ => self.assignable(actual, expected),
         }
     }

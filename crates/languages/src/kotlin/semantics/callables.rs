@@ -58,7 +58,12 @@ impl<'p> Tower<'_, 'p> {
             Usage::Call(call) | Usage::Reference(call) if definition.kind.is_function() => {
                 let written = self.written_arguments(defined.symbol(), call);
                 let signature = Signature::new(defined.symbol(), written.and(defined.bindings.iter().cloned()));
-                vec![self.called(defined, signature, receiver)]
+                let mut candidate = self.called(defined, signature, receiver);
+                let count = self.written_types(call).map(|it| self.type_arguments(it).count());
+                if count.is_some_and(|it| it != self.type_parameters(defined.symbol()).len()) && !self.is_stub(defined.symbol()) {
+                    candidate.fit.misfit = candidate.fit.misfit.max(Some(Misfit::Shape));
+                }
+                vec![candidate]
             }
             Usage::Call(_) => Vec::new(),
             Usage::Read | Usage::Reference(_) => vec![self.read(defined, receiver)],
@@ -136,7 +141,7 @@ impl<'p> Tower<'_, 'p> {
         }
         let operators = self.operators_of(value).into_iter().filter(|_| receiver.is_none());
         let mut all = Vec::from_iter(operators.map(|it| Candidate { named: Hit::Defined(named.clone()), ..it }));
-        if all.is_empty() && self.is_opaque(value) {
+        if all.is_empty() && (self.is_opaque(value) || matches!(value, Type::Instance(class, _) if self.is_ours(*class))) {
             all = unknown(Some(Misfit::Unseen));
         }
         all
@@ -172,8 +177,13 @@ impl<'p> Tower<'_, 'p> {
 impl<'p> Kotlin<'_, 'p> {
     /// The type arguments that a call spells for a function or a class.
     fn written_arguments(&self, symbol: Symbol, call: Site) -> Bindings<'p> {
-        let Expr::Call { callee, .. } = self.expression(call) else { return Bindings::default() };
-        self.bind_arguments(symbol, call.with(callee))
+        self.written_types(call).map(|it| self.bind_arguments(symbol, it)).unwrap_or_default()
+    }
+
+    /// The `Apply` of a call that has type arguments.
+    fn written_types(&self, call: Site) -> Option<Site> {
+        let Expr::Call { callee, .. } = self.expression(call) else { return None };
+        Some(call.with(callee)).filter(|&it| matches!(self.expression(it), Expr::Apply { .. }))
     }
 
     /// The instance that calling a class or an alias makes, with a variable for each open type argument.

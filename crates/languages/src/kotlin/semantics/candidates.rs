@@ -77,7 +77,7 @@ impl<'p> Kotlin<'_, 'p> {
         };
         self.member_of(member).is_some()
             && self.is_accessible(member, query.site.file)
-            && (query.base.is_none() || receiver_of(self, member).is_none())
+            && if query.base.is_some() { receiver_of(self, member).is_none() } else { !(is_classifier(definition) && definition.flags.contains(Flags::STATIC)) }
             && match query.usage {
                 Usage::Call(call) => suits_call(call),
                 _ => !is_respelled,

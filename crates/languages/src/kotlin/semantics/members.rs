@@ -154,10 +154,17 @@ impl<'p> Kotlin<'_, 'p> {
             let file = it.symbol().file;
             receiver_of(self, it.symbol()).is_none() && (is_kotlin(self, file) || package(file) == package(site.file) || self.is_in_heir(site, it.symbol()))
         };
-        if found.iter().any(is_in_sight) {
+        let plain = found.iter().find(|it| is_in_sight(it)).map(Defined::symbol);
+        if plain.is_some_and(|it| self.definition(it).kind != Kind::Property) {
             return found;
         }
-        let getters = self.getters(members, name);
+        // A class of Java's may override a property.
+        let overrides = |getter: Symbol, property: Symbol| {
+            let classes = self.member_of(getter).zip(self.member_of(property));
+            !is_kotlin(self, getter.file) && classes.is_some_and(|(ours, theirs)| self.inherits(ours, theirs))
+        };
+        let mut getters = self.getters(members, name);
+        getters.retain(|it| plain.is_none_or(|property| overrides(it.symbol(), property)));
         if getters.is_empty() { found } else { getters }
     }
 

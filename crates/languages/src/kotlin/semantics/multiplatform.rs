@@ -24,8 +24,9 @@ impl<'p> KotlinSemantics<'p> {
             all.retain(|&it| cx.has_flag(it, Flags::PARTIAL) && are_alike(cx, symbol, it));
             let sees = |actual: Symbol, expected: Symbol| self.jvm.visibility(cx.project, actual.file, expected.file);
             let expected = all.iter().copied().filter(|&it| cx.has_flag(it, Flags::FORWARD));
-            let Some(expected) = expected.max_by_key(|&it| (it == symbol, sees(symbol, it))) else { return all.into() };
-            all.retain(|&it| !cx.has_flag(it, Flags::FORWARD) && self.jvm.share_module(cx.project, it.file, expected.file));
+            let is_only = expected.clone().count() == 1;
+            let Some(expected) = expected.max_by_key(|&it| (it == symbol, self.jvm.share_module(cx.project, symbol.file, it.file), sees(symbol, it))) else { return all.into() };
+            all.retain(|&it| !cx.has_flag(it, Flags::FORWARD) && (is_only || self.jvm.share_module(cx.project, it.file, expected.file)));
             if expected != symbol && !all.contains(&symbol) { Rc::from([symbol]) } else { [expected].into_iter().chain(all).collect() }
         };
         let places = cx.memoise(&self.parts, symbol, Rc::default, find);

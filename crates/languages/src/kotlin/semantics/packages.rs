@@ -45,7 +45,7 @@ impl<'p> Kotlin<'_, 'p> {
         self.memoise(&self.own.levels, (file, name), Rc::default, || {
             let facts = self.facts(file);
             let package = self.in_package(facts.package.map_or("", |it| &facts[it]), name, file);
-            let defaults = |extension| Level::of(self.in_prelude(extension, name, file));
+            let defaults = |ending| Level::of(self.in_prelude(ending, name, file));
             Rc::new([self.imported(file, name), package, self.starred(file, name), defaults(".kt"), defaults(".java")])
         })
     }
@@ -83,9 +83,10 @@ impl<'p> Kotlin<'_, 'p> {
         level
     }
 
-    fn in_prelude(&self, extension: &str, name: &'p str, from: FileId) -> Vec<Symbol> {
+    /// The declarations of the builtins whose paths have an ending.
+    pub(super) fn in_prelude(&self, ending: &str, name: &'p str, from: FileId) -> Vec<Symbol> {
         let is_in_sight = |path: &&&str| {
-            path.ends_with(extension) && (**path != "java/builtins.java" || self.project.is_prelude(from))
+            path.ends_with(ending) && (**path != "java/builtins.java" || self.project.is_prelude(from))
         };
         let paths = self.dialect.builtins.iter().filter(is_in_sight);
         let files = paths.filter_map(|it| self.project.file(&format!("{PRELUDE_ROOT}{it}")));

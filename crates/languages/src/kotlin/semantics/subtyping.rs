@@ -103,7 +103,8 @@ impl<'p> Kotlin<'_, 'p> {
     fn of_instance(&self, actual: &Type<'p>, class: Symbol, wanted: &Bindings<'p>) -> Assignable {
         let raw = Type::Instance(class, Bindings::default());
         if let (Some(ours), Some(theirs)) = (primitive_name(self, actual), primitive_name(self, &raw)) {
-            return Assignable::when(ours == theirs);
+            let is_boxed = !matches!(actual, Type::Instance(own, _) if *own == class);
+            return Assignable::when(ours == theirs).min(if is_boxed { Assignable::Converted } else { Assignable::Yes });
         }
         let Some(given) = self.supertype_arguments(actual, class) else {
             // An `actual typealias` may make an `expect` class any other.
@@ -201,6 +202,8 @@ impl<'p> Kotlin<'_, 'p> {
         let target = self.with_arguments_of(&subject, target);
         if target.is_vague() {
             Type::Unknown
+        } else if matches!(target, Type::Instance(class, _) if self.has_flag(class, Flags::FINAL)) {
+            target
         } else if subject.is_vague() {
             Type::intersection([target, Type::Unknown])
         } else if self.assignable(&target, &subject) == Assignable::Yes && !self.is_root(&target) {

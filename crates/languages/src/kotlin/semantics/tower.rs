@@ -200,6 +200,9 @@ impl<'e, 'p> Tower<'e, 'p> {
             self.call_of_function(&receiver.value)?;
             let members = self.named(&|name, namespaces| cx.members(&receiver.value, name, namespaces, file));
             self.level(&members.into(), None, evidence)?;
+            if self.parts_of(&receiver.value).iter().any(|it| matches!(it, Type::Instance(class, _) if self.is_builtin(*class))) {
+                self.level(&Level::of(cx.in_prelude("/members.kt", self.query.name, file)), Some(receiver), evidence)?;
+            }
             self.passed.unknown |= self.is_unknown(&receiver.value);
         }
         self.extensions().iter().try_for_each(|it| self.level(it, Some(receiver), evidence))?;

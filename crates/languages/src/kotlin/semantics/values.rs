@@ -89,8 +89,8 @@ impl<'p> Kotlin<'_, 'p> {
         };
         match &meaning.hits[..] {
             _ if meaning.evidence == Evidence::Guessed => Type::Unknown,
-            [only] => of_hit(only),
-            several => self.common(several.iter().map(|it| self.as_operand(of_hit(it)))),
+            [first, others @ ..] if others.iter().all(|it| of_hit(it) == of_hit(first)) => of_hit(first),
+            _ => Type::Unknown,
         }
     }
 
