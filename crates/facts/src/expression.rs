@@ -150,6 +150,8 @@ pub enum ArgumentKind {
     ByReference,
     /// By name.
     Named(NameId),
+    /// A lambda after the parentheses, which fills the last parameter.
+    Trailing,
     /// It expands to any number of arguments.
     Spread,
     /// It expands to the parameters of this callable value, as a method reference's arguments do.

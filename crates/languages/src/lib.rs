@@ -20,6 +20,8 @@ mod go;
 mod java;
 mod json;
 mod kit;
+#[cfg(feature = "kotlin")]
+mod kotlin;
 mod limits;
 mod mending;
 mod naming;
@@ -67,6 +69,8 @@ pub static FAMILIES: &[&Family] = &[
     &go::FAMILY,
     #[cfg(feature = "java")]
     &java::FAMILY,
+    #[cfg(feature = "kotlin")]
+    &kotlin::FAMILY,
     #[cfg(feature = "php")]
     &php::FAMILY,
     &protobuf::FAMILY,
@@ -81,8 +85,6 @@ pub static FAMILIES: &[&Family] = &[
     &outline::DART,
     #[cfg(feature = "elixir")]
     &outline::ELIXIR,
-    #[cfg(feature = "kotlin")]
-    &outline::KOTLIN,
     #[cfg(feature = "lua")]
     &outline::LUA,
     #[cfg(feature = "objective-c")]

@@ -1,12 +1,12 @@
 //! From tags to facts. A declaration belongs to the one whose text encloses it.
 
 use crowfly_facts::{
-    Builder, Decorator, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind,
+    Builder, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind,
     Span,
 };
 use rustc_hash::FxHashMap;
 
-use super::tags::{Declaration, Tag, Tags, TagsQuery, Token, Word};
+use super::tags::{Declaration, Tag, TagsQuery, Token, Word};
 use crate::syntax::doc_before;
 
 /// Modifiers are looked for this far into a declaration, which any number of names may share.
@@ -14,10 +14,10 @@ const MAX_HEAD_BYTES: usize = 2048;
 
 pub(super) fn lower(query: &TagsQuery, text: &str) -> FileFacts {
     let mut out = Builder::default();
-    let Tags { tags, decorators } = query.tags(text, &mut out).unwrap_or_default();
+    let tags = query.tags(text, &mut out).unwrap_or_default();
     let file = Frame::new(Span::new(0, u32::MAX), ScopeId::ROOT, ScopeId::ROOT);
     let mut lowering =
-        Lowering { out, text, decorators, frame: file, outer: Vec::new(), extensions: FxHashMap::default() };
+        Lowering { out, text, frame: file, outer: Vec::new(), extensions: FxHashMap::default() };
     for (span, tag) in tags {
         lowering.leave_before(span, matches!(tag, Tag::Declaration(_)));
         match tag {
@@ -32,7 +32,6 @@ pub(super) fn lower(query: &TagsQuery, text: &str) -> FileFacts {
 struct Lowering<'t> {
     out: Builder,
     text: &'t str,
-    decorators: Vec<Decorator>,
     frame: Frame<'t>,
     outer: Vec<Frame<'t>>,
     /// The members that are written outside of each owner.
@@ -130,8 +129,6 @@ impl<'t> Lowering<'t> {
         let mut words = head.split(|it: char| !it.is_alphanumeric() && it != '_');
         self.out[id].flags.set(Flags::OVERRIDE, words.any(|it| matches!(it, "override" | "Override")));
         self.out[id].flags.set(Flags::DECORATED, head.contains('@'));
-        let from = &self.decorators[self.decorators.partition_point(|it| it.span.start < span.start)..];
-        self.out.decorate(id, &from[..from.partition_point(|it| it.span.start < name)]);
         self.out[id].doc =
             doc_before(self.text, &self.out.facts().comments, span.start, |it| !it.starts_with("#!"));
         if let Some(body) = body.filter(|&body| body > name && name >= span.start) {

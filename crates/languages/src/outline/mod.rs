@@ -5,8 +5,6 @@
 
 #[cfg(feature = "bash")]
 mod bash;
-#[cfg(feature = "kotlin")]
-mod kotlin;
 mod lower;
 #[cfg(feature = "objective-c")]
 mod objective_c;
@@ -20,13 +18,12 @@ use crate::{Family, Language, Tier};
 
 /// Declares the family of one language, whose query is `queries/<name>.scm`.
 macro_rules! outline {
-    ($family:ident, $name:literal, $grammar:expr, $extensions:expr, neighbours: $neighbours:expr $(, shown: $shown:expr)? $(, decorator: $decorator:expr)?) => {
+    ($family:ident, $name:literal, $grammar:expr, $extensions:expr, neighbours: $neighbours:expr $(, shown: $shown:expr)?) => {
         #[cfg(feature = $name)]
         pub(crate) static $family: Family = {
             static QUERY: tags::TagsQuery =
                 tags::TagsQuery::new(|| $grammar.into(), include_str!(concat!("queries/", $name, ".scm")))
-                    $(.showing($shown))?
-                    $(.reading_decorators($decorator))?;
+                    $(.showing($shown))?;
             static DIALECT: Dialect = Dialect {
                 family: $name,
                 neighbours: $neighbours,
@@ -48,12 +45,10 @@ macro_rules! outline {
 outline!(BASH, "bash", tree_sitter_bash::LANGUAGE, &["sh", "bash"], neighbours: &[], shown: bash::with_separators);
 outline!(DART, "dart", tree_sitter_dart::LANGUAGE, &["dart"], neighbours: &[]);
 outline!(ELIXIR, "elixir", tree_sitter_elixir::LANGUAGE, &["ex", "exs"], neighbours: &[]);
-outline!(KOTLIN, "kotlin", tree_sitter_kotlin_sg::LANGUAGE, &["kt", "kts"], neighbours: &["java", "scala"],
-    shown: kotlin::with_terminators, decorator: kotlin::annotation);
 outline!(LUA, "lua", tree_sitter_lua::LANGUAGE, &["lua"], neighbours: &[]);
 outline!(OBJECTIVE_C, "objective-c", tree_sitter_objc::LANGUAGE, &["m", "mm"], neighbours: &["c", "swift"],
     shown: objective_c::without_macros);
 outline!(RUBY, "ruby", tree_sitter_ruby::LANGUAGE, &["rb", "rake", "gemspec", "ru"], neighbours: &[]);
-outline!(SCALA, "scala", tree_sitter_scala::LANGUAGE, &["scala", "sc", "sbt"], neighbours: &["java", "kotlin"]);
+outline!(SCALA, "scala", tree_sitter_scala::LANGUAGE, &["scala", "sc", "sbt"], neighbours: &["java"]);
 outline!(SWIFT, "swift", tree_sitter_swift::LANGUAGE, &["swift"], neighbours: &["objective-c"]);
 outline!(TERRAFORM, "terraform", tree_sitter_hcl::LANGUAGE, &["tf", "tofu"], neighbours: &[]);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::OnceLock;
 
-use crowfly_facts::{Builder, Decorator, Flags, Kind, Role, Span};
+use crowfly_facts::{Builder, Flags, Kind, Role, Span};
 use rustc_hash::FxHashMap;
 use tree_sitter::{
     Language, Node, Parser, Query, QueryCursor, QueryCursorOptions, QueryMatch, StreamingIterator, Tree,
@@ -36,20 +36,7 @@ pub(super) struct TagsQuery {
     source: &'static str,
     /// Makes a text of equal length that the grammar may read better.
     shown: Option<fn(&str) -> Vec<u8>>,
-    read_decorator: ReadDecorator,
     compiled: OnceLock<(Query, Vec<Capture>)>,
-}
-
-/// Records the name and arguments of a node that the query captures as `@decorator`.
-type ReadDecorator = fn(Node<'_>, &str, &mut Builder) -> Option<Decorator>;
-
-/// What a query finds in a file.
-#[derive(Default)]
-pub(super) struct Tags<'t> {
-    /// Each before those within it.
-    pub(super) tags: Vec<(Span, Tag<'t>)>,
-    /// By offset.
-    pub(super) decorators: Vec<Decorator>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +47,6 @@ enum Capture {
     Flag(Flags),
     Token(Token),
     Scope,
-    Decorator,
     Comment,
     Package,
     /// One that only a predicate reads.
@@ -106,16 +92,11 @@ pub(super) enum Tag<'t> {
 
 impl TagsQuery {
     pub(super) const fn new(language: fn() -> Language, source: &'static str) -> Self {
-        Self { language, source, shown: None, read_decorator: |_, _, _| None, compiled: OnceLock::new() }
+        Self { language, source, shown: None, compiled: OnceLock::new() }
     }
 
     pub(super) const fn showing(mut self, shown: fn(&str) -> Vec<u8>) -> Self {
         self.shown = Some(shown);
-        self
-    }
-
-    pub(super) const fn reading_decorators(mut self, read: ReadDecorator) -> Self {
-        self.read_decorator = read;
         self
     }
 
@@ -131,8 +112,8 @@ impl TagsQuery {
         }
     }
 
-    /// The tags of `text`. Records its comments, package and first error.
-    pub(super) fn tags<'t>(&self, text: &'t str, out: &mut Builder) -> Option<Tags<'t>> {
+    /// The tags of `text`, each before those within it. Records its comments, package and first error.
+    pub(super) fn tags<'t>(&self, text: &'t str, out: &mut Builder) -> Option<Vec<(Span, Tag<'t>)>> {
         let (query, captures) = self.compiled.get_or_init(|| {
             let query = Query::new(&(self.language)(), self.source).expect("the query suits its grammar");
             let captures = query.capture_names().iter().map(|name| Capture::named(name)).collect();
@@ -148,10 +129,7 @@ impl TagsQuery {
             let matches = cursor.matches_with_options(query, tree.root_node(), text.as_bytes(), options);
             matches.for_each(|it| found.add(it));
         });
-        found.decorators.sort_unstable_by_key(Node::start_byte);
-        let decorators =
-            found.decorators.iter().filter_map(|&it| (self.read_decorator)(it, text, out)).collect();
-        Some(Tags { decorators, tags: found.finish(out) })
+        Some(found.finish(out))
     }
 }
 
@@ -173,7 +151,6 @@ impl Capture {
             ("local", _) => Some(Self::Token(Token::Local)),
             ("keyword", _) => Some(Self::Token(Token::Keyword)),
             ("scope", _) => Some(Self::Scope),
-            ("decorator", _) => Some(Self::Decorator),
             ("comment", _) => Some(Self::Comment),
             ("package", _) => Some(Self::Package),
             _ => name.starts_with('_').then_some(Self::Helper),
@@ -192,7 +169,6 @@ struct Found<'q, 't> {
     /// By the offset of a name.
     flags: FxHashMap<u32, Flags>,
     scopes: Vec<Span>,
-    decorators: Vec<Node<'q>>,
     comments: Vec<Span>,
     package: Vec<&'t str>,
 }
@@ -216,7 +192,6 @@ impl<'q, 't> Found<'q, 't> {
                 }
                 Capture::Token(token) => self.token(pattern, node, token),
                 Capture::Scope => self.scopes.push(node.byte_range().into()),
-                Capture::Decorator => self.decorators.push(node),
                 Capture::Comment => self.comments.push(node.byte_range().into()),
                 Capture::Package => {
                     self.package.extend(self.path(node).map(|word| word.text));
