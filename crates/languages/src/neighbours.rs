@@ -73,7 +73,8 @@ pub(crate) fn property_names(accessor: &str) -> Vec<String> {
 /// The getters that a property may stand for, besides one of its own name.
 pub(crate) fn getter_names(property: &str) -> Vec<String> {
     let first_word = property.bytes().take_while(u8::is_ascii_lowercase).count();
-    let raised = |count: usize| format!("get{}{}", property[..count].to_ascii_uppercase(), &property[count..]);
+    let raised =
+        |count: usize| format!("get{}{}", property[..count].to_ascii_uppercase(), &property[count..]);
     [1, first_word][..first_word.min(2)].iter().map(|&it| raised(it)).collect()
 }
 

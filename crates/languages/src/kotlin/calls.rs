@@ -46,14 +46,22 @@ impl<'t> Lowering<'t> {
 
     /// Calling a value runs its `invoke`, which is listed at the bracket.
     fn refer_to_invoke(&mut self, node: Node<'t>, call: ExprId) {
-        if let Some(bracket) = node.child(Syntax::Arguments).or(node.child(Syntax::Trailing)).map(Node::start) {
+        if let Some(bracket) = node.child(Syntax::Arguments).or(node.child(Syntax::Trailing)).map(Node::start)
+        {
             self.out.refer_implicitly("invoke", Span::new(bracket, bracket + 1), call, Some(call));
         }
     }
 
     /// Lowers the arguments of the call `node`, and ends it.
-    pub(super) fn complete(&mut self, mut call: Call, callee: Callee, node: Node<'t>, expected: Expected) -> ExprId {
-        let name = node.first().map(|it| if it.kind() == Syntax::Member { it.last().unwrap_or(it) } else { it });
+    pub(super) fn complete(
+        &mut self,
+        mut call: Call,
+        callee: Callee,
+        node: Node<'t>,
+        expected: Expected,
+    ) -> ExprId {
+        let name =
+            node.first().map(|it| if it.kind() == Syntax::Member { it.last().unwrap_or(it) } else { it });
         let label = name.filter(|it| it.kind() == Syntax::Word).map_or("", Node::text);
         for argument in node.all(Syntax::Arguments).flat_map(Node::children) {
             let kind = match argument.child(Syntax::Label) {
@@ -84,7 +92,11 @@ impl<'t> Lowering<'t> {
 
     /// A lambda has the name of the function that it is given to as its label.
     fn argument(&mut self, node: Node<'t>, expected: Expected, label: &'t str) -> ExprId {
-        if node.kind() == Syntax::Lambda { self.lambda(node, expected, label) } else { self.expression(node, expected) }
+        if node.kind() == Syntax::Lambda {
+            self.lambda(node, expected, label)
+        } else {
+            self.expression(node, expected)
+        }
     }
 
     /// `assertIs<Paid>(order)`.
@@ -98,7 +110,12 @@ impl<'t> Lowering<'t> {
     }
 
     /// `left name right`.
-    pub(super) fn infix_call(&mut self, [left, word, right]: [Node<'t>; 3], node: Node<'t>, expected: Expected) -> ExprId {
+    pub(super) fn infix_call(
+        &mut self,
+        [left, word, right]: [Node<'t>; 3],
+        node: Node<'t>,
+        expected: Expected,
+    ) -> ExprId {
         let base = self.expression(left, Expected::Anything);
         let callee = self.member(base, word.text(), CALLABLE);
         let mut call = Call::reserve(&mut self.out);
@@ -119,14 +136,26 @@ impl<'t> Lowering<'t> {
     }
 
     /// The call of an operator whose operands are yet to be lowered.
-    pub(super) fn operator(&mut self, base: ExprId, name: &str, operands: impl IntoIterator<Item = Node<'t>>, token: Span) -> ExprId {
+    pub(super) fn operator(
+        &mut self,
+        base: ExprId,
+        name: &str,
+        operands: impl IntoIterator<Item = Node<'t>>,
+        token: Span,
+    ) -> ExprId {
         let (mut call, callee) = self.start_operator(base, name, Some(token));
         operands.into_iter().for_each(|it| call.pass(self.expression(it, call.next())));
         call.fill(&mut self.out, callee)
     }
 
     /// The same for operands that are lowered.
-    pub(super) fn implied_call(&mut self, base: ExprId, name: &str, operands: &[ExprId], token: Option<Span>) -> ExprId {
+    pub(super) fn implied_call(
+        &mut self,
+        base: ExprId,
+        name: &str,
+        operands: &[ExprId],
+        token: Option<Span>,
+    ) -> ExprId {
         let (mut call, callee) = self.start_operator(base, name, token);
         operands.iter().for_each(|&it| call.pass(it));
         call.fill(&mut self.out, callee)

@@ -54,12 +54,18 @@ impl<'t> Lowering<'t> {
         let id = match node.child(Syntax::Word) {
             Some(word) => self.define(word, kind, Namespaces::TYPE),
             // Its members go by the name of the class that it belongs to.
-            None if is_companion => self.out.define_unnamed("", kind, node.child(Syntax::Keyword).unwrap_or(node).span()),
+            None if is_companion => {
+                self.out.define_unnamed("", kind, node.child(Syntax::Keyword).unwrap_or(node).span())
+            }
             None => return self.out.define_unnamed("", Kind::Object, node.span()),
         };
-        let is_open = kind == Kind::Interface || ["open", "abstract", "sealed"].iter().any(|it| modifiers.has(it));
+        let is_open =
+            kind == Kind::Interface || ["open", "abstract", "sealed"].iter().any(|it| modifiers.has(it));
         flags.set(Flags::FINAL, !is_open);
-        flags.set(Flags::STATIC, !modifiers.has("inner") && self.out.facts()[self.out.scope].kind != ScopeKind::Block);
+        flags.set(
+            Flags::STATIC,
+            !modifiers.has("inner") && self.out.facts()[self.out.scope].kind != ScopeKind::Block,
+        );
         flags.set(Flags::SINGLETON, keyword == "object");
         if modifiers.has("sealed") {
             flags |= Flags::ABSTRACT;
@@ -104,7 +110,8 @@ impl<'t> Lowering<'t> {
             let (base, own) = (self.out.builtin("Enum"), self.out.add(Expr::Definition(id)));
             self.out.apply(base, &[own])
         });
-        self.out[id].bases = self.out.expressions(implied.into_iter().chain(supertypes.iter().map(|it| it.base)));
+        self.out[id].bases =
+            self.out.expressions(implied.into_iter().chain(supertypes.iter().map(|it| it.base)));
         supertypes
     }
 
@@ -127,7 +134,8 @@ impl<'t> Lowering<'t> {
     /// Runs `step` among the members of a class. It is given the scope of the class's initialisers.
     fn in_class(&mut self, id: DefId, outer: Option<DefId>, step: impl FnOnce(&mut Self, ScopeId)) {
         let definition = &self.out[id];
-        let name = definition.offset as usize..definition.offset as usize + self.out.facts()[definition.name].len();
+        let name =
+            definition.offset as usize..definition.offset as usize + self.out.facts()[definition.name].len();
         let label = match self.tree.text.get(name).unwrap_or_default() {
             "" if outer.is_some() => "Companion",
             name => name,
@@ -198,7 +206,8 @@ impl<'t> Lowering<'t> {
             this.out[id].declared = this.out[property].declared;
             id
         };
-        let parameters = self.in_block(Some(copy), |this| Vec::from_iter(properties.iter().map(|&it| parameter(this, it))));
+        let parameters = self
+            .in_block(Some(copy), |this| Vec::from_iter(properties.iter().map(|&it| parameter(this, it))));
         self.out[copy].parameters = self.out.definitions(parameters);
     }
 

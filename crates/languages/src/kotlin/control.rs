@@ -45,9 +45,16 @@ impl<'t> Lowering<'t> {
 
     /// Records what follows from a value not being null. In `(order as? Paid)?.total` the order is then paid.
     pub(super) fn not_null(&mut self, value: Node<'t>) {
-        let inner = |it: &Node<'t>| it.first().filter(|_| matches!(it.kind(), Syntax::Member | Syntax::Call | Syntax::Parenthesised));
-        let root = std::iter::successors(Some(value), inner).take(MAX_CHAIN).last().filter(|it| it.kind() == Syntax::As);
-        if let Some(&(subject, target)) = root.and_then(|it| self.safe_casts.get(&it.child(Syntax::Keyword)?.start())) {
+        let inner = |it: &Node<'t>| {
+            it.first().filter(|_| matches!(it.kind(), Syntax::Member | Syntax::Call | Syntax::Parenthesised))
+        };
+        let root = std::iter::successors(Some(value), inner)
+            .take(MAX_CHAIN)
+            .last()
+            .filter(|it| it.kind() == Syntax::As);
+        if let Some(&(subject, target)) =
+            root.and_then(|it| self.safe_casts.get(&it.child(Syntax::Keyword)?.start()))
+        {
             self.smart_cast(subject, target);
         }
     }
@@ -55,7 +62,9 @@ impl<'t> Lowering<'t> {
     pub(super) fn condition(&mut self, node: Node<'t>) -> Outcome {
         deeper(|| match (node.kind(), node.keyword(), node.parts(), node.last()) {
             (Syntax::Parenthesised, _, _, Some(inner)) => self.condition(inner),
-            (Syntax::Prefix, "!", _, Some(inner)) if !matches!(inner.kind(), Syntax::Word | Syntax::Member | Syntax::Call) => {
+            (Syntax::Prefix, "!", _, Some(inner))
+                if !matches!(inner.kind(), Syntax::Word | Syntax::Member | Syntax::Call) =>
+            {
                 self.condition(inner).negated()
             }
             (Syntax::Is, _, Some([subject, _, _]), _) => {
@@ -70,7 +79,9 @@ impl<'t> Lowering<'t> {
                 let left = self.condition(left).negated();
                 self.both(left, |it| it.condition(right).negated()).negated()
             }
-            (Syntax::Binary, operator @ ("==" | "!="), Some([left, _, right]), _) if right.kind() == Syntax::Literal => {
+            (Syntax::Binary, operator @ ("==" | "!="), Some([left, _, right]), _)
+                if right.kind() == Syntax::Literal =>
+            {
                 self.expression(left, Expected::Nothing);
                 let when_false = self.out.flow_state();
                 self.not_null(left);
@@ -149,7 +160,9 @@ impl<'t> Lowering<'t> {
     /// What the tests of a `when` narrow. In `when (val paid = order)` that is both.
     fn subjects(&mut self, node: Node<'t>) -> Vec<ExprId> {
         let value = self.expression(node, Expected::Anything);
-        let Some(word) = node.child(Syntax::Word).filter(|_| node.kind() == Syntax::Property) else { return vec![value] };
+        let Some(word) = node.child(Syntax::Word).filter(|_| node.kind() == Syntax::Property) else {
+            return vec![value];
+        };
         let name = self.out.intern(word.text());
         let initial = self.out.binding_in(self.out.scope, name).and_then(|it| self.out[it].value);
         [self.out.name(word.text(), Namespaces::VALUE)].into_iter().chain(initial).collect()
@@ -187,7 +200,10 @@ impl<'t> Lowering<'t> {
         for handler in node.all(Syntax::Catch) {
             self.out.leave_anywhere(&start);
             self.in_block(None, |this| {
-                handler.all(Syntax::Parameters).flat_map(Node::children).for_each(|it| _ = this.parameter(it));
+                handler
+                    .all(Syntax::Parameters)
+                    .flat_map(Node::children)
+                    .for_each(|it| _ = this.parameter(it));
                 this.branch(&mut branches, handler.last(), expected);
             });
         }
@@ -236,8 +252,10 @@ impl<'t> Lowering<'t> {
         let label = node.child(Syntax::Label).map(Node::text);
         let exit = self.exits.iter().rposition(|it| label.map_or(!it.is_lambda, |label| it.label == label));
         let exit = exit.filter(|_| node.keyword() == "return");
-        if let Some(written) = node.last().filter(|it| !matches!(it.kind(), Syntax::Keyword | Syntax::Label)) {
-            let value = self.expression(written, exit.map_or(Expected::Nothing, |it| self.exits[it].expected));
+        if let Some(written) = node.last().filter(|it| !matches!(it.kind(), Syntax::Keyword | Syntax::Label))
+        {
+            let value =
+                self.expression(written, exit.map_or(Expected::Nothing, |it| self.exits[it].expected));
             exit.into_iter().for_each(|it| self.exits[it].values.push(value));
         }
         self.out.stop_flow();

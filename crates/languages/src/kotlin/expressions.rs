@@ -104,7 +104,9 @@ impl<'t> Lowering<'t> {
     fn wrapped(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
         self.annotations(node);
         match (node.child(Syntax::Label), node.last()) {
-            (Some(label), Some(inner)) if inner.kind() == Syntax::Lambda => self.lambda(inner, expected, label.text()),
+            (Some(label), Some(inner)) if inner.kind() == Syntax::Lambda => {
+                self.lambda(inner, expected, label.text())
+            }
             (_, inner) => inner.map_or(ExprId::UNKNOWN, |it| self.expression(it, expected)),
         }
     }
@@ -113,7 +115,11 @@ impl<'t> Lowering<'t> {
     pub(super) fn qualifier(&mut self, node: Node<'t>) -> ExprId {
         let word = if node.kind() == Syntax::Member { node.last() } else { Some(node) };
         // This decides how a use is listed, never what it means.
-        let is_type = |it: &str| it.starts_with(char::is_uppercase) && it.contains(char::is_lowercase) && !self.variables.contains(it);
+        let is_type = |it: &str| {
+            it.starts_with(char::is_uppercase)
+                && it.contains(char::is_lowercase)
+                && !self.variables.contains(it)
+        };
         match word.filter(|it| it.kind() == Syntax::Word) {
             Some(word) if is_type(word.text()) => deeper(|| self.read(node, Role::Type)),
             _ => self.expression(node, Expected::Anything),
@@ -171,7 +177,8 @@ impl<'t> Lowering<'t> {
     }
 
     fn unary(&mut self, node: Node<'t>, expected: Expected) -> Option<ExprId> {
-        let (keyword, operand) = (node.child(Syntax::Keyword)?, node.children().find(|it| it.kind() != Syntax::Keyword)?);
+        let (keyword, operand) =
+            (node.child(Syntax::Keyword)?, node.children().find(|it| it.kind() != Syntax::Keyword)?);
         let (name, value) = match keyword.text() {
             "!!" => return Some(self.expression(operand, expected)),
             "-" | "+" if operand.kind() == Syntax::Literal => return Some(self.literal(operand.text())),
@@ -183,7 +190,12 @@ impl<'t> Lowering<'t> {
         Some(self.implied_call(value, name, &[], Some(keyword.span())))
     }
 
-    fn binary(&mut self, node: Node<'t>, [left, keyword, right]: [Node<'t>; 3], expected: Expected) -> ExprId {
+    fn binary(
+        &mut self,
+        node: Node<'t>,
+        [left, keyword, right]: [Node<'t>; 3],
+        expected: Expected,
+    ) -> ExprId {
         match keyword.text() {
             "&&" | "||" | "is" | "!is" => {
                 let outcome = self.condition(node);
@@ -270,11 +282,16 @@ impl<'t> Lowering<'t> {
     /// itself only ends its smart cast, as following it around a loop is costly.
     fn track(&mut self, target: ExprId, value: ExprId, written: Node<'t>) {
         let Expr::Name { name, scope, .. } = self.out.facts()[target] else { return };
-        let Some(id) = self.out.binding(scope, name).filter(|&it| self.out[it].kind == Kind::Variable) else { return };
+        let Some(id) = self.out.binding(scope, name).filter(|&it| self.out[it].kind == Kind::Variable) else {
+            return;
+        };
         let start = &written.text()[..written.text().floor_char_boundary(MAX_SEARCHED)];
         let is_fresh = !start.contains(&self.out.facts()[name]);
         if self.out.facts().is_local(id) {
-            self.out.assign(target, if is_fresh || written.kind() == Syntax::As { value } else { ExprId::UNKNOWN });
+            self.out.assign(
+                target,
+                if is_fresh || written.kind() == Syntax::As { value } else { ExprId::UNKNOWN },
+            );
         }
     }
 }

@@ -71,7 +71,13 @@ impl<'t> Lowering<'t> {
     }
 
     /// Runs `step` in the scope of a function or a property, with its type parameters and its receiver.
-    pub(super) fn in_callable(&mut self, id: DefId, node: Node<'t>, label: &'t str, step: impl FnOnce(&mut Self, Option<DefId>)) {
+    pub(super) fn in_callable(
+        &mut self,
+        id: DefId,
+        node: Node<'t>,
+        label: &'t str,
+        step: impl FnOnce(&mut Self, Option<DefId>),
+    ) {
         self.keeping_scope(|this| {
             if node.child(Syntax::TypeParameters).is_some() {
                 this.out.enter(ScopeKind::Header, Some(id));
@@ -79,8 +85,13 @@ impl<'t> Lowering<'t> {
             }
             this.out.enter(ScopeKind::Block, Some(id));
             let receiver = this.receiver(node);
-            Modifiers::of(node).all(Syntax::Parameters).flat_map(Node::children).for_each(|it| this.context(it));
-            this.with_receiver(receiver.map(|id| Receiver { label, id }), |it| it.aside(|it| step(it, receiver)));
+            Modifiers::of(node)
+                .all(Syntax::Parameters)
+                .flat_map(Node::children)
+                .for_each(|it| this.context(it));
+            this.with_receiver(receiver.map(|id| Receiver { label, id }), |it| {
+                it.aside(|it| step(it, receiver))
+            });
         });
     }
 

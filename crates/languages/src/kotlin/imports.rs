@@ -33,7 +33,8 @@ impl<'t> Lowering<'t> {
     /// A package, or a class in one. Capitals only suggest where the package ends: a member that a package
     /// lacks is looked up as a package too.
     fn qualified(&mut self, words: &[Node<'t>]) -> ExprId {
-        let length = words.iter().position(|it| it.text().starts_with(char::is_uppercase)).unwrap_or(words.len());
+        let length =
+            words.iter().position(|it| it.text().starts_with(char::is_uppercase)).unwrap_or(words.len());
         let package = self.package_name(&words[..length]);
         words[length..].iter().fold(package, |base, &word| {
             let member = self.out.member(base, word.text(), Namespaces::TYPE);

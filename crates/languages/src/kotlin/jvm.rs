@@ -80,9 +80,12 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn property_for_java(&mut self, id: DefId, node: Node<'t>) {
-        let Some(name) = node.child(Syntax::Word).map(Node::text).filter(|_| self.is_seen_by_java(id)) else { return };
+        let Some(name) = node.child(Syntax::Word).map(Node::text).filter(|_| self.is_seen_by_java(id)) else {
+            return;
+        };
         let modifiers = Modifiers::of(node);
-        let has = |name| ["", "get", "set", "field"].iter().any(|it| modifiers.annotation(it, name).is_some());
+        let has =
+            |name| ["", "get", "set", "field"].iter().any(|it| modifiers.annotation(it, name).is_some());
         let is_field = modifiers.has("const") || has("JvmField");
         if let Some(scope) = self.static_scope().filter(|_| is_field || modifiers.has("lateinit")) {
             let field = self.twin(scope, name, id);
@@ -94,7 +97,8 @@ impl<'t> Lowering<'t> {
             return;
         }
         self.accessors(self.out.scope, id, node, Flags::empty());
-        let marks_accessor = || node.all(Syntax::Accessor).any(|it| Modifiers::of(it).annotation("", "JvmStatic").is_some());
+        let marks_accessor =
+            || node.all(Syntax::Accessor).any(|it| Modifiers::of(it).annotation("", "JvmStatic").is_some());
         if let Some(scope) = self.static_scope().filter(|_| has("JvmStatic") || marks_accessor()) {
             self.accessors(scope, id, node, Flags::STATIC);
         }
@@ -106,7 +110,8 @@ impl<'t> Lowering<'t> {
         let verbs: &[&str] = if node.keyword() == "var" { &["get", "set"] } else { &["get"] };
         for &verb in verbs {
             let written = node.all(Syntax::Accessor).find(|it| it.keyword() == verb);
-            let given = Self::jvm_name(Modifiers::of(node), verb).or_else(|| Self::jvm_name(Modifiers::of(written?), ""));
+            let given = Self::jvm_name(Modifiers::of(node), verb)
+                .or_else(|| Self::jvm_name(Modifiers::of(written?), ""));
             let name = match (given, without_is(name)) {
                 (Some(given), _) => given.text().to_owned(),
                 (None, Some(_)) if verb == "get" => name.to_owned(),
@@ -149,10 +154,12 @@ impl<'t> Lowering<'t> {
             return;
         }
         let annotation = |name: &str| {
-            root.all(Syntax::Annotation).find(|it| it.child(Syntax::NamedType).is_some_and(|it| it.text().ends_with(name)))
+            root.all(Syntax::Annotation)
+                .find(|it| it.child(Syntax::NamedType).is_some_and(|it| it.text().ends_with(name)))
         };
         let given = annotation("JvmName").and_then(|it| it.within(Syntax::Arguments)?.within(Syntax::String));
-        let stem = paths::file_name(path).trim_end_matches(".kt").replace(|it: char| !it.is_alphanumeric(), "_");
+        let stem =
+            paths::file_name(path).trim_end_matches(".kt").replace(|it: char| !it.is_alphanumeric(), "_");
         let name = given.map_or_else(|| format!("{}Kt", capitalised(&stem)), |it| it.text().to_owned());
         let id = self.define_implied(&name, Kind::Class, 0);
         self.out[id].namespaces = Namespaces::TYPE;

@@ -44,7 +44,8 @@ impl<'t> Lowering<'t> {
         };
         let parameter = |(position, node): (usize, Node<'t>)| {
             self.annotations(node);
-            let (declared, value) = (self.type_in(node, Syntax::Declared), lambda.argument(&mut self.out, position));
+            let (declared, value) =
+                (self.type_in(node, Syntax::Declared), lambda.argument(&mut self.out, position));
             let named = self.bind(node, Kind::Parameter, declared, value);
             named.unwrap_or_else(|| self.define_implied("", Kind::Parameter, node.start()))
         };

@@ -5,7 +5,9 @@
 //! What a name means depends on more than the name, so its neighbours among the expressions say the rest. The
 //! `Extensible` before a member has its scope, and the `Call` after a callee has its arguments.
 
-use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind, Span};
+use crowfly_facts::{
+    Builder, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modifiers::Modifiers;
@@ -123,7 +125,8 @@ impl<'t> Lowering<'t> {
         let start = Modifiers::of(node).start_after_annotations(self.tree.text);
         self.out[id].span = node.span();
         self.out[id].signature = Span::new(start.min(end), end);
-        self.out[id].doc = doc_before(self.tree.text, &self.tree.comments, node.start(), |it| it.starts_with("/**"));
+        self.out[id].doc =
+            doc_before(self.tree.text, &self.tree.comments, node.start(), |it| it.starts_with("/**"));
     }
 
     pub(super) fn refer(&mut self, word: Node<'t>, role: Role, expression: ExprId, call: Option<ExprId>) {
@@ -186,7 +189,11 @@ impl<'t> Lowering<'t> {
     }
 
     /// Runs `step` with one more receiver, if there is one.
-    pub(super) fn with_receiver<T>(&mut self, receiver: Option<Receiver<'t>>, step: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn with_receiver<T>(
+        &mut self,
+        receiver: Option<Receiver<'t>>,
+        step: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let count = self.receivers.len();
         self.receivers.extend(receiver);
         let result = step(self);

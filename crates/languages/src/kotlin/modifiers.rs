@@ -39,7 +39,11 @@ impl<'t> Modifiers<'t> {
     }
 
     pub(super) fn all(self, kind: Syntax) -> impl Iterator<Item = Node<'t>> {
-        self.declaration.first().filter(|it| it.kind() == Syntax::Modifiers).into_iter().flat_map(move |it| it.all(kind))
+        self.declaration
+            .first()
+            .filter(|it| it.kind() == Syntax::Modifiers)
+            .into_iter()
+            .flat_map(move |it| it.all(kind))
     }
 
     pub(super) fn has(self, keyword: &str) -> bool {
@@ -71,7 +75,8 @@ impl<'t> Modifiers<'t> {
                 flags |= Flags::TEST;
             }
             // By convention, these ask callers to opt in.
-            let is_marker = annotation.starts_with("Experimental") || annotation.to_lowercase().ends_with("api");
+            let is_marker =
+                annotation.starts_with("Experimental") || annotation.to_lowercase().ends_with("api");
             if !lists(PASSIVE_ANNOTATIONS, annotation) && !is_marker {
                 flags |= Flags::CALLED_IMPLICITLY;
             }

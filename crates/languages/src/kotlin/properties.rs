@@ -12,7 +12,8 @@ const VALUE_PARTS: [Syntax; 3] = [Syntax::Initialiser, Syntax::Delegate, Syntax:
 
 impl<'t> Lowering<'t> {
     pub(super) fn property(&mut self, node: Node<'t>) {
-        let word = node.child(Syntax::Word).filter(|_| self.out.facts()[self.out.scope].kind != ScopeKind::Block);
+        let word =
+            node.child(Syntax::Word).filter(|_| self.out.facts()[self.out.scope].kind != ScopeKind::Block);
         let Some(word) = word else { return self.local_variable(node) };
         let id = self.define_property(node, word);
         self.keeping_scope(|this| {
@@ -115,7 +116,12 @@ impl<'t> Lowering<'t> {
                 this.out[property].declared = this.out[property].declared.or(declared);
                 return this.body(property, node, "");
             }
-            this.exits.push(Exit { label: "", is_lambda: false, expected: Expected::Nothing, values: Vec::new() });
+            this.exits.push(Exit {
+                label: "",
+                is_lambda: false,
+                expected: Expected::Nothing,
+                values: Vec::new(),
+            });
             let body = node.child(Syntax::Block).or(node.within(Syntax::Initialiser));
             this.aside(|this| body.map(|it| this.expression(it, Expected::Nothing)));
             this.exits.pop();
@@ -134,7 +140,13 @@ impl<'t> Lowering<'t> {
     }
 
     /// Defines the variable that a declaration, a loop or a lambda names. Destructuring names several.
-    pub(super) fn bind(&mut self, node: Node<'t>, kind: Kind, declared: Option<ExprId>, value: Option<ExprId>) -> Option<DefId> {
+    pub(super) fn bind(
+        &mut self,
+        node: Node<'t>,
+        kind: Kind,
+        declared: Option<ExprId>,
+        value: Option<ExprId>,
+    ) -> Option<DefId> {
         if let Some(list) = node.child(Syntax::Destructuring) {
             let whole = declared.map(|it| self.out.add(Expr::Instance(it))).or(value);
             self.destructure(list, whole.unwrap_or(ExprId::UNKNOWN));
@@ -162,7 +174,8 @@ impl<'t> Lowering<'t> {
             self.annotations(part);
             let declared = self.type_in(part, Syntax::Declared);
             let is_skipped = part.child(Syntax::Word).is_some_and(|it| it.text() == "_");
-            let value = (!is_skipped).then(|| self.implied_call(whole, &format!("component{}", position + 1), &[], token));
+            let value = (!is_skipped)
+                .then(|| self.implied_call(whole, &format!("component{}", position + 1), &[], token));
             crate::syntax::deeper(|| self.bind(part, Kind::Variable, declared, value));
         }
     }

@@ -50,7 +50,8 @@ sealed class Outer<in T : A, out U> @Inject private constructor(val id: T & Any,
 /// The words that are neither defined nor referred to.
 fn unaccounted(text: &str) -> Vec<&str> {
     let (facts, tree) = ((FAMILY.lower)("Outer.kt", text), Tree::parse(text, false));
-    let defined = facts.definitions().filter(|(_, it)| !it.flags.contains(Flags::UNSPELLED)).map(|(_, it)| it.offset);
+    let defined =
+        facts.definitions().filter(|(_, it)| !it.flags.contains(Flags::UNSPELLED)).map(|(_, it)| it.offset);
     let known = Vec::from_iter(defined.chain(facts.references.iter().map(|it| it.offset)));
     let words = tree.nodes().filter(|it| it.kind() == Syntax::Word && !known.contains(&it.start()));
     words.map(|it| &text[it.span().range()]).collect()
@@ -79,7 +80,8 @@ fn a_file_cut_anywhere_loses_no_identifier() {
 #[test]
 fn the_damage_of_an_error_stays_local() {
     for broken in ["g(1, ", "if (x) {", "val = \"open", "x.", ") ] else"] {
-        let text = format!("class A {{\n    fun f() {{\n        {broken}\n    }}\n\n    fun after() {{}}\n}}\n");
+        let text =
+            format!("class A {{\n    fun f() {{\n        {broken}\n    }}\n\n    fun after() {{}}\n}}\n");
         let facts = (FAMILY.lower)("A.kt", &text);
         assert_eq!(facts.problems.len(), 1, "{broken}");
         assert_eq!(facts.member_of(facts.named("after")[0]), facts.named("A").first().copied(), "{broken}");
@@ -89,7 +91,9 @@ fn the_damage_of_an_error_stays_local() {
 #[test]
 fn deep_nesting_is_lowered() {
     let depth = 2_000;
-    for (open, close) in [("(", ")"), ("run { ", "}"), ("\"${", "}\""), ("", ".b().c + d"), ("if (b) c else ", "")] {
+    for (open, close) in
+        [("(", ")"), ("run { ", "}"), ("\"${", "}\""), ("", ".b().c + d"), ("if (b) c else ", "")]
+    {
         let text = format!("val x = f({}a{})", open.repeat(depth), close.repeat(depth));
         let facts = (FAMILY.lower)("A.kt", &text);
         assert_eq!(facts.problems, []);

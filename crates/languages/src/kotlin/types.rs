@@ -48,7 +48,9 @@ impl<'t> Lowering<'t> {
                 self.called_type(inner, role, call)
             }
             // `T & Any` only says that it is not null.
-            (Syntax::Intersection, _) => Vec::from_iter(node.children().map(|it| self.type_expression(it)))[0],
+            (Syntax::Intersection, _) => {
+                Vec::from_iter(node.children().map(|it| self.type_expression(it)))[0]
+            }
             _ => ExprId::UNKNOWN,
         })
     }
@@ -73,10 +75,15 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn with_type_arguments(&mut self, base: ExprId, list: Option<Node<'t>>) -> ExprId {
-        let argument = |it: Node<'t>| if it.text() == "_" { ExprId::UNKNOWN } else { self.type_expression(it) };
+        let argument =
+            |it: Node<'t>| if it.text() == "_" { ExprId::UNKNOWN } else { self.type_expression(it) };
         let arguments = Vec::from_iter(list.into_iter().flat_map(Node::children).map(argument));
         // With nothing but `*`, the arguments are their bounds.
-        if arguments.iter().all(|&it| it == ExprId::UNKNOWN) { base } else { self.out.apply(base, &arguments) }
+        if arguments.iter().all(|&it| it == ExprId::UNKNOWN) {
+            base
+        } else {
+            self.out.apply(base, &arguments)
+        }
     }
 
     fn function_type(&mut self, node: Node<'t>) -> ExprId {

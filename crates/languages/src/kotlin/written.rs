@@ -29,12 +29,16 @@ impl Spelled for Node<'_> {
             (Syntax::Text, _) => Spelling::String(unescape(self.text())),
             (Syntax::Binary, Some([left, _, right])) if self.keyword() == "+" => Spelling::Sum(left, right),
             (Syntax::List, _) => Spelling::List(arguments(*self).collect()),
-            (Syntax::Call, _) if lists("arrayOf listOf setOf", callee()) => Spelling::List(arguments(*self).collect()),
+            (Syntax::Call, _) if lists("arrayOf listOf setOf", callee()) => {
+                Spelling::List(arguments(*self).collect())
+            }
             (Syntax::Call, _) if let Some(text) = trimmed(*self) => Spelling::Around(text),
             (Syntax::Call | Syntax::Infix, _) => Spelling::Call,
             (Syntax::Argument, _) => Spelling::Spread,
             (Syntax::As, Some([value, _, _])) => Spelling::Around(value),
-            (Syntax::Parenthesised | Syntax::Labelled, _) => self.last().map_or(Spelling::Other, Spelling::Around),
+            (Syntax::Parenthesised | Syntax::Labelled, _) => {
+                self.last().map_or(Spelling::Other, Spelling::Around)
+            }
             _ => Spelling::Other,
         }
     }

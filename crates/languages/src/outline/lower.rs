@@ -1,8 +1,7 @@
 //! From tags to facts. A declaration belongs to the one whose text encloses it.
 
 use crowfly_facts::{
-    Builder, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind,
-    Span,
+    Builder, DefId, Expr, ExprId, FileFacts, Flags, Kind, Namespaces, Role, ScopeId, ScopeKind, Span,
 };
 use rustc_hash::FxHashMap;
 

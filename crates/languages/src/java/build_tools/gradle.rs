@@ -136,7 +136,10 @@ impl<'a> Reader<'a> {
         let folders = self.settings.included_builds.iter().cloned().chain(paths::join(root, "buildSrc"));
         let folders = Vec::from_iter(folders.filter(|it| !paths::is_under(root, it) && it != root));
         let subject = Subject { home: root, projects: self.within(root), visibility: Visibility::Assumed };
-        for path in files.iter().filter(|it| it.ends_with(".kt") && folders.iter().any(|folder| paths::is_under(it, folder))) {
+        for path in files
+            .iter()
+            .filter(|it| it.ends_with(".kt") && folders.iter().any(|folder| paths::is_under(it, folder)))
+        {
             let text = self.project.manifest(path).filter(|it| it.contains("project(\":"));
             self.block(&text.and_then(|it| script::parse(&it)).unwrap_or_default(), &subject);
         }
@@ -149,7 +152,9 @@ impl<'a> Reader<'a> {
                 head if OTHER_BLOCKS.contains(&head) => {}
                 "dependencies" if is_plain => self.dependencies(&statement.body, subject),
                 // `commonMain.dependencies { … }`.
-                head if statement.tokens.last().and_then(Token::word) == Some("dependencies") && head != "project" => {
+                head if statement.tokens.last().and_then(Token::word) == Some("dependencies")
+                    && head != "project" =>
+                {
                     self.dependencies(&statement.body, &subject.conditional());
                 }
                 "dependencies" => self.dependency(statement, &statement.tokens[1..], subject),

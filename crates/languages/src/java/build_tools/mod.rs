@@ -131,7 +131,9 @@ impl Builds {
     pub(super) fn share_module(&self, project: &dyn Project, left: FileId, right: FileId) -> bool {
         let is_unknown = |it: &SourceSet| !self.modules.by_folder.contains_key(&it.module);
         self.homes(project, left).iter().any(|ours| {
-            self.homes(project, right).iter().any(|it| it.module == ours.module || is_unknown(it) && is_unknown(ours))
+            self.homes(project, right)
+                .iter()
+                .any(|it| it.module == ours.module || is_unknown(it) && is_unknown(ours))
         })
     }
 

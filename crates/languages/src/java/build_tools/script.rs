@@ -144,7 +144,9 @@ impl Parser<'_> {
             }
         };
         // A raw string may end in quotes of its own.
-        let end = end + inner[end..].bytes().take_while(|&it| it == b'"').count().saturating_sub(3) * usize::from(quote.len() == 3);
+        let end = end
+            + inner[end..].bytes().take_while(|&it| it == b'"').count().saturating_sub(3)
+                * usize::from(quote.len() == 3);
         self.rest = inner[end..].strip_prefix(quote).unwrap_or(&inner[end..]);
         Token::Text(inner[..end].to_owned())
     }

@@ -41,7 +41,10 @@ impl SourceSet {
     pub(super) fn excludes(&self, declarer: &Self) -> bool {
         let is_product = self.is_main() || self.platform().is_some_and(|it| !it.is_test);
         is_product && (declarer.name == TEST || declarer.platform().is_some_and(|it| it.is_test))
-            || self.platform().zip(declarer.platform()).is_some_and(|(user, declarer)| user.is_apart_from(declarer))
+            || self
+                .platform()
+                .zip(declarer.platform())
+                .is_some_and(|(user, declarer)| user.is_apart_from(declarer))
     }
 
     /// Whether it may be a part of the main code, as generated sources and Android's flavours are. Tests

@@ -1,8 +1,8 @@
 //! Whether a function takes a call's arguments (§11.3), and which of several is the most specific (§11.4).
 
 use crowfly_facts::{ArgumentKind, Expr, Flags, Kind, Namespaces};
-use crowfly_resolve::semantics::{Assignable, Bindings, MAX_CANDIDATES, Match, Signature, Site, Type};
 use crowfly_resolve::Symbol;
+use crowfly_resolve::semantics::{Assignable, Bindings, MAX_CANDIDATES, Match, Signature, Site, Type};
 
 use super::callables::Candidate;
 use super::subtyping::{opaque, primitive_name, unboxed};
@@ -80,8 +80,12 @@ impl<'p> Fit<'p> {
 impl<'p> Kotlin<'_, 'p> {
     pub(super) fn passed(&self, call: Site) -> Vec<Passed<'p>> {
         let facts = self.facts(call.file);
-        let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = facts[call.id] else { return Vec::new() };
-        let written = facts[arguments].iter().filter(|it| !matches!(it.kind, ArgumentKind::Expected | ArgumentKind::Forwarded));
+        let (Expr::Call { arguments, .. } | Expr::New { arguments, .. }) = facts[call.id] else {
+            return Vec::new();
+        };
+        let written = facts[arguments]
+            .iter()
+            .filter(|it| !matches!(it.kind, ArgumentKind::Expected | ArgumentKind::Forwarded));
         let passed = written.take(MAX_ARGUMENTS).map(|it| Passed {
             kind: it.kind,
             name: if let ArgumentKind::Named(name) = it.kind { Some(&facts[name]) } else { None },
@@ -95,7 +99,8 @@ impl<'p> Kotlin<'_, 'p> {
         let facts = self.facts(call.file);
         let Expr::Call { arguments, .. } = facts[call.id] else { return None };
         let function = self.function_of(&self.value(call.with(facts[arguments].first()?.value)))?;
-        let parameters = receiver_of(self, function.symbol).into_iter().chain(value_parameters(self, function.symbol));
+        let parameters =
+            receiver_of(self, function.symbol).into_iter().chain(value_parameters(self, function.symbol));
         let passed = |it| Passed {
             kind: ArgumentKind::Positional,
             name: None,
@@ -130,7 +135,13 @@ impl<'p> Kotlin<'_, 'p> {
                     let named = parameters.iter().position(|&it| Some(self.name(it)) == argument.name);
                     named.or_else(|| parameters.iter().position(|&it| self.is_catch_all(it)))?
                 }
-                ArgumentKind::Trailing if parameters.last().is_some_and(|&it| self.has_flag(it, Flags::VARIADIC) && !self.is_stub(it)) => return None,
+                ArgumentKind::Trailing
+                    if parameters
+                        .last()
+                        .is_some_and(|&it| self.has_flag(it, Flags::VARIADIC) && !self.is_stub(it)) =>
+                {
+                    return None;
+                }
                 ArgumentKind::Trailing => parameters.len().checked_sub(1)?,
                 _ => position,
             };
@@ -145,7 +156,11 @@ impl<'p> Kotlin<'_, 'p> {
             paired.push(parameter);
         }
         let mut missing = parameters.iter().enumerate().filter(|(_, it)| !paired.contains(it));
-        missing.all(|(at, &it)| self.has_flag(it, Flags::OPTIONAL | Flags::VARIADIC) || self.inherits_default(function, at)).then_some(paired)
+        missing
+            .all(|(at, &it)| {
+                self.has_flag(it, Flags::OPTIONAL | Flags::VARIADIC) || self.inherits_default(function, at)
+            })
+            .then_some(paired)
     }
 
     /// Whether it stands for the parameters that a stub leaves out.
@@ -158,11 +173,15 @@ impl<'p> Kotlin<'_, 'p> {
         let count = value_parameters(self, function).len();
         let has_default = |it: Symbol| {
             let mut parameters = value_parameters(self, it);
-            parameters.len() == count && parameters.nth(position).is_some_and(|it| self.has_flag(it, Flags::OPTIONAL))
+            parameters.len() == count
+                && parameters.nth(position).is_some_and(|it| self.has_flag(it, Flags::OPTIONAL))
         };
         let in_bases = |class: Symbol| {
             let mro = self.mro(class);
-            let mut named = mro.ancestors.iter().flat_map(|it| self.own_members(it.holder, self.name(function), Namespaces::METHOD));
+            let mut named = mro
+                .ancestors
+                .iter()
+                .flat_map(|it| self.own_members(it.holder, self.name(function), Namespaces::METHOD));
             named.any(has_default)
         };
         self.own.counterparts(self, function).into_iter().any(has_default)
@@ -170,19 +189,30 @@ impl<'p> Kotlin<'_, 'p> {
     }
 
     /// The type that an argument must have.
-    pub(super) fn expected_for(&self, parameter: Symbol, argument: &Passed<'p>, bindings: &Bindings<'p>) -> Type<'p> {
+    pub(super) fn expected_for(
+        &self,
+        parameter: Symbol,
+        argument: &Passed<'p>,
+        bindings: &Bindings<'p>,
+    ) -> Type<'p> {
         match argument.kind {
             ArgumentKind::Spread | ArgumentKind::Named(_) => self.whole_parameter_type(parameter, bindings),
             _ => self.parameter_type(parameter, bindings),
         }
     }
 
-    pub(super) fn fit(&self, signature: &Signature<'p>, receiver: Option<&Type<'p>>, arguments: Option<&[Passed<'p>]>) -> Fit<'p> {
+    pub(super) fn fit(
+        &self,
+        signature: &Signature<'p>,
+        receiver: Option<&Type<'p>>,
+        arguments: Option<&[Passed<'p>]>,
+    ) -> Fit<'p> {
         let (function, bindings, mut fit) = (signature.symbol, self.call_bindings(signature), Fit::default());
         let misfit = |fit, misfit| Fit { misfit: Some(misfit), ..fit };
         if let Some((actual, parameter)) = receiver.zip(receiver_of(self, function)) {
             let expected = self.parameter_type(parameter, &bindings);
-            fit.receiver = self.assignable(if *actual == Type::Null { &Type::Unknown } else { actual }, &expected);
+            fit.receiver =
+                self.assignable(if *actual == Type::Null { &Type::Unknown } else { actual }, &expected);
             fit.add(actual, expected, fit.receiver);
             if fit.receiver == Assignable::No {
                 return misfit(fit, Misfit::Receiver);
@@ -192,11 +222,17 @@ impl<'p> Kotlin<'_, 'p> {
         let Some(arguments) = arguments else { return fit };
         let Some(parameters) = self.pair(function, arguments) else {
             // A stub leaves constructors out, and the names of parameters.
-            let is_unseen = self.definition(function).kind.is_class() && self.may_have_other_constructors(function);
-            return if is_unseen { Fit { receiver: Assignable::Maybe, ..fit } } else { misfit(fit, Misfit::Shape) };
+            let is_unseen =
+                self.definition(function).kind.is_class() && self.may_have_other_constructors(function);
+            return if is_unseen {
+                Fit { receiver: Assignable::Maybe, ..fit }
+            } else {
+                misfit(fit, Misfit::Shape)
+            };
         };
         for (argument, &parameter) in arguments.iter().zip(&parameters) {
-            let (actual, expected) = (self.type_passed(argument), self.expected_for(parameter, argument, &bindings));
+            let (actual, expected) =
+                (self.type_passed(argument), self.expected_for(parameter, argument, &bindings));
             let mut assignable = self.passes(argument, &actual, &expected);
             if self.is_catch_all(parameter) {
                 assignable = assignable.min(Assignable::Maybe);
@@ -206,13 +242,17 @@ impl<'p> Kotlin<'_, 'p> {
                 return misfit(fit, Misfit::Types);
             }
         }
-        fit.costs[2] = usize::from(value_parameters(self, function).any(|it| self.has_flag(it, Flags::VARIADIC)));
+        fit.costs[2] =
+            usize::from(value_parameters(self, function).any(|it| self.has_flag(it, Flags::VARIADIC)));
         fit.costs[3] = value_parameters(self, function).len().saturating_sub(arguments.len());
         fit
     }
 
     fn may_have_other_constructors(&self, class: Symbol) -> bool {
-        let is_annotation = || self.bases(class).any(|it| matches!(it, Type::Instance(base, _) if self.name(base) == "$Annotation"));
+        let is_annotation = || {
+            self.bases(class)
+                .any(|it| matches!(it, Type::Instance(base, _) if self.name(base) == "$Annotation"))
+        };
         self.is_stub(class) && self.definition(class).kind != Kind::Interface || is_annotation()
     }
 
@@ -221,9 +261,15 @@ impl<'p> Kotlin<'_, 'p> {
     fn passes(&self, argument: &Passed<'p>, actual: &Type<'p>, expected: &Type<'p>) -> Assignable {
         let Source::Written(site) = argument.source else { return self.assignable(actual, expected) };
         match (self.expression(site), primitive_name(self, expected)) {
-            (Expr::Literal { .. }, Some("long" | "short" | "byte")) if primitive_name(self, actual) == Some("int") => Assignable::Converted,
+            (Expr::Literal { .. }, Some("long" | "short" | "byte"))
+                if primitive_name(self, actual) == Some("int") =>
+            {
+                Assignable::Converted
+            }
             (Expr::Null, Some(_)) => Assignable::when(*expected != unboxed(self, expected.clone())),
-            (Expr::Call { .. }, _) if *actual == opaque("", false) => self.assignable(&Type::Unknown, expected),
+            (Expr::Call { .. }, _) if *actual == opaque("", false) => {
+                self.assignable(&Type::Unknown, expected)
+            }
             _ => self.assignable(actual, expected),
         }
     }
@@ -233,7 +279,9 @@ impl<'p> Kotlin<'_, 'p> {
         if all.len() < 2 || all.len() > MAX_CANDIDATES {
             return all;
         }
-        let is_beaten = |loser: &Candidate<'p>| all.iter().any(|winner| !std::ptr::eq(winner, loser) && self.is_better(&winner.fit, &loser.fit));
+        let is_beaten = |loser: &Candidate<'p>| {
+            all.iter().any(|winner| !std::ptr::eq(winner, loser) && self.is_better(&winner.fit, &loser.fit))
+        };
         let best = Vec::from_iter(all.iter().filter(|it| !is_beaten(it)).cloned());
         if best.is_empty() { all } else { best }
     }

@@ -4,7 +4,9 @@
 use std::ops::ControlFlow;
 
 use crowfly_facts::{Expr, Flags, Kind, Namespaces};
-use crowfly_resolve::semantics::{Access, Assignable, Bindings, Defined, Hit, Invocation, Meaning, Signature, Site, Type};
+use crowfly_resolve::semantics::{
+    Access, Assignable, Bindings, Defined, Hit, Invocation, Meaning, Signature, Site, Type,
+};
 use crowfly_resolve::{Evidence, Symbol};
 
 use super::applicability::{Fit, Misfit, Passed};
@@ -43,10 +45,16 @@ impl<'p> Candidate<'p> {
 
 impl<'p> Tower<'_, 'p> {
     /// A function or a constructor that is called, or a variable that is read.
-    pub(super) fn first_choices(&self, defined: &Defined<'p>, receiver: Option<&Receiver<'p>>) -> Vec<Candidate<'p>> {
+    pub(super) fn first_choices(
+        &self,
+        defined: &Defined<'p>,
+        receiver: Option<&Receiver<'p>>,
+    ) -> Vec<Candidate<'p>> {
         let definition = self.definition(defined.symbol());
         let is_wanted = definition.namespaces.intersects(self.query.namespaces) || self.is_getter(defined);
-        if receiver.is_some() != receiver_of(self, defined.symbol()).is_some() || !is_wanted && !definition.namespaces.is_empty() {
+        if receiver.is_some() != receiver_of(self, defined.symbol()).is_some()
+            || !is_wanted && !definition.namespaces.is_empty()
+        {
             return Vec::new();
         }
         match self.query.usage {
@@ -57,10 +65,13 @@ impl<'p> Tower<'_, 'p> {
             }
             Usage::Call(call) | Usage::Reference(call) if definition.kind.is_function() => {
                 let written = self.written_arguments(defined.symbol(), call);
-                let signature = Signature::new(defined.symbol(), written.and(defined.bindings.iter().cloned()));
+                let signature =
+                    Signature::new(defined.symbol(), written.and(defined.bindings.iter().cloned()));
                 let mut candidate = self.called(defined, signature, receiver);
                 let count = self.written_types(call).map(|it| self.type_arguments(it).count());
-                if count.is_some_and(|it| it != self.type_parameters(defined.symbol()).len()) && !self.is_stub(defined.symbol()) {
+                if count.is_some_and(|it| it != self.type_parameters(defined.symbol()).len())
+                    && !self.is_stub(defined.symbol())
+                {
                     candidate.fit.misfit = candidate.fit.misfit.max(Some(Misfit::Shape));
                 }
                 vec![candidate]
@@ -71,8 +82,13 @@ impl<'p> Tower<'_, 'p> {
     }
 
     /// A value that is invoked, or a class that is read.
-    pub(super) fn second_choices(&self, defined: &Defined<'p>, receiver: Option<&Receiver<'p>>) -> Vec<Candidate<'p>> {
-        let (definition, is_extension) = (self.definition(defined.symbol()), receiver_of(self, defined.symbol()).is_some());
+    pub(super) fn second_choices(
+        &self,
+        defined: &Defined<'p>,
+        receiver: Option<&Receiver<'p>>,
+    ) -> Vec<Candidate<'p>> {
+        let (definition, is_extension) =
+            (self.definition(defined.symbol()), receiver_of(self, defined.symbol()).is_some());
         match self.query.usage {
             Usage::Read if is_classifier(definition) && self.query.namespaces.contains(Namespaces::TYPE) => {
                 vec![Candidate::new(defined, None, Fit::default())]
@@ -101,16 +117,30 @@ impl<'p> Tower<'_, 'p> {
         let signature = Signature::new(defined.symbol(), defined.bindings.clone());
         let Some(receiver) = receiver else { return Candidate::new(defined, None, Fit::default()) };
         let (signature, fit) = self.applied(signature, Some(receiver), None);
-        Candidate::new(&Defined { bindings: self.solved_by_receiver(&signature), ..defined.clone() }, None, fit)
+        Candidate::new(
+            &Defined { bindings: self.solved_by_receiver(&signature), ..defined.clone() },
+            None,
+            fit,
+        )
     }
 
-    fn called(&self, named: &Defined<'p>, signature: Signature<'p>, receiver: Option<&Receiver<'p>>) -> Candidate<'p> {
+    fn called(
+        &self,
+        named: &Defined<'p>,
+        signature: Signature<'p>,
+        receiver: Option<&Receiver<'p>>,
+    ) -> Candidate<'p> {
         let (signature, fit) = self.applied(signature, receiver, self.arguments.as_deref());
         Candidate::new(named, Some(signature), fit)
     }
 
     /// A stub's extension counts only where it surely applies. Elsewhere a library's own is likelier.
-    fn applied(&self, mut signature: Signature<'p>, receiver: Option<&Receiver<'p>>, arguments: Option<&[Passed<'p>]>) -> (Signature<'p>, Fit<'p>) {
+    fn applied(
+        &self,
+        mut signature: Signature<'p>,
+        receiver: Option<&Receiver<'p>>,
+        arguments: Option<&[Passed<'p>]>,
+    ) -> (Signature<'p>, Fit<'p>) {
         let mut fit = self.fit(&signature, receiver.map(|it| &it.value), arguments);
         if let Some((receiver, parameter)) = receiver.zip(receiver_of(self, signature.symbol)) {
             signature.bindings = signature.bindings.and([(parameter, receiver.value.clone())]);
@@ -126,22 +156,34 @@ impl<'p> Tower<'_, 'p> {
     }
 
     /// The calls of a value. `receiver` is what stands before the dot of one that has a receiver.
-    fn invocations(&self, named: &Defined<'p>, value: &Type<'p>, receiver: Option<&Receiver<'p>>) -> Vec<Candidate<'p>> {
+    fn invocations(
+        &self,
+        named: &Defined<'p>,
+        value: &Type<'p>,
+        receiver: Option<&Receiver<'p>>,
+    ) -> Vec<Candidate<'p>> {
         let is_class = is_classifier(self.definition(named.symbol()));
         let unknown = |misfit| {
             let fit = Fit { receiver: Assignable::Maybe, misfit, ..Fit::default() };
             if is_class || receiver.is_some() { Vec::new() } else { vec![Candidate::new(named, None, fit)] }
         };
         if let Type::Function(signatures) = self.apparent(value) {
-            let suitable = signatures.iter().filter(|it| receiver.is_none() || receiver_of(self, it.symbol).is_some());
+            let suitable =
+                signatures.iter().filter(|it| receiver.is_none() || receiver_of(self, it.symbol).is_some());
             return suitable.map(|it| self.called(named, it.clone(), receiver)).collect();
         }
         if value.is_vague() {
-            return unknown(None).into_iter().map(|it| Candidate { fit: Fit { is_unread: true, ..it.fit }, ..it }).collect();
+            return unknown(None)
+                .into_iter()
+                .map(|it| Candidate { fit: Fit { is_unread: true, ..it.fit }, ..it })
+                .collect();
         }
         let operators = self.operators_of(value).into_iter().filter(|_| receiver.is_none());
-        let mut all = Vec::from_iter(operators.map(|it| Candidate { named: Hit::Defined(named.clone()), ..it }));
-        if all.is_empty() && (self.is_opaque(value) || matches!(value, Type::Instance(class, _) if self.is_ours(*class))) {
+        let mut all =
+            Vec::from_iter(operators.map(|it| Candidate { named: Hit::Defined(named.clone()), ..it }));
+        if all.is_empty()
+            && (self.is_opaque(value) || matches!(value, Type::Instance(class, _) if self.is_ours(*class)))
+        {
             all = unknown(Some(Misfit::Unseen));
         }
         all
@@ -149,10 +191,14 @@ impl<'p> Tower<'_, 'p> {
 
     /// The `invoke`s of a value that suit the call, or else those that do not.
     pub(super) fn operators_of(&self, value: &Type<'p>) -> Vec<Candidate<'p>> {
-        if self.query.name == INVOKE && self.query.base.is_some() && self.query.namespaces == Namespaces::METHOD {
+        if self.query.name == INVOKE
+            && self.query.base.is_some()
+            && self.query.namespaces == Namespaces::METHOD
+        {
             return Vec::new();
         }
-        let query = Query { name: INVOKE, namespaces: Namespaces::METHOD, base: Some(self.query.site), ..self.query };
+        let query =
+            Query { name: INVOKE, namespaces: Namespaces::METHOD, base: Some(self.query.site), ..self.query };
         let mut tower = Tower::new(self.cx, query);
         _ = self.nested(|| tower.on_value(value.clone()));
         let rejected = tower.rejected.into_iter().filter(|it| it.1 != Misfit::Receiver).map(|it| it.0);
@@ -165,10 +211,17 @@ impl<'p> Tower<'_, 'p> {
             return ControlFlow::Continue(());
         }
         let mut signatures = self.signatures_of(value, Invocation::Call);
-        signatures.retain(|it| self.definition(it.symbol).namespaces.is_empty() || matches!(value, Type::Function(_)));
+        signatures.retain(|it| {
+            self.definition(it.symbol).namespaces.is_empty() || matches!(value, Type::Function(_))
+        });
         let candidate = |this: &Self, signature: Signature<'p>| {
             let fit = this.fit(&signature, None, this.arguments.as_deref());
-            Candidate { named: Hit::Unnamed(opaque("", false)), signature: Some(signature), fit, evidence: Evidence::Proven }
+            Candidate {
+                named: Hit::Unnamed(opaque("", false)),
+                signature: Some(signature),
+                fit,
+                evidence: Evidence::Proven,
+            }
         };
         self.choose(|this| signatures.into_iter().map(|it| candidate(this, it)).collect(), Evidence::Proven)
     }
@@ -206,7 +259,10 @@ impl<'p> Kotlin<'_, 'p> {
         if all.is_empty() {
             all.push(Defined { bindings: self.call_bindings(&open), ..Defined::plain([*class]) });
         }
-        let signature = |it: Defined<'p>| Signature { constructs: Some(instance.clone()), ..Signature::new(it.symbol(), it.bindings) };
+        let signature = |it: Defined<'p>| Signature {
+            constructs: Some(instance.clone()),
+            ..Signature::new(it.symbol(), it.bindings)
+        };
         all.into_iter().map(signature).collect()
     }
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crowfly_facts::{Expr, Flags, KeyKind, Kind, Namespaces};
-use crowfly_resolve::{Evidence, Symbol};
 use crowfly_resolve::semantics::{Doubt, Hit, Invocation, Meaning, Reach, Site, Type, add_new};
+use crowfly_resolve::{Evidence, Symbol};
 
 use super::tower::{Query, Usage};
 use super::{Kotlin, is_classifier, is_kotlin, receiver_of, value_parameters};
@@ -15,7 +15,9 @@ impl<'p> Kotlin<'_, 'p> {
         match (doubt.hit, self.query(doubt.site)) {
             (Hit::Unknown(_), Some(query)) => {
                 let mut all = self.namesakes(&query);
-                if query.base.is_none_or(|it| matches!(self.value(it), Type::Module(..))) && !self.is_in_receiver(&query) {
+                if query.base.is_none_or(|it| matches!(self.value(it), Type::Module(..)))
+                    && !self.is_in_receiver(&query)
+                {
                     add_new(&mut all, self.plain_candidates(doubt)?.iter().copied());
                 }
                 Some(all.into())
@@ -23,9 +25,15 @@ impl<'p> Kotlin<'_, 'p> {
             // A smart cast that was not followed may have made the receiver one of its subtypes.
             (&Hit::Missing { class, name, .. }, Some(query)) => {
                 let mut all = self.namesakes(&query);
-                all.retain(|&it| self.is_in_heir_of(it, class) && !matches!(query.base.map(|it| self.expression(it)), Some(Expr::Super(_))));
+                all.retain(|&it| {
+                    self.is_in_heir_of(it, class)
+                        && !matches!(query.base.map(|it| self.expression(it)), Some(Expr::Super(_)))
+                });
                 let hit = &Hit::Missing { class, name, has_foreign_base: true };
-                add_new(&mut all, self.plain_candidates(Doubt { hit, ..doubt }).unwrap_or_default().iter().copied());
+                add_new(
+                    &mut all,
+                    self.plain_candidates(Doubt { hit, ..doubt }).unwrap_or_default().iter().copied(),
+                );
                 Some(all.into())
             }
             _ => self.plain_candidates(doubt),
@@ -34,8 +42,13 @@ impl<'p> Kotlin<'_, 'p> {
 
     /// Whether a bare name is unknown only because a receiver around it is.
     fn is_in_receiver(&self, query: &Query<'p>) -> bool {
-        let is_imported = self.top_level(query.site.file, query.name).first().is_some_and(|it| matches!(it.unseen, Some(Hit::Unknown(_))));
-        query.base.is_none() && !is_imported && !matches!(self.unbound(query.site.file, query.name).hits[..], [Hit::Unknown(_)])
+        let is_imported = self
+            .top_level(query.site.file, query.name)
+            .first()
+            .is_some_and(|it| matches!(it.unseen, Some(Hit::Unknown(_))));
+        query.base.is_none()
+            && !is_imported
+            && !matches!(self.unbound(query.site.file, query.name).hits[..], [Hit::Unknown(_)])
     }
 
     fn is_in_heir_of(&self, member: Symbol, class: Symbol) -> bool {
@@ -72,12 +85,18 @@ impl<'p> Kotlin<'_, 'p> {
         let is_respelled = self.name(member) != query.name;
         let suits_call = |call| match definition.kind {
             _ if is_respelled => !is_kotlin(self, member.file) || query.name.starts_with("component"),
-            kind if kind.is_function() => self.pair(member, &self.passed(call)).is_some() || definition.flags.contains(Flags::OVERRIDE),
+            kind if kind.is_function() => {
+                self.pair(member, &self.passed(call)).is_some() || definition.flags.contains(Flags::OVERRIDE)
+            }
             _ => is_classifier(definition) || self.may_be_invoked(member),
         };
         self.member_of(member).is_some()
             && self.is_accessible(member, query.site.file)
-            && if query.base.is_some() { receiver_of(self, member).is_none() } else { !(is_classifier(definition) && definition.flags.contains(Flags::STATIC)) }
+            && if query.base.is_some() {
+                receiver_of(self, member).is_none()
+            } else {
+                !(is_classifier(definition) && definition.flags.contains(Flags::STATIC))
+            }
             && match query.usage {
                 Usage::Call(call) => suits_call(call),
                 _ => !is_respelled,
@@ -88,7 +107,10 @@ impl<'p> Kotlin<'_, 'p> {
     fn may_be_invoked(&self, variable: Symbol) -> bool {
         let Some(declared) = self.definition(variable).declared else { return true };
         match self.apparent(&self.annotation(variable.site(declared))) {
-            instance @ Type::Instance(class, _) => self.is_ours(class) && self.is_opaque(&instance) || !self.signatures_of(&instance, Invocation::Call).is_empty(),
+            instance @ Type::Instance(class, _) => {
+                self.is_ours(class) && self.is_opaque(&instance)
+                    || !self.signatures_of(&instance, Invocation::Call).is_empty()
+            }
             _ => true,
         }
     }
@@ -104,9 +126,15 @@ impl<'p> Kotlin<'_, 'p> {
         for (name, parameters) in names {
             let files = self.files_with_key(KeyKind::Defines, &name).into_iter();
             let named = files.flat_map(|it| self.named(it, &name));
-            found.extend(named.filter(|&it| {
-                self.is_ours(it) && self.is_java_accessor(it, parameters) && self.is_accessible(it, query.site.file)
-            }).map(|it| self.written(it)));
+            found.extend(
+                named
+                    .filter(|&it| {
+                        self.is_ours(it)
+                            && self.is_java_accessor(it, parameters)
+                            && self.is_accessible(it, query.site.file)
+                    })
+                    .map(|it| self.written(it)),
+            );
         }
         found
     }
@@ -125,7 +153,8 @@ impl<'p> Kotlin<'_, 'p> {
                 found.extend(Meaning::of(places));
             }
         }
-        if callee.hits.iter().any(|it| matches!(it, Hit::Unknown(_))) || callee.evidence == Evidence::Guessed {
+        if callee.hits.iter().any(|it| matches!(it, Hit::Unknown(_))) || callee.evidence == Evidence::Guessed
+        {
             found.push(Hit::Unknown(name));
         }
         let found = found.if_any().unwrap_or_else(|| Meaning::foreign(name));

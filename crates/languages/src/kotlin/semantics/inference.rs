@@ -87,7 +87,10 @@ impl<'p> Kotlin<'_, 'p> {
             return declared;
         }
         let function = self.function_of(&declared).filter(|_| self.is_function(&arguments[index]));
-        let wanted = function.map_or_else(|| self.variables_in(&declared), |it| self.inputs(&it).flat_map(|it| self.variables_in(&it)).collect());
+        let wanted = function.map_or_else(
+            || self.variables_in(&declared),
+            |it| self.inputs(&it).flat_map(|it| self.variables_in(&it)).collect(),
+        );
         let mut solver = self.solver(signature);
         solver.learn_from(signature.symbol, &arguments, &wanted, Some(index));
         if wanted.iter().any(|&it| solver.solution(it).is_none())
@@ -107,19 +110,30 @@ impl<'p> Kotlin<'_, 'p> {
 
     /// The types of a function's receiver and parameters.
     pub(super) fn inputs(&self, function: &Signature<'p>) -> impl Iterator<Item = Type<'p>> {
-        let parameters = receiver_of(self, function.symbol).into_iter().chain(value_parameters(self, function.symbol));
+        let parameters =
+            receiver_of(self, function.symbol).into_iter().chain(value_parameters(self, function.symbol));
         parameters.map(|it| self.parameter_type(it, &function.bindings))
     }
 
     /// The variables that a type mentions. A function carries bindings of those that it does not mention, too.
     fn variables_in(&self, subject: &Type<'p>) -> Vec<Symbol> {
-        let inner = |it: &Type<'p>| if it.has_variables() { self.nested(|| self.variables_in(it)).unwrap_or_default() } else { Vec::new() };
+        let inner = |it: &Type<'p>| {
+            if it.has_variables() {
+                self.nested(|| self.variables_in(it)).unwrap_or_default()
+            } else {
+                Vec::new()
+            }
+        };
         match subject {
             Type::Variable(variable) => vec![*variable],
-            Type::Instance(_, bindings) | Type::Alias(_, bindings) => bindings.iter().flat_map(|it| inner(&it.1)).collect(),
+            Type::Instance(_, bindings) | Type::Alias(_, bindings) => {
+                bindings.iter().flat_map(|it| inner(&it.1)).collect()
+            }
             Type::Intersection(parts) | Type::Union(parts) => parts.iter().flat_map(inner).collect(),
             Type::Function(signatures) => {
-                let parts = signatures.iter().flat_map(|it| self.inputs(it).chain([self.return_type(it, &it.bindings)]));
+                let parts = signatures
+                    .iter()
+                    .flat_map(|it| self.inputs(it).chain([self.return_type(it, &it.bindings)]));
                 parts.flat_map(|it| inner(&it)).collect()
             }
             _ => Vec::new(),
@@ -130,7 +144,13 @@ impl<'p> Kotlin<'_, 'p> {
 impl<'p> Solver<'_, 'p> {
     /// Values come first, as the parameters of lambdas may be typed by them. A lambda's body is only
     /// evaluated if its result is `wanted`, and for the argument at `asked` only those before it are.
-    fn learn_from(&mut self, function: Symbol, arguments: &[Passed<'p>], wanted: &[Symbol], asked: Option<usize>) {
+    fn learn_from(
+        &mut self,
+        function: Symbol,
+        arguments: &[Passed<'p>],
+        wanted: &[Symbol],
+        asked: Option<usize>,
+    ) {
         let kotlin = self.kotlin;
         let parameters = kotlin.pair(function, arguments).unwrap_or_default();
         let pairs = arguments.iter().zip(parameters).enumerate();
@@ -143,14 +163,17 @@ impl<'p> Solver<'_, 'p> {
         }
         self.is_lenient = true;
         for (index, (argument, parameter)) in functions {
-            let (pattern, actual) = (kotlin.expected_for(parameter, argument, &self.bindings), kotlin.type_passed(argument));
-            let Some((expected, given)) = kotlin.function_of(&pattern).zip(kotlin.function_of(&actual)) else {
+            let (pattern, actual) =
+                (kotlin.expected_for(parameter, argument, &self.bindings), kotlin.type_passed(argument));
+            let Some((expected, given)) = kotlin.function_of(&pattern).zip(kotlin.function_of(&actual))
+            else {
                 self.unify(&pattern, &actual, Bound::Lower);
                 continue;
             };
             self.unify_inputs(&expected, &given);
             let result = kotlin.return_type(&expected, &expected.bindings);
-            let is_needed = |it: &Symbol| wanted.contains(it) && (asked.is_none() || self.solution(*it).is_none());
+            let is_needed =
+                |it: &Symbol| wanted.contains(it) && (asked.is_none() || self.solution(*it).is_none());
             if asked.is_none_or(|it| index < it) && kotlin.variables_in(&result).iter().any(is_needed) {
                 self.unify(&result, &kotlin.as_operand(kotlin.plain_result(&given)), Bound::Lower);
             }
@@ -179,7 +202,9 @@ impl<'p> Solver<'_, 'p> {
         let kotlin = self.kotlin;
         match (pattern, actual) {
             (Type::Variable(variable), _) => self.learn(*variable, actual, bound),
-            (Type::Instance(class, ours), _) if let Some(theirs) = kotlin.supertype_arguments(actual, *class) => {
+            (Type::Instance(class, ours), _)
+                if let Some(theirs) = kotlin.supertype_arguments(actual, *class) =>
+            {
                 let is_consumer = kotlin.is_builtin(*class) && lists(CONSUMERS, kotlin.name(*class));
                 for (parameter, pattern) in ours.iter() {
                     let is_input = is_consumer || kotlin.has_flag(*parameter, Flags::CONTRAVARIANT);
@@ -187,9 +212,15 @@ impl<'p> Solver<'_, 'p> {
                     self.unify(pattern, actual, if is_input { Bound::Upper } else { bound });
                 }
             }
-            _ if let Some((expected, given)) = kotlin.function_of(pattern).zip(kotlin.function_of(actual)) => {
+            _ if let Some((expected, given)) =
+                kotlin.function_of(pattern).zip(kotlin.function_of(actual)) =>
+            {
                 self.unify_inputs(&expected, &given);
-                self.unify(&kotlin.return_type(&expected, &expected.bindings), &kotlin.plain_result(&given), bound);
+                self.unify(
+                    &kotlin.return_type(&expected, &expected.bindings),
+                    &kotlin.plain_result(&given),
+                    bound,
+                );
             }
             _ => {
                 let is_librarys = matches!(actual, Type::Foreign(it) if !it.carries);
@@ -206,14 +237,19 @@ impl<'p> Solver<'_, 'p> {
         let ours = Vec::from_iter(kotlin.inputs(expected));
         for (pattern, &id) in ours.iter().rev().zip(theirs.rev()) {
             if kotlin.definition(given.symbol.with(id)).declared.is_some() {
-                self.unify(pattern, &kotlin.parameter_type(given.symbol.with(id), &given.bindings), Bound::Upper);
+                self.unify(
+                    pattern,
+                    &kotlin.parameter_type(given.symbol.with(id), &given.bindings),
+                    Bound::Upper,
+                );
             }
         }
     }
 
     fn learn(&mut self, variable: Symbol, actual: &Type<'p>, bound: Bound) {
         let is_first = !self.bounds.iter().any(|it| it.0 == variable);
-        let is_unknown = *actual == Type::Unknown || matches!(actual, Type::Foreign(it) if it.name.is_empty());
+        let is_unknown =
+            *actual == Type::Unknown || matches!(actual, Type::Foreign(it) if it.name.is_empty());
         if is_first || !(is_unknown && self.is_lenient) {
             self.bounds.push((variable, bound, self.kotlin.forget_variables(actual)));
         }
@@ -224,7 +260,9 @@ impl<'p> Solver<'_, 'p> {
     }
 
     fn solution(&self, variable: Symbol) -> Option<Type<'p>> {
-        let of = |bound| self.bounds.iter().filter(move |it| it.0 == variable && it.1 == bound).map(|it| it.2.clone());
+        let of = |bound| {
+            self.bounds.iter().filter(move |it| it.0 == variable && it.1 == bound).map(|it| it.2.clone())
+        };
         match of(Bound::Lower).next() {
             Some(_) => Some(self.kotlin.common(of(Bound::Lower))),
             None => of(Bound::Upper).min_by_key(Type::is_vague),

@@ -1,7 +1,9 @@
 //! The members of a type, as Kotlin sees them: <https://kotlinlang.org/docs/java-interop.html>.
 
 use crowfly_facts::{Expr, Flags, Kind, Namespaces, Reference, Role};
-use crowfly_resolve::semantics::{Access, Ancestor, Bindings, Defined, Hit, MAX_CANDIDATES, Meaning, Signature, Site, Type};
+use crowfly_resolve::semantics::{
+    Access, Ancestor, Bindings, Defined, Hit, MAX_CANDIDATES, Meaning, Signature, Site, Type,
+};
 use crowfly_resolve::{FileId, Symbol};
 
 use super::subtyping::{boxed, unboxed};
@@ -38,13 +40,21 @@ impl<'p> Kotlin<'_, 'p> {
     /// The types that a value has all of. A type parameter has its bounds.
     pub(super) fn parts_of(&self, subject: &Type<'p>) -> Vec<Type<'p>> {
         match self.apparent(subject) {
-            Type::Intersection(parts) => parts.iter().flat_map(|it| self.nested(|| self.parts_of(it)).unwrap_or_default()).collect(),
+            Type::Intersection(parts) => {
+                parts.iter().flat_map(|it| self.nested(|| self.parts_of(it)).unwrap_or_default()).collect()
+            }
             other => vec![unboxed(self, other)],
         }
     }
 
     /// The members that an instance has, nearest first and without those that are overridden.
-    pub(super) fn members(&self, subject: &Type<'p>, name: &str, namespaces: Namespaces, from: FileId) -> Vec<Defined<'p>> {
+    pub(super) fn members(
+        &self,
+        subject: &Type<'p>,
+        name: &str,
+        namespaces: Namespaces,
+        from: FileId,
+    ) -> Vec<Defined<'p>> {
         let mut found = Vec::new();
         for part in self.parts_of(subject) {
             if let Type::Instance(class, bindings) = part {
@@ -57,7 +67,12 @@ impl<'p> Kotlin<'_, 'p> {
     }
 
     /// The members that `super` has. An implementation comes before what it implements.
-    pub(super) fn super_members(&self, class: Symbol, name: &str, namespaces: Namespaces) -> Vec<Defined<'p>> {
+    pub(super) fn super_members(
+        &self,
+        class: Symbol,
+        name: &str,
+        namespaces: Namespaces,
+    ) -> Vec<Defined<'p>> {
         let Type::Instance(_, bindings) = self.self_type(class) else { return Vec::new() };
         let mut found = self.inherited(&self.mro(class).ancestors, &bindings, name, namespaces, class.file);
         found.retain(|it| it.class != class);
@@ -74,26 +89,47 @@ impl<'p> Kotlin<'_, 'p> {
     }
 
     /// What is reached through the name of a class: its classes, its entries, and Java's static members.
-    pub(super) fn statics(&self, qualifier: &Type<'p>, name: &str, namespaces: Namespaces, from: FileId) -> Vec<Defined<'p>> {
-        let Type::Instance(class, bindings) = boxed(self, self.static_side(qualifier)) else { return Vec::new() };
+    pub(super) fn statics(
+        &self,
+        qualifier: &Type<'p>,
+        name: &str,
+        namespaces: Namespaces,
+        from: FileId,
+    ) -> Vec<Defined<'p>> {
+        let Type::Instance(class, bindings) = boxed(self, self.static_side(qualifier)) else {
+            return Vec::new();
+        };
         let mut found = self.inherited(&self.mro(class).ancestors, &bindings, name, namespaces, from);
         found.retain(|Found { defined, class: owner }| {
             let definition = self.definition(defined.symbol());
             let is_inherited = *owner == class
                 || self.definition(*owner).kind != Kind::Interface
-                || !definition.kind.is_function() && !is_kotlin(self, owner.file) && !is_kotlin(self, class.file);
+                || !definition.kind.is_function()
+                    && !is_kotlin(self, owner.file)
+                    && !is_kotlin(self, class.file);
             is_inherited && (definition.flags.contains(Flags::STATIC) || is_classifier(definition))
         });
         self.without_overridden(found, from).into_iter().map(|it| self.through_alias(it)).collect()
     }
 
-    fn inherited(&self, ancestors: &[Ancestor<'p>], bindings: &Bindings<'p>, name: &str, namespaces: Namespaces, from: FileId) -> Vec<Found<'p>> {
+    fn inherited(
+        &self,
+        ancestors: &[Ancestor<'p>],
+        bindings: &Bindings<'p>,
+        name: &str,
+        namespaces: Namespaces,
+        from: FileId,
+    ) -> Vec<Found<'p>> {
         let mut found = Vec::new();
         for ancestor in ancestors {
             for member in self.own_members(ancestor.holder, name, namespaces) {
                 if self.is_accessible(member, from) {
-                    let (places, bindings) = ([member].into_iter().collect(), self.rebind(ancestor, bindings));
-                    found.push(Found { defined: Defined { places, bindings, access: Access::Instance }, class: ancestor.class });
+                    let (places, bindings) =
+                        ([member].into_iter().collect(), self.rebind(ancestor, bindings));
+                    found.push(Found {
+                        defined: Defined { places, bindings, access: Access::Instance },
+                        class: ancestor.class,
+                    });
                 }
             }
         }
@@ -101,9 +137,13 @@ impl<'p> Kotlin<'_, 'p> {
     }
 
     pub(super) fn is_accessible(&self, member: Symbol, from: FileId) -> bool {
-        let Some(class) = self.member_of(member) else { return member.file == from || !self.has_flag(member, Flags::PRIVATE) };
+        let Some(class) = self.member_of(member) else {
+            return member.file == from || !self.has_flag(member, Flags::PRIVATE);
+        };
         let is_curtailed = |&(name, seen): &(&str, &str)| {
-            self.name(class) == name && !self.has_flag(member, Flags::STATIC) && !lists(seen, self.name(member))
+            self.name(class) == name
+                && !self.has_flag(member, Flags::STATIC)
+                && !lists(seen, self.name(member))
         };
         let is_on_other_platform = || {
             self.has_flag(class, Flags::PARTIAL)
@@ -134,7 +174,8 @@ impl<'p> Kotlin<'_, 'p> {
 
     fn overrides(&self, nearer: &Defined<'p>, further: &Defined<'p>) -> bool {
         let signature = |it: &Defined<'p>| Signature::new(it.symbol(), it.bindings.clone());
-        let receiver = |it: &Defined<'p>| Some(self.parameter_type(receiver_of(self, it.symbol())?, &it.bindings));
+        let receiver =
+            |it: &Defined<'p>| Some(self.parameter_type(receiver_of(self, it.symbol())?, &it.bindings));
         let sort = |it: &Defined<'p>| self.definition(it.symbol()).namespaces;
         let have_same_receiver = match (receiver(nearer), receiver(further)) {
             (Some(ours), Some(theirs)) => self.is_same_type(&ours, &theirs),
@@ -152,7 +193,10 @@ impl<'p> Kotlin<'_, 'p> {
         let package = |file| self.facts(file).package.map(|it| &self.facts(file)[it]);
         let is_in_sight = |it: &Defined<'p>| {
             let file = it.symbol().file;
-            receiver_of(self, it.symbol()).is_none() && (is_kotlin(self, file) || package(file) == package(site.file) || self.is_in_heir(site, it.symbol()))
+            receiver_of(self, it.symbol()).is_none()
+                && (is_kotlin(self, file)
+                    || package(file) == package(site.file)
+                    || self.is_in_heir(site, it.symbol()))
         };
         let plain = found.iter().find(|it| is_in_sight(it)).map(Defined::symbol);
         if plain.is_some_and(|it| self.definition(it).kind != Kind::Property) {
@@ -178,11 +222,15 @@ impl<'p> Kotlin<'_, 'p> {
         let mapped = MAPPED.iter().find(|it| it.0 == name).map(|it| it.1);
         let is_element = |it: Symbol| {
             let bases = self.member_of(it).into_iter().flat_map(|it| self.bases(it));
-            bases.into_iter().any(|it| matches!(it, Type::Instance(base, _) if self.name(base) == "$Annotation"))
+            bases
+                .into_iter()
+                .any(|it| matches!(it, Type::Instance(base, _) if self.name(base) == "$Annotation"))
         };
         let mut found = members(mapped.unwrap_or(name), Namespaces::METHOD);
         found.retain(|it| {
-            let is_mapped = mapped.zip(self.member_of(it.symbol())).is_some_and(|(name, class)| self.is_mapped(class, name));
+            let is_mapped = mapped
+                .zip(self.member_of(it.symbol()))
+                .is_some_and(|(name, class)| self.is_mapped(class, name));
             is_mapped || without_is(name).is_some() || is_element(it.symbol())
         });
         for getter in getter_names(name) {
@@ -196,7 +244,9 @@ impl<'p> Kotlin<'_, 'p> {
     /// Whether a class has a method of this name from Java's library.
     fn is_mapped(&self, class: Symbol, name: &str) -> bool {
         let mro = self.mro(class);
-        mro.ancestors.iter().any(|it| self.is_builtin(it.holder) && !self.own_members(it.holder, name, Namespaces::METHOD).is_empty())
+        mro.ancestors.iter().any(|it| {
+            self.is_builtin(it.holder) && !self.own_members(it.holder, name, Namespaces::METHOD).is_empty()
+        })
     }
 
     /// Whether a method has this many parameters, and Java declares it or what it overrides.
@@ -208,8 +258,14 @@ impl<'p> Kotlin<'_, 'p> {
     }
 
     /// Assigning to what is read by a getter calls the setter.
-    pub(super) fn with_setter(&self, file: FileId, reference: &Reference, mut meaning: Meaning<'p>) -> Meaning<'p> {
-        let is_variable = matches!(self.facts(file)[reference.expression], Expr::Name { .. } | Expr::Member { .. });
+    pub(super) fn with_setter(
+        &self,
+        file: FileId,
+        reference: &Reference,
+        mut meaning: Meaning<'p>,
+    ) -> Meaning<'p> {
+        let is_variable =
+            matches!(self.facts(file)[reference.expression], Expr::Name { .. } | Expr::Member { .. });
         if reference.role == Role::Write
             && is_variable
             && let Some(Hit::Defined(getter)) = meaning.hits.first_mut()
@@ -224,7 +280,8 @@ impl<'p> Kotlin<'_, 'p> {
         let (class, name) = (self.member_of(getter)?, self.name(getter));
         let name = format!("set{}", name.strip_prefix("get").or_else(|| without_is(name))?);
         let mro = self.is_java_accessor(getter, 0).then(|| self.mro(class))?;
-        let mut named = mro.ancestors.iter().flat_map(|it| self.own_members(it.holder, &name, Namespaces::METHOD));
+        let mut named =
+            mro.ancestors.iter().flat_map(|it| self.own_members(it.holder, &name, Namespaces::METHOD));
         let result = self.plain_result(&Signature::of(getter));
         named.find(|&it| {
             let takes = |it| self.is_same_type(&self.parameter_type(it, &Bindings::default()), &result);
@@ -244,14 +301,18 @@ impl<'p> Kotlin<'_, 'p> {
     /// `Companion` leads to the companion that has no name.
     pub(super) fn through_alias(&self, member: Defined<'p>) -> Defined<'p> {
         let is_alias = self.definition(member.symbol()).kind == Kind::Alias;
-        let companion = self.member_of(member.symbol()).filter(|_| is_alias).and_then(|it| self.companion(it));
+        let companion =
+            self.member_of(member.symbol()).filter(|_| is_alias).and_then(|it| self.companion(it));
         companion.map_or(member, |it| Defined::plain([it]))
     }
 
     /// A class, its other parts and the classes that it inherits from.
     pub(super) fn superclasses(&self, class: Symbol) -> Vec<Symbol> {
         let mro = self.mro(class);
-        let classes = mro.ancestors.iter().filter(|it| it.class == class || self.definition(it.holder).kind != Kind::Interface);
+        let classes = mro
+            .ancestors
+            .iter()
+            .filter(|it| it.class == class || self.definition(it.holder).kind != Kind::Interface);
         classes.map(|it| it.holder).collect()
     }
 }

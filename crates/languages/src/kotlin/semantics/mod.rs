@@ -22,8 +22,9 @@ use std::sync::Arc;
 
 use crowfly_facts::{Definition, Flags, Kind, Reference, ScopeId};
 use crowfly_resolve::semantics::{
-    Access, Assignable, CallRules, Callee, Defined, Doubt, Evaluator, Hierarchy, Meaning, MemberLookup, MemberQuery,
-    Memo, NameLookup, Overriding, Program, Signature, Site, SymbolIdentity, Type, TypeRules, Types, add_new,
+    Access, Assignable, CallRules, Callee, Defined, Doubt, Evaluator, Hierarchy, Meaning, MemberLookup,
+    MemberQuery, Memo, NameLookup, Overriding, Program, Signature, Site, SymbolIdentity, Type, TypeRules,
+    Types, add_new,
 };
 use crowfly_resolve::{FileId, Symbol, narrow_context};
 
@@ -67,7 +68,10 @@ fn receiver_of(cx: &Program<'_, '_>, callable: Symbol) -> Option<Symbol> {
 }
 
 /// The other parameters.
-fn value_parameters<'p>(cx: &Program<'_, 'p>, callable: Symbol) -> impl ExactSizeIterator<Item = Symbol> + Clone + use<'p> {
+fn value_parameters<'p>(
+    cx: &Program<'_, 'p>,
+    callable: Symbol,
+) -> impl ExactSizeIterator<Item = Symbol> + Clone + use<'p> {
     let all = &cx.facts(callable.file)[cx.definition(callable).parameters];
     all[usize::from(receiver_of(cx, callable).is_some())..].iter().map(move |&id| callable.with(id))
 }
@@ -85,7 +89,13 @@ impl<'p> NameLookup<'p> for KotlinSemantics<'p> {
         self.with(cx).meaning_at(site)
     }
 
-    fn refine(&self, cx: &Evaluator<'_, 'p>, file: FileId, reference: &Reference, meaning: Meaning<'p>) -> Meaning<'p> {
+    fn refine(
+        &self,
+        cx: &Evaluator<'_, 'p>,
+        file: FileId,
+        reference: &Reference,
+        meaning: Meaning<'p>,
+    ) -> Meaning<'p> {
         self.with(cx).with_setter(file, reference, meaning)
     }
 
@@ -111,7 +121,12 @@ impl<'p> SymbolIdentity<'p> for KotlinSemantics<'p> {
 
 impl<'p> MemberLookup<'p> for KotlinSemantics<'p> {
     /// To Java, the top level of a file is the members of its facade.
-    fn implied_member(&self, cx: &Types<'_, 'p>, subject: &Type<'p>, query: MemberQuery<'_, 'p>) -> Option<Meaning<'p>> {
+    fn implied_member(
+        &self,
+        cx: &Types<'_, 'p>,
+        subject: &Type<'p>,
+        query: MemberQuery<'_, 'p>,
+    ) -> Option<Meaning<'p>> {
         let &Type::Instance(class, _) = subject else { return None };
         if cx.definition(class).stands_for != Some(class.id) {
             return None;
@@ -165,7 +180,8 @@ impl<'p> CallRules<'p> for KotlinSemantics<'p> {
 
     /// Java passes an extension its receiver as the first argument.
     fn is_bound(&self, cx: &Program<'_, 'p>, function: Symbol, access: Access) -> bool {
-        receiver_of(cx, function).is_none() && (access != Access::Class || cx.has_flag(function, Flags::STATIC))
+        receiver_of(cx, function).is_none()
+            && (access != Access::Class || cx.has_flag(function, Flags::STATIC))
     }
 
     fn callback_signatures(&self, cx: &Types<'_, 'p>, expected: &Type<'p>) -> Vec<Signature<'p>> {
@@ -184,22 +200,36 @@ impl<'p> Overriding<'p> for KotlinSemantics<'p> {
         let mut found = cx.plain_overriders(member);
         let siblings = cx.member_of(member).into_iter().flat_map(|it| cx.members_of(it));
         for accessor in siblings.filter(|&it| cx.definition(it).stands_for == Some(member.id)) {
-            add_new(&mut found, cx.overriders_in_subtypes(accessor).into_iter().filter(|it| !is_kotlin(cx, it.file)));
+            add_new(
+                &mut found,
+                cx.overriders_in_subtypes(accessor).into_iter().filter(|it| !is_kotlin(cx, it.file)),
+            );
         }
         found
     }
 
-    fn keep_overridden(&self, cx: &Program<'_, 'p>, member: Symbol, mut inherited: Vec<Symbol>) -> Vec<Symbol> {
+    fn keep_overridden(
+        &self,
+        cx: &Program<'_, 'p>,
+        member: Symbol,
+        mut inherited: Vec<Symbol>,
+    ) -> Vec<Symbol> {
         let receiver = |it: Symbol| {
             let facts = cx.facts(it.file);
             Some(&facts[facts.last_name(cx.definition(receiver_of(cx, it)?).declared?)?])
         };
         // A receiver that is a type parameter has another name in each subtype.
         let are_alike = |ours: Option<&str>, theirs: Option<&str>, base: Symbol| {
-            ours == theirs || ours.is_some() && theirs.is_some_and(|it| cx.named(base.file, it).any(|it| cx.definition(it).kind == Kind::TypeParameter))
+            ours == theirs
+                || ours.is_some()
+                    && theirs.is_some_and(|it| {
+                        cx.named(base.file, it).any(|it| cx.definition(it).kind == Kind::TypeParameter)
+                    })
         };
         if is_kotlin(cx, member.file) {
-            inherited.retain(|&it| cx.has_flag(member, Flags::OVERRIDE) && are_alike(receiver(member), receiver(it), it));
+            inherited.retain(|&it| {
+                cx.has_flag(member, Flags::OVERRIDE) && are_alike(receiver(member), receiver(it), it)
+            });
         }
         inherited
     }

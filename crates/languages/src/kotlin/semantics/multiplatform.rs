@@ -22,12 +22,25 @@ impl<'p> KotlinSemantics<'p> {
         let find = || {
             let mut all = self.namesakes(cx, symbol);
             all.retain(|&it| cx.has_flag(it, Flags::PARTIAL) && are_alike(cx, symbol, it));
-            let sees = |actual: Symbol, expected: Symbol| self.jvm.visibility(cx.project, actual.file, expected.file);
+            let sees = |actual: Symbol, expected: Symbol| {
+                self.jvm.visibility(cx.project, actual.file, expected.file)
+            };
             let expected = all.iter().copied().filter(|&it| cx.has_flag(it, Flags::FORWARD));
             let is_only = expected.clone().count() == 1;
-            let Some(expected) = expected.max_by_key(|&it| (it == symbol, self.jvm.share_module(cx.project, symbol.file, it.file), sees(symbol, it))) else { return all.into() };
-            all.retain(|&it| !cx.has_flag(it, Flags::FORWARD) && (is_only || self.jvm.share_module(cx.project, it.file, expected.file)));
-            if expected != symbol && !all.contains(&symbol) { Rc::from([symbol]) } else { [expected].into_iter().chain(all).collect() }
+            let Some(expected) = expected.max_by_key(|&it| {
+                (it == symbol, self.jvm.share_module(cx.project, symbol.file, it.file), sees(symbol, it))
+            }) else {
+                return all.into();
+            };
+            all.retain(|&it| {
+                !cx.has_flag(it, Flags::FORWARD)
+                    && (is_only || self.jvm.share_module(cx.project, it.file, expected.file))
+            });
+            if expected != symbol && !all.contains(&symbol) {
+                Rc::from([symbol])
+            } else {
+                [expected].into_iter().chain(all).collect()
+            }
         };
         let places = cx.memoise(&self.parts, symbol, Rc::default, find);
         if places.is_empty() { vec![symbol] } else { places.to_vec() }
@@ -42,22 +55,28 @@ impl<'p> KotlinSemantics<'p> {
             }
             None if facts.is_local(symbol.id) => Vec::new(),
             None => {
-                let files = self.jvm.own_definers(cx.project, facts.package.map_or("", |it| &facts[it]), name);
+                let files =
+                    self.jvm.own_definers(cx.project, facts.package.map_or("", |it| &facts[it]), name);
                 files.into_iter().map(|it| (it, cx.facts(it).exports)).collect()
             }
         };
         all.truncate(MAX_NAMESAKES);
         let named = |(file, scope)| {
             let facts = cx.facts(file);
-            facts.find_name(name).map_or(&[][..], |it| facts.named_in(scope, it)).iter().map(move |&id| Symbol { file, id })
+            facts
+                .find_name(name)
+                .map_or(&[][..], |it| facts.named_in(scope, it))
+                .iter()
+                .map(move |&id| Symbol { file, id })
         };
         all.into_iter().flat_map(named).take(MAX_NAMESAKES).collect()
     }
 
     /// The same for a class, without any `actual typealias`. The parts of a multifile facade count too.
     pub(super) fn class_parts(&self, cx: &Types<'_, 'p>, class: Symbol) -> Option<Rc<[Symbol]>> {
-        (cx.has_flag(class, Flags::PARTIAL) && cx.definition(class).kind.is_class())
-            .then(|| self.counterparts(cx, class).into_iter().filter(|&it| cx.definition(it).kind.is_class()).collect())
+        (cx.has_flag(class, Flags::PARTIAL) && cx.definition(class).kind.is_class()).then(|| {
+            self.counterparts(cx, class).into_iter().filter(|&it| cx.definition(it).kind.is_class()).collect()
+        })
     }
 }
 
@@ -84,7 +103,9 @@ impl<'p> Kotlin<'_, 'p> {
         let mut joined = Vec::new();
         while let Some(first) = all.first().map(Defined::symbol) {
             let places = self.own.counterparts(self, first);
-            let group = Vec::from_iter(all.extract_if(.., |it| it.symbol() == first || places.contains(&it.symbol())));
+            let group = Vec::from_iter(
+                all.extract_if(.., |it| it.symbol() == first || places.contains(&it.symbol())),
+            );
             let rank = |it: &&Defined<'p>| {
                 let visibility = self.visibility(from, it.symbol());
                 let is_actual = !self.has_flag(it.symbol(), Flags::FORWARD);

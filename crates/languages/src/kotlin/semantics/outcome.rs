@@ -37,10 +37,14 @@ impl<'p> Tower<'_, 'p> {
         if !lists("plus minus times div rem", self.query.name) {
             return None;
         }
-        let (left, right) = (primitive_name(self, &self.value(base))?, primitive_name(self, &self.type_passed(argument))?);
+        let (left, right) =
+            (primitive_name(self, &self.value(base))?, primitive_name(self, &self.type_passed(argument))?);
         let widest = NUMBERS.into_iter().rfind(|&it| it == left || it == right).unwrap_or("int");
         let result = self.literal(if left == "char" && right != "char" { left } else { widest }, "");
-        Some(Resolved { meaning: Hit::Unnamed(opaque("", false)).into(), callees: Rc::new([Callee::Opaque(result)]) })
+        Some(Resolved {
+            meaning: Hit::Unnamed(opaque("", false)).into(),
+            callees: Rc::new([Callee::Opaque(result)]),
+        })
     }
 
     pub(super) fn outcome(mut self) -> Resolved<'p> {
@@ -90,10 +94,14 @@ impl<'p> Tower<'_, 'p> {
             callees.clear();
         }
         let mut meaning = self.unproven(meaning, evidence);
-        if self.passed.unknown && self.namesakes(&self.query).iter().any(|it| !meaning.places().any(|own| own == *it)) {
+        if self.passed.unknown
+            && self.namesakes(&self.query).iter().any(|it| !meaning.places().any(|own| own == *it))
+        {
             meaning.push(Hit::Unknown(self.query.name));
             meaning = self.unproven(meaning, Evidence::Inferred);
-            callees.extend(found.iter().any(|it| self.is_ours_named(it)).then_some(Callee::Opaque(Type::Unknown)));
+            callees.extend(
+                found.iter().any(|it| self.is_ours_named(it)).then_some(Callee::Opaque(Type::Unknown)),
+            );
         }
         Resolved { meaning, callees: callees.into() }
     }
@@ -101,7 +109,9 @@ impl<'p> Tower<'_, 'p> {
     fn callee(&self, candidate: &Candidate<'p>) -> Option<Callee<'p>> {
         match (&candidate.signature, self.query.usage) {
             (Some(signature), _) => Some(Callee::Known(vec![signature.clone()])),
-            (None, Usage::Reference(_)) => Some(Callee::Opaque(self.value_of(&candidate.named.clone().into()))),
+            (None, Usage::Reference(_)) => {
+                Some(Callee::Opaque(self.value_of(&candidate.named.clone().into())))
+            }
             (None, _) => None,
         }
     }
@@ -163,11 +173,19 @@ impl<'p> Tower<'_, 'p> {
         let parts = self.parts_of(&subject);
         let carries = self.carries_project(&subject);
         match parts.iter().find(|it| matches!(it, Type::Foreign(_))).or(parts.first()) {
-            Some(Type::Foreign(foreign)) => self.member(&Type::Foreign(Foreign { carries, ..*foreign }), name, namespaces),
+            Some(Type::Foreign(foreign)) => {
+                self.member(&Type::Foreign(Foreign { carries, ..*foreign }), name, namespaces)
+            }
             Some(&Type::Instance(class, _)) => {
                 // A library's extension may hand back what it is given.
-                let may_extend = carries && self.top_level(site.file, name).iter().any(|it| it.unseen.is_some() || it.is_open);
-                Hit::Missing { class, name, has_foreign_base: self.mro(class).has_foreign_base && !may_extend }.into()
+                let may_extend = carries
+                    && self.top_level(site.file, name).iter().any(|it| it.unseen.is_some() || it.is_open);
+                Hit::Missing {
+                    class,
+                    name,
+                    has_foreign_base: self.mro(class).has_foreign_base && !may_extend,
+                }
+                .into()
             }
             _ => Hit::Unnamed(Type::Unknown).into(),
         }
@@ -176,11 +194,14 @@ impl<'p> Tower<'_, 'p> {
     /// Whether a qualifier is a name that an import or a package of the workspace has, though no file declares it.
     fn is_generated(&self, qualifier: Site) -> bool {
         let is_class = |it: &str| it.starts_with(char::is_uppercase);
-        let (facts, is_unseen) = (self.facts(qualifier.file), self.meaning(qualifier).hits[..] == [Hit::Unnamed(Type::Unknown)]);
+        let (facts, is_unseen) =
+            (self.facts(qualifier.file), self.meaning(qualifier).hits[..] == [Hit::Unnamed(Type::Unknown)]);
         is_unseen
             && match facts[qualifier.id] {
                 Expr::Name { name, .. } => is_class(&facts[name]),
-                Expr::Member { base, name, .. } => is_class(&facts[name]) || self.is_generated(qualifier.with(base)),
+                Expr::Member { base, name, .. } => {
+                    is_class(&facts[name]) || self.is_generated(qualifier.with(base))
+                }
                 _ => false,
             }
     }
@@ -189,17 +210,21 @@ impl<'p> Tower<'_, 'p> {
         let Query { site, scope, name, usage, .. } = self.query;
         let (receivers, levels) = (self.receivers(site.file, scope), self.top_level(site.file, name));
         let imported = levels.first().and_then(|it| it.unseen.clone());
-        let may_be_ours = |it: &Receiver<'p>| it.kind == ReceiverKind::Unseen && self.carries_project(&it.value);
+        let may_be_ours =
+            |it: &Receiver<'p>| it.kind == ReceiverKind::Unseen && self.carries_project(&it.value);
         let is_open = self.passed.unknown || imported.is_none() && receivers.iter().any(may_be_ours);
         if is_open && !self.namesakes(&self.query).is_empty() {
             return Meaning::unknown(name);
         }
-        if imported.is_none() && let Some(class) = receivers.iter().find_map(|it| self.with_heir_that_has(&it.value, name)) {
+        if imported.is_none()
+            && let Some(class) = receivers.iter().find_map(|it| self.with_heir_that_has(&it.value, name))
+        {
             return Hit::Missing { class, name, has_foreign_base: false }.into();
         }
         let found = imported.map(Meaning::from).unwrap_or_else(|| self.unbound(site.file, name));
         let carries = || {
-            let mut values = receivers.iter().filter(|it| it.kind != ReceiverKind::Static).map(|it| &it.value);
+            let mut values =
+                receivers.iter().filter(|it| it.kind != ReceiverKind::Static).map(|it| &it.value);
             !name.starts_with(char::is_uppercase) && values.any(|it| self.may_hand_back(it, name))
         };
         match found.hits[..] {
@@ -217,7 +242,8 @@ impl<'p> Tower<'_, 'p> {
     fn may_hand_back(&self, receiver: &Type<'p>, name: &'p str) -> bool {
         self.parts_of(receiver).iter().any(|part| match *part {
             Type::Instance(class, _) if self.is_ours(class) => {
-                let inherited = || self.value_of(&Hit::Missing { class, name, has_foreign_base: true }.into());
+                let inherited =
+                    || self.value_of(&Hit::Missing { class, name, has_foreign_base: true }.into());
                 self.mro(class).has_foreign_base && inherited() == Type::Unknown
             }
             _ => self.carries_project(part),

@@ -46,13 +46,21 @@ impl<'p> Kotlin<'_, 'p> {
             let facts = self.facts(file);
             let package = self.in_package(facts.package.map_or("", |it| &facts[it]), name, file);
             let defaults = |ending| Level::of(self.in_prelude(ending, name, file));
-            Rc::new([self.imported(file, name), package, self.starred(file, name), defaults(".kt"), defaults(".java")])
+            Rc::new([
+                self.imported(file, name),
+                package,
+                self.starred(file, name),
+                defaults(".kt"),
+                defaults(".java"),
+            ])
         })
     }
 
     fn imported(&self, file: FileId, name: &str) -> Level<'p> {
         let (facts, mut level) = (self.facts(file), Level::default());
-        let Some((scope, name)) = facts[facts.exports].parent.zip(facts.find_name(name)) else { return level };
+        let Some((scope, name)) = facts[facts.exports].parent.zip(facts.find_name(name)) else {
+            return level;
+        };
         for original in facts.named_in(scope, name).iter().filter_map(|&id| facts[id].value) {
             let meaning = self.meaning(Site { file, id: original });
             level.is_doubted |= meaning.evidence != Evidence::Proven;
@@ -106,7 +114,9 @@ impl<'p> Kotlin<'_, 'p> {
     /// Whether it is only there for Java to see.
     pub(super) fn is_for_java(&self, symbol: Symbol) -> bool {
         let definition = self.definition(symbol);
-        let is_own = |name: &str| name == CONSTRUCTOR || name.starts_with("component") && name.ends_with(char::is_numeric);
+        let is_own = |name: &str| {
+            name == CONSTRUCTOR || name.starts_with("component") && name.ends_with(char::is_numeric)
+        };
         definition.flags.contains(Flags::UNSPELLED)
             && (definition.stands_for.is_some() || self.name(symbol) == "INSTANCE")
             && !is_own(self.name(symbol))
@@ -143,12 +153,17 @@ impl<'p> Kotlin<'_, 'p> {
             return Visibility::Dependency;
         }
         let visibility = self.own.jvm.visibility(self.project, from, symbol.file);
-        if self.project.path(from).ends_with(".kts") { visibility.max(Visibility::Assumed) } else { visibility }
+        if self.project.path(from).ends_with(".kts") {
+            visibility.max(Visibility::Assumed)
+        } else {
+            visibility
+        }
     }
 
     /// What a name is that a package does not declare: a package, a library's, or generated code.
     pub(super) fn missing_from(&self, module: &Module, name: &'p str, from: FileId) -> Meaning<'p> {
-        let is_generated = matches!(module, Module::Package(it) if self.own.jvm.may_generate(self.project, it, name));
+        let is_generated =
+            matches!(module, Module::Package(it) if self.own.jvm.may_generate(self.project, it, name));
         match self.own.jvm.submodule(self.project, from, module, name) {
             Imported::Module(inner) => Hit::Unnamed(Type::Module(inner, from)).into(),
             Imported::External if is_generated => Hit::Unnamed(Type::Unknown).into(),

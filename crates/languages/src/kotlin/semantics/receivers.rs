@@ -37,12 +37,15 @@ impl<'p> Kotlin<'_, 'p> {
     pub(super) fn locals(&self, query: &Query<'p>) -> Vec<Vec<Defined<'p>>> {
         let (facts, file) = (self.facts(query.site.file), query.site.file);
         let Some(name) = facts.find_name(query.name) else { return Vec::new() };
-        let blocks = facts.scope_chain(query.scope).filter(|&it| matches!(facts[it].kind, ScopeKind::Block | ScopeKind::Header));
+        let blocks = facts
+            .scope_chain(query.scope)
+            .filter(|&it| matches!(facts[it].kind, ScopeKind::Block | ScopeKind::Header));
         let in_block = |scope| {
             let mut ids = self.visible(query.site, scope, name, query.namespaces).to_vec();
             ids.retain(|&id| !self.is_absent(Symbol { file, id }));
             // A property of the primary constructor is also its parameter.
-            let properties = facts.named_in(scope, name).iter().filter(|&&id| facts[id].namespaces.is_empty());
+            let properties =
+                facts.named_in(scope, name).iter().filter(|&&id| facts[id].namespaces.is_empty());
             ids.extend(properties.filter_map(|&id| facts[id].stands_for));
             Vec::from_iter(ids.into_iter().map(|id| Defined::plain([Symbol { file, id }])))
         };
@@ -51,13 +54,16 @@ impl<'p> Kotlin<'_, 'p> {
 
     /// Whether it is the `it` of a lambda that has no parameter.
     fn is_absent(&self, local: Symbol) -> bool {
-        self.expected_of_it(local).and_then(|it| self.function_of(&it)).is_some_and(|it| value_parameters(self, it.symbol).len() == 0)
+        self.expected_of_it(local)
+            .and_then(|it| self.function_of(&it))
+            .is_some_and(|it| value_parameters(self, it.symbol).len() == 0)
     }
 
     /// The type that is expected of the lambda whose `it` this is.
     pub(super) fn expected_of_it(&self, local: Symbol) -> Option<Type<'p>> {
         let definition = self.definition(local);
-        let value = definition.value.filter(|_| definition.flags.contains(Flags::UNSPELLED | Flags::OPTIONAL))?;
+        let value =
+            definition.value.filter(|_| definition.flags.contains(Flags::UNSPELLED | Flags::OPTIONAL))?;
         let Expr::ParameterType { function, .. } = self.expression(local.site(value)) else { return None };
         Some(self.value(local.site(function)))
     }
@@ -124,9 +130,11 @@ impl<'p> Kotlin<'_, 'p> {
             all.push(Receiver { value: own.clone(), kind: ReceiverKind::Instance });
         }
         all.push(Receiver { value: own, kind: ReceiverKind::Static });
-        let mut companions = Vec::from_iter(self.superclasses(class).into_iter().filter_map(|it| self.companion(it)));
+        let mut companions =
+            Vec::from_iter(self.superclasses(class).into_iter().filter_map(|it| self.companion(it)));
         companions.dedup_by_key(|it| self.first_part(*it));
-        let receiver = |it| Receiver { value: Type::Instance(it, Bindings::default()), kind: ReceiverKind::Object };
+        let receiver =
+            |it| Receiver { value: Type::Instance(it, Bindings::default()), kind: ReceiverKind::Object };
         all.extend(companions.into_iter().map(receiver));
     }
 

@@ -52,11 +52,18 @@ fn arity(cx: &Types<'_, '_>, function: Symbol) -> usize {
 /// Signatures are compared as the JVM does, which leaves only arrays their type arguments.
 pub(super) fn is_same_type<'p>(cx: &Types<'_, 'p>, ours: &Type<'p>, theirs: &Type<'p>) -> bool {
     match (&unboxed(cx, ours.clone()), &unboxed(cx, theirs.clone())) {
-        (Type::Instance(left, _), Type::Instance(right, _)) if cx.is_same_class(*left, *right) && cx.name(*left) != "$Array" => true,
-        (Type::Function(left), Type::Function(right)) => {
-            left.iter().zip(right.iter()).all(|(left, right)| arity(cx, left.symbol) == arity(cx, right.symbol))
+        (Type::Instance(left, _), Type::Instance(right, _))
+            if cx.is_same_class(*left, *right) && cx.name(*left) != "$Array" =>
+        {
+            true
         }
-        (Type::Function(_), Type::Foreign(other)) | (Type::Foreign(other), Type::Function(_)) => other.name.starts_with("Function"),
+        (Type::Function(left), Type::Function(right)) => left
+            .iter()
+            .zip(right.iter())
+            .all(|(left, right)| arity(cx, left.symbol) == arity(cx, right.symbol)),
+        (Type::Function(_), Type::Foreign(other)) | (Type::Foreign(other), Type::Function(_)) => {
+            other.name.starts_with("Function")
+        }
         (ours, theirs) => cx.is_plainly_same_type(ours, theirs),
     }
 }
@@ -73,7 +80,9 @@ impl<'p> Kotlin<'_, 'p> {
     /// Whether a value has members of a library without facts.
     pub(super) fn is_opaque(&self, subject: &Type<'p>) -> bool {
         self.parts_of(subject).iter().any(|part| match part {
-            Type::Instance(class, _) => self.mro(*class).has_foreign_base && self.foreign_bases(*class).next().is_some(),
+            Type::Instance(class, _) => {
+                self.mro(*class).has_foreign_base && self.foreign_bases(*class).next().is_some()
+            }
             other => matches!(other, Type::Foreign(_)),
         })
     }
@@ -94,7 +103,9 @@ impl<'p> Kotlin<'_, 'p> {
                 Assignable::of_all(bounds.map(|it| self.assignable(actual, &it)))
             }
             (Type::Null, _) => Assignable::Yes,
-            (Type::Function(given), Type::Function(_) | Type::Instance(..)) => self.of_function(given, declared),
+            (Type::Function(given), Type::Function(_) | Type::Instance(..)) => {
+                self.of_function(given, declared)
+            }
             (Type::Instance(..), Type::Instance(class, wanted)) => self.of_instance(actual, *class, wanted),
             _ => self.plain_assignable(actual, declared),
         }
@@ -104,7 +115,11 @@ impl<'p> Kotlin<'_, 'p> {
         let raw = Type::Instance(class, Bindings::default());
         if let (Some(ours), Some(theirs)) = (primitive_name(self, actual), primitive_name(self, &raw)) {
             let is_boxed = !matches!(actual, Type::Instance(own, _) if *own == class);
-            return Assignable::when(ours == theirs).min(if is_boxed { Assignable::Converted } else { Assignable::Yes });
+            return Assignable::when(ours == theirs).min(if is_boxed {
+                Assignable::Converted
+            } else {
+                Assignable::Yes
+            });
         }
         let Some(given) = self.supertype_arguments(actual, class) else {
             // An `actual typealias` may make an `expect` class any other.
@@ -137,8 +152,10 @@ impl<'p> Kotlin<'_, 'p> {
             let is_function = matches!(declared, Type::Instance(class, _) if lists("Function KCallable KFunction KProperty KProperty0 KProperty1", self.name(*class)));
             return Assignable::maybe_when(is_function || self.is_opaque(declared));
         };
-        let (wanted, mut own) = (value_parameters(self, expected.symbol).len(), value_parameters(self, given.symbol));
-        let is_lambda = self.definition(given.symbol).declared.is_none() && receiver_of(self, given.symbol).is_none();
+        let (wanted, mut own) =
+            (value_parameters(self, expected.symbol).len(), value_parameters(self, given.symbol));
+        let is_lambda =
+            self.definition(given.symbol).declared.is_none() && receiver_of(self, given.symbol).is_none();
         let suits = if self.has_flag(given.symbol, Flags::ANY_PARAMETERS) {
             Assignable::Yes
         } else if is_lambda && own.len() == 1 && own.all(|it| self.has_flag(it, Flags::OPTIONAL)) {
@@ -155,17 +172,25 @@ impl<'p> Kotlin<'_, 'p> {
     pub(super) fn common(&self, types: impl IntoIterator<Item = Type<'p>>) -> Type<'p> {
         let whole = Type::union(types.into_iter().map(|it| unboxed(self, it)));
         let Type::Union(arms) = &whole else { return whole };
-        let takes_all = |wide: &&Type<'p>| !wide.is_vague() && arms.iter().all(|it| it == *wide || self.assignable(it, wide) == Assignable::Yes);
+        let takes_all = |wide: &&Type<'p>| {
+            !wide.is_vague()
+                && arms.iter().all(|it| it == *wide || self.assignable(it, wide) == Assignable::Yes)
+        };
         let is_partly_unknown = |it: &&Type<'p>| it.any(&mut |it| *it == Type::Unknown);
         if let Some(widest) = arms.iter().filter(takes_all).min_by_key(is_partly_unknown) {
             return widest.clone();
         }
         let numbers = Vec::from_iter(arms.iter().filter_map(|it| primitive_name(self, it)));
         if numbers.len() == arms.len() && numbers.contains(&"int") {
-            return arms.iter().find(|it| primitive_name(self, it) != Some("int")).cloned().unwrap_or(Type::Unknown);
+            return arms
+                .iter()
+                .find(|it| primitive_name(self, it) != Some("int"))
+                .cloned()
+                .unwrap_or(Type::Unknown);
         }
-        if arms.iter().all(|it| matches!(it, Type::Foreign(_)) || matches!(it, Type::Instance(class, _) if self.is_stub(*class)))
-            && arms.iter().any(|it| matches!(it, Type::Foreign(_)))
+        if arms.iter().all(|it| {
+            matches!(it, Type::Foreign(_)) || matches!(it, Type::Instance(class, _) if self.is_stub(*class))
+        }) && arms.iter().any(|it| matches!(it, Type::Foreign(_)))
         {
             return opaque("", arms.iter().any(|it| self.carries_project(it)));
         }
@@ -176,20 +201,29 @@ impl<'p> Kotlin<'_, 'p> {
     fn common_supertypes(&self, arms: &[Type<'p>]) -> Option<Type<'p>> {
         let classes = |arm: &Type<'p>| {
             let parts = self.parts_of(arm).into_iter();
-            Vec::from_iter(parts.filter_map(|it| if let Type::Instance(class, _) = it { Some(class) } else { None }))
+            Vec::from_iter(
+                parts.filter_map(|it| if let Type::Instance(class, _) = it { Some(class) } else { None }),
+            )
         };
         if arms.iter().any(|it| classes(it).is_empty()) {
             return None;
         }
         let mut nearest: Vec<(Symbol, Type<'p>)> = Vec::new();
-        for class in classes(&arms[0]).into_iter().flat_map(|it| Vec::from_iter(self.mro(it).ancestors.iter().map(|it| it.class))) {
-            let each: Option<Vec<Bindings<'p>>> = arms.iter().map(|it| self.supertype_arguments(it, class)).collect();
-            let Some(each) = each.filter(|_| !nearest.iter().any(|it| self.inherits(it.0, class))) else { continue };
-            // `Comparable<Self>` would ask for the very type that is being worked out.
-            let argument = |parameter| match Vec::from_iter(each.iter().filter_map(|it| it.get(parameter).cloned())) {
-                given if given.iter().any(|it| arms.contains(it)) => Type::Unknown,
-                given => self.common(given),
+        for class in classes(&arms[0])
+            .into_iter()
+            .flat_map(|it| Vec::from_iter(self.mro(it).ancestors.iter().map(|it| it.class)))
+        {
+            let each: Option<Vec<Bindings<'p>>> =
+                arms.iter().map(|it| self.supertype_arguments(it, class)).collect();
+            let Some(each) = each.filter(|_| !nearest.iter().any(|it| self.inherits(it.0, class))) else {
+                continue;
             };
+            // `Comparable<Self>` would ask for the very type that is being worked out.
+            let argument =
+                |parameter| match Vec::from_iter(each.iter().filter_map(|it| it.get(parameter).cloned())) {
+                    given if given.iter().any(|it| arms.contains(it)) => Type::Unknown,
+                    given => self.common(given),
+                };
             let bindings = self.type_parameters(class).into_iter().map(|it| (it, argument(it))).collect();
             nearest.push((class, Type::Instance(class, bindings)));
         }

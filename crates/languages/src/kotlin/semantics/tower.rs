@@ -78,16 +78,22 @@ impl<'p> Kotlin<'_, 'p> {
     pub(super) fn query(&self, site: Site) -> Option<Query<'p>> {
         let facts = self.facts(site.file);
         let (name, namespaces, scope, base) = match facts[site.id] {
-            Expr::Name { name, scope, namespaces } if namespaces != Namespaces::TYPE => (name, namespaces, scope, None),
+            Expr::Name { name, scope, namespaces } if namespaces != Namespaces::TYPE => {
+                (name, namespaces, scope, None)
+            }
             Expr::Member { base, name, namespaces } => match facts[ExprId::new(site.id.index() - 1)] {
-                Expr::Extensible { member, scope } if member == site.id => (name, namespaces, scope, Some(site.with(base))),
+                Expr::Extensible { member, scope } if member == site.id => {
+                    (name, namespaces, scope, Some(site.with(base)))
+                }
                 _ => return None,
             },
             _ => return None,
         };
         let call = namespaces.contains(Namespaces::METHOD).then(|| self.call_after(site)).flatten();
         let usage = match call.map(|it| (it, facts[it.id])) {
-            Some((call, Expr::Call { arguments, .. })) if facts[arguments].first().is_some_and(|it| it.kind == ArgumentKind::Forwarded) => {
+            Some((call, Expr::Call { arguments, .. }))
+                if facts[arguments].first().is_some_and(|it| it.kind == ArgumentKind::Forwarded) =>
+            {
                 Usage::Reference(call)
             }
             Some((call, _)) => Usage::Call(call),
@@ -100,7 +106,11 @@ impl<'p> Kotlin<'_, 'p> {
     pub(super) fn call_after(&self, callee: Site) -> Option<Site> {
         let facts = self.facts(callee.file);
         let id = ExprId::new(callee.id.index() + 1);
-        let Expr::Call { callee: called, .. } = (id.index() < facts.expressions().size_hint().0).then(|| facts[id])? else { return None };
+        let Expr::Call { callee: called, .. } =
+            (id.index() < facts.expressions().size_hint().0).then(|| facts[id])?
+        else {
+            return None;
+        };
         let is_applied = matches!(facts[called], Expr::Apply { base, .. } if base == callee.id);
         (called == callee.id || is_applied).then_some(callee.with(id))
     }
@@ -135,7 +145,10 @@ impl<'e, 'p> Tower<'e, 'p> {
         let Query { site, scope, name, namespaces, .. } = self.query;
         for mut locals in self.locals(&self.query) {
             if matches!(self.query.usage, Usage::Reference(_)) {
-                locals.retain(|it| self.definition(it.symbol()).namespaces != Namespaces::VALUE || self.member_of(it.symbol()).is_some());
+                locals.retain(|it| {
+                    self.definition(it.symbol()).namespaces != Namespaces::VALUE
+                        || self.member_of(it.symbol()).is_some()
+                });
             }
             self.level(&locals.into(), None, Evidence::Proven)?;
         }
@@ -154,7 +167,9 @@ impl<'e, 'p> Tower<'e, 'p> {
     fn after_dot(&mut self, base: Site) -> ControlFlow<()> {
         let (Query { site, name, namespaces, .. }, cx) = (self.query, self.cx);
         if let Expr::Super(id) = self.expression(base) {
-            let members = self.named(&|name, namespaces| cx.super_members(Symbol { file: base.file, id }, name, namespaces));
+            let members = self.named(&|name, namespaces| {
+                cx.super_members(Symbol { file: base.file, id }, name, namespaces)
+            });
             return self.level(&members.into(), None, Evidence::Proven);
         }
         let value = self.value(base);
@@ -194,14 +209,23 @@ impl<'e, 'p> Tower<'e, 'p> {
     fn on(&mut self, receiver: &Receiver<'p>) -> ControlFlow<()> {
         let (cx, file) = (self.cx, self.query.site.file);
         // What an inner receiver has from a library comes before the members of an outer one.
-        let may_be_shadowed = receiver.kind == ReceiverKind::Instance && (self.passed.library || self.passed.unknown);
+        let may_be_shadowed =
+            receiver.kind == ReceiverKind::Instance && (self.passed.library || self.passed.unknown);
         let evidence = if may_be_shadowed { Evidence::Inferred } else { Evidence::Proven };
         if receiver.kind != ReceiverKind::Unseen {
             self.call_of_function(&receiver.value)?;
             let members = self.named(&|name, namespaces| cx.members(&receiver.value, name, namespaces, file));
             self.level(&members.into(), None, evidence)?;
-            if self.parts_of(&receiver.value).iter().any(|it| matches!(it, Type::Instance(class, _) if self.is_builtin(*class))) {
-                self.level(&Level::of(cx.in_prelude("/members.kt", self.query.name, file)), Some(receiver), evidence)?;
+            if self
+                .parts_of(&receiver.value)
+                .iter()
+                .any(|it| matches!(it, Type::Instance(class, _) if self.is_builtin(*class)))
+            {
+                self.level(
+                    &Level::of(cx.in_prelude("/members.kt", self.query.name, file)),
+                    Some(receiver),
+                    evidence,
+                )?;
             }
             self.passed.unknown |= self.is_unknown(&receiver.value);
         }
@@ -213,7 +237,11 @@ impl<'e, 'p> Tower<'e, 'p> {
     fn named(&self, members: Lookup<'_, 'p>) -> Vec<Defined<'p>> {
         let Query { site, name, namespaces, usage, .. } = self.query;
         let found = if usage == Usage::Read { Vec::new() } else { members(name, namespaces) };
-        if found.is_empty() && !matches!(usage, Usage::Call(_)) { self.properties(members, name, site) } else { found }
+        if found.is_empty() && !matches!(usage, Usage::Call(_)) {
+            self.properties(members, name, site)
+        } else {
+            found
+        }
     }
 
     /// The levels that have extensions of the name, or variables that may hold one.
@@ -221,13 +249,19 @@ impl<'e, 'p> Tower<'e, 'p> {
         let Query { site, scope, name, namespaces, usage, .. } = self.query;
         let find = || {
             let receivers = self.receivers(site.file, scope);
-            let dispatchers = receivers.iter().filter(|it| matches!(it.kind, ReceiverKind::Instance | ReceiverKind::Object));
+            let dispatchers = receivers
+                .iter()
+                .filter(|it| matches!(it.kind, ReceiverKind::Instance | ReceiverKind::Object));
             let members = dispatchers.map(|it| self.members(&it.value, name, namespaces, site.file));
-            let mut levels = Vec::from_iter(self.locals(&self.query).into_iter().chain(members).map(Level::from));
+            let mut levels =
+                Vec::from_iter(self.locals(&self.query).into_iter().chain(members).map(Level::from));
             levels.extend(self.top_level(site.file, name).iter().cloned());
             let may_extend = |it: &Defined<'p>| {
                 let is_variable = self.definition(it.symbol()).namespaces == Namespaces::VALUE;
-                receiver_of(self, it.symbol()).is_some() || is_variable && matches!(usage, Usage::Call(_)) && self.definition(it.symbol()).declared.is_some()
+                receiver_of(self, it.symbol()).is_some()
+                    || is_variable
+                        && matches!(usage, Usage::Call(_))
+                        && self.definition(it.symbol()).declared.is_some()
             };
             levels.iter_mut().for_each(|it| it.symbols.retain(may_extend));
             levels.retain(|it| !it.symbols.is_empty() || it.unseen.is_some());
@@ -238,21 +272,36 @@ impl<'e, 'p> Tower<'e, 'p> {
 
     /// Tries the declarations of one level, as extensions of `receiver` if that is given. Functions come
     /// before variables that are invoked, and variables before classes that are read.
-    pub(super) fn level(&mut self, level: &Level<'p>, receiver: Option<&Receiver<'p>>, evidence: Evidence) -> ControlFlow<()> {
+    pub(super) fn level(
+        &mut self,
+        level: &Level<'p>,
+        receiver: Option<&Receiver<'p>>,
+        evidence: Evidence,
+    ) -> ControlFlow<()> {
         if level.symbols.len() > MAX_DECLARATIONS {
             self.applicable.clear();
             self.passed.unknown = true;
             return ControlFlow::Break(());
         }
         let evidence = if level.is_doubted { Evidence::Guessed } else { evidence };
-        self.choose(|this| level.symbols.iter().flat_map(|it| this.first_choices(it, receiver)).collect(), evidence)?;
-        self.choose(|this| level.symbols.iter().flat_map(|it| this.second_choices(it, receiver)).collect(), evidence)?;
+        self.choose(
+            |this| level.symbols.iter().flat_map(|it| this.first_choices(it, receiver)).collect(),
+            evidence,
+        )?;
+        self.choose(
+            |this| level.symbols.iter().flat_map(|it| this.second_choices(it, receiver)).collect(),
+            evidence,
+        )?;
         self.passed.import |= level.unseen.is_some();
         ControlFlow::Continue(())
     }
 
     /// Keeps the best of some candidates, and ends the search if one surely applies.
-    pub(super) fn choose(&mut self, candidates: impl FnOnce(&Self) -> Vec<Candidate<'p>>, evidence: Evidence) -> ControlFlow<()> {
+    pub(super) fn choose(
+        &mut self,
+        candidates: impl FnOnce(&Self) -> Vec<Candidate<'p>>,
+        evidence: Evidence,
+    ) -> ControlFlow<()> {
         let mut fitting = Vec::new();
         for mut candidate in candidates(self) {
             candidate.evidence = candidate.evidence.min(evidence);
@@ -261,7 +310,8 @@ impl<'e, 'p> Tower<'e, 'p> {
                 None => fitting.push(candidate),
             }
         }
-        let is_settled = fitting.iter().any(|it| it.fit.worst() > Assignable::Maybe && it.evidence > Evidence::Guessed);
+        let is_settled =
+            fitting.iter().any(|it| it.fit.worst() > Assignable::Maybe && it.evidence > Evidence::Guessed);
         for best in self.most_specific(fitting) {
             // What may apply to one receiver may surely apply to the next.
             self.applicable.retain(|it| !it.is_same_as(&best));

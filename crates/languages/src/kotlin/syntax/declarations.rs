@@ -16,10 +16,37 @@ pub(super) enum Level {
 fn is_modifier(word: &str) -> bool {
     matches!(
         word,
-        "public" | "private" | "protected" | "internal" | "abstract" | "final" | "open" | "override" | "lateinit"
-            | "const" | "enum" | "sealed" | "annotation" | "data" | "inner" | "value" | "companion" | "tailrec"
-            | "operator" | "infix" | "inline" | "external" | "suspend" | "vararg" | "noinline" | "crossinline"
-            | "reified" | "in" | "out" | "expect" | "actual"
+        "public"
+            | "private"
+            | "protected"
+            | "internal"
+            | "abstract"
+            | "final"
+            | "open"
+            | "override"
+            | "lateinit"
+            | "const"
+            | "enum"
+            | "sealed"
+            | "annotation"
+            | "data"
+            | "inner"
+            | "value"
+            | "companion"
+            | "tailrec"
+            | "operator"
+            | "infix"
+            | "inline"
+            | "external"
+            | "suspend"
+            | "vararg"
+            | "noinline"
+            | "crossinline"
+            | "reified"
+            | "in"
+            | "out"
+            | "expect"
+            | "actual"
     )
 }
 
@@ -44,7 +71,11 @@ impl Parser<'_> {
     fn path(&mut self) {
         loop {
             self.advance();
-            if self.at("*") { self.take(Syntax::Star) } else { self.name() }
+            if self.at("*") {
+                self.take(Syntax::Star)
+            } else {
+                self.name()
+            }
             if !self.at(".") {
                 break;
             }
@@ -67,11 +98,15 @@ impl Parser<'_> {
         let keyword = self.after_modifiers(self.position);
         match (self.text_at(keyword), self.text_at(keyword + 1)) {
             ("class" | "interface", _) => self.node(Syntax::Class, Self::class),
-            ("object", _) if level != Level::Local || self.is_name(keyword + 1) => self.node(Syntax::Class, Self::class),
+            ("object", _) if level != Level::Local || self.is_name(keyword + 1) => {
+                self.node(Syntax::Class, Self::class)
+            }
             ("fun", _) => self.node(Syntax::Function, Self::function),
             ("val" | "var", _) => self.node(Syntax::Property, |it| it.property(level)),
             ("typealias", _) => self.node(Syntax::TypeAlias, Self::type_alias),
-            ("constructor", "(") if level == Level::Class => self.node(Syntax::Constructor, Self::constructor),
+            ("constructor", "(") if level == Level::Class => {
+                self.node(Syntax::Constructor, Self::constructor)
+            }
             ("init", "{") if level == Level::Class => self.node(Syntax::Init, |this| {
                 this.position = keyword + 1;
                 this.block();
@@ -118,7 +153,8 @@ impl Parser<'_> {
     /// In `@Composable () -> Unit` and `@Composable (() -> Unit)?` the parenthesis belongs to the type.
     fn has_annotation_arguments(&self, position: usize) -> bool {
         let follower = self.after(position);
-        let is_before_declaration = self.token_at(follower).kind == TokenKind::Word || self.text_at(follower) == "@";
+        let is_before_declaration =
+            self.token_at(follower).kind == TokenKind::Word || self.text_at(follower) == "@";
         let is_type = || (position..follower).take(MAX_LOOKAHEAD).any(|it| self.text_at(it) == "->");
         self.text_at(position) == "("
             && self.text_at(follower) != "->"
@@ -165,7 +201,9 @@ impl Parser<'_> {
 
     /// Also an object literal.
     pub(super) fn class(&mut self) {
-        let is_enum = (self.position..self.after_modifiers(self.position)).take(MAX_LOOKAHEAD).any(|it| self.text_at(it) == "enum");
+        let is_enum = (self.position..self.after_modifiers(self.position))
+            .take(MAX_LOOKAHEAD)
+            .any(|it| self.text_at(it) == "enum");
         self.modifiers();
         let is_object = self.at("object");
         self.take(Syntax::Keyword);
@@ -173,7 +211,8 @@ impl Parser<'_> {
             self.name();
         }
         self.type_parameters();
-        if !is_object && (self.at("(") || self.text_at(self.after_modifiers(self.position)) == "constructor") {
+        if !is_object && (self.at("(") || self.text_at(self.after_modifiers(self.position)) == "constructor")
+        {
             self.node(Syntax::Constructor, |this| {
                 this.modifiers();
                 this.eat("constructor");
@@ -232,7 +271,11 @@ impl Parser<'_> {
         self.parameters();
         if self.eat(":") {
             self.node(Syntax::Delegation, |this| {
-                if matches!(this.peek(0), "this" | "super") { this.take(Syntax::Keyword) } else { this.error() }
+                if matches!(this.peek(0), "this" | "super") {
+                    this.take(Syntax::Keyword)
+                } else {
+                    this.error()
+                }
                 this.arguments("(");
             });
         }
@@ -297,7 +340,11 @@ impl Parser<'_> {
         self.receiver();
         self.variables();
         self.constraints();
-        if self.eat("by") { self.node(Syntax::Delegate, Self::expression) } else { self.initialiser() }
+        if self.eat("by") {
+            self.node(Syntax::Delegate, Self::expression)
+        } else {
+            self.initialiser()
+        }
         while self.at_accessor(level) {
             self.eat(";");
             self.node(Syntax::Accessor, |this| {

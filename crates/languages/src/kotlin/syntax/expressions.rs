@@ -96,7 +96,9 @@ impl Parser<'_> {
 
     /// Reads any annotations and labels, and then what they mark.
     fn marked(&mut self, read: fn(&mut Self)) {
-        let rest = |this: &mut Self| if matches!(this.peek(0), "!" | "-") { this.prefixed() } else { this.marked(read) };
+        let rest = |this: &mut Self| {
+            if matches!(this.peek(0), "!" | "-") { this.prefixed() } else { this.marked(read) }
+        };
         if self.at("@") {
             self.node(Syntax::Annotated, |this| {
                 this.node(Syntax::Modifiers, Self::annotation);
@@ -123,7 +125,8 @@ impl Parser<'_> {
 
     /// Reads what goes on with the operand that starts at `mark`, and says what that makes.
     fn suffix(&mut self, mark: Mark) -> Option<Syntax> {
-        let is_statement = matches!(self.last_kind()?, Syntax::For | Syntax::While | Syntax::DoWhile | Syntax::Missing);
+        let is_statement =
+            matches!(self.last_kind()?, Syntax::For | Syntax::While | Syntax::DoWhile | Syntax::Missing);
         let question = usize::from(self.at("?") && matches!(self.peek(1), "." | "::"));
         let goes_on = !self.token().starts_line;
         match self.peek(question) {
@@ -131,7 +134,11 @@ impl Parser<'_> {
             "." => {
                 self.position += question + 1;
                 // `order.(action)()` calls a value that has a receiver.
-                if self.at("(") { self.primary() } else { self.name() }
+                if self.at("(") {
+                    self.primary()
+                } else {
+                    self.name()
+                }
                 return Some(Syntax::Member);
             }
             "::" if goes_on => {
@@ -152,7 +159,16 @@ impl Parser<'_> {
         let start = self.position;
         let takes_lambda = matches!(
             self.last_kind(),
-            Some(Syntax::Word | Syntax::Member | Syntax::Call | Syntax::Index | Syntax::Postfix | Syntax::Parenthesised | Syntax::String | Syntax::This)
+            Some(
+                Syntax::Word
+                    | Syntax::Member
+                    | Syntax::Call
+                    | Syntax::Index
+                    | Syntax::Postfix
+                    | Syntax::Parenthesised
+                    | Syntax::String
+                    | Syntax::This
+            )
         );
         if self.at_type_arguments() {
             self.type_arguments();

@@ -133,7 +133,8 @@ impl<'t> Parser<'t> {
 
     fn add(&mut self, stack: usize, kind: Syntax, span: Span) {
         let tree = &mut self.tree;
-        let height = self.stack[stack..].iter().map(|&it| tree.entries[it as usize].height).max().unwrap_or(0) + 1;
+        let height =
+            self.stack[stack..].iter().map(|&it| tree.entries[it as usize].height).max().unwrap_or(0) + 1;
         if height as usize > MAX_LEVELS {
             refuse(Refusal::TooDeep);
         }

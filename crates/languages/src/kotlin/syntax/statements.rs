@@ -55,7 +55,8 @@ impl Parser<'_> {
     fn has_arrow(&self) -> bool {
         let first = self.after_annotations(self.position + 1);
         let is_variable = self.is_name(first) || matches!(self.text_at(first), "(" | "[");
-        self.text_at(first) == "->" || is_variable && matches!(self.text_at(self.after(first)), "," | ":" | "->")
+        self.text_at(first) == "->"
+            || is_variable && matches!(self.text_at(self.after(first)), "," | ":" | "->")
     }
 
     /// What a condition or a loop governs.
@@ -119,7 +120,11 @@ impl Parser<'_> {
         };
         self.node(Syntax::Missing, |_| {});
         self.node(Syntax::Keyword, |it| it.position += 1 + usize::from(is_negated));
-        if kind == Syntax::Is { self.type_reference() } else { self.expression() }
+        if kind == Syntax::Is {
+            self.type_reference()
+        } else {
+            self.expression()
+        }
         self.finish(mark, kind);
     }
 
@@ -142,7 +147,11 @@ impl Parser<'_> {
         self.advance();
         self.bracketed("(", |this| {
             this.parameter();
-            if this.at("in") { this.take(Syntax::Keyword) } else { this.missing() }
+            if this.at("in") {
+                this.take(Syntax::Keyword)
+            } else {
+                this.missing()
+            }
             this.expression();
         });
         self.governed();

@@ -4,7 +4,8 @@ use crowfly_facts::Span;
 
 /// Marks of several characters, the longest first. `>`, `?` and a second `!` stand alone, as in `List<T>=`.
 const MARKS: [&str; 18] = [
-    "===", "!==", "..<", "==", "!=", "<=", "&&", "||", "++", "--", "->", "::", "..", "+=", "-=", "*=", "/=", "%=",
+    "===", "!==", "..<", "==", "!=", "<=", "&&", "||", "++", "--", "->", "::", "..", "+=", "-=", "*=", "/=",
+    "%=",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +38,10 @@ pub(super) struct Token {
 enum Open {
     /// With the position of its token.
     Bracket(u8, usize),
-    String { is_raw: bool, dollars: usize },
+    String {
+        is_raw: bool,
+        dollars: usize,
+    },
 }
 
 struct Lexer<'t> {
@@ -53,9 +57,32 @@ struct Lexer<'t> {
 pub(super) fn is_hard_keyword(word: &str) -> bool {
     matches!(
         word,
-        "as" | "break" | "class" | "continue" | "do" | "else" | "false" | "for" | "fun" | "if" | "in" | "interface"
-            | "is" | "null" | "object" | "package" | "return" | "super" | "this" | "throw" | "true" | "try"
-            | "typealias" | "val" | "var" | "when" | "while"
+        "as" | "break"
+            | "class"
+            | "continue"
+            | "do"
+            | "else"
+            | "false"
+            | "for"
+            | "fun"
+            | "if"
+            | "in"
+            | "interface"
+            | "is"
+            | "null"
+            | "object"
+            | "package"
+            | "return"
+            | "super"
+            | "this"
+            | "throw"
+            | "true"
+            | "try"
+            | "typealias"
+            | "val"
+            | "var"
+            | "when"
+            | "while"
     )
 }
 
@@ -112,7 +139,9 @@ impl<'t> Lexer<'t> {
                 self.push(TokenKind::Mark, 1);
             }
             [first @ (b')' | b']' | b'}'), ..] => self.close(first),
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.push(TokenKind::Literal, number(rest.as_bytes())),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+                self.push(TokenKind::Literal, number(rest.as_bytes()))
+            }
             [b'\'', ..] if let Some(length) = character(rest) => self.push(TokenKind::Literal, length),
             _ if rest[dollars..].starts_with('"') => {
                 let is_raw = rest[dollars..].starts_with("\"\"\"");
@@ -141,9 +170,12 @@ impl<'t> Lexer<'t> {
 
     /// A brace also ends the other brackets that are open within it.
     fn close(&mut self, closer: u8) {
-        while closer == b'}' && self.open.pop_if(|it| matches!(it, Open::Bracket(b'(' | b'[', _))).is_some() {}
+        while closer == b'}' && self.open.pop_if(|it| matches!(it, Open::Bracket(b'(' | b'[', _))).is_some() {
+        }
         let opener = if closer == b')' { b'(' } else { closer - 2 };
-        if let Some(Open::Bracket(_, position)) = self.open.pop_if(|it| matches!(it, Open::Bracket(it, _) if *it == opener)) {
+        if let Some(Open::Bracket(_, position)) =
+            self.open.pop_if(|it| matches!(it, Open::Bracket(it, _) if *it == opener))
+        {
             self.tokens[position].closer = Some(self.tokens.len() as u32);
         }
         self.push(TokenKind::Mark, 1);
@@ -154,7 +186,9 @@ impl<'t> Lexer<'t> {
         while let Some(&byte) = bytes.get(self.offset) {
             let run = || bytes[self.offset..].iter().take_while(|&&it| it == byte).count();
             match byte {
-                b'\\' if !is_raw && bytes.get(self.offset + 1).is_some_and(u8::is_ascii_graphic) => self.offset += 2,
+                b'\\' if !is_raw && bytes.get(self.offset + 1).is_some_and(u8::is_ascii_graphic) => {
+                    self.offset += 2
+                }
                 b'"' | b'\n' if !is_raw => return self.end_string(usize::from(byte == b'"')),
                 b'"' if run() >= 3 => {
                     self.offset += run() - 3;

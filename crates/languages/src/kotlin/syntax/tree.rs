@@ -172,7 +172,8 @@ impl<'t> Tree<'t> {
     /// Only a script has statements at its top level.
     pub(crate) fn parse(text: &'t str, is_script: bool) -> Self {
         let tree = Parser::file(text, is_script);
-        let again = tree.error.and_then(|_| String::from_utf8(mended(text.as_bytes(), Apostrophe::Character)?).ok());
+        let again =
+            tree.error.and_then(|_| String::from_utf8(mended(text.as_bytes(), Apostrophe::Character)?).ok());
         match again.as_deref().map(|it| Parser::file(it, is_script)) {
             Some(Tree { comments, skipped, damage, entries, children, .. }) if damage < tree.damage => {
                 Self { comments, skipped, damage, entries, children, ..tree }

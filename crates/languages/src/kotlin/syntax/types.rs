@@ -134,7 +134,8 @@ impl Parser<'_> {
 
     pub(super) fn type_arguments(&mut self) {
         self.angled(Syntax::TypeArguments, |this| {
-            let has_variance = matches!(this.peek(0), "in" | "out") && !matches!(this.peek(1), "," | ">" | "." | "<");
+            let has_variance =
+                matches!(this.peek(0), "in" | "out") && !matches!(this.peek(1), "," | ">" | "." | "<");
             this.position += usize::from(has_variance);
             if this.at("*") { this.take(Syntax::Star) } else { this.type_reference() }
         });
