@@ -86,6 +86,16 @@ def inputs() -> Iterator[tuple[str, str, str]]:
     blade = {"unclosed directives": "@if(f(", "unclosed echoes": "{{ f(", "open blocks": "@if(f($a)) ", "open tags": '<x-f :a="f(1)" '}
     for shape, piece in blade.items():
         yield "blade.php", shape, piece * N
+    kotlin = {
+        "nested receivers": "fun g(a: Int) = " + "a.run { f(this) + " * 2_000 + "1" + " }" * 2_000,
+        "nested templates": "val b = " + '"${f(' * N + "1" + ')}"' * N,
+        "many smart casts": "fun g(a: Any) {\n" + "if (a is Int) f(a)\n" * 20_000 + "}",
+        "many overloads": "".join(f"class A{n}\nfun A{n}.f(a: A{n}) = a.f(this)\n" for n in range(2_000)),
+        "values in a chain": "val a0 = f(1)\n" + "".join(f"val a{n + 1} = f(a{n})\n" for n in range(10_000)),
+        "types in a circle": "typealias A = List<B>\ntypealias B = A\nclass C : D()\nclass D : C()\nval a = C().f()",
+    }
+    for shape, code in kotlin.items():
+        yield "kt", shape, f"fun f(a: Int) = a\n{code}\n"
     yield "py", "50 MB line", "f = 1; " * (50_000_000 // 7)
 
 

@@ -46,13 +46,14 @@ impl Category {
         let path = view.path(file);
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
         // Below a source root, folders are packages: `com/example/test` is a name like any other.
+        let (folders, source_set) = source_set(folders).unwrap_or((folders, ""));
         let folders = folders.split("src/main/").next().unwrap_or_default();
         let within = |names: &[&str]| {
             folders.split('/').any(|it| names.iter().any(|name| it.eq_ignore_ascii_case(name)))
         };
         if within(&VENDORED_FOLDERS) {
             Self::Vendored
-        } else if has_test_name(name) || has_test_folder(view, folders) {
+        } else if has_test_name(name) || has_test_folder(view, folders) || is_for_tests(source_set) {
             Self::Test
         } else if within(&["generated", "__generated__"])
             || GENERATED_MARKS.iter().any(|it| name.contains(it))
@@ -140,7 +141,9 @@ pub(crate) fn is_inline_test(view: &View<'_>, symbol: Symbol) -> bool {
 pub(crate) fn holds_tests(view: &View<'_>, file: FileId) -> bool {
     let (facts, name) = (view.facts(file), view.path(file).rsplit('/').next().unwrap_or_default());
     let stem = name.split('.').next().unwrap_or_default();
-    let declares_by_call = || ["it", "test", "describe"].iter().any(|word| facts.find_name(word).is_some());
+    // In Kotlin `it` is the parameter of any lambda.
+    let words = if name.ends_with(".kt") { &["describe"][..] } else { &["it", "test", "describe"] };
+    let declares_by_call = || words.iter().any(|word| facts.find_name(word).is_some());
     let is_program =
         || facts.named("main").iter().any(|&id| facts[id].kind.is_function()) && !name.ends_with(".py");
     let is_suite = || stem.ends_with("Spec") || stem.ends_with("Suite") || declares_by_call() || is_program();
@@ -148,6 +151,24 @@ pub(crate) fn holds_tests(view: &View<'_>, file: FileId) -> bool {
         && view.is_test_file(file)
         && (name != "conftest.py" && has_test_name(name) || is_suite())
         || facts.definitions().any(|(_, it)| it.flags.contains(Flags::TEST))
+}
+
+/// The folders before `src/demo/kotlin`, and the name of that source set of Gradle's.
+fn source_set(folders: &str) -> Option<(&str, &str)> {
+    folders.match_indices("src/").find_map(|(at, src)| {
+        let mut below = folders[at + src.len()..].split('/');
+        let (name, language) = (below.next()?, below.next()?);
+        let starts_folder = at == 0 || folders[..at].ends_with('/');
+        (starts_folder && matches!(language, "java" | "kotlin")).then_some((&folders[..at], name))
+    })
+}
+
+/// `test`, `testDemo`, `commonTest`, `androidTestDebug`, `integration-tests`.
+fn is_for_tests(source_set: &str) -> bool {
+    source_set.starts_with("test")
+        || source_set.contains("Test")
+        || source_set.contains("-test")
+        || TEST_FOLDERS.contains(&source_set)
 }
 
 fn has_test_name(name: &str) -> bool {

@@ -1,4 +1,4 @@
-//! Java's annotations as plain values, which outlive the facts that they are read from.
+//! The JVM's annotations as plain values, which outlive the facts that they are read from.
 
 use crowfly_facts::{
     Builder, DefId, Expr, ExprId, FileFacts, List, Namespaces, RelationKind, Role, Shape, Span, Written,
@@ -161,7 +161,9 @@ pub(crate) enum SqlName {
 fn content(facts: &FileFacts, value: &Written) -> Content {
     let nested = || {
         let call = facts.call_in(value).filter(|it| it.span == value.span)?;
-        let Expr::New { class, .. } = facts[call.expression] else { return None };
+        let (Expr::New { class, .. } | Expr::Call { callee: class, .. }) = facts[call.expression] else {
+            return None;
+        };
         Some(Annotation::read(facts, &facts[facts.last_name(class)?], call.span, call.arguments))
     };
     match value.shape {

@@ -7,6 +7,7 @@
 //! never sees text or syntax, and never resolves a name. `docs/frameworks.md` says how to add one.
 
 mod actix;
+mod android;
 mod angular;
 mod aspnet;
 mod astro;
@@ -15,6 +16,8 @@ mod axum;
 mod bull;
 mod celery;
 mod chi;
+mod compose;
+mod coroutines;
 mod django;
 mod dotnet_extensions;
 mod dramatiq;
@@ -37,6 +40,7 @@ mod hono;
 mod jpa;
 mod junit;
 mod kafka;
+mod ktor;
 mod laravel;
 mod lombok;
 mod mapstruct;
@@ -108,9 +112,12 @@ use crate::routes::RouteStyle;
 use crate::stores::Store;
 pub use crate::trpc::procedures as trpc_procedures;
 
+const JVM: &[&str] = &["java", "kotlin"];
+
 /// Every framework. They extend a file's facts in this order.
 pub static FRAMEWORKS: &[Framework] = &[
     actix::FRAMEWORK,
+    android::FRAMEWORK,
     angular::FRAMEWORK,
     aspnet::FRAMEWORK,
     astro::FRAMEWORK,
@@ -119,6 +126,8 @@ pub static FRAMEWORKS: &[Framework] = &[
     bull::FRAMEWORK,
     celery::FRAMEWORK,
     chi::FRAMEWORK,
+    compose::FRAMEWORK,
+    coroutines::FRAMEWORK,
     django::FRAMEWORK,
     dotnet_extensions::FRAMEWORK,
     dramatiq::FRAMEWORK,
@@ -142,6 +151,7 @@ pub static FRAMEWORKS: &[Framework] = &[
     jpa::FRAMEWORK,
     junit::FRAMEWORK,
     kafka::FRAMEWORK,
+    ktor::FRAMEWORK,
     laravel::FRAMEWORK,
     lombok::FRAMEWORK,
     mapstruct::FRAMEWORK,

@@ -6,8 +6,8 @@ mod grouped;
 mod verbs;
 
 pub use self::declarations::{
-    Actions, Controllers, Conventional, Declaration, FileRoutes, Globals, Listed, Lists, Procedures, Routers,
-    Serves, Views,
+    Actions, Blocks, Controllers, Conventional, Declaration, FileRoutes, Globals, Listed, Lists, Procedures,
+    Routers, Serves, Views,
 };
 pub use self::grouped::{Endpoint, Grouped, Handled, Load, PathPart};
 pub(crate) use self::verbs::Case;

@@ -14,12 +14,14 @@ use crate::{Analysis, Site, database};
 
 pub(super) const CHANNEL: Channel = Channel { sent_in, inbox };
 
-/// The language whose repositories name their entity as a type argument.
-const LANGUAGE: &str = "java";
+/// Whether a file's language has repositories that name their entity as a type argument.
+fn has_repositories(analysis: &Analysis<'_>, file: FileId) -> bool {
+    matches!(analysis.view.snapshot.language(file), Some("java" | "kotlin"))
+}
 
 fn sent_in(analysis: &Analysis<'_>, file: FileId) -> Vec<Message> {
     let (view, facts) = (analysis.view, analysis.view.facts(file));
-    if view.snapshot.language(file) != Some(LANGUAGE) {
+    if !has_repositories(analysis, file) {
         return Vec::new();
     }
     let methods = facts.definitions().map(|(id, _)| Symbol { file, id });
@@ -53,9 +55,7 @@ fn inbox(analysis: &Analysis<'_>, table: Symbol) -> Option<Inbox> {
     let holders = |name: &str| view.snapshot.files_that_may_contain(name);
     let mut senders = Vec::new();
     for entity in relations::stored_as(analysis, table) {
-        for file in
-            holders(view.name(entity)).into_iter().filter(|&it| view.snapshot.language(it) == Some(LANGUAGE))
-        {
+        for file in holders(view.name(entity)).into_iter().filter(|&it| has_repositories(analysis, it)) {
             let classes =
                 view.symbols_in(file).into_iter().filter(|&it| self::table(analysis, it) == Some(table));
             for name in classes.map(|it| view.name(it)) {

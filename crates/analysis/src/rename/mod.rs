@@ -16,6 +16,7 @@ mod meetings;
 mod names;
 mod namesakes;
 mod offsets;
+mod properties;
 mod queries;
 mod refusal;
 mod resume;

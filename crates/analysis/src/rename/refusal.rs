@@ -4,9 +4,9 @@ use crowfly_facts::{Expr, Flags, Form, Kind, Reference, Role};
 use crowfly_index::RewriteError;
 use crowfly_resolve::{Certainty, FileId, Project, Symbol};
 
-use super::naming;
 use super::subjects::{Bond, Subject, Subjects};
 use super::tokens::Token;
+use super::{naming, properties};
 use crate::calls::{ImplicitCaller, implicit_caller};
 use crate::family::Tie;
 use crate::usages::Usages;
@@ -78,6 +78,7 @@ pub(super) fn admit(analysis: &Analysis<'_>, subjects: &Subjects, usages: &Usage
         if is_a_librarys(analysis, symbol) {
             return Err(Refusal::Library(symbol));
         }
+        properties::admit(analysis, subject, uses.iter().map(|it| it.site))?;
         let is_class = view.definition(symbol).kind.is_class();
         let is_unspelled = |site: Site| {
             let references = view.references_in(site.file, site.offset as usize..site.offset as usize + 1);

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::refusal::{is_a_librarys, is_fixed};
 use super::tokens::Token;
-use super::{Cause, Edit, expansions, lookalikes, naming};
+use super::{Cause, Edit, expansions, lookalikes, naming, properties};
 use crate::family::spelling::respelled;
 use crate::family::{self, Member, Tie};
 use crate::usages::{self, Finder, Usages};
@@ -53,6 +53,8 @@ pub(super) struct Subjects {
     seeks_meetings: bool,
     /// Each word that spells a subject, with what it becomes.
     words: FxHashMap<String, String>,
+    /// The same for the properties that Kotlin makes of accessors.
+    properties: FxHashMap<String, String>,
     /// Where all subjects are local: the declarations outside which no text means them.
     homes: Option<Vec<(FileId, Span)>>,
 }
@@ -93,6 +95,7 @@ impl Subjects {
         both.all.extend(other.all.iter().cloned());
         both.places.extend(&other.places);
         both.words.extend(other.words.clone());
+        both.properties.extend(other.properties.clone());
         both
     }
 
@@ -134,8 +137,9 @@ impl Subjects {
 
     /// Adds a symbol that spells a subject's word, with its family.
     fn join(&mut self, analysis: &Analysis<'_>, symbol: Symbol, bond: Bond) {
+        let word = analysis.view.spelled_name(symbol);
         if !self.has(symbol)
-            && let Some(new) = self.new_word(analysis.view.spelled_name(symbol)).map(str::to_owned)
+            && let Some(new) = self.new_word(word).map(str::to_owned).or_else(|| self.by_property(word))
         {
             self.add(analysis, symbol, &new, bond);
             self.add_family(analysis, symbol, &new);
@@ -172,9 +176,9 @@ impl Subjects {
             let mut namesakes = members.iter().filter(|it| tie == Tie::Query && view.name(it.symbol) == word);
             let derived =
                 namesakes.find_map(|it| super::queries::derived_name(analysis, it.symbol, head, new));
-            let Some(new) =
-                derived.or_else(|| respelled(word, old, new)).filter(|it| it != word && !is_unspelled)
-            else {
+            let spelled = derived.or_else(|| respelled(word, old, new));
+            let spelled = spelled.or_else(|| self.by_property(word).filter(|_| tie == Tie::Override));
+            let Some(new) = spelled.filter(|it| it != word && !is_unspelled) else {
                 continue;
             };
             let is_kept = match tie {
@@ -200,6 +204,7 @@ impl Subjects {
         self.kept.retain(|&it| it != symbol);
         self.all.push(Subject { symbol, old: old.to_owned(), new: new.to_owned(), bond });
         self.words.entry(old.to_owned()).or_insert_with(|| new.to_owned());
+        self.properties.extend(properties::of(view, symbol, old).zip(properties::of(view, symbol, new)));
         // PHP's uses may write the name in another case.
         if view.snapshot.language(symbol.file) == Some("php") {
             for word in analysis.spellings(symbol).into_iter().filter(|it| it.eq_ignore_ascii_case(old)) {
@@ -234,6 +239,16 @@ impl Subjects {
     /// What a word becomes. An alias of a subject is no such word, and stays.
     pub(super) fn new_word(&self, word: &str) -> Option<&str> {
         self.words.get(word).map(String::as_str)
+    }
+
+    /// What the property becomes that Kotlin makes of an accessor.
+    pub(super) fn new_property(&self, word: &str) -> Option<&str> {
+        self.properties.get(word).map(String::as_str)
+    }
+
+    /// What a word becomes that spells such a property, as its other accessor does.
+    fn by_property(&self, word: &str) -> Option<String> {
+        self.properties.iter().filter_map(|(old, new)| respelled(word, old, new)).min()
     }
 
     /// What a word with hyphens becomes.

@@ -5,7 +5,7 @@ use crowfly_languages::Shorthand;
 use crowfly_resolve::{Symbol, Verdict};
 
 use super::subjects::Subjects;
-use super::{Cause, Edit, expansions, naming};
+use super::{Cause, Edit, expansions, naming, properties};
 use crate::family::spelling::capitalised;
 use crate::{Analysis, Site, View};
 
@@ -148,6 +148,9 @@ impl<'a> Token<'a> {
             Some(Form::KebabCase) => subjects.new_kebab_word(old)?,
             Some(Form::SnakeCase) => heck::ToSnakeCase::to_snake_case(subjects.new_word(old)?),
             Some(Form::Capitalised) => capitalised(subjects.new_word(old)?),
+            _ if let Some(new) = subjects.new_property(old).filter(|_| properties::is_at(view, site)) => {
+                new.to_owned()
+            }
             _ => subjects.new_word(old)?.to_owned(),
         };
         let span = self.name_span(text, old).or(reference.map(Reference::span))?;

@@ -157,7 +157,7 @@ fn is_null(analysis: &Analysis<'_>, value: Value<'_>) -> bool {
 pub(super) fn text<'a>(analysis: &Analysis<'a>, value: Value<'a>) -> String {
     let fill = |part: Value<'a>| {
         let spelled = || concatenated(analysis, part).or_else(|| name_as_text(analysis, part));
-        empty_default(analysis, part).or_else(spelled).or_else(|| outlined_constant(analysis, part))
+        empty_default(analysis, part).or_else(spelled)
     };
     constants::text_with(analysis, value.file, value.written, &fill)
 }
@@ -184,17 +184,6 @@ fn concatenated(analysis: &Analysis<'_>, part: Value<'_>) -> Option<String> {
 fn name_as_text(analysis: &Analysis<'_>, part: Value<'_>) -> Option<String> {
     let name = source(analysis, part).strip_prefix("nameof(")?.strip_suffix(')')?;
     name.rsplit('.').next().map(str::to_owned)
-}
-
-/// In a language without resolution, the string on the line of the only definition of a name.
-fn outlined_constant(analysis: &Analysis<'_>, part: Value<'_>) -> Option<String> {
-    let (view, name) = (analysis.view, last_word(analysis, part));
-    let named = if view.is_outline(part.file) { view.symbols_named(name) } else { Vec::new() };
-    let [constant] = named[..] else { return None };
-    let line =
-        view.source(constant.file).text.get(view.definition(constant).offset as usize..)?.lines().next()?;
-    let string = line.split_once('=')?.1.trim().trim_end_matches(';').strip_prefix('"')?.strip_suffix('"')?;
-    (!string.contains(['"', '$'])).then(|| string.to_owned())
 }
 
 fn regex_literal<'i, 'a>(analysis: &'i Analysis<'a>, value: Value<'a>) -> Option<&'i str> {

@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use crowfly_facts::{Expr, ExprId, Span};
+use crowfly_facts::{Expr, ExprId, Role, Span};
 use crowfly_frameworks::routes::{Action, Blocks, RouteStyle, Slot, Verb};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::FxHashMap;
@@ -64,7 +64,9 @@ impl<'a> Reader<'_, 'a> {
             }
             match self.block(call, around) {
                 Some(block) => open.push(block),
-                None => self.others.entry(call.name()).or_default().push((call, around.and_then(|it| it.router))),
+                None => {
+                    self.others.entry(call.name()).or_default().push((call, around.and_then(|it| it.router)))
+                }
             }
         }
     }
@@ -96,8 +98,10 @@ impl<'a> Reader<'_, 'a> {
 
     fn is_frameworks(&self, call: Call<'a>) -> bool {
         let is_imported = || {
-            let mut imports = call.facts.references.iter().filter(|it| it.role == crowfly_facts::Role::Import);
-            imports.any(|it| code::owner(self.analysis, self.style, call.file, it.expression) == Owner::Framework)
+            let mut imports = call.facts.references.iter().filter(|it| it.role == Role::Import);
+            imports.any(|it| {
+                code::owner(self.analysis, self.style, call.file, it.expression) == Owner::Framework
+            })
         };
         call.target(self.analysis).is_none()
             && (code::owner(self.analysis, self.style, call.file, call.callee()) == Owner::Framework
@@ -120,7 +124,9 @@ impl<'a> Reader<'_, 'a> {
         while let Some(function) = self.parts.pop() {
             let mut calls = self.others.get(analysis.view.name(function)).cloned().unwrap_or_default();
             calls.retain(|(call, _)| {
-                call.token().and_then(|it| analysis.sole_target(call.file, it)).is_some_and(|it| it.symbol == function)
+                call.token()
+                    .and_then(|it| analysis.sole_target(call.file, it))
+                    .is_some_and(|it| it.symbol == function)
             });
             for (call, of_block) in calls {
                 if let Some(outer) = self.router_around(call, of_block) {
@@ -151,7 +157,7 @@ impl<'a> Reader<'_, 'a> {
     fn resource(&self, file: FileId, written: ExprId) -> Option<(Symbol, String)> {
         let class = code::symbol(self.analysis, file, written)?;
         let facts = self.analysis.view.facts(class.file);
-        let decorator = facts.decorators(class.id).iter().find(|it| &facts[it.name] == self.rules.resource)?;
+        let decorator = facts.decorators(class.id).find(|it| &facts[it.name] == self.rules.resource)?;
         Some((class, Arguments::new(self.analysis, class.file, decorator.arguments).text(Slot::FIRST)?))
     }
 }

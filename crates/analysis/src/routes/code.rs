@@ -244,13 +244,12 @@ pub(super) enum Owner {
 /// Whether a callee, a receiver or a decorator is a style's.
 pub(super) fn owner(analysis: &Analysis<'_>, style: &RouteStyle, file: FileId, name: ExprId) -> Owner {
     let origin = origins::of(analysis, file, name);
-    let may_be_unseen = style.is_ambient || analysis.view.is_outline(file);
     match origin {
         _ if origin.is_from(style.libraries) => Owner::Framework,
         Origin { root: Root::Import(_), .. } if !style.is_ambient || is_bare(analysis, file, name) => {
             Owner::OtherLibrary
         }
-        _ if may_be_unseen && symbol(analysis, file, name).is_none() => Owner::Framework,
+        _ if style.is_ambient && symbol(analysis, file, name).is_none() => Owner::Framework,
         _ => Owner::Unknown,
     }
 }

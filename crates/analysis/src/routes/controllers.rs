@@ -129,8 +129,7 @@ impl<'i, 'a> Reader<'i, 'a> {
             {
                 let overrides = |it: &&mut Method| {
                     view.name(it.function) == view.name(member)
-                        && (view.is_outline(member.file)
-                            || self.analysis.overridden(it.function).contains(&member))
+                        && self.analysis.overridden(it.function).contains(&member)
                 };
                 match all[..nearer].iter_mut().find(overrides) {
                     Some(method) if self.uses(method.declared, self.rules.verbs).is_empty() => {

@@ -9,6 +9,7 @@
 //! ```
 
 mod arguments;
+mod blocks;
 mod calls;
 mod code;
 mod controllers;

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::code::{self, Call};
 use super::routers::Tracer;
 use super::tree::Tree;
-use super::{Route, calls, controllers, files, handlers, lists, procedures, views};
+use super::{Route, blocks, calls, controllers, files, handlers, lists, procedures, views};
 use crate::Analysis;
 
 /// The tables by the first language of their frameworks.
@@ -122,6 +122,7 @@ impl Table {
                             .read(files);
                     }
                     Declaration::Lists(rules) => lists::read(analysis, style, rules, &mut tree, files),
+                    Declaration::Blocks(rules) => blocks::read(analysis, style, rules, &mut tree, files),
                     Declaration::Controllers(rules) => {
                         routes.extend(controllers::Reader { analysis, style, rules }.routes(files))
                     }
@@ -222,6 +223,7 @@ fn may_declare(
                 || is_class
                 || rules.conventional.is_some() && defined().next().is_some();
         }
+        Declaration::Blocks(_) => return is_inline,
         Declaration::Routers(rules) => rules.verbs,
         Declaration::Lists(rules) => rules.verbs,
     };

@@ -34,6 +34,14 @@ pub(super) fn is_bound(context: &Context<'_, '_>, symbol: Symbol) -> bool {
             view.name(symbol).starts_with(char::is_uppercase) && view.declared_in(owner).any(has_wire_name)
         }
         (Kind::Field, "rust") => has_wire_name(symbol) || is_derived(view, owner),
+        // Each has accessors, so they say nothing.
+        (Kind::Field, "kotlin") => {
+            let is_object =
+                view.definition(owner).flags.contains(Flags::SINGLETON) || !facts.is_symbol(owner.id);
+            let is_decorated = facts.decorators(owner.id).next().is_some();
+            has_wire_name(symbol)
+                || !is_private && !is_object && (is_decorated || holds_only_data(view, owner))
+        }
         (Kind::Field, _) => {
             has_wire_name(symbol) || has_accessor() || !is_private && holds_only_data(view, owner)
         }
@@ -62,7 +70,9 @@ fn is_iterated(context: &Context<'_, '_>, owner: Symbol) -> bool {
     // Variants with a code each, as in `PAID(2)`, stand for values that are stored or sent.
     let has_codes = || {
         view.declared_in(owner).any(|it| {
-            view.snapshot.language(it.file) == Some("java") && view.definition(it).kind == Kind::Field
+            matches!(view.snapshot.language(it.file), Some("java" | "kotlin"))
+                && view.definition(it).kind == Kind::Field
+                && !view.definition(it).flags.contains(Flags::UNSPELLED)
         })
     };
     context.survey.is_taken_whole(owner)

@@ -42,7 +42,7 @@ fn is_registered(context: &Context<'_, '_>, symbol: Symbol) -> bool {
     match view.snapshot.language(symbol.file).unwrap_or_default() {
         // Their front ends have flagged what an attribute or a decorator calls.
         "rust" | "go" | "c" | "c++" => false,
-        "python" | "java" if view.has_calls(symbol) => false,
+        "python" | "java" | "kotlin" if view.has_calls(symbol) => false,
         _ => {
             let mut decorators = view.facts(symbol.file).decorators(symbol.id);
             decorators.any(|it| !context.conventions.is_passive(context.analysis, symbol.file, it))

@@ -190,6 +190,50 @@ class Orders {
 }
 
 #[test]
+fn ktor() {
+    let fixture = r#"
+-- Server.kt --
+import io.ktor.server.application.*
+import io.ktor.server.routing.*
+
+fun Application.module() {
+    routing {
+        route("/api") { authenticate("user") { orders() } }
+        route("/health", HttpMethod.Head) { handle { } }
+    }
+}
+-- Orders.kt --
+import io.ktor.resources.Resource
+import io.ktor.server.resources.delete
+import io.ktor.server.routing.Route
+import io.ktor.server.routing.get
+import io.ktor.server.routing.post
+import io.ktor.server.routing.route
+
+const val ORDERS = "/orders"
+@Resource("/carts") class Carts { @Resource("{id}") class One(val parent: Carts, val id: Long) }
+
+fun Route.orders() {
+    route(ORDERS) {
+        get("{id}") { cache.get("/orders/7") { } }
+        post { }
+    }
+    delete<Carts.One> { }
+}
+"#;
+    let project = Project::new(fixture);
+    for (request, route) in [
+        ("GET /api/orders/7", "GET /api/orders/{id}"),
+        ("POST /api/orders", "POST /api/orders"),
+        ("DELETE /api/carts/7", "DELETE /api/carts/{id}"),
+        ("HEAD /health", "HEAD /health"),
+    ] {
+        let found = project.json(&["explore", request]);
+        assert_eq!(Vec::from_iter(items(&found["routes"]).iter().map(|it| &it["route"])), [route]);
+    }
+}
+
+#[test]
 fn a_word_of_a_path_is_no_method() {
     let fixture = r#"
 -- urls.py --

@@ -33,7 +33,10 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     conventions: &[
         Convention::members(LIBRARIES, "*.{java,kt}", "CREATOR"),
         Convention::implements(&["androidx.room"], "{Database,Entity}"),
-        Convention::passive(&["androidx.annotation"], "{*Res,*Thread,*Range,Color*,Requires*,Visible*,CallSuper,NonNull,Nullable}"),
+        Convention::passive(
+            &["androidx.annotation"],
+            "{*Res,*Thread,*Range,Color*,Requires*,Visible*,CallSuper,NonNull,Nullable}",
+        ),
     ],
     ..Framework::EMPTY
 };

@@ -31,6 +31,9 @@ pub(crate) const FRAMEWORK: Framework = Framework {
             "LazyHorizontalStaggeredGrid"
         ),
     ],
-    conventions: &[Convention::passive(&["androidx.compose.runtime"], "{Composable,Immutable,Stable,*Composable}")],
+    conventions: &[Convention::passive(
+        &["androidx.compose.runtime"],
+        "{Composable,Immutable,Stable,*Composable}",
+    )],
     ..Framework::EMPTY
 };

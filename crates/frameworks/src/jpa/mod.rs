@@ -10,12 +10,12 @@ use crowfly_languages::sql::element_of;
 use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
-use crate::Framework;
 use crate::annotations::{Annotations, SqlName, Word, annotated, decapitalised, map_field, name_of};
 use crate::stores::Store;
+use crate::{Framework, JVM};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
-    languages: &["java"],
+    languages: JVM,
     stubs: criteria::STUBS,
     extend,
     read_queries: queries::read,
@@ -55,7 +55,7 @@ fn extend(_path: &str, facts: FileFacts) -> FileFacts {
 
 /// The field that a declaration is, or is the getter of.
 fn field_of(facts: &FileFacts, id: DefId) -> Option<DefId> {
-    if facts[id].kind == Kind::Field {
+    if matches!(facts[id].kind, Kind::Field | Kind::Property) {
         return Some(id);
     }
     let word = ["get", "is"].iter().find_map(|it| name_of(facts, id).strip_prefix(it))?;

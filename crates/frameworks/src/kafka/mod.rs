@@ -1,8 +1,8 @@
 //! Kafka's clients: Spring's and KafkaJS. A key is a topic.
 
-use crate::Framework;
 use crate::events::Part::{First, Of, Text, Unknown};
 use crate::events::{Bus, Cargo, FIRST_TEXT, Part, SCRIPTS, at, named, names};
+use crate::{Framework, JVM};
 
 const KAFKA: Bus = Bus { name: "kafka", cargo: Cargo::Jobs, ..Bus::EMPTY };
 const TEMPLATES: &[&str] = &["KafkaTemplate", "KafkaOperations", "ReplyingKafkaTemplate"];
@@ -12,7 +12,7 @@ const TOPIC: Part = Text(at(0).or(&["topic", "topics"]));
 pub(crate) const FRAMEWORK: Framework = Framework {
     buses: &[
         Bus {
-            languages: &["java"],
+            languages: JVM,
             markers: &["kafka"],
             libraries: &["org.springframework.kafka"],
             sends: &[

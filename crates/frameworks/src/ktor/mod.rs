@@ -2,7 +2,7 @@
 
 use crate::clients::Client;
 use crate::routes::{Action, Blocks, Case, Declaration, RouteStyle, Slot, Verb};
-use crate::{Framework, Stub};
+use crate::{Framework, JVM, Stub};
 
 macro_rules! stub {
     ($package:literal, $text:expr) => {
@@ -14,7 +14,7 @@ macro_rules! stub {
 }
 
 pub(crate) const FRAMEWORK: Framework = Framework {
-    languages: &["kotlin"],
+    languages: JVM,
     stubs: &[
         stub!("client.call", "fun <T> Any.body(): T"),
         stub!("server.request", "fun <T> Any.receive(): T\nfun <T> Any.receiveNullable(): T"),

@@ -8,11 +8,11 @@ use crowfly_facts::{Builder, DefId, Expr, ExprId, FileFacts, LinkKind, RelationK
 use crowfly_languages::mapper;
 use crowfly_languages::sql::{Output, Strings, Text};
 
-use crate::Framework;
 use crate::annotations::{Annotation, Annotations, annotated, held_type, name_parameter};
+use crate::{Framework, JVM};
 
 pub(crate) const FRAMEWORK: Framework =
-    Framework { languages: &["java"], extend: examples::extend, read_queries, ..Framework::EMPTY };
+    Framework { languages: JVM, extend: examples::extend, read_queries, ..Framework::EMPTY };
 
 const PACKAGES: &[&str] = &["org.apache.ibatis"];
 

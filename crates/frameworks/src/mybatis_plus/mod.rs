@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::annotations::{Annotations, SqlName, Word, annotated, held_type, is_from, map_field, name_of};
 use crate::spelled::{lists, method_call};
 use crate::stores::Store;
-use crate::{Framework, Stub};
+use crate::{Framework, JVM, Stub};
 
 macro_rules! stubs {
     ($($name:literal),*) => {
@@ -25,7 +25,7 @@ macro_rules! stubs {
 }
 
 pub(crate) const FRAMEWORK: Framework = Framework {
-    languages: &["java"],
+    languages: JVM,
     stubs: stubs![
         "conditions",
         "mapper",

@@ -3,9 +3,9 @@
 //! A key is an exchange and a routing key. A queue listens under its own name on the exchange without one, and
 //! bindings and dead-letter settings pass messages on to that.
 
-use crate::Framework;
 use crate::events::Part::{Any, Bean, First, Of, Setting, Text};
 use crate::events::{Argument, Bus, Cargo, EMPTY_TEXT, FIRST_TEXT, Part, Relay, SCRIPTS, at, named, names};
+use crate::{Framework, JVM};
 
 const RABBIT: Bus = Bus { name: "rabbitmq", cargo: Cargo::Jobs, has_wildcards: true, ..Bus::EMPTY };
 
@@ -33,7 +33,7 @@ const DEAD_LETTERS: &[Part] = &[
 ];
 
 const SPRING: Bus = Bus {
-    languages: &["java"],
+    languages: JVM,
     markers: &["amqp"],
     libraries: &["org.springframework.amqp"],
     sends: &[

@@ -12,6 +12,8 @@ pub enum Declaration {
     Routers(Routers),
     /// Items of lists that include each other: `urlpatterns = [path("x/", show)]`.
     Lists(Lists),
+    /// Calls within the lambdas of other calls: `route("/x") { get { … } }`.
+    Blocks(Blocks),
     /// Decorators on a class and its methods.
     Controllers(&'static Controllers),
     /// The path of a file.
@@ -93,6 +95,16 @@ pub struct Lists {
     pub localiser: (&'static str, &'static str),
     /// The setting that names the outermost module.
     pub root_setting: &'static str,
+}
+
+/// Calls that take a lambda, which is a handler or holds more of them.
+pub struct Blocks {
+    /// What adds a route, or a group of them.
+    pub verbs: &'static [Verb],
+    /// The function whose lambda has no prefix.
+    pub outermost: &'static str,
+    /// The decorator of a class that stands for a path as a type argument.
+    pub resource: &'static str,
 }
 
 /// Classes whose methods are routes.

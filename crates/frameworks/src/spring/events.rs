@@ -1,5 +1,6 @@
 //! Spring's application events, which go by their type, and its JMS destinations.
 
+use crate::JVM;
 use crate::events::Part::{First, ParameterType, Text, Type};
 use crate::events::{Bus, Cargo, FIRST_TEXT, Receive, Registration, at, named, names};
 
@@ -8,7 +9,7 @@ const LISTENERS: &[&str] = &["EventListener", "TransactionalEventListener", "App
 pub(super) const BUSES: &[Bus] = &[
     Bus {
         name: "spring",
-        languages: &["java"],
+        languages: JVM,
         markers: &["springframework"],
         libraries: &["org.springframework"],
         sends: &[names(&["publishEvent", "multicastEvent", "registerEvent", "andEvent"])
@@ -27,7 +28,7 @@ pub(super) const BUSES: &[Bus] = &[
     Bus {
         name: "jms",
         cargo: Cargo::Jobs,
-        languages: &["java"],
+        languages: JVM,
         markers: &["jms"],
         libraries: &["org.springframework.jms"],
         sends: &[names(&["send", "convertAndSend", "sendAndReceive"])

@@ -8,7 +8,7 @@ use crate::clients::Client;
 use crate::{Framework, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
-    languages: &["java", "kotlin"],
+    languages: crate::JVM,
     stubs: &[
         Stub { path: "java/libraries/spring-context.java", text: include_str!("spring-context.java") },
         Stub { path: "java/libraries/spring-http.java", text: include_str!("spring-http.java") },

@@ -10,10 +10,10 @@ use crowfly_facts::{CallSite, DefId, Expr, ExprId, FileFacts, Flags, Kind, Names
 use crate::annotations::{Annotations, Word, is_from, name_of};
 use crate::spelled::{members, method_call};
 use crate::stores::Store;
-use crate::{Framework, Stub};
+use crate::{Framework, JVM, Stub};
 
 pub(crate) const FRAMEWORK: Framework = Framework {
-    languages: &["java"],
+    languages: JVM,
     stubs: &[
         Stub { path: "java/libraries/spring-domain.java", text: include_str!("spring-domain.java") },
         Stub { path: "java/libraries/spring-jpa.java", text: include_str!("spring-jpa.java") },

@@ -21,7 +21,7 @@ pub(super) const CONVENTIONS: &[Convention] = &[
     ),
     Convention::members(
         &[],
-        "*.java",
+        "*.{java,kt}",
         "{serialVersionUID,serialPersistentFields,readObject,readObjectNoData,writeObject,readResolve,\
          writeReplace}",
     ),
@@ -42,5 +42,9 @@ pub(super) const CONVENTIONS: &[Convention] = &[
         &[],
         "{Deprecated,SuppressWarnings,FunctionalInterface,Obsolete,Serializable,Flags,\
          ExcludeFromCodeCoverage,SuppressMessage,MethodImpl,Debugger*,Pure}",
+    ),
+    Convention::passive(
+        &[],
+        "{Suppress,OptIn,RequiresOptIn,Experimental*Api,Jvm*,Volatile,Synchronized,Throws,PublishedApi,DslMarker}",
     ),
 ];

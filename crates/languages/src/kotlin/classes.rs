@@ -155,7 +155,7 @@ impl<'t> Lowering<'t> {
             self.expression(member, Expected::Nothing);
         }
         if self.out[id].kind == Kind::Enum {
-            let (list, own) = (self.out.builtin("List"), self.out.add(Expr::Definition(id)));
+            let (list, own) = (self.out.builtin("EnumEntries"), self.out.add(Expr::Definition(id)));
             let entries = self.define_implied("entries", Kind::Field, self.out[id].offset);
             self.out[entries].flags |= Flags::STATIC;
             self.out[entries].declared = Some(self.out.apply(list, &[own]));
@@ -236,7 +236,11 @@ impl<'t> Lowering<'t> {
         };
         let callee = self.out.add(Expr::Constructor(constructed));
         let call = Call::reserve(&mut self.out);
-        node.all(Syntax::Keyword).for_each(|it| self.refer(it, Role::Call, callee, Some(call.id)));
+        // A primary constructor's calls are sought by the name of its class.
+        let name = self.out.facts().last_name(constructed).unwrap_or(self.out[class].name);
+        let name = self.out.facts()[name].to_owned();
+        node.all(Syntax::Keyword)
+            .for_each(|it| self.out.refer_implicitly(&name, it.span(), callee, Some(call.id)));
         self.complete(call, Callee::Value(callee), node, Expected::Nothing);
     }
 

@@ -130,6 +130,15 @@ impl<'t> Lowering<'t> {
 
     fn local_variable(&mut self, node: Node<'t>) {
         let annotations = self.annotations(node);
+        // Only a property whose name is yet to be typed has these.
+        let generic = node.child(Syntax::TypeParameters).or(node.child(Syntax::Receiver));
+        if let Some(part) = generic {
+            let owner = self.out.define_unnamed("", Kind::Function, part.span());
+            self.in_block(Some(owner), |this| {
+                this.type_parameters(owner, node);
+                this.type_in(node, Syntax::Receiver);
+            });
+        }
         let declared = self.type_in(node, Syntax::Declared);
         let value = self.value_of(node, declared, false);
         if let Some(id) = self.bind(node, Kind::Variable, declared, value) {

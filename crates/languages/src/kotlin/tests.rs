@@ -72,9 +72,8 @@ fn preludes_parse() {
 
 #[test]
 fn a_file_cut_anywhere_loses_no_identifier() {
-    for end in 0..SAMPLE.len() {
-        assert_eq!(unaccounted(&SAMPLE[..end]), [""; 0], "{}", &SAMPLE[..end]);
-    }
+    let losing = (0..SAMPLE.len()).map(|end| &SAMPLE[..end]).filter(|it| !unaccounted(it).is_empty());
+    assert_eq!(Vec::from_iter(losing.filter_map(|it| it.lines().last())), [""; 0]);
 }
 
 #[test]

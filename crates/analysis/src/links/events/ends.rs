@@ -172,7 +172,7 @@ impl<'i, 'a> Reader<'i, 'a> {
             );
             let class = around.take(4).find(|&it| analysis.view.definition(it).kind.is_class());
             let is_inherited = || {
-                analysis.view.snapshot.language(file) == Some("java")
+                matches!(analysis.view.snapshot.language(file), Some("java" | "kotlin"))
                     && class.is_some_and(|it| self.has_library(&trail::of_bases(analysis, it), wanted.on))
             };
             let is_wrapper = own.is_some_and(|it| analysis.view.is_callable(it));

@@ -121,3 +121,4 @@ fun <T> Comparator<T>.thenBy(selector: (T) -> Any?): Comparator<T>
 fun <T> Comparator<T>.thenByDescending(selector: (T) -> Any?): Comparator<T>
 fun <T> maxOf(a: T, vararg other: T): T
 fun <T> minOf(a: T, vararg other: T): T
+interface EnumEntries<E> : List<E>
