@@ -44,7 +44,7 @@ impl<'a> Lowering<'a> {
                 );
                 self.describe(id, span, None, &decorators);
                 let documented = self.documented_variable(&doc, None);
-                self.out[id].declared = self.declared(constant.type_hint.as_deref(), documented);
+                self.out[id].declared = self.declared(constant.type_hint, documented);
                 self.initialise(id, &constant.value);
             }
             Member::Case(case) => {
@@ -149,7 +149,7 @@ impl<'a> Lowering<'a> {
         more.set(Flags::ABSTRACT, method.body.is_none());
         self.out[id].flags |= more;
         self.documented_providers(&doc);
-        let body = method.body.as_deref().map_or(Body::None, Body::Block);
+        let body = method.body.map_or(Body::None, Body::Block);
         self.function(
             id,
             Function { doc, ..Function::new(&method.params, method.return_type.as_ref(), body) },

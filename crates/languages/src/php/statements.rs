@@ -14,7 +14,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn statement(&mut self, node: &'a Statement<'a>) {
-        let doc = self.docblock(node.doc_comment.as_deref(), None);
+        let doc = self.docblock(node.doc_comment, None);
         match &node.kind {
             StmtKind::Expression(value) if let ExprKind::Assign(assignment) = &value.kind => {
                 let name =

@@ -53,7 +53,7 @@ impl<'a> Cursor<'a> {
 
     pub(super) fn word(&mut self) -> Option<(&'a str, u32)> {
         let (offset, (word, rest)) = (self.offset(), split_name(self.trimmed()));
-        (!word.is_empty()).then(|| (word, offset)).inspect(|_| self.rest = rest)
+        (!word.is_empty()).then_some((word, offset)).inspect(|_| self.rest = rest)
     }
 
     /// A name with any backslashes and hyphens in it.
