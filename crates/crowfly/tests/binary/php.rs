@@ -151,6 +151,21 @@ echo Mast::first()->beam;
 }
 
 #[test]
+fn an_override_in_another_case_is_renamed_with_its_base() {
+    let source = "<?php
+class Buoy { public function getUrl() {} }
+class Bell extends Buoy { public function getURL() {} }
+class Chart { public function getURL() {} }
+function ring(Buoy $buoy, Bell $bell) { $buoy->getUrl(); $bell->geturl(); }
+";
+    let project = Project::new(&format!("\n-- buoy.php --\n{source}"));
+    project.text(&["rename", "Buoy.getUrl", "address", "--write"]);
+    let renamed = source.replace("getUrl", "address").replace("geturl", "address");
+    let saved = std::fs::read_to_string(project.root.join("buoy.php")).unwrap();
+    assert_eq!(saved, renamed.replacen("getURL", "address", 1));
+}
+
+#[test]
 fn a_missing_argument_is_found() {
     let fixture = "
 -- rope.php --

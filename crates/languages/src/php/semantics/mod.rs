@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `globals` | Which class, function or constant a full name means |
 //! | `members` | What `->` and `::` reach, through traits, mixins and magic methods |
+//! | `overriding` | Overrides whose names differ in case |
 //! | `candidates` | What they may reach where that is not known |
 //! | `types` | Docblocks beside declared types, assignments and `instanceof` |
 //! | `results` | What a function gives, where its declaration says too little |
@@ -15,6 +16,7 @@ mod candidates;
 mod eloquent;
 mod globals;
 mod members;
+mod overriding;
 mod results;
 mod services;
 mod types;
@@ -26,7 +28,7 @@ use std::sync::Arc;
 use crowfly_facts::{Expr, Flags, Kind, LinkKind, Namespaces, Reference, Test};
 use crowfly_resolve::semantics::{
     Ancestor, Assignable, CallRules, Defined, Doubt, Evaluator, Meaning, MemberLookup, Memo, NameLookup,
-    Overriding, Program, Site, SymbolIdentity, Type, TypeRules, Types, without_repeats,
+    Program, Site, SymbolIdentity, Type, TypeRules, Types, without_repeats,
 };
 use crowfly_resolve::{FileId, Symbol, narrow_context};
 use rustc_hash::FxHashMap;
@@ -214,5 +216,3 @@ impl<'p> CallRules<'p> for PhpSemantics<'p> {
         true
     }
 }
-
-impl<'p> Overriding<'p> for PhpSemantics<'p> {}
