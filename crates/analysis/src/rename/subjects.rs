@@ -176,7 +176,9 @@ impl Subjects {
             let mut namesakes = members.iter().filter(|it| tie == Tie::Query && view.name(it.symbol) == word);
             let derived =
                 namesakes.find_map(|it| super::queries::derived_name(analysis, it.symbol, head, new));
-            let spelled = derived.or_else(|| respelled(word, old, new));
+            let is_other_case = tie == Tie::Override && word != old && word.eq_ignore_ascii_case(old);
+            let recased = self.new_word(word).filter(|_| is_other_case).map(str::to_owned);
+            let spelled = derived.or(recased).or_else(|| respelled(word, old, new));
             let spelled = spelled.or_else(|| self.by_property(word).filter(|_| tie == Tie::Override));
             let Some(new) = spelled.filter(|it| it != word && !is_unspelled) else {
                 continue;
