@@ -33,6 +33,8 @@ mod paths;
 #[cfg(feature = "php")]
 mod php;
 mod python;
+#[cfg(feature = "ruby")]
+mod ruby;
 #[cfg(feature = "rust")]
 mod rust;
 pub mod sql;
@@ -75,6 +77,8 @@ pub static FAMILIES: &[&Family] = &[
     &php::FAMILY,
     &protobuf::FAMILY,
     &python::FAMILY,
+    #[cfg(feature = "ruby")]
+    &ruby::FAMILY,
     #[cfg(feature = "rust")]
     &rust::FAMILY,
     &sql::FAMILY,
@@ -89,8 +93,6 @@ pub static FAMILIES: &[&Family] = &[
     &outline::LUA,
     #[cfg(feature = "objective-c")]
     &outline::OBJECTIVE_C,
-    #[cfg(feature = "ruby")]
-    &outline::RUBY,
     #[cfg(feature = "scala")]
     &outline::SCALA,
     #[cfg(feature = "swift")]

@@ -2,7 +2,7 @@
 
 use crowfly_analysis::{Verdict, View};
 use crowfly_languages::Tier;
-use crowfly_resolve::{FileId, Symbol};
+use crowfly_resolve::{FileId, Project, Symbol};
 
 use serde_json::{Value, json};
 
@@ -66,11 +66,11 @@ impl Outline {
         for &symbol in symbols {
             put_symbol(view, symbol, depth(view, symbol), caption, &mut page);
         }
-        let imported = match view.snapshot.tier(self.file) {
-            Some(Tier::Outline) => {
-                format!("Importers are not known in {language}: ask for the uses of its symbols")
-            }
-            _ => format!("Imported by {}{}", counted(self.importers.len(), "file"), inquiry.narrowing()),
+        let needs_imports = view.snapshot.rules(self.file).is_none_or(|it| it.needs_imports());
+        let imported = if needs_imports && view.snapshot.tier(self.file) != Some(Tier::Outline) {
+            format!("Imported by {}{}", counted(self.importers.len(), "file"), inquiry.narrowing())
+        } else {
+            format!("Importers are not known in {language}: ask for the uses of its symbols")
         };
         page.put(Style::Heading, imported);
         let listed = some_of(importers.iter().map(|&file| view.path(file).to_owned()), usize::MAX);

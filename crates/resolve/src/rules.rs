@@ -82,6 +82,11 @@ pub trait Rules: Send + Sync {
     /// Follows the specifier of an `Expr::Module` in the file `from`.
     fn import(&self, project: &dyn Project, from: FileId, specifier: Specifier<'_>) -> Imported;
 
+    /// Whether a file has to import another to use it, so that its importers say who does.
+    fn needs_imports(&self) -> bool {
+        true
+    }
+
     /// The manifests of this language that could not be followed.
     fn unread_manifests(&self, _project: &dyn Project) -> Vec<UnreadManifest> {
         Vec::new()

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::project::{Project, items, sections};
 
-const LANGUAGES: [&str; 8] = ["bash", "dart", "elixir", "kotlin", "lua", "ruby", "scala", "swift"];
+const LANGUAGES: [&str; 6] = ["bash", "dart", "elixir", "lua", "scala", "swift"];
 
 fn project(language: &str) -> Project {
     let case = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cases/{language}-outline.txt"));
@@ -39,7 +39,7 @@ fn definitions_have_owners_and_no_use_is_exact() {
 
 #[test]
 fn calls_are_possible_in_both_directions() {
-    for language in LANGUAGES.into_iter().filter(|it| *it != "ruby") {
+    for language in LANGUAGES {
         let project = project(language);
         for (symbol, direction, other) in [("total", "callers", "main"), ("main", "callees", "total")] {
             let answer = project.json(&["callers", symbol]);
@@ -55,7 +55,6 @@ fn calls_are_possible_in_both_directions() {
 
 #[test]
 fn selectors_may_be_spelled_as_the_language_does() {
-    assert_eq!(project("ruby").places("Shop::Order#save!, paid?"), ["order.rb:11", "order.rb:10"]);
     assert_eq!(project("bash").places("log::warn, clean-up"), ["lib.sh:8", "lib.sh:9"]);
 }
 

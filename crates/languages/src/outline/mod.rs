@@ -48,7 +48,6 @@ outline!(ELIXIR, "elixir", tree_sitter_elixir::LANGUAGE, &["ex", "exs"], neighbo
 outline!(LUA, "lua", tree_sitter_lua::LANGUAGE, &["lua"], neighbours: &[]);
 outline!(OBJECTIVE_C, "objective-c", tree_sitter_objc::LANGUAGE, &["m", "mm"], neighbours: &["c", "swift"],
     shown: objective_c::without_macros);
-outline!(RUBY, "ruby", tree_sitter_ruby::LANGUAGE, &["rb", "rake", "gemspec", "ru"], neighbours: &[]);
 outline!(SCALA, "scala", tree_sitter_scala::LANGUAGE, &["scala", "sc", "sbt"], neighbours: &["java"]);
 outline!(SWIFT, "swift", tree_sitter_swift::LANGUAGE, &["swift"], neighbours: &["objective-c"]);
 outline!(TERRAFORM, "terraform", tree_sitter_hcl::LANGUAGE, &["tf", "tofu"], neighbours: &[]);

@@ -196,6 +196,12 @@ pub(super) fn describe(inquiry: &Inquiry<'_>, hazard: &Hazard) -> String {
             };
             format!("the {} {name:?}{origin} {fate}.", kind.label())
         }
+        Hazard::Implied(it) => {
+            format!(
+                "the old name leads to {}. Name that in the declaration, or rename it too.",
+                inquiry.name(it)
+            )
+        }
         Hazard::Copied(it) => {
             format!(
                 "{} copies it by name. Add a @Mapping there, or rename its counterpart too.",
