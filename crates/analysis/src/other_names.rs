@@ -72,6 +72,11 @@ pub fn of(analysis: &Analysis<'_>, field: Symbol) -> Vec<OtherName> {
     if names.iter().any(|it| it.origin == "Model" || it.origin == "db_column") {
         names.extend(exposed(analysis, field));
     }
+    // A schema in a programming language gives each column's name to an attribute.
+    if view.definition(field).kind == Kind::Column && view.snapshot.language(field.file).is_some() {
+        let name = analysis.resolver.display_name(field);
+        names.push(OtherName { name, kind: OtherKind::Column, follows_field: true, origin: String::new() });
+    }
     names.extend(table(view, field).or_else(|| inherited_table(analysis, field)));
     names.sort_by_key(|it| it.kind);
     names

@@ -26,6 +26,7 @@ mod echo;
 mod efcore;
 mod expo;
 mod express;
+mod factory_bot;
 mod fastapi;
 mod fastify;
 mod fetch;
@@ -62,6 +63,7 @@ mod prisma;
 mod pydantic;
 mod pytest;
 mod rabbitmq;
+mod rails;
 mod react;
 mod react_email;
 mod react_hook_form;
@@ -70,6 +72,7 @@ mod reactor;
 mod requests;
 mod reqwest;
 mod rocket;
+mod rspec;
 mod spring;
 mod spring_data;
 mod sqlalchemy;
@@ -95,6 +98,7 @@ pub mod grpc;
 mod imports;
 mod php;
 pub mod routes;
+mod sends;
 mod spelled;
 pub mod stores;
 mod templates;
@@ -136,6 +140,7 @@ pub static FRAMEWORKS: &[Framework] = &[
     efcore::FRAMEWORK,
     expo::FRAMEWORK,
     express::FRAMEWORK,
+    factory_bot::FRAMEWORK,
     fastapi::FRAMEWORK,
     fastify::FRAMEWORK,
     fetch::FRAMEWORK,
@@ -173,6 +178,7 @@ pub static FRAMEWORKS: &[Framework] = &[
     pydantic::FRAMEWORK,
     pytest::FRAMEWORK,
     rabbitmq::FRAMEWORK,
+    rails::FRAMEWORK,
     react::FRAMEWORK,
     react_email::FRAMEWORK,
     react_hook_form::FRAMEWORK,
@@ -181,6 +187,7 @@ pub static FRAMEWORKS: &[Framework] = &[
     requests::FRAMEWORK,
     reqwest::FRAMEWORK,
     rocket::FRAMEWORK,
+    rspec::FRAMEWORK,
     spring::FRAMEWORK,
     spring_data::FRAMEWORK,
     sqlalchemy::FRAMEWORK,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crowfly_facts::{Flags, Kind};
+use crowfly_facts::{Flags, Form, Kind, Span};
 use crowfly_resolve::{FileId, Project, Symbol};
 
 use super::{Bond, Plan};
@@ -27,6 +27,8 @@ pub enum Hazard {
     OtherName(OtherName),
     /// This method copies the field by its name, and will silently stop doing so.
     Copied(Symbol),
+    /// A framework finds this symbol by the subject's name, as Rails finds the class of an association.
+    Implied(Symbol),
 }
 
 pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan) -> Vec<Hazard> {
@@ -53,10 +55,20 @@ pub(super) fn of(analysis: &Analysis<'_>, plan: &Plan) -> Vec<Hazard> {
         let hazard = Hazard::Copied(copier.symbol);
         hazards.extend((!hazards.contains(&hazard)).then_some(hazard));
     }
+    hazards.extend(own.clone().flat_map(|it| implied_by(analysis, it)).map(Hazard::Implied));
     // A model's field is its own, whatever its base has.
     if hazards.is_empty() {
         hazards.extend(own.clone().find(may_override).map(Hazard::LibraryBase));
     }
     hazards.extend(files.into_iter().map(Hazard::Generated));
     hazards
+}
+
+/// What a declaration uses without naming it, before its own name.
+fn implied_by(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Symbol> {
+    let (facts, definition) = (analysis.view.facts(symbol.file), analysis.view.definition(symbol));
+    let head = facts.references_in(Span::new(definition.span.start, definition.offset)).iter();
+    head.filter(|it| it.form == Form::Implicit)
+        .filter_map(|it| analysis.proven_target(symbol.file, it))
+        .collect()
 }
