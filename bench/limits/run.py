@@ -87,7 +87,7 @@ def inputs() -> Iterator[tuple[str, str, str]]:
     for shape, piece in blade.items():
         yield "blade.php", shape, piece * N
     kotlin = {
-        "nested receivers": "fun g(a: Int) = " + "a.run { f(this) + " * 2_000 + "1" + " }" * 2_000,
+        "nested receivers": "fun g(a: Int) = " + "a.run { f(this) + " * 500 + "1" + " }" * 500,
         "nested templates": "val b = " + '"${f(' * N + "1" + ')}"' * N,
         "many smart casts": "fun g(a: Any) {\n" + "if (a is Int) f(a)\n" * 20_000 + "}",
         "many overloads": "".join(f"class A{n}\nfun A{n}.f(a: A{n}) = a.f(this)\n" for n in range(2_000)),

@@ -76,7 +76,7 @@ impl<'a> Reader<'_, 'a> {
         let (analysis, name) = (self.analysis, call.name());
         let verb = self.rules.verbs.iter().find(|it| it.is_called(name) && call.receiver().is_none());
         let span = call.facts[call.spelled.arguments].last()?.span;
-        if verb.is_none() && name != self.rules.outermost || !self.is_frameworks(call) {
+        if verb.is_none() && name != self.rules.outermost || !self.is_frameworks(call, around.is_some()) {
             return None;
         }
         let lambda = code::inline_function(analysis, call.file, span)?;
@@ -96,16 +96,19 @@ impl<'a> Reader<'_, 'a> {
         Some(Block { span, router: None, methods: Vec::new() })
     }
 
-    fn is_frameworks(&self, call: Call<'a>) -> bool {
+    /// What is a member of a block's receiver, as `handle` is, has no import.
+    fn is_frameworks(&self, call: Call<'a>, is_in_block: bool) -> bool {
+        let owner = |expression| code::owner(self.analysis, self.style, call.file, expression);
         let is_imported = || {
             let mut imports = call.facts.references.iter().filter(|it| it.role == Role::Import);
-            imports.any(|it| {
-                code::owner(self.analysis, self.style, call.file, it.expression) == Owner::Framework
-            })
+            imports.any(|it| owner(it.expression) == Owner::Framework)
         };
         call.target(self.analysis).is_none()
-            && (code::owner(self.analysis, self.style, call.file, call.callee()) == Owner::Framework
-                || call.receiver().is_some() && is_imported())
+            && match owner(call.callee()) {
+                Owner::Framework => true,
+                _ if call.receiver().is_some() => is_imported(),
+                owner => owner == Owner::Unknown && is_in_block,
+            }
     }
 
     /// That of the block around a call, or else the function that it is in.

@@ -75,6 +75,7 @@ fn may_be_discovered(context: &Context<'_, '_>, class: Symbol) -> bool {
                 }
                 _ if name.ends_with("TestCase") => true,
                 Some(other) if is_standard(view, other) => false,
+                None if facts[id].kind == Kind::Enum && reference.is_none() => false,
                 _ if name.ends_with("Exception") || name.ends_with("Error") => false,
                 _ => context.conventions.may_search_for(&origins::of(analysis, file, base), name),
             };

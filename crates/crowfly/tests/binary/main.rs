@@ -31,6 +31,7 @@ mod impact;
 mod impact_checks;
 mod impact_types;
 mod installed_crates;
+mod kotlin;
 mod layers;
 mod lifetime;
 mod manifests;

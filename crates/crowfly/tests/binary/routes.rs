@@ -217,6 +217,7 @@ fun Route.orders() {
     route(ORDERS) {
         get("{id}") { cache.get("/orders/7") { } }
         post { }
+        route("old/{...}") { handle { } }
     }
     delete<Carts.One> { }
 }
@@ -227,6 +228,7 @@ fun Route.orders() {
         ("POST /api/orders", "POST /api/orders"),
         ("DELETE /api/carts/7", "DELETE /api/carts/{id}"),
         ("HEAD /health", "HEAD /health"),
+        ("PUT /api/orders/old/7/lines", "/api/orders/old/{...}"),
     ] {
         let found = project.json(&["explore", request]);
         assert_eq!(Vec::from_iter(items(&found["routes"]).iter().map(|it| &it["route"])), [route]);

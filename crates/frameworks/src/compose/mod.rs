@@ -1,4 +1,4 @@
-//! Jetpack Compose: state, composition locals and lazy lists. Tools call a function with `@Preview`.
+//! Jetpack Compose: state, composition locals, lazy lists and test rules. Tools call a function with `@Preview`.
 
 use crate::conventions::Convention;
 use crate::{Framework, Stub};
@@ -21,6 +21,7 @@ pub(crate) const FRAMEWORK: Framework = Framework {
     stubs: &[
         Stub { path: "kotlin/libraries/compose-runtime.kt", text: include_str!("runtime.kt") },
         Stub { path: "kotlin/libraries/compose-saveable.kt", text: include_str!("saveable.kt") },
+        Stub { path: "kotlin/libraries/compose-test.kt", text: include_str!("test.kt") },
         lazy!("list", "lazy", "LazyListScope", "LazyColumn", "LazyRow"),
         lazy!("grid", "lazy.grid", "LazyGridScope", "LazyVerticalGrid", "LazyHorizontalGrid"),
         lazy!(

@@ -36,6 +36,8 @@ pub enum Slot<'p> {
     Position(usize),
     /// By this name.
     Name(&'p str),
+    /// It fills the last, as a lambda after the parentheses does.
+    Last,
     /// A spread, or an argument after one.
     Anywhere,
 }
@@ -98,6 +100,7 @@ impl<'p> Program<'_, 'p> {
         let before = facts[arguments].iter().take(index + 1).skip(index.saturating_sub(SPREAD_REACH));
         match before.clone().next_back().map(|argument| argument.kind) {
             Some(ArgumentKind::Named(name)) => Slot::Name(&facts[name]),
+            Some(ArgumentKind::Trailing) => Slot::Last,
             _ if before.clone().any(|argument| argument.kind == ArgumentKind::Spread) => Slot::Anywhere,
             _ => Slot::Position(index),
         }
@@ -113,6 +116,7 @@ impl<'p> Types<'_, 'p> {
                 let rest = Flags::VARIADIC | Flags::KEYWORD;
                 self.parameters(signature).find(|&it| self.definition(it).flags.contains(rest))
             }),
+            Slot::Last => self.parameters(signature).last(),
             Slot::Anywhere => None,
         }
     }

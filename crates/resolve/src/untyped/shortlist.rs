@@ -67,7 +67,7 @@ impl<'p> Pass<'_, 'p> {
         let (name, usage) = (&facts[name], self.usage(site.with(base)));
         let arguments = call.map(|it| self.some_arguments(it, |_| false));
         let keyword = |it: &Argument<'p>| match it.slot {
-            Slot::Position(_) => Some(None),
+            Slot::Position(_) | Slot::Last => Some(None),
             Slot::Name(keyword) => Some(Some(keyword)),
             Slot::Anywhere => None,
         };

@@ -3,7 +3,7 @@
 use crowfly_facts::{ArgumentKind, CallSite, Expr, ExprId, Flags, Kind, Reference, Role};
 use crowfly_resolve::FileId;
 use crowfly_resolve::fitting::Operand;
-use crowfly_resolve::semantics::{self, Assignable};
+use crowfly_resolve::semantics::{self, Assignable, Slot};
 
 use super::contract::{Contract, Misfit, Parameter};
 use super::matching::Versions;
@@ -92,7 +92,7 @@ impl<'a> Checker<'_, 'a> {
     fn check_call(&self, member: &Member, call: semantics::Site) -> Finding {
         let (old, new) = (&member.from, &member.to);
         let slots = self.after.resolver.fitting().slots(call);
-        if new.takes_all_of(old) {
+        if new.takes_all_of(old) && !slots.contains(&Some(Slot::Last)) {
             return Finding::done(Reason::MissingArgument);
         }
         let (was, is) = match (member.was.bind(&slots).and(old.bind(&slots)), new.bind(&slots)) {

@@ -54,7 +54,8 @@ impl Checker<'_, '_> {
             return if is_pattern { Construction::Pattern } else { Construction::Unrelated };
         };
         let constructs = matches!(facts[id], Expr::New { .. })
-            || matches!(facts[reference.expression], Expr::Constructor(_));
+            || matches!(facts[reference.expression], Expr::Constructor(_))
+            || view.snapshot.language(file) == Some("kotlin");
         let is_called =
             if is_constructor { constructs } else { facts[reference.name] == own[definition.name] };
         let mut overloads =

@@ -150,6 +150,10 @@ impl Contract {
                         positional.clone().enumerate().position(|(index, it)| index == at || is_rest(it));
                     Some(found.ok_or(Misfit::Surplus)?)
                 }
+                Some(Slot::Last) => {
+                    let last = all.len().checked_sub(1).filter(|&it| !filled.contains(&Some(it)));
+                    Some(last.ok_or(Misfit::Surplus)?)
+                }
                 Some(Slot::Name(name)) => {
                     let named = all.iter().position(|it| it.name == name && !is_rest(it));
                     if named.is_some() && filled.contains(&named) {

@@ -79,7 +79,7 @@ impl Checker<'_, '_> {
                 Kind::Object if dialect.dynamic => self.is_declared_as(class, requirement.new),
                 _ => given.contains(&class) || lineage(after, class).contains(&requirement.new),
             };
-            let certainty = if is_bound { Status::ToEdit } else { Status::Unsure };
+            let certainty = if is_bound && !delegates(view, class) { Status::ToEdit } else { Status::Unsure };
             members.iter().for_each(|&it| note(class, it, self.has(class, it).at_most(certainty)));
         }
         // A lambda supplies one method only.
@@ -258,4 +258,10 @@ fn is_key(view: &View<'_>, file: FileId, reference: &Reference) -> bool {
 fn shown_of(checker: &Checker<'_, '_>, place: Symbol) -> Span {
     let (view, definition) = (checker.after.view, checker.after.view.definition(place));
     if definition.kind == Kind::Object { definition.span } else { header(view, place) }
+}
+
+/// Whether Kotlin's `by` may give a class the members that it does not declare.
+fn delegates(view: &View<'_>, class: Symbol) -> bool {
+    view.snapshot.language(class.file) == Some("kotlin")
+        && spells(view, class.file, header(view, class), "by")
 }

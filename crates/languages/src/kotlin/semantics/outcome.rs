@@ -131,7 +131,14 @@ impl<'p> Tower<'_, 'p> {
         let mut kept = Vec::from_iter(rejected.into_iter().filter(|it| it.1 == least).map(|it| it.0));
         kept.dedup_by(|left, right| left.is_same_as(right));
         let is_local = |it: &Candidate<'p>| it.symbol().is_some_and(|it| self.facts(it.file).is_local(it.id));
+        let constructs =
+            |it: &Candidate<'p>| it.symbol().is_some_and(|it| self.definition(it).kind.is_class());
         let evidence = match least {
+            Misfit::Shape | Misfit::Types
+                if !is_elsewhere && matches!(&kept[..], [only] if constructs(only)) =>
+            {
+                Evidence::Proven
+            }
             Misfit::Unseen if kept.first().is_some_and(is_local) || !is_elsewhere => Evidence::Proven,
             Misfit::Types if is_elsewhere => Evidence::Guessed,
             Misfit::Receiver => Evidence::Guessed,
