@@ -2,6 +2,7 @@
 
 use crowfly_facts::{ArgumentKind, Expr, ExprId, Role, Span};
 
+use super::labels::Label;
 use super::lower::Lowering;
 use super::syntax::{Node, Syntax};
 use super::{CALLABLE, written};
@@ -62,7 +63,8 @@ impl<'t> Lowering<'t> {
     ) -> ExprId {
         let name =
             node.first().map(|it| if it.kind() == Syntax::Member { it.last().unwrap_or(it) } else { it });
-        let label = name.filter(|it| it.kind() == Syntax::Word).map_or("", Node::text);
+        let text = name.filter(|it| it.kind() == Syntax::Word).map_or("", Node::text);
+        let label = Label { text, named: self.named_by(callee) };
         for argument in node.all(Syntax::Arguments).flat_map(Node::children) {
             let kind = match argument.child(Syntax::Label) {
                 Some(key) => self.keyword(&call, key.text(), key.span()),
@@ -70,7 +72,7 @@ impl<'t> Lowering<'t> {
                 None => ArgumentKind::Positional,
             };
             let value = match argument.last() {
-                Some(test) if call.arguments().is_empty() && is_test(test) && lists(ASSERTIONS, label) => {
+                Some(test) if call.arguments().is_empty() && is_test(test) && lists(ASSERTIONS, text) => {
                     let outcome = self.condition(test);
                     self.out.set_flow_state(outcome.when_true);
                     self.out.primitive("boolean")
@@ -83,17 +85,23 @@ impl<'t> Lowering<'t> {
             let value = self.argument(lambda, call.next(), label);
             call.pass_as(ArgumentKind::Trailing, value);
         }
-        self.cast_by_assertion(label, &call, callee);
+        self.cast_by_assertion(text, &call, callee);
         if holds_lambda(node, MAX_TARGET_DEPTH) {
             call.expect_result(self.expected_value(expected));
         }
         self.finish_call(call, callee, node.span(), written::arguments(node))
     }
 
+    /// A callee without its type arguments.
+    fn named_by(&self, callee: Callee) -> Option<ExprId> {
+        let Callee::Value(callee) = callee else { return None };
+        Some(if let Expr::Apply { base, .. } = self.out.facts()[callee] { base } else { callee })
+    }
+
     /// A lambda has the name of the function that it is given to as its label.
-    fn argument(&mut self, node: Node<'t>, expected: Expected, label: &'t str) -> ExprId {
+    pub(super) fn argument(&mut self, node: Node<'t>, expected: Expected, label: Label<'t>) -> ExprId {
         if node.kind() == Syntax::Lambda {
-            self.lambda(node, expected, label)
+            self.labelled(label, |this| this.lambda(node, expected, label.text))
         } else {
             self.expression(node, expected)
         }
@@ -120,7 +128,7 @@ impl<'t> Lowering<'t> {
         let callee = self.member(base, word.text(), CALLABLE);
         let mut call = Call::reserve(&mut self.out);
         self.refer(word, Role::Call, callee, Some(call.id));
-        call.pass(self.argument(right, call.next(), word.text()));
+        call.pass(self.argument(right, call.next(), Label { text: word.text(), named: Some(callee) }));
         if right.kind() == Syntax::Lambda {
             call.expect_result(self.expected_value(expected));
         }

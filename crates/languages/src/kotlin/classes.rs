@@ -144,7 +144,10 @@ impl<'t> Lowering<'t> {
             this.out.scope = this.out.members(id);
             let initialisers = this.in_block(None, |it| it.out.scope);
             let around = this.class.replace(Class { id, initialisers, outer });
-            this.with_receiver(Some(Receiver { label, id }), |it| it.aside(|it| step(it, initialisers)));
+            let own = this.label_of(id, label);
+            this.with_receiver(Some(Receiver { label, id }), |it| {
+                it.labelled(own, |it| it.aside(|it| step(it, initialisers)))
+            });
             this.class = around;
         });
     }

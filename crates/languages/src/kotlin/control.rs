@@ -249,7 +249,7 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn jump(&mut self, node: Node<'t>) {
-        let label = node.child(Syntax::Label).map(Node::text);
+        let label = self.used_label(node);
         let exit = self.exits.iter().rposition(|it| label.map_or(!it.is_lambda, |label| it.label == label));
         let exit = exit.filter(|_| node.keyword() == "return");
         if let Some(written) = node.last().filter(|it| !matches!(it.kind(), Syntax::Keyword | Syntax::Label))

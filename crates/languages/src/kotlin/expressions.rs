@@ -3,6 +3,7 @@
 use crowfly_facts::{Expr, ExprId, Kind, Namespaces, Role, Span};
 
 use super::READABLE;
+use super::labels::Label;
 use super::lower::Lowering;
 use super::syntax::{Node, Syntax};
 use crate::kit::{Expected, FrontEnd};
@@ -42,7 +43,8 @@ impl<'t> Lowering<'t> {
                 self.out.primitive("String")
             }
             (Syntax::This, _) => {
-                let this = self.this(node.child(Syntax::Label).map(Node::text));
+                let label = self.used_label(node);
+                let this = self.this(label);
                 self.out.current(this)
             }
             (Syntax::Super, _) => self.super_expression(node),
@@ -104,8 +106,9 @@ impl<'t> Lowering<'t> {
     fn wrapped(&mut self, node: Node<'t>, expected: Expected) -> ExprId {
         self.annotations(node);
         match (node.child(Syntax::Label), node.last()) {
-            (Some(label), Some(inner)) if inner.kind() == Syntax::Lambda => {
-                self.lambda(inner, expected, label.text())
+            (Some(word), Some(inner)) if inner.kind() != Syntax::Label => {
+                let label = Label { text: word.text(), named: None };
+                self.labelled(label, |this| this.argument(inner, expected, label))
             }
             (_, inner) => inner.map_or(ExprId::UNKNOWN, |it| self.expression(it, expected)),
         }
@@ -166,11 +169,11 @@ impl<'t> Lowering<'t> {
     }
 
     fn super_expression(&mut self, node: Node<'t>) -> ExprId {
+        let label = self.used_label(node);
         if let Some(base) = node.within(Syntax::TypeArguments) {
             let base = self.type_expression(base);
             return self.out.add(Expr::Instance(base));
         }
-        let label = node.child(Syntax::Label).map(Node::text);
         let mut classes = self.receivers.iter().rev().filter(|it| self.out[it.id].kind.is_class());
         let class = classes.find(|it| label.is_none_or(|label| it.label == label)).map(|it| it.id);
         class.map_or(ExprId::UNKNOWN, |it| self.out.add(Expr::Super(it)))

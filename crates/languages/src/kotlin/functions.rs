@@ -89,8 +89,9 @@ impl<'t> Lowering<'t> {
                 .all(Syntax::Parameters)
                 .flat_map(Node::children)
                 .for_each(|it| this.context(it));
+            let own = this.label_of(id, label);
             this.with_receiver(receiver.map(|id| Receiver { label, id }), |it| {
-                it.aside(|it| step(it, receiver))
+                it.labelled(own, |it| it.aside(|it| step(it, receiver)))
             });
         });
     }

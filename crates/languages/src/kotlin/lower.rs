@@ -10,6 +10,7 @@ use crowfly_facts::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::labels::Label;
 use super::modifiers::Modifiers;
 use super::syntax::{Node, Syntax, Tree};
 use super::{CAST_THIS, THIS};
@@ -33,6 +34,7 @@ pub(super) fn lower(path: &str, text: &str) -> FileFacts {
         class: None,
         receivers: Vec::new(),
         exits: Vec::new(),
+        labels: Vec::new(),
         variables: declared.filter_map(|it| Some(it.child(Syntax::Word)?.text())).collect(),
         casts_this: false,
         safe_casts: FxHashMap::default(),
@@ -61,6 +63,8 @@ pub(super) struct Lowering<'t> {
     pub(super) receivers: Vec<Receiver<'t>>,
     /// What `return` may leave, outermost first.
     pub(super) exits: Vec<Exit<'t>>,
+    /// The labels in sight, outermost first.
+    pub(super) labels: Vec<Label<'t>>,
     /// The names of all properties and parameters of the file.
     pub(super) variables: FxHashSet<&'t str>,
     /// Whether any smart cast so far was of `this`.

@@ -10,6 +10,7 @@ mod expressions;
 mod functions;
 mod imports;
 mod jvm;
+mod labels;
 mod lambdas;
 mod lower;
 mod modifiers;
