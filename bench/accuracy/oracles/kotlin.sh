@@ -4,6 +4,7 @@
 #     kotlin.sh CORPUS_ROOT OUT.tsv.gz [-cp JARS] [-Xmulti-platform -Xcommon-sources=FILES] SOURCES...
 #
 # The sources, Kotlin's and Java's, are relative to the root, and are compiled as one module. Errors are expected.
+# Common sources count as such only if SOURCES lists files, not folders.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 plugin=${ORACLE_BUILD:-$(mktemp -d)}
