@@ -151,10 +151,11 @@ impl<'p> Kotlin<'_, 'p> {
                 && self.own.jvm.is_out_of_reach(self.project, from, member.file)
                 && self.visibility(from, member) == Visibility::Hidden
         };
-        (member.file == from || !self.has_flag(member, Flags::PRIVATE))
-            && !self.is_for_java(member)
-            && !(self.is_builtin(class) && CURTAILED.iter().any(is_curtailed))
-            && !is_on_other_platform()
+        let is_hidden = member.file != from && self.has_flag(member, Flags::PRIVATE)
+            || self.is_for_java(member)
+            || self.is_builtin(class) && CURTAILED.iter().any(is_curtailed)
+            || is_on_other_platform();
+        !is_hidden
     }
 
     fn without_overridden(&self, found: Vec<Found<'p>>, from: FileId) -> Vec<Defined<'p>> {

@@ -215,7 +215,7 @@ impl<'t> Lexer<'t> {
     fn interpolation(&mut self, dollars: usize) -> bool {
         let name = word(self.rest(), "_").filter(|&length| {
             let name = &self.rest()[..length];
-            name == "this" || !is_hard_keyword(name) && !(name.starts_with('`') && name.contains('"'))
+            name == "this" || !(is_hard_keyword(name) || name.starts_with('`') && name.contains('"'))
         });
         if name.is_none() && !self.rest().starts_with('{') {
             return false;
