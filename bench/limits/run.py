@@ -57,12 +57,32 @@ EXPRESSIONS = {
     "many arguments": "f(" + ", ".join(["a"] * N) + ")",
     "many angles": "f<" * N + "a",
 }
+RUBY = {
+    "rb nested classes": "class A\n" * N + "def f; end\n" + "end\n" * N,
+    "rb nested do blocks": "def f; end\n" + "f do\n" * 3000 + "f\n" + "end\n" * 3000,
+    "rb nested strings": "def f = " + '"#{' * N + "f" + '}"' * N,
+    "rb nested targets": "(" * N + "f" + ", a)" * N + ", b = 1\n",
+    "rb nested patterns": "case f\nin " + "[" * N + "a" + "]" * N + "\nend\n",
+    "rb long condition": "def f = (1 if " + " && ".join(["f"] * N) + ")\n",
+    "rb many branches": "def f\nif f\n" + "elsif f\n" * N + "end\nend\n",
+    "rb many variables": "def f\n" + "".join(f"a{n} = f\n" for n in range(N // 10)) + "end\n",
+    "rb many assignments": "class A\ndef f\n" + "@f = @f.f\n" * (N // 50) + "end\nend\n",
+    "rb a long line of ancestors": "".join(f"class A{n + 1} < A{n}; def f = super; end\n" for n in range(500)),
+    "rb modules that include each other": "".join(
+        f"module M{n}; include M{(n + 1) % 200}, M{(n + 7) % 200}; def f = g; end\n" for n in range(200)
+    ),
+    "erb unclosed tags": "<% f " * N,
+    "rbs nested types": "class A\n  def f: () -> " + "Array[" * N + "\nend\n",
+    "rbs an error in every line": "f ? ?\n" * N,
+}
 
 
 def inputs() -> Iterator[tuple[str, str, str]]:
     for extension, frame in FRAMES.items():
         for shape, expression in EXPRESSIONS.items():
             yield extension, shape, frame.format(expression)
+    for shape, text in RUBY.items():
+        yield shape.partition(" ")[0], shape.partition(" ")[2], text
     yield "ts", "an error in every statement", "f(a b);\n" * (10 * N)
     doubling = "macro_rules! m { ($($t:tt)*) => { fn f() {} m!($($t)* $($t)*); m!($($t)*); } }\n"
     yield "rs", "a macro that doubles", doubling + "m!(f);\n" * 100

@@ -46,6 +46,7 @@ mod rename;
 mod requests;
 mod route_tables;
 mod routes;
+mod ruby;
 mod rust_macros;
 mod rust_roots;
 mod saved_forms;

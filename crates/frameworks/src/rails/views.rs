@@ -95,9 +95,9 @@ fn offer_helper(out: &mut Builder, module: DefId) {
 /// `helper Menu::Helper`.
 fn offer_modules(out: &mut Builder, call: &Send) {
     let Expr::Call { arguments, .. } = out.facts()[call.call] else { return };
-    for argument in out.facts()[arguments].to_vec() {
-        if matches!(out.facts()[argument.value], Expr::Name { .. } | Expr::Member { .. }) {
-            let methods = out.add(Expr::Instance(argument.value));
+    for module in Vec::from_iter(out.facts()[arguments].iter().map(|it| it.value)) {
+        if matches!(out.facts()[module], Expr::Name { .. } | Expr::Member { .. }) {
+            let methods = out.add(Expr::Instance(module));
             out.offer(LinkKind::Context, HELPERS, methods);
         }
     }

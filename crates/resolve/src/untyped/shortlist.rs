@@ -184,7 +184,15 @@ impl<'p> Pass<'_, 'p> {
             let root = self.rival(name, member).map(|it| it.root);
             self.rivals(name).iter().any(|it| Some(it.root) == root && self.declares(it.member, arguments))
         };
-        self.declares(member, arguments) || self.dialect.surplus_arguments && relative_declares()
+        // In Ruby a method and its setter are places of one symbol.
+        let other_place_declares = || {
+            let is_method = |&it: &Symbol| it != member && self.definition(it).kind == Kind::Method;
+            self.semantics().reads_by_calling()
+                && self.places(member).into_iter().filter(is_method).any(|it| self.declares(it, arguments))
+        };
+        self.declares(member, arguments)
+            || other_place_declares()
+            || self.dialect.surplus_arguments && relative_declares()
     }
 
     fn declares(&self, member: Symbol, arguments: &[Argument<'p>]) -> bool {

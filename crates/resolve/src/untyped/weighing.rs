@@ -117,7 +117,9 @@ impl<'p> Pass<'_, 'p> {
             (false, Some(relative)) => leads.is_firm.then_some(relative),
             (false, None) => {
                 let is_enough = leads.is_firm || !is_chosen && leads.origin != Origin::Estimated;
-                leads.reason(Lead::Stranger).filter(|_| is_enough)
+                // A plural's name suggests a list, which any class may act as.
+                let is_loose = |it: &Reason| matches!(it, Reason::Flow(Origin::Named, Some(class)) if !self.is_ours(*class));
+                leads.reason(Lead::Stranger).filter(|it| is_enough && !is_loose(it))
             }
         }
     }

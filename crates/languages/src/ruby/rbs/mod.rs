@@ -87,7 +87,10 @@ impl<'t> Reader<'_, 't> {
             "alias" => self.alias(),
             "type" => self.typed_constant(Kind::TypeAlias, "=", start),
             "public" | "private" => Some(()),
-            "use" => Some(self.cursor.until('\n')).map(drop),
+            "use" => {
+                self.cursor.until('\n');
+                Some(())
+            }
             word if let Some(mixing) = Mixing::named(word) => self.mixin(mixing),
             word if word == "self" || self.cursor.rest().starts_with(['@', '$']) && word.is_empty() => {
                 self.cursor = before;
