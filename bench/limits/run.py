@@ -97,7 +97,7 @@ def inputs() -> Iterator[tuple[str, str, str]]:
         "nested closures": "f(fn($a) => " * N + "1" + ")" * N + ";",
         "nested docblock": "/** @return " + "array<" * N + " */ function g() {}",
         "many classes": "".join(f"class A{n + 1} extends A{n} {{ function f() {{ return $this->f(); }} }}" for n in range(300)),
-        "many namespaces": "".join(f"namespace N{n} {{ class A {{ public $p{n}; }} }}" for n in range(10_000)),
+        "many namespaces": "".join(f"namespace N{n} {{ class A {{ function f() {{}} }} }}" for n in range(10_000)),
         "mixins in a circle": "/** @mixin B */ class A {} /** @mixin A\n * @mixin B */ class B {} (new A)->f();",
         "nested groups of routes": "Route::prefix('a')->group(function () { Route::get('b', 'f');" * 100 + "});" * 100,
     }
@@ -107,7 +107,7 @@ def inputs() -> Iterator[tuple[str, str, str]]:
     for shape, piece in blade.items():
         yield "blade.php", shape, piece * N
     kotlin = {
-        "nested receivers": "fun g(a: Int) = " + "a.run { f(this) + " * 500 + "1" + " }" * 500,
+        "nested receivers": "fun g(a: Int) = " + "a.run { f(this) + " * 2000 + "1" + " }" * 2000,
         "nested templates": "val b = " + '"${f(' * N + "1" + ')}"' * N,
         "many smart casts": "fun g(a: Any) {\n" + "if (a is Int) f(a)\n" * 20_000 + "}",
         "many overloads": "".join(f"class A{n}\nfun A{n}.f(a: A{n}) = a.f(this)\n" for n in range(2_000)),

@@ -69,6 +69,7 @@ pub struct Problem {
 struct Sorted {
     names: Vec<NameId>,
     definitions: Vec<DefId>,
+    indirect: Vec<DefId>,
 }
 
 impl Default for FileFacts {
@@ -106,6 +107,11 @@ impl FileFacts {
     /// Every definition, in the order of lowering.
     pub fn definitions(&self) -> impl Iterator<Item = (DefId, &Definition)> {
         self.definitions.iter().enumerate().map(|(index, definition)| (DefId::new(index), definition))
+    }
+
+    /// The definitions that lead to another: aliases, generated members and variables that forward calls.
+    pub fn indirect_definitions(&self) -> impl Iterator<Item = (DefId, &Definition)> {
+        self.sorted().indirect.iter().map(|&id| (id, &self[id]))
     }
 
     /// Roughly how much memory it takes.
@@ -282,7 +288,11 @@ impl FileFacts {
             names.sort_unstable_by_key(|&name| (self[name].len(), &self[name]));
             let mut definitions: Vec<DefId> = self.definitions().map(|(id, _)| id).collect();
             definitions.sort_unstable_by_key(|&id| (self[id].name, self[id].scope, id));
-            Sorted { names, definitions }
+            let is_indirect = |it: &Definition| {
+                it.kind == Kind::Alias || it.stands_for.is_some() || it.flags.contains(Flags::FORWARDS)
+            };
+            let indirect = self.definitions().filter(|(_, it)| is_indirect(it)).map(|(id, _)| id).collect();
+            Sorted { names, definitions, indirect }
         })
     }
 }

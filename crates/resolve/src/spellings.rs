@@ -20,8 +20,10 @@ impl<'p> Spellings<'_, 'p> {
         let mut sought = self.places(symbol);
         let mut words = vec![self.spelled_name(symbol)];
         for place in sought.clone() {
-            let generated =
-                self.facts(place.file).definitions().filter(|(_, it)| it.stands_for == Some(place.id));
+            let generated = self
+                .facts(place.file)
+                .indirect_definitions()
+                .filter(|(_, it)| it.stands_for == Some(place.id));
             sought.extend(generated.map(|(id, _)| place.with(id)));
         }
         if self.dialect.constructors.contains(&self.name(symbol))
@@ -102,8 +104,9 @@ impl<'p> Spellings<'_, 'p> {
         let is_callable =
             |&it: &Symbol| self.definition(it).kind.is_function() || self.definition(it).kind.is_class();
         let forwards = if symbols.iter().any(is_callable) { Flags::FORWARDS } else { Flags::empty() };
-        let aliases =
-            facts.definitions().filter(|(_, it)| it.kind == Kind::Alias || it.flags.intersects(forwards));
+        let aliases = facts
+            .indirect_definitions()
+            .filter(|(_, it)| it.kind == Kind::Alias || it.flags.intersects(forwards));
         let leads_there = |id| {
             let meaning = self.ask(|| self.meaning(Site { file, id })).unwrap_or_default();
             let may_be_named = |hit: &Hit| symbols.iter().any(|&it| *hit == Hit::Unknown(self.name(it)));

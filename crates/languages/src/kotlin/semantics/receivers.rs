@@ -13,6 +13,8 @@ use crate::kotlin::{CAST_THIS, NO_THIS, THIS};
 
 /// No real code has more receivers around it, and each may be tried with each other.
 const MAX_RECEIVERS: usize = 64;
+/// Nor is it in more scopes. A lambda's receiver depends on all those outside it, so deeper ones are not worked out.
+const MAX_SCOPES: usize = 256;
 
 #[derive(Clone)]
 pub(super) struct Receiver<'p> {
@@ -92,6 +94,9 @@ impl<'p> Kotlin<'_, 'p> {
         let facts = self.facts(file);
         let named = |scope, name| facts.find_name(name).map_or(&[][..], |it| facts.named_in(scope, it));
         self.memoise(&self.own.receivers, (file, scope), Rc::default, || {
+            if facts.scope_chain(scope).nth(MAX_SCOPES).is_some() {
+                return Rc::from([Receiver { value: Type::Unknown, kind: ReceiverKind::Instance }]);
+            }
             let (mut all, mut is_nested, mut is_early) = (Vec::new(), false, false);
             for scope in facts.scope_chain(scope) {
                 if all.len() > MAX_RECEIVERS {
