@@ -8,6 +8,7 @@ mod data;
 mod hidden;
 mod macros;
 mod modules;
+mod patches;
 mod survey;
 
 use crowfly_facts::{Flags, Kind};
@@ -110,6 +111,7 @@ impl Context<'_, '_> {
                 && !modules::is_loaded(self, it)
                 && !data::is_bound(self, it)
                 && !hidden::may_be_reached(self, it)
+                && !patches::is_in_library(analysis, it)
                 && !self.receives_links(it)
         });
         symbols

@@ -107,6 +107,25 @@ fn what_rails_finds_by_convention_is_not_unused() {
     assert_eq!(Vec::from_iter(items(&answer["symbols"]).iter().map(|it| &it["name"])), ["Forgotten"]);
 }
 
+#[test]
+fn what_reopens_a_librarys_class_is_not_unused() {
+    let project = Project::new(
+        r#"
+-- Gemfile --
+gem "brakeman-lib"
+-- lib/shop.rb --
+require "net/http"
+require "shop/till"
+class Net::HTTP; def conn_address; end; end
+module Brakeman; class Commandline; def self.quit; end; end; end
+module Shop; def self.forgotten; end; end
+puts Shop
+"#,
+    );
+    let answer = project.json(&["unused"]);
+    assert_eq!(Vec::from_iter(items(&answer["symbols"]).iter().map(|it| &it["name"])), ["forgotten"]);
+}
+
 const UNTYPED: &str = "
 -- shop.rb --
 module Shop
