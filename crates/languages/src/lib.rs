@@ -51,7 +51,6 @@ mod xml;
 
 use crowfly_facts::FileFacts;
 use crowfly_resolve::Rules;
-pub use csharp::GLOBAL_USINGS;
 pub use detection::{heeds_attribute, language_of, read_as, with_extension};
 pub use formats::{FORMATS, Format, Layer, format_of};
 pub use formats::{mapper, protobuf};
@@ -60,6 +59,9 @@ pub use naming::{Expansion, Naming, Shorthand};
 pub use python::is_notebook;
 #[doc(hidden)]
 pub use words::lists;
+
+/// The package of what C#'s `global using` brings into every file of a project.
+pub const GLOBAL_USINGS: &str = ":global";
 
 /// Every family of languages.
 pub static FAMILIES: &[&Family] = &[

@@ -33,7 +33,7 @@ mod written;
 pub(crate) use self::razor::FORMAT as RAZOR;
 use crowfly_facts::Namespaces;
 
-use crate::{Family, Language};
+use crate::{Family, GLOBAL_USINGS, Language};
 
 pub(crate) static FAMILY: Family = Family {
     languages: &[Language::typed("c#", &["cs", "csx"])],
@@ -58,8 +58,6 @@ const IMPLICIT_OPERATOR: &str = "implicit operator";
 /// The method that runs when a delegate is called.
 const INVOKE: &str = "Invoke";
 
-/// The package of what `global using` brings into every file of a project.
-pub const GLOBAL_USINGS: &str = ":global";
 /// The package of the files with top-level statements.
 const TOP_LEVEL_STATEMENTS: &str = ":statements";
 /// With an assembly's name, the package of the files that name it in `InternalsVisibleTo`.
