@@ -83,11 +83,11 @@ pub fn with_extension(extension: &str) -> Option<(usize, &'static Language)> {
 /// The extension that a file is read as, if its name does not tell. An empty one makes it plain text.
 /// `attribute` is its `linguist-language`.
 pub fn read_as(path: &str, text: &str, attribute: Option<&str>) -> Option<&'static str> {
-    let written = extension(paths::file_name(path));
-    let is_shared = lists(SHARED, written);
-    if language_of(path).is_some() && !is_shared || lists(NEVER_SOURCE, written) {
+    if !heeds_attribute(path) {
         return None;
     }
+    let written = extension(paths::file_name(path));
+    let is_shared = lists(SHARED, written);
     match attribute.map(str::to_lowercase) {
         // One front end reads the headers of both, and tells them apart by their text.
         Some(name) if is_shared && written != "m" && lists("c c++ cpp", &name) => None,
@@ -96,7 +96,7 @@ pub fn read_as(path: &str, text: &str, attribute: Option<&str>) -> Option<&'stat
     }
 }
 
-/// Whether a `linguist-language` could change how the file at `path` is read.
+/// Whether a `linguist-language`, or else the text, could change how the file at `path` is read.
 pub fn heeds_attribute(path: &str) -> bool {
     let written = extension(paths::file_name(path));
     lists(SHARED, written) || language_of(path).is_none() && !lists(NEVER_SOURCE, written)

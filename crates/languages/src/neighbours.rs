@@ -6,6 +6,7 @@ use crowfly_facts::KeyKind;
 use crowfly_resolve::{Dialect, FileId, Project};
 
 use crate::packages::family_of;
+use crate::words::capitalised;
 
 const ACCESSOR_PREFIXES: [&str; 3] = ["get", "set", "is"];
 
@@ -81,9 +82,4 @@ pub(crate) fn getter_names(property: &str) -> Vec<String> {
 /// `Open` for `isOpen`.
 pub(crate) fn without_is(name: &str) -> Option<&str> {
     name.strip_prefix("is").filter(|it| it.starts_with(|first: char| !first.is_lowercase()))
-}
-
-pub(crate) fn capitalised(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().iter().map(char::to_ascii_uppercase).chain(letters).collect()
 }

@@ -21,6 +21,12 @@ pub fn lists(names: &str, name: &str) -> bool {
     names.split(' ').any(|it| it == name)
 }
 
+/// The word with its first letter in upper case, if that is ASCII.
+pub(crate) fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().iter().map(char::to_ascii_uppercase).chain(letters).collect()
+}
+
 /// The length of the parentheses that `rest` starts with, if they close soon.
 pub(crate) fn parenthesised_length(rest: &str) -> Option<usize> {
     const LONGEST: usize = 1000;

@@ -42,6 +42,9 @@ pub(super) fn extend(facts: FileFacts) -> FileFacts {
         .filter(is_schemas)
         .filter_map(|it| Some((it.string(0)?.text.to_owned(), owned(it.string(1)?), it.site.span)));
     let renamed = Vec::from_iter(renamed);
+    if tables.is_empty() && renamed.is_empty() {
+        return facts;
+    }
     let mut out = facts.reopen();
     tables.iter().for_each(|it| it.write(&mut out));
     for (former, name, span) in renamed {

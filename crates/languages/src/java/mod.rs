@@ -18,6 +18,7 @@ mod tests;
 mod types;
 mod written;
 
+pub(crate) use self::modifiers::TEST_ANNOTATIONS;
 pub(crate) use self::rules::JavaRules;
 pub(crate) use self::semantics::function_type;
 use crate::{Family, Language};

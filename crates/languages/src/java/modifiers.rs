@@ -8,7 +8,7 @@ use super::types::is_annotation;
 use super::written;
 use crate::kit::{Call, Callee, FrontEnd};
 
-const TEST_ANNOTATIONS: &[&str] =
+pub(crate) const TEST_ANNOTATIONS: &[&str] =
     &["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"];
 
 /// Annotations that speak to compilers and readers, or that only wrap a call. Any other may

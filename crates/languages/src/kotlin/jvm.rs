@@ -8,8 +8,9 @@ use super::lower::Lowering;
 use super::modifiers::Modifiers;
 use super::syntax::{Node, Syntax};
 use crate::kit::FrontEnd;
-use crate::neighbours::{capitalised, without_is};
+use crate::neighbours::without_is;
 use crate::paths;
+use crate::words::capitalised;
 
 /// What a generated member has of its origin's flags.
 const KEPT_FLAGS: Flags = Flags::ABSTRACT.union(Flags::OVERRIDE).union(Flags::PRIVATE);

@@ -4,6 +4,7 @@ use crowfly_facts::{Decorator, DefId, Flags, Role};
 
 use super::lower::Lowering;
 use super::syntax::{Node, Syntax};
+use crate::java::TEST_ANNOTATIONS;
 use crate::kit::{Call, Callee, Expected};
 use crate::words::lists;
 
@@ -17,8 +18,6 @@ const FLAGS: [(&str, Flags); 8] = [
     ("in", Flags::CONTRAVARIANT),
     ("out", Flags::COVARIANT),
 ];
-
-const TEST_ANNOTATIONS: &str = "Test ParameterizedTest RepeatedTest TestFactory TestTemplate Theory";
 
 /// Annotations that speak to compilers and readers, or that only wrap a call. Any other may register its
 /// function with a framework.
@@ -71,7 +70,7 @@ impl<'t> Modifiers<'t> {
         let mut flags = Flags::empty();
         flags.set(Flags::CALLED_IMPLICITLY, name == "main");
         for annotation in self.all(Syntax::Annotation).map(annotation_name) {
-            if lists(TEST_ANNOTATIONS, annotation) {
+            if TEST_ANNOTATIONS.contains(&annotation) {
                 flags |= Flags::TEST;
             }
             // By convention, these ask callers to opt in.

@@ -231,6 +231,9 @@ impl Lowering<'_> {
 
     /// `send("visit_#{kind}")` may call each method of the file whose name starts so.
     pub(super) fn mark_sent_methods(&mut self) {
+        if self.sent_patterns.is_empty() {
+            return;
+        }
         let facts = self.out.facts();
         let is_sent = |name: &str| {
             self.sent_patterns.iter().any(|(start, end)| name.starts_with(start) && name.ends_with(end))

@@ -8,6 +8,7 @@ use crowfly_resolve::semantics::{
 use crowfly_resolve::{Evidence, Symbol, narrow_context};
 
 use super::conversions::Conversions;
+use super::extension_methods::has_receiver;
 
 pub(super) struct ExtensionBlocks<'e, 'p> {
     pub(super) cx: &'e Evaluator<'e, 'p>,
@@ -27,12 +28,8 @@ impl<'p> ExtensionBlocks<'_, 'p> {
     pub(super) fn member(&self, site: Site) -> Option<Meaning<'p>> {
         let facts = self.facts(site.file);
         let Expr::Member { base, name, namespaces } = facts[site.id] else { return None };
-        let is_wanted = |it: Symbol| {
-            let definition = self.definition(it);
-            let first = self.facts(it.file)[definition.parameters].first();
-            definition.namespaces.intersects(namespaces)
-                && first.is_none_or(|&id| !self.has_flag(it.with(id), Flags::RECEIVER))
-        };
+        let is_wanted =
+            |it: Symbol| self.definition(it).namespaces.intersects(namespaces) && !has_receiver(self, it);
         self.candidates(&facts[name], Namespaces::EXTENSION, Reach::Member)
             .iter()
             .find(|&&it| is_wanted(it))?;

@@ -52,10 +52,14 @@ pub(super) struct ExtensionMethods<'e, 'p> {
 narrow_context!(ExtensionMethods: Evaluator);
 
 pub(super) fn is_extension_method(cx: &Program<'_, '_>, symbol: Symbol) -> bool {
-    let definition = cx.definition(symbol);
-    let first = cx.facts(symbol.file)[definition.parameters].first();
-    definition.namespaces.intersects(Namespaces::EXTENSION.in_any_build())
-        && first.is_some_and(|&id| cx.has_flag(symbol.with(id), Flags::RECEIVER))
+    cx.definition(symbol).namespaces.intersects(Namespaces::EXTENSION.in_any_build())
+        && has_receiver(cx, symbol)
+}
+
+/// Whether its first parameter takes what stands before the dot.
+pub(super) fn has_receiver(cx: &Program<'_, '_>, symbol: Symbol) -> bool {
+    let first = cx.facts(symbol.file)[cx.definition(symbol).parameters].first();
+    first.is_some_and(|&id| cx.has_flag(symbol.with(id), Flags::RECEIVER))
 }
 
 impl<'p> ExtensionMethods<'_, 'p> {

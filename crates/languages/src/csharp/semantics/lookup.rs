@@ -7,6 +7,7 @@ use crowfly_resolve::semantics::{Doubt, Evaluator, Foreign, Hit, Meaning, Reach,
 use crowfly_resolve::{Evidence, FileId, Module, Symbol, narrow_context};
 
 use super::extension_blocks::ExtensionBlocks;
+use super::extension_methods::has_receiver;
 use crate::csharp::project_file::UsingKind;
 use crate::csharp::rules::{CSharpRules, scope_of};
 use crate::csharp::{GLOBAL_USINGS, MANY_TYPE_PARAMETERS};
@@ -195,10 +196,7 @@ impl<'p> Lookup<'_, 'p> {
     /// Calls of extension methods are resolved. Their groups are not, nor is a member of an
     /// `extension` block whose receiver is a library's.
     fn may_extend(&self, doubt: Doubt<'_, 'p>, extension: Symbol) -> bool {
-        let (facts, definition) = (self.facts(extension.file), self.definition(extension));
-        let has_receiver =
-            facts[definition.parameters].first().is_some_and(|&it| facts[it].flags.contains(Flags::RECEIVER));
-        (!has_receiver || doubt.role == Role::Read)
+        (!has_receiver(self, extension) || doubt.role == Role::Read)
             && self.rules.visibility(self.project, doubt.site.file, extension) > Visibility::Hidden
     }
 }

@@ -8,7 +8,9 @@ use crowfly_resolve::{Evidence, Symbol};
 
 use super::tower::{Query, Usage};
 use super::{Kotlin, is_classifier, is_kotlin, receiver_of, value_parameters};
-use crate::neighbours::{capitalised, getter_names, without_is};
+use crate::neighbours::{getter_names, without_is};
+use crate::packages::family_of;
+use crate::words::capitalised;
 
 impl<'p> Kotlin<'_, 'p> {
     pub(super) fn left_open(&self, doubt: Doubt<'_, 'p>) -> Option<Arc<[Symbol]>> {
@@ -77,7 +79,7 @@ impl<'p> Kotlin<'_, 'p> {
     }
 
     fn is_in_family(&self, symbol: Symbol) -> bool {
-        self.project.rules(symbol.file).is_some_and(|it| it.dialect().family == self.dialect.family)
+        family_of(self.project, symbol.file) == self.dialect.family
     }
 
     fn may_be_meant(&self, member: Symbol, query: &Query<'p>) -> bool {

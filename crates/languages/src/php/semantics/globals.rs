@@ -136,7 +136,7 @@ impl<'p> Php<'_, 'p> {
     }
 
     fn is_php(&self, file: FileId) -> bool {
-        self.project.rules(file).is_some_and(|it| it.dialect().family == self.dialect.family)
+        crate::packages::family_of(self.project, file) == self.dialect.family
     }
 
     fn declared_in(&self, file: FileId, (namespace, name, namespaces): Sought<'_>) -> Option<Vec<Symbol>> {

@@ -4,8 +4,8 @@
 //! `base/foo/Button.vue` and `base/foo/FooButton.vue` are both `BaseFooButton`.
 
 use crate::paths;
-use crate::typescript::components::capitalised;
 use crate::typescript::manifests::ComponentFolder;
+use crate::words::capitalised;
 
 /// The endings that say where a component is rendered.
 const MODES: [&str; 4] = [".island", ".global", ".client", ".server"];

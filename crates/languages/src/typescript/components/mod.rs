@@ -25,7 +25,7 @@ use super::lowering::Lowering;
 use super::parse;
 use crate::kit::FrontEnd;
 use crate::paths;
-use crate::words::lists;
+use crate::words::{capitalised, lists};
 
 /// The tags that Vue leaves to the browser, whatever components there are.
 const ELEMENTS: &str = "a abbr address animate area article aside audio b base bdi bdo blockquote body br button \
@@ -116,11 +116,6 @@ fn shown(text: &str, parts: &[Range<usize>], separator: u8) -> String {
 pub(super) fn camel_case(name: &str) -> String {
     let mut words = name.split('-');
     words.next().map(str::to_owned).into_iter().chain(words.map(capitalised)).collect()
-}
-
-pub(super) fn capitalised(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }
 
 /// How a Vue template may spell `PriceTag` or `priceTag`.

@@ -13,11 +13,11 @@ use rustc_hash::FxHashSet;
 
 use super::contract::{Contract, is_name};
 use super::markup::Markup;
-use super::{Framework, camel_case, capitalised, shown};
+use super::{Framework, camel_case, shown};
 use crate::typescript::automatic_imports::nuxt::Registry;
 use crate::typescript::lowering::Lowering;
 use crate::typescript::parse::parse;
-use crate::words;
+use crate::words::{self, capitalised};
 
 struct Tag {
     /// The name that it starts with, as the script spells it, and the expression of that.
