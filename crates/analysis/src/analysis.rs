@@ -21,6 +21,7 @@ pub struct Analysis<'a> {
     pub filter: PathFilter,
     /// The results of the searches that each member of a family makes for all the others.
     pub(crate) overrides: RefCell<FxHashMap<(Sought, Symbol), Vec<Symbol>>>,
+    canonical: RefCell<FxHashMap<Symbol, Symbol>>,
     memos: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
 }
 
@@ -37,6 +38,7 @@ impl<'a> Analysis<'a> {
             resolver: view.resolver(),
             filter,
             overrides: RefCell::default(),
+            canonical: RefCell::default(),
             memos: RefCell::default(),
         }
     }
@@ -58,7 +60,12 @@ impl<'a> Analysis<'a> {
 
     /// The place that stands for the whole symbol: see [`canonical`].
     pub fn canonical(&self, symbol: Symbol) -> Symbol {
-        canonical(self.view, &self.resolver, symbol)
+        if let Some(&known) = self.canonical.borrow().get(&symbol) {
+            return known;
+        }
+        let found = canonical(self.view, &self.resolver, symbol);
+        self.canonical.borrow_mut().insert(symbol, found);
+        found
     }
 
     pub(crate) fn sole_target(&self, file: FileId, reference: &Reference) -> Option<Target> {

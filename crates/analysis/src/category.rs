@@ -1,5 +1,7 @@
 //! Which code is the project's own product, and which only stands beside it.
 
+use std::sync::OnceLock;
+
 use crowfly_facts::{Flags, Kind};
 use crowfly_resolve::{FileId, Project, Symbol};
 
@@ -43,6 +45,11 @@ pub enum Category {
 impl Category {
     /// Judges by the path alone, so that no file has to be read.
     pub fn of_path(view: &View<'_>, file: FileId) -> Self {
+        let judge = || Self::by_names(view, file);
+        view.categories().get(file.0 as usize).map_or_else(judge, |it| *it.get_or_init(judge))
+    }
+
+    fn by_names(view: &View<'_>, file: FileId) -> Self {
         let path = view.path(file);
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
         // Below a source root, folders are packages: `com/example/test` is a name like any other.
@@ -93,7 +100,15 @@ impl Category {
     }
 }
 
+/// The category that the path of each file gives, once it has been asked for.
+pub(crate) type Categories = Vec<OnceLock<Category>>;
+
 impl View<'_> {
+    fn categories(&self) -> &Categories {
+        let unknown = || vec![OnceLock::new(); self.snapshot.file_count()];
+        self.categories.get_or_init(|| self.snapshot.remembered("", unknown))
+    }
+
     /// Whether a file holds tests, their helpers or their data, going by its path.
     pub(crate) fn is_test_file(&self, file: FileId) -> bool {
         Category::of_path(self, file) == Category::Test

@@ -5,7 +5,7 @@
 //! about a name that it does not spell.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crowfly_index::{Skip, Unread};
 use crowfly_languages::language_of;
@@ -28,6 +28,8 @@ pub struct Gaps<'s> {
     pub imports: BTreeSet<UnfollowedImport>,
     /// The searches that ran into the resolver's limits.
     pub cut_short: BTreeSet<CutShort>,
+    /// What was left unsearched once the question was [late](View::is_late).
+    pub past_limit: BTreeSet<String>,
 }
 
 /// Where an import is that could not be followed.
@@ -48,6 +50,7 @@ impl Gaps<'_> {
             && self.manifests.is_empty()
             && self.imports.is_empty()
             && self.cut_short.is_empty()
+            && self.past_limit.is_empty()
     }
 }
 
@@ -60,6 +63,7 @@ pub(crate) struct Log {
 
 #[derive(Clone, Default)]
 struct Notes {
+    past_limit: BTreeSet<String>,
     cut_short: BTreeSet<CutShort>,
     /// By their position in `FAMILIES`.
     families: BTreeSet<usize>,
@@ -68,14 +72,48 @@ struct Notes {
     imports: BTreeSet<UnfollowedImport>,
 }
 
+impl Notes {
+    fn add(&mut self, Self { past_limit, cut_short, families, minified, imports }: Self) {
+        self.past_limit.extend(past_limit);
+        self.cut_short.extend(cut_short);
+        self.families.extend(families);
+        self.minified.extend(minified);
+        self.imports.extend(imports);
+    }
+}
+
 impl<'s> View<'s> {
     /// What the searches so far could not see.
     pub fn gaps(&self) -> Gaps<'s> {
-        let Notes { cut_short, families, minified, imports } = self.notes().clone();
+        let Notes { past_limit, cut_short, families, minified, imports } = self.notes().clone();
         let mut unread = Vec::from_iter(minified.iter().map(|path| Unread::skipped(path, &Skip::Minified)));
         unread.extend(self.snapshot.unread().iter().cloned());
         unread.sort_by(|left, right| left.path.cmp(&right.path));
-        Gaps { unread, manifests: self.snapshot.unread_manifests(families), imports, cut_short }
+        Gaps { unread, manifests: self.snapshot.unread_manifests(families), imports, cut_short, past_limit }
+    }
+
+    /// Whether the question is past its limit. If so it notes what is `left`, which must then not be searched.
+    pub(crate) fn is_late(&self, left: impl FnOnce() -> String) -> bool {
+        self.snapshot.is_late() && {
+            let left = left();
+            self.notes().past_limit.insert(left);
+            true
+        }
+    }
+
+    /// What `make` gives, worked out once for all questions about this state of the tree. Each gets its gaps too.
+    pub(crate) fn remembered<T: Send + Sync + 'static>(
+        &self,
+        key: &str,
+        make: impl FnOnce(&Analysis<'_>) -> T,
+    ) -> Arc<T> {
+        let found = self.snapshot.remembered(key, || {
+            let view = View::new(self.snapshot);
+            (Arc::new(make(&Analysis::new(&view))), view.notes().clone())
+        });
+        let (value, notes) = &*found;
+        self.notes().add(notes.clone());
+        Arc::clone(value)
     }
 
     pub(crate) fn note(&self, search: CutShort) {

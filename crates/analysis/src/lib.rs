@@ -54,6 +54,7 @@ pub mod unused;
 pub mod usages;
 mod view;
 pub mod wire_names;
+mod workers;
 
 pub use analysis::{Analysis, canonical};
 pub use bounded::Bounded;

@@ -9,9 +9,11 @@ use crowfly_index::Snapshot;
 use crowfly_languages::Tier;
 use crowfly_resolve::{FileId, Project, Resolver, Symbol};
 use elsa::sync::FrozenMap;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use crate::category::Categories;
 use crate::gaps::Log;
 use crate::imports::KeysByName;
 use crate::source::Source;
@@ -20,14 +22,23 @@ use crate::source::Source;
 pub struct View<'s> {
     /// The files and their facts.
     pub snapshot: &'s Snapshot,
-    /// In pages, so that a question about few files costs the same in a huge tree.
-    sources: Vec<OnceLock<Box<[OnceLock<Source>; PAGE]>>>,
-    dependency_sources: FrozenMap<FileId, Box<Source>>,
+    sources: Arc<Sources>,
+    /// Whether its [forks](Self::fork) share its texts.
+    holds_texts: bool,
     pub(crate) log: Arc<Log>,
+    pub(crate) categories: OnceLock<Arc<Categories>>,
     pub(crate) import_keys: OnceLock<KeysByName>,
 }
 
 const PAGE: usize = 64;
+
+struct Sources {
+    /// In pages, so that a question about few files costs the same in a huge tree.
+    pages: Vec<OnceLock<Box<Page>>>,
+    dependencies: FrozenMap<FileId, Box<Source>>,
+}
+
+type Page = [OnceLock<Source>; PAGE];
 
 /// A byte of a file, most often the first of a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,11 +79,13 @@ impl fmt::Display for Place<'_> {
 impl<'s> View<'s> {
     /// Reads nothing yet.
     pub fn new(snapshot: &'s Snapshot) -> Self {
+        let pages = (0..snapshot.file_count().div_ceil(PAGE)).map(|_| OnceLock::new()).collect();
         Self {
             snapshot,
-            sources: (0..snapshot.file_count().div_ceil(PAGE)).map(|_| OnceLock::new()).collect(),
-            dependency_sources: FrozenMap::new(),
+            sources: Arc::new(Sources { pages, dependencies: FrozenMap::new() }),
+            holds_texts: false,
             log: Arc::default(),
+            categories: OnceLock::new(),
             import_keys: OnceLock::new(),
         }
     }
@@ -80,6 +93,19 @@ impl<'s> View<'s> {
     /// Another snapshot, as the same question sees it.
     pub fn of<'o>(&self, snapshot: &'o Snapshot) -> View<'o> {
         View { log: Arc::clone(&self.log), ..View::new(snapshot) }
+    }
+
+    /// Reads the text of every source file now, so that no later change to one matters.
+    pub fn holding_texts(snapshot: &'s Snapshot) -> Self {
+        let view = Self { holds_texts: true, ..Self::new(snapshot) };
+        Vec::from_iter(view.source_files()).par_iter().for_each(|&file| _ = view.source(file));
+        view
+    }
+
+    /// The same question's view of a fork of its snapshot.
+    pub(crate) fn fork<'o>(&self, snapshot: &'o Snapshot) -> View<'o> {
+        let view = self.of(snapshot);
+        if self.holds_texts { View { sources: Arc::clone(&self.sources), ..view } } else { view }
     }
 
     /// A resolver that knows nothing yet. Each thread needs its own.
@@ -90,8 +116,8 @@ impl<'s> View<'s> {
     /// The text of a file; empty if it has changed since the snapshot.
     pub fn source(&self, file: FileId) -> &Source {
         let read = || Source::new(self.path(file), self.snapshot.text(file).unwrap_or_default());
-        let Some(page) = self.sources.get(file.0 as usize / PAGE) else {
-            return self.dependency_sources.insert_with(file, || Box::new(read()));
+        let Some(page) = self.sources.pages.get(file.0 as usize / PAGE) else {
+            return self.sources.dependencies.insert_with(file, || Box::new(read()));
         };
         page.get_or_init(|| Box::new([const { OnceLock::new() }; PAGE]))[file.0 as usize % PAGE]
             .get_or_init(read)

@@ -185,6 +185,9 @@ pub(crate) enum Command {
         /// Write to this file, not to standard output
         #[arg(long, short, value_name = "FILE")]
         output: Option<PathBuf>,
+        /// In JSON lines, list every candidate of a possible reference, not just the nearest 64
+        #[arg(long)]
+        all: bool,
     },
     /// Show how crowfly reached an answer
     #[command(subcommand)]

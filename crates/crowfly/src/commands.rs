@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use crowfly_agents::OFF_SWITCH;
@@ -34,6 +35,9 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
     let mut workspace = Workspace::new(root.clone(), Options::from_environment());
     workspace.join(roots);
     workspace.set_notation(ToolCalls);
+    if let Some(limit) = seconds_in("CROWFLY_WORK_SECONDS") {
+        workspace.set_time_limit(limit);
+    }
     if !matches!(command, Command::Serve { .. }) {
         workspace.on_progress(terminal::progress_bar());
     }
@@ -86,7 +90,9 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
             terminal::print(&workspace.explain(&place, cli::format(json))?)?;
             return Ok(true);
         }
-        Command::Export { format, output } => return export(&mut workspace, format, output).map(|()| true),
+        Command::Export { format, output, all } => {
+            return export(&mut workspace, format, output, all).map(|()| true);
+        }
     };
     let answer = workspace.ask(&request)?;
     terminal::print(&answer.page)?;
@@ -96,7 +102,12 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
     Ok(answer.found)
 }
 
-fn export(workspace: &mut Workspace, format: ExportFormat, path: Option<PathBuf>) -> Result<()> {
+/// The time that an environment variable gives.
+pub(crate) fn seconds_in(variable: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(std::env::var(variable).ok()?.parse().ok()?).ok()
+}
+
+fn export(workspace: &mut Workspace, format: ExportFormat, path: Option<PathBuf>, all: bool) -> Result<()> {
     let archive = match format {
         ExportFormat::Jsonl => None,
         ExportFormat::Sqlite => Some(Archive::Sqlite),
@@ -107,7 +118,12 @@ fn export(workspace: &mut Workspace, format: ExportFormat, path: Option<PathBuf>
         "this format is not text. Give --output FILE"
     );
     // First, so that a tree that cannot be read does not cost an earlier export.
-    let snapshot = workspace.refresh(None)?;
+    let mut snapshot = workspace.refresh(None)?;
+    if archive.is_some() {
+        // An archive gets one attempt, so any damage to the cache is mended first.
+        snapshot.check();
+        snapshot = workspace.refresh(None)?;
+    }
     let mut output: BufWriter<Box<dyn Write + Send>> = BufWriter::new(match path {
         Some(path) => {
             Box::new(File::create(&path).map_err(|why| anyhow!("cannot write {}: {why}", path.display()))?)
@@ -116,6 +132,7 @@ fn export(workspace: &mut Workspace, format: ExportFormat, path: Option<PathBuf>
     });
     match archive {
         Some(archive) => archive.write(&snapshot, &mut output)?,
+        None if all => workspace.export_all(&mut output)?,
         None => workspace.export(&mut output)?,
     }
     Ok(output.flush()?)

@@ -1,9 +1,12 @@
 //! The facts of one file, and the lookups within them.
 
 use std::cmp::Reverse;
-use std::ops::Index;
+use std::hash::BuildHasher;
+use std::ops::{Index, Range};
 use std::sync::OnceLock;
 
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -23,8 +26,10 @@ pub struct FileFacts {
     /// The packages that it adds names to, each with the scope of those names, where a file may have several.
     pub packages: Vec<(NameId, ScopeId)>,
     /// Every use of a name, by offset.
+    #[serde(with = "crate::deltas")]
     pub references: Vec<Reference>,
     /// Comments and docstrings, by offset.
+    #[serde(with = "crate::deltas")]
     pub comments: Vec<Span>,
     /// What could not be read.
     pub problems: Vec<Problem>,
@@ -37,20 +42,28 @@ pub struct FileFacts {
     pub(crate) globs: Vec<Glob>,
     pub(crate) templates: Vec<(DefId, Template)>,
     pub(crate) scopes: Vec<Scope>,
+    #[serde(with = "crate::deltas")]
     pub(crate) definitions: Vec<Definition>,
     pub(crate) expressions: Vec<Expr>,
+    #[serde(with = "crate::deltas")]
     pub(crate) expression_lists: Vec<ExprId>,
+    #[serde(with = "crate::deltas")]
     pub(crate) definition_lists: Vec<DefId>,
     pub(crate) argument_lists: Vec<Argument>,
     pub(crate) name_text: String,
+    #[serde(with = "crate::deltas")]
     pub(crate) name_ends: Vec<u32>,
     pub(crate) written: written::Tables,
     #[serde(skip)]
     pub(crate) calls_by_expression: OnceLock<Vec<u32>>,
     #[serde(skip)]
+    names: OnceLock<HashTable<NameId>>,
+    #[serde(skip)]
     sorted: OnceLock<Sorted>,
     #[serde(skip)]
     by_scope: OnceLock<Vec<DefId>>,
+    #[serde(skip)]
+    by_base: OnceLock<Vec<(NameId, DefId)>>,
     #[serde(skip)]
     containers: OnceLock<Vec<(u32, Option<DefId>)>>,
 }
@@ -67,8 +80,10 @@ pub struct Problem {
 /// Search orders, made when a file is first asked about.
 #[derive(Debug)]
 struct Sorted {
-    names: Vec<NameId>,
+    /// By name, and then by scope.
     definitions: Vec<DefId>,
+    /// Where those of each name start, and where the last end.
+    starts: Vec<u32>,
     indirect: Vec<DefId>,
 }
 
@@ -96,8 +111,10 @@ impl Default for FileFacts {
             name_ends: Vec::new(),
             written: written::Tables::default(),
             calls_by_expression: OnceLock::new(),
+            names: OnceLock::new(),
             sorted: OnceLock::new(),
             by_scope: OnceLock::new(),
+            by_base: OnceLock::new(),
             containers: OnceLock::new(),
         }
     }
@@ -122,6 +139,12 @@ impl FileFacts {
             size_of_val(&*self.expressions),
             size_of_val(&*self.directives.branches),
             size_of_val(&*self.directives.includes),
+            size_of_val(&*self.argument_lists),
+            size_of_val(&*self.expression_lists),
+            size_of_val(&*self.definition_lists),
+            size_of_val(&*self.comments),
+            // With the search orders.
+            size_of_val(&*self.name_ends) * 4 + self.definitions.len() * 16,
             self.written.bytes(),
         ];
         size_of::<Self>() + tables.iter().sum::<usize>() + size_of_val(&*self.scopes) + self.name_text.len()
@@ -141,9 +164,19 @@ impl FileFacts {
 
     /// The handle of `text`, if the file has that name anywhere.
     pub fn find_name(&self, text: &str) -> Option<NameId> {
-        let names = &self.sorted().names;
-        let found = names.binary_search_by_key(&(text.len(), text), |&name| (self[name].len(), &self[name]));
-        found.ok().map(|position| names[position])
+        let hash = |name: &NameId| FxBuildHasher.hash_one(&self[*name]);
+        let names = self.names.get_or_init(|| {
+            let mut names = HashTable::with_capacity(self.name_ends.len());
+            (0..self.name_ends.len())
+                .map(NameId::new)
+                .for_each(|it| _ = names.insert_unique(hash(&it), it, hash));
+            names
+        });
+        names
+            .find(FxBuildHasher.hash_one(text), |&name| {
+                self.name_text.as_bytes()[self.name_range(name)] == *text.as_bytes()
+            })
+            .copied()
     }
 
     /// Whether the file has that name anywhere. For one question it is cheaper than [`Self::find_name`].
@@ -174,10 +207,31 @@ impl FileFacts {
         &from[..from.partition_point(|&id| self[id].scope == scope)]
     }
 
+    /// The definitions that have a base whose last name is this, in the order of lowering.
+    pub fn derived_from(&self, name: &str) -> impl Iterator<Item = DefId> + use<'_> {
+        let all = self.by_base.get_or_init(|| {
+            let bases = |(id, it): (DefId, &Definition)| {
+                self[it.bases].iter().filter_map(move |&base| Some((self.last_name(base)?, id)))
+            };
+            let mut all = Vec::from_iter(self.definitions().flat_map(bases));
+            all.sort_unstable();
+            all.dedup();
+            all
+        });
+        let name = self.find_name(name);
+        let from = &all[all.partition_point(|it| Some(it.0) < name)..];
+        from.iter().take_while(move |it| Some(it.0) == name).map(|it| it.1)
+    }
+
     /// The modules and types whose members `scope` imports wholesale.
     pub fn globs_of(&self, scope: ScopeId) -> impl Iterator<Item = &Glob> {
+        self.globs_in(scope).iter()
+    }
+
+    /// The same as a list.
+    pub fn globs_in(&self, scope: ScopeId) -> &[Glob] {
         let from = &self.globs[self.globs.partition_point(|glob| glob.scope < scope)..];
-        from.iter().take_while(move |glob| glob.scope == scope)
+        &from[..from.partition_point(|glob| glob.scope == scope)]
     }
 
     /// `scope` and the scopes around it, innermost first.
@@ -271,28 +325,38 @@ impl FileFacts {
     /// Drops the search orders, which know nothing of what was added after they were made.
     pub(crate) fn forget_orders(&mut self) {
         self.calls_by_expression.take();
+        self.names.take();
         self.sorted.take();
         self.by_scope.take();
+        self.by_base.take();
         self.containers.take();
     }
 
     fn with_name(&self, name: NameId) -> &[DefId] {
-        let all = &self.sorted().definitions;
-        let from = &all[all.partition_point(|&id| self[id].name < name)..];
-        &from[..from.partition_point(|&id| self[id].name == name)]
+        let Sorted { definitions, starts, .. } = self.sorted();
+        let Some(&[start, end, ..]) = starts.get(name.index()..) else { return &[] };
+        &definitions[start as usize..end as usize]
+    }
+
+    #[inline]
+    fn name_range(&self, name: NameId) -> Range<usize> {
+        let start = name.index().checked_sub(1).map_or(0, |previous| self.name_ends[previous]);
+        start as usize..self.name_ends[name.index()] as usize
     }
 
     fn sorted(&self) -> &Sorted {
         self.sorted.get_or_init(|| {
-            let mut names: Vec<NameId> = (0..self.name_ends.len()).map(NameId::new).collect();
-            names.sort_unstable_by_key(|&name| (self[name].len(), &self[name]));
-            let mut definitions: Vec<DefId> = self.definitions().map(|(id, _)| id).collect();
-            definitions.sort_unstable_by_key(|&id| (self[id].name, self[id].scope, id));
+            let mut keys = Vec::from_iter(self.definitions().map(|(id, it)| (it.name, it.scope, id)));
+            keys.sort_unstable();
+            let definitions = keys.into_iter().map(|(.., id)| id).collect();
+            let mut starts = vec![0; self.name_ends.len() + 1];
+            self.definitions.iter().for_each(|it| starts[it.name.index() + 1] += 1);
+            (1..starts.len()).for_each(|position| starts[position] += starts[position - 1]);
             let is_indirect = |it: &Definition| {
                 it.kind == Kind::Alias || it.stands_for.is_some() || it.flags.contains(Flags::FORWARDS)
             };
             let indirect = self.definitions().filter(|(_, it)| is_indirect(it)).map(|(id, _)| id).collect();
-            Sorted { names, definitions, indirect }
+            Sorted { definitions, starts, indirect }
         })
     }
 }
@@ -318,9 +382,9 @@ fn innermost(mut spans: Vec<(Span, DefId)>) -> Vec<(u32, Option<DefId>)> {
 impl Index<NameId> for FileFacts {
     type Output = str;
 
+    #[inline]
     fn index(&self, name: NameId) -> &str {
-        let start = name.index().checked_sub(1).map_or(0, |previous| self.name_ends[previous]);
-        &self.name_text[start as usize..self.name_ends[name.index()] as usize]
+        &self.name_text[self.name_range(name)]
     }
 }
 
@@ -337,6 +401,7 @@ macro_rules! table {
         impl Index<$handle> for FileFacts {
             type Output = $item;
 
+            #[inline]
             fn index(&self, handle: $handle) -> &$item {
                 &self.$($field).+[handle.$position()]
             }

@@ -14,11 +14,13 @@ macro_rules! id {
 
         impl $name {
             /// The handle of the item at `index` in its table.
+            #[inline]
             pub const fn new(index: usize) -> Self {
                 Self(NonZeroU32::MIN.saturating_add(index as u32))
             }
 
             /// The item's position in its table.
+            #[inline]
             pub const fn index(self) -> usize {
                 self.0.get() as usize - 1
             }
@@ -75,6 +77,10 @@ pub struct List<T> {
 impl<T> List<T> {
     /// The list without items.
     pub const EMPTY: Self = Self { length: 0, start: 0, item: PhantomData };
+
+    pub(crate) fn new(start: u32, length: u32) -> Self {
+        Self { length, start, item: PhantomData }
+    }
 
     pub(crate) fn append(pool: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
         let start = pool.len();

@@ -7,6 +7,7 @@
 
 mod builder;
 mod definition;
+mod deltas;
 mod directives;
 mod expression;
 mod file;

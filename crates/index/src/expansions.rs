@@ -13,8 +13,8 @@ use crowfly_resolve::{FileId, Project};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use crate::record::{Record, Summary};
-use crate::{Snapshot, checked_file, keys, terms};
+use crate::record::{Own, Record};
+use crate::{Snapshot, checked_file, terms};
 
 /// What an expanded record was made from.
 pub(crate) struct Expansion {
@@ -45,7 +45,7 @@ pub(crate) fn records(
         (env!("CROWFLY_CODE_STAMP"), snapshot.cache().ok(), stored.summary.hash, &macros).hash(&mut hasher);
         let expansion = Expansion { stored: Arc::clone(stored), inputs: hasher.finish() };
         let known = earlier.and_then(|it| Some(it.shared_record(it.file(&stored.path)?)));
-        match known.filter(|it| it.expansion.as_ref().is_some_and(|it| it.inputs == expansion.inputs)) {
+        match known.filter(|it| it.expansion().is_some_and(|it| it.inputs == expansion.inputs)) {
             Some(known) => Some((file, Arc::clone(known))),
             None => Some((file, Arc::new(expansion.record(snapshot, file, &macros, saving)?))),
         }
@@ -58,7 +58,7 @@ type Lowered = (FileFacts, Vec<u8>);
 
 impl Expansion {
     fn record(self, snapshot: &Snapshot, file: FileId, macros: &Macros, saving: Saving) -> Option<Record> {
-        let Record { path, summary, words, .. } = &*self.stored;
+        let Record { path, summary, place, .. } = &*self.stored;
         let entry = snapshot
             .cache()
             .ok()
@@ -77,8 +77,7 @@ impl Expansion {
                 }
                 Some(lowered)
             })?;
-        let summary = Summary { keys: keys::pack(&facts), ..summary.clone() };
-        let record = Record::new(path.clone(), summary, words.clone(), terms);
-        Some(Record { facts: Box::new(facts).into(), expansion: Some(self), ..record })
+        let record = Record { place: place.clone(), ..Record::new(path.clone(), summary.clone()) };
+        Some(Record { own: Some(Own::new(facts, terms, Some(self))), ..record })
     }
 }

@@ -1,41 +1,38 @@
 //! Bringing what is known of a tree up to date.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc};
-use std::{env, io, thread};
+use std::sync::Arc;
 
 use crowfly_languages::{FAMILIES, language_of};
 use crowfly_resolve::PRELUDE_ROOT;
 use encoding_rs::{Encoding, UTF_8};
-use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::attributes::Attributes;
 use crate::expansions::Saving;
 use crate::ignore_file::IGNORE_FILES;
 use crate::installed::{Dependencies, SharedFacts};
+use crate::loaded::{Loaded, MOST_LOADED_BYTES};
 use crate::omitted::Omitted;
 use crate::reader::Reader;
-use crate::record::Record;
+use crate::restless::Restless;
 use crate::root::{canonical, worktrees};
 use crate::roots::Roots;
+use crate::snapshot::Shared;
 use crate::stamp::Stamp;
-use crate::store::{Change, Known, Place, Store};
+use crate::store::{Known, Store};
 use crate::stubs::Stub;
 use crate::tree::Tree;
+use crate::update::Update;
 use crate::walk::Listing;
 use crate::watch::{Listener, Verdict, Watch};
-use crate::{Error, Skip, Snapshot, caches};
+use crate::{Error, Snapshot, caches};
 
-/// Parsers and the resolver recurse. Untouched stack costs address space only.
-const STACK_BYTES: usize = 256 << 20;
-/// The size of one transaction: what a crash can lose, what another process may have to wait for,
-/// and what the write-ahead log must hold.
-const BATCH_FILES: usize = 256;
-const BATCH_BYTES: usize = 4 << 20;
-/// Between questions, facts past this are let go. They come back from the store as needed.
-const MOST_LOADED_BYTES: usize = 256 << 20;
+/// The stack of a thread that lowers or resolves, both of which recurse. Untouched stack costs address space only.
+#[doc(hidden)]
+pub const STACK_BYTES: usize = 256 << 20;
 
 /// Where caches go and how files are read.
 #[derive(Clone, Debug, Default)]
@@ -77,13 +74,17 @@ pub struct Progress {
 
 /// The index of one tree, or of several as one.
 pub struct Index {
-    reader: Arc<Reader>,
-    store: Arc<Store>,
+    shared: Arc<Shared>,
+    store: Store,
     cache: Option<PathBuf>,
-    known: FxHashMap<String, Known>,
+    /// By path.
+    known: Vec<Known>,
+    restless: Restless,
     trees: Vec<Tree>,
-    shared: Arc<SharedFacts>,
+    installed: Arc<SharedFacts>,
     latest: Option<Arc<Snapshot>>,
+    /// A digest of the versions that the latest snapshot has.
+    digest: u64,
 }
 
 impl Index {
@@ -104,31 +105,32 @@ impl Index {
                 .ok_or_else(|| Error::Encoding(label.clone()))?,
             None => UTF_8,
         };
-        let store_place =
-            options.cache.as_deref().ok_or("there is no cache folder".to_owned()).and_then(|cache| {
-                caches::prune(cache);
-                let folder = caches::folder_of(cache, &root);
-                caches::create(&folder, &root).map_err(|error| error.to_string())?;
-                let siblings = worktrees(&root).iter().map(|top| caches::folder_of(cache, top)).collect();
-                Ok(Place { folder, siblings })
-            });
-        let (store, known) = Store::open(store_place, encoding.name());
+        let cache = options.cache.as_deref();
+        cache.inspect(|it| caches::prune(it));
+        let writer = xxh3_64([env!("CROWFLY_CODE_STAMP"), encoding.name()].concat().as_bytes());
+        let store = Store::open(cache, &root, || worktrees(&root), writer);
+        let own_cache = cache.map(|it| caches::folder_of(it, &root));
         let others = others.iter().filter_map(|it| canonical(it).ok().or(std::path::absolute(it).ok()));
         let roots = Roots::new(root, others.collect());
+        let trees =
+            roots.all().map(|(folder, prefix)| Tree::new(folder, prefix, own_cache.clone())).collect();
+        let (reader, status) = (Arc::new(Reader { roots, encoding }), Arc::clone(&store.status));
         Ok(Self {
-            trees: roots.all().map(|(folder, prefix)| Tree::new(folder, prefix)).collect(),
-            shared: Arc::new(SharedFacts::new(options.cache.as_deref(), encoding.name())),
-            reader: Arc::new(Reader { roots, encoding }),
-            store: Arc::new(store),
-            cache: options.cache.as_deref().and_then(|cache| canonical(cache).ok()),
-            known: known.into_iter().map(|known| (known.record.path.clone(), known)).collect(),
+            shared: Arc::new(Shared { reader, status, loaded: Loaded::default() }),
+            store,
+            cache: cache.and_then(|cache| canonical(cache).ok()),
+            known: Vec::new(),
+            restless: Restless::default(),
+            trees,
+            installed: Arc::new(SharedFacts::new(cache, writer)),
             latest: None,
+            digest: 0,
         })
     }
 
     /// The folder that paths are relative to.
     pub fn root(&self) -> &Path {
-        self.reader.root()
+        self.shared.reader.root()
     }
 
     /// From the next refresh on, tells `listener` when the tree may have changed.
@@ -156,28 +158,28 @@ impl Index {
     /// The tree as it is now: every write that finished before this call is in the snapshot. While
     /// nothing changes it is the same snapshot, with all that it has loaded.
     pub fn refresh(&mut self, progress: &mut dyn FnMut(Progress)) -> Result<Arc<Snapshot>, Error> {
-        if let Some(latest) =
-            self.latest.take_if(|it| it.loaded_bytes() > MOST_LOADED_BYTES && !it.is_outdated())
-        {
-            let loaded = self.known.values_mut().filter(|known| known.record.facts.get().is_some());
-            loaded.for_each(|known| known.record = Arc::new(known.record.without_facts()));
-            self.latest = Some(self.snapshot(Arc::clone(latest.omitted()), Some(&latest)));
+        if let Some(latest) = self.latest.as_mut().filter(|it| it.loaded_bytes() > MOST_LOADED_BYTES) {
+            *latest = Arc::new(latest.fork());
         }
         // A new snapshot reads afresh whatever has changed outside the sweep.
         if let Some(latest) = self.latest.take_if(|it| !it.is_outdated() && it.has_changed_outside()) {
             self.latest = Some(self.snapshot(Arc::clone(latest.omitted()), Some(&latest)));
         }
         match (self.verdict(), &self.latest) {
-            (Verdict::Unchanged, Some(latest)) if !latest.is_outdated() && !latest.has_unreadable() => {
+            (Verdict::Unchanged, Some(latest)) if self.is_sound(latest) && !latest.has_unreadable() => {
                 Ok(Arc::clone(latest))
             }
             _ => self.sweep(progress),
         }
     }
 
+    fn is_sound(&self, snapshot: &Snapshot) -> bool {
+        !snapshot.is_outdated() && !self.store.has_damage()
+    }
+
     fn verdict(&mut self) -> Verdict {
         let matters = |path: &str| {
-            self.known.contains_key(path)
+            self.known.binary_search_by_key(&path, Known::path).is_ok()
                 || self.latest.as_ref().is_some_and(|latest| latest.omitted().skip(path).is_some())
                 || IGNORE_FILES.iter().any(|name| path.ends_with(name))
         };
@@ -191,195 +193,86 @@ impl Index {
     fn sweep(&mut self, progress: &mut dyn FnMut(Progress)) -> Result<Arc<Snapshot>, Error> {
         // Taken out, so that a sweep that fails leaves nothing that could pass for current.
         let latest = self.latest.take();
-        let mut listing = Listing::default();
-        for tree in &mut self.trees {
-            listing = listing.merge(tree.sweep(self.cache.as_deref())?);
-        }
-        let Listing { files, mut omitted, .. } = listing;
-        let attributes = Attributes::read(self.root(), files.iter().map(|(path, _)| path.as_str()));
-        // A snapshot can find that a file differs although its stamp does not.
-        let doubted = latest.as_ref().map(|it| it.outdated_paths()).unwrap_or_default();
-        let mut changed = self.forget_all_but(&files, |record| record.root.is_workspace());
-        changed |= self.read(self.suspects(files, &attributes, &doubted), &mut omitted.skipped, progress);
-        // Only now is it known which languages the tree has.
-        let stubs = self.stubs();
-        changed |= self.forget_all_but(&stubs, |record| !record.root.is_workspace());
-        changed |= self.read(
-            self.suspects(stubs, &Attributes::default(), &doubted),
-            &mut omitted.skipped,
-            &mut |_| {},
-        );
-        omitted.skipped.extend(
-            self.known
-                .iter()
-                .filter_map(|(path, it)| Some((it.record.summary.skip.clone()?, path)))
-                .map(|(skip, path)| (path.clone(), skip)),
-        );
+        let is_sound = latest.as_ref().is_some_and(|it| self.is_sound(it));
+        let list = || {
+            let mut listings = self.trees.iter_mut().map(|tree| tree.sweep(self.cache.as_deref()));
+            listings.try_fold(Listing::default(), |all, listing| Ok::<_, Error>(all.merge(listing?)))
+        };
+        let (listing, ()) = rayon::join(list, || self.store.update(&mut self.known));
+        let Listing { files, mut omitted, .. } = listing?;
+        self.update(files, latest.as_deref(), &mut omitted, progress);
+        let skips = self.known.iter().filter_map(|it| Some((it.record.summary.skip.clone()?, it.path())));
+        omitted.skipped.extend(skips.map(|(skip, path)| (path.to_owned(), skip)));
         omitted.sort();
         let omitted = Arc::new(omitted);
+        let digest = self.known.iter().fold(0, |digest: u64, it| digest.wrapping_add(it.record.version));
+        let is_same = std::mem::replace(&mut self.digest, digest) == digest;
         let snapshot = match latest {
-            Some(latest) if !changed && doubted.is_empty() && *latest.omitted() == omitted => latest,
+            Some(latest) if is_sound && is_same && *latest.omitted() == omitted => latest,
             earlier => self.snapshot(omitted, earlier.as_deref()),
         };
         self.latest = Some(Arc::clone(&snapshot));
         Ok(snapshot)
     }
 
+    /// Makes what is known that of `files` and their stubs, and saves it.
+    fn update(
+        &mut self,
+        files: Vec<(String, Option<Stamp>)>,
+        latest: Option<&Snapshot>,
+        omitted: &mut Omitted,
+        progress: &mut dyn FnMut(Progress),
+    ) {
+        // A snapshot can find that a file differs although its stamp does not.
+        let doubted = latest.map(Snapshot::outdated_paths).unwrap_or_default();
+        if !doubted.is_empty() {
+            self.restless.prolong();
+        }
+        let attributes = Attributes::read(self.root(), files.iter().map(|(path, _)| path.as_str()));
+        let mut known = std::mem::take(&mut self.known);
+        let old_stubs = known.drain(stubs_in(&known)).collect();
+        let (reader, store, restless) = (&*self.shared.reader, &mut self.store, &mut self.restless);
+        let mut update = Update { reader, store, restless, doubted, skipped: &mut omitted.skipped };
+        known = update.run(known, files, &attributes, progress);
+        // Only now is it known which languages the tree has.
+        let stubs = update.run(old_stubs, stubs_for(&known), &Attributes::default(), &mut |_| {});
+        known.splice(stubs_in(&known), stubs);
+        self.store.save(&mut known);
+        self.restless.retain(known.iter().map(|it| it.record.version));
+        self.known = known;
+    }
+
     fn snapshot(&self, omitted: Arc<Omitted>, earlier: Option<&Snapshot>) -> Arc<Snapshot> {
-        let records = self.known.values().map(|known| Arc::clone(&known.record)).collect();
-        let (reader, store) = (Arc::clone(&self.reader), Arc::clone(&self.store));
+        let records = self.known.iter().map(|known| Arc::clone(&known.record)).collect();
         // An installed file that differs although its stamp does not is among the outdated ones.
         let dependencies = match earlier.filter(|it| !it.is_outdated()) {
-            Some(earlier) => earlier.dependencies.renewed(),
-            None => Dependencies::new(Arc::clone(&reader), Arc::clone(&self.shared)),
+            Some(earlier) => earlier.dependencies().renewed(),
+            None => Dependencies::new(Arc::clone(&self.shared.reader), Arc::clone(&self.installed)),
         };
-        let snapshot = Snapshot::new(reader, store, records, omitted, Arc::new(dependencies))
-            .expanded(earlier, Saving::On);
-        Arc::new(match earlier {
-            Some(earlier) => snapshot.after(earlier),
-            None => snapshot,
-        })
-    }
-
-    /// The files that may differ from what is known of them.
-    fn suspects(
-        &self,
-        files: Vec<(String, Option<Stamp>)>,
-        attributes: &Attributes,
-        doubted: &FxHashSet<String>,
-    ) -> Vec<Suspect> {
-        let suspect = |(path, stamp): (String, Option<Stamp>)| {
-            let attribute = attributes.language(&path);
-            let old = self.known.get(&path).filter(|it| it.record.summary.attribute.as_deref() == attribute);
-            let is_same =
-                stamp.is_some() && old.is_some_and(|it| it.stamp == stamp) && !doubted.contains(&path);
-            (!is_same).then(|| Suspect {
-                attribute: attribute.map(str::to_owned),
-                old: old.cloned(),
-                path,
-                stamp,
-            })
-        };
-        files.into_iter().filter_map(suspect).collect()
-    }
-
-    /// The stubs of the languages that the tree has.
-    fn stubs(&self) -> Vec<(String, Option<Stamp>)> {
-        let sources = self
-            .known
-            .values()
-            .map(|it| &it.record)
-            .filter(|it| it.root.is_workspace() && it.language.is_some());
-        let mut families: BTreeSet<usize> = sources.filter_map(|it| it.family).collect();
-        // Kotlin has builtins in Java's prelude, and so needs all of Java's stubs.
-        let builtins = families.iter().flat_map(|&it| (FAMILIES[it].rules)().dialect().builtins);
-        families.extend(Vec::from_iter(builtins.filter_map(|it| Some(language_of(it)?.0))));
-        let stubs = Stub::all().filter(|stub| families.contains(&stub.family));
-        stubs.map(|stub| ([PRELUDE_ROOT, stub.name].concat(), Some(Stamp::FIXED))).collect()
-    }
-
-    /// Forgets the records of one sort that are not among `files`. Returns whether there were any.
-    fn forget_all_but(&mut self, files: &[(String, Option<Stamp>)], is_of_sort: fn(&Record) -> bool) -> bool {
-        let present: FxHashSet<&str> = files.iter().map(|(path, _)| path.as_str()).collect();
-        let gone =
-            self.known.extract_if(|path, it| is_of_sort(&it.record) && !present.contains(path.as_str()));
-        let removals: Vec<Change> = gone.map(|(path, _)| Change::Remove(path)).collect();
-        if !removals.is_empty() {
-            self.store.write(&removals);
-        }
-        !removals.is_empty()
-    }
-
-    /// Reads files in parallel while this thread saves them. Returns whether any content differs.
-    fn read(
-        &mut self,
-        files: Vec<Suspect>,
-        skipped: &mut Vec<(String, Skip)>,
-        progress: &mut dyn FnMut(Progress),
-    ) -> bool {
-        if files.is_empty() {
-            return false;
-        }
-        let mut state = Progress { done: 0, total: files.len(), indexed: 0 };
-        let (sender, receiver) = mpsc::sync_channel(BATCH_FILES);
-        let reader = &*self.reader;
-        let mut changed = false;
-        thread::scope(|scope| {
-            scope.spawn(move || {
-                files.into_par_iter().with_max_len(16).for_each_with(sender, |sender, file| {
-                    // The receiver outlives this thread.
-                    let _ = sender.send(examine(reader, file));
-                });
-            });
-            let (mut batch, mut batch_bytes) = (Vec::new(), 0);
-            for outcome in receiver {
-                state.done += 1;
-                if let Outcome::New(Known { record, .. }, _) = &outcome {
-                    changed = true;
-                    state.indexed += usize::from(record.root.is_workspace() && record.summary.skip.is_none());
-                }
-                match outcome {
-                    Outcome::Same => {}
-                    Outcome::Touched(known) => batch.push(remember(&mut self.known, known, None)),
-                    Outcome::New(known, facts) => {
-                        batch_bytes += facts.as_ref().map_or(0, Vec::len);
-                        batch.push(remember(&mut self.known, known, facts));
-                    }
-                    Outcome::Failed(path, error) => {
-                        changed |= self.known.remove(&path).is_some();
-                        if error.kind() != io::ErrorKind::NotFound {
-                            skipped.push((path, Skip::Unreadable(error.kind().to_string())));
-                        }
-                    }
-                }
-                let is_full = batch.len() == BATCH_FILES || batch_bytes > BATCH_BYTES;
-                if is_full || state.done == state.total && !batch.is_empty() {
-                    self.store.write(&std::mem::take(&mut batch));
-                    batch_bytes = 0;
-                }
-                progress(state);
-            }
-        });
-        changed
+        let (shared, held) = (Arc::clone(&self.shared), self.restless.texts.clone());
+        Arc::new(
+            Snapshot::new(shared, records, omitted, Arc::new(dependencies), held)
+                .expanded(earlier, Saving::On),
+        )
     }
 }
 
-/// A file that has to be read.
-struct Suspect {
-    path: String,
-    stamp: Option<Stamp>,
-    /// Its `linguist-language`.
-    attribute: Option<String>,
-    /// What is known of it under that attribute.
-    old: Option<Known>,
+/// Where the stubs are, or belong, in a list by path.
+fn stubs_in(known: &[Known]) -> std::ops::Range<usize> {
+    let start = known.partition_point(|it| it.path() < PRELUDE_ROOT);
+    start..start + known[start..].partition_point(|it| it.path().starts_with(PRELUDE_ROOT))
 }
 
-enum Outcome {
-    Same,
-    /// The same content under another stamp.
-    Touched(Known),
-    New(Known, Option<Vec<u8>>),
-    Failed(String, io::Error),
-}
-
-fn examine(reader: &Reader, Suspect { path, stamp, attribute, old }: Suspect) -> Outcome {
-    let text = match reader.read(&path) {
-        Ok(text) => text,
-        Err(error) => return Outcome::Failed(path, error),
-    };
-    match old.filter(|old| old.record.summary.hash == text.hash) {
-        Some(old) if old.stamp == stamp => Outcome::Same,
-        Some(old) => Outcome::Touched(Known { stamp, ..old }),
-        None => {
-            let (record, facts) = Record::of_text(path, &text, attribute.as_deref());
-            Outcome::New(Known { stamp, record: Arc::new(record) }, facts)
-        }
-    }
-}
-
-fn remember(all: &mut FxHashMap<String, Known>, known: Known, facts: Option<Vec<u8>>) -> Change {
-    all.insert(known.record.path.clone(), known.clone());
-    Change::Put(known, facts)
+/// The stubs of the languages that some files have.
+fn stubs_for(files: &[Known]) -> Vec<(String, Option<Stamp>)> {
+    let sources = files.iter().map(|it| &it.record).filter(|it| it.language.is_some());
+    let mut families = BTreeSet::new();
+    families.extend(sources.filter_map(|it| it.family));
+    // Kotlin has builtins in Java's prelude, and so needs all of Java's stubs.
+    let builtins = families.iter().flat_map(|&it| (FAMILIES[it].rules)().dialect().builtins);
+    families.extend(Vec::from_iter(builtins.filter_map(|it| Some(language_of(it)?.0))));
+    let stubs = Stub::all().filter(|stub| families.contains(&stub.family));
+    stubs.map(|stub| ([PRELUDE_ROOT, stub.name].concat(), Some(Stamp::FIXED))).collect()
 }
 
 #[cfg(test)]
@@ -442,6 +335,7 @@ mod tests {
         let (new, _) = refresh(&mut open());
         let defines_c = |it: &Snapshot| !it.facts(it.file("a.ts").unwrap()).named("c").is_empty();
         assert!(defines_c(&new) && !new.is_outdated());
-        assert!(!defines_c(&old) && old.is_outdated());
+        assert!(!defines_c(&old));
+        assert!(old.text(old.file("a.ts").unwrap()).is_none() && old.is_outdated());
     }
 }

@@ -1,13 +1,14 @@
 //! Which files a tree has and what each says, never out of date.
 //!
 //! [`Index::refresh`] compares the tree with what is known and gives a [`Snapshot`], which the
-//! resolver reads as a [`Project`](crowfly_resolve::Project). The truth of a snapshot lives in the
-//! memory of one process. The SQLite store only saves work: whatever it lacks, has lost to another
-//! process or cannot take is made again from the file. Nothing here resolves a name.
+//! resolver reads as a [`Project`](crowfly_resolve::Project). The store only saves work: whatever it lacks,
+//! has lost to another process or cannot take is made again from the file. Nothing here resolves a name.
 
 mod attributes;
+mod blob;
 mod caches;
 mod checked_file;
+mod control;
 mod credentials;
 mod error;
 mod exclusions;
@@ -16,6 +17,8 @@ mod ignore_file;
 mod index;
 mod installed;
 mod keys;
+mod listings;
+mod loaded;
 mod minified;
 mod omitted;
 mod original;
@@ -23,6 +26,7 @@ mod probes;
 mod reader;
 mod record;
 mod repository;
+mod restless;
 mod revision;
 mod rewrite;
 mod root;
@@ -35,15 +39,18 @@ mod stubs;
 mod terms;
 mod tree;
 mod unread;
+mod update;
 mod walk;
 mod watch;
 mod words;
 
 pub use caches::Cache;
+#[doc(hidden)]
+pub use control::Control;
 pub use crowfly_text::{for_each_word, parts_of};
 pub use error::Error;
 pub use exclusions::Exclusion;
-pub use index::{Index, Options, Progress};
+pub use index::{Index, Options, Progress, STACK_BYTES};
 pub use original::{LineEnds, Original};
 pub use record::Trouble;
 pub use revision::{Comparison, Revision, RevisionError};

@@ -4,10 +4,11 @@
 //! snapshot answers again. A path that passes through nothing [omitted](Omitted) costs no look at all.
 
 use std::fs;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::credentials::has_credential_path;
 use crate::omitted::Omitted;
@@ -23,6 +24,8 @@ pub(crate) const MOST_LINKS: usize = 40;
 pub(crate) struct Probes {
     reader: Arc<Reader>,
     pub(crate) omitted: Arc<Omitted>,
+    /// Every import asks about each folder of several paths, and nearly none is omitted.
+    omitted_hashes: OnceLock<FxHashSet<u64>>,
     entries: Mutex<FxHashMap<String, Entry>>,
     texts: Contents<Option<String>>,
     names: Contents<Vec<String>>,
@@ -50,7 +53,7 @@ pub(crate) struct Destination {
 impl Probes {
     pub(crate) fn new(reader: Arc<Reader>, omitted: Arc<Omitted>) -> Self {
         let (texts, names) = (Contents::new(read_text), Contents::new(read_names));
-        Self { reader, omitted, entries: Mutex::default(), texts, names }
+        Self { reader, omitted, omitted_hashes: OnceLock::new(), entries: Mutex::default(), texts, names }
     }
 
     /// Follows the links in a path. None if it leaves the root.
@@ -61,9 +64,7 @@ impl Probes {
             let ends = rest.match_indices('/').map(|(end, _)| end).chain([rest.len()]);
             let mut link = None;
             for end in ends {
-                is_omitted = is_omitted
-                    || self.omitted.contains(&rest[..end])
-                    || self.omitted.contains(&[&rest[..end], "/"].concat());
+                is_omitted = is_omitted || self.is_omitted(&rest[..end]);
                 match is_omitted.then(|| self.entry(&rest[..end])) {
                     None | Some(Entry::Folder) => continue,
                     Some(Entry::Link(target)) => link = Some([&target?, &rest[end..]].concat()),
@@ -78,6 +79,16 @@ impl Probes {
             }
         }
         None
+    }
+
+    /// Whether a file or a folder has this path.
+    fn is_omitted(&self, path: &str) -> bool {
+        let hashes = self.omitted_hashes.get_or_init(|| {
+            let paths = self.omitted.skipped.iter().map(|(path, _)| path).chain(&self.omitted.ignored);
+            paths.map(|it| FxBuildHasher.hash_one(it.trim_end_matches('/'))).collect()
+        });
+        hashes.contains(&FxBuildHasher.hash_one(path))
+            && (self.omitted.contains(path) || self.omitted.contains(&[path, "/"].concat()))
     }
 
     /// A relative path without `.` and `..`. None if it leads into none of the roots.

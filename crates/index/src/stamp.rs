@@ -4,14 +4,15 @@ use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use xxhash_rust::xxh3::Xxh3Default;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// The coarsest tick of file times in use, that of FAT.
 const TICK: Duration = Duration::from_secs(2);
 
 /// A digest of a file's size, times and identity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stamp(pub(crate) i64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stamp(#[serde(with = "postcard::fixint::le")] pub(crate) u64);
 
 impl Stamp {
     /// The stamp of something that never changes.
@@ -25,11 +26,8 @@ impl Stamp {
         if changed.saturating_add(TICK) >= now.duration_since(UNIX_EPOCH).ok()? {
             return None;
         }
-        let mut hasher = Xxh3Default::new();
-        for part in [metadata.len().into(), modified.as_nanos(), changed.as_nanos(), identity] {
-            hasher.update(&part.to_le_bytes());
-        }
-        Some(Self(hasher.digest().cast_signed()))
+        let parts = [metadata.len().into(), modified.as_nanos(), changed.as_nanos(), identity];
+        Some(Self(xxh3_64(parts.map(u128::to_le_bytes).as_flattened())))
     }
 }
 
@@ -47,6 +45,11 @@ impl Witness {
         Self { stamp: stamp_at(&path), path }
     }
 
+    /// None unless it exists and has settled.
+    pub(crate) fn stamp(&self) -> Option<Stamp> {
+        self.stamp.flatten()
+    }
+
     pub(crate) fn is_unchanged(&self) -> bool {
         self.stamp != Some(None) && self.stamp == stamp_at(&self.path)
     }
@@ -57,15 +60,27 @@ fn stamp_at(path: &Path) -> Option<Option<Stamp>> {
     fs::metadata(path).ok().map(|metadata| Stamp::of(&metadata, now))
 }
 
+/// The size of a file and when it was written. Enough to tell that it has changed, but not that it has not.
+pub(crate) type Glance = Option<(u64, SystemTime)>;
+
+pub(crate) fn glance(path: &Path) -> Glance {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
 /// The device and inode at a path.
-#[cfg(unix)]
 pub(crate) fn identity(path: &Path) -> Option<(u64, u64)> {
+    identity_of(&fs::metadata(path).ok()?)
+}
+
+#[cfg(unix)]
+pub(crate) fn identity_of(metadata: &Metadata) -> Option<(u64, u64)> {
     use std::os::unix::fs::MetadataExt;
-    fs::metadata(path).ok().map(|metadata| (metadata.dev(), metadata.ino()))
+    Some((metadata.dev(), metadata.ino()))
 }
 
 #[cfg(not(unix))]
-pub(crate) fn identity(_: &Path) -> Option<(u64, u64)> {
+pub(crate) fn identity_of(_: &Metadata) -> Option<(u64, u64)> {
     None
 }
 

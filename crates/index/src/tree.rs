@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::listings::Listings;
 use crate::repository::Repositories;
 use crate::walk::{Listing, sweep};
 use crate::watch::{Verdict, Watch};
@@ -12,12 +13,16 @@ pub(crate) struct Tree {
     /// What the paths of its files start with.
     prefix: String,
     repositories: Repositories,
+    /// The folder of the index's own cache.
+    own_cache: Option<PathBuf>,
+    listings: Option<Listings>,
     pub(crate) watch: Option<Watch>,
 }
 
 impl Tree {
-    pub(crate) fn new(folder: &Path, prefix: String) -> Self {
-        Self { folder: folder.to_owned(), prefix, repositories: Repositories::default(), watch: None }
+    pub(crate) fn new(folder: &Path, prefix: String, own_cache: Option<PathBuf>) -> Self {
+        let repositories = Repositories::saving_in(own_cache.clone());
+        Self { folder: folder.to_owned(), prefix, repositories, own_cache, listings: None, watch: None }
     }
 
     /// What has happened since the last sweep. `matters` says whether the bytes of a file do.
@@ -28,7 +33,9 @@ impl Tree {
 
     /// Lists its files. Another root that cannot be read is named as skipped, and stops no answer.
     pub(crate) fn sweep(&mut self, cache: Option<&Path>) -> Result<Listing, Error> {
-        let mut listing = match sweep(&self.folder, cache, &self.repositories) {
+        let listings =
+            self.listings.get_or_insert_with(|| Listings::load(&self.folder, self.own_cache.as_deref()));
+        let mut listing = match sweep(&self.folder, cache, &self.repositories, listings) {
             Err(Error::Root { cause, .. }) if !self.prefix.is_empty() => {
                 let mut listing = Listing::default();
                 listing
@@ -39,6 +46,7 @@ impl Tree {
             }
             outcome => outcome?,
         };
+        listings.learn(std::mem::take(&mut listing.met));
         if let Some(watch) = &mut self.watch {
             watch.follow(listing.folders.drain(..).collect(), std::mem::take(&mut listing.witnesses));
         }

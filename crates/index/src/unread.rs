@@ -48,13 +48,7 @@ impl fmt::Display for Obstacle {
 }
 
 impl Snapshot {
-    /// The source that any answer may lack, by path. A minified file matters only to the words that it
-    /// has: see [`minified_that_may_contain`](Self::minified_that_may_contain).
-    pub fn unread(&self) -> &[Unread] {
-        self.unread.get_or_init(|| self.list_unread())
-    }
-
-    fn list_unread(&self) -> Vec<Unread> {
+    pub(crate) fn list_unread(&self) -> Vec<Unread> {
         let skipped = self.unread_code().map(|(path, skip)| Unread::skipped(path, skip));
         let mut all: Vec<Unread> = skipped.chain(self.omitted().unread.iter().cloned()).collect();
         all.sort_by(|left, right| left.path.cmp(&right.path));

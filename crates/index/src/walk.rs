@@ -9,6 +9,7 @@ use crowfly_languages::language_of;
 use rayon::prelude::*;
 
 use crate::ignore_file::{Base, IGNORE_FILES, IgnoreFile, Rule, ignoring_rule};
+use crate::listings::{Listings, Met};
 use crate::omitted::Omitted;
 use crate::repository::{Repositories, Repository, is_top, marker_witness};
 use crate::root::is_added_worktree;
@@ -27,6 +28,8 @@ pub(crate) struct Listing {
     pub(crate) folders: Vec<PathBuf>,
     /// What else the listing depends on.
     pub(crate) witnesses: Vec<Witness>,
+    /// The folders whose stamps prove their names.
+    pub(crate) met: Vec<Met>,
     /// Empty unless it was asked for.
     reasons: Vec<Ignored>,
 }
@@ -44,6 +47,7 @@ impl Listing {
         self.omitted.append(other.omitted);
         self.folders.append(&mut other.folders);
         self.witnesses.append(&mut other.witnesses);
+        self.met.append(&mut other.met);
         self.reasons.append(&mut other.reasons);
         self
     }
@@ -77,21 +81,26 @@ pub(crate) fn sweep(
     root: &Path,
     cache: Option<&Path>,
     repositories: &Repositories,
+    listings: &Listings,
 ) -> Result<Listing, Error> {
-    Walk { root, cache, repositories, started: SystemTime::now(), lists_reasons: false }.run()
+    let within = cache.and_then(|it| it.strip_prefix(root).ok());
+    let cache = within.map(|it| it.iter().map(|name| name.to_string_lossy() + "/").collect());
+    Walk { root, cache, repositories, listings, started: SystemTime::now(), lists_reasons: false }.run()
 }
 
 pub(crate) fn ignored_by_rules(root: &Path) -> Result<Vec<Ignored>, Error> {
-    let repositories = &Repositories::default();
-    Ok(Walk { root, cache: None, repositories, started: SystemTime::now(), lists_reasons: true }
+    let (repositories, listings) = (&Repositories::default(), &Listings::default());
+    Ok(Walk { root, cache: None, repositories, listings, started: SystemTime::now(), lists_reasons: true }
         .run()?
         .reasons)
 }
 
 struct Walk<'a> {
     root: &'a Path,
-    cache: Option<&'a Path>,
+    /// Its path within the root, with a last `/`.
+    cache: Option<String>,
     repositories: &'a Repositories,
+    listings: &'a Listings,
     started: SystemTime,
     lists_reasons: bool,
 }
@@ -123,11 +132,11 @@ impl<'a> Scope<'a> {
 
     /// The rule that leaves a path out.
     fn excluding_rule(&self, path: &str) -> Option<Rule<'a>> {
-        if self.is_tracked(path) {
-            ignoring_rule(self.own_rules(), path)
-        } else {
-            self.rule_if_untracked(path)
-        }
+        let (if_tracked, if_untracked) =
+            (ignoring_rule(self.own_rules(), path), self.rule_if_untracked(path));
+        // Most paths match no rule, and then it does not matter what git tracks.
+        if_tracked.or(if_untracked)?;
+        if self.is_tracked(path) { if_tracked } else { if_untracked }
     }
 
     fn rule_if_untracked(&self, path: &str) -> Option<Rule<'a>> {
@@ -152,25 +161,39 @@ impl Walk<'_> {
 
     /// `prefix` is empty or ends in `/`.
     fn folder(&self, prefix: &str, scope: &Scope<'_>) -> io::Result<Listing> {
-        let folder = prefix.split_terminator('/').fold(self.root.to_owned(), |path, name| path.join(name));
-        let entries = fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()?;
-        let names: Vec<String> =
-            entries.iter().map(|it| it.file_name().to_string_lossy().into_owned()).collect();
-        let contents = Contents { folder, entries, names };
+        let mut folder = PathBuf::with_capacity(self.root.as_os_str().len() + prefix.len() + 1);
+        folder.push(self.root);
+        folder.extend(prefix.split_terminator('/'));
+        let key = self.listings.key(&folder, self.started);
+        if let Some((key, names)) = key.and_then(|key| Some((key, self.listings.names(key)?))) {
+            let mut listing = self.listed(prefix, Contents::new(folder, names, Vec::new()), scope);
+            listing.met.push((key, None));
+            return Ok(listing);
+        }
+        let (names, entries) = read_folder(&folder)?;
+        let mut listing = self.listed(prefix, Contents::new(folder, &names, entries), scope);
+        // Only its entry can tell whether such a name is Unicode.
+        listing
+            .met
+            .extend(key.filter(|_| !names.contains(char::REPLACEMENT_CHARACTER)).map(|it| (it, Some(names))));
+        Ok(listing)
+    }
+
+    fn listed(&self, prefix: &str, contents: Contents<'_>, scope: &Scope<'_>) -> Listing {
         if prefix.is_empty() {
-            return Ok(self.entries(prefix, contents, scope));
+            return self.entries(prefix, contents, scope);
         }
         let mut listing = Listing::default();
         if let Some(skip) = contents.skip_by_marker() {
             listing.witnesses.push(Witness::of(contents.folder));
             listing.skip_folder(prefix.to_owned(), skip, scope);
-            return Ok(listing);
+            return listing;
         }
         if contents.has(".git") && is_top(&contents.folder) {
             let repository = self.repositories.get(self.root, &contents.folder, prefix);
             listing = self.entries(prefix, contents, &scope.within(&repository));
             listing.omitted.repositories.push(prefix.to_owned());
-            return Ok(listing.with_repository(self.root, prefix, &repository));
+            return listing.with_repository(self.root, prefix, &repository);
         }
         if contents.has(".git") {
             listing.witnesses.push(marker_witness(&contents.folder));
@@ -178,10 +201,10 @@ impl Walk<'_> {
         if contents.names.is_empty() && scope.repository.is_some_and(|it| it.tracked.has_entry(prefix)) {
             listing.omitted.unread.push(Unread { path: prefix.to_owned(), reason: Obstacle::EmptySubmodule });
         }
-        Ok(self.entries(prefix, contents, scope).merge(listing))
+        self.entries(prefix, contents, scope).merge(listing)
     }
 
-    fn entries(&self, prefix: &str, contents: Contents, outer: &Scope<'_>) -> Listing {
+    fn entries(&self, prefix: &str, contents: Contents<'_>, outer: &Scope<'_>) -> Listing {
         let case = outer.repository.map(|it| it.case).unwrap_or_default();
         let read = |name| IgnoreFile::read(contents.folder.join(name), Base::Within(prefix.len()), case);
         let rules: Vec<IgnoreFile> =
@@ -189,30 +212,42 @@ impl Walk<'_> {
         let scope = Scope { rules: outer.rules.iter().copied().chain(&rules).collect(), ..*outer };
 
         let (mut listing, mut folders) = (Listing::default(), Vec::new());
-        for (entry, name) in contents.entries.iter().zip(&contents.names) {
-            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-            if matches!(name.as_str(), ".git" | ".hg" | ".svn" | ".jj")
-                || is_folder && Some(entry.path().as_path()) == self.cache
-            {
+        for (position, &marked) in contents.names.iter().enumerate() {
+            let (name, path) = (marked.trim_end_matches('/'), [prefix, marked].concat());
+            if matches!(name, ".git" | ".hg" | ".svn" | ".jj") || Some(&path) == self.cache.as_ref() {
                 continue;
             }
-            let path = [prefix, name, if is_folder { "/" } else { "" }].concat();
             if let Some(rule) = scope.excluding_rule(&path) {
                 self.ignore(path, name, rule, &mut listing);
-            } else if !is_folder {
-                self.file(path, name, entry, &mut listing);
+            } else if !marked.ends_with('/') {
+                self.file(path, &contents, position, &mut listing);
             } else if let Some(skip) = contents.skip_by_name(name, || scope.is_tracked(&path)) {
                 self.compilation_database(&path, name, &mut listing);
                 listing.skip_folder(path, skip, &scope);
             } else {
-                folders.push(path);
+                folders.push((listing.files.len(), path));
             }
         }
         // Entries keep their folder open, and a deep tree would run out of handles.
         drop(contents.entries);
         listing.folders.push(contents.folder);
-        let below = folders.into_par_iter().map(|path| self.subfolder(path, &scope));
-        below.reduce(Listing::default, Listing::merge).merge(listing)
+        if folders.is_empty() {
+            return listing;
+        }
+        let below: Vec<_> = folders
+            .into_par_iter()
+            .map(|(position, path)| (position, self.subfolder(path, &scope)))
+            .collect();
+        // The files of each folder go between their neighbours, so that all come out by path.
+        let count = listing.files.len() + below.iter().map(|(_, it)| it.files.len()).sum::<usize>();
+        let (mut own, mut taken) =
+            (std::mem::replace(&mut listing.files, Vec::with_capacity(count)).into_iter(), 0);
+        for (position, inner) in below {
+            listing.files.extend(own.by_ref().take(position - std::mem::replace(&mut taken, position)));
+            listing = listing.merge(inner);
+        }
+        listing.files.extend(own);
+        listing
     }
 
     fn subfolder(&self, path: String, outer: &Scope<'_>) -> Listing {
@@ -253,20 +288,29 @@ impl Walk<'_> {
         }
     }
 
-    fn file(&self, path: String, name: &str, entry: &DirEntry, listing: &mut Listing) {
+    fn file(&self, path: String, contents: &Contents<'_>, position: usize, listing: &mut Listing) {
+        let entry = contents.entries.get(position);
+        let absolute = || {
+            let name = contents.names[position];
+            let mut absolute = PathBuf::with_capacity(contents.folder.as_os_str().len() + name.len() + 1);
+            absolute.extend([&*contents.folder, name.as_ref()]);
+            absolute
+        };
         // A file that has vanished since the folder was listed is no longer part of the tree.
-        let Ok(metadata) = entry.metadata() else { return };
+        let Ok(metadata) = entry.map_or_else(|| absolute().symlink_metadata(), DirEntry::metadata) else {
+            return;
+        };
         let skip = if metadata.is_symlink() {
             Some(Skip::Link)
         } else if !metadata.is_file() {
             Some(Skip::Special)
-        } else if name.contains(char::REPLACEMENT_CHARACTER) && entry.file_name().to_str().is_none() {
+        } else if entry.is_some_and(|it| !path.is_ascii() && it.file_name().to_str().is_none()) {
             Some(Skip::Unreadable("its name is not Unicode".to_owned()))
         } else {
             Skip::by_path(&path).or((metadata.len() > MAX_FILE_BYTES).then_some(Skip::TooLarge))
         };
         if metadata.is_file() && is_hard_linked(&metadata) {
-            listing.witnesses.push(Witness::of(entry.path()));
+            listing.witnesses.push(Witness::of(absolute()));
         }
         match skip {
             Some(skip) => listing.omitted.skipped.push((path, skip)),
@@ -275,16 +319,32 @@ impl Walk<'_> {
     }
 }
 
-/// The entries of one folder, and their names in the same order.
-struct Contents {
-    folder: PathBuf,
-    entries: Vec<DirEntry>,
-    names: Vec<String>,
+/// The names in a folder, ascending and each before a NUL, and their entries. A folder's name ends in `/`.
+fn read_folder(folder: &Path) -> io::Result<(String, Vec<DirEntry>)> {
+    let named = |entry: io::Result<DirEntry>| {
+        let entry = entry?;
+        let mark = if entry.file_type().is_ok_and(|kind| kind.is_dir()) { "/\0" } else { "\0" };
+        Ok(([&entry.file_name().to_string_lossy(), mark].concat(), entry))
+    };
+    let mut entries = fs::read_dir(folder)?.map(named).collect::<io::Result<Vec<(String, DirEntry)>>>()?;
+    entries.sort_unstable_by(|left, right| left.0.cmp(&right.0));
+    Ok(entries.into_iter().unzip())
 }
 
-impl Contents {
+/// The names in one folder, and their entries if it has just been read.
+struct Contents<'c> {
+    folder: PathBuf,
+    names: Vec<&'c str>,
+    entries: Vec<DirEntry>,
+}
+
+impl<'c> Contents<'c> {
+    fn new(folder: PathBuf, names: &'c str, entries: Vec<DirEntry>) -> Self {
+        Self { folder, names: names.split_terminator('\0').collect(), entries }
+    }
+
     fn has(&self, wanted: &str) -> bool {
-        self.names.iter().any(|name| name == wanted)
+        self.names.iter().any(|name| name.strip_prefix(wanted).is_some_and(|rest| matches!(rest, "" | "/")))
     }
 
     /// Why the folder itself is skipped.

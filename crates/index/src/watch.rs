@@ -226,7 +226,7 @@ fn is_missing(error: &notify::Error) -> bool {
 
 /// Network, FUSE and WSL mounts can be written from elsewhere without an event.
 #[cfg(target_os = "linux")]
-fn is_on_local_disk(folder: &Path) -> bool {
+pub(crate) fn is_on_local_disk(folder: &Path) -> bool {
     const EXT: u32 = 0xef53;
     const XFS: u32 = 0x5846_5342;
     const BTRFS: u32 = 0x9123_683e;
@@ -239,6 +239,6 @@ fn is_on_local_disk(folder: &Path) -> bool {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn is_on_local_disk(_: &Path) -> bool {
+pub(crate) fn is_on_local_disk(_: &Path) -> bool {
     false
 }

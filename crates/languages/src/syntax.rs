@@ -129,6 +129,17 @@ struct Entry<G: Grammar> {
     after: u32,
 }
 
+/// A node in postorder, as a parser of our own finishes it.
+#[cfg(feature = "java")]
+pub(crate) struct Finished<G: Grammar> {
+    pub(crate) kind: G,
+    pub(crate) field: Option<G::Field>,
+    pub(crate) named: bool,
+    pub(crate) span: Span,
+    /// Itself and its descendants, which come just before it.
+    pub(crate) size: u32,
+}
+
 /// The syntax of one file, without its comments and without the tokens that recovery made up.
 pub(crate) struct Tree<'t, G: Grammar> {
     text: &'t str,
@@ -159,6 +170,49 @@ impl<'t, G: Grammar> Tree<'t, G> {
         tree.flatten(parsed.walk());
         tree.comments.iter().for_each(|&comment| builder.comment(comment));
         (!tree.entries.is_empty()).then_some(tree)
+    }
+
+    /// The tree of some nodes, of which the last is the root, with its comments recorded. None if it is too deep.
+    #[cfg(feature = "java")]
+    pub(crate) fn from_postorder(
+        text: &'t str,
+        nodes: &[Finished<G>],
+        comments: Vec<Span>,
+        builder: &mut Builder,
+    ) -> Option<Self> {
+        let blank = |_| Entry { kind: G::OTHER, field: None, named: false, span: Span::default(), after: 0 };
+        let (mut entries, mut ancestors) = (Vec::from_iter(nodes.iter().map(blank)), Vec::new());
+        for (position, &Finished { kind, field, named, span, size }) in nodes.iter().enumerate().rev() {
+            while ancestors.pop_if(|first| *first > position).is_some() {}
+            // In preorder its ancestors come before it too.
+            let first = position + 1 - size as usize;
+            let index = first + ancestors.len();
+            entries[index] = Entry { kind, field, named, span, after: index as u32 + size };
+            ancestors.push(first);
+            if ancestors.len() >= limits::MAX_LEVELS {
+                return None;
+            }
+        }
+        comments.iter().for_each(|&comment| builder.comment(comment));
+        Some(Self { text, entries, comments, generated: Vec::new() })
+    }
+
+    /// Where it first differs from another tree of the same text, with what each has there.
+    #[cfg(all(test, feature = "java"))]
+    pub(crate) fn difference(&self, other: &Self) -> Option<String>
+    where
+        G: std::fmt::Debug,
+        G::Field: std::fmt::Debug,
+    {
+        let parts = |it: &Entry<G>| (it.kind, it.field, it.named, it.span);
+        let pairs = || self.entries.iter().zip(&other.entries);
+        let unlike = pairs().find(|(ours, theirs)| parts(ours) != parts(theirs));
+        let unlike = unlike.or_else(|| pairs().find(|(ours, theirs)| ours.after != theirs.after));
+        let shown = |it: &Entry<G>| {
+            format!("{:?} {:?}", parts(it), String::from_iter(self.text[it.span.range()].chars().take(60)))
+        };
+        let difference = unlike.map(|(ours, theirs)| format!("{} against {}", shown(ours), shown(theirs)));
+        difference.or_else(|| (self.comments != other.comments).then(|| "the comments".to_owned()))
     }
 
     /// Parses code that was generated from `text`. `locate` says where each of its nodes is in that.

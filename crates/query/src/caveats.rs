@@ -11,6 +11,7 @@ use crate::page::{Page, Style, some_of};
 
 /// The most paths, and the most searches, that an answer names.
 const MOST_NAMED: usize = 3;
+pub(crate) const LATE_REMEDY: &str = "Narrow it with path, or run the command with --all, which has no limit";
 
 pub(crate) fn page(view: &View<'_>) -> Page {
     let (gaps, mut page) = (view.gaps(), Page::default());
@@ -33,6 +34,20 @@ pub(crate) fn page(view: &View<'_>) -> Page {
     if !cut_short.is_empty() {
         let listed = some_of(cut_short.into_iter(), MOST_NAMED);
         page.line(Style::Note, format!("Too deep to search in full, so some may be missing: {listed}."));
+    }
+    if !gaps.past_limit.is_empty() {
+        let listed = some_of(gaps.past_limit.iter().cloned(), MOST_NAMED);
+        page.line(
+            Style::Note,
+            format!(
+                "Stopped at the limit on work, so this is a part. Not searched: {listed}. {LATE_REMEDY}."
+            ),
+        );
+    }
+    let restless = view.snapshot.restless();
+    if !restless.is_empty() {
+        let listed = some_of(restless.into_iter(), MOST_NAMED);
+        page.line(Style::Note, format!("Still being written, and read as of this question: {listed}."));
     }
     if let Err(why) = view.snapshot.cache() {
         let remedy = "Set CROWFLY_CACHE_DIR to mend that.";
@@ -58,6 +73,15 @@ pub(crate) fn add_to(object: &mut Value, view: &View<'_>) {
     let searches = cut_short(&gaps);
     if !searches.is_empty() {
         object["cut_short"] = json!({"count": searches.len(), "searches": window(&searches, 0, MOST_NAMED)});
+    }
+    if !gaps.past_limit.is_empty() {
+        let searches = Vec::from_iter(gaps.past_limit.iter().take(MOST_NAMED));
+        object["past_limit"] = json!({"count": gaps.past_limit.len(), "searches": searches});
+    }
+    let restless = view.snapshot.restless();
+    if !restless.is_empty() {
+        object["still_changing"] =
+            json!({"count": restless.len(), "paths": window(&restless, 0, MOST_NAMED)});
     }
 }
 

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use crowfly_analysis::usages;
 use crowfly_resolve::{FileId, Project, Symbol};
-use rayon::prelude::*;
 
 use crate::inquiry::Inquiry;
 use crate::page::{Page, Style, counted, some_of};
@@ -128,14 +127,12 @@ fn similar_files(inquiry: &Inquiry<'_>, path: &str) -> Vec<String> {
 fn similar_symbols(inquiry: &Inquiry<'_>, parts: &[String]) -> Vec<String> {
     let Some((name, owners)) = parts.split_last() else { return Vec::new() };
     let (wanted, owner) = (name.to_lowercase(), owners.last().map_or("", String::as_str));
-    let (snapshot, files) = (inquiry.view.snapshot, Vec::from_iter(inquiry.view.snapshot.files()));
-    let defined = files.into_par_iter().flat_map_iter(|file| snapshot.defined_names(file));
-    let mut names: Vec<(usize, &str)> =
-        defined.filter_map(|name| Some((distance(&wanted, &name.to_lowercase())?, name))).collect();
+    let similar = |name: &str| Some((distance(&wanted, &name.to_lowercase())?, name.to_owned()));
+    let mut names = inquiry.view.snapshot.scan_defined_names(similar);
     names.sort_unstable();
     names.dedup();
     let mut ranked: Vec<((usize, usize), Symbol)> = Vec::new();
-    for &(name_distance, name) in names.iter().take(4 * MOST) {
+    for (name_distance, name) in names.iter().take(4 * MOST) {
         for symbol in inquiry.view.symbols_named(name).into_iter().take(200) {
             let own = name_parts(&inquiry.name(symbol));
             let its_owner = own.iter().rev().nth(1).map_or("", String::as_str);

@@ -2,47 +2,58 @@
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::io::Write;
-use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use crowfly_analysis::View;
 use crowfly_index::{Index, Listener, Options, Progress, Snapshot, find_root, same_repository};
 
+use crate::export::jsonl::{self, Candidates};
 use crate::inquiry::Inquiry;
 use crate::notation::{DefaultNotation, Notation};
+use crate::runner::{Cancellation, Deadline, Runner};
 use crate::{
     Answer, Error, Format, Page, Question, Rename, Request, explain, export, inquiry, rename, status, symbol,
 };
 
 /// How often an answer is begun again because a file changed under it.
 const ATTEMPTS: usize = 8;
+/// Clients give up on a tool after a minute.
+const TIME_LIMIT: Duration = Duration::from_secs(25);
 
 /// Answers questions about some roots, each time from an index that has just been brought up to date.
 pub struct Workspace {
-    root: Option<PathBuf>,
+    root: OnceLock<PathBuf>,
     other_roots: Vec<PathBuf>,
     /// Those of the other roots that form one graph with the default one.
     joined: Vec<PathBuf>,
     options: Options,
-    indexes: HashMap<PathBuf, Index>,
-    progress: Box<dyn FnMut(Progress) + Send>,
+    indexes: Mutex<HashMap<PathBuf, Arc<Mutex<Index>>>>,
+    progress: Mutex<Box<dyn FnMut(Progress) + Send>>,
     listener: Option<Listener>,
     notation: Arc<dyn Notation>,
+    runner: Runner,
+    time_limit: Duration,
+    /// Held by the rename that may write.
+    writing: Mutex<()>,
 }
 
 impl Workspace {
     /// Touches nothing yet. Without a root, the default one is the project around the working folder.
     pub fn new(root: Option<PathBuf>, options: Options) -> Self {
         Self {
-            root,
+            root: root.map(OnceLock::from).unwrap_or_default(),
             other_roots: Vec::new(),
             joined: Vec::new(),
             options,
-            indexes: HashMap::new(),
-            progress: Box::new(|_| {}),
+            indexes: Mutex::default(),
+            progress: Mutex::new(Box::new(|_| {})),
             listener: None,
             notation: Arc::new(DefaultNotation),
+            runner: Runner::default(),
+            time_limit: TIME_LIMIT,
+            writing: Mutex::default(),
         }
     }
 
@@ -56,7 +67,7 @@ impl Workspace {
     pub fn join(&mut self, roots: Vec<PathBuf>) {
         self.joined.extend(roots.iter().cloned());
         self.allow(roots);
-        self.indexes.clear();
+        lock(&self.indexes).clear();
     }
 
     /// Sets how answers spell the questions that they suggest.
@@ -64,50 +75,81 @@ impl Workspace {
         self.notation = Arc::new(notation);
     }
 
+    /// Sets how long a question with a budget may search before it answers with what it has.
+    pub fn set_time_limit(&mut self, limit: Duration) {
+        self.time_limit = limit;
+    }
+
     /// Has `listener` told of each file that is read while an index is brought up to date.
     pub fn on_progress(&mut self, listener: impl FnMut(Progress) + Send + 'static) {
-        self.progress = Box::new(listener);
+        self.progress = Mutex::new(Box::new(listener));
     }
 
     /// Watches each tree from its first question on, and tells `listener` when it is time to
     /// [catch up](Self::catch_up). Answers are as fresh without this, but may take longer.
     pub fn watch(&mut self, listener: Listener) {
-        self.indexes.values_mut().for_each(|index| index.watch(Arc::clone(&listener)));
+        lock(&self.indexes).values().for_each(|index| lock(index).watch(Arc::clone(&listener)));
         self.listener = Some(listener);
     }
 
     /// Whether every tree that has been asked about is being watched.
     pub fn is_watched(&self) -> bool {
-        self.indexes.values().all(Index::is_watched)
+        self.open_indexes().iter().all(|(_, index)| lock(index).is_watched())
     }
 
     /// Indexes the changes that have been noticed. A tree that can no longer be read is let go.
     pub fn catch_up(&mut self) -> Result<(), Error> {
+        self.catch_up_all()
+    }
+
+    /// For a thread in the background, while others ask: indexes the default root unless some root has been, and else
+    /// [catches up](Self::catch_up).
+    pub fn warm_up(&self) -> Result<(), Error> {
+        let is_cold = lock(&self.indexes).is_empty();
+        if is_cold { self.snapshot(None).map(drop) } else { self.catch_up_all() }
+    }
+
+    fn catch_up_all(&self) -> Result<(), Error> {
         let mut outcome = Ok(());
-        self.indexes.retain(|_, index| {
-            let Err(error) = index.catch_up(&mut self.progress) else { return true };
-            outcome = Err(error.into());
-            false
-        });
+        for (root, index) in self.open_indexes() {
+            let caught_up = lock(&index).catch_up(&mut |it| lock(&self.progress)(it));
+            if let Err(error) = caught_up {
+                lock(&self.indexes).remove(&root);
+                outcome = Err(error.into());
+            }
+        }
         outcome
     }
 
     /// Answers a question.
     pub fn ask(&mut self, request: &Request) -> Result<Answer, Error> {
-        let notation = Arc::clone(&self.notation);
-        self.settled(request.root.as_deref(), |snapshot| {
-            inquiry::answer(&View::new(snapshot), request, &*notation)
+        self.ask_until(request, &Cancellation::default())
+    }
+
+    /// The same, unless it is cancelled first. Threads may ask side by side.
+    pub fn ask_until(&self, request: &Request, cancellation: &Cancellation) -> Result<Answer, Error> {
+        // Whoever asks for everything is ready to wait for it.
+        let limit = request.max_tokens.map(|_| self.time_limit);
+        self.settled_within(request.root.as_deref(), cancellation, limit, |snapshot| {
+            inquiry::answer(&View::new(snapshot), request, &*self.notation)
         })
     }
 
     /// Renames a symbol with its family, or says what that would do. This alone changes a project's files,
     /// and only if the request says `write`. An [`Error::Argument`] is a refusal, with its reason.
     pub fn rename(&mut self, request: &Rename) -> Result<Answer, Error> {
-        let notation = Arc::clone(&self.notation);
-        let (answer, draft) = self.settled(request.root.as_deref(), |snapshot| {
-            rename::prepare(&View::new(snapshot), request, &*notation)
-        })?;
+        self.rename_until(request, &Cancellation::default())
+    }
+
+    /// The same, unless it is cancelled before it begins to write.
+    pub fn rename_until(&self, request: &Rename, cancellation: &Cancellation) -> Result<Answer, Error> {
+        let _alone = request.write.then(|| lock(&self.writing));
+        let (answer, draft) =
+            self.settled_within(request.root.as_deref(), cancellation, None, |snapshot| {
+                rename::prepare(&View::new(snapshot), request, &*self.notation)
+            })?;
         if request.write {
+            cancellation.check()?;
             draft.write().map_err(|why| Error::Argument(format!("the rename was not written: {why}")))?;
         }
         Ok(answer)
@@ -115,82 +157,98 @@ impl Workspace {
 
     /// At most 150 tokens on what a name is, for an agent that has searched the text for it.
     pub fn hint(&mut self, name: &str) -> Result<Option<Page>, Error> {
-        let notation = Arc::clone(&self.notation);
         let request = Request::new(Question::symbol(name.to_owned(), None));
-        self.settled(None, |snapshot| {
-            Ok(symbol::hint(&Inquiry::new(&View::new(snapshot), &request, &*notation)?, name))
+        self.settled(|snapshot| {
+            Ok(symbol::hint(&Inquiry::new(&View::new(snapshot), &request, &*self.notation)?, name))
         })
     }
 
     /// What is indexed, and what is not and why.
     pub fn status(&mut self, format: Format) -> Result<Page, Error> {
-        self.settled(None, |snapshot| Ok(status::page(snapshot, format)))
+        self.settled(|snapshot| Ok(status::page(snapshot, format)))
     }
 
     /// Each step by which the reference at `PATH:LINE:COLUMN` was resolved, with its evidence.
     pub fn explain(&mut self, place: &str, format: Format) -> Result<Page, Error> {
-        self.settled(None, |snapshot| explain::page(&View::new(snapshot), place, format))
+        self.settled(|snapshot| explain::page(&View::new(snapshot), place, format))
     }
 
-    /// Writes every definition and reference, one JSON object a line.
+    /// Writes every definition and reference, one JSON object a line. Of very many candidates it lists the nearest.
     pub fn export(&mut self, output: &mut (dyn Write + Send)) -> Result<(), Error> {
-        let mut is_written = false;
-        self.settled(None, |snapshot| {
-            // What is written cannot be taken back, so a change after the first line means no new attempt.
-            let view = View::new(snapshot);
-            if !is_written && export::load(&view) {
-                is_written = true;
-                export::write_jsonl(&view, output)?;
-            }
-            Ok(())
+        self.write_lines(Candidates::Nearest, output)
+    }
+
+    /// The same with every candidate of each possible reference.
+    pub fn export_all(&mut self, output: &mut (dyn Write + Send)) -> Result<(), Error> {
+        self.write_lines(Candidates::All, output)
+    }
+
+    fn write_lines(&self, candidates: Candidates, output: &mut (dyn Write + Send)) -> Result<(), Error> {
+        let mut is_begun = false;
+        self.settled(|snapshot| {
+            // What is written cannot be taken back, so trouble after the first line means no new attempt.
+            let view = (!is_begun).then(|| export::load(snapshot)).flatten().ok_or(Error::Unsettled)?;
+            is_begun = true;
+            Ok(jsonl::write(&view, candidates, output)?)
         })
     }
 
     /// Brings the index of the default root, or of another that is allowed, up to date.
     pub fn refresh(&mut self, root: Option<&str>) -> Result<Arc<Snapshot>, Error> {
-        let root = self.choose_root(root)?;
-        let index = match self.indexes.entry(root) {
-            Entry::Occupied(entry) => entry.into_mut(),
+        self.snapshot(root)
+    }
+
+    fn snapshot(&self, root: Option<&str>) -> Result<Arc<Snapshot>, Error> {
+        let index = match lock(&self.indexes).entry(self.choose_root(root)?) {
+            Entry::Occupied(entry) => Arc::clone(entry.get()),
             Entry::Vacant(entry) => {
-                let graph = self.root.iter().chain(&self.joined).cloned().collect();
+                let graph = self.root.get().into_iter().chain(&self.joined).cloned().collect();
                 let mut index = Index::open_with(entry.key(), &others_in(graph, entry.key()), &self.options)?;
                 if let Some(listener) = &self.listener {
                     index.watch(Arc::clone(listener));
                 }
-                entry.insert(index)
+                Arc::clone(entry.insert(Arc::new(Mutex::new(index))))
             }
         };
-        Ok(index.refresh(&mut self.progress)?)
+        Ok(lock(&index).refresh(&mut |it| lock(&self.progress)(it))?)
     }
 
-    /// Runs `work` on a fresh snapshot, again if files changed under it. A panic costs this call alone.
-    fn settled<T: Send>(
-        &mut self,
+    fn open_indexes(&self) -> HashMap<PathBuf, Arc<Mutex<Index>>> {
+        lock(&self.indexes).clone()
+    }
+
+    fn settled<T: Send>(&self, work: impl FnMut(&Snapshot) -> Result<T, Error> + Send) -> Result<T, Error> {
+        self.settled_within(None, &Cancellation::default(), None, work)
+    }
+
+    /// Runs `work` on a fresh snapshot, again if files changed under it.
+    fn settled_within<T: Send>(
+        &self,
         root: Option<&str>,
+        cancellation: &Cancellation,
+        limit: Option<Duration>,
         mut work: impl FnMut(&Snapshot) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
+        let mut deadline = None;
         for _ in 0..ATTEMPTS {
-            let snapshot = self.refresh(root)?;
-            // The pool's threads have the stack that deep resolution needs.
-            let outcome = panic::catch_unwind(AssertUnwindSafe(|| rayon::scope(|_| work(&snapshot))));
+            cancellation.check()?;
+            let snapshot = self.snapshot(root)?;
+            deadline = deadline.or(limit.map(|limit| Deadline { start: Instant::now(), limit }));
+            let outcome = self.runner.run(&snapshot, cancellation, deadline, &mut work);
             if !snapshot.is_outdated() {
-                return outcome.unwrap_or_else(|panic| {
-                    let message = panic.downcast_ref::<String>().map(String::as_str);
-                    Err(Error::Fault(
-                        message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic").to_owned(),
-                    ))
-                });
+                return outcome;
             }
         }
         Err(Error::Unsettled)
     }
 
-    fn choose_root(&mut self, wanted: Option<&str>) -> Result<PathBuf, Error> {
-        if self.root.is_none() {
-            self.root = Some(find_root(".".as_ref(), &self.options)?);
+    fn choose_root(&self, wanted: Option<&str>) -> Result<PathBuf, Error> {
+        if self.root.get().is_none() {
+            let _ = self.root.set(find_root(".".as_ref(), &self.options)?);
         }
         let canonical = |path: &PathBuf| dunce::canonicalize(path).unwrap_or_else(|_| path.clone());
-        let served: Vec<PathBuf> = self.root.iter().chain(&self.other_roots).map(canonical).collect();
+        let served: Vec<PathBuf> =
+            self.root.get().into_iter().chain(&self.other_roots).map(canonical).collect();
         let Some(wanted) = wanted else { return Ok(served[0].clone()) };
         // A caller often gives its working folder, which may lie below the top of its worktree.
         let folder = dunce::canonicalize(served[0].join(wanted)).unwrap_or_default();
@@ -203,6 +261,10 @@ impl Workspace {
             ))
         })
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The rest of a graph's roots, if `root` is one of them. Worktrees of one repository stand in for each other.

@@ -45,6 +45,12 @@ impl<'p> Resolver<'p> {
         Self { state: State::new(project) }
     }
 
+    /// Forgets what is least likely to be needed again, if that has become much. Internal.
+    #[doc(hidden)]
+    pub fn trim(&self) {
+        self.state.trim();
+    }
+
     /// What a reference of `file` refers to.
     pub fn resolve(&self, file: FileId, reference: &Reference) -> Resolution {
         self.judge(file, reference).resolution
@@ -69,9 +75,20 @@ impl<'p> Resolver<'p> {
 
     /// Like [`Self::resolve_file`], and says which possible references are likely ones.
     pub fn judge_file(&self, file: FileId) -> Vec<(&'p Reference, Verdict)> {
+        self.judge_tokens(file, |_| true)
+    }
+
+    /// The same for the tokens of which some reference is wanted. Internal.
+    #[doc(hidden)]
+    pub fn judge_tokens(
+        &self,
+        file: FileId,
+        is_wanted: impl Fn(&Reference) -> bool,
+    ) -> Vec<(&'p Reference, Verdict)> {
         let Some(cx) = self.state.evaluator(file) else { return Vec::new() };
         let judge = Judge { cx: &cx };
         let tokens = cx.facts(file).references.chunk_by(|left, right| left.offset == right.offset);
+        let tokens = tokens.filter(|token| token.iter().any(&is_wanted));
         let uses = |token: &'p [Reference]| {
             let judged = token.iter().map(|reference| (reference, judge.judge(file, reference)));
             let uses = judged.filter(|(_, it)| it.is_use && !it.verdict.resolution.defines);

@@ -23,14 +23,20 @@ use rustc_hash::FxHashMap;
 
 use crate::calls::Callee;
 use crate::explanation::Trace;
+use crate::hierarchy::{Derived, Overriders};
 use crate::meaning::Meaning;
 use crate::members::mro::Mro;
 use crate::members::subtypes::Descendants;
 use crate::memo::{Memo, Tracker};
+use crate::names::barrels::Barrel;
 use crate::references::candidates::Reach;
+use crate::references::dispatch::{Heir, Receiver};
 use crate::semantics::Semantics;
+use crate::spellings::Renamers;
 use crate::types::{Site, Type};
 use crate::{Dialect, FileId, Imported, Project, Rules, Symbol};
+
+const MOST_KEPT_RESULTS: usize = 1 << 13;
 
 /// All that one resolver has worked out.
 pub(crate) struct State<'p> {
@@ -55,6 +61,10 @@ pub(crate) struct Memos<'p> {
     pub(crate) mros: Memo<Symbol, Rc<Mro<'p>>>,
     pub(crate) descendants: Memo<Symbol, Rc<Descendants>>,
     pub(crate) imports: RefCell<FxHashMap<(FileId, SpecifierId), Imported>>,
+    pub(crate) barrels: RefCell<FxHashMap<(FileId, ScopeId), Barrel<'p>>>,
+    pub(crate) renamers: RefCell<FxHashMap<FileId, Rc<Renamers<'p>>>>,
+    pub(crate) foreign_names: Memo<Symbol, Rc<[&'p str]>>,
+    pub(crate) parameter_classes: Memo<Symbol, Option<Rc<[Symbol]>>>,
 }
 
 /// One language, with the results that hold for it alone.
@@ -65,6 +75,12 @@ pub(crate) struct Language<'p> {
     pub(crate) builtins: RefCell<FxHashMap<&'p str, Meaning<'p>>>,
     pub(crate) extensions: Memo<&'p str, Rc<[(Symbol, Type<'p>)]>>,
     pub(crate) candidates: RefCell<FxHashMap<Sought<'p>, Arc<[Symbol]>>>,
+    /// By the address of a list of candidates: that list, and the same with their constructors.
+    pub(crate) with_constructors: RefCell<FxHashMap<*const Symbol, [Arc<[Symbol]>; 2]>>,
+    pub(crate) derived: Memo<&'p str, Rc<[Derived]>>,
+    pub(crate) overriders: Memo<(&'p str, Namespaces), Rc<Overriders>>,
+    pub(crate) heirs: Memo<(&'p str, Namespaces), Rc<[Heir<'p>]>>,
+    pub(crate) unseen_overrides: Memo<(&'p str, Namespaces, Receiver<'p>), Arc<[Symbol]>>,
 }
 
 type Sought<'p> = (&'p str, Namespaces, Reach);
@@ -73,6 +89,22 @@ impl<'p> State<'p> {
     pub(crate) fn new(project: &'p dyn Project) -> Self {
         let (tracker, memos, nesting, languages) = Default::default();
         Self { project, tracker, memos, nesting, trace: None, languages }
+    }
+
+    /// Lets go of the results for single expressions once they are many. Few are asked for again after their file is
+    /// done, and small tables are quick. No evaluation may be running.
+    pub(crate) fn trim(&self) {
+        let Memos { values, annotations, meanings, callees, imported_names, .. } = &self.memos;
+        if meanings.len() > MOST_KEPT_RESULTS {
+            values.clear();
+            meanings.clear();
+            callees.clear();
+            imported_names.clear();
+            self.languages.iter().for_each(|it| it.with_constructors.borrow_mut().clear());
+        }
+        if annotations.len() > MOST_KEPT_RESULTS * 16 {
+            annotations.clear();
+        }
     }
 
     /// A context in the language of `file`, if that is source.
@@ -84,7 +116,16 @@ impl<'p> State<'p> {
     fn language(&self, rules: &'p dyn Rules) -> &Language<'p> {
         let dialect = rules.dialect();
         self.languages.iter().find(|it| std::ptr::eq(it.dialect, dialect)).unwrap_or_else(|| {
-            let (builtins, extensions, candidates) = Default::default();
+            let (
+                builtins,
+                extensions,
+                candidates,
+                with_constructors,
+                heirs,
+                unseen_overrides,
+                derived,
+                overriders,
+            ) = Default::default();
             let semantics = rules.semantics();
             self.languages.push_get(Box::new(Language {
                 rules,
@@ -93,6 +134,11 @@ impl<'p> State<'p> {
                 builtins,
                 extensions,
                 candidates,
+                with_constructors,
+                derived,
+                overriders,
+                heirs,
+                unseen_overrides,
             }))
         })
     }
@@ -141,6 +187,7 @@ impl<'e, 'p> Program<'e, 'p> {
 impl<'e, 'p> Deref for Types<'e, 'p> {
     type Target = Program<'e, 'p>;
 
+    #[inline]
     fn deref(&self) -> &Self::Target {
         &self.0
     }
@@ -149,6 +196,7 @@ impl<'e, 'p> Deref for Types<'e, 'p> {
 impl<'e, 'p> Deref for Evaluator<'e, 'p> {
     type Target = Types<'e, 'p>;
 
+    #[inline]
     fn deref(&self) -> &Self::Target {
         &self.0
     }

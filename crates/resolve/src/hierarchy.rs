@@ -1,13 +1,15 @@
 //! Subtypes and overrides, by the bases that types name.
 
-use crate::spellings::Spellings;
-use crowfly_facts::{ExprId, Flags, KeyKind, Kind, Namespaces};
-use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+use crowfly_facts::{Flags, KeyKind, Kind, Namespaces};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::context::Evaluator;
 use crate::members::mro::Ancestor;
 use crate::members::mro::Mro;
 use crate::references::candidates::Reach;
+use crate::spellings::Spellings;
 use crate::types::{Signature, Type};
 use crate::{Symbol, narrow_context};
 
@@ -17,6 +19,15 @@ pub struct Hierarchy<'e, 'p> {
 }
 
 narrow_context!(Hierarchy: Evaluator);
+
+/// A type or an extension, and one of its bases.
+pub(crate) struct Derived {
+    symbol: Symbol,
+    base: Symbol,
+}
+
+/// For each member of some name, those that override it, each with its position among its namesakes.
+pub(crate) type Overriders = FxHashMap<Symbol, Vec<(usize, Symbol)>>;
 
 impl<'p> Hierarchy<'_, 'p> {
     pub(crate) fn subtypes(&self, class: Symbol) -> Vec<Symbol> {
@@ -107,30 +118,42 @@ impl<'p> Hierarchy<'_, 'p> {
         let mut found = Vec::new();
         let names = std::iter::once(self.name(class)).chain(Spellings { cx: self }.renames(&[class]));
         for name in names.filter(|it| !it.is_empty()) {
-            for file in self.files_with_key(KeyKind::Inherits, name) {
-                let derived = self.facts(file).definitions().filter(|(_, it)| !it.bases.is_empty());
-                let symbols = derived.map(|(id, _)| Symbol { file, id });
-                for symbol in symbols.filter(|&it| self.names_base(it, name, class)) {
-                    found.push(match self.expand(&self.self_type(symbol)) {
-                        Type::Instance(subtype, _) if self.is_ours(subtype) => subtype,
-                        _ => symbol,
-                    });
-                }
-            }
+            let derived = self.derived(name);
+            let mut named = Vec::from_iter(
+                derived.iter().filter(|it| self.is_same_class(it.base, class)).map(|it| it.symbol),
+            );
+            named.dedup();
+            found.extend(named.into_iter().map(|symbol| match self.expand(&self.self_type(symbol)) {
+                Type::Instance(subtype, _) if self.is_ours(subtype) => subtype,
+                _ => symbol,
+            }));
         }
         found
     }
 
-    /// Whether a type or extension of the workspace has a base that is spelled `name` and means `class`.
-    fn names_base(&self, symbol: Symbol, name: &str, class: Symbol) -> bool {
-        let (facts, definition) = (self.facts(symbol.file), self.definition(symbol));
-        let is_class = |&base: &ExprId| {
-            facts.last_name(base).is_some_and(|it| &facts[it] == name) && self.is_ours(symbol) && {
-                let base = self.ask(|| self.expand(&self.annotation(symbol.site(base))));
-                matches!(base, Some(Type::Instance(it, _)) if self.is_same_class(it, class))
-            }
+    /// The types and extensions of the workspace that have a base which is spelled `name`, by place.
+    fn derived(&self, name: &'p str) -> Rc<[Derived]> {
+        let of_symbol = |symbol: Symbol| {
+            let facts = self.facts(symbol.file);
+            let spelled = facts[facts[symbol.id].bases]
+                .iter()
+                .filter(move |&&it| facts.last_name(it).is_some_and(|it| &facts[it] == name));
+            spelled.filter_map(move |&base| {
+                match self.ask(|| self.expand(&self.annotation(symbol.site(base))))? {
+                    Type::Instance(base, _) => Some(Derived { symbol, base }),
+                    _ => None,
+                }
+            })
         };
-        definition.kind != Kind::TypeParameter && facts[definition.bases].iter().any(is_class)
+        self.memoise(&self.language.derived, name, Rc::default, || {
+            let files = self.files_with_key(KeyKind::Inherits, name).into_iter();
+            let symbols =
+                files.flat_map(|file| self.facts(file).derived_from(name).map(move |id| Symbol { file, id }));
+            symbols
+                .filter(|&it| self.is_ours(it) && self.definition(it).kind != Kind::TypeParameter)
+                .flat_map(of_symbol)
+                .collect()
+        })
     }
 
     /// The default of [`Overriding::overridden`](crate::semantics::Overriding::overridden).
@@ -180,14 +203,27 @@ impl<'p> Hierarchy<'_, 'p> {
 
     /// The members of its type's subtypes that override a member.
     pub fn overriders_in_subtypes(&self, member: Symbol) -> Vec<Symbol> {
-        let own = self.places(member);
-        let named = self.candidates(self.name(member), self.definition(member).namespaces, Reach::Member);
-        let overrider = |it: Symbol| {
-            let first =
-                self.overridden_in_bases(it).iter().any(|it| own.contains(it)).then(|| self.places(it)[0])?;
-            (self.declaration(first) == it).then_some(first)
-        };
-        named.iter().filter_map(|&it| self.ask(|| overrider(it))?).collect()
+        let all = self.overriders_named(self.name(member), self.definition(member).namespaces);
+        let mut found =
+            Vec::from_iter(self.places(member).iter().filter_map(|it| all.get(it)).flatten().copied());
+        found.sort_unstable();
+        found.dedup();
+        let first_place =
+            |it: Symbol| Some(self.places(it)[0]).filter(|&first| self.declaration(first) == it);
+        found.into_iter().filter_map(|(_, it)| self.ask(|| first_place(it))?).collect()
+    }
+
+    /// Each member of a family asks for the same, so all are found at once.
+    fn overriders_named(&self, name: &'p str, namespaces: Namespaces) -> Rc<Overriders> {
+        self.memoise(&self.language.overriders, (name, namespaces), Rc::default, || {
+            let mut all = Overriders::default();
+            for (position, &member) in self.candidates(name, namespaces, Reach::Member).iter().enumerate() {
+                for overridden in self.ask(|| self.overridden_in_bases(member)).unwrap_or_default() {
+                    all.entry(overridden).or_default().push((position, member));
+                }
+            }
+            Rc::new(all)
+        })
     }
 
     /// The members of some `ancestors` that have the name of `member` and, where overloads are

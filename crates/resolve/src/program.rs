@@ -17,31 +17,37 @@ const MAX_NESTING: u32 = 48;
 
 impl<'p> Program<'_, 'p> {
     /// The facts of a file.
+    #[inline]
     pub fn facts(&self, file: FileId) -> &'p FileFacts {
         self.project.facts(file)
     }
 
     /// What a symbol's file says of it.
+    #[inline]
     pub fn definition(&self, symbol: Symbol) -> &'p Definition {
         &self.facts(symbol.file)[symbol.id]
     }
 
     /// The expression at a site.
+    #[inline]
     pub fn expression(&self, site: Site) -> Expr {
         self.facts(site.file)[site.id]
     }
 
     /// The name that a symbol is defined under.
+    #[inline]
     pub fn name(&self, symbol: Symbol) -> &'p str {
         &self.facts(symbol.file)[self.definition(symbol).name]
     }
 
     /// Whether a symbol has any of `flags`.
+    #[inline]
     pub fn has_flag(&self, symbol: Symbol, flags: Flags) -> bool {
         self.definition(symbol).flags.intersects(flags)
     }
 
     /// Whether a symbol is the workspace's own, rather than a dependency's or a builtin.
+    #[inline]
     pub fn is_ours(&self, symbol: Symbol) -> bool {
         self.project.source_root(symbol.file).is_workspace()
     }

@@ -1,7 +1,9 @@
 //! The words that the uses of a symbol may spell, found by following the imports that rename it.
 
-use crowfly_facts::{Expr, Flags, KeyKind, Kind, Specifier, WHOLE_EXPORT};
-use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+use crowfly_facts::{DefId, Expr, Flags, KeyKind, Kind, Specifier, WHOLE_EXPORT};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::context::Evaluator;
 use crate::hierarchy::Hierarchy;
@@ -15,16 +17,24 @@ pub(crate) struct Spellings<'e, 'p> {
 
 narrow_context!(Spellings: Evaluator);
 
+/// The definitions of one file that give something another name.
+#[derive(Default)]
+pub(crate) struct Renamers<'p> {
+    /// By the last name of what they stand for.
+    by_original: FxHashMap<&'p str, Vec<DefId>>,
+    /// Those with a name that the importer chooses, on either side.
+    special: Vec<DefId>,
+    /// The generated members of each written one.
+    generated: FxHashMap<DefId, Vec<DefId>>,
+}
+
 impl<'p> Spellings<'_, 'p> {
     pub(crate) fn spellings(&self, symbol: Symbol) -> Vec<String> {
         let mut sought = self.places(symbol);
         let mut words = vec![self.spelled_name(symbol)];
         for place in sought.clone() {
-            let generated = self
-                .facts(place.file)
-                .indirect_definitions()
-                .filter(|(_, it)| it.stands_for == Some(place.id));
-            sought.extend(generated.map(|(id, _)| place.with(id)));
+            let renamers = self.renamers(place.file);
+            sought.extend(renamers.generated.get(&place.id).into_iter().flatten().map(|&id| place.with(id)));
         }
         if self.dialect.constructors.contains(&self.name(symbol))
             && let Some(class) = self.class_of(symbol)
@@ -104,27 +114,51 @@ impl<'p> Spellings<'_, 'p> {
         let is_callable =
             |&it: &Symbol| self.definition(it).kind.is_function() || self.definition(it).kind.is_class();
         let forwards = if symbols.iter().any(is_callable) { Flags::FORWARDS } else { Flags::empty() };
-        let aliases = facts
-            .indirect_definitions()
-            .filter(|(_, it)| it.kind == Kind::Alias || it.flags.intersects(forwards));
         let leads_there = |id| {
             let meaning = self.ask(|| self.meaning(Site { file, id })).unwrap_or_default();
             let may_be_named = |hit: &Hit| symbols.iter().any(|&it| *hit == Hit::Unknown(self.name(it)));
             meaning.places().any(|place| symbols.contains(&place)) || meaning.hits.iter().any(may_be_named)
         };
         // Following an alias is costly, so only those are followed whose words can lead there.
-        let is_special = |name: &str| self.semantics().is_named_by_importer(name);
-        let renaming = aliases.filter(|(_, it)| {
-            let may_rename = |value| {
+        let renamers = self.renamers(file);
+        let mut ids = Vec::from_iter(
+            names
+                .iter()
+                .filter_map(|it| renamers.by_original.get(it))
+                .flatten()
+                .chain(&renamers.special)
+                .copied(),
+        );
+        ids.sort_unstable();
+        ids.retain(|&id| {
+            (facts[id].kind == Kind::Alias || facts[id].flags.intersects(forwards))
+                && facts[id].value.is_some_and(leads_there)
+        });
+        ids.into_iter().map(|id| Symbol { file, id }).collect()
+    }
+
+    fn renamers(&self, file: FileId) -> Rc<Renamers<'p>> {
+        let find = || {
+            let (facts, mut found) = (self.facts(file), Renamers::default());
+            for (id, it) in facts.indirect_definitions() {
+                if let Some(written) = it.stands_for {
+                    found.generated.entry(written).or_default().push(id);
+                }
+                let Some(value) = it.value else { continue };
                 let (own, original) =
                     (&facts[it.name], facts.last_name(value).map_or(WHOLE_EXPORT, |it| &facts[it]));
-                is_special(own)
-                    || is_special(original)
-                    || names.contains(original) && (own != original || it.kind != Kind::Alias)
-            };
-            it.value.is_some_and(|value| may_rename(value) && leads_there(value))
-        });
-        renaming.map(|(id, _)| Symbol { file, id }).collect()
+                if [own, original]
+                    .iter()
+                    .any(|it| self.in_language_of(file).semantics().is_named_by_importer(it))
+                {
+                    found.special.push(id);
+                } else if own != original || it.kind != Kind::Alias {
+                    found.by_original.entry(original).or_default().push(id);
+                }
+            }
+            Rc::new(found)
+        };
+        Rc::clone(self.state.memos.renamers.borrow_mut().entry(file).or_insert_with(find))
     }
 
     pub(crate) fn importers(&self, target: FileId) -> Vec<FileId> {

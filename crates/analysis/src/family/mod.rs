@@ -11,6 +11,7 @@ pub(crate) mod spelling;
 
 use crowfly_facts::{Expr, Kind, Role};
 use crowfly_resolve::Symbol;
+use rustc_hash::FxHashSet;
 
 use self::shapes::Fit;
 use crate::{Analysis, protobuf};
@@ -101,8 +102,9 @@ impl Family {
     }
 
     fn add(&mut self, analysis: &Analysis<'_>, tie: Tie, symbols: impl IntoIterator<Item = Symbol>) {
+        let mut known = FxHashSet::from_iter(self.members.iter().map(|it| it.symbol));
         for symbol in symbols.into_iter().map(|it| analysis.canonical(it)) {
-            if analysis.view.is_ours(symbol) && !self.contains(symbol) {
+            if analysis.view.is_ours(symbol) && known.insert(symbol) {
                 self.members.push(Member { symbol, tie });
             }
         }
@@ -117,17 +119,25 @@ fn overriding(analysis: &Analysis<'_>, member: Symbol) -> Vec<Symbol> {
     if view.definition(member).kind == Kind::Constructor {
         return found;
     }
-    while let Some(&current) = found.get(next) {
+    // Where a method implements by its name alone, each of many may be joined with all the others.
+    let dialect = analysis.resolver.fitting().dialect(member.file);
+    let is_by_name = dialect.structural_interfaces && !dialect.dynamic;
+    let most = if is_by_name { view.symbols_named(view.name(member)).len() } else { usize::MAX };
+    let mut seen = FxHashSet::from_iter([member]);
+    while let Some(&current) = found.get(next).filter(|_| found.len() < most) {
         let unnamed =
             shapes::counterparts(analysis, current).into_iter().filter(|it| it.fit == Fit::Implementation);
         let named = [analysis.overridden(current), analysis.overriders(current)].concat();
         for relative in named.into_iter().chain(unnamed.map(|it| it.symbol)) {
             let relative = analysis.canonical(relative);
             // In `{ ...given, size }` the key belongs to the type that it fills, not to what it hides.
-            if shapes::is_claimed(analysis, current) || shapes::is_claimed(analysis, relative) {
+            if seen.contains(&relative)
+                || shapes::is_claimed(analysis, current)
+                || shapes::is_claimed(analysis, relative)
+            {
                 continue;
             }
-            if view.is_ours(relative) && !found.contains(&relative) {
+            if view.is_ours(relative) && seen.insert(relative) {
                 found.push(relative);
             }
         }

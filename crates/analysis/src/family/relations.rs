@@ -3,11 +3,13 @@
 //! A relation is about one field, or about a type and so each field that it has or inherits. A column's name
 //! is the field's, unless the field's own file relates it to another.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use crowfly_facts::{ExprId, Flags, KeyKind, Kind, Relation, RelationKind};
 use crowfly_resolve::{FileId, Project, Symbol};
 use heck::ToSnakeCase;
+use rustc_hash::FxHashMap;
 
 use super::{Member, Tie};
 use crate::Analysis;
@@ -35,18 +37,26 @@ pub(crate) fn is_field(kind: Kind) -> bool {
 /// The fields that are proven to be stored in a column.
 pub(crate) fn stored_in(analysis: &Analysis<'_>, column: Symbol) -> Vec<Symbol> {
     let (view, name) = (analysis.view, analysis.view.name(column));
+    let is_column = view.definition(column).kind == Kind::Column;
     let may_lead_here = |file, relative| {
         let mut columns = proven(analysis, file, relative);
         columns.retain(|&it| view.definition(it).kind == Kind::Column);
-        columns.is_empty() || columns.contains(&column) || view.definition(column).kind != Kind::Column
+        columns.is_empty() || columns.contains(&column)
     };
-    let subjects = |name: &str| {
-        let mut all = naming(analysis, name, |it| it.relative);
-        all.retain(|&(file, it)| it.kind == RelationKind::Column && may_lead_here(file, it.relative));
-        Vec::from_iter(all.into_iter().flat_map(|(file, it)| proven(analysis, file, it.subject)))
-    };
-    let spellings = BTreeSet::from([name.to_owned(), name.to_lowercase(), name.to_uppercase()]);
-    let mut fields = Vec::from_iter(spellings.iter().flat_map(|it| subjects(it)));
+    let subjects =
+        |name: &str| stored_under(analysis, name, |file, it| !is_column || may_lead_here(file, it));
+    let (mut fields, spellings) =
+        (Vec::new(), BTreeSet::from([name.to_owned(), name.to_lowercase(), name.to_uppercase()]));
+    for spelling in
+        spellings.iter().filter(|it| !view.snapshot.files_with_key(KeyKind::Relates, it).is_empty())
+    {
+        if is_column {
+            fields.extend(subjects(spelling));
+        } else {
+            let all = view.remembered(spelling, |analysis| FieldsByColumn::named(analysis, spelling));
+            fields.extend(all.0.get(&column).into_iter().flatten());
+        }
+    }
     let table = analysis.resolver.owner(column).map(|it| view.name(it).to_lowercase());
     for class in table.iter().flat_map(|it| subjects(it)) {
         let members = analysis.with_supertypes(class).into_iter().flat_map(|it| super::members(analysis, it));
@@ -54,9 +64,39 @@ pub(crate) fn stored_in(analysis: &Analysis<'_>, column: Symbol) -> Vec<Symbol> 
     }
     fields.sort_unstable();
     fields.dedup();
-    let is_column = |it: &Member| it.tie == Tie::Column && analysis.canonical(it.symbol) == column;
-    fields.retain(|&it| is_field(view.definition(it).kind) && of_field(analysis, it).iter().any(is_column));
+    fields.retain(|&it| columns_of(analysis, it).any(|it| it == column));
     fields
+}
+
+/// The fields whose relations give one name to their columns. Any field of that name may be one of those columns,
+/// so this is asked for often, and for a name such as `id` it takes long.
+struct FieldsByColumn(FxHashMap<Symbol, Vec<Symbol>>);
+
+impl FieldsByColumn {
+    fn named(analysis: &Analysis<'_>, name: &str) -> Self {
+        let mut found: FxHashMap<Symbol, Vec<Symbol>> = FxHashMap::default();
+        for field in stored_under(analysis, name, |_, _| true) {
+            columns_of(analysis, field).for_each(|column| found.entry(column).or_default().push(field));
+        }
+        Self(found)
+    }
+}
+
+/// What is said to be stored in a column or table of some name, as far as the expression for that is wanted.
+fn stored_under(
+    analysis: &Analysis<'_>,
+    name: &str,
+    is_wanted: impl Fn(FileId, ExprId) -> bool,
+) -> Vec<Symbol> {
+    let mut all = naming(analysis, name, |it| it.relative);
+    all.retain(|&(file, it)| it.kind == RelationKind::Column && is_wanted(file, it.relative));
+    all.into_iter().flat_map(|(file, it)| proven(analysis, file, it.subject)).collect()
+}
+
+/// Canonical. None unless it is a field.
+fn columns_of(analysis: &Analysis<'_>, field: Symbol) -> impl Iterator<Item = Symbol> {
+    let relatives = is_field(analysis.view.definition(field).kind).then(|| of_field(analysis, field));
+    relatives.into_iter().flatten().filter(|it| it.tie == Tie::Column).map(|it| analysis.canonical(it.symbol))
 }
 
 /// The table that stores a class's instances.
@@ -197,10 +237,25 @@ fn proven(analysis: &Analysis<'_>, file: FileId, expression: ExprId) -> Vec<Symb
 
 /// The relations whose subject is a symbol.
 fn about(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<(FileId, Relation)> {
-    let mut found = naming(analysis, analysis.view.name(symbol), |it| it.subject);
-    found.retain(|&(file, it)| proven(analysis, file, it.subject).contains(&symbol));
-    found
+    let (name, known) = (analysis.view.name(symbol), analysis.memo(Subjects::default));
+    let mut known = known.0.borrow_mut();
+    let by_subject = known.entry(name.to_owned()).or_insert_with(|| {
+        let mut by_subject = BySubject::default();
+        for (file, relation) in naming(analysis, name, |it| it.subject) {
+            for subject in BTreeSet::from_iter(proven(analysis, file, relation.subject)) {
+                by_subject.entry(subject).or_default().push((file, relation));
+            }
+        }
+        by_subject
+    });
+    by_subject.get(&symbol).cloned().unwrap_or_default()
 }
+
+/// The relations that have been resolved, by the name of their subjects.
+#[derive(Default)]
+struct Subjects(RefCell<FxHashMap<String, BySubject>>);
+
+type BySubject = FxHashMap<Symbol, Vec<(FileId, Relation)>>;
 
 /// The relations of which one side ends in a name.
 fn naming(analysis: &Analysis<'_>, name: &str, side: fn(&Relation) -> ExprId) -> Vec<(FileId, Relation)> {

@@ -3,8 +3,11 @@
 //! The resolver knows Go's satisfiers, as their types are all written. Here only names are compared, so one
 //! shared method or some shared fields may be chance. A class with several of the methods is an implementation.
 
+use std::cell::RefCell;
+
 use crowfly_facts::{Expr, Flags, Kind};
 use crowfly_resolve::{Project, Symbol};
+use rustc_hash::FxHashMap;
 
 use crate::{Analysis, View};
 
@@ -32,20 +35,37 @@ pub(crate) fn counterparts(analysis: &Analysis<'_>, own: Symbol) -> Vec<Counterp
     if family(own).is_none() {
         return Vec::new();
     }
-    let namesakes =
-        view.symbols_named(view.name(own)).into_iter().filter(|&it| it != own && family(it) == family(own));
+    // Either it declares a member of an interface, or its counterpart does.
+    let (name, known) = (view.name(own), analysis.memo(Declared::default));
+    let mut namesakes = if is_of_interface(view, own) {
+        view.symbols_named(name)
+    } else {
+        let find = || view.symbols_named(name).into_iter().filter(|&it| is_of_interface(view, it)).collect();
+        known.0.borrow_mut().entry(name.to_owned()).or_insert_with(find).clone()
+    };
+    namesakes.retain(|&it| it != own && family(it) == family(own));
     let counterpart = |other: Symbol| {
         let fit = fit(analysis, other, own).max(fit(analysis, own, other))?;
         Some(Counterpart { symbol: analysis.canonical(other), fit })
     };
-    namesakes.filter_map(counterpart).collect()
+    namesakes.into_iter().filter_map(counterpart).collect()
+}
+
+/// The members of interfaces that have each name.
+#[derive(Default)]
+struct Declared(RefCell<FxHashMap<String, Vec<Symbol>>>);
+
+/// A type literal counts as one.
+fn is_of_interface(view: &View<'_>, member: Symbol) -> bool {
+    let facts = view.facts(member.file);
+    let holder = facts.member_of(member.id).map(|it| facts[it].kind);
+    holder == Some(Kind::Interface) || holder == Some(Kind::Object) && facts[member.id].declared.is_some()
 }
 
 /// Whether the type that has `member` also has all that the interface with `required` asks for.
 fn fit(analysis: &Analysis<'_>, member: Symbol, required: Symbol) -> Option<Fit> {
     let (view, facts) = (analysis.view, analysis.view.facts(required.file));
-    let contract = facts[facts.member_of(required.id)?].kind;
-    if contract != Kind::Interface && (contract != Kind::Object || facts[required.id].declared.is_none()) {
+    if !is_of_interface(view, required) {
         return None;
     }
     let all = facts.definitions_in(facts[required.id].scope).iter().map(|&id| Symbol { id, ..required });

@@ -1,6 +1,6 @@
 //! The uses of what changed and is still there.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crowfly_facts::Role;
 use crowfly_resolve::Symbol;
@@ -8,11 +8,15 @@ use crowfly_resolve::Symbol;
 use super::changes::{Change, ChangeKind};
 use super::mappings;
 use crate::links::MessageId;
-use crate::usages::{self, Estimate, Finder, Use};
-use crate::{Analysis, Verdict, bodies};
+use crate::usages::{self, Crowds, Estimate, Finder, Use};
+use crate::{Analysis, Verdict, View, bodies};
 
 /// The possible uses of no more symbols than this are estimated, as a large change has hundreds.
 const MOST_ESTIMATED: usize = 40;
+/// Where the bodies of so many names have changed, at most so many files are searched, each counted for each name.
+/// That is a hundred pages of uses, of which none needs an edit.
+const LEAST_NAMES: usize = 100;
+const MOST_SEARCHED: usize = 2500;
 
 /// A use outside the change of something that changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,22 +38,47 @@ impl Affected {
     }
 }
 
+/// The changed bodies whose uses are not searched for, so that the rest take no more than [`MOST_SEARCHED`]. They
+/// are those with the commonest names.
+pub(super) fn too_common(finder: &Finder<'_, '_>, view: &View<'_>, changes: &[Change]) -> BTreeSet<Symbol> {
+    let mut by_name: BTreeMap<&str, Vec<Symbol>> = BTreeMap::new();
+    for symbol in changes.iter().filter(|it| it.kind == ChangeKind::Body).filter_map(|it| it.new) {
+        by_name.entry(view.name(symbol)).or_default().push(symbol);
+    }
+    if by_name.len() < LEAST_NAMES {
+        return BTreeSet::new();
+    }
+    let mut groups = Vec::from_iter(by_name.into_values().map(|it| (finder.files(it[0]).len(), it)));
+    groups.sort();
+    let mut spent = 0;
+    let left = groups.into_iter().skip_while(|(cost, _)| {
+        spent += cost;
+        spent <= MOST_SEARCHED
+    });
+    left.flat_map(|(_, symbols)| symbols).collect()
+}
+
 /// The uses of edited symbols, together with the `redirected` uses of those that are gone.
 pub(super) fn find(
     after: &Analysis<'_>,
     finder: &mut Finder<'_, '_>,
     changes: &[Change],
     redirected: &[Affected],
+    unsearched: &BTreeSet<Symbol>,
 ) -> Vec<Affected> {
     let edited = changes.iter().filter(|it| matches!(it.kind, ChangeKind::Signature | ChangeKind::Body));
-    finder.prefetch(&Vec::from_iter(edited.clone().filter_map(|it| it.new)));
+    let edited = edited.filter(|it| it.new.is_some_and(|it| !unsearched.contains(&it)));
+    let symbols = Vec::from_iter(edited.clone().filter_map(|it| it.new));
+    finder.prefetch(&symbols);
+    let mut crowds = Crowds::among(after.view, &symbols);
     let mut affected = redirected.to_vec();
     affected.extend(mappings::affected(after, changes));
     let mut room = MOST_ESTIMATED;
     for change in edited {
         let Some(of) = change.new else { continue };
-        let (mut found, is_at_risk) = (finder.find(&[of]), change.kind == ChangeKind::Signature);
-        if room > 0 && !found.possible.is_empty() {
+        let ((mut found, is_shared), is_at_risk) =
+            (finder.find_one_of(of, &mut crowds), change.kind == ChangeKind::Signature);
+        if room > 0 && !is_shared && !found.possible.is_empty() {
             room -= 1;
             usages::estimate(after, &[of], &mut found.possible);
         }

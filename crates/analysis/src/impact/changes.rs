@@ -50,9 +50,14 @@ pub(super) struct Diff {
 pub(super) fn compare(before: &Analysis<'_>, after: &Analysis<'_>, files: &[FilePair]) -> Diff {
     let (mut changes, mut top_levels, mut removed, mut added) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let read = |tree: &Analysis<'_>, side: fn(&FilePair) -> Option<FileId>| {
+        let present = Vec::from_iter(files.iter().filter_map(side));
+        tree.map_files(&present, |&it| it, |view, resolver, &it| contents(view, resolver, it)).into_iter()
+    };
+    let (mut olds, mut news) = (read(before, |it| it.old), read(after, |it| it.new));
     for &FilePair { old: old_file, new: new_file } in files {
-        let old = old_file.map(|file| contents(before, file)).unwrap_or_default();
-        let new = new_file.map(|file| contents(after, file)).unwrap_or_default();
+        let old = old_file.and_then(|_| olds.next()).unwrap_or_default();
+        let new = new_file.and_then(|_| news.next()).unwrap_or_default();
         if let Some((old_file, new_file)) = old_file.zip(new_file)
             && (old.top_level != new.top_level
                 || is_rebound(before.view.facts(old_file), after.view.facts(new_file)))
@@ -85,9 +90,9 @@ pub(super) fn compare(before: &Analysis<'_>, after: &Analysis<'_>, files: &[File
         .enumerate()
         .rev()
         .for_each(|(position, it)| _ = by_code.insert(nameless(after, it), position));
-    let mut renamed = Vec::new();
+    let mut renamed = BTreeSet::new();
     for old in &removed {
-        let new = by_code.remove(&nameless(before, old)).inspect(|&position| renamed.push(position));
+        let new = by_code.remove(&nameless(before, old)).inspect(|&position| _ = renamed.insert(position));
         let kind = if new.is_some() { ChangeKind::Renamed } else { ChangeKind::Removed };
         changes.push(Change { kind, old: Some(old.symbol), new: new.map(|position| added[position].symbol) });
     }

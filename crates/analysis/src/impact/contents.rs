@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crowfly_facts::{DefId, Kind, Role};
-use crowfly_resolve::{FileId, Symbol};
+use crowfly_resolve::{FileId, Resolver, Symbol};
 
-use crate::Analysis;
+use crate::{View, canonical};
 
 /// One symbol with its code, which leaves out comments, blank lines and its members.
 pub(super) struct Version {
@@ -23,8 +23,7 @@ pub(super) struct Contents {
     pub(super) top_level: String,
 }
 
-pub(super) fn contents(analysis: &Analysis<'_>, file: FileId) -> Contents {
-    let view = analysis.view;
+pub(super) fn contents(view: &View<'_>, resolver: &Resolver<'_>, file: FileId) -> Contents {
     let (facts, source) = (view.facts(file), view.source(file));
     let listed = view.symbols_in(file);
     let mut codes: BTreeMap<Option<DefId>, String> =
@@ -43,16 +42,29 @@ pub(super) fn contents(analysis: &Analysis<'_>, file: FileId) -> Contents {
         .filter(|it| it.role == Role::Import)
         .map(|it| source.line(it.offset))
         .collect();
+    let (mut line, mut range) = (0, 0..0);
+    let mut comments = facts.comments.iter().peekable();
     let (mut position, mut last, mut is_after_quote) = (0, None, false);
-    for token in source.text.split_inclusive(|it: char| !it.is_alphanumeric() && it != '_') {
+    while let Some(token) =
+        source.text[position..].split_inclusive(|it: char| !it.is_alphanumeric() && it != '_').next()
+    {
         let (offset, word) = (position as u32, token.trim_end());
         position += token.len();
-        if word.is_empty() || facts.in_comment(offset) {
+        if word.is_empty() {
             continue;
         }
-        let (line, owner) = (source.line(offset), holder(offset, &codes));
+        while comments.next_if(|it| it.end <= offset).is_some() {}
+        if let Some(comment) = comments.peek().filter(|it| it.contains(offset)) {
+            position = source.text.ceil_char_boundary(comment.end as usize);
+            continue;
+        }
+        if !range.contains(&(offset as usize)) {
+            line = source.line(offset);
+            range = source.line_range(line);
+        }
+        let owner = holder(offset, &codes);
         let is_import =
-            || imports.binary_search(&line).is_ok() || is_import_line(source.slice(source.line_range(line)));
+            || imports.binary_search(&line).is_ok() || is_import_line(source.slice(range.clone()));
         // The punctuation and modifiers around a declaration come and go with it.
         let is_beside = owner.is_none_or(|id| view.definition(Symbol { file, id }).kind.is_class())
             && matches!(word, ";" | "," | "export" | "const" | "let" | "var" | "type");
@@ -60,7 +72,7 @@ pub(super) fn contents(analysis: &Analysis<'_>, file: FileId) -> Contents {
             continue;
         }
         let code = codes.entry(owner).or_default();
-        let before = source.slice(source.line_range(line).start..offset as usize);
+        let before = source.slice(range.start..offset as usize);
         let gap = &before[before.trim_end().len()..];
         let is_new_line = last.replace(line) != Some(line);
         is_after_quote &= !is_new_line;
@@ -89,7 +101,7 @@ pub(super) fn contents(analysis: &Analysis<'_>, file: FileId) -> Contents {
                 && !view.is_callable(place);
         let signature =
             if is_data { written.split('=').next().unwrap_or_default().to_owned() } else { written };
-        let canonical = analysis.canonical(place);
+        let canonical = canonical(view, resolver, place);
         let symbol = if canonical.file == file { canonical } else { place };
         match positions.get(&symbol) {
             Some(&position) => {
@@ -98,12 +110,7 @@ pub(super) fn contents(analysis: &Analysis<'_>, file: FileId) -> Contents {
             }
             None => {
                 positions.insert(symbol, symbols.len());
-                symbols.push(Version {
-                    symbol,
-                    name: analysis.resolver.display_name(place),
-                    signature,
-                    code,
-                });
+                symbols.push(Version { symbol, name: resolver.display_name(place), signature, code });
             }
         }
     }

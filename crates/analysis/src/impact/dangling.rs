@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crowfly_facts::{Flags, Kind, Reference, Role};
+use crowfly_facts::{Flags, Kind, NameId, Reference, Role};
 use crowfly_resolve::{FileId, Project, Symbol};
+use rustc_hash::FxHashSet;
 
 use super::affected::Affected;
 use super::changes::{Change, ChangeKind};
@@ -59,6 +60,8 @@ pub(super) struct Trees<'i, 'a> {
     pub(super) before: &'i Analysis<'a>,
     pub(super) after: &'i Analysis<'a>,
     pub(super) files: &'i [FilePair],
+    /// Those of the earlier tree.
+    changed: FxHashSet<FileId>,
 }
 
 /// What became of a symbol whose uses are checked.
@@ -69,6 +72,15 @@ enum Fate {
     Kept,
 }
 
+/// What a file used to import under a name that it no longer binds.
+struct Dropped {
+    file: FileId,
+    name: NameId,
+    target: Symbol,
+    /// Whether other files could get it from there.
+    is_exported: bool,
+}
+
 /// `files` are all that differ, and `asked` those that the question is about.
 pub(super) fn find<'a>(
     before: &Analysis<'a>,
@@ -77,13 +89,18 @@ pub(super) fn find<'a>(
     files: &[FilePair],
     changes: &[Change],
 ) -> Outcome {
-    let trees = Trees { before, after, files };
-    let subjects = trees.subjects(asked, changes);
+    let trees = Trees { before, after, files, changed: files.iter().filter_map(|it| it.old).collect() };
+    let (passed_on, private): (Vec<Dropped>, Vec<Dropped>) =
+        trees.no_longer_imported(asked).into_iter().partition(|it| it.is_exported);
+    let subjects = trees.subjects(&passed_on, changes);
     let (mut finder, mut outcome) = (Finder::new(before, usages::Options::ACCOUNTING), Outcome::default());
     finder.prefetch(&Vec::from_iter(subjects.keys().copied()));
-    for (symbol, fate) in subjects {
+    for (&symbol, &fate) in &subjects {
+        if after.view.is_late(|| format!("what has lost {}", before.view.name(symbol))) {
+            continue;
+        }
         let found = finder.find(&[symbol]);
-        let others = found.others.iter().map(|it| it.site).filter(|&it| trees.unchanged(it).is_none());
+        let others = found.others.iter().map(|it| it.site).filter(|it| trees.changed.contains(&it.file));
         let others =
             BTreeSet::from_iter(others.map(|it| (before.view.path(it.file), line_of(before.view, it))));
         for old in found.uses().filter(|it| fate != Fate::Kept || it.verdict == Verdict::Exact) {
@@ -98,6 +115,9 @@ pub(super) fn find<'a>(
             let list = if trees.is_extinct(symbol) { &mut outcome.dangling } else { &mut outcome.undecided };
             list.extend(trees.mentions(symbol, &found).into_iter().map(at(DanglingKind::Mention)));
         }
+    }
+    for dropped in private.iter().filter(|it| !subjects.contains_key(&it.target)) {
+        trees.follow_within_file(dropped, &mut outcome);
     }
     let removed = asked.iter().filter(|it| it.new.is_none()).filter_map(|it| it.old).collect();
     let users: BTreeSet<FileId> =
@@ -114,7 +134,7 @@ pub(super) fn find<'a>(
 
 impl<'a> Trees<'_, 'a> {
     /// The symbols of the earlier tree whose uses may have broken.
-    fn subjects(&self, asked: &[FilePair], changes: &[Change]) -> BTreeMap<Symbol, Fate> {
+    fn subjects(&self, passed_on: &[Dropped], changes: &[Change]) -> BTreeMap<Symbol, Fate> {
         let (before, after) = (self.before, self.after);
         let added = changes.iter().filter(|it| it.kind == ChangeKind::Added);
         let added: BTreeSet<&str> = added.filter_map(|it| Some(after.view.name(it.new?))).collect();
@@ -135,7 +155,7 @@ impl<'a> Trees<'_, 'a> {
                 _ => None,
             }
         };
-        let dropped = self.no_longer_imported(asked).into_iter().map(|it| (it, Fate::Kept));
+        let dropped = passed_on.iter().map(|it| (it.target, Fate::Kept));
         dropped.chain(changes.iter().filter_map(fate)).collect()
     }
 
@@ -203,8 +223,8 @@ impl<'a> Trees<'_, 'a> {
 
     /// The same site in the present tree, if its file has not changed.
     pub(super) fn unchanged(&self, site: Site) -> Option<Site> {
-        let file = self.after.view.snapshot.file(self.before.view.path(site.file))?;
-        self.files.iter().all(|it| it.old != Some(site.file)).then_some(Site { file, ..site })
+        let path = (!self.changed.contains(&site.file)).then(|| self.before.view.path(site.file))?;
+        Some(Site { file: self.after.view.snapshot.file(path)?, ..site })
     }
 
     /// The references of the present tree that are written as the one at an earlier site was. In a file
@@ -253,21 +273,43 @@ impl<'a> Trees<'_, 'a> {
         is_bare(self.after.view, site)
     }
 
-    /// What changed files used to import or pass on under a name that they no longer bind.
-    fn no_longer_imported(&self, files: &[FilePair]) -> Vec<Symbol> {
-        let (before, after, mut symbols) = (self.before.view, self.after.view, Vec::new());
+    fn no_longer_imported(&self, files: &[FilePair]) -> Vec<Dropped> {
+        let (before, after, mut found) = (self.before.view, self.after.view, Vec::new());
         for &FilePair { old, new } in files {
             let Some(file) = old else { continue };
             let facts = before.facts(file);
             let aliases = facts.definitions().filter(|(_, it)| it.kind == Kind::Alias);
             let dropped = aliases
                 .filter(|(_, it)| new.is_none_or(|new| after.facts(new).named(&facts[it.name]).is_empty()));
-            let names: BTreeSet<_> = dropped.filter_map(|(_, it)| facts.last_name(it.value?)).collect();
-            let imports =
-                facts.references.iter().filter(|it| it.role == Role::Import && names.contains(&it.name));
-            symbols.extend(imports.filter_map(|it| self.before.proven_target(file, it)));
+            for (_, alias) in dropped {
+                let original = alias.value.and_then(|it| facts.last_name(it));
+                let imports =
+                    facts.references.iter().filter(|it| it.role == Role::Import && Some(it.name) == original);
+                // Only what comes before the exports is out of every other file's sight. A file that is gone may have moved.
+                let is_exported =
+                    new.is_none() || facts.scope_chain(facts.exports).skip(1).all(|it| it != alias.scope);
+                let targets = imports.filter_map(|it| self.before.proven_target(file, it));
+                found.extend(targets.map(|target| Dropped { file, name: alias.name, target, is_exported }));
+            }
         }
-        symbols
+        found
+    }
+
+    /// Adds what has become of the uses of an import in its own file.
+    fn follow_within_file(&self, &Dropped { file, name, target, .. }: &Dropped, outcome: &mut Outcome) {
+        let (before, view) = (self.before, self.before.view);
+        let is_use = |it: &&Reference| {
+            let resolution = before.resolver.resolve(file, it);
+            resolution.certainty.is_proven()
+                && resolution.targets.iter().any(|&it| before.canonical(it) == target)
+        };
+        let (uses, others): (Vec<_>, Vec<_>) =
+            view.facts(file).references.iter().filter(|it| it.name == name).partition(is_use);
+        let site = |it: &Reference| Site { file, offset: it.offset };
+        let others = others.into_iter().map(|it| (view.path(file), line_of(view, site(it)))).collect();
+        for reference in uses {
+            self.follow(target, Fate::Kept, &Use::exact(site(reference), reference.role), &others, outcome);
+        }
     }
 
     /// The members that overrode a symbol and have nothing left to override.

@@ -15,7 +15,9 @@ mod removed_files;
 mod requests;
 mod statements;
 
-use crowfly_resolve::{FileId, Project};
+use std::collections::BTreeSet;
+
+use crowfly_resolve::{FileId, Project, Symbol};
 
 pub use self::affected::Affected;
 use self::changes::Diff;
@@ -32,7 +34,7 @@ use crate::{Analysis, Bounded, PathFilter, Verdict, View};
 pub struct Options {
     /// The changed files that count. What they break may be anywhere.
     pub changes_in: PathFilter,
-    /// Whether the search for tests goes on however long it takes.
+    /// Whether the searches for uses and tests go on however long they take.
     pub is_exhaustive: bool,
 }
 
@@ -59,6 +61,8 @@ pub struct Impact<'a> {
     pub checks: Checks,
     /// Proven uses first, and among those the ones at risk.
     pub affected: Vec<Affected>,
+    /// The changed bodies whose uses are missing from those, in a very large change.
+    pub unsearched: BTreeSet<Symbol>,
     /// Nearest first.
     pub tests: Bounded<TestFile>,
     /// Why more tests are named than are known to reach the change.
@@ -105,7 +109,12 @@ pub fn find<'a, 'p>(
     checks.open.retain(|it| outcome.dangling.iter().all(|dangling| dangling.site != it.site));
     let has_gaps = !after.view.gaps().is_empty();
     let mut finder = Finder::new(after, usages::Options::default());
-    let affected = affected::find(after, &mut finder, &diff.changes, &outcome.redirected);
+    let unsearched = if options.is_exhaustive {
+        BTreeSet::new()
+    } else {
+        affected::too_common(&finder, after.view, &diff.changes)
+    };
+    let affected = affected::find(after, &mut finder, &diff.changes, &outcome.redirected, &unsearched);
     let mut starts = starts(after, &files, &diff, &outcome);
     let distance = Distance::default().next(Verdict::Exact);
     starts.extend(rerouted.redirected.iter().map(|&it| Start { node: Node::around(after, it), distance }));
@@ -122,6 +131,7 @@ pub fn find<'a, 'p>(
         has_gaps,
         checks,
         affected,
+        unsearched,
         tests,
         unfollowed,
     }

@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use crowfly_frameworks::routes::{Declaration, Precedence, Syntax};
 
 use super::pattern::{Expression, Segment, Takes};
-use super::{Route, table};
+use super::{Route, shortlists, table};
 use crate::Analysis;
 use crate::constants::HOLE;
 
 /// A longer path fits no route.
-const MOST_SEGMENTS: usize = 48;
+pub(super) const MOST_SEGMENTS: usize = 48;
 /// The most segments that are tried for one route, as wildcards in a row can be split in many ways.
 const MOST_STEPS: usize = 4096;
 /// Of more routes that fit than these, only the best are compared with each other.
@@ -73,7 +73,8 @@ pub fn answering(analysis: &Analysis<'_>, method: Option<&str>, path: &str) -> V
     let plain = path.rsplit_once('.').filter(|it| !it.1.contains('/')).map(|it| Wanted::new(it.0));
     let with_format =
         |route| plain.as_ref()?.fit(route).filter(|it| it.route.style.syntax == Syntax::Parentheses);
-    let fits = Vec::from_iter(table.iter().filter_map(|it| wanted.fit(it).or_else(|| with_format(it))));
+    let routes = shortlists(analysis).for_path(&wanted.segments).into_iter().map(|it| &table[it]);
+    let fits = Vec::from_iter(routes.filter_map(|it| wanted.fit(it).or_else(|| with_format(it))));
     let is_head = method.is_some_and(|it| it.eq_ignore_ascii_case("HEAD"));
     match chosen(&fits, method) {
         found if found.is_empty() && is_head => chosen(&fits, Some("GET")),

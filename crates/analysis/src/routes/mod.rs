@@ -29,6 +29,7 @@ mod pattern;
 mod procedures;
 mod routers;
 mod settings;
+mod shortlist;
 mod sources;
 mod syntax;
 mod tables;
@@ -46,6 +47,7 @@ pub use self::controllers::declared_requests;
 pub use self::lookup::{Lookup, lookup, matching, named};
 pub use self::matching::{Match, answering};
 use self::pattern::Pattern;
+use self::shortlist::Shortlists;
 pub use self::tables::of_handler;
 pub(crate) use self::tables::of_handlers;
 use crate::{Analysis, Site};
@@ -112,6 +114,16 @@ impl Route {
 /// All routes of the workspace, in the order of places.
 pub fn table(analysis: &Analysis<'_>) -> Rc<Vec<Route>> {
     analysis.memo(|| tables::all(analysis))
+}
+
+fn shortlists(analysis: &Analysis<'_>) -> Rc<Shortlists> {
+    analysis.memo(|| Shortlists::of(&table(analysis)))
+}
+
+/// The routes that have this name in any namespace, in the order of places.
+pub(crate) fn namesakes(analysis: &Analysis<'_>, name: &str) -> Vec<Route> {
+    let table = table(analysis);
+    shortlists(analysis).for_name(name).iter().map(|&it| table[it].clone()).collect()
 }
 
 /// The routes of the files that `admits` lets through, in the order of places.

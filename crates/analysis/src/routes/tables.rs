@@ -1,8 +1,8 @@
 //! The routes of each family of languages, read when a question first needs them.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crowfly_facts::{FileFacts, Flags, Kind, Reference, Role, Shape};
 use crowfly_frameworks::FRAMEWORKS;
@@ -19,12 +19,16 @@ use crate::Analysis;
 
 /// The tables by the first language of their frameworks.
 #[derive(Default)]
-struct Tables(RefCell<FxHashMap<&'static str, Rc<Table>>>);
+struct Tables(RefCell<FxHashMap<&'static str, Arc<Table>>>);
+
+/// The routes that this question has asked for, by the same.
+#[derive(Default)]
+struct Reads(RefCell<FxHashMap<&'static str, Arc<Read>>>);
 
 struct Table {
     /// The styles that the workspace may use, each with the files to search, ascending.
     styles: Vec<(&'static RouteStyle, Vec<FileId>)>,
-    read: OnceCell<Read>,
+    family: &'static str,
 }
 
 struct Read {
@@ -65,7 +69,9 @@ pub(crate) fn of_handlers(analysis: &Analysis<'_>, symbols: impl Iterator<Item =
             FRAMEWORKS.iter().find(|it| !it.routes.is_empty() && it.languages.contains(&language));
         let Some(family) = framework.map(|it| it.languages[0]) else { continue };
         let table = table(analysis, family);
-        if table.read.get().is_some() || table.may_lead_to(analysis, symbol) {
+        if analysis.memo(Reads::default).0.borrow().contains_key(family)
+            || table.may_lead_to(analysis, symbol)
+        {
             let read = table.read(analysis);
             let positions = read.of(analysis, symbol).into_iter().filter(|&it| seen.insert((family, it)));
             routes.extend(positions.map(|it| (it, read.routes[it].clone())));
@@ -75,10 +81,12 @@ pub(crate) fn of_handlers(analysis: &Analysis<'_>, symbols: impl Iterator<Item =
     routes.into_iter().map(|it| it.1).collect()
 }
 
-fn table(analysis: &Analysis<'_>, family: &'static str) -> Rc<Table> {
+fn table(analysis: &Analysis<'_>, family: &'static str) -> Arc<Table> {
     let tables = analysis.memo(Tables::default);
     let mut tables = tables.0.borrow_mut();
-    Rc::clone(tables.entry(family).or_insert_with(|| Rc::new(Table::new(analysis, family))))
+    Arc::clone(
+        tables.entry(family).or_insert_with(|| analysis.view.remembered(family, |it| Table::new(it, family))),
+    )
 }
 
 impl Table {
@@ -106,44 +114,45 @@ impl Table {
                 styles.extend((!files.is_empty()).then_some((style, files)));
             }
         }
-        Self { styles, read: OnceCell::new() }
+        Self { styles, family }
     }
 
-    fn read(&self, analysis: &Analysis<'_>) -> &Read {
-        self.read.get_or_init(|| {
-            let (view, mut tree, mut routes, mut taken) =
-                (analysis.view, Tree::default(), Vec::new(), FxHashMap::default());
-            for &(style, ref files) in &self.styles {
-                // Loading facts is most of the work, and the only part that can be shared among threads.
-                files.par_iter().for_each(|&file| _ = view.facts(file));
-                match &style.declaration {
-                    Declaration::Routers(rules) => {
-                        calls::Reader::new(Tracer::new(analysis, style, rules, &mut tree), &mut taken)
-                            .read(files);
-                    }
-                    Declaration::Lists(rules) => lists::read(analysis, style, rules, &mut tree, files),
-                    Declaration::Blocks(rules) => blocks::read(analysis, style, rules, &mut tree, files),
-                    Declaration::Controllers(rules) => {
-                        routes.extend(controllers::Reader { analysis, style, rules }.routes(files))
-                    }
-                    Declaration::Files(rules) => {
-                        routes.extend(files::routes(analysis, style, &files::find(analysis, rules, files)))
-                    }
-                    Declaration::Listed(list) => {
-                        routes.extend(super::listed::routes(analysis, style, *list, files))
-                    }
-                    Declaration::Grouped(read) => {
-                        super::grouped::read(analysis, style, *read, &mut tree, files)
-                    }
-                    Declaration::Gateway => routes.extend(super::gateway::routes(analysis, style)),
-                    Declaration::Procedures(rules) => {
-                        routes.extend(procedures::routes(analysis, style, rules, files))
-                    }
+    fn read(&self, analysis: &Analysis<'_>) -> Arc<Read> {
+        let read = || analysis.view.remembered(self.family, |it| self.read_afresh(it));
+        Arc::clone(analysis.memo(Reads::default).0.borrow_mut().entry(self.family).or_insert_with(read))
+    }
+
+    fn read_afresh(&self, analysis: &Analysis<'_>) -> Read {
+        let (view, mut tree, mut routes, mut taken) =
+            (analysis.view, Tree::default(), Vec::new(), FxHashMap::default());
+        for &(style, ref files) in &self.styles {
+            // Loading facts is most of the work, and the only part that can be shared among threads.
+            files.par_iter().for_each(|&file| _ = view.facts(file));
+            match &style.declaration {
+                Declaration::Routers(rules) => {
+                    calls::Reader::new(Tracer::new(analysis, style, rules, &mut tree), &mut taken)
+                        .read(files);
+                }
+                Declaration::Lists(rules) => lists::read(analysis, style, rules, &mut tree, files),
+                Declaration::Blocks(rules) => blocks::read(analysis, style, rules, &mut tree, files),
+                Declaration::Controllers(rules) => {
+                    routes.extend(controllers::Reader { analysis, style, rules }.routes(files))
+                }
+                Declaration::Files(rules) => {
+                    routes.extend(files::routes(analysis, style, &files::find(analysis, rules, files)))
+                }
+                Declaration::Listed(list) => {
+                    routes.extend(super::listed::routes(analysis, style, *list, files))
+                }
+                Declaration::Grouped(read) => super::grouped::read(analysis, style, *read, &mut tree, files),
+                Declaration::Gateway => routes.extend(super::gateway::routes(analysis, style)),
+                Declaration::Procedures(rules) => {
+                    routes.extend(procedures::routes(analysis, style, rules, files))
                 }
             }
-            routes.extend(tree.routes(analysis));
-            Read::new(analysis, routes)
-        })
+        }
+        routes.extend(tree.routes(analysis));
+        Read::new(analysis, routes)
     }
 
     /// Whether a file that declares routes spells a name by which the symbol may be a handler.

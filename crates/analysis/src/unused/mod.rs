@@ -8,10 +8,11 @@ mod data;
 mod hidden;
 mod macros;
 mod modules;
+mod open;
 mod patches;
 mod survey;
 
-use crowfly_facts::{Flags, Kind};
+use crowfly_facts::{Definition, Flags, Kind};
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::FxHashSet;
 
@@ -37,7 +38,7 @@ pub fn find(analysis: &Analysis<'_>) -> Vec<Symbol> {
     let (view, everywhere) = (analysis.view, Analysis::new(analysis.view));
     let context = Context {
         analysis: &everywhere,
-        survey: Survey::of(view),
+        survey: Survey::of(&everywhere),
         conventions: Conventions::of(view),
         handlers: routes::all(&everywhere, |_| true).iter().filter_map(|it| it.handler).collect(),
     };
@@ -51,12 +52,14 @@ pub fn find(analysis: &Analysis<'_>) -> Vec<Symbol> {
             && Category::of_file(view, file) <= least
             && !is_migration(view, file)
     };
-    let mut candidates =
-        Vec::from_iter(view.source_files().filter(is_listed).flat_map(|it| context.candidates(it)));
+    // Whatever was not searched may hold a use, so from the limit on nothing more is listed.
+    let is_late = || view.is_late(|| "some symbols, which are not listed".to_owned());
+    let files = view.source_files().take_while(|_| !is_late()).filter(is_listed);
+    let mut candidates = Vec::from_iter(files.flat_map(|it| context.candidates(it)));
     // Resolving forwards has settled most symbols. The rest get a full search.
     let mut finder = Finder::new(&everywhere, usages::Options::ACCOUNTING);
     finder.prefetch(&candidates);
-    candidates.retain(|&symbol| !context.has_sign_of_use(&mut finder, symbol));
+    candidates.retain(|&symbol| !context.has_sign_of_use(&mut finder, symbol) && !is_late());
     candidates = candidates
         .chunk_by(|left, right| left.file == right.file)
         .flat_map(|it| modules::without_loaded_by_path(&everywhere, it))
@@ -79,14 +82,9 @@ impl Context<'_, '_> {
         let (analysis, view) = (self.analysis, self.analysis.view);
         let mut symbols = view.symbols_in(file);
         // A type is needed if a member is entered, or is used without it, as an extension method is.
-        let stands_alone = |&it: &Symbol| {
-            let definition = view.definition(it);
-            definition.flags.contains(Flags::STATIC)
-                || definition.kind.is_class()
-                || definition.kind == Kind::Variant
-        };
         let is_needed = |it: &&Symbol| {
-            self.is_entry_point(**it) || stands_alone(it) && self.survey.is_used_outside_owner(**it)
+            self.is_entry_point(**it)
+                || stands_alone(view.definition(**it)) && self.survey.is_used_outside_owner(**it)
         };
         let owners = |&it: &Symbol| {
             std::iter::successors(analysis.resolver.owner(it), |&it| analysis.resolver.owner(it)).take(8)
@@ -101,11 +99,11 @@ impl Context<'_, '_> {
         };
         symbols.retain(|&it| {
             !self.survey.is_used(it)
+                && can_be_unused(view, it)
                 && !is_from_macro(it)
                 && !needed.contains(&it)
                 && analysis.canonical(it) == it
                 && !self.is_used(it)
-                && can_be_unused(view, it)
                 && !self.is_entry_point(it)
                 && !self.conventions.reaches(analysis, it)
                 && !modules::is_loaded(self, it)
@@ -152,6 +150,11 @@ impl Context<'_, '_> {
             || analysis.note_gaps(symbol, &analysis.spellings(symbol))
             || hidden::may_implement(analysis, symbol, &found)
     }
+}
+
+/// Whether a member can be used without an instance of its type.
+fn stands_alone(member: &Definition) -> bool {
+    member.flags.contains(Flags::STATIC) || member.kind.is_class() || member.kind == Kind::Variant
 }
 
 fn is_within(view: &View<'_>, site: Site, symbol: Symbol) -> bool {

@@ -54,6 +54,10 @@ pub(crate) fn estimates_at<'a>(
 }
 
 fn best(view: &View<'_>, estimator: &Estimator<'_, '_>, site: Site, subjects: &[Symbol]) -> Estimate {
+    // An estimate only orders the uses, so leaving it out loses none.
+    if view.snapshot.is_late() {
+        return Estimate::Open;
+    }
     let (facts, start) = (view.facts(site.file), site.offset as usize);
     let estimates = view.references_in(site.file, start..start + 1).iter().flat_map(|reference| {
         let named = subjects.iter().filter(move |&&it| view.name(it) == &facts[reference.name]);

@@ -1,26 +1,24 @@
 //! Every occurrence of a word, and what each one is.
 
-use crowfly_facts::{DefId, FileFacts, Flags, Reference};
+use crowfly_facts::{DefId, FileFacts, Reference};
 use crowfly_resolve::{FileId, Resolver, Verdict};
 use rayon::prelude::*;
 
 use super::MentionKind;
+use super::concordance::{Concordance, Occurrence};
 use crate::{Analysis, Site, View};
 
-/// Below this many files, what the analysis's own resolver remembers is worth more than threads.
-const PARALLEL_FROM: usize = 24;
-
 /// One occurrence of a word.
-pub(super) struct Hit<'a> {
+pub(super) struct Hit {
     pub(super) site: Site,
-    pub(super) kind: HitKind<'a>,
+    pub(super) kind: HitKind,
 }
 
-pub(super) enum HitKind<'a> {
+pub(super) enum HitKind {
     /// An identifier: a definition, one or two references, or both.
     Token {
         definition: Option<DefId>,
-        references: Vec<(&'a Reference, Verdict)>,
+        references: Vec<(Reference, Verdict)>,
     },
     Mention(MentionKind),
 }
@@ -33,13 +31,6 @@ pub(super) struct Word {
     pub(super) accounting: bool,
 }
 
-/// Where a word stands in a text.
-pub(super) struct Occurrence {
-    pub(super) offset: u32,
-    /// False between the underscores of a longer name.
-    pub(super) is_whole: bool,
-}
-
 /// One file to search for one word.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Task {
@@ -49,7 +40,7 @@ struct Task {
 }
 
 /// The occurrences of each word in the files that the analysis is narrowed to, by place.
-pub(super) fn find<'a>(analysis: &Analysis<'a>, words: &[Word]) -> Vec<Vec<Hit<'a>>> {
+pub(super) fn find(analysis: &Analysis<'_>, words: &[Word]) -> Vec<Vec<Hit>> {
     let view = analysis.view;
     let tasks_of = |(word, Word { text, .. }): (usize, &Word)| {
         let files = if text.is_empty() { Vec::new() } else { view.snapshot.files_that_may_contain(text) };
@@ -58,32 +49,43 @@ pub(super) fn find<'a>(analysis: &Analysis<'a>, words: &[Word]) -> Vec<Vec<Hit<'
     let mut tasks: Vec<Task> = words.par_iter().enumerate().flat_map_iter(tasks_of).collect();
     tasks.retain(|task| analysis.includes(task.file));
     tasks.sort_unstable();
-    let search = |resolver: &Resolver<'a>, tasks: &[Task]| -> Vec<Vec<Hit<'a>>> {
-        tasks.iter().map(|task| in_file(view, resolver, task.file, &words[task.word])).collect()
+    let by_file = Vec::from_iter(tasks.chunk_by(|left, right| left.file == right.file));
+    let search = |view: &View<'_>, resolver: &Resolver<'_>, tasks: &&[Task]| -> Vec<Option<Vec<Hit>>> {
+        let file = tasks[0].file;
+        if view.snapshot.is_late() {
+            return tasks.iter().map(|_| None).collect();
+        }
+        let concordance = Concordance::new(view.facts(file), tasks.len());
+        tasks
+            .iter()
+            .map(|task| Some(in_file(view, resolver, file, &concordance, &words[task.word])))
+            .collect()
     };
-    let found = if tasks.len() < PARALLEL_FROM {
-        search(&analysis.resolver, &tasks)
-    } else {
-        let share = tasks.len().div_ceil(rayon::current_num_threads() * 2);
-        tasks.par_chunks(share).flat_map_iter(|tasks| search(&view.resolver(), tasks)).collect()
-    };
-    let mut hits: Vec<Vec<Hit<'a>>> = words.iter().map(|_| Vec::new()).collect();
-    tasks.iter().zip(found).for_each(|(task, more)| hits[task.word].extend(more));
+    let found = analysis.map_files(&by_file, |tasks| tasks[0].file, search);
+    let mut hits: Vec<Vec<Hit>> = words.iter().map(|_| Vec::new()).collect();
+    let mut skipped = vec![0; words.len()];
+    for (task, more) in tasks.iter().zip(found.into_iter().flatten()) {
+        skipped[task.word] += usize::from(more.is_none());
+        hits[task.word].extend(more.into_iter().flatten());
+    }
+    for (word, count) in words.iter().zip(skipped).filter(|&(_, count)| count > 0) {
+        view.is_late(|| format!("{} in {count} of its files", word.text));
+    }
     hits
 }
 
-pub(super) fn in_file<'a>(
-    view: &View<'a>,
-    resolver: &Resolver<'a>,
+pub(super) fn in_file<'v>(
+    view: &'v View<'_>,
+    resolver: &Resolver<'_>,
     file: FileId,
+    concordance: &Concordance<'v>,
     word: &Word,
-) -> Vec<Hit<'a>> {
+) -> Vec<Hit> {
     let facts = view.facts(file);
-    let mut hits: Vec<Hit<'a>> = Vec::new();
+    let mut hits: Vec<Hit> = Vec::new();
     if let Some(name) = facts.find_name(&word.text) {
-        let named: Vec<&Reference> = facts.references.iter().filter(|it| it.name == name).collect();
-        for token in named.chunk_by(|left, right| left.offset == right.offset) {
-            let judged = token.iter().map(|&it| (it, resolver.judge(file, it)));
+        for token in concordance.references(name).chunk_by(|left, right| left.offset == right.offset) {
+            let judged = token.iter().map(|&it| (it.clone(), resolver.judge(file, it)));
             let references: Vec<_> = judged.filter(|(_, verdict)| !verdict.is_text).collect();
             if references.is_empty() {
                 continue;
@@ -97,9 +99,9 @@ pub(super) fn in_file<'a>(
     if !word.accounting {
         return hits;
     }
-    let (references, spots) = (hits.len(), Vec::from_iter(occurrences(&view.source(file).text, &word.text)));
-    for (&Occurrence { offset, is_whole }, definition) in spots.iter().zip(definitions_at(facts, &spots)) {
-        let definition = definition.filter(|_| is_whole);
+    let references = hits.len();
+    for Occurrence { offset, is_whole } in concordance.occurrences(&view.source(file).text, &word.text) {
+        let definition = is_whole.then(|| concordance.definition_at(offset)).flatten();
         if let Ok(position) = hits[..references].binary_search_by_key(&offset, |hit| hit.site.offset) {
             if let HitKind::Token { definition: slot, .. } = &mut hits[position].kind {
                 *slot = definition;
@@ -141,31 +143,4 @@ fn is_prose(path: &str) -> bool {
         .iter()
         .any(|ending| path.ends_with(ending))
         || path.ends_with(".txt") && path.split('/').any(|folder| matches!(folder, "doc" | "docs"))
-}
-
-/// Where one token defines two things, as a parameter that is also a field does, the symbol counts.
-fn definitions_at(facts: &FileFacts, spots: &[Occurrence]) -> Vec<Option<DefId>> {
-    let mut found = vec![None; spots.len()];
-    for (id, definition) in facts.definitions() {
-        if let Ok(position) = spots.binary_search_by_key(&definition.offset, |it| it.offset)
-            && !definition.flags.contains(Flags::UNSPELLED)
-            && found[position].is_none_or(|chosen| !facts.is_symbol(chosen))
-        {
-            found[position] = Some(id);
-        }
-    }
-    found
-}
-
-/// Where `word` stands in `text`, alone or between underscores.
-/// A letter beyond ASCII ends a word only where scripts change, as prose in Chinese has no spaces.
-pub(super) fn occurrences<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = Occurrence> + 't {
-    memchr::memmem::find_iter(text.as_bytes(), word).filter_map(move |start| {
-        let neighbours = [text[..start].chars().next_back(), text[start + word.len()..].chars().next()];
-        let neighbours = || neighbours.into_iter().flatten();
-        let is_inside_word =
-            neighbours().any(|it| it.is_alphanumeric() && (it < '\u{2e80}' || !word.is_ascii()));
-        (!is_inside_word)
-            .then(|| Occurrence { offset: start as u32, is_whole: !neighbours().any(|it| it == '_') })
-    })
 }

@@ -5,6 +5,7 @@
 //! together are best asked about together: a hit is then *other* only if it is none of them.
 
 mod columns;
+mod concordance;
 mod contexts;
 mod estimates;
 mod hits;
@@ -176,6 +177,8 @@ pub struct Usages {
     pub related_definitions: Vec<RelatedDefinition>,
     /// The requests, events and jobs that arrive at a subject. Filled only by [`Self::add_links`].
     pub links: Vec<Link>,
+    /// For each possible use, the position of the first subject that it may lead to.
+    first_subjects: FxHashMap<Site, usize>,
 }
 
 impl Usages {
@@ -207,14 +210,14 @@ pub fn whole_words(analysis: &Analysis<'_>, word: &str) -> Vec<Site> {
     analysis.note_minified(word, None);
     for file in view.snapshot.files_that_may_contain(word).into_iter().filter(|&file| analysis.includes(file))
     {
-        let whole = hits::occurrences(&view.source(file).text, word).filter(|it| it.is_whole);
+        let whole = concordance::occurrences(&view.source(file).text, word).filter(|it| it.is_whole);
         sites.extend(whole.map(|it| Site { file, offset: it.offset }));
     }
     sites
 }
 
 pub(crate) fn has_whole_word(text: &str, word: &str) -> bool {
-    hits::occurrences(text, word).any(|it| it.is_whole)
+    concordance::occurrences(text, word).any(|it| it.is_whole)
 }
 
 /// The mentions of a word in one file.
@@ -224,22 +227,42 @@ pub(crate) fn mentions_in(analysis: &Analysis<'_>, file: FileId, word: &str) -> 
         HitKind::Mention(kind) => Some(Mention { site, kind }),
         HitKind::Token { .. } => None,
     };
-    hits::in_file(analysis.view, &analysis.resolver, file, &word).into_iter().filter_map(mention).collect()
+    let concordance = concordance::Concordance::new(analysis.view.facts(file), 1);
+    hits::in_file(analysis.view, &analysis.resolver, file, &concordance, &word)
+        .into_iter()
+        .filter_map(mention)
+        .collect()
 }
 
 /// [`find`] for several questions in a row. It searches for each word once, however many symbols have it.
 pub struct Finder<'i, 'a> {
     analysis: &'i Analysis<'a>,
     options: Options,
-    hits: FxHashMap<Word, Vec<Hit<'a>>>,
+    hits: FxHashMap<Word, Vec<Hit>>,
     /// Each member of a family needs those of all the others.
     spellings: FxHashMap<Symbol, Vec<String>>,
+    work: usize,
+}
+
+/// Those of some symbols that have very many namesakes among them.
+pub(crate) struct Crowds {
+    by_name: FxHashMap<String, Vec<Symbol>>,
+    shares: FxHashMap<Symbol, Usages>,
+}
+
+impl Crowds {
+    pub(crate) fn among(view: &View<'_>, symbols: &[Symbol]) -> Self {
+        let mut by_name: FxHashMap<String, Vec<Symbol>> = FxHashMap::default();
+        symbols.iter().for_each(|&it| by_name.entry(view.name(it).to_owned()).or_default().push(it));
+        by_name.retain(|_, crowd| crowd.len() > verdicts::MOST_SUBJECTS);
+        Self { by_name, shares: FxHashMap::default() }
+    }
 }
 
 impl<'i, 'a> Finder<'i, 'a> {
     /// Searches nothing yet.
     pub fn new(analysis: &'i Analysis<'a>, options: Options) -> Self {
-        Self { analysis, options, hits: FxHashMap::default(), spellings: FxHashMap::default() }
+        Self { analysis, options, hits: FxHashMap::default(), spellings: FxHashMap::default(), work: 0 }
     }
 
     /// The uses of some symbols.
@@ -247,7 +270,40 @@ impl<'i, 'a> Finder<'i, 'a> {
         self.find_with(symbols, Vec::new())
     }
 
-    /// The same with all that [changes together](crate::family) with them. A field's mentions include
+    /// The uses of each of some symbols, as they are asked for. Among very many namesakes, a use that may lead to
+    /// several is given to the first alone, as there would be as many uses again for each. Such a result is *shared*.
+    pub(crate) fn find_one_of(&mut self, symbol: Symbol, crowds: &mut Crowds) -> (Usages, bool) {
+        if let Some(crowd) = crowds.by_name.remove(self.analysis.view.name(symbol)) {
+            let Usages { exact, possible, first_subjects, .. } = self.find(&crowd);
+            let mut shares =
+                Vec::from_iter(exact.into_iter().map(|it| Usages { exact: vec![it], ..Usages::default() }));
+            possible
+                .into_iter()
+                .for_each(|it| shares[first_subjects.get(&it.site).map_or(0, |&it| it)].possible.push(it));
+            crowds.shares.extend(crowd.into_iter().zip(shares));
+        }
+        crowds.shares.remove(&symbol).map_or_else(|| (self.find(&[symbol]), false), |it| (it, true))
+    }
+
+    /// The files that a search for a symbol's name would add to those that have been searched.
+    pub(crate) fn files(&self, symbol: Symbol) -> Vec<FileId> {
+        let word = Word {
+            text: self.analysis.view.spelled_name(symbol).to_owned(),
+            accounting: self.options.accounting,
+        };
+        if self.hits.contains_key(&word) {
+            Vec::new()
+        } else {
+            self.analysis.view.snapshot.files_that_may_contain(&word.text)
+        }
+    }
+
+    /// How many hits it has looked at.
+    pub(crate) fn work(&self) -> usize {
+        self.work
+    }
+
+    /// The uses of some symbols, with all that [changes together](crate::family) with them. A field's mentions include
     /// its other spellings.
     pub fn find_with_families(&mut self, symbols: &[Symbol]) -> Usages {
         let mut usages = self.find_with(symbols, relatives::of(self.analysis, symbols));
@@ -332,6 +388,7 @@ impl<'i, 'a> Finder<'i, 'a> {
         let missing: Vec<Word> =
             words.iter().filter(|word| !self.hits.contains_key(*word)).cloned().collect();
         let found = hits::find(analysis, &missing);
+        self.work += found.iter().map(Vec::len).sum::<usize>();
         self.hits.extend(missing.into_iter().zip(found));
         words
     }

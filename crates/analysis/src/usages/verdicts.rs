@@ -1,5 +1,7 @@
 //! Deciding which list a hit belongs in.
 
+use std::cell::RefCell;
+
 use crowfly_facts::{Expr, FileFacts, Kind, Reference, Role};
 use crowfly_resolve::{Certainty, Resolution, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,12 +27,27 @@ fn of_lookup(judged: &crowfly_resolve::Verdict) -> Estimate {
     if judged.is_likely { Estimate::Likely(Reason::Lookup) } else { Estimate::Open }
 }
 
+/// With more subjects than this, what the targets of the hits are overridden by is less to find than what they override.
+pub(super) const MOST_SUBJECTS: usize = 64;
+const LEAST_REMEMBERED: usize = 16;
+
+/// How some targets lead to the subject at a position.
+#[derive(Clone, Copy)]
+enum Lead {
+    Direct(usize),
+    /// One of them is overridden by it.
+    Through(Symbol, usize),
+}
+
 pub(super) struct Subjects<'i, 'a> {
     analysis: &'i Analysis<'a>,
     /// The position of the subject that each place belongs to.
     places: FxHashMap<Symbol, usize>,
     tokens: FxHashSet<Site>,
-    overridden: FxHashSet<Symbol>,
+    /// What they override, each with the position of the first that does. None if that is asked from the other end.
+    overridden: Option<FxHashMap<Symbol, usize>>,
+    /// By the address of a long list of candidates, which many hits share.
+    judged: RefCell<FxHashMap<*const Symbol, Option<Lead>>>,
     /// By each of their places.
     relatives: FxHashMap<Symbol, Member>,
     related_tokens: FxHashMap<Site, Member>,
@@ -42,11 +59,13 @@ pub(super) struct Subjects<'i, 'a> {
 impl<'i, 'a> Subjects<'i, 'a> {
     pub(super) fn new(analysis: &'i Analysis<'a>, symbols: &[Symbol], members: &[Member]) -> Self {
         let resolver = &analysis.resolver;
-        let (mut places, mut overridden) = (FxHashMap::default(), FxHashSet::default());
+        let (mut places, mut overridden) = (FxHashMap::default(), FxHashMap::default());
+        let is_few = symbols.len() <= MOST_SUBJECTS || !members.is_empty();
         for (position, &symbol) in symbols.iter().enumerate() {
             places.extend(resolver.places(symbol).into_iter().chain([symbol]).map(|place| (place, position)));
-            if analysis.view.definition(symbol).kind != Kind::Constructor {
-                overridden.extend(analysis.overridden(symbol).into_iter().flat_map(|it| resolver.places(it)));
+            if is_few && analysis.view.definition(symbol).kind != Kind::Constructor {
+                let bases = analysis.overridden(symbol).into_iter().flat_map(|it| resolver.places(it));
+                bases.for_each(|it| _ = overridden.entry(it).or_insert(position));
             }
         }
         let (mut relatives, mut related_tokens) = (FxHashMap::default(), FxHashMap::default());
@@ -62,20 +81,21 @@ impl<'i, 'a> Subjects<'i, 'a> {
         let accessors = members.iter().filter(|it| it.tie == Tie::Accessor);
         let bases =
             accessors.flat_map(|it| analysis.overridden(it.symbol)).flat_map(|it| resolver.places(it));
-        overridden.extend(bases.filter(|it| !relatives.contains_key(it)));
+        overridden.extend(bases.filter(|it| !relatives.contains_key(it)).map(|it| (it, 0)));
         Self {
             analysis,
             relatives,
             related_tokens,
             tokens: places.keys().map(|&place| analysis.view.site_of(place)).collect(),
             places,
-            overridden,
+            overridden: is_few.then_some(overridden),
+            judged: RefCell::default(),
             columns: Columns::new(analysis, symbols, members),
             installed: symbols.iter().copied().find(|&it| analysis.view.is_installed(it)),
         }
     }
 
-    pub(super) fn judge(&self, word: &Word, hit: &Hit<'_>, usages: &mut Usages) {
+    pub(super) fn judge(&self, word: &Word, hit: &Hit, usages: &mut Usages) {
         let site = hit.site;
         let (definition, references) = match &hit.kind {
             HitKind::Mention(kind) => return usages.mentions.push(Mention { site, kind: *kind }),
@@ -96,7 +116,10 @@ impl<'i, 'a> Subjects<'i, 'a> {
         }
         if self.tokens.contains(&site) {
             usages.definitions.push(site);
-        } else if let Some(possible) = uses().find_map(|(it, judged)| self.possible(site, it, judged)) {
+        } else if let Some((possible, subject)) =
+            uses().find_map(|(it, judged)| self.possible(site, it, judged))
+        {
+            usages.first_subjects.extend(self.overridden.is_none().then_some((site, subject)));
             usages.possible.push(possible);
         } else if let Some((related, judged)) =
             uses().find_map(|(it, judged)| Some((self.related(site, it, &judged.resolution)?, judged)))
@@ -134,31 +157,59 @@ impl<'i, 'a> Subjects<'i, 'a> {
         })
     }
 
-    fn possible(&self, site: Site, reference: &Reference, judged: &crowfly_resolve::Verdict) -> Option<Use> {
+    /// With the position of a subject that it may lead to.
+    fn possible(
+        &self,
+        site: Site,
+        reference: &Reference,
+        judged: &crowfly_resolve::Verdict,
+    ) -> Option<(Use, usize)> {
         let resolution = &judged.resolution;
         let is_guess = resolution.certainty == Certainty::Possible;
-        let candidates = if is_guess { &resolution.targets } else { &resolution.also_possible };
+        let of_candidates = self.lead(if is_guess { &resolution.targets } else { &resolution.also_possible });
         let may_mean = |it| crate::libraries::may_mean(self.analysis.view, it, site.file, reference, judged);
-        if candidates.iter().any(|it| self.places.contains_key(it)) || self.installed.is_some_and(may_mean) {
-            return Some(Use {
-                site,
-                role: reference.role,
-                verdict: Verdict::Possible,
-                estimate: of_lookup(judged),
-            });
+        let usage = |verdict, estimate| Use { site, role: reference.role, verdict, estimate };
+        match of_candidates {
+            Some(Lead::Direct(subject)) => {
+                return Some((usage(Verdict::Possible, of_lookup(judged)), subject));
+            }
+            _ if self.installed.is_some_and(may_mean) => {
+                return Some((usage(Verdict::Possible, of_lookup(judged)), 0));
+            }
+            _ => {}
         }
-        let is_overridden = |it: &&Symbol| {
-            self.overridden.contains(it)
-                || crate::libraries::implementations(self.analysis, **it)
-                    .iter()
-                    .any(|it| self.places.contains_key(it))
+        let of_targets = if is_guess { None } else { self.through(&resolution.targets) };
+        let Lead::Through(via, subject) = of_targets.or(of_candidates)? else { return None };
+        let verdict = if is_guess { Verdict::Possible } else { Verdict::Via(via) };
+        is_dispatched(self.analysis.view.facts(site.file), reference)
+            .then_some((usage(verdict, Estimate::Open), subject))
+    }
+
+    fn lead(&self, targets: &[Symbol]) -> Option<Lead> {
+        let find = || {
+            targets
+                .iter()
+                .filter_map(|it| self.places.get(it))
+                .min()
+                .map(|&it| Lead::Direct(it))
+                .or_else(|| self.through(targets))
         };
-        let via = *resolution.targets.iter().chain(&**candidates).find(is_overridden)?;
-        is_dispatched(self.analysis.view.facts(site.file), reference).then_some(Use {
-            site,
-            role: reference.role,
-            verdict: if is_guess { Verdict::Possible } else { Verdict::Via(via) },
-            estimate: Estimate::Open,
+        if targets.len() < LEAST_REMEMBERED {
+            return find();
+        }
+        *self.judged.borrow_mut().entry(targets.as_ptr()).or_insert_with(find)
+    }
+
+    fn through(&self, targets: &[Symbol]) -> Option<Lead> {
+        let first = |members: Vec<Symbol>| members.iter().filter_map(|it| self.places.get(it)).min().copied();
+        targets.iter().find_map(|&target| {
+            let subject = match &self.overridden {
+                Some(overridden) => overridden.get(&target).copied(),
+                None => first(self.analysis.overriders(target)),
+            };
+            let subject =
+                subject.or_else(|| first(crate::libraries::implementations(self.analysis, target)))?;
+            Some(Lead::Through(target, subject))
         })
     }
 

@@ -15,7 +15,7 @@ use crate::credentials::has_credential_text;
 use crate::reader::{Reader, Text};
 use crate::record::Record;
 use crate::stamp::Witness;
-use crate::words;
+use crate::words::{self, Word};
 
 /// Set in the handle of a dependency's file, which so sorts after the workspace's.
 pub(super) const JOINED: u32 = 1 << 31;
@@ -29,7 +29,7 @@ pub(super) struct Files {
     pub(super) records: FrozenMap<FileId, Box<Record>>,
     joined: Memo<Option<FileId>>,
     texts: Memo<Option<Arc<str>>>,
-    words: Memo<Arc<[u8]>>,
+    words: Memo<Arc<[Word]>>,
     /// Each file with the hash of what it had.
     read: Mutex<FxHashMap<String, (Witness, Option<u64>)>>,
     bytes: AtomicUsize,
@@ -70,10 +70,13 @@ impl Files {
         self.texts.get(path, || Some(self.read(path)?.text.into()))
     }
 
-    /// The filter of a file's words.
-    pub(super) fn words(&self, path: &str) -> Arc<[u8]> {
-        self.words
-            .get(path, || self.read(path).map(|it| words::filter([&*it.text]).into()).unwrap_or_default())
+    /// A file's words, ascending.
+    pub(super) fn words(&self, path: &str) -> Arc<[Word]> {
+        self.words.get(path, || {
+            let mut words = self.read(path).map(|it| words::of([&*it.text])).unwrap_or_default();
+            words.sort_unstable();
+            words.into()
+        })
     }
 
     /// Whether reading each that is `chosen` again would give the same.

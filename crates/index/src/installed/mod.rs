@@ -1,6 +1,6 @@
 //! Installed packages, whose files join a snapshot when an import leads to them.
 //!
-//! They are in no listing, key table or word filter, so no search sees them and no answer depends on
+//! They are in no listing and no segment, so no search sees them and no answer depends on
 //! which have joined so far. For the same reason a file's handle comes from its path, not from its turn.
 //! No watcher covers them: every look is remembered, and repeated before the next answer unless it lies within
 //! a [sealed](Places::is_sealed) package.

@@ -9,10 +9,10 @@ use std::sync::Once;
 use std::time::Duration;
 
 use crowfly_facts::FileFacts;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
+use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use crate::reader::Text;
-use crate::{caches, checked_file};
+use crate::{blob, caches, checked_file};
 
 /// An entry is removed this long after it was written, as its version may no longer be installed anywhere.
 const LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -26,8 +26,7 @@ pub(crate) struct SharedFacts {
 }
 
 impl SharedFacts {
-    pub(crate) fn new(cache: Option<&Path>, encoding: &str) -> Self {
-        let writer = xxh3_64([env!("CROWFLY_CODE_STAMP"), encoding].concat().as_bytes());
+    pub(crate) fn new(cache: Option<&Path>, writer: u64) -> Self {
         Self {
             folder: cache.map(caches::shared_folder),
             writer: format!("{writer:016x}-"),
@@ -45,10 +44,10 @@ impl SharedFacts {
         let Some(folder) = &self.folder else { return lower() };
         let entry =
             folder.join(format!("{}{:032x}", self.writer, xxh3_128_with_seed(path.as_bytes(), text.hash)));
-        checked_file::load(&entry, text.hash).or_else(|| {
+        checked_file::read(&entry, text.hash).and_then(|it| blob::unpack_facts(&it)).or_else(|| {
             let facts = lower()?;
             self.tidied.call_once(|| self.tidy(folder));
-            let _ = checked_file::save(&entry, text.hash, &facts);
+            let _ = checked_file::write(&entry, text.hash, &blob::pack_facts(&facts));
             Some(facts)
         })
     }

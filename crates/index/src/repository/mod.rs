@@ -6,12 +6,13 @@
 mod settings;
 mod tracked;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crowfly_git::Git;
 use gix_ignore::glob::pattern::Case;
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
 
 use self::settings::Settings;
 pub(crate) use self::tracked::Tracked;
@@ -21,7 +22,11 @@ use crate::stamp::Witness;
 
 /// The repositories that earlier sweeps met, by the folder of the tree at which each starts.
 #[derive(Default)]
-pub(crate) struct Repositories(Mutex<FxHashMap<String, Arc<Repository>>>);
+pub(crate) struct Repositories {
+    all: Mutex<FxHashMap<String, Arc<Repository>>>,
+    /// The folder in which long lists of tracked files are saved.
+    cache: Option<PathBuf>,
+}
 
 /// A repository around the root, or within it.
 pub(crate) struct Repository {
@@ -35,14 +40,18 @@ pub(crate) struct Repository {
 }
 
 impl Repositories {
+    pub(crate) fn saving_in(cache: Option<PathBuf>) -> Self {
+        Self { cache, ..Self::default() }
+    }
+
     /// The repository of the worktree at `top`. It covers the tree from `prefix`, which is empty or ends in `/`.
     pub(crate) fn get(&self, root: &Path, top: &Path, prefix: &str) -> Arc<Repository> {
-        let all = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = || self.all.lock().unwrap_or_else(PoisonError::into_inner);
         let known = all().get(prefix).cloned();
         let holds =
             |it: &Arc<Repository>| it.failure.is_none() && it.witnesses.iter().all(Witness::is_unchanged);
         known.filter(holds).unwrap_or_else(|| {
-            let repository = Arc::new(Repository::read(root, top, prefix));
+            let repository = Arc::new(Repository::read(root, top, prefix, self.cache.as_deref()));
             all().insert(prefix.to_owned(), Arc::clone(&repository));
             repository
         })
@@ -55,7 +64,7 @@ pub(crate) fn is_top(folder: &Path) -> bool {
 }
 
 impl Repository {
-    fn read(root: &Path, top: &Path, prefix: &str) -> Self {
+    fn read(root: &Path, top: &Path, prefix: &str, cache: Option<&Path>) -> Self {
         let own = git_folder(top).unwrap_or_default();
         let common = common_git_folder(top).unwrap_or_else(|| own.clone());
         let (index, exclude) = (own.join("index"), common.join("info/exclude"));
@@ -69,7 +78,10 @@ impl Repository {
 
         let folder = root.join(prefix);
         let git = Git::read_only(&folder).confined_to(top);
-        let list = || if index.is_file() { Tracked::list(&git, prefix) } else { Ok(Tracked::default()) };
+        let name = format!("tracked-{:016x}", xxh3_64(folder.to_string_lossy().as_bytes()));
+        let saved = cache.map(|it| it.join(name)).zip(witnesses[0].stamp());
+        let list =
+            || if index.is_file() { Tracked::list(&git, prefix, saved) } else { Ok(Tracked::default()) };
         let (settings, tracked) = match is_sound {
             true => rayon::join(|| Settings::read(&git, top, &own), list),
             false => (Settings::default(), Ok(Tracked::default())),

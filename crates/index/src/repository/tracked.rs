@@ -1,12 +1,14 @@
 //! The files in git's index.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crowfly_git::{Error, Git};
 use crowfly_languages::language_of;
 
+use crate::checked_file;
 use crate::omitted::steps_to;
+use crate::stamp::Stamp;
 
 /// The tracked paths of one repository. Its methods take and give paths relative to the root.
 #[derive(Default)]
@@ -21,10 +23,25 @@ pub(crate) struct Tracked {
 
 /// The tag of a file that a sparse checkout leaves out.
 const SKIP_WORKTREE: &str = "S ";
+/// Git lists less than this in no more time than it takes to start.
+const LEAST_SAVED_BYTES: usize = 128 << 10;
 
 impl Tracked {
-    pub(super) fn list(git: &Git<'_>, prefix: &str) -> Result<Self, Error> {
-        let listing = String::from_utf8_lossy(&git.run(&["ls-files", "-z", "-t"], "")?).into_owned();
+    /// `saved` is a file of the cache for git's answer, with the stamp of git's index.
+    pub(super) fn list(git: &Git<'_>, prefix: &str, saved: Option<(PathBuf, Stamp)>) -> Result<Self, Error> {
+        let ask = || {
+            let listing = git.run(&["ls-files", "-z", "-t"], "")?;
+            if let Some((file, stamp)) = saved.as_ref().filter(|_| listing.len() >= LEAST_SAVED_BYTES) {
+                // Without it, the next process asks git again.
+                let _ = checked_file::write(file, stamp.0, &listing);
+            }
+            Ok::<_, Error>(listing)
+        };
+        let listing = saved
+            .as_ref()
+            .and_then(|(file, stamp)| checked_file::read(file, stamp.0))
+            .map_or_else(ask, Ok)?;
+        let listing = String::from_utf8_lossy(&listing).into_owned();
         let mut start = 0;
         let path = |end| std::mem::replace(&mut start, end + 1) + SKIP_WORKTREE.len()..end;
         let mut paths: Vec<_> = memchr::memchr_iter(0, listing.as_bytes()).map(path).collect();

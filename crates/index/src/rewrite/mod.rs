@@ -115,6 +115,11 @@ impl Draft {
         if let Some(path) = self.snapshot.outdated_paths().into_iter().min() {
             return Err(RewriteError::Changed { path });
         }
+        if self.snapshot.is_outdated() {
+            return Err(RewriteError::Changed {
+                path: self.snapshot.cache().unwrap_or(self.snapshot.root()).display().to_string(),
+            });
+        }
         Transaction::stage(self.snapshot.root(), &self.changes)?.commit()
     }
 }

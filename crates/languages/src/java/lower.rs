@@ -11,7 +11,9 @@ use crate::syntax::deeper;
 
 pub(super) fn lower(_path: &str, text: &str) -> FileFacts {
     let mut out = Builder::default();
-    let Some(tree) = Tree::parse(text, &mut out) else { return out.finish() };
+    let Some(tree) = super::quick::parse(text, &mut out).or_else(|| Tree::parse(text, &mut out)) else {
+        return out.finish();
+    };
     let own_package = out.enter(ScopeKind::Module, None);
     let single_imports = out.enter(ScopeKind::Module, None);
     let exports = out.enter(ScopeKind::Module, None);

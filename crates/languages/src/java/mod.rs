@@ -10,6 +10,7 @@ mod imports;
 mod lower;
 mod modifiers;
 mod naming;
+mod quick;
 mod rules;
 mod semantics;
 mod statements;

@@ -40,6 +40,8 @@ pub(super) struct PythonRules {
     sites: Sites,
     /// By site and dotted name.
     installed: Cache<(String, String), Option<Module>>,
+    /// By the importing file and dotted name.
+    imports: Cache<(FileId, String), Imported>,
 }
 
 fn prelude(project: &dyn Project, module: &str) -> Option<Module> {
@@ -133,7 +135,9 @@ impl Rules for PythonRules {
             Anchor::Root => {
                 self.layout(project).entry(project, specifier.path).map_or(Imported::Unknown, imported)
             }
-            _ => self.absolute(project, from, specifier.path),
+            _ => self
+                .imports
+                .get((from, specifier.path.to_owned()), || self.absolute(project, from, specifier.path)),
         }
     }
 

@@ -16,7 +16,7 @@ use super::in_order;
 use crate::excerpt::{signature, summary};
 
 /// Protobuf messages in a row read as one, so the index is written a document at a time.
-pub(super) fn write(view: &View<'_>, output: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(view: &View<'_>, output: &mut (dyn Write + Send)) -> io::Result<()> {
     let tool = types::ToolInfo {
         name: "crowfly".into(),
         version: env!("CARGO_PKG_VERSION").into(),
@@ -34,7 +34,7 @@ pub(super) fn write(view: &View<'_>, output: &mut dyn Write) -> io::Result<()> {
         ..Default::default()
     };
     output.write_all(&Index { metadata: Some(metadata).into(), ..Default::default() }.write_to_bytes()?)?;
-    let encode = |resolver: &Resolver<'_>, file| {
+    let encode = |view: &View<'_>, resolver: &Resolver<'_>, file| {
         Index { documents: vec![document(view, resolver, file)], ..Default::default() }.write_to_bytes()
     };
     in_order(view, encode, |bytes| output.write_all(&bytes?))

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crowfly_analysis::{Place, Site, View, canonical};
-use crowfly_facts::Role;
+use crowfly_facts::{Kind, Role};
 use crowfly_resolve::{Certainty, FileId, Resolver, Symbol};
 use rusqlite::{Connection, params};
 
@@ -37,13 +37,20 @@ const INDEXES: &str = "
 /// An unproven call with more candidates than this gets no rows in `calls`.
 const MOST_CANDIDATES: usize = 8;
 
-enum Row<'s> {
-    Symbol(Symbol, String),
+enum Row {
+    Symbol {
+        symbol: Symbol,
+        name: String,
+        qualified_name: String,
+        kind: Kind,
+        site: Site,
+        end_line: u32,
+    },
     Reference {
-        name: &'s str,
+        name: String,
         role: Role,
         certainty: Certainty,
-        place: Place<'s>,
+        site: Site,
         enclosing: Option<Symbol>,
         targets: Vec<Symbol>,
     },
@@ -53,20 +60,17 @@ pub(super) fn write(view: &View<'_>, output: &mut dyn Write) -> io::Result<()> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("export.sqlite");
     let fill = || {
-        let connection = Connection::open(&path)?;
+        let mut connection = Connection::open(&path)?;
         connection.execute_batch(&format!("PRAGMA foreign_keys = OFF; {SCHEMA}"))?;
-        in_order(
-            view,
-            |resolver, file| rows(view, resolver, file),
-            |rows| rows.iter().try_for_each(|row| insert(view, &connection, row)),
-        )?;
+        let writer = &mut connection;
+        in_order(view, rows, move |rows| rows.iter().try_for_each(|row| insert(view, writer, row)))?;
         connection.execute_batch(INDEXES)
     };
     fill().map_err(io::Error::other)?;
     io::copy(&mut std::fs::File::open(&path)?, output).map(drop)
 }
 
-fn rows<'s>(view: &View<'s>, resolver: &Resolver<'s>, file: FileId) -> Vec<Row<'s>> {
+fn rows(view: &View<'_>, resolver: &Resolver<'_>, file: FileId) -> Vec<Row> {
     let identity = |symbol| canonical(view, resolver, symbol);
     let is_listed = |it: &Symbol| view.is_ours(*it) && view.facts(it.file).is_symbol(it.id);
     let references = resolver.resolve_file(file).into_iter().map(|(reference, resolution)| {
@@ -81,10 +85,10 @@ fn rows<'s>(view: &View<'s>, resolver: &Resolver<'s>, file: FileId) -> Vec<Row<'
             }
         }
         Row::Reference {
-            name: &view.facts(file)[reference.name],
+            name: view.facts(file)[reference.name].to_owned(),
             role: reference.role,
             certainty: resolution.certainty,
-            place: view.place(Site { file, offset: reference.offset }),
+            site: Site { file, offset: reference.offset },
             enclosing: view
                 .enclosing(Site { file, offset: reference.offset })
                 .map(identity)
@@ -92,30 +96,30 @@ fn rows<'s>(view: &View<'s>, resolver: &Resolver<'s>, file: FileId) -> Vec<Row<'
             targets,
         }
     });
-    symbols(view, file).map(|it| Row::Symbol(it, resolver.qualified_name(it))).chain(references).collect()
+    let symbol = |symbol| Row::Symbol {
+        symbol,
+        name: view.name(symbol).to_owned(),
+        qualified_name: resolver.qualified_name(symbol),
+        kind: view.definition(symbol).kind,
+        site: view.site_of(symbol),
+        end_line: view.lines_of(symbol).last,
+    };
+    symbols(view, file).map(symbol).chain(references).collect()
 }
 
-fn insert(view: &View<'_>, connection: &Connection, row: &Row<'_>) -> rusqlite::Result<()> {
+fn insert(view: &View<'_>, connection: &mut Connection, row: &Row) -> rusqlite::Result<()> {
     let id = |symbol: &Symbol| i64::from(symbol.file.0) << 32 | symbol.id.index() as i64;
     match row {
-        Row::Symbol(symbol, qualified_name) => {
-            let (Place { path, line, column }, kind) =
-                (view.place_of(*symbol), view.definition(*symbol).kind.label());
-            let values = params![
-                id(symbol),
-                view.name(*symbol),
-                qualified_name,
-                kind,
-                path,
-                line,
-                column,
-                view.lines_of(*symbol).last
-            ];
+        Row::Symbol { symbol, name, qualified_name, kind, site, end_line } => {
+            let Place { path, line, column } = view.place(*site);
+            let values =
+                params![id(symbol), name, qualified_name, kind.label(), path, line, column, end_line];
             connection
                 .prepare_cached("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?
                 .execute(values)?;
         }
-        Row::Reference { name, role, certainty, place: Place { path, line, column }, enclosing, targets } => {
+        Row::Reference { name, role, certainty, site, enclosing, targets } => {
+            let Place { path, line, column } = view.place(*site);
             let (resolution, enclosing) = (certainty.label(), enclosing.as_ref().map(id));
             let target = targets.first().filter(|_| certainty.is_proven()).map(id);
             let values = params![name, role.label(), resolution, path, line, column, enclosing, target];

@@ -60,10 +60,12 @@ pub(super) fn page(report: &Report<'_, '_>) -> Page {
     let checks = &report.impact.checks;
     let open =
         |status| checks.open.iter().filter(|it| it.status == status).map(|it| check(after, it)).collect();
+    // An item takes more than eight tokens, and describing one takes a while.
+    let most = offset.saturating_add(after.budget.open_ended() / 8);
     let lists: [(&str, Vec<Value>); 7] = [
-        ("changed", changed.chain(top_levels).collect()),
-        ("affected", affected.collect()),
-        ("dangling", dangling.collect()),
+        ("changed", changed.chain(top_levels).take(most).collect()),
+        ("affected", affected.take(most).collect()),
+        ("dangling", dangling.take(most).collect()),
         ("tests", tests.into_iter().map(|(_, it)| it).collect()),
         ("to_edit", open(Status::ToEdit)),
         ("cannot_tell", open(Status::Unsure)),
@@ -89,6 +91,10 @@ pub(super) fn page(report: &Report<'_, '_>) -> Page {
         if !entries.is_empty() || !requests.is_empty() {
             let entries = Vec::from_iter(entries.iter().map(|&it| after.view.site_of(it)));
             value["not_followed"] = json!({"entries": caveats::places_json(after, &entries), "requests": caveats::places_json(after, requests)});
+        }
+        if !report.impact.unsearched.is_empty() {
+            let sites = Vec::from_iter(report.impact.unsearched.iter().map(|&it| after.view.site_of(it)));
+            value["uses_not_searched"] = caveats::places_json(after, &sites);
         }
         if !undecided.is_empty() {
             value["undecided"] = caveats::places_json(after, &undecided);

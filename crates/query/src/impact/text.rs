@@ -96,6 +96,11 @@ fn render(report: &Report<'_, '_>, plan: Plan, count: usize) -> Page {
     put_uncompared(&report.uncompared, &mut page);
     put_dangling(report, window(&report.impact.dangling, offset, count), plan, &mut page);
     put_affected(report, window(&report.impact.affected, offset, count), plan, &mut page);
+    if !report.impact.unsearched.is_empty() {
+        let names = some_of(report.impact.unsearched.iter().map(|&it| after.name(it)), 3);
+        let all = after.notation.no_budget();
+        page.line(Style::Note, format!("Not searched: the uses of the changed bodies with the commonest names: {names}. Narrow with path, or {all}."));
+    }
     // Beside a list of places to edit, tests are an aside.
     let most =
         if report.preceding.is_some() && offset == 0 { MOST_BESIDE_EDITS } else { plan.most_test_files };

@@ -8,18 +8,19 @@ use crowfly_analysis::other_names::OtherName;
 use crowfly_analysis::usages::{Estimate, MentionKind, Other, RelatedUse, Usages, Use};
 use crowfly_analysis::{Site, Verdict};
 use crowfly_facts::Role;
-use crowfly_resolve::Symbol;
 use serde_json::{Value, json};
 
 use super::accounting::{other_name, other_owners};
 use super::definition::{Head, Relation};
 use super::{Part, find, finder};
-use crate::budget::Cursor;
+use crate::budget::{Cursor, estimate};
 use crate::excerpt::{line_at, signature, summary};
 use crate::inquiry::Inquiry;
 use crate::outline::{Outline, describe, resolution, window};
 use crate::page::Page;
 use crate::{Shown, estimates, layers, link, suggest};
+
+const PLACES: &str = "places";
 
 /// A symbol's items are its references, then its mentions. One without any is an item itself.
 pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) -> Page {
@@ -27,7 +28,7 @@ pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) 
     for part in parts {
         match part {
             Part::Symbols { symbols: matches, .. } => {
-                symbols.extend(matches.iter().map(|&it| (it, OnceCell::new())))
+                symbols.extend(matches.iter().map(|&it| (it, OnceCell::new(), OnceCell::new())))
             }
             Part::File(outline) => outlines.push(outline),
             Part::Unknown(it) => unknown.push(it),
@@ -38,11 +39,13 @@ pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) 
     inquiry.budget.longest(inquiry.budget.open_ended(), |count| {
         let mut cursor = Cursor::new(inquiry.request.offset, count);
         let mut listed = Vec::new();
-        for (symbol, usage) in &symbols {
+        for (symbol, usage, head) in &symbols {
             let usage: &Usages =
                 usage.get_or_init(|| find(inquiry, &mut finder.borrow_mut(), &[*symbol], shown));
             let range = cursor.take(reference_count(usage) + usage.mentions.len());
-            listed.extend(range.map(|(offset, count)| entry(inquiry, *symbol, usage, offset, count)));
+            let head =
+                || head.get_or_init(|| Head::new(inquiry, *symbol).with_family(inquiry, &usage.relatives));
+            listed.extend(range.map(|(offset, count)| entry(inquiry, head(), usage, offset, count)));
             if cursor.next_offset().is_some() {
                 break;
             }
@@ -59,16 +62,37 @@ pub(super) fn page(inquiry: &Inquiry<'_>, parts: &[Part], shown: Option<Shown>) 
     })
 }
 
-fn entry(inquiry: &Inquiry<'_>, symbol: Symbol, usage: &Usages, offset: usize, count: usize) -> Value {
-    let view = inquiry.view;
+/// How long the lists of a symbol's places and relatives may be. They come on every page, so together they get half of it.
+fn most_relatives(inquiry: &Inquiry<'_>, head: &Head) -> usize {
+    let Some(tokens) = inquiry.budget.0 else { return usize::MAX };
+    let cost = |position: usize| {
+        let relatives =
+            head.relatives.iter().filter_map(|it| Some(describe(inquiry, *it.symbols.get(position)?)));
+        let all = relatives.chain(head.places.get(position).map(|&it| json!(inquiry.view.place_of(it))));
+        all.map(|it| estimate(&it.to_string())).sum::<usize>()
+    };
+    let mut spent = 0;
+    let fitting = (0..).map(cost).take_while(|&cost| {
+        spent += cost;
+        cost > 0 && spent <= tokens / 2
+    });
+    fitting.count().max(1)
+}
+
+fn entry(inquiry: &Inquiry<'_>, head: &Head, usage: &Usages, offset: usize, count: usize) -> Value {
+    let (view, symbol) = (inquiry.view, head.symbol);
     let place = |site: Site| json!(view.place(site));
-    let head = Head::new(inquiry, symbol).with_family(inquiry, &usage.relatives);
     let mut value = describe(inquiry, symbol);
     value["signature"] = signature(view, head.places[0]).into();
     value["doc"] = summary(view, head.places[0]).into();
-    value["places"] = json!(head.places.iter().map(|&it| view.place_of(it)).collect::<Vec<_>>());
+    let lists = head.relatives.iter().map(|it| (it.key, &it.symbols)).chain([(PLACES, &head.places)]);
+    let most = most_relatives(inquiry, head);
+    value[PLACES] = json!(head.places.iter().take(most).map(|&it| view.place_of(it)).collect::<Vec<_>>());
     for Relation { key, symbols, .. } in &head.relatives {
-        value[key] = symbols.iter().map(|&it| describe(inquiry, it)).collect();
+        value[key] = symbols.iter().take(most).map(|&it| describe(inquiry, it)).collect();
+    }
+    for (key, symbols) in lists.filter(|(_, it)| it.len() > most) {
+        value["not_listed"][key] = (symbols.len() - most).into();
     }
 
     if !head.other_names.is_empty() {

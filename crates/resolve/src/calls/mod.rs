@@ -1,6 +1,7 @@
 //! Calls: which signature they run, what they give, and what they expect.
 
 mod arguments;
+mod identical;
 mod keywords;
 pub(crate) mod overloads;
 pub(crate) mod signatures;
@@ -72,7 +73,7 @@ impl<'p> Evaluator<'_, 'p> {
             (1, _) => Some(Callee::Known(signatures)),
             _ => Some(Callee::Known(self.semantics().choose_overloads(
                 self,
-                signatures,
+                self.without_outmatched(signatures, call),
                 Call::Written(self, call),
             ))),
         }

@@ -4,6 +4,7 @@ use crowfly_facts::{Flags, Kind, Namespaces};
 
 use crate::context::{Evaluator, Types};
 use crate::meaning::{Defined, Hit, Meaning};
+use crate::names::MAX_ASSIGNMENTS;
 use crate::types::{Bindings, Signature, Type};
 use crate::{Evidence, Symbol};
 
@@ -103,7 +104,10 @@ impl<'p> Evaluator<'_, 'p> {
                     .map(|value| self.value(place.site(value)))
                     .or(is_open.then_some(Type::Unknown))
             });
-            Type::union(values)
+            // The assignments that were left out may give it any value.
+            let is_cut = defined.places.len() == MAX_ASSIGNMENTS
+                && self.definition(defined.places[1]).kind == Kind::Variable;
+            Type::union(values.chain(is_cut.then_some(Type::Unknown)))
         });
         self.substitute(&own, &defined.bindings)
     }

@@ -1,17 +1,31 @@
 //! Lexical scope: a bare name is looked up from its scope outwards, and an import is an alias.
 
+pub(crate) mod barrels;
 mod columns;
 mod links;
 mod modules;
 
 use crate::explanation::Traced;
-use crowfly_facts::{DefId, Expr, ExprId, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind};
+use crowfly_facts::{DefId, Expr, ExprId, FileFacts, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind};
 use smallvec::SmallVec;
 
 use crate::context::{Evaluator, Program, Types};
 use crate::meaning::{Access, Defined, Hit, Meaning};
 use crate::types::{Bindings, Site, Type};
 use crate::{Evidence, FileId, Imported, Symbol};
+
+/// A name leads to no more assignments of one variable than this, or each use would cost as much as all of them.
+pub(crate) const MAX_ASSIGNMENTS: usize = 64;
+
+/// The first of a scope's definitions of one name, if they are too many places of one variable.
+fn followed_places<'f>(facts: &FileFacts, all: &'f [DefId]) -> &'f [DefId] {
+    let is_assignment =
+        |&id: &DefId| facts[id].kind == Kind::Variable && !facts[id].flags.contains(Flags::SHADOWS);
+    match all.split_at_checked(MAX_ASSIGNMENTS) {
+        Some((first, [.., last])) if is_assignment(last) && first[1..].iter().all(is_assignment) => first,
+        _ => all,
+    }
+}
 
 impl<'p> Evaluator<'_, 'p> {
     /// What the expression at `site` names.
@@ -107,7 +121,7 @@ impl<'p> Evaluator<'_, 'p> {
     ) -> SmallVec<[DefId; 2]> {
         let facts = self.facts(site.file);
         let mut visible = SmallVec::new();
-        for &id in facts.named_in(scope, name).iter().rev() {
+        for &id in followed_places(facts, facts.named_in(scope, name)).iter().rev() {
             let definition = &facts[id];
             let is_hidden = definition.flags.contains(Flags::ASSIGNED)
                 || definition.visible_from.is_some_and(|first| site.id < first)

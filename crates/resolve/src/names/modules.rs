@@ -4,6 +4,7 @@ use crate::memo::with_stack;
 use crowfly_facts::{
     DefId, Expr, Flags, Kind, NameId, Namespaces, ScopeId, ScopeKind, SpecifierId, Visibility,
 };
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::context::Evaluator;
@@ -11,13 +12,17 @@ use crate::meaning::{Hit, Meaning};
 use crate::types::{Site, Type};
 use crate::{Evidence, FileId, Imported, Module, Symbol, narrow_context};
 
+const FEW_SCOPES: usize = 8;
+
 /// One name being searched for through modules that may import each other.
 struct ExportSearch<'e, 'p> {
     cx: &'e Evaluator<'e, 'p>,
     name: &'p str,
     namespaces: Namespaces,
     /// Each scope with the narrowest visibility of the globs that were followed from it.
-    visited: SmallVec<[(FileId, ScopeId, Visibility); 8]>,
+    visited: SmallVec<[(FileId, ScopeId, Visibility); FEW_SCOPES]>,
+    /// The same for those after the first few.
+    further: FxHashMap<(FileId, ScopeId), Visibility>,
     /// What the name means if no module has it: a glob led out of sight.
     otherwise: Option<Meaning<'p>>,
     /// It has followed a glob of the workspace, which gets nothing that an installed package keeps to itself.
@@ -149,14 +154,22 @@ impl Imported {
 
 impl<'e, 'p> ExportSearch<'e, 'p> {
     fn new(cx: &'e Evaluator<'e, 'p>, name: &'p str, namespaces: Namespaces) -> Self {
-        Self { cx, name, namespaces, visited: SmallVec::new(), otherwise: None, is_for_workspace: false }
+        Self {
+            cx,
+            name,
+            namespaces,
+            visited: SmallVec::new(),
+            further: FxHashMap::default(),
+            otherwise: None,
+            is_for_workspace: false,
+        }
     }
 
     fn in_globs(&mut self, file: FileId, scope: ScopeId, narrowest: Visibility) -> Option<Meaning<'p>> {
         let mut rivals = Meaning::default();
         let namespaces = self.namespaces;
         self.is_for_workspace |= self.project.source_root(file).is_workspace();
-        let globs = self.facts(file).globs_of(scope).filter(|glob| glob.visibility >= narrowest);
+        let globs = self.globs_for(file, scope, self.name).filter(|glob| glob.visibility >= narrowest);
         for glob in globs.filter(|glob| glob.namespaces.intersects(namespaces)) {
             self.namespaces = namespaces & glob.namespaces;
             let found = self.in_glob(Site { file, id: glob.source });
@@ -252,10 +265,16 @@ impl<'e, 'p> ExportSearch<'e, 'p> {
             }
             _ => Visibility::Module,
         };
-        if self.visited.iter().any(|it| (it.0, it.1) == (file, scope) && it.2 <= narrowest) {
+        if self.visited.iter().any(|it| (it.0, it.1) == (file, scope) && it.2 <= narrowest)
+            || self.further.get(&(file, scope)).is_some_and(|&it| it <= narrowest)
+        {
             return None;
         }
-        self.visited.push((file, scope, narrowest));
+        if self.visited.len() < FEW_SCOPES {
+            self.visited.push((file, scope, narrowest));
+        } else {
+            self.further.insert((file, scope), narrowest);
+        }
         self.among_own(file, scope, via).or_else(|| with_stack(|| self.in_globs(file, scope, narrowest)))
     }
 

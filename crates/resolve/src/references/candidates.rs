@@ -74,7 +74,7 @@ impl<'p> Types<'_, 'p> {
                     && !self.dialect.dynamic
                     && !self.dialect.structural_interfaces =>
             {
-                Some(self.unseen_overrides(doubt).into())
+                self.unseen_overrides(doubt)
             }
             _ => None,
         }

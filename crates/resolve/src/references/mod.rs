@@ -1,7 +1,7 @@
 //! From what a lookup found to the findings for a reference.
 
 pub(crate) mod candidates;
-mod dispatch;
+pub(crate) mod dispatch;
 pub(crate) mod expansions;
 
 use crate::evidence::Findings;
@@ -21,6 +21,7 @@ use crate::{Evidence, FileId, Symbol, Verdict, narrow_context};
 
 /// A list of targets that is longer than this is not searched for repeats.
 const MAX_COMPARED: usize = 64;
+const LEAST_REMEMBERED: usize = 8;
 
 /// The answer for one reference.
 pub(crate) struct Judged {
@@ -207,9 +208,18 @@ impl<'p> Judge<'_, 'p> {
                 .candidates(self, Doubt { site, token, hit, namespaces, reach, role: reference.role })
         });
         let open = open.reduce(joined).unwrap_or_default();
-        let constructors =
-            open.iter().filter(|_| reference.call.is_some()).flat_map(|&it| self.own_constructors(it));
-        joined(open.clone(), constructors.collect())
+        if reference.call.is_some() && !open.is_empty() { self.with_constructors(open) } else { open }
+    }
+
+    /// Many calls have the same long list of candidates.
+    fn with_constructors(&self, open: Arc<[Symbol]>) -> Arc<[Symbol]> {
+        let add = || joined(open.clone(), open.iter().flat_map(|&it| self.own_constructors(it)).collect());
+        if open.len() < LEAST_REMEMBERED {
+            return add();
+        }
+        // It keeps the list alive, so that no other has its address.
+        let mut known = self.language.with_constructors.borrow_mut();
+        known.entry(open.as_ptr()).or_insert_with(|| [open.clone(), add()])[1].clone()
     }
 
     fn own_constructors(&self, class: Symbol) -> impl Iterator<Item = Symbol> {

@@ -62,10 +62,10 @@ impl Checker<'_, '_> {
             (kind, flags, tree.resolver.display_name(it))
         };
         let (wanted, name) = (key(self.before, old), self.before.view.name(old));
-        let named =
-            tree.view.facts(file).definitions().filter(|(_, it)| &tree.view.facts(file)[it.name] == name);
+        let mut named = tree.view.facts(file).named(name).to_vec();
+        named.sort_unstable();
         let mut found: Vec<Symbol> =
-            named.map(|(id, _)| Symbol { file, id }).filter(|&it| key(tree, it) == wanted).collect();
+            named.into_iter().map(|id| Symbol { file, id }).filter(|&it| key(tree, it) == wanted).collect();
         found.sort_by_key(|&it| tree.view.definition(it).offset);
         found
     }

@@ -14,27 +14,31 @@ use super::requirements::{Requirement, has_modifier, is_final_and_blank, is_requ
 use super::tokens::{braces_around, code_after, spells};
 use super::uses::reference_at;
 use super::{Check, Checker, Finding, Reason, Status};
-use crate::usages::{self, Finder};
+use crate::usages::Finder;
 use crate::{Site, View};
 
 impl Checker<'_, '_> {
-    pub(super) fn check_requirement(&self, requirement: &Requirement, checks: &mut Vec<Check>) {
+    pub(super) fn check_requirement(
+        &self,
+        requirement: &Requirement,
+        earlier: &mut Finder<'_, '_>,
+        present: &mut Finder<'_, '_>,
+        checks: &mut Vec<Check>,
+    ) {
         let (after, view) = (self.after, self.after.view);
-        let mut earlier = Finder::new(self.before, usages::Options::default());
-        let mut present = Finder::new(after, usages::Options::default());
         let mut members = Vec::new();
         for &member in &requirement.gained {
             match view.definition(member).kind {
-                Kind::Variant => self.check_matches(member, &mut present, checks),
+                Kind::Variant => self.check_matches(member, present, checks),
                 Kind::Constructor | Kind::Class | Kind::Struct => {
                     self.check_first_constructor(requirement, member, checks)
                 }
                 _ if is_final_and_blank(view, member) => self.check_assignments(member, checks),
                 _ if has_modifier(view, member, "required") => {
-                    self.check_creations(requirement.new, member, &mut present, checks)
+                    self.check_creations(requirement.new, member, present, checks)
                 }
                 _ if is_positional(view, member) => {
-                    self.check_positional_literals(member, member, &mut present, checks)
+                    self.check_positional_literals(member, member, present, checks)
                 }
                 _ => members.push(member),
             }
@@ -46,23 +50,22 @@ impl Checker<'_, '_> {
         };
         let definition = view.definition(requirement.new);
         if definition.kind == Kind::Trait {
-            for block in self.impls_of(requirement.new, &mut present) {
+            for block in self.impls_of(requirement.new, present) {
                 members
                     .iter()
-                    .for_each(|&it| note(block, it, self.impl_has(block, it, requirement, &mut present)));
+                    .for_each(|&it| note(block, it, self.impl_has(block, it, requirement, present)));
             }
             return;
         }
         let dialect = after.resolver.fitting().dialect(first.file);
         let is_structural =
             (dialect.structural_interfaces || dialect.dynamic) && definition.kind != Kind::Class;
-        let mut given =
-            if is_structural { self.given_for(requirement, &mut earlier) } else { BTreeSet::new() };
+        let mut given = if is_structural { self.given_for(requirement, earlier) } else { BTreeSet::new() };
         let mut types = BTreeSet::from_iter(after.subtypes(requirement.new));
         types.extend(self.before.subtypes(requirement.old).into_iter().filter_map(|it| self.counterpart(it)));
         types.insert(requirement.new);
         if definition.kind == Kind::TypeAlias {
-            let classes = self.impls_of(requirement.new, &mut present);
+            let classes = self.impls_of(requirement.new, present);
             given.extend(classes.into_iter().filter(|&it| self.is_concrete(it)));
         }
         types.retain(|&it| self.is_concrete(it));
@@ -85,8 +88,8 @@ impl Checker<'_, '_> {
         // A lambda supplies one method only.
         if !dialect.dynamic {
             for method in own_members(self.before.view, requirement.old) {
-                let references = self.method_references(method, &mut earlier);
-                let lambdas = self.given_as(method, &mut earlier).into_iter().chain(references);
+                let references = self.method_references(method, earlier);
+                let lambdas = self.given_as(method, earlier).into_iter().chain(references);
                 let lambdas =
                     lambdas.filter(|&it| self.before.view.definition(it).flags.contains(Flags::UNSPELLED));
                 lambdas

@@ -7,6 +7,7 @@ use crowfly_facts::{Definition, Expr, ExprId, Flags, Kind, Role};
 use crowfly_resolve::fitting::Operand;
 use crowfly_resolve::semantics::Site;
 use crowfly_resolve::{FileId, Symbol};
+use rustc_hash::FxHashMap;
 
 use super::contract::{Contract, function_of, header};
 use super::members::Member;
@@ -30,7 +31,7 @@ impl Checker<'_, '_> {
                 found.extend(named.filter(|&it| view.site_of(it) == site && function_of(view, it).is_some()));
             }
         }
-        for file in self.files_with_values_of(declared, finder) {
+        for file in self.files_with_lambdas_for(declared, finder) {
             let is_wanted = |wanted| before.resolver.fitting().callbacks(wanted).contains(&function);
             let givens = givens(before, file).into_iter().filter(|it| is_wanted(it.wanted));
             found.extend(givens.map(|it| it.function));
@@ -45,7 +46,7 @@ impl Checker<'_, '_> {
 
     /// The earlier method references that go into the interface of a method, as in `Job job = this::run`.
     pub(super) fn method_references(&self, method: Symbol, finder: &mut Finder<'_, '_>) -> Vec<Symbol> {
-        let files = self.files_with_values_of(method, finder).into_iter();
+        let files = self.files_with_lambdas_for(method, finder).into_iter();
         files
             .flat_map(|it| self.bare_lambdas(it, method))
             .filter(|&it| is_method_reference(self.before.view, it))
@@ -134,6 +135,26 @@ impl Checker<'_, '_> {
         self.after.view.is_test_file(symbol.file)
     }
 
+    /// Where types are static, no lambda stands for an interface that requires several methods.
+    fn files_with_lambdas_for(&self, declared: Symbol, finder: &mut Finder<'_, '_>) -> BTreeSet<FileId> {
+        let (before, view) = (self.before, self.before.view);
+        let is_required = |&it: &Symbol| {
+            let definition = view.definition(it);
+            definition.kind == Kind::Method
+                && definition.flags.contains(Flags::ABSTRACT)
+                && before.overridden(it).is_empty()
+        };
+        let requires_several = |owner| view.declared_in(owner).filter(is_required).nth(1).is_some();
+        let is_method = view.definition(declared).kind == Kind::Method;
+        if is_method
+            && !before.resolver.fitting().dialect(declared.file).dynamic
+            && before.resolver.owner(declared).is_some_and(requires_several)
+        {
+            return BTreeSet::new();
+        }
+        self.files_with_values_of(declared, finder)
+    }
+
     /// The files that name the type whose values a function stands for, or use something that is declared with it.
     pub(super) fn files_with_values_of(
         &self,
@@ -197,6 +218,12 @@ fn givens(analysis: &Analysis<'_>, file: FileId) -> Vec<Given> {
     };
     let is_function =
         |value: ExprId| matches!(facts[value], Expr::Definition(id) if facts[id].kind.is_function());
+    let mut values_of = FxHashMap::default();
+    for (value, expression) in facts.expressions() {
+        if let Expr::Definition(id) = *expression {
+            values_of.entry(id).or_insert(value);
+        }
+    }
     for (id, definition) in facts.definitions() {
         let symbol = Symbol { file, id };
         if let Some(value) = definition.value.filter(|_| definition.declared.is_some()) {
@@ -205,7 +232,7 @@ fn givens(analysis: &Analysis<'_>, file: FileId) -> Vec<Given> {
         // A lambda's parameters say what is expected of it, wherever it stands.
         let mut values = facts[definition.parameters].iter().filter_map(|&it| facts[it].value);
         if let Some(Expr::ParameterType { function, .. }) = values.next().map(|it| facts[it])
-            && let Some((own, _)) = facts.expressions().find(|(_, it)| **it == Expr::Definition(id))
+            && let Some(&own) = values_of.get(&id)
         {
             add(own, Operand::Value(Site { file, id: function }));
         }

@@ -37,6 +37,7 @@ use rustc_hash::FxHashMap;
 use self::declared::Declared;
 use self::edits::Edits;
 use super::FilePair;
+use crate::usages::{self, Finder};
 use crate::{Analysis, Site};
 
 /// Whether a place suits the change, from best to worst.
@@ -230,7 +231,12 @@ pub(super) fn find<'a>(
     let mentions = checker.check_uses(&members, &leaders, &mut checks);
     members.iter().for_each(|it| checker.check_body(it, &mut checks));
     let requirements = checker.requirements(asked);
-    requirements.iter().for_each(|it| checker.check_requirement(it, &mut checks));
+    let [mut earlier, mut present] = [before, after].map(|it| Finder::new(it, usages::Options::default()));
+    for requirement in &requirements {
+        if !after.view.is_late(|| format!("what must implement {}", after.view.name(requirement.new))) {
+            checker.check_requirement(requirement, &mut earlier, &mut present, &mut checks);
+        }
+    }
     let gained = BTreeSet::from_iter(requirements.into_iter().flat_map(|it| it.gained));
     let has_leader = |it: Symbol| {
         leaders.contains(&it) || after.resolver.owner(it).is_some_and(|it| leaders.contains(&it))

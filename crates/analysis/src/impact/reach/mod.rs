@@ -13,12 +13,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::entries::Occasion;
 use super::Options;
 use crate::category::{holds_tests, is_inline_test};
-use crate::usages::{Finder, Use};
+use crate::usages::{Crowds, Finder, Use};
 use crate::{Analysis, Bounded, Site, Verdict, bodies};
 
 /// Unless the search is exhaustive, the most symbols that are followed. Finding a file's importers counts as several.
 const MOST_FOLLOWED: usize = 1200;
 const COST_OF_FILE: usize = 10;
+/// It also stops once it has come to so many files of tests and has looked at so many hits. Whoever reads such an
+/// answer runs them all.
+const ENOUGH_TESTS: usize = 100;
+const ENOUGH_WORK: usize = 2000;
+/// How many symbols are followed at first, before it looks whether that is enough.
+const FIRST_ROUND: usize = 32;
 
 /// Code that runs the change: a symbol, or the top level of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -86,10 +92,13 @@ pub(super) fn tests(
         unfollowed: Unfollowed::default(),
         has_met_handler: false,
         occasions: FxHashSet::default(),
+        is_exhaustive: options.is_exhaustive,
+        is_truncated: false,
+        reached: FxHashSet::default(),
     };
     starts.into_iter().for_each(|it| walk.add(it.node, it.distance));
     let mut room = if options.is_exhaustive { usize::MAX } else { MOST_FOLLOWED };
-    let (mut seen, mut is_truncated) = (FxHashSet::default(), false);
+    let mut seen = FxHashSet::default();
     while let Some((distance, mut nodes)) = walk.waiting.pop_first() {
         nodes.retain(|&node| seen.insert(node));
         let mut symbols = Vec::new();
@@ -98,10 +107,13 @@ pub(super) fn tests(
                 continue;
             }
             let cost = if matches!(node, Node::File(_)) { COST_OF_FILE } else { 1 };
-            is_truncated |= room < cost;
+            // The uses of what changed have been searched for already.
+            let is_known = distance.steps == 0 && matches!(node, Node::Symbol(_));
+            let is_left = room < cost || !is_known && walk.has_enough(finder);
+            walk.is_truncated |= is_left;
             room = room.saturating_sub(cost);
             match node {
-                _ if is_truncated => {}
+                _ if is_left => {}
                 Node::Symbol(symbol) => symbols.push(symbol),
                 Node::File(file) => walk.add_loaders(file, distance),
             }
@@ -110,7 +122,7 @@ pub(super) fn tests(
     }
     let mut tests: Vec<TestFile> = walk.found.into_values().collect();
     tests.sort_by_key(|it| (it.distance, std::cmp::Reverse(it.tests.len())));
-    (Bounded { items: tests, is_truncated }, walk.unfollowed)
+    (Bounded { items: tests, is_truncated: walk.is_truncated }, walk.unfollowed)
 }
 
 impl Distance {
@@ -135,16 +147,27 @@ struct Walk<'i, 'a> {
     unfollowed: Unfollowed,
     has_met_handler: bool,
     occasions: FxHashSet<Occasion>,
+    is_exhaustive: bool,
+    is_truncated: bool,
+    /// The files of tests that have a node, waiting or done.
+    reached: FxHashSet<FileId>,
 }
 
 impl Walk<'_, '_> {
     fn add(&mut self, node: Node, distance: Distance) {
+        let (Node::File(file) | Node::Symbol(Symbol { file, .. })) = node;
+        self.reached.extend(self.analysis.view.is_test_file(file).then_some(file));
         self.waiting.entry(distance).or_default().push(node);
+    }
+
+    fn has_enough(&self, finder: &Finder<'_, '_>) -> bool {
+        self.analysis.view.snapshot.is_late()
+            || !self.is_exhaustive && self.reached.len() >= ENOUGH_TESTS && finder.work() >= ENOUGH_WORK
     }
 
     fn add_users(&mut self, finder: &mut Finder<'_, '_>, symbols: Vec<Symbol>, distance: Distance) {
         let view = self.analysis.view;
-        let (unnamed, named): (Vec<Symbol>, Vec<Symbol>) =
+        let (unnamed, mut named): (Vec<Symbol>, Vec<Symbol>) =
             symbols.into_iter().partition(|&it| view.definition(it).flags.contains(Flags::UNSPELLED));
         for symbol in unnamed {
             if !self.add_senders(finder, symbol, distance) {
@@ -155,35 +178,71 @@ impl Walk<'_, '_> {
                 );
             }
         }
-        finder.prefetch(&named);
-        for symbol in named {
-            let found = finder.find(&[symbol]);
-            let uses = &found.exact[0];
-            let is_linked = self.add_senders(finder, symbol, distance);
-            // Registering a handler does not run it, and every test loads the code that does so.
-            let is_registration = |it: &&Use| {
-                is_linked
-                    && it.role == Role::Read
-                    && !view.is_test_file(it.site.file)
-                    && entries::is_registration(self.analysis, symbol, it.site)
-            };
-            let runs = Vec::from_iter(uses.iter().filter(|it| !is_registration(it)));
-            runs.into_iter().for_each(|it| self.add_use(it, distance.next(Verdict::Exact)));
-            if !is_linked {
-                let dispatched = found.possible.iter().filter(|it| it.verdict != Verdict::Possible);
-                self.add_implicit_users(
-                    symbol,
-                    &Vec::from_iter(uses.iter().chain(dispatched).copied()),
-                    distance,
-                );
-            }
-            if view.definition(symbol).kind == Kind::Constructor {
-                self.add_possible(entries::handovers(self.analysis, finder, symbol), distance);
-            }
-            for it in plausible::uses(self.analysis, symbol, found.possible) {
-                self.add_use(&it, distance.next(it.verdict));
-            }
+        // A shared use goes to the first, and the product cannot reach a test's double.
+        named.sort_by_key(|it| view.is_test_file(it.file));
+        let (mut crowds, mut round) = (Crowds::among(view, &named), named.len());
+        if !self.is_exhaustive && named.len() > FIRST_ROUND {
+            named.sort_by_cached_key(|&it| {
+                let files = finder.files(it);
+                let tests = files.iter().filter(|&&it| view.is_test_file(it)).count();
+                // What it costs for each test that it may bring. The search of a name that is known is free.
+                (files.len() * 100).div_ceil(tests.min(FIRST_ROUND) * 10 + 1)
+            });
+            round = FIRST_ROUND;
         }
+        let mut rest = &named[..];
+        while !rest.is_empty() {
+            if self.has_enough(finder) && !finder.files(rest[0]).is_empty() {
+                self.is_truncated = true;
+                return;
+            }
+            let (next, later) = rest.split_at(round.min(rest.len()));
+            finder.prefetch(next);
+            next.iter().for_each(|&it| self.add_users_of(finder, &mut crowds, it, distance));
+            (rest, round) = (later, round + round / 2);
+        }
+    }
+
+    fn add_users_of(
+        &mut self,
+        finder: &mut Finder<'_, '_>,
+        crowds: &mut Crowds,
+        symbol: Symbol,
+        distance: Distance,
+    ) {
+        let view = self.analysis.view;
+        let (found, is_shared) = finder.find_one_of(symbol, crowds);
+        let uses = &found.exact[0];
+        if self.has_enough(finder) {
+            self.is_truncated = true;
+            let proven = found.uses().filter(|it| it.verdict != Verdict::Possible);
+            return proven.for_each(|it| self.add_use(it, distance.next(it.verdict)));
+        }
+        let is_linked = self.add_senders(finder, symbol, distance);
+        // Registering a handler does not run it, and every test loads the code that does so.
+        let is_registration = |it: &&Use| {
+            is_linked
+                && it.role == Role::Read
+                && !view.is_test_file(it.site.file)
+                && entries::is_registration(self.analysis, symbol, it.site)
+        };
+        let runs = Vec::from_iter(uses.iter().filter(|it| !is_registration(it)));
+        runs.into_iter().for_each(|it| self.add_use(it, distance.next(Verdict::Exact)));
+        if !is_linked {
+            let dispatched = found.possible.iter().filter(|it| it.verdict != Verdict::Possible);
+            self.add_implicit_users(
+                symbol,
+                &Vec::from_iter(uses.iter().chain(dispatched).copied()),
+                distance,
+            );
+        }
+        if view.definition(symbol).kind == Kind::Constructor {
+            self.add_possible(entries::handovers(self.analysis, finder, symbol), distance);
+        }
+        // What speaks against one of a crowd need not speak against the others.
+        let possible =
+            if is_shared { found.possible } else { plausible::uses(self.analysis, symbol, found.possible) };
+        possible.iter().for_each(|it| self.add_use(it, distance.next(it.verdict)));
     }
 
     /// Adds what sends messages to a symbol, and returns whether that is how the tests come to it. Where no

@@ -34,6 +34,6 @@ fn is_foreign(analysis: &Analysis<'_>, symbol: Symbol, site @ Site { file, offse
         matches!(origin.root, Root::Import(_))
             && (!is_member || is_instance && !matches!(view.receiver_at(site), "self" | "this" | "cls"))
     };
-    !links::sent_within(analysis, file, token).is_empty()
-        || view.facts(file).references_in(token).iter().any(is_of_library)
+    view.facts(file).references_in(token).iter().any(is_of_library)
+        || !links::sent_within(analysis, file, token).is_empty()
 }

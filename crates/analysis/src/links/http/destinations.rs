@@ -59,14 +59,8 @@ pub(super) fn of(analysis: &Analysis<'_>, method: Option<&str>, url: &str) -> De
 fn named(analysis: &Analysis<'_>, name: &str, method: Option<&str>) -> Destination {
     let allows =
         |it: &Route| method.is_none_or(|method| it.methods().is_empty() || it.methods().contains(&method));
-    let table = routes::table(analysis);
-    let own = name.rsplit(':').next();
-    let mut routes = Vec::from_iter(
-        table
-            .iter()
-            .filter(|it| it.name.as_deref().and_then(|it| it.rsplit(':').next()) == own && allows(it))
-            .cloned(),
-    );
+    let mut routes = routes::namesakes(analysis, name);
+    routes.retain(allows);
     // A namespace may be given where it cannot be read.
     let is_whole = routes.iter().any(|it| it.name.as_deref() == Some(name));
     routes.retain(|it| !is_whole || it.name.as_deref() == Some(name));
