@@ -1,5 +1,6 @@
 """Timing whole processes, and single calls to a running server."""
 
+import itertools
 import json
 import re
 import statistics
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 Environment = dict[str, str]
+IDLE_SECONDS = 0.5
 
 
 class Cost(NamedTuple):
@@ -44,6 +46,8 @@ class Server:
         command = [binary, "--root", str(root), "serve"]
         environment = environment | {"CROWFLY_WAIT_SECONDS": "900"}
         self.process = subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.ids = itertools.count(1)
+        self.replies: dict[int, str] = {}
         self.request("initialize", {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}})
         self.handshake_seconds = time.perf_counter() - started
         self.send({"method": "notifications/initialized"})
@@ -60,8 +64,22 @@ class Server:
 
     def request(self, method: str, parameters: dict[str, object]) -> str:
         assert self.process.stdout is not None
-        self.send({"id": 1, "method": method, "params": parameters})
-        return str(self.process.stdout.readline())
+        number = next(self.ids)
+        self.send({"id": number, "method": method, "params": parameters})
+        while number not in self.replies:
+            line = self.process.stdout.readline()
+            self.replies[json.loads(line)["id"]] = line
+        return self.replies.pop(number)
+
+    def start(self, tool: str, **arguments: str) -> int:
+        """Asks without waiting, and gives the question's id."""
+        number = next(self.ids)
+        self.send({"id": number, "method": "tools/call", "params": {"name": tool, "arguments": arguments}})
+        return number
+
+    def has_answered(self, number: int) -> bool:
+        """As of the last reply that was waited for."""
+        return number in self.replies
 
     def ask(self, tool: str, expecting: str = "", **arguments: str) -> float:
         """The seconds that an answer takes. It must be no error, and hold the expected text."""
@@ -73,6 +91,19 @@ class Server:
             raise RuntimeError(f"{tool} {arguments}: {reply[:500]}")
         return seconds
 
-    def megabytes(self) -> float:
-        resident = re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())
+    def megabytes(self, measure: str = "VmRSS") -> float:
+        resident = re.findall(rf"{measure}:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())
         return int(resident[0]) / 1024
+
+    def seconds_until_idle(self) -> float:
+        """How long it goes on using processor time, to a hundredth of a second."""
+        started = busy = time.perf_counter()
+        ticks = self.ticks()
+        while time.perf_counter() - busy < IDLE_SECONDS:
+            time.sleep(0.002)
+            if (now := self.ticks()) != ticks:
+                ticks, busy = now, time.perf_counter()
+        return busy - started
+
+    def ticks(self) -> list[str]:
+        return Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]

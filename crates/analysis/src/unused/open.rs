@@ -23,7 +23,8 @@ pub(super) enum Sign {
 
 /// A sign that is awaited under some name.
 struct Awaited {
-    name: String,
+    /// `None` if the sign only matters while that of a namesake is awaited. It is then noted on the way.
+    name: Option<String>,
     symbol: Symbol,
     sign: Sign,
     /// Whether only a reference in a few places can show it.
@@ -61,10 +62,12 @@ impl Open {
         {
             open.renamed.extend(renamed);
             for Awaited { name, symbol, sign, is_rare } in awaited {
+                let wait = open.signs.entry((symbol, sign)).or_default();
+                let Some(name) = name else { continue };
                 let position = *open.positions.entry(name).or_insert(open.counts.len());
                 open.counts.resize_with(open.positions.len(), Count::default);
+                wait.counts.push((position, is_rare));
                 open.count(position, is_rare).fetch_add(1, Ordering::Relaxed);
-                open.signs.entry((symbol, sign)).or_default().counts.push((position, is_rare));
             }
         }
         open
@@ -80,7 +83,7 @@ impl Open {
         }
     }
 
-    /// Only ever true of the symbols that can be listed, of their owners and of their bases.
+    /// Only ever true of the symbols that can be listed, of their owners, their bases and their overriders.
     pub(super) fn has_seen(&self, symbol: Symbol, sign: Sign) -> bool {
         self.signs.get(&(symbol, sign)).is_some_and(|it| it.is_seen.load(Ordering::Relaxed))
     }
@@ -104,9 +107,7 @@ impl Open {
 
 fn awaited_in(view: &View<'_>, file: FileId) -> Vec<Awaited> {
     let (facts, mut found) = (view.facts(file), Vec::new());
-    if Category::of_path(view, file) == Category::Test {
-        return found;
-    }
+    let is_test = Category::of_path(view, file) == Category::Test;
     for (id, definition) in facts.definitions() {
         // A use of a generated member counts for the written one.
         let symbol = Symbol { file, id: definition.stands_for.unwrap_or(id) };
@@ -114,19 +115,20 @@ fn awaited_in(view: &View<'_>, file: FileId) -> Vec<Awaited> {
         if !facts.is_symbol(symbol.id) {
             continue;
         }
-        let mut add = |sign, is_rare| {
-            found.push(Awaited { name: facts[definition.name].to_owned(), symbol, sign, is_rare })
+        let mut add = |sign, is_awaited: bool, is_rare| {
+            let name = is_awaited.then(|| facts[definition.name].to_owned());
+            found.push(Awaited { name, symbol, sign, is_rare });
         };
-        if !written.flags.contains(Flags::OVERRIDE) && written.kind != Kind::Constructor
-            || written.kind.is_class()
-        {
-            add(Sign::Used, false);
+        // These are never listed, but a use of one stands for what it overrides.
+        let is_unlisted = is_test || written.flags.contains(Flags::OVERRIDE) && !written.kind.is_class();
+        if written.kind != Kind::Constructor {
+            add(Sign::Used, !is_unlisted, false);
         }
-        if stands_alone(written) && holder(view, symbol).is_some() {
-            add(Sign::UsedOutsideOwner, false);
+        if !is_test && stands_alone(written) && holder(view, symbol).is_some() {
+            add(Sign::UsedOutsideOwner, true, false);
         }
         if written.kind.is_class() {
-            add(Sign::TakenWhole, !data::is_enum(view, symbol));
+            add(Sign::TakenWhole, true, is_test || !data::is_enum(view, symbol));
         }
     }
     found

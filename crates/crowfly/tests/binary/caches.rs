@@ -1,7 +1,7 @@
 //! Whatever happens to a cache, and however many use it, the answer is right.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
@@ -50,24 +50,84 @@ fn a_kill_at_any_moment_of_indexing_costs_no_answer() {
     }
 }
 
-#[test]
-fn a_damaged_cache_costs_no_answer() {
-    let project = callers(50);
-    let (answer, store) = (project.text(&QUESTION), store(&project));
-    let mut random = fastrand::Rng::with_seed(2);
-    for round in 0..24 {
-        let mut bytes = fs::read(&store).unwrap();
-        let at = random.usize(..bytes.len());
-        match round % 4 {
+/// The catalogs and the segments.
+fn files_of(store: &Path) -> Vec<PathBuf> {
+    let all = fs::read_dir(store.parent().unwrap()).unwrap().map(|it| it.unwrap().path());
+    let mut files = Vec::from_iter(all.filter(|it| it.with_extension("") == store));
+    files.sort_by_key(|it| it.metadata().unwrap().len());
+    files
+}
+
+/// Damages each file of the cache in each way, and asks twice after each.
+fn damage_and_ask(project: &Project, ask: &mut dyn FnMut() -> String) {
+    let store = store(project);
+    project.write("later.py", "import lib\nlib.target()\n");
+    let (answer, mut random) = (ask(), fastrand::Rng::with_seed(2));
+    assert!(answer.contains("101 references") && files_of(&store).len() >= 4, "{:?}", files_of(&store));
+    for round in 0..40 {
+        let files = files_of(&store);
+        let file = &files[round / 5 % files.len()];
+        let mut bytes = fs::read(file).unwrap();
+        let at = random.usize(..bytes.len().max(1));
+        match round % 5 {
             0 => bytes.truncate(at),
             1 => random.fill(&mut bytes),
             2 => random.fill(&mut bytes[at..]),
-            _ => (0..200).for_each(|_| *random.choice(&mut bytes).unwrap() = 7),
+            3 => bytes.iter_mut().skip(at % 97).step_by(97).for_each(|it| *it ^= 1),
+            _ => {}
         }
-        fs::write(&store, bytes).unwrap();
-        assert_eq!(project.text(&QUESTION), answer, "round {round}");
-        assert_eq!(project.text(&QUESTION), answer, "round {round}");
+        if round % 5 == 4 { fs::remove_file(file) } else { fs::write(file, bytes) }.unwrap();
+        assert_eq!(ask(), answer, "round {round}");
+        assert_eq!(ask(), answer, "round {round}");
     }
+}
+
+#[test]
+fn a_damaged_cache_costs_no_answer() {
+    let project = callers(50);
+    damage_and_ask(&project, &mut || project.text(&QUESTION));
+}
+
+#[test]
+fn damage_under_a_running_server_costs_no_answer() {
+    let project = callers(50);
+    project.text(&["index"]);
+    let mut client = Client::start(&project, &[]);
+    damage_and_ask(&project, &mut || client.call("query_symbol", json!({"symbol": "target"})).unwrap());
+}
+
+#[test]
+fn many_edits_leave_few_files_and_the_answer_of_a_fresh_index() {
+    let project = callers(60);
+    let (store, mut random) = (store(&project), fastrand::Rng::with_seed(3));
+    for round in 0..50 {
+        let number = random.usize(..80);
+        let path = format!("p{}/m{number}.py", number % 20);
+        if round % 4 > 0 || fs::remove_file(project.root.join(&path)).is_err() {
+            project.write(&path, format!("import lib\n{}", "lib.target()\n".repeat(round)));
+        }
+        project.text(&["index"]);
+        assert!(files_of(&store).len() <= 12, "round {round}: {:?}", files_of(&store));
+    }
+    let updated = project.text(&["export"]);
+    project.text(&["clean"]);
+    assert_eq!(project.text(&["export"]), updated);
+}
+
+#[test]
+fn a_folder_whose_names_are_remembered_still_shows_a_new_file() {
+    let project = Project::new("-- lib.py --\ndef target(): ...");
+    (0..100).for_each(|it| project.write(&format!("p{it}/a.py"), ""));
+    // Times that are newer than two seconds prove nothing, and are not remembered.
+    std::thread::sleep(std::time::Duration::from_millis(2200));
+    project.text(&["index"]);
+    let folder = project.root.join("p7");
+    let before = folder.metadata().unwrap().modified().unwrap();
+    project.write("p7/b.py", "import lib\nlib.target()\n");
+    // As an archiver does. Windows cannot open a folder so, and remembers no names.
+    let _ = fs::File::open(folder).and_then(|it| it.set_modified(before));
+    std::thread::sleep(std::time::Duration::from_millis(2200));
+    assert!(project.text(&QUESTION).contains("b.py"));
 }
 
 #[test]
@@ -146,7 +206,7 @@ fn a_cache_is_for_its_owner_alone() {
     use std::os::unix::fs::PermissionsExt;
     let project = callers(1);
     let store = store(&project);
-    let mode = |path: &std::path::Path| path.metadata().unwrap().permissions().mode() & 0o777;
+    let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
     assert_eq!((mode(&store), mode(store.parent().unwrap())), (0o600, 0o700));
 }
 

@@ -47,6 +47,10 @@ impl Client {
 
     pub(crate) fn request(&mut self, method: &str, parameters: Value) -> Value {
         self.send(json!({"jsonrpc": "2.0", "id": fastrand::u32(..), "method": method, "params": parameters}));
+        self.next_reply()
+    }
+
+    pub(crate) fn next_reply(&mut self) -> Value {
         loop {
             let mut line = String::new();
             self.output.read_line(&mut line).unwrap();

@@ -224,3 +224,22 @@ class App { public static void main(String[] a) { Rows rows; Plain plain; State 
     );
     assert_eq!(names, ["other", "forgotten"]);
 }
+
+#[test]
+fn a_use_of_an_override_stands_for_what_it_overrides() {
+    let names = unused_names(
+        "-- src/main/java/App.java --
+interface Port { void open(); void probe(); void spare(); }
+class Socket implements Port {
+    @Override public void open() {}
+    @Override public void probe() {}
+    @Override public void spare() {}
+}
+class App { public static void main(String[] a) { new Socket().open(); } }
+-- src/test/java/PortTest.java --
+abstract class Fake implements Port { public void probe() {} }
+class PortTest { void check(Fake fake) { fake.probe(); } }
+",
+    );
+    assert_eq!(names, ["spare"]);
+}

@@ -9,8 +9,8 @@ use std::sync::{Arc, mpsc};
 use crowfly_facts::Role;
 use crowfly_index::{Listener, Options, Progress, RevisionError, Snapshot};
 use crowfly_query::{
-    Answer, Archive, DEFAULT_TOKENS, Diagram, Direction, EXPLORE_TOKENS, Error, Format, MAX_DEPTH,
-    MAX_TOKENS, MIN_TOKENS, Page, Question, Request, Shown, Style, Workspace,
+    Answer, Archive, Cancellation, DEFAULT_TOKENS, Diagram, Direction, EXPLORE_TOKENS, Error, Format,
+    MAX_DEPTH, MAX_TOKENS, MIN_TOKENS, Page, Question, Request, Shown, Style, Workspace,
 };
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -230,4 +230,18 @@ fn a_page_is_made_of_styled_pieces() {
         Style::Plain | Style::Heading | Style::Number | Style::Name | Style::Note => false,
     };
     assert!(page.pieces().find(is_path).unwrap().1.starts_with("main.py"));
+}
+
+#[test]
+fn a_cancelled_question_is_an_error_and_costs_no_other() {
+    let root = TempDir::new().unwrap();
+    std::fs::write(root.path().join("a.py"), "def target(): ...\ntarget()\n").unwrap();
+    let (workspace, cancelled) = (workspace(&root), Cancellation::default());
+    cancelled.cancel();
+    std::thread::scope(|scope| {
+        let asked = scope.spawn(|| workspace.ask_until(&symbol("target"), &Cancellation::default()));
+        let error = workspace.ask_until(&symbol("target"), &cancelled).unwrap_err();
+        assert!(error.to_string().contains("cancelled"), "{error}");
+        assert!(asked.join().unwrap().unwrap().page.text().contains("1 reference"));
+    });
 }

@@ -67,6 +67,8 @@ struct Vendor {
     /// Each package with its folder.
     packages: Vec<(String, Package)>,
     classmap: OnceLock<FxHashMap<String, String>>,
+    /// For each name that follows `function`, the positions of its files among those that are always loaded.
+    functions: OnceLock<FxHashMap<String, Vec<usize>>>,
 }
 
 #[derive(Default)]
@@ -156,15 +158,19 @@ impl Root {
 
     /// The installed files that are always loaded and may declare a function.
     pub(super) fn installed_function(&self, project: &dyn Project, name: &str) -> Vec<FileId> {
-        let head = format!("function {name}(");
-        let declares = |path: &&String| project.installed().text(path).is_some_and(|it| it.contains(&head));
-        self.vendor(project)
-            .autoload
-            .files
-            .iter()
-            .filter(declares)
-            .filter_map(|it| project.dependency_file(it))
-            .collect()
+        let vendor = self.vendor(project);
+        let functions = vendor.functions.get_or_init(|| {
+            let mut functions: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+            for (position, path) in vendor.autoload.files.iter().enumerate() {
+                let Some(text) = project.installed().text(path) else { continue };
+                for (name, _) in text.split("function ").skip(1).filter_map(|it| it.split_once('(')) {
+                    functions.entry(name.to_owned()).or_default().push(position);
+                }
+            }
+            functions
+        });
+        let positions = functions.get(name).into_iter().flatten();
+        positions.filter_map(|&it| project.dependency_file(&vendor.autoload.files[it])).collect()
     }
 
     fn generated(&self, project: &dyn Project, name: &str) -> Option<Arc<str>> {

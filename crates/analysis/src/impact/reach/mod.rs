@@ -23,8 +23,10 @@ const COST_OF_FILE: usize = 10;
 /// answer runs them all.
 const ENOUGH_TESTS: usize = 100;
 const ENOUGH_WORK: usize = 2000;
-/// How many symbols are followed at first, before it looks whether that is enough.
-const FIRST_ROUND: usize = 32;
+/// How many files are searched at first, before it looks whether that is enough.
+const FIRST_ROUND: usize = 150;
+/// More tests than this in the files of one name do not make it a better one to follow first.
+const MOST_COUNTED_TESTS: usize = 32;
 
 /// Code that runs the change: a symbol, or the top level of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -180,26 +182,33 @@ impl Walk<'_, '_> {
         }
         // A shared use goes to the first, and the product cannot reach a test's double.
         named.sort_by_key(|it| view.is_test_file(it.file));
-        let (mut crowds, mut round) = (Crowds::among(view, &named), named.len());
-        if !self.is_exhaustive && named.len() > FIRST_ROUND {
-            named.sort_by_cached_key(|&it| {
+        let mut crowds = Crowds::among(view, &named);
+        let mut costs = vec![0; named.len()];
+        if !self.is_exhaustive && named.len() > MOST_COUNTED_TESTS {
+            let mut priced = Vec::from_iter(named.iter().map(|&it| {
                 let files = finder.files(it);
                 let tests = files.iter().filter(|&&it| view.is_test_file(it)).count();
                 // What it costs for each test that it may bring. The search of a name that is known is free.
-                (files.len() * 100).div_ceil(tests.min(FIRST_ROUND) * 10 + 1)
-            });
-            round = FIRST_ROUND;
+                ((files.len() * 100).div_ceil(tests.min(MOST_COUNTED_TESTS) * 10 + 1), (it, files.len()))
+            }));
+            priced.sort_by_key(|it| it.0);
+            (named, costs) = priced.into_iter().map(|it| it.1).unzip();
         }
-        let mut rest = &named[..];
-        while !rest.is_empty() {
-            if self.has_enough(finder) && !finder.files(rest[0]).is_empty() {
+        let (mut done, mut round) = (0, FIRST_ROUND);
+        while done < named.len() {
+            if self.has_enough(finder) && !finder.files(named[done]).is_empty() {
                 self.is_truncated = true;
                 return;
             }
-            let (next, later) = rest.split_at(round.min(rest.len()));
+            let mut files = 0;
+            let fitting = costs[done + 1..].iter().take_while(|&it| {
+                files += it;
+                files + costs[done] <= round
+            });
+            let next = &named[done..=done + fitting.count()];
             finder.prefetch(next);
             next.iter().for_each(|&it| self.add_users_of(finder, &mut crowds, it, distance));
-            (rest, round) = (later, round + round / 2);
+            (done, round) = (done + next.len(), round + round / 2);
         }
     }
 
