@@ -34,7 +34,7 @@ use crate::references::dispatch::{Heir, Receiver};
 use crate::semantics::Semantics;
 use crate::spellings::Renamers;
 use crate::types::{Site, Type};
-use crate::{Dialect, FileId, Imported, Project, Rules, Symbol};
+use crate::{Dialect, FileId, Imported, Project, Rules, Symbol, untyped};
 
 const MOST_KEPT_RESULTS: usize = 1 << 13;
 
@@ -65,6 +65,7 @@ pub(crate) struct Memos<'p> {
     pub(crate) renamers: RefCell<FxHashMap<FileId, Rc<Renamers<'p>>>>,
     pub(crate) foreign_names: Memo<Symbol, Rc<[&'p str]>>,
     pub(crate) parameter_classes: Memo<Symbol, Option<Rc<[Symbol]>>>,
+    pub(crate) untyped: untyped::Memos<'p>,
 }
 
 /// One language, with the results that hold for it alone.

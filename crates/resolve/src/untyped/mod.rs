@@ -135,15 +135,14 @@ pub enum Origin {
     Estimated,
 }
 
-/// Estimates candidates, remembering what it works out. Its answers do not depend on the order of questions.
+/// Estimates candidates. Its resolver remembers what it works out, and no answer depends on the order of questions.
 pub struct Estimator<'r, 'p> {
     state: &'r State<'p>,
     survey: &'r dyn Survey,
-    memos: Memos<'p>,
 }
 
 #[derive(Default)]
-struct Memos<'p> {
+pub(crate) struct Memos<'p> {
     values: Memo<Point, Values<'p>>,
     callers: Memo<Symbol, Rc<[Caller]>>,
     writes: Memo<&'p str, Rc<[Store]>>,
@@ -172,7 +171,7 @@ narrow_context!(Pass: Evaluator);
 
 impl<'r, 'p> Estimator<'r, 'p> {
     pub(crate) fn new(state: &'r State<'p>, survey: &'r dyn Survey) -> Self {
-        Self { state, survey, memos: Memos::default() }
+        Self { state, survey }
     }
 
     /// Whether a reference of `file` that is only possible is likely to mean `candidate`.
@@ -184,7 +183,7 @@ impl<'r, 'p> Estimator<'r, 'p> {
                 .all(|&file| cx.is_in_family(file) && (it.applies_to)(cx.project.path(file)))
         };
         let Some(language) = cx.dialect.untyped.filter(applies) else { return Estimate::Open };
-        let pass = Pass { cx: &cx, language, survey: self.survey, memos: &self.memos };
+        let pass = Pass { cx: &cx, language, survey: self.survey, memos: &self.state.memos.untyped };
         cx.ask(|| pass.weigh(file, reference, candidate)).unwrap_or(Estimate::Open)
     }
 }
