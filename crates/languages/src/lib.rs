@@ -33,6 +33,8 @@ mod paths;
 #[cfg(feature = "php")]
 mod php;
 mod python;
+#[cfg(any(feature = "go", feature = "java"))]
+mod quick;
 #[cfg(feature = "ruby")]
 mod ruby;
 #[cfg(feature = "rust")]

@@ -130,7 +130,7 @@ struct Entry<G: Grammar> {
 }
 
 /// A node in postorder, as a parser of our own finishes it.
-#[cfg(feature = "java")]
+#[cfg(any(feature = "go", feature = "java"))]
 pub(crate) struct Finished<G: Grammar> {
     pub(crate) kind: G,
     pub(crate) field: Option<G::Field>,
@@ -173,7 +173,7 @@ impl<'t, G: Grammar> Tree<'t, G> {
     }
 
     /// The tree of some nodes, of which the last is the root, with its comments recorded. None if it is too deep.
-    #[cfg(feature = "java")]
+    #[cfg(any(feature = "go", feature = "java"))]
     pub(crate) fn from_postorder(
         text: &'t str,
         nodes: &[Finished<G>],
@@ -198,7 +198,7 @@ impl<'t, G: Grammar> Tree<'t, G> {
     }
 
     /// Where it first differs from another tree of the same text, with what each has there.
-    #[cfg(all(test, feature = "java"))]
+    #[cfg(all(test, any(feature = "go", feature = "java")))]
     pub(crate) fn difference(&self, other: &Self) -> Option<String>
     where
         G: std::fmt::Debug,

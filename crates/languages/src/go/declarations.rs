@@ -7,6 +7,13 @@ use super::lower::Lowering;
 use super::types::type_name;
 use crate::kit::FrontEnd;
 
+/// Parameters or results that share a type.
+struct Group<'t> {
+    node: Node<'t>,
+    names: Vec<Node<'t>>,
+    declared: ExprId,
+}
+
 /// Methods that the standard library calls through its own interfaces.
 pub(super) const CONVENTIONAL_METHODS: &[&str] = &[
     "As",
@@ -164,20 +171,25 @@ impl<'t> Lowering<'t> {
 
     /// Lowers a signature and any body. `receiver` is its declaration and its type.
     pub(super) fn function(&mut self, id: DefId, node: Node<'t>, receiver: Option<(Node<'t>, ExprId)>) {
-        let inputs = self.parameter_types(node.field(Field::Parameters));
+        let inputs = self.groups(node.field(Field::Parameters));
         let (outputs, returned) = self.results(node.field(Field::Result));
         self.out[id].declared = Some(returned);
         self.within(ScopeKind::Block, Some(id), |this| {
             let mut parameters = Vec::new();
-            for (group, declared) in receiver.into_iter().chain(inputs) {
-                this.parameters(group, declared, &mut parameters);
+            let own = receiver.map(|(node, declared)| Group {
+                node,
+                names: node.fields(Field::Name).collect(),
+                declared,
+            });
+            for group in own.into_iter().chain(inputs) {
+                this.parameters(group, &mut parameters);
             }
             if let (Some(_), Some(&first)) = (receiver, parameters.first()) {
                 this.out[first].flags |= Flags::RECEIVER;
             }
             this.out[id].parameters = this.out.definitions(parameters);
-            for (group, declared) in outputs.into_iter().filter(|(it, _)| it.field(Field::Name).is_some()) {
-                this.parameters(group, declared, &mut Vec::new());
+            for group in outputs.into_iter().filter(|it| !it.names.is_empty()) {
+                this.parameters(group, &mut Vec::new());
             }
             if this.extent == crate::Extent::Declarations {
                 return;
@@ -188,23 +200,36 @@ impl<'t> Lowering<'t> {
         });
     }
 
-    /// Each group of a parameter list with its type.
-    fn parameter_types(&mut self, list: Option<Node<'t>>) -> Vec<(Node<'t>, ExprId)> {
-        list.into_iter()
-            .flat_map(Node::children)
-            .map(|group| (group, self.type_in(group, Field::Type)))
-            .collect()
+    fn groups(&mut self, list: Option<Node<'t>>) -> Vec<Group<'t>> {
+        let nodes = || list.into_iter().flat_map(Node::children);
+        let last_named = nodes().filter(|it| it.field(Field::Name).is_some()).last();
+        let (mut groups, mut names) = (Vec::new(), Vec::new());
+        for node in nodes() {
+            // Of ten names or more the grammar takes the first few for types, though a list never mixes the two.
+            let may_be_name =
+                node.field(Field::Name).is_none() && last_named.is_some_and(|it| it.start() > node.start());
+            match node.field(Field::Type).filter(|it| may_be_name && it.kind() == Syntax::TypeIdentifier) {
+                Some(name) => names.push(name),
+                None => {
+                    names.extend(node.fields(Field::Name));
+                    groups.push(Group {
+                        node,
+                        names: std::mem::take(&mut names),
+                        declared: self.type_in(node, Field::Type),
+                    });
+                }
+            }
+        }
+        groups
     }
 
     /// The groups of a result list, and the type that a call gives.
-    fn results(&mut self, result: Option<Node<'t>>) -> (Vec<(Node<'t>, ExprId)>, ExprId) {
+    fn results(&mut self, result: Option<Node<'t>>) -> (Vec<Group<'t>>, ExprId) {
         if let Some(only) = result.filter(|it| it.kind() != Syntax::ParameterList) {
             return (Vec::new(), self.type_expression(only, Role::Type));
         }
-        let groups = self.parameter_types(result);
-        let each = |&(group, declared): &(Node<'t>, ExprId)| {
-            std::iter::repeat_n(declared, group.fields(Field::Name).count().max(1))
-        };
+        let groups = self.groups(result);
+        let each = |group: &Group<'t>| std::iter::repeat_n(group.declared, group.names.len().max(1));
         let parts: Vec<ExprId> = groups.iter().flat_map(each).collect();
         let returned = match parts[..] {
             [] => ExprId::NULL,
@@ -217,16 +242,15 @@ impl<'t> Lowering<'t> {
         (groups, returned)
     }
 
-    fn parameters(&mut self, group: Node<'t>, declared: ExprId, parameters: &mut Vec<DefId>) {
+    fn parameters(&mut self, Group { node, names, declared }: Group<'t>, parameters: &mut Vec<DefId>) {
         let first = parameters.len();
-        parameters
-            .extend(group.fields(Field::Name).map(|it| self.define(it, Kind::Parameter, Namespaces::VALUE)));
+        parameters.extend(names.into_iter().map(|it| self.define(it, Kind::Parameter, Namespaces::VALUE)));
         if parameters.len() == first {
-            parameters.push(self.out.define_unnamed("", Kind::Parameter, group.span()));
+            parameters.push(self.out.define_unnamed("", Kind::Parameter, node.span()));
         }
         for &id in &parameters[first..] {
             self.out[id].declared = Some(declared);
-            if group.kind() == Syntax::VariadicParameterDeclaration {
+            if node.kind() == Syntax::VariadicParameterDeclaration {
                 let slice = self.container("__Slice", &[declared]);
                 self.out[id].flags |= Flags::VARIADIC;
                 self.out[id].value = Some(self.out.add(Expr::Instance(slice)));

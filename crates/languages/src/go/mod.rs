@@ -13,6 +13,7 @@ mod manifest;
 mod modules;
 mod naming;
 mod new_syntax;
+mod quick;
 mod rules;
 mod semantics;
 mod statements;

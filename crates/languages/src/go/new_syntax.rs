@@ -40,7 +40,11 @@ pub(super) fn parse<'t>(text: &'t str, out: &mut Builder) -> Option<Trees<'t>> {
         }
         Tree::parse_as(text, &heads, &mut Builder::default())
     });
-    Some(Trees { whole: Tree::parse_as(text, &shown, out)?, receivers: receivers.flatten() })
+    let quick = matches!(shown, Cow::Borrowed(_)).then(|| super::quick::parse(text, out)).flatten();
+    Some(Trees {
+        whole: quick.or_else(|| Tree::parse_as(text, &shown, out))?,
+        receivers: receivers.flatten(),
+    })
 }
 
 /// Whether the first argument in the parentheses that `rest` starts with has the syntax of a type. A name has, whatever it names.

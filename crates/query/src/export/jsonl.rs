@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crowfly_analysis::{Place, Site, View};
+use crowfly_facts::Kind;
 use crowfly_resolve::{Certainty, FileId, Resolution, Resolver, Symbol};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -103,7 +104,7 @@ impl Lines<'_, '_> {
         let mut shown = Vec::from_iter(ours);
         let count = shown.len();
         if is_list && self.candidates == Candidates::Nearest {
-            keep_nearest(&mut shown, self.file);
+            keep_nearest(self.view, &mut shown, self.file);
         }
         for (position, &target) in shown.iter().enumerate() {
             self.put(if position == 0 { "{" } else { ",{" });
@@ -140,15 +141,19 @@ impl Lines<'_, '_> {
     }
 }
 
-/// Keeps the first candidate, which may be the likely one, and those whose paths sort nearest to the file's.
-fn keep_nearest(candidates: &mut Vec<Symbol>, file: FileId) {
+/// Keeps the first candidate, which may be the likely one, and those whose paths sort nearest to the file's. The keys of
+/// literals come last, as they are many and seldom meant.
+fn keep_nearest(view: &View<'_>, candidates: &mut Vec<Symbol>, file: FileId) {
     if candidates.len() > MOST_CANDIDATES {
-        let mut ranked = Vec::from_iter(candidates.drain(..).enumerate());
-        ranked.select_nth_unstable_by_key(MOST_CANDIDATES, |&(position, it)| {
-            (position > 0, it.file.0.abs_diff(file.0), position)
-        });
+        let rank = |(position, it): (usize, Symbol)| {
+            let facts = view.facts(it.file);
+            let is_key = facts.member_of(it.id).is_some_and(|owner| facts[owner].kind == Kind::Object);
+            ((position > 0, is_key, it.file.0.abs_diff(file.0)), position, it)
+        };
+        let mut ranked = Vec::from_iter(candidates.drain(..).enumerate().map(rank));
+        ranked.select_nth_unstable(MOST_CANDIDATES);
         ranked.truncate(MOST_CANDIDATES);
-        ranked.sort_unstable();
-        candidates.extend(ranked.into_iter().map(|(_, it)| it));
+        ranked.sort_unstable_by_key(|&(_, position, _)| position);
+        candidates.extend(ranked.into_iter().map(|(.., it)| it));
     }
 }

@@ -1,12 +1,7 @@
-//! Whatever the quick parser takes, tree-sitter takes too, and gives the same tree for.
-
-use std::path::PathBuf;
-use std::{env, fs};
-
-use crowfly_facts::Builder;
+//! The quick parser against tree-sitter.
 
 use super::{parse, tokens};
-use crate::java::grammar::Tree;
+use crate::quick::comparing;
 
 const SAMPLE: &str = r#"/* A header. */
 @Deprecated package shop.core;
@@ -45,47 +40,18 @@ public abstract sealed class Cart<T extends Comparable<T> & Cloneable, @A U> ext
 }
 "#;
 
-/// None if the quick parser leaves the text to tree-sitter.
-fn difference(text: &str) -> Option<Option<String>> {
-    let (quick, mut builder) = (parse(text, &mut Builder::default())?, Builder::default());
-    let difference = quick.difference(&Tree::parse(text, &mut builder).unwrap());
-    Some(difference.or_else(|| builder.facts().problems.first().map(|it| format!("{it:?}"))))
-}
-
 #[test]
 fn everyday_syntax_gives_the_same_tree() {
-    assert_eq!(difference(SAMPLE), Some(None));
+    assert_eq!(comparing::difference(parse, SAMPLE), Some(None));
 }
 
 #[test]
 fn a_text_that_lacks_or_repeats_a_token_is_left_alone_or_gives_the_same_tree() {
-    let mut differences = Vec::new();
-    for token in tokens::of(SAMPLE).unwrap().0 {
-        let (before, after) = (&SAMPLE[..token.start as usize], &SAMPLE[token.end() as usize..]);
-        for text in [format!("{before} {after}"), format!("{before}{0} {0}{after}", token.text)] {
-            differences.extend(difference(&text).flatten());
-        }
-    }
-    assert_eq!(differences, [""; 0]);
+    assert_eq!(comparing::when_garbled(parse, &tokens::of(SAMPLE).unwrap()), [""; 0]);
 }
 
 #[test]
-#[ignore = "it reads the Java files under the folder in JAVA_SOURCES"]
+#[ignore = "it reads the Java files under the folder in SOURCES"]
 fn a_whole_project_gives_the_same_trees() {
-    let mut pending = vec![PathBuf::from(env::var_os("JAVA_SOURCES").unwrap())];
-    let (mut same, mut left, mut differences) = (0, 0, Vec::new());
-    while let Some(path) = pending.pop() {
-        pending.extend(fs::read_dir(&path).into_iter().flatten().map(|it| it.unwrap().path()));
-        if let Some(text) =
-            path.extension().filter(|&it| it == "java").and_then(|_| fs::read_to_string(&path).ok())
-        {
-            match difference(&text.replace("\r\n", "\n")) {
-                None => left += 1,
-                Some(None) => same += 1,
-                Some(Some(difference)) => differences.push(format!("{}: {difference}", path.display())),
-            }
-        }
-    }
-    println!("{same} files give the same tree, and {left} are left to tree-sitter");
-    assert!(same > 0 && differences.is_empty(), "{}", differences.join("\n"));
+    comparing::assert_same_in_project(parse, "java");
 }

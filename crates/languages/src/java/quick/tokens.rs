@@ -3,72 +3,35 @@
 use crowfly_facts::Span;
 
 use crate::java::grammar::Syntax;
+use crate::quick::{self, Scanned, comment};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sort {
-    /// An identifier, or a word that is a keyword only in some places.
-    Name,
-    Literal(Syntax),
-    /// A keyword or a sign. Each `>` stands alone, as two may end two lists of types.
-    Fixed,
-    End,
-}
+pub(super) type Sort = quick::Sort<Syntax>;
 
-pub(super) struct Token<'t> {
-    pub(super) text: &'t str,
-    pub(super) start: u32,
-    pub(super) sort: Sort,
-    /// For a `(`, how many tokens further its `)` is.
-    pub(super) to_partner: u32,
-}
-
-impl Token<'_> {
-    pub(super) fn end(&self) -> u32 {
-        self.start + self.text.len() as u32
-    }
-}
-
-/// The tokens and the comments.
-pub(super) fn of(text: &str) -> Option<(Vec<Token<'_>>, Vec<Span>)> {
-    let (mut tokens, mut comments, mut open) =
-        (Vec::<Token<'_>>::with_capacity(text.len() / 8), Vec::new(), Vec::new());
+/// Each `>` stands alone, as two may end two lists of types.
+pub(super) fn of(text: &str) -> Option<Scanned<'_, Syntax>> {
+    let (mut found, mut open) = (Scanned::new(text)?, Vec::new());
     let (bytes, mut start) = (text.as_bytes(), 0);
-    if memchr::memchr2(0, b'\r', bytes).is_some() {
-        return None;
-    }
     while let Some(gap) = bytes[start..].iter().position(|it| !matches!(it, b' ' | b'\t' | b'\n')) {
         start += gap;
         let rest = &bytes[start..];
         if let Some(length) = comment(rest) {
-            comments.push(Span::from(start..start + length));
+            found.comments.push(Span::from(start..start + length));
             start += length;
             continue;
         }
         let (length, sort) = token(&text[start..])?;
         match rest[0] {
-            b'(' => open.push(tokens.len()),
+            b'(' => open.push(found.tokens.len()),
             b')' => {
                 let partner = open.pop()?;
-                tokens[partner].to_partner = (tokens.len() - partner) as u32;
+                found.tokens[partner].to_partner = (found.tokens.len() - partner) as u32;
             }
             _ => {}
         }
-        tokens.push(Token { text: &text[start..start + length], start: start as u32, sort, to_partner: 0 });
+        found.push(start, length, sort);
         start += length;
     }
-    tokens.first()?;
-    tokens.push(Token { text: "", start: text.len() as u32, sort: Sort::End, to_partner: 0 });
-    Some((tokens, comments))
-}
-
-fn comment(rest: &[u8]) -> Option<usize> {
-    match rest {
-        [b'/', b'/', ..] => Some(memchr::memchr(b'\n', rest).unwrap_or(rest.len())),
-        [b'/', b'*', inner @ ..] => {
-            memchr::memchr_iter(b'/', inner).find(|&it| inner[..it].ends_with(b"*")).map(|it| it + 3)
-        }
-        _ => None,
-    }
+    Some(found)
 }
 
 fn token(rest: &str) -> Option<(usize, Sort)> {
