@@ -91,7 +91,7 @@ class Comparison:
         edit([root / ASSERT], r"(?<=void notNull\(@Nullable Object object, String message\) \{)", 1)
         self.command("`impact`, one line of `Assert.notNull`", root, "impact")
         check_out(root)
-        edit(sorted(root.glob("*/src/main/**/*.java"))[::7], r"(?<=\t)(?=return )", EDITED_FILES)
+        edit(sorted(root.glob("*/src/main/**/*.java"))[::6], r"(?<=\t)(?=return )", EDITED_FILES)
         self.command(f"`impact`, one line in each of {EDITED_FILES} files", root, "impact")
         check_out(root)
 
