@@ -232,7 +232,8 @@ impl Index {
         let mut known = std::mem::take(&mut self.known);
         let old_stubs = known.drain(stubs_in(&known)).collect();
         let (reader, store, restless) = (&*self.shared.reader, &mut self.store, &mut self.restless);
-        let mut update = Update { reader, store, restless, doubted, skipped: &mut omitted.skipped };
+        let (loaded, skipped) = (&self.shared.loaded, &mut omitted.skipped);
+        let mut update = Update { reader, loaded, store, restless, doubted, skipped };
         known = update.run(known, files, &attributes, progress);
         // Only now is it known which languages the tree has.
         let stubs = update.run(old_stubs, stubs_for(&known), &Attributes::default(), &mut |_| {});

@@ -41,6 +41,14 @@ impl Loaded {
         Some(facts)
     }
 
+    /// Makes room at once, as a file that has been edited is seldom asked about as it was.
+    pub(crate) fn forget(&self, version: u64) {
+        let mut entries = self.entries();
+        if let Some((facts, _)) = entries.all.remove(&version) {
+            entries.bytes -= facts.bytes();
+        }
+    }
+
     fn entries(&self) -> MutexGuard<'_, Entries> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

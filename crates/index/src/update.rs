@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::attributes::Attributes;
+use crate::loaded::Loaded;
 use crate::reader::Reader;
 use crate::record::Record;
 use crate::restless::Restless;
@@ -19,6 +20,7 @@ const MOST_WAITING: usize = 2048;
 
 pub(crate) struct Update<'u> {
     pub(crate) reader: &'u Reader,
+    pub(crate) loaded: &'u Loaded,
     pub(crate) store: &'u mut Store,
     pub(crate) restless: &'u mut Restless,
     /// The paths whose stamps prove nothing.
@@ -82,13 +84,14 @@ impl Update<'_> {
     fn read(&mut self, files: Vec<Suspect>, known: &mut Vec<Known>, progress: &mut dyn FnMut(Progress)) {
         let mut state = Progress { done: 0, total: files.len(), indexed: 0 };
         let (sender, receiver) = mpsc::sync_channel(MOST_WAITING.min(files.len()));
-        let (reader, is_holding, mut batch) = (self.reader, self.restless.is_holding(), Batch::default());
+        let (reader, loaded) = (self.reader, self.loaded);
+        let (is_holding, mut batch) = (self.restless.is_holding(), Batch::default());
         thread::scope(|scope| {
             scope.spawn(move || {
                 files.into_par_iter().with_max_len(16).for_each_with(sender, |sender, file| {
                     let seen = is_holding.then(|| glance(&reader.root().join(&file.path)));
                     // The receiver outlives this thread.
-                    let _ = sender.send(examine(reader, file, seen));
+                    let _ = sender.send(examine(reader, loaded, file, seen));
                 });
             });
             for (outcome, kept) in receiver {
@@ -127,6 +130,7 @@ impl Update<'_> {
 /// The text is kept if the file has been `seen`.
 fn examine(
     reader: &Reader,
+    loaded: &Loaded,
     Suspect { path, stamp, attribute, old }: Suspect,
     seen: Option<Glance>,
 ) -> (Outcome, Option<Kept>) {
@@ -134,10 +138,13 @@ fn examine(
         Ok(text) => text,
         Err(error) => return (Outcome::Failed(path, error), None),
     };
-    let (version, outcome) = match old.filter(|old| old.record.summary.hash == text.hash) {
-        Some(old) if old.stamp == stamp => (old.record.version, Outcome::Same(old)),
-        Some(old) => (old.record.version, Outcome::Touched(Known::new(stamp, Arc::clone(&old.record)))),
-        None => {
+    let (version, outcome) = match old {
+        Some(old) if old.record.summary.hash == text.hash => match old.stamp == stamp {
+            true => (old.record.version, Outcome::Same(old)),
+            false => (old.record.version, Outcome::Touched(Known::new(stamp, Arc::clone(&old.record)))),
+        },
+        outdated => {
+            outdated.inspect(|it| loaded.forget(it.record.version));
             let indexed = Record::of_text(path, &text, attribute.as_deref());
             (indexed.0.version, Outcome::New(stamp, Box::new(indexed)))
         }

@@ -138,11 +138,17 @@ impl Known {
 
 /// The files in a bus's languages that may have one of some words, ascending.
 fn files_with<'w>(analysis: &Analysis<'_>, bus: &Bus, words: impl Iterator<Item = &'w str>) -> Vec<FileId> {
-    let snapshot = analysis.view.snapshot;
-    let mut files = analysis.view.files_with_any(words);
-    files.retain(|&it| snapshot.syntax(it).is_some_and(|name| bus.languages.contains(&name)));
-    files
+    let (snapshot, words) = (analysis.view.snapshot, Vec::from_iter(words));
+    // Every question about a function asks this of every bus.
+    let files = snapshot.remembered(&format!("{:?} {words:?}", bus.languages), || {
+        let mut files = analysis.view.files_with_any(&words);
+        files.retain(|&it| snapshot.syntax(it).is_some_and(|name| bus.languages.contains(&name)));
+        BusFiles(files)
+    });
+    files.0.clone()
 }
+
+struct BusFiles(Vec<FileId>);
 
 fn medium(bus: &Bus) -> Medium {
     match bus.cargo {
