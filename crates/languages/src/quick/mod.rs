@@ -10,7 +10,7 @@ mod tokens;
 
 use crowfly_facts::{Builder, Span};
 
-pub(crate) use self::tokens::{Scanned, Sort, Token, comment};
+pub(crate) use self::tokens::{Scanned, Sort, Token, comment, numeral};
 use crate::syntax::{Finished, Grammar, Tree, deeper};
 
 /// Deeper code is left to tree-sitter, whose limits then apply.
@@ -192,5 +192,10 @@ impl<'t, G: Grammar> Parser<'t, G> {
 
     pub(crate) fn is_name(&self, ahead: usize) -> bool {
         self.peek(ahead).sort == Sort::Name
+    }
+
+    /// Makes a node of the next token, which must be a name.
+    pub(crate) fn word(&mut self, kind: G) -> Parsed {
+        self.is_name(0).then(|| self.leaf(kind))?
     }
 }

@@ -61,3 +61,14 @@ pub(crate) fn comment(rest: &[u8]) -> Option<usize> {
         _ => None,
     }
 }
+
+/// All that may belong to the number that some text starts with. Its language says whether that is a valid one.
+pub(crate) fn numeral(rest: &str, is_in_word: impl Fn(u8) -> bool) -> &str {
+    let (bytes, is_hex) = (rest.as_bytes(), rest.starts_with("0x") || rest.starts_with("0X"));
+    let goes_on = |&at: &usize| {
+        is_in_word(bytes[at])
+            || bytes[at] == b'.'
+            || !is_hex && matches!(bytes[at - 1..=at], [b'e' | b'E', b'+' | b'-'])
+    };
+    &rest[..(1..bytes.len()).find(|at| !goes_on(at)).unwrap_or(bytes.len())]
+}

@@ -43,10 +43,6 @@ impl Parser<'_> {
         Some(())
     }
 
-    fn word(&mut self, kind: Syntax) -> Parsed {
-        self.is_name(0).then(|| self.leaf(kind))?
-    }
-
     fn name(&mut self, kind: Syntax) -> Parsed {
         self.field(Field::Name, |it| it.word(kind))
     }

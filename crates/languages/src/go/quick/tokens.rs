@@ -5,7 +5,7 @@ use std::ops::Range;
 use crowfly_facts::Span;
 
 use crate::go::grammar::Syntax;
-use crate::quick::{self, Scanned, Token, comment};
+use crate::quick::{self, Scanned, Token, comment, numeral};
 
 pub(super) type Sort = quick::Sort<Syntax>;
 
@@ -106,13 +106,7 @@ fn word(rest: &str) -> (usize, Sort) {
 }
 
 fn number(rest: &str) -> Option<(usize, Sort)> {
-    let (bytes, is_hex) = (rest.as_bytes(), rest.starts_with("0x") || rest.starts_with("0X"));
-    let goes_on = |&at: &usize| {
-        is_in_word(bytes[at])
-            || bytes[at] == b'.'
-            || !is_hex && matches!(bytes[at - 1..=at], [b'e' | b'E', b'+' | b'-'])
-    };
-    let text = &rest[..(1..bytes.len()).find(|at| !goes_on(at)).unwrap_or(bytes.len())];
+    let text = numeral(rest, is_in_word);
     let real = text.strip_suffix('i').unwrap_or(text);
     let (digits, radix) = match real.as_bytes() {
         [b'0', b'x' | b'X', ..] => (&real[2..], 16),

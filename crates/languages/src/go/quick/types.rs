@@ -134,11 +134,13 @@ impl Parser<'_> {
             });
         }
         self.node(Syntax::Other, |it| {
-            let names = (0..=MOST_NAMES)
-                .take_while(|&at| it.is_name(2 * at) && (at == 0 || it.text(2 * at - 1) == ","));
-            let is_long = names.count() > MOST_NAMES;
-            let is_named = it.attempt(|it| it.names(Syntax::Identifier).and_then(|()| it.typed()));
-            if is_named { (!is_long).then_some(()) } else { it.typed() }
+            let (first, mut names) = (it.nodes.len(), 0);
+            let is_named = it.attempt(|it| {
+                it.names(Syntax::Identifier)?;
+                names = it.nodes.len() - first;
+                it.typed()
+            });
+            if is_named { (names <= MOST_NAMES).then_some(()) } else { it.typed() }
         })
     }
 }

@@ -32,7 +32,7 @@ impl Parser<'_> {
     }
 
     fn identifier(&mut self) -> Parsed {
-        self.is_name(0).then(|| self.leaf(Syntax::Identifier))?
+        self.word(Syntax::Identifier)
     }
 
     fn name(&mut self) -> Parsed {

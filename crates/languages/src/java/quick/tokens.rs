@@ -3,7 +3,7 @@
 use crowfly_facts::Span;
 
 use crate::java::grammar::Syntax;
-use crate::quick::{self, Scanned, comment};
+use crate::quick::{self, Scanned, comment, numeral};
 
 pub(super) type Sort = quick::Sort<Syntax>;
 
@@ -78,13 +78,7 @@ fn word(rest: &str) -> Option<(usize, Sort)> {
 }
 
 fn number(rest: &str) -> Option<(usize, Sort)> {
-    let (bytes, is_hex) = (rest.as_bytes(), rest.starts_with("0x") || rest.starts_with("0X"));
-    let goes_on = |&at: &usize| {
-        is_in_word(bytes[at])
-            || bytes[at] == b'.'
-            || !is_hex && matches!(bytes[at - 1..=at], [b'e' | b'E', b'+' | b'-'])
-    };
-    let text = &rest[..(1..bytes.len()).find(|at| !goes_on(at)).unwrap_or(bytes.len())];
+    let text = numeral(rest, is_in_word);
     let are_digits = |text: &str, radix| {
         !text.is_empty()
             && text.trim_matches('_') == text
