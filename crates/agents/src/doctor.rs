@@ -85,7 +85,7 @@ async fn check(
 
 /// The server's version and how many tools it has, if crowfly's are among them.
 async fn handshake(launch: &Launch) -> Result<String> {
-    let catalogue = connection::catalogue(launch, PATIENCE).await?;
+    let catalogue = connection::catalogue(launch, &connection::Roots::NONE, PATIENCE).await?;
     for name in TOOL_NAMES {
         ensure!(
             catalogue.tools.iter().any(|tool| tool.name == name),

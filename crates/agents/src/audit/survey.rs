@@ -175,7 +175,7 @@ pub(super) async fn survey(servers: &mut [Server], patience: Duration) {
         let turns = turns.clone();
         probes.spawn(async move {
             let _turn = turns.acquire().await;
-            (connection::catalogue(&launch, patience).await, launch)
+            (connection::catalogue(&launch, &connection::Roots::NONE, patience).await, launch)
         });
     }
     for (outcome, launch) in probes.join_all().await {

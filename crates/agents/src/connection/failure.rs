@@ -51,6 +51,10 @@ impl Failure {
         self.message.starts_with(ANSWER)
     }
 
+    pub(crate) fn cancelled() -> Self {
+        Self::new(Class::Other, "the call was cancelled")
+    }
+
     pub(super) fn timed_out(patience: Duration) -> Self {
         Self::new(
             Class::TimedOut,

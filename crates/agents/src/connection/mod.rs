@@ -1,7 +1,9 @@
 //! Talking to an MCP server as a client.
 
+mod call;
 mod failure;
 mod process;
+mod roots;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,24 +13,26 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use rmcp::model::{
-    ClientCapabilities, ClientConfig, ErrorCode, Implementation, ProgressNotificationParam, ProtocolVersion,
-    Tool,
+    CallToolResult, ClientConfig, ErrorCode, Implementation, JsonObject, ProgressNotificationParam,
+    ProtocolVersion, Tool,
 };
 use rmcp::service::{
-    ClientLifecycleMode, ClientServiceExt, NotificationContext, RunningService, ServiceError,
+    ClientLifecycleMode, ClientServiceExt, NotificationContext, RequestContext, RunningService, ServiceError,
 };
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::transport::common::client_side_sse::ExponentialBackoff;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
-use rmcp::{ClientHandler, Peer, RoleClient};
+use rmcp::{ClientHandler, ErrorData, Peer, RoleClient};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Notify, broadcast};
 use tokio::time::timeout;
 
+pub(crate) use self::call::Miss;
 pub(crate) use self::failure::{Class, Failure};
 use self::process::Process;
 pub use self::process::stop_servers;
+pub(crate) use self::roots::Roots;
 use crate::servers::Launch;
 use crate::{secrets, table};
 
@@ -54,29 +58,59 @@ pub(crate) struct Connection {
     launch: Launch,
 }
 
-/// What a server says unasked.
+/// Takes what a server says unasked, and answers its questions.
 pub(crate) struct Listener {
     pub(crate) progress: broadcast::Sender<ProgressNotificationParam>,
     pub(crate) tools_changed: Notify,
+    roots: Roots,
 }
 
 /// Connects, lists the tools and disconnects.
-pub(crate) async fn catalogue(launch: &Launch, patience: Duration) -> Result<Catalogue, Failure> {
-    let (connection, catalogue) = Connection::open(launch, patience).await?;
+pub(crate) async fn catalogue(
+    launch: &Launch,
+    roots: &Roots,
+    patience: Duration,
+) -> Result<Catalogue, Failure> {
+    let (connection, catalogue) = Connection::open(launch, roots, patience).await?;
     connection.close().await;
     Ok(catalogue)
+}
+
+/// Connects, calls one tool and disconnects. Connecting and calling each get `patience`, and the inner
+/// failure is the call's.
+#[expect(dead_code)]
+pub(crate) async fn call_once(
+    launch: &Launch,
+    roots: &Roots,
+    tool: &str,
+    arguments: &JsonObject,
+    patience: Duration,
+) -> Result<(Catalogue, Result<CallToolResult, Failure>), Failure> {
+    let (connection, catalogue) = Connection::open(launch, roots, patience).await?;
+    let outcome = match timeout(patience, connection.call(tool, arguments, None)).await {
+        Ok(Ok(result)) => Ok(result),
+        Ok(Err(Miss::NotSent(failure) | Miss::Lost(failure))) => Err(failure),
+        Ok(Err(Miss::Rejected(error))) => Err(connection.failure(ServiceError::McpError(error)).await),
+        Err(_) => Err(Failure::timed_out(patience)),
+    };
+    connection.close().await;
+    Ok((catalogue, outcome))
 }
 
 impl Connection {
     /// `initialize` comes first, because some older servers die of the modern probe or never answer it,
     /// whereas a modern one rejects `initialize` at once.
-    pub(crate) async fn open(launch: &Launch, patience: Duration) -> Result<(Self, Catalogue), Failure> {
+    pub(crate) async fn open(
+        launch: &Launch,
+        roots: &Roots,
+        patience: Duration,
+    ) -> Result<(Self, Catalogue), Failure> {
         let opening = async {
-            let connection = match Self::connect(launch, ClientLifecycleMode::Initialize).await {
+            let connection = match Self::connect(launch, roots, ClientLifecycleMode::Initialize).await {
                 Err(first) if first.class == Class::Rejected => {
                     let modern =
                         ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::LATEST] };
-                    Self::connect(launch, modern).await.map_err(|_| first)?
+                    Self::connect(launch, roots, modern).await.map_err(|_| first)?
                 }
                 outcome => outcome?,
             };
@@ -86,8 +120,16 @@ impl Connection {
         timeout(patience, opening).await.unwrap_or_else(|_| Err(Failure::timed_out(patience)))
     }
 
-    async fn connect(launch: &Launch, lifecycle: ClientLifecycleMode) -> Result<Self, Failure> {
-        let listener = Listener { progress: broadcast::Sender::new(1024), tools_changed: Notify::new() };
+    async fn connect(
+        launch: &Launch,
+        roots: &Roots,
+        lifecycle: ClientLifecycleMode,
+    ) -> Result<Self, Failure> {
+        let listener = Listener {
+            progress: broadcast::Sender::new(1024),
+            tools_changed: Notify::new(),
+            roots: roots.clone(),
+        };
         let unusable = |why: anyhow::Error| told(launch, Failure::new(Class::Other, format!("{why:#}")));
         let (service, process) = match launch {
             Launch::Stdio { command, args, env, cwd } => {
@@ -166,9 +208,17 @@ impl Connection {
 impl ClientHandler for Listener {
     fn get_info(&self) -> ClientConfig {
         let identity = Implementation::new("crowfly", env!("CARGO_PKG_VERSION"));
-        let mut config = ClientConfig::new(ClientCapabilities::default(), identity);
+        let mut config = ClientConfig::new(self.roots.capabilities(), identity);
         config.protocol_version = ProtocolVersion::LATEST_WITH_INITIALIZE;
         config
+    }
+
+    #[expect(deprecated, reason = "servers rely on roots")]
+    async fn list_roots(
+        &self,
+        _: RequestContext<RoleClient>,
+    ) -> Result<rmcp::model::ListRootsResult, ErrorData> {
+        Ok(self.roots.list())
     }
 
     async fn on_progress(&self, notice: ProgressNotificationParam, _: NotificationContext<RoleClient>) {

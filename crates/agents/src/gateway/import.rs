@@ -112,7 +112,7 @@ async fn needing_sign_in(
     {
         if let Ok(launch @ Launch::Http { .. }) = it.launch(machine) {
             probes.spawn(async move {
-                connection::catalogue(&launch, patience)
+                connection::catalogue(&launch, &connection::Roots::NONE, patience)
                     .await
                     .is_err_and(|it| it.class == Class::SignIn)
                     .then_some(position)

@@ -9,8 +9,9 @@ use rmcp::{ErrorData, RoleServer};
 
 use super::arguments::{self, Arguments};
 use super::status::explained;
-use super::upstream::{Miss, Upstream};
+use super::upstream::Upstream;
 use super::{SHORT_WAIT, Shared, definition, results, tool_names};
+use crate::connection::Miss;
 use crate::secrets::pattern;
 use crate::table::shortened;
 

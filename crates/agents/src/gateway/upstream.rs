@@ -3,19 +3,16 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rmcp::model::{
-    CallToolRequest, CallToolRequestParams, CallToolResult, ClientRequest, JsonObject, PingRequest,
-    ServerResult, Tool,
-};
-use rmcp::service::{PeerRequestOptions, RequestContext, ServiceError};
-use rmcp::{ErrorData, RoleServer};
+use rmcp::RoleServer;
+use rmcp::model::{CallToolResult, ClientRequest, JsonObject, PingRequest, Tool};
+use rmcp::service::{RequestContext, ServiceError};
 use tokio::sync::{Notify, watch};
 use tokio::time::{sleep, timeout};
 
 use super::Settings;
 use super::settings::{CHAIN_VARIABLE, Entry};
 use super::store::CatalogueCache;
-use crate::connection::{Catalogue, Class, Connection, Failure};
+use crate::connection::{Catalogue, Class, Connection, Failure, Miss, Roots};
 use crate::servers::Launch;
 
 const RETRIES_AT_START: u32 = 3;
@@ -48,14 +45,6 @@ pub(super) enum Link {
     Pending(Option<Failure>),
     Connected(Arc<Connection>),
     Failed(Failure, Instant),
-}
-
-/// Why a call has no result.
-pub(super) enum Miss {
-    NotSent(Failure),
-    /// It may have been carried out.
-    Lost(Failure),
-    Rejected(ErrorData),
 }
 
 impl Upstream {
@@ -139,9 +128,10 @@ impl Upstream {
         let mut is_first_connection = true;
         loop {
             let connecting = context.ct.run_until_cancelled(self.connection()).await;
-            let connection = connecting.unwrap_or_else(|| Err(cancelled())).map_err(Miss::NotSent)?;
+            let connection =
+                connecting.unwrap_or_else(|| Err(Failure::cancelled())).map_err(Miss::NotSent)?;
             let outcome = match self.check(&connection).await {
-                Ok(()) => send(&connection, tool, arguments, context).await,
+                Ok(()) => connection.call(tool, arguments, Some(context)).await,
                 Err(failure) => Err(Miss::NotSent(failure)),
             };
             if let Err(Miss::NotSent(failure) | Miss::Lost(failure)) = &outcome {
@@ -224,7 +214,7 @@ impl Upstream {
         retries: u32,
     ) -> Result<(Connection, Catalogue), Failure> {
         let launch = self.launch.as_ref().map_err(|why| Failure::new(Class::Other, why))?;
-        let attempt = || Connection::open(launch, self.settings.patience);
+        let attempt = || Connection::open(launch, &Roots::NONE, self.settings.patience);
         let mut outcome = match dropped {
             Some(failure) => Err(failure),
             None => attempt().await,
@@ -284,65 +274,4 @@ impl Link {
 fn allowed(entry: &Entry, mut catalogue: Catalogue) -> Arc<Catalogue> {
     catalogue.tools.retain(|tool| entry.choice.allows(&tool.name));
     Arc::new(catalogue)
-}
-
-fn cancelled() -> Failure {
-    Failure::new(Class::Other, "the call was cancelled")
-}
-
-async fn send(
-    connection: &Connection,
-    tool: &str,
-    arguments: &JsonObject,
-    context: &RequestContext<RoleServer>,
-) -> Result<CallToolResult, Miss> {
-    if context.ct.is_cancelled() {
-        return Err(Miss::NotSent(cancelled()));
-    }
-    let parameters = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments.clone());
-    let request = ClientRequest::CallToolRequest(CallToolRequest::new(parameters));
-    let mut progress = connection.listener().progress.subscribe();
-    let mut call =
-        match connection.peer().send_request_with_option(request, PeerRequestOptions::no_options()).await {
-            Ok(call) => call,
-            Err(error) => return Err(Miss::NotSent(connection.failure(error).await)),
-        };
-    // A client or server that has gone needs no telling.
-    let answer = loop {
-        tokio::select! {
-            biased;
-            () = context.ct.cancelled() => {
-                let _ = call.cancel(None).await;
-                return Err(Miss::Lost(cancelled()));
-            }
-            notice = progress.recv() => {
-                if let (Ok(mut notice), Some(token)) = (notice, context.meta.get_progress_token())
-                    && notice.progress_token == call.progress_token
-                {
-                    notice.progress_token = token;
-                    let _ = context.peer.notify_progress(notice).await;
-                }
-            }
-            answer = &mut call.rx => break answer.unwrap_or(Err(ServiceError::TransportClosed)),
-        }
-    };
-    let odd = |why: &str| Err(Miss::Lost(Failure::new(Class::Other, why)));
-    match answer {
-        Ok(ServerResult::CallToolResult(result)) => Ok(result),
-        Ok(ServerResult::EmptyResult(_) | ServerResult::TaskAckResult(_)) => {
-            Ok(CallToolResult::success(Vec::new()))
-        }
-        Ok(ServerResult::CustomResult(result)) => {
-            Ok(CallToolResult::success(vec![rmcp::model::ContentBlock::text(result.0.to_string())]))
-        }
-        Ok(ServerResult::InputRequiredResult(_)) => {
-            odd("it asks the user for input, which the gateway cannot pass on")
-        }
-        Ok(_) => odd("its answer is not a tool's result"),
-        Err(ServiceError::McpError(error)) => Err(Miss::Rejected(error)),
-        Err(error) => match connection.failure(error).await {
-            failure if failure.class == Class::Unreachable => Err(Miss::NotSent(failure)),
-            failure => Err(Miss::Lost(failure)),
-        },
-    }
 }

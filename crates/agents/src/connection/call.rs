@@ -1,0 +1,105 @@
+//! Calling a tool.
+
+use std::time::Duration;
+
+use rmcp::model::{
+    CallToolRequest, CallToolRequestParams, CallToolResult, ClientRequest, ContentBlock, JsonObject,
+    ServerResult,
+};
+use rmcp::service::{PeerRequestOptions, RequestContext, ServiceError};
+use rmcp::{ErrorData, RoleServer};
+
+use super::{Class, Connection, Failure};
+
+/// How often a modern server may ask for a call to be repeated.
+const MOST_ROUNDS: usize = 10;
+/// A server that asks for nothing but the repetition is busy.
+const ROUND_DELAY: Duration = Duration::from_millis(250);
+
+/// Why a call has no result.
+pub(crate) enum Miss {
+    NotSent(Failure),
+    /// It may have been carried out.
+    Lost(Failure),
+    Rejected(ErrorData),
+}
+
+/// The request on whose behalf a call is made. It gets the progress, and may cancel.
+type Caller<'c> = Option<&'c RequestContext<RoleServer>>;
+
+impl Connection {
+    /// Sends the call once, and again only when the server asks for that to get its roots.
+    pub(crate) async fn call(
+        &self,
+        tool: &str,
+        arguments: &JsonObject,
+        caller: Caller<'_>,
+    ) -> Result<CallToolResult, Miss> {
+        let odd = |why: &str| Miss::Lost(Failure::new(Class::Other, why));
+        let mut call = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments.clone());
+        for _ in 0..MOST_ROUNDS {
+            let wanted = match self.round(call.clone(), caller).await? {
+                ServerResult::InputRequiredResult(wanted) => wanted,
+                ServerResult::CallToolResult(result) => return Ok(result),
+                ServerResult::EmptyResult(_) | ServerResult::TaskAckResult(_) => {
+                    return Ok(CallToolResult::success(Vec::new()));
+                }
+                ServerResult::CustomResult(result) => {
+                    return Ok(CallToolResult::success(vec![ContentBlock::text(result.0.to_string())]));
+                }
+                _ => return Err(odd("its answer is not a tool's result")),
+            };
+            let answers = self.listener().roots.answers(wanted.input_requests.unwrap_or_default());
+            let answers =
+                answers.ok_or_else(|| odd("it asks the user for input, which crowfly cannot pass on"))?;
+            if answers.is_empty() {
+                tokio::time::sleep(ROUND_DELAY).await;
+            }
+            call.input_responses = (!answers.is_empty()).then_some(answers);
+            call.request_state = wanted.request_state;
+        }
+        Err(odd("it keeps asking for the call to be repeated"))
+    }
+
+    async fn round(&self, call: CallToolRequestParams, caller: Caller<'_>) -> Result<ServerResult, Miss> {
+        if caller.is_some_and(|it| it.ct.is_cancelled()) {
+            return Err(Miss::NotSent(Failure::cancelled()));
+        }
+        let request = ClientRequest::CallToolRequest(CallToolRequest::new(call));
+        let mut progress = self.listener().progress.subscribe();
+        let mut call =
+            match self.peer().send_request_with_option(request, PeerRequestOptions::no_options()).await {
+                Ok(call) => call,
+                Err(error) => return Err(Miss::NotSent(self.failure(error).await)),
+            };
+        let cancellation = caller.map(|it| it.ct.clone()).unwrap_or_default();
+        // A client or server that has gone needs no telling.
+        let answer = loop {
+            tokio::select! {
+                biased;
+                () = cancellation.cancelled() => {
+                    let _ = call.cancel(None).await;
+                    return Err(Miss::Lost(Failure::cancelled()));
+                }
+                notice = progress.recv() => {
+                    if let (Ok(mut notice), Some(caller)) = (notice, caller)
+                        && let Some(token) = caller.meta.get_progress_token()
+                        && notice.progress_token == call.progress_token
+                    {
+                        notice.progress_token = token;
+                        let _ = caller.peer.notify_progress(notice).await;
+                    }
+                }
+                answer = &mut call.rx => break answer.unwrap_or(Err(ServiceError::TransportClosed)),
+            }
+        };
+        match answer {
+            Ok(result) => Ok(result),
+            Err(ServiceError::McpError(error)) => Err(Miss::Rejected(error)),
+            Err(error) => match self.failure(error).await {
+                failure if failure.class == Class::Unreachable => Err(Miss::NotSent(failure)),
+                failure => Err(Miss::Lost(failure)),
+            },
+        }
+    }
+}
