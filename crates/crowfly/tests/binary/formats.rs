@@ -1,8 +1,5 @@
 //! Diagrams and exports, read back as other tools would read them.
 
-use protobuf::Message;
-use scip::types::{Index, SymbolRole};
-
 use crate::project::Project;
 
 const FIXTURE: &str = "-- a.py --
@@ -55,19 +52,6 @@ fn sqlite_joins_calls_to_symbols() {
     assert_eq!(rows("SELECT name FROM refs WHERE target IS NOT NULL ORDER BY line"), ["Größe", "__call__"]);
 }
 
-#[test]
-fn scip_has_the_proven_references() {
-    let output = Project::new(FIXTURE).run(&["export", "--format", "scip"]);
-    let index = Index::parse_from_bytes(&output.stdout).unwrap();
-    assert!(index.metadata.project_root.starts_with("file:///"));
-    let places = |ending: &str| -> Vec<(Vec<i32>, bool)> {
-        let occurrences = index.documents[0].occurrences.iter().filter(|it| it.symbol.ends_with(ending));
-        occurrences.map(|it| (it.range.clone(), it.symbol_roles == SymbolRole::Definition as i32)).collect()
-    };
-    assert_eq!(places("#"), [(vec![0, 6, 11], true), (vec![3, 14, 19], false)]);
-    assert_eq!(places("grow()."), [(vec![2, 8, 12], true)]);
-}
-
 #[cfg(unix)]
 #[test]
 fn names_stay_text() {
@@ -82,7 +66,7 @@ fn names_stay_text() {
         assert!(!text.contains('\u{9b}') && text.contains("\\u009b"), "{text}");
     }
     assert_eq!(project.symbols("run")[0]["path"], name);
-    let index = Index::parse_from_bytes(&project.run(&["export", "--format", "scip"]).stdout).unwrap();
+    let index = crate::scip_index::export(&project);
     let symbol = scip::symbol::parse_symbol(&index.documents[0].symbols[0].symbol).unwrap();
     assert_eq!(Vec::from_iter(symbol.descriptors.iter().map(|it| &it.name)), [name, "run"]);
 }

@@ -51,6 +51,7 @@ mod ruby;
 mod rust_macros;
 mod rust_roots;
 mod saved_forms;
+mod scip_index;
 mod secrets;
 mod selectors;
 mod server;
