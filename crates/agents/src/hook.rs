@@ -42,7 +42,7 @@ impl HookEvent {
             ("PostToolUse" | "PreToolUse", Some("Grep")) => {
                 Some(Occasion::Searched(shell::identifiers(input["pattern"].as_str()?)))
             }
-            ("PostToolUse" | "PreToolUse", Some("Bash")) => {
+            ("PostToolUse" | "PreToolUse", Some("Bash" | "PowerShell")) => {
                 Some(Occasion::Searched(shell::searched_identifiers(input["command"].as_str()?)))
             }
             _ => None,

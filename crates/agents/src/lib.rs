@@ -24,7 +24,7 @@ mod trial;
 mod words;
 
 pub use audit::{Report as AuditReport, audit_clients, audit_command, audit_url};
-pub use clients::{CLIENTS, Client, Scope};
+pub use clients::{CLIENTS, Client, Scope, WORKSPACE_VARIABLE};
 pub use connection::stop_servers;
 pub use doctor::check_clients;
 pub use finding::{Finding, Severity};

@@ -10,8 +10,9 @@ pub struct Machine {
     pub(crate) home: PathBuf,
     /// The top of the project, or the working folder outside any.
     pub(crate) project: PathBuf,
+    pub(crate) is_in_project: bool,
     /// The same for all worktrees of a repository. Claude Code keeps the local scope there.
-    main_worktree: PathBuf,
+    pub(crate) main_worktree: PathBuf,
     pub(crate) working_folder: PathBuf,
 }
 
@@ -35,6 +36,7 @@ impl Machine {
     pub fn new(project: Option<&Path>, main_worktree: Option<PathBuf>) -> Result<Self> {
         let home = env::home_dir().context("there is no home folder. Set HOME")?;
         let here = dunce::canonicalize(".").context("the working folder is gone. Change to another")?;
+        let is_in_project = project.is_some();
         let project = match project {
             Some(folder) => dunce::canonicalize(folder)
                 .with_context(|| format!("cannot open {}. Check --root", folder.display()))?,
@@ -42,7 +44,7 @@ impl Machine {
         };
         let working_folder = if here.starts_with(&project) { here } else { project.clone() };
         let main_worktree = main_worktree.unwrap_or_else(|| project.clone());
-        Ok(Self { home, project, main_worktree, working_folder })
+        Ok(Self { home, project, is_in_project, main_worktree, working_folder })
     }
 
     pub(crate) fn path(&self, Place(base, path): Place) -> PathBuf {

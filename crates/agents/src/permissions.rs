@@ -38,7 +38,15 @@ pub(crate) fn blanket_approval(inventory: &Inventory<'_>, registration: &Registr
             let (rule, path) = rules("allow").find(|(rule, _)| covers(rule))?;
             (format!("the rule {rule}"), path)
         }
-        "gemini" if entry["trust"] == true && !names_it(&entry["excludeTools"]) => ("trust".to_owned(), file),
+        "gemini" | "qwen" if entry["trust"] == true && !names_it(&entry["excludeTools"]) => {
+            ("trust".to_owned(), file)
+        }
+        "kiro"
+            if items(&entry["autoApprove"]).iter().any(|it| it == "*")
+                && !names_it(&entry["disabledTools"]) =>
+        {
+            ("autoApprove".to_owned(), file)
+        }
         "codex"
             if entry["default_tools_approval_mode"] == "approve"
                 && entry["tools"][WRITING_TOOL].is_null()

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use crowfly_agents::{CLIENTS, Client, Machine, Scope, Setup};
+use crowfly_agents::{Client, Machine, Scope, Setup};
 use crowfly_index::{Options, find_root, main_worktree};
 
 use crate::terminal;
@@ -47,8 +47,8 @@ pub(crate) fn block_on<T>(work: impl Future<Output = T>) -> Result<T> {
 
 pub(crate) fn client_parser() -> impl TypedValueParser<Value = &'static Client> {
     let names =
-        CLIENTS.iter().map(|client| PossibleValue::new(client.id).aliases(client.aliases.iter().copied()));
+        Client::all().map(|client| PossibleValue::new(client.id).aliases(client.aliases.iter().copied()));
     PossibleValuesParser::new(names).try_map(|name| {
-        CLIENTS.iter().find(|it| it.id == name || it.aliases.contains(&name.as_str())).ok_or("no such client")
+        Client::all().find(|it| it.id == name || it.aliases.contains(&name.as_str())).ok_or("no such client")
     })
 }

@@ -155,6 +155,9 @@ pub(crate) enum Command {
         /// Leave out rename_symbol, the one tool that writes. Over HTTP this is the default
         #[arg(long)]
         read_only: bool,
+        /// Let a call's root name any project. For clients that do not say which one is open
+        #[arg(long, conflicts_with = "http")]
+        any_root: bool,
         /// Offer rename_symbol over HTTP too
         #[arg(long, conflicts_with = "read_only")]
         allow_write: bool,

@@ -15,12 +15,12 @@ use crate::notation::ToolCalls;
 use crate::{agents, doctor, hook, server, terminal, upkeep};
 
 /// Returns whether the command found what it was asked for.
-pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
+pub(crate) fn run(Arguments { roots, command }: Arguments) -> Result<bool> {
     if std::env::var_os(OFF_SWITCH).is_some_and(|it| !it.is_empty()) {
         ensure!(matches!(command, Command::Hook { .. }), "it is switched off here, by {OFF_SWITCH}");
         return Ok(true);
     }
-    let root = (!roots.is_empty()).then(|| roots.remove(0));
+    let root = roots.first().cloned();
     let takes_one = matches!(
         command,
         Command::Setup(_)
@@ -31,16 +31,9 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
             | Command::Trial(_)
             | Command::Clean { .. }
     );
-    ensure!(roots.is_empty() || !takes_one, "this command takes one --root. Run it for each in turn");
-    let mut workspace = Workspace::new(root.clone(), Options::from_environment());
-    workspace.join(roots);
-    workspace.set_notation(ToolCalls);
-    if let Some(limit) = seconds_in("CROWFLY_WORK_SECONDS") {
-        workspace.set_time_limit(limit);
-    }
-    if !matches!(command, Command::Serve { .. }) {
-        workspace.on_progress(terminal::progress_bar());
-    }
+    ensure!(roots.len() < 2 || !takes_one, "this command takes one --root. Run it for each in turn");
+    let mut workspace = workspace(roots.clone());
+    workspace.on_progress(terminal::progress_bar());
     let request = match command {
         Command::Symbol { selectors, role, asking } => {
             asking.request(Question::Symbol { symbol: selectors.joined(), role })
@@ -76,9 +69,10 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
             clap_complete::generate(shell, &mut Arguments::grammar(), "crowfly", &mut script);
             return Ok(io::stdout().write_all(&script).map(|()| true)?);
         }
-        Command::Serve { deferred, http, read_only, allow_write } => {
+        Command::Serve { deferred, http, read_only, allow_write, any_root } => {
             let may_write = allow_write || !read_only && http.is_none();
-            return server::serve(workspace, &server::Options { deferred, may_write, http }).map(|()| true);
+            return server::serve(roots, &server::Options { deferred, may_write, any_root, http })
+                .map(|()| true);
         }
         Command::Index { watch } => return upkeep::index(workspace, watch).map(|()| true),
         Command::Clean { all } => return upkeep::clean(root, all).map(|()| true),
@@ -100,6 +94,18 @@ pub(crate) fn run(Arguments { mut roots, command }: Arguments) -> Result<bool> {
     // The process is about to end, and freeing an index piece by piece would only delay that.
     std::mem::forget(workspace);
     Ok(answer.found)
+}
+
+/// One graph of these roots. Without any, that of the project around the working folder.
+pub(crate) fn workspace(roots: Vec<PathBuf>) -> Workspace {
+    let mut roots = roots.into_iter();
+    let mut workspace = Workspace::new(roots.next(), Options::from_environment());
+    workspace.join(roots.collect());
+    workspace.set_notation(ToolCalls);
+    if let Some(limit) = seconds_in("CROWFLY_WORK_SECONDS") {
+        workspace.set_time_limit(limit);
+    }
+    workspace
 }
 
 /// The time that an environment variable gives.

@@ -15,7 +15,7 @@ use self::cost::Cost;
 pub use self::report::Report;
 use self::report::{Advice, Total, Weight, listed};
 use self::survey::{Server, Status, survey};
-use crate::clients::{CLAUDE_CODE, CLIENTS, Client, Scope};
+use crate::clients::{CLAUDE_CODE, Client, Scope};
 use crate::machine::Machine;
 use crate::servers::{Inventory, Launch, spelled};
 use crate::table::grouped;
@@ -43,13 +43,12 @@ pub async fn audit_clients(machine: &Machine, patience: Duration, trusts_project
     findings.extend(servers.iter().filter_map(trouble));
     let may_be_called =
         |client: &Client| servers.iter().any(|it| it.client == Some(client.name) && it.tool_count.is_some());
-    let called = CLIENTS
-        .iter()
+    let called = Client::all()
         .any(|it| has_tool_search(it) && may_be_called(it))
         .then(|| transcripts::called_servers(machine))
         .flatten();
     let mut totals = Vec::new();
-    for client in &CLIENTS {
+    for client in Client::all() {
         let own: Vec<&Server> = servers.iter().filter(|it| it.client == Some(client.name)).collect();
         let cost: Cost = own.iter().map(|it| it.cost()).sum();
         let is_claude = client == CLAUDE_CODE && (!own.is_empty() || client.is_installed(machine));
@@ -146,7 +145,7 @@ fn trouble(server: &Server) -> Option<Advice> {
             "unsupported",
             Weight::Note,
             format!("was not measured: {error}"),
-            "Use its Streamable HTTP address, if it has one",
+            "Use its command or its Streamable HTTP address, if it has one",
         ),
         Status::Unapproved => (
             "not-approved",

@@ -13,7 +13,7 @@ use tokio::task::JoinSet;
 use super::cost::Cost;
 use crate::connection::{self, Catalogue, Class, Failure};
 use crate::machine::Machine;
-use crate::servers::{Choice, Launch, Registration, State};
+use crate::servers::{Choice, Launch, Registration, State, Unsupported};
 
 /// More at once would slow each other into their time-outs.
 const MOST_AT_ONCE: usize = 12;
@@ -97,7 +97,7 @@ impl Server {
             (State::Disabled, _) => Status::Disabled,
             (State::Shadowed, _) => Status::Shadowed,
             (State::Unapproved, _) if !trusts_project => Status::Unapproved,
-            (_, Err(_)) if registration.entry["url"].is_string() => Status::Unsupported,
+            (_, Err(why)) if why.is::<Unsupported>() => Status::Unsupported,
             (_, Err(_)) => Status::Failed,
             (_, Ok(_)) => Status::Connected,
         };

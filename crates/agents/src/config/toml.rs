@@ -48,12 +48,23 @@ fn document(text: &str) -> Result<DocumentMut> {
     })
 }
 
-/// The editor writes its own line ends, and always a last one.
+/// The editor writes its own line ends, and always a last one. Lines before and after the change get theirs back.
 fn saved_like(old: &str, document: &DocumentMut) -> String {
-    let text = document.to_string().replace("\r\n", "\n");
-    let text =
-        if old.is_empty() || old.ends_with('\n') { &text } else { text.strip_suffix('\n').unwrap_or(&text) };
-    text.replace('\n', newline_of(old))
+    let edited = document.to_string();
+    let (before, after): (Vec<&str>, Vec<&str>) =
+        (old.split_inclusive('\n').collect(), edited.lines().collect());
+    let is_same = |(old, new): &(&&str, &&str)| old.lines().next() == Some(new);
+    let head = before.iter().zip(&after).take_while(is_same).count();
+    let tail = before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(is_same).count();
+    let (changed, kept) = (&after[head..after.len() - tail], &before[before.len() - tail..]);
+    let mut text = String::new();
+    for line in before[..head].iter().chain(changed).chain(kept) {
+        text.extend([*line, if line.ends_with('\n') { "" } else { newline_of(old) }]);
+    }
+    if !old.is_empty() && !old.ends_with('\n') {
+        text.truncate(text.strip_suffix("\r\n").or(text.strip_suffix('\n')).map_or(text.len(), str::len));
+    }
+    text
 }
 
 #[cfg(test)]
@@ -69,6 +80,7 @@ mod tests {
             "# only a comment\n",
             "model = 'o3' # why\n\n[mcp_servers.a]\ncommand = \"a\"\n\n# last\n",
             "[mcp_servers.a]\r\ncommand = \"a\"\r\n\r\n[tui]\r\nnote = '''\r\nx'''",
+            "a = 1\r\nb = '''\nx\r\n'''\n\n[mcp_servers.a]\ncommand = \"a\"\r\n\n[tui]\r\n\r\n# last\n",
             "[mcp_servers]\n# none yet\n[tui]\n",
             "mcp_servers = { a = { command = \"a\" } }\n",
             "mcp_servers.a.command = \"a\"\nmodel = 1",

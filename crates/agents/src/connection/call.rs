@@ -61,6 +61,21 @@ impl Connection {
         Err(odd("it keeps asking for the call to be repeated"))
     }
 
+    /// A call on nobody's behalf, which gets `patience`.
+    pub(crate) async fn call_within(
+        &self,
+        tool: &str,
+        arguments: &JsonObject,
+        patience: Duration,
+    ) -> Result<CallToolResult, Failure> {
+        match tokio::time::timeout(patience, self.call(tool, arguments, None)).await {
+            Ok(Ok(result)) => Ok(result),
+            Ok(Err(Miss::NotSent(failure) | Miss::Lost(failure))) => Err(failure),
+            Ok(Err(Miss::Rejected(error))) => Err(self.failure(ServiceError::McpError(error)).await),
+            Err(_) => Err(Failure::timed_out(patience)),
+        }
+    }
+
     async fn round(&self, call: CallToolRequestParams, caller: Caller<'_>) -> Result<ServerResult, Miss> {
         if caller.is_some_and(|it| it.ct.is_cancelled()) {
             return Err(Miss::NotSent(Failure::cancelled()));

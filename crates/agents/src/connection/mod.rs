@@ -13,8 +13,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use rmcp::model::{
-    CallToolResult, ClientConfig, ErrorCode, Implementation, JsonObject, ProgressNotificationParam,
-    ProtocolVersion, Tool,
+    ClientConfig, ErrorCode, Implementation, ProgressNotificationParam, ProtocolVersion, Tool,
 };
 use rmcp::service::{
     ClientLifecycleMode, ClientServiceExt, NotificationContext, RequestContext, RunningService, ServiceError,
@@ -74,27 +73,6 @@ pub(crate) async fn catalogue(
     let (connection, catalogue) = Connection::open(launch, roots, patience).await?;
     connection.close().await;
     Ok(catalogue)
-}
-
-/// Connects, calls one tool and disconnects. Connecting and calling each get `patience`, and the inner
-/// failure is the call's.
-#[expect(dead_code)]
-pub(crate) async fn call_once(
-    launch: &Launch,
-    roots: &Roots,
-    tool: &str,
-    arguments: &JsonObject,
-    patience: Duration,
-) -> Result<(Catalogue, Result<CallToolResult, Failure>), Failure> {
-    let (connection, catalogue) = Connection::open(launch, roots, patience).await?;
-    let outcome = match timeout(patience, connection.call(tool, arguments, None)).await {
-        Ok(Ok(result)) => Ok(result),
-        Ok(Err(Miss::NotSent(failure) | Miss::Lost(failure))) => Err(failure),
-        Ok(Err(Miss::Rejected(error))) => Err(connection.failure(ServiceError::McpError(error)).await),
-        Err(_) => Err(Failure::timed_out(patience)),
-    };
-    connection.close().await;
-    Ok((catalogue, outcome))
 }
 
 impl Connection {
@@ -200,7 +178,7 @@ impl Connection {
     }
 
     /// Closes the server's input, or ends the HTTP session. Nothing depends on how that goes.
-    async fn close(mut self) {
+    pub(crate) async fn close(mut self) {
         let _ = self.service.close_with_timeout(MOMENT).await;
     }
 }

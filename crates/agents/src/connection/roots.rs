@@ -17,7 +17,6 @@ impl Roots {
     pub(crate) const NONE: Self = Self(None);
 
     /// These folders, for as long as the connection lasts.
-    #[expect(dead_code)]
     pub(crate) fn of_folders(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let roots = folders.into_iter().filter_map(|it| root_of(it.as_ref())).collect();
         Self(Some(watch::channel(roots).1))

@@ -113,7 +113,7 @@ fn table(file: &Path) -> Result<serde_json::Map<String, Value>> {
         .with_context(|| format!("{shown} has no object \"mcpServers\". Put the servers in one, by name"))
 }
 
-fn launch(written: &Value) -> Result<Launch> {
+pub(super) fn launch(written: &Value) -> Result<Launch> {
     let launch = Launch::of_entry(written)?.expanded(&|name| env::var(name).ok());
     if let Some(name) = launch.unset_variable() {
         bail!("the variable {name} is not set. Set it for the gateway, or write ${{{name}:-default}}");

@@ -63,11 +63,13 @@ fn names(list: &Value) -> Option<Vec<String>> {
 }
 
 fn any_matches(patterns: &[String], name: &str) -> bool {
-    patterns.iter().any(|pattern| {
-        let Some((pattern, end)) = pattern.rsplit_once('*') else { return pattern == name };
-        let mut pieces = pattern.split('*');
-        let rest = name.strip_prefix(pieces.next().unwrap_or_default());
-        let rest = rest.and_then(|rest| pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1)));
-        rest.is_some_and(|rest| rest.ends_with(end))
-    })
+    patterns.iter().any(|pattern| matches(pattern, name))
+}
+
+pub(super) fn matches(pattern: &str, name: &str) -> bool {
+    let Some((pattern, end)) = pattern.rsplit_once('*') else { return pattern == name };
+    let mut pieces = pattern.split('*');
+    let rest = name.strip_prefix(pieces.next().unwrap_or_default());
+    let rest = rest.and_then(|rest| pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1)));
+    rest.is_some_and(|rest| rest.ends_with(end))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
 use crate::config::items;
@@ -19,11 +19,18 @@ pub(crate) enum Launch {
     Http { url: String, headers: BTreeMap<String, String> },
 }
 
+/// An entry that is fine for its client, and of no use to crowfly.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Unsupported(String);
+
 impl Launch {
     pub(crate) fn of_entry(entry: &Value) -> Result<Self> {
-        if let Some(url) = entry["url"].as_str().or(entry["httpUrl"].as_str()) {
-            if let Some(kind @ ("sse" | "ws")) = entry["type"].as_str() {
-                bail!("it uses the {kind} transport, which crowfly does not speak");
+        // Cline's command line nests it.
+        let entry = if entry["transport"].is_object() { &entry["transport"] } else { entry };
+        if let Some(url) = first_text(entry, &["httpUrl", "url", "serverUrl"]) {
+            if let Some(kind @ ("sse" | "ws")) = first_text(entry, &["type", "transport", "transportType"]) {
+                bail!(Unsupported(format!("it uses the {kind} transport, which crowfly does not speak")));
             }
             let mut headers = pairs(&entry["headers"]);
             headers.extend(pairs(&entry["http_headers"]));
@@ -34,10 +41,16 @@ impl Launch {
             headers.extend(token.map(|it| ("Authorization".to_owned(), format!("Bearer ${{{it}}}"))));
             return Ok(Self::Http { url: url.to_owned(), headers });
         }
-        let program = entry["command"].is_string().then_some(&entry["command"]);
-        let mut words =
-            program.into_iter().chain(items(&entry["command"])).chain(items(&entry["args"])).map(text);
-        let Some(command) = words.next().filter(|_| !entry["command"].is_null()) else {
+        // Zed once nested the command too.
+        let (entry, key) =
+            if entry["command"].is_object() { (&entry["command"], "path") } else { (entry, "command") };
+        let program = entry[key].is_string().then_some(&entry[key]);
+        let mut words = program.into_iter().chain(items(&entry[key])).chain(items(&entry["args"])).map(text);
+        let Some(command) = words.next().filter(|_| !entry[key].is_null()) else {
+            ensure!(
+                entry["settings"].is_null(),
+                Unsupported("an extension of its client starts it".to_owned())
+            );
             bail!("it has neither a command nor a url")
         };
         let mut env = pairs(&entry["env"]);
@@ -112,7 +125,7 @@ pub(crate) fn runs_crowfly(command: &str, args: &[String], subcommand: &str) -> 
     let is_own = |word: &str| env::current_exe().is_ok_and(|own| own == Path::new(word));
     let is_crowfly = |word: &str| {
         let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
-        name.split(['.', '@', '=']).next() == Some("crowfly") || is_own(word)
+        name.split(['.', '@', '=', '-']).next() == Some("crowfly") || is_own(word)
     };
     let mut words = std::iter::once(command).chain(args.iter().map(String::as_str));
     words.any(is_crowfly) && words.any(|word| word == subcommand)
@@ -132,6 +145,10 @@ fn expand(mut text: &str, variable: &dyn Fn(&str) -> Option<String>) -> String {
         text = &text[end..];
     }
     result + text
+}
+
+fn first_text<'v>(entry: &'v Value, keys: &[&str]) -> Option<&'v str> {
+    keys.iter().find_map(|key| entry[key].as_str())
 }
 
 fn text(value: &Value) -> String {

@@ -2,6 +2,9 @@
 
 mod choice;
 mod launch;
+mod rules;
+mod syntax;
+pub(crate) mod trust;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -10,10 +13,10 @@ use anyhow::Result;
 use serde_json::{Map, Value};
 
 pub(crate) use self::choice::{ALWAYS_LOAD_MARK, Choice};
-pub(crate) use self::launch::{Launch, runs_crowfly};
-use crate::clients::{
-    CLAUDE_CODE, CLAUDE_FOLDER, CLAUDE_STATE, CLIENTS, CODEX_FOLDER, Client, GEMINI_HOME, Scope,
-};
+pub(crate) use self::launch::{Launch, Unsupported, runs_crowfly};
+pub(crate) use self::rules::Rules;
+pub(crate) use self::syntax::Syntax;
+use crate::clients::{CLAUDE_CODE, CLAUDE_FOLDER, CLAUDE_STATE, Client, GEMINI_HOME, Scope};
 use crate::config::{self, items};
 use crate::machine::{Machine, Place};
 
@@ -52,6 +55,11 @@ pub(crate) struct Inventory<'a> {
 
 impl<'a> Inventory<'a> {
     pub(crate) fn of(machine: &'a Machine) -> Self {
+        Self::with(machine, &[])
+    }
+
+    /// The `named` clients count as installed.
+    pub(crate) fn with(machine: &'a Machine, named: &[&Client]) -> Self {
         let mut inventory =
             Self { machine, registrations: Vec::new(), claude_settings: Vec::new(), failures: Vec::new() };
         for &(_, place) in CLAUDE_CODE.settings {
@@ -60,8 +68,8 @@ impl<'a> Inventory<'a> {
             inventory.claude_settings.push((path, settings));
         }
         let mut paths_read = Vec::new();
-        for client in &CLIENTS {
-            let is_installed = client.is_installed(machine);
+        for client in Client::all() {
+            let is_installed = named.contains(&client) || client.is_installed(machine);
             for file in client.server_files {
                 for path in paths_of(machine, client, file.scope, file.place) {
                     // A file that two clients read does not show that both are here.
@@ -133,8 +141,7 @@ impl<'a> Inventory<'a> {
     fn settle_states(&mut self) {
         let machine = self.machine;
         let claude = self.read(&machine.path(CLAUDE_STATE))["projects"][machine.project_key()].take();
-        let codex = self.read(&machine.path(Place(CODEX_FOLDER, "config.toml")));
-        let codex_trusts = codex["projects"][&*machine.project.to_string_lossy()]["trust_level"] == "trusted";
+        let (codex_trusts, copilot_trusts) = (trust::codex(machine), trust::copilot(machine));
         let gemini = self.read(&machine.path(Place(GEMINI_HOME, ".gemini/settings.json")));
         let gemini_switches =
             self.read(&machine.path(Place(GEMINI_HOME, ".gemini/mcp-server-enablement.json")));
@@ -160,6 +167,7 @@ impl<'a> Inventory<'a> {
                     ),
                 ),
                 "codex" => (it.entry["enabled"] == false, codex_trusts),
+                "copilot-cli" => (false, copilot_trusts),
                 "gemini" => (
                     lists(&gemini["mcp"]["excluded"]) || gemini_switches[&it.name]["enabled"] == false,
                     false,
@@ -200,12 +208,20 @@ pub(crate) fn spelled(server: &str) -> String {
 }
 
 impl Registration {
+    /// How to reach it, with each variable as `${NAME}`.
+    pub(crate) fn respelled(&self) -> Result<Launch> {
+        Ok(self.client.syntax.respelled(&Launch::of_entry(&self.entry)?))
+    }
+
     /// How to reach it, with variables expanded as its client would.
     pub(crate) fn launch(&self, machine: &Machine) -> Result<Launch> {
         let text = |path: &Path| path.to_string_lossy().into_owned();
-        let mut launch = Launch::of_entry(&self.entry)?.expanded(&|name| match (name, &self.plugin) {
+        let mut launch = self.respelled()?.expanded(&|name| match (name, &self.plugin) {
             ("CLAUDE_PLUGIN_ROOT", Some(folder)) => Some(text(folder)),
             ("CLAUDE_PROJECT_DIR", Some(_)) | ("workspaceFolder", _) => Some(text(&machine.project)),
+            ("workspaceFolderBasename", _) => machine.project.file_name().map(|it| text(it.as_ref())),
+            ("userHome", _) => Some(text(&machine.home)),
+            ("pathSeparator", _) => Some(std::path::MAIN_SEPARATOR.into()),
             _ => env::var(name).ok(),
         });
         if let Launch::Stdio { cwd, .. } = &mut launch {

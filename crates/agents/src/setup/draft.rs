@@ -37,6 +37,10 @@ impl<'a> Draft<'a> {
         Ok(&mut self.files.get_mut(path).expect("it was just read").after)
     }
 
+    pub(super) fn changes(&self, path: &Path) -> bool {
+        self.files.get(path).is_some_and(|file| file.before != file.after)
+    }
+
     pub(super) fn value(&mut self, path: &Path, keys: &[String]) -> Result<Value> {
         let whole = config::parse(path, self.text(path)?.as_deref().unwrap_or_default())?;
         Ok(config::at(&whole, keys).clone())

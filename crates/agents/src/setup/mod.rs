@@ -1,19 +1,23 @@
 //! Putting crowfly into clients' settings, and taking it out again.
 
 mod draft;
+mod program;
 mod settings;
 mod shells;
 mod skill;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use self::draft::Draft;
+pub(crate) use self::program::Program;
+use self::program::is_gone;
 pub(crate) use self::settings::hooks_running;
+use self::skill::skill_in;
 pub(crate) use self::skill::{Edition, SKILL, SKILL_NAME, skill_file};
 use crate::SERVER_NAME;
-use crate::clients::{CLIENTS, Client, Scope, ServerFile};
+use crate::clients::{COPILOT_FOLDER, Client, Scope, ServerFile, UNMOVED_COPILOT};
 use crate::machine::Machine;
 use crate::servers::{Inventory, Launch};
 
@@ -36,7 +40,7 @@ struct Work<'a> {
     setup: &'a Setup,
     machine: &'a Machine,
     clients: &'a [&'static Client],
-    program: String,
+    program: Program,
     draft: Draft<'a>,
     changes: Vec<String>,
     notes: Vec<String>,
@@ -46,8 +50,8 @@ impl Setup {
     /// Changes every file or none, and returns the lines that tell the user.
     pub fn run(&self, machine: &Machine) -> Result<Vec<String>> {
         let clients = self.chosen(machine)?;
-        let (program, note) = program(self.scope)?;
-        let notes = note.filter(|_| !self.remove).into_iter().collect();
+        let program = Program::for_scope(self.scope)?;
+        let notes = program.caveat.filter(|_| !self.remove).map(str::to_owned).into_iter().collect();
         let draft = Draft::new(machine);
         let mut work =
             Work { setup: self, machine, clients: &clients, program, draft, changes: Vec::new(), notes };
@@ -61,6 +65,9 @@ impl Setup {
                 changed.push(client.name);
                 lines.push(format!("{}, {} scope", client.name, self.scope));
                 lines.extend(work.changes.drain(..).map(|change| format!("  {change}")));
+            } else if client.files_of(self.scope).any(|it| work.draft.changes(&machine.path(it.place))) {
+                changed.push(client.name);
+                lines.push(format!("{} reads the same files.", client.name));
             } else if !self.remove {
                 lines.push(format!("{} is set up already.", client.name));
             }
@@ -83,7 +90,9 @@ impl Setup {
     fn chosen(&self, machine: &Machine) -> Result<Vec<&'static Client>> {
         let has_scope = |client: &Client| client.files_of(self.scope).next().is_some();
         if let Some(client) = self.clients.iter().find(|it| !has_scope(it)) {
-            bail!("{} has no {} scope. Use --scope user or --scope project", client.name, self.scope);
+            let other =
+                if client.files_of(Scope::Project).next().is_some() { " or --scope project" } else { "" };
+            bail!("{} has no {} scope. Use --scope user{other}", client.name, self.scope);
         }
         let is_home = dunce::canonicalize(&machine.home).is_ok_and(|home| home.starts_with(&machine.project));
         ensure!(
@@ -94,8 +103,8 @@ impl Setup {
             [] => has_scope(client) && (self.remove || client.is_installed(machine)),
             _ => self.clients.contains(client),
         };
-        let chosen: Vec<_> = CLIENTS.iter().filter(is_chosen).collect();
-        let ids: Vec<&str> = CLIENTS.iter().filter(|it| has_scope(it)).map(|it| it.id).collect();
+        let chosen: Vec<_> = Client::all().filter(is_chosen).collect();
+        let ids: Vec<&str> = Client::all().filter(|it| has_scope(it)).map(|it| it.id).collect();
         ensure!(!chosen.is_empty(), "no agent client was found. Name one with --client: {}", ids.join(", "));
         Ok(chosen)
     }
@@ -113,16 +122,18 @@ impl Work<'_> {
         let file = holder.as_ref().map_or(files[0], |(file, _)| file);
         let (path, keys) = (machine.path(file.place), file.keys(machine));
         match holder.map(|(_, launch)| launch) {
-            Some(Some(Launch::Stdio { command, .. })) if is_gone(&command) => {
-                self.repoint(&path, &keys)?;
-                self.say("point", "pointed", &format!("the server {SERVER_NAME} at this program"), &path);
-            }
+            Some(Some(Launch::Stdio { command, .. })) => self.update_entry(client, file, &command)?,
             Some(Some(_)) => {}
             Some(None) => {
                 bail!("{} has another server called {SERVER_NAME}, which needs another name", path.display())
             }
             None => {
-                self.draft.add(&path, &keys, Some(SERVER_NAME), &(file.entry)(&self.program))?;
+                self.draft.add(
+                    &path,
+                    &keys,
+                    Some(SERVER_NAME),
+                    &client.serving(file, &self.program.command),
+                )?;
                 self.say("add", "added", &format!("the server {SERVER_NAME}"), &path);
                 let caveats = client.caveats.iter().filter(|it| it.0 == scope);
                 self.notes.extend(caveats.map(|it| it.1.to_owned()));
@@ -136,9 +147,8 @@ impl Work<'_> {
             if settings::allow_tools(&mut self.draft, &path, true)? {
                 self.say("allow", "allowed", "its four read-only tools", &path);
             }
-            let program = self.setup.hooks.then_some(self.program.as_str());
-            if settings::set_hooks(&mut self.draft, &path, program)? {
-                let (verb, done) = if self.setup.hooks { ("add", "added") } else { ("remove", "removed") };
+            let program = self.setup.hooks.then_some(&self.program);
+            if let Some((verb, done)) = settings::set_hooks(&mut self.draft, &path, program)? {
                 self.say(verb, done, "the hooks", &path);
             }
         }
@@ -148,14 +158,14 @@ impl Work<'_> {
     fn remove(&mut self, client: &Client) -> Result<()> {
         let (machine, scope) = (self.machine, self.setup.scope);
         for file in client.files_of(scope) {
-            if let Some(Some(_)) = self.entry(file)? {
-                let path = machine.path(file.place);
-                self.draft.remove(&path, &entry_keys(machine, file))?;
-                self.say("remove", "removed", &format!("the server {SERVER_NAME}"), &path);
-            }
+            self.remove_entry(file)?;
+        }
+        let (unmoved, skills) = &UNMOVED_COPILOT;
+        if client.files_of(scope).any(|it| it.place.0 == COPILOT_FOLDER) && self.remove_entry(unmoved)? {
+            self.set_skill(&skill_in(&machine.path(*skills)), false)?;
         }
         if let Some(path) = self.settings_file(client) {
-            if settings::set_hooks(&mut self.draft, &path, None)? {
+            if settings::set_hooks(&mut self.draft, &path, None)?.is_some() {
                 self.say("remove", "removed", "the hooks", &path);
             }
             if settings::allow_tools(&mut self.draft, &path, false)? {
@@ -164,7 +174,7 @@ impl Work<'_> {
         }
         // Clients share skill folders, and so do the project and local scopes.
         let skill = skill_file(machine, client, scope);
-        let files = CLIENTS.iter().flat_map(|other| other.server_files.iter().map(move |file| (other, file)));
+        let files = Client::all().flat_map(|other| other.server_files.iter().map(move |file| (other, file)));
         let mut sharers = files.filter(|&(other, file)| {
             skill_file(machine, other, file.scope) == skill
                 && !(file.scope == scope && self.clients.contains(&other))
@@ -182,14 +192,41 @@ impl Work<'_> {
         Ok((!entry.is_null()).then(|| Launch::of_entry(&entry).ok().filter(Launch::is_crowfly)))
     }
 
-    /// Replaces the program of our entry, and keeps what the user has added to it.
-    fn repoint(&mut self, path: &Path, table: &[String]) -> Result<()> {
-        let keys = [table, &[SERVER_NAME.to_owned()]].concat();
-        let mut entry = self.draft.value(path, &keys)?;
-        let command = &mut entry["command"];
-        *if command.is_array() { &mut command[0] } else { command } = self.program.as_str().into();
-        self.draft.remove(path, &keys)?;
-        self.draft.add(path, table, Some(SERVER_NAME), &entry)
+    /// Returns whether the file had our server.
+    fn remove_entry(&mut self, file: &ServerFile) -> Result<bool> {
+        let Some(Some(_)) = self.entry(file)? else { return Ok(false) };
+        let path = self.machine.path(file.place);
+        self.draft.remove(&path, &entry_keys(self.machine, file))?;
+        self.say("remove", "removed", &format!("the server {SERVER_NAME}"), &path);
+        Ok(true)
+    }
+
+    /// An entry that is as some release wrote it becomes what this one writes. One that the user has edited
+    /// only gets a program in place of one that is gone.
+    fn update_entry(&mut self, client: &Client, file: &ServerFile, command: &str) -> Result<()> {
+        let (path, keys) = (self.machine.path(file.place), entry_keys(self.machine, file));
+        let old = self.draft.value(&path, &keys)?;
+        let mut new = old.clone();
+        if old == (file.entry)(command, &["serve"]) || old == client.serving(file, command) {
+            new = client.serving(file, self.program.in_place_of(command));
+        } else if is_gone(command) {
+            let places = ["/command", "/command/0", "/command/path", "/transport/command"];
+            let place = places.into_iter().find(|it| old.pointer(it).is_some_and(|it| it == command));
+            if let Some(program) = place.and_then(|it| new.pointer_mut(it)) {
+                *program = self.program.command.as_str().into();
+            }
+        }
+        if new == old {
+            return Ok(());
+        }
+        self.draft.remove(&path, &keys)?;
+        self.draft.add(&path, &file.keys(self.machine), Some(SERVER_NAME), &new)?;
+        if self.program.in_place_of(command) == command {
+            self.say("update", "updated", &format!("the server {SERVER_NAME}"), &path);
+        } else {
+            self.say("point", "pointed", &format!("the server {SERVER_NAME} at this program"), &path);
+        }
+        Ok(())
     }
 
     fn set_skill(&mut self, path: &Path, is_wanted: bool) -> Result<()> {
@@ -237,30 +274,4 @@ fn has_plugin(machine: &Machine, client: &Client) -> bool {
             && it.plugin.is_some()
             && Launch::of_entry(&it.entry).is_ok_and(|it| it.is_crowfly())
     })
-}
-
-/// Whether a command names a program that has been moved or deleted.
-fn is_gone(command: &str) -> bool {
-    Path::new(command).is_absolute() && !Path::new(command).exists()
-}
-
-/// How clients should name this program, and what the user must know about that.
-pub(crate) fn program(scope: Scope) -> Result<(String, Option<String>)> {
-    let on_path = which::which("crowfly").ok();
-    if scope == Scope::Project {
-        let note = "A project's files name the program as crowfly, which is not on your PATH. Add it there.";
-        return Ok(("crowfly".to_owned(), on_path.is_none().then(|| note.to_owned())));
-    }
-    // Clients that start from a desktop do not get the shell's PATH. A link on it outlasts upgrades.
-    let own = std::env::current_exe()
-        .and_then(dunce::canonicalize)
-        .context("cannot find this program's own file")?;
-    let path = on_path
-        .filter(|it| it.is_absolute() && dunce::canonicalize(it).is_ok_and(|it| it == own))
-        .unwrap_or(own);
-    let is_transient = path.iter().any(|name| name == "_npx" || name == "archive-v0");
-    let note = "This program is in a package runner's cache, which may be emptied. Install crowfly, then run setup again.";
-    let text =
-        path.to_str().with_context(|| format!("{} is not Unicode. Move the program", path.display()))?;
-    Ok((text.to_owned(), is_transient.then(|| note.to_owned())))
 }

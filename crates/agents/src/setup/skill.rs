@@ -1,6 +1,6 @@
 //! The skill, and how a copy that crowfly wrote is told from the user's own.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -41,7 +41,11 @@ fn fingerprint(text: &str) -> u64 {
 }
 
 pub(crate) fn skill_file(machine: &Machine, client: &Client, scope: Scope) -> PathBuf {
-    client.skills_folder(machine, scope).join(SKILL_NAME).join("SKILL.md")
+    skill_in(&client.skills_folder(machine, scope))
+}
+
+pub(super) fn skill_in(skills: &Path) -> PathBuf {
+    skills.join(SKILL_NAME).join("SKILL.md")
 }
 
 #[cfg(test)]

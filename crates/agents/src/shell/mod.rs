@@ -15,6 +15,8 @@ pub(crate) struct Command {
 
 const WRAPPERS: [&str; 11] =
     ["xargs", "sudo", "time", "timeout", "env", "command", "nice", "do", "then", "if", "!"];
+/// What these print is source. PowerShell's listings hand on the files themselves.
+const FEEDERS: [&str; 4] = ["cat", "Get-Content", "Get-ChildItem", "gci"];
 /// The options of grep and ripgrep whose value is the next word.
 const VALUED_OPTIONS: [&str; 24] = [
     "-A",
@@ -112,6 +114,12 @@ impl Command {
 
     /// The patterns, if it is grep, ripgrep or the like, or runs one.
     pub(crate) fn search_patterns(&self) -> Vec<&str> {
+        if ["Select-String", "sls"].iter().any(|it| it.eq_ignore_ascii_case(&self.words[0])) {
+            let named = self.words.iter().skip_while(|it| !it.eq_ignore_ascii_case("-Pattern")).nth(1);
+            return Vec::from_iter(
+                named.or(self.words.get(1).filter(|it| !it.starts_with('-'))).map(String::as_str),
+            );
+        }
         let is_grep = |word: &str| matches!(word, "grep" | "egrep" | "fgrep" | "rg" | "ag" | "ack" | "ugrep");
         let may_run_one = matches!(self.words[0].as_str(), "git" | "find");
         let program =
@@ -172,7 +180,8 @@ pub(crate) fn searched_identifiers(line: &str) -> Vec<String> {
     let commands = commands(line);
     let mut found = Vec::new();
     for (position, command) in commands.iter().enumerate() {
-        if !command.is_filter || position > 0 && commands[position - 1].words[0] == "cat" {
+        let is_fed_files = position > 0 && FEEDERS.contains(&commands[position - 1].words[0].as_str());
+        if !command.is_filter || is_fed_files {
             found.extend(command.search_patterns().into_iter().flat_map(identifiers));
         }
     }
@@ -197,6 +206,7 @@ mod tests {
             ("rg 'class\\s+Order'", "Order"),
             ("# where's it used; rg other\nrg amount &>found", "amount"),
             ("bash -lc 'rg amount'", "amount"),
+            ("Get-ChildItem -Recurse src | Select-String -Pattern 'amount'; sls total *.py", "amount total"),
             ("ps aux | grep python", ""),
             ("echo 'grep amount'", ""),
             ("cat > a.sh <<E\ngrep amount\nE", ""),

@@ -65,7 +65,11 @@ impl Agent {
             plugins.extend(ids.filter(|id| id.starts_with("crowfly@")).map(|id| (id.clone(), false.into())));
         }
         let settings = json!({"enabledPlugins": plugins, "skillOverrides": {setup::SKILL_NAME: "off"}});
-        Ok(Self { claude: std::path::absolute(claude)?, crowfly: setup::program(Scope::User)?.0, settings })
+        Ok(Self {
+            claude: std::path::absolute(claude)?,
+            crowfly: setup::Program::for_scope(Scope::User)?.command,
+            settings,
+        })
     }
 
     pub(super) async fn run(

@@ -1,6 +1,6 @@
 //! The workspace behind a server: kept warm in the background, and asked many questions at once.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -26,39 +26,28 @@ pub(super) enum Job {
 #[derive(Clone)]
 pub(super) struct Backend {
     workspace: Arc<Workspace>,
-    /// Until the thread that follows them starts.
-    changes: Arc<Mutex<Option<Changes>>>,
     turns: Arc<Semaphore>,
     indexing: watch::Receiver<Option<Progress>>,
     patience: Duration,
 }
 
 impl Backend {
-    pub(super) fn new(mut workspace: Workspace) -> Self {
+    /// Builds the index on a thread of its own, which follows the tree's changes until the last clone is dropped.
+    pub(super) fn start(mut workspace: Workspace) -> Self {
         let (sender, indexing) = watch::channel(None);
         workspace.on_progress(move |progress| {
             sender.send_replace(Some(progress).filter(|it| it.done < it.total));
         });
         let patience = crate::commands::seconds_in("CROWFLY_WAIT_SECONDS").unwrap_or(PATIENCE);
-        let changes = Arc::new(Mutex::new(Some(Changes::of(&mut workspace))));
-        let turns = Arc::new(Semaphore::new(MOST_AT_ONCE));
-        Self { workspace: Arc::new(workspace), changes, turns, indexing, patience }
-    }
-
-    /// Builds the index on a thread of its own, and from then on follows the tree's changes.
-    pub(super) fn keep_warm(&self) {
-        let Some(changes) = self.changes.lock().unwrap_or_else(PoisonError::into_inner).take() else {
-            return;
-        };
-        let workspace = Arc::clone(&self.workspace);
+        let changes = Changes::of(&mut workspace);
+        let workspace = Arc::new(workspace);
+        let watched = Arc::downgrade(&workspace);
         std::thread::spawn(move || {
             // What fails here fails again for the next question, which has someone to tell.
-            let _ = workspace.warm_up();
-            changes.for_each(|| {
-                let _ = workspace.warm_up();
-                Ok::<(), std::convert::Infallible>(())
-            })
+            let warm_up = || watched.upgrade().map(|it| drop(it.warm_up())).ok_or(());
+            warm_up().and_then(|()| changes.for_each(warm_up))
         });
+        Self { workspace, turns: Arc::new(Semaphore::new(MOST_AT_ONCE)), indexing, patience }
     }
 
     /// The text of the answer. While it waits for files to be indexed, `report` hears how far that is.

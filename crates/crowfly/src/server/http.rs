@@ -45,7 +45,7 @@ pub(super) async fn serve(server: Server, address: &str) -> Result<()> {
         config.disable_allowed_hosts()
     };
     eprintln!("crowfly: serving http://{address}/mcp");
-    server.backend.keep_warm();
+    server.projects.warm_up(&[]);
     let service = StreamableHttpService::new(
         move || Ok(server.clone()),
         Arc::new(NeverSessionManager::default()),

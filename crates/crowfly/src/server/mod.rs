@@ -3,23 +3,27 @@
 mod arguments;
 mod backend;
 mod http;
+mod projects;
+mod roots;
 mod tools;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use crowfly_index::Progress;
-use crowfly_query::Workspace;
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     JsonObject, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities,
     ServerConfig, Tool,
 };
-use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::service::{NotificationContext, RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::arguments::Arguments;
-use self::backend::Backend;
+use self::projects::{Projects, Reach};
+use self::roots::Roots;
 pub(crate) use self::tools::{CHANGE_IMPACT, EXPLORE_CODE, GRAPH_CALLERS, QUERY_SYMBOL};
 use crate::lifetime;
 
@@ -32,7 +36,8 @@ const MOST_LOGGED_BYTES: usize = 1000;
 
 #[derive(Clone)]
 struct Server {
-    backend: Backend,
+    projects: Arc<Projects>,
+    roots: Arc<Roots>,
     tools: Vec<Tool>,
     logs_calls: bool,
 }
@@ -43,19 +48,27 @@ pub(crate) struct Options {
     pub(crate) deferred: bool,
     /// Whether the tool that writes is offered.
     pub(crate) may_write: bool,
+    /// Whether a call's `root` may name any project.
+    pub(crate) any_root: bool,
     /// The address to listen on, instead of standard input.
     pub(crate) http: Option<String>,
 }
 
 /// Serves until a signal comes, or without an HTTP address until the input ends or the parent dies.
 /// The handshake comes before the tree.
-pub(crate) fn serve(workspace: Workspace, options: &Options) -> anyhow::Result<()> {
+pub(crate) fn serve(roots: Vec<PathBuf>, options: &Options) -> anyhow::Result<()> {
     let address = options.http.as_deref();
     let offered = tools::TOOLS.iter().filter(|tool| options.may_write || !tool.writes());
     let orphaned = lifetime::orphaned();
-    let backend = Backend::new(workspace);
+    let reach = match address {
+        Some(_) => Reach::None,
+        None if options.any_root => Reach::Any,
+        None => Reach::Client,
+    };
+    let projects = Arc::new(Projects::new(roots, reach));
     let server = Server {
-        backend: backend.clone(),
+        projects: Arc::clone(&projects),
+        roots: Arc::default(),
         tools: offered.map(|tool| tool.describe(options.deferred)).collect(),
         logs_calls: std::env::var_os("CROWFLY_LOG").is_some_and(|value| !value.is_empty() && value != "0"),
     };
@@ -66,7 +79,11 @@ pub(crate) fn serve(workspace: Workspace, options: &Options) -> anyhow::Result<(
         }
         match server.serve(rmcp::transport::stdio()).await {
             Ok(running) => {
-                backend.keep_warm();
+                // A legacy client's roots come first, once it is ready to be asked.
+                let has_roots = running.peer_info().is_some_and(|it| it.capabilities.roots.is_some());
+                if !(has_roots && projects.wants_roots()) {
+                    projects.warm_up(&[]);
+                }
                 running.waiting().await.map(drop).map_err(anyhow::Error::from)
             }
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -93,6 +110,17 @@ impl ServerHandler for Server {
             .with_instructions(tools::instructions(&self.tools))
     }
 
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        if self.projects.wants_roots() {
+            self.projects.warm_up(&self.roots.of_session(&context.peer).await);
+        }
+    }
+
+    async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
+        self.roots.forget().await;
+        self.on_initialized(context).await;
+    }
+
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
@@ -113,8 +141,17 @@ impl ServerHandler for Server {
             let message = format!("no tool is called {}. Use one of: {}", call.name, names.join(", "));
             return Err(ErrorData::invalid_params(message, None));
         };
+        let roots = if self.projects.wants_roots() {
+            self.roots.of_call(&call, &context).await
+        } else {
+            Ok(Vec::new())
+        };
+        let roots = match roots {
+            Ok(roots) => roots,
+            Err(question) => return Ok((*question).into()),
+        };
         let (started, arguments) = (Instant::now(), call.arguments.unwrap_or_default());
-        let outcome = self.answer(tool, &arguments, &context).await;
+        let outcome = self.answer(tool, &arguments, &roots, &context).await;
         if self.logs_calls {
             log(tool.name, arguments, started, &outcome);
         }
@@ -132,9 +169,12 @@ impl Server {
         &self,
         tool: &tools::Tool,
         arguments: &JsonObject,
+        roots: &[PathBuf],
         context: &RequestContext<RoleServer>,
     ) -> anyhow::Result<String> {
         let job = tool.job(&Arguments(arguments))?;
+        let wanted = Arguments(arguments).text("root")?;
+        let backend = self.projects.backend(roots, wanted.as_deref())?;
         let report = |Progress { done, total, .. }| async move {
             let Some(token) = context.meta.get_progress_token() else { return };
             let notice = ProgressNotificationParam::new(token, done as f64).with_total(total as f64);
@@ -144,8 +184,14 @@ impl Server {
                 .notify_progress(notice.with_message(format!("indexing {done} of {total}")))
                 .await;
         };
-        let answer = context.ct.run_until_cancelled(self.backend.run(job, report)).await;
-        answer.unwrap_or_else(|| anyhow::bail!("the call was cancelled"))
+        let answer = context.ct.run_until_cancelled(backend.run(job, report)).await;
+        let text = answer.unwrap_or_else(|| anyhow::bail!("the call was cancelled"))?;
+        Ok(match self.projects.guess(roots).filter(|_| wanted.is_none()) {
+            Some(project) => {
+                format!("In {}. For another project, give its path as root.\n{text}", project.display())
+            }
+            None => text,
+        })
     }
 }
 

@@ -22,12 +22,21 @@ impl Client {
         Self::connect(project.command(&[&["serve"], options].concat()))
     }
 
-    pub(crate) fn connect(mut command: Command) -> Self {
+    pub(crate) fn connect(command: Command) -> Self {
+        Self::connect_with(command, json!({}))
+    }
+
+    /// Without a handshake, as the modern protocol has none.
+    pub(crate) fn unintroduced(mut command: Command) -> Self {
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut server = command.spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        let mut client = Self { server, output, greeting: Value::Null, notices: Vec::new() };
-        let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+        Self { server, output, greeting: Value::Null, notices: Vec::new() }
+    }
+
+    pub(crate) fn connect_with(command: Command, capabilities: Value) -> Self {
+        let mut client = Self::unintroduced(command);
+        let hello = json!({"protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": {"name": "test", "version": "1"}});
         client.greeting = client.request("initialize", hello)["result"].take();
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         client

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::project::{Project, sections};
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_crowfly");
+pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_crowfly");
 
 /// As users have them: with comments, other servers, odd layout and tables that are still empty.
 const CONFIGS: &str = r#"
@@ -73,23 +73,28 @@ impl Home {
         self.0.write(&format!("../{path}"), text);
     }
 
-    fn read(&self, path: &str) -> String {
+    pub(crate) fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap()
     }
 
-    fn json(&self, path: &str) -> Value {
+    pub(crate) fn json(&self, path: &str) -> Value {
         serde_json::from_str(&self.read(path)).unwrap()
     }
 
     /// The exit code and all that it printed. No client is on the PATH.
     pub(crate) fn run(&self, arguments: &str) -> (i32, String) {
+        self.run_with(arguments, &[])
+    }
+
+    pub(crate) fn run_with(&self, arguments: &str, variables: &[(&str, &str)]) -> (i32, String) {
         let mut command = self.0.bare_command();
+        command.envs(variables.iter().copied());
         command.env("PATH", Path::new(PROGRAM).parent().unwrap()).env("USERPROFILE", self.path(""));
         let output = command.current_dir(&self.0.root).args(arguments.split(' ')).output().unwrap();
         (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     }
 
-    fn succeed(&self, arguments: &str) -> String {
+    pub(crate) fn succeed(&self, arguments: &str) -> String {
         let (code, printed) = self.run(arguments);
         assert_eq!(code, 0, "{arguments}: {printed}");
         printed

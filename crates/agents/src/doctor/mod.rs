@@ -1,21 +1,21 @@
 //! Whether the clients can reach crowfly.
 
+mod rehearsal;
+
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use crate::clients::{CLAUDE_CODE, CLIENTS, Client, GEMINI_HOME};
+use self::rehearsal::{Outcome, Rehearsal};
+use crate::clients::{CLAUDE_CODE, Client, Scope};
 use crate::finding::Finding;
-use crate::machine::{Machine, Place};
-use crate::servers::{Inventory, Launch, Registration, State};
+use crate::machine::Machine;
+use crate::servers::{Inventory, Launch, Registration, State, trust};
 use crate::setup::{Edition, skill_file};
-use crate::{SERVER_NAME, TOOL_NAMES, config, connection, deferral, permissions};
+use crate::{SERVER_NAME, config, deferral, permissions};
 
-const PATIENCE: Duration = Duration::from_secs(10);
-
-/// Checks each client's registration of crowfly, with a real handshake.
+/// Checks each client's registration of crowfly, with a real question.
 pub async fn check_clients(machine: &Machine) -> Vec<Finding> {
     let inventory = Inventory::of(machine);
     let unreadable = |why: &String| Finding::problem(why, "Mend the file: its client cannot read it either");
@@ -27,15 +27,16 @@ pub async fn check_clients(machine: &Machine) -> Vec<Finding> {
     if ours.is_empty() {
         findings.push(Finding::problem("No agent client has crowfly registered", "Run crowfly setup"));
     }
-    let (mut handshakes, mut skills) = (HashMap::new(), HashSet::new());
-    for client in &CLIENTS {
+    let (mut outcomes, mut skills) = (HashMap::new(), HashSet::new());
+    for client in Client::all() {
         let own: Vec<&Registration> = ours.iter().copied().filter(|it| it.client == client).collect();
         if own.is_empty() && !ours.is_empty() && client.is_installed(machine) {
             let message = format!("{} is installed, but does not have crowfly registered", client.name);
             findings.push(Finding::warning(message, format!("Run crowfly setup --client {}", client.id)));
         }
         for registration in &own {
-            findings.push(check(machine, registration, &mut handshakes).await);
+            findings.push(check(machine, registration, &mut outcomes).await);
+            findings.extend(outdated_entry(machine, registration));
             findings.extend(outdated_skill(machine, registration, &mut skills));
         }
         for registration in own.iter().filter(|it| !matches!(it.state, State::Disabled | State::Shadowed)) {
@@ -53,47 +54,62 @@ pub async fn check_clients(machine: &Machine) -> Vec<Finding> {
 async fn check(
     machine: &Machine,
     registration: &Registration,
-    handshakes: &mut HashMap<Launch, Result<String>>,
+    outcomes: &mut HashMap<Rehearsal, Result<Outcome>>,
 ) -> Finding {
     let Registration { client, scope, name, state, .. } = registration;
     let subject = format!("{name} ({})", registration.whereabouts(machine));
     let remedy =
         format!("Mend the entry, or remove it and run crowfly setup --client {} --scope {scope}", client.id);
-    let launch = match registration.launch(machine) {
-        Ok(launch) => launch,
+    let rehearsal = match Rehearsal::of(machine, registration) {
+        Ok(rehearsal) => rehearsal,
         Err(why) => return Finding::problem(format!("{subject} cannot be started: {why:#}"), remedy),
     };
     if *state == State::Disabled {
         return Finding::problem(format!("{subject} is disabled"), format!("Enable it in {}", client.name));
     }
     // A checked-out project can put any command under our name.
-    let is_harmless = matches!(&launch, Launch::Stdio { command, args, env, .. } if command == "crowfly" && args == &["serve"] && env.is_empty());
-    if *scope == crate::Scope::Project && *state != State::Enabled && !is_harmless {
+    let launch = Launch::of_entry(&registration.entry).ok();
+    let mut harmless = client
+        .files_of(*scope)
+        .flat_map(|it| [client.serving(it, "crowfly"), (it.entry)("crowfly", &["serve"])]);
+    if *scope == Scope::Project
+        && *state != State::Enabled
+        && !harmless.any(|it| Launch::of_entry(&it).ok() == launch)
+    {
         let message = format!(
             "{subject} was not started: it is the project's own command, and you have not approved it"
         );
         return Finding::warning(message, format!("Read the entry, and approve it in {}", client.name));
     }
-    if !handshakes.contains_key(&launch) {
-        handshakes.insert(launch.clone(), handshake(&launch).await);
+    if !outcomes.contains_key(&rehearsal) {
+        outcomes.insert(rehearsal.clone(), rehearsal.run(machine).await);
     }
-    match &handshakes[&launch] {
-        Ok(summary) => Finding::ok(format!("{subject} answers: {summary}")),
+    match &outcomes[&rehearsal] {
+        Ok(Outcome { is_elsewhere: true, .. }) => Finding::warning(
+            format!("{subject} answers about another project"),
+            "Take --root or cwd out of the entry, or add this project with a further --root",
+        ),
+        Ok(Outcome { summary, .. }) => Finding::ok(format!("{subject} answers: {summary}")),
         Err(why) => Finding::problem(format!("{subject} does not answer: {why:#}"), remedy),
     }
 }
 
-/// The server's version and how many tools it has, if crowfly's are among them.
-async fn handshake(launch: &Launch) -> Result<String> {
-    let catalogue = connection::catalogue(launch, &connection::Roots::NONE, PATIENCE).await?;
-    for name in TOOL_NAMES {
-        ensure!(
-            catalogue.tools.iter().any(|tool| tool.name == name),
-            "it has no tool {name}, so it is not crowfly"
-        );
-    }
-    let version = catalogue.identity.map(|it| it.version).unwrap_or_default();
-    Ok(format!("version {version}, {} tools", catalogue.tools.len()))
+fn outdated_entry(machine: &Machine, registration: &Registration) -> Option<Finding> {
+    let Registration { client, scope, name, entry, .. } = registration;
+    let Ok(Launch::Stdio { command, .. }) = Launch::of_entry(entry) else { return None };
+    let file = client.files_of(*scope).find(|it| machine.path(it.place) == registration.file)?;
+    (name == SERVER_NAME
+        && *entry == (file.entry)(&command, &["serve"])
+        && *entry != client.serving(file, &command))
+    .then(|| {
+        Finding::warning(
+            format!(
+                "The entry in {} is outdated: the server may not find the project",
+                machine.shown(&registration.file)
+            ),
+            format!("Run crowfly setup --client {} --scope {scope}", client.id),
+        )
+    })
 }
 
 /// Clients share skill folders, so each is looked at once.
@@ -140,8 +156,8 @@ fn registered_twice(machine: &Machine, client: &Client, own: &[&Registration]) -
 /// A command that answers is still of no use to a client that will not start it in this folder.
 fn distrust(machine: &Machine, client: &Client, own: &[&Registration]) -> Option<Finding> {
     let is_ignored = match client.id {
-        "codex" => own.iter().all(|it| it.state == State::Unapproved),
-        "gemini" => !gemini_trusts_working_folder(machine),
+        "codex" | "copilot-cli" => own.iter().all(|it| it.state == State::Unapproved),
+        "gemini" => !trust::gemini(machine),
         _ => false,
     };
     (is_ignored && !own.is_empty()).then(|| {
@@ -150,19 +166,4 @@ fn distrust(machine: &Machine, client: &Client, own: &[&Registration]) -> Option
             format!("Start {} here, and trust the folder when it asks", client.name),
         )
     })
-}
-
-/// Of the rules that cover the folder, the one with the longest path decides.
-fn gemini_trusts_working_folder(machine: &Machine) -> bool {
-    let read = |file| config::read(&machine.path(Place(GEMINI_HOME, file))).unwrap_or_default();
-    if read(".gemini/settings.json")["security"]["folderTrust"]["enabled"] == false {
-        return true;
-    }
-    let rules = read(".gemini/trustedFolders.json");
-    let covering = rules.as_object().into_iter().flatten().filter(|&(path, level)| {
-        let folder = Path::new(path).ancestors().nth(usize::from(level == "TRUST_PARENT"));
-        folder
-            .is_some_and(|it| dunce::canonicalize(it).is_ok_and(|it| machine.working_folder.starts_with(it)))
-    });
-    covering.max_by_key(|(path, _)| path.len()).is_some_and(|(_, level)| level != "DO_NOT_TRUST")
 }
