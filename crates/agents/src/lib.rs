@@ -21,6 +21,7 @@ mod table;
 mod tokens;
 mod transcripts;
 mod trial;
+mod wire;
 mod words;
 
 pub use audit::{Report as AuditReport, audit_clients, audit_command, audit_url};
@@ -34,6 +35,7 @@ pub use machine::Machine;
 pub use setup::Setup;
 pub use stats::{Comparison, Stats};
 pub use trial::{OFF_SWITCH, Trial, TrialSettings};
+pub use wire::LineTransport;
 
 /// The name under which crowfly is registered.
 const SERVER_NAME: &str = "code-graph";

@@ -11,7 +11,7 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
 use crate::audit::{seconds, with_servers};
-use crate::{agents, lifetime, terminal};
+use crate::{agents, lifetime, stdio, terminal};
 
 #[derive(Args)]
 pub(crate) struct GatewayOptions {
@@ -90,7 +90,7 @@ fn serve(settings: &GatewaySettings) -> Result<()> {
     let outcome = runtime.block_on(async {
         let (signalled, gateway) = (lifetime::signalled()?, Gateway::start(settings)?);
         let serving = async {
-            match gateway.clone().serve(rmcp::transport::stdio()).await {
+            match gateway.clone().serve(stdio::transport()).await {
                 Ok(running) => running.waiting().await.map(drop).map_err(anyhow::Error::from),
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
                 Err(error) => Err(error.into()),

@@ -14,6 +14,7 @@ mod notation;
 mod rename;
 mod server;
 mod stats;
+mod stdio;
 mod terminal;
 mod trial;
 mod upkeep;

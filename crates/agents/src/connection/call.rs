@@ -8,8 +8,11 @@ use rmcp::model::{
 };
 use rmcp::service::{PeerRequestOptions, RequestContext, ServiceError};
 use rmcp::{ErrorData, RoleServer};
+use serde::Deserialize;
+use serde_json::Value;
 
 use super::{Class, Connection, Failure};
+use crate::wire::UNREADABLE_REPLY;
 
 /// How often a modern server may ask for a call to be repeated.
 const MOST_ROUNDS: usize = 10;
@@ -44,9 +47,7 @@ impl Connection {
                 ServerResult::EmptyResult(_) | ServerResult::TaskAckResult(_) => {
                     return Ok(CallToolResult::success(Vec::new()));
                 }
-                ServerResult::CustomResult(result) => {
-                    return Ok(CallToolResult::success(vec![ContentBlock::text(result.0.to_string())]));
-                }
+                ServerResult::CustomResult(result) => return Ok(understood(result.0)),
                 _ => return Err(odd("its answer is not a tool's result")),
             };
             let answers = self.listener().roots.answers(wanted.input_requests.unwrap_or_default());
@@ -110,11 +111,29 @@ impl Connection {
         };
         match answer {
             Ok(result) => Ok(result),
-            Err(ServiceError::McpError(error)) => Err(Miss::Rejected(error)),
+            Err(ServiceError::McpError(error)) if !error.message.starts_with(UNREADABLE_REPLY) => {
+                Err(Miss::Rejected(error))
+            }
             Err(error) => match self.failure(error).await {
                 failure if failure.class == Class::Unreachable => Err(Miss::NotSent(failure)),
                 failure => Err(Miss::Lost(failure)),
             },
         }
     }
+}
+
+/// A result that the library does not know as a whole. Each part that it does not know becomes text.
+fn understood(mut whole: Value) -> CallToolResult {
+    let block = |it: &Value| match ContentBlock::deserialize(it) {
+        Ok(block) => block,
+        Err(_) => ContentBlock::text(it.as_str().map_or_else(|| it.to_string(), str::to_owned)),
+    };
+    let mut result = CallToolResult::success(match &whole["content"] {
+        Value::Array(blocks) => blocks.iter().map(block).collect(),
+        Value::Null => vec![block(&whole)],
+        only => vec![block(only)],
+    });
+    result.is_error = Some(whole["isError"] == true || whole["isError"] == "true" || whole["isError"] == 1);
+    result.structured_content = whole.get_mut("structuredContent").map(Value::take);
+    result
 }

@@ -12,6 +12,7 @@ use rmcp::transport::DynamicTransportError;
 use rmcp::transport::streamable_http_client::StreamableHttpError;
 
 use super::process::Ending;
+use crate::wire::UNREADABLE_REPLY;
 
 const ANSWER: &str = "it answered with error";
 
@@ -99,47 +100,38 @@ impl Failure {
         Self::new(Class::Transient, "the connection was closed")
     }
 
-    /// The library hides the status of a response that has a JSON-RPC error in it, and reports a broken
+    /// The status of a response with a JSON-RPC error in it is not known here, and the library reports a broken
     /// event stream as such an error too.
     fn of_answer(error: &ErrorData) -> Self {
+        if error.message.starts_with(UNREADABLE_REPLY) {
+            return Self::new(Class::Other, &error.message);
+        }
         let class = if error.code == ErrorCode::INTERNAL_ERROR { Class::Transient } else { Class::Rejected };
         Self::new(class, format!("{ANSWER} {}: {}", error.code.0, error.message))
     }
 
-    /// Neither the address nor a response's body is quoted: both may hold secrets.
     fn of_transport(error: &DynamicTransportError) -> Self {
-        let Some(error) = error.error.downcast_ref::<StreamableHttpError<reqwest::Error>>() else {
-            return Self::closed();
-        };
-        match error {
-            StreamableHttpError::AuthRequired(it)
-                if it.www_authenticate_header.to_lowercase().contains("bearer") =>
-            {
-                Self::new(Class::SignIn, "it needs an OAuth sign-in (HTTP 401 Unauthorized)")
-            }
-            StreamableHttpError::AuthRequired(_) => Self::of_status(401),
-            StreamableHttpError::InsufficientScope(_) => Self::of_status(403),
-            StreamableHttpError::HttpStatus(it) => Self::of_status(it.status),
-            StreamableHttpError::SessionExpired => {
+        match error.error.downcast_ref::<StreamableHttpError<Self>>() {
+            None => Self::closed(),
+            Some(StreamableHttpError::Client(failure)) => failure.clone(),
+            Some(StreamableHttpError::SessionExpired) => {
                 Self::new(Class::Transient, "it has ended the session (HTTP 404)")
             }
-            StreamableHttpError::UnexpectedServerResponse(text) => {
-                let status = text.strip_prefix("HTTP ").and_then(|it| it.get(..3)?.parse().ok());
-                status.map_or_else(|| Self::new(Class::Other, "its answer is not MCP"), Self::of_status)
+            Some(StreamableHttpError::UnexpectedServerResponse(_)) => {
+                Self::new(Class::Other, "its answer is not MCP")
             }
-            StreamableHttpError::UnexpectedContentType(_) => {
-                Self::new(Class::Other, "its answer is not MCP. Check the url")
-            }
-            StreamableHttpError::Client(error) => {
-                let causes = std::iter::successors(error.source(), |&it| it.source());
-                let cause = causes.last().map(ToString::to_string).unwrap_or_default();
-                if error.is_connect() {
-                    Self::new(Class::Unreachable, format!("cannot connect: {cause}"))
-                } else {
-                    Self::new(Class::Transient, format!("the connection broke: {cause}"))
-                }
-            }
-            other => Self::new(Class::Transient, other),
+            Some(other) => Self::new(Class::Transient, other),
+        }
+    }
+
+    /// The address is not quoted, since it may hold secrets.
+    pub(super) fn of_http(error: reqwest::Error) -> Self {
+        let causes = std::iter::successors(error.source(), |&it| it.source());
+        let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+        if error.is_connect() {
+            Self::new(Class::Unreachable, format!("cannot connect: {cause}"))
+        } else {
+            Self::new(Class::Transient, format!("the connection broke: {cause}"))
         }
     }
 

@@ -2,26 +2,21 @@
 
 mod call;
 mod failure;
+mod http;
 mod process;
 mod roots;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use rmcp::model::{
     ClientConfig, ErrorCode, Implementation, ProgressNotificationParam, ProtocolVersion, Tool,
 };
 use rmcp::service::{
     ClientLifecycleMode, ClientServiceExt, NotificationContext, RequestContext, RunningService, ServiceError,
 };
-use rmcp::transport::StreamableHttpClientTransport;
-use rmcp::transport::async_rw::AsyncRwTransport;
-use rmcp::transport::common::client_side_sse::ExponentialBackoff;
-use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::{ClientHandler, ErrorData, Peer, RoleClient};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Notify, broadcast};
@@ -29,14 +24,15 @@ use tokio::time::timeout;
 
 pub(crate) use self::call::Miss;
 pub(crate) use self::failure::{Class, Failure};
+use self::http::Http;
 use self::process::Process;
 pub use self::process::stop_servers;
 pub(crate) use self::roots::Roots;
 use crate::servers::Launch;
+use crate::wire::LineTransport;
 use crate::{secrets, table};
 
 const MOST_PAGES: usize = 2000;
-const MOST_MESSAGE_BYTES: usize = 256 << 20;
 const MOST_FAILURE_CHARACTERS: usize = 400;
 /// For what should take no time, and is not worth failing over.
 const MOMENT: Duration = Duration::from_secs(2);
@@ -113,12 +109,11 @@ impl Connection {
             Launch::Stdio { command, args, env, cwd } => {
                 let folder = Path::new(cwd.as_deref().unwrap_or("."));
                 let (process, output, input) = spawn(command, args, env, folder).map_err(unusable)?;
-                let transport =
-                    AsyncRwTransport::new_client(output, input).with_max_line_length(MOST_MESSAGE_BYTES);
+                let transport = LineTransport::new(output, input);
                 (listener.serve_with_lifecycle(transport, lifecycle).await, Some(process))
             }
             Launch::Http { url, headers } => {
-                let transport = http_transport(url, headers).map_err(unusable)?;
+                let transport = Http::new(url, headers).map_err(unusable)?.transport();
                 (listener.serve_with_lifecycle(transport, lifecycle).await, None)
             }
         };
@@ -243,39 +238,4 @@ fn spawn(
     let mut process = tokio::process::Command::new(program);
     process.args(args).envs(env).current_dir(folder);
     Process::spawn(process).with_context(|| format!("cannot run {command}"))
-}
-
-fn http_transport(
-    url: &str,
-    headers: &BTreeMap<String, String>,
-) -> Result<StreamableHttpClientTransport<reqwest::Client>> {
-    let url = reqwest::Url::parse(url).ok().filter(|it| matches!(it.scheme(), "http" | "https"));
-    let url = url.context("its url is not valid. It must begin with http:// or https://")?;
-    // It fails only if one is installed already.
-    #[expect(deprecated, reason = "the successor needs minutes of C to build")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let header = |(name, value): (&String, &String)| {
-        let pair = name.parse::<HeaderName>().ok().zip(value.trim().parse::<HeaderValue>().ok());
-        pair.with_context(|| format!("its header {name} is not valid"))
-    };
-    // The headers must not reach another host.
-    let origin = url.origin();
-    let redirects = reqwest::redirect::Policy::custom(move |attempt| {
-        let keeps_body = matches!(attempt.status().as_u16(), 307 | 308);
-        let is_safe = keeps_body && attempt.url().origin() == origin && attempt.previous().len() < 5;
-        if is_safe { attempt.follow() } else { attempt.stop() }
-    });
-    let client = reqwest::Client::builder()
-        .default_headers(headers.iter().map(header).collect::<Result<HeaderMap>>()?)
-        .redirect(redirects)
-        // A request that breaks on a kept connection cannot be told from one that was carried out.
-        .pool_max_idle_per_host(0);
-    // The library would send a call again after it has renewed a session.
-    let mut config =
-        StreamableHttpClientTransportConfig::with_uri(url.as_str()).reinit_on_expired_session(false);
-    let mut resumption = ExponentialBackoff::default();
-    resumption.max_times = Some(5);
-    config.retry_config = Arc::new(resumption);
-    (config.max_json_response_size, config.max_sse_event_size) = (MOST_MESSAGE_BYTES, MOST_MESSAGE_BYTES);
-    Ok(StreamableHttpClientTransport::with_client(client.build()?, config))
 }

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::arguments::Arguments;
 use super::ranking::{self, Candidate};
+use super::results::fits;
 use super::status::explained;
 use super::upstream::{Link, Upstream};
 use super::{SHORT_WAIT, Shared, WARM_UP, definition, tool_names};
@@ -15,6 +16,9 @@ use crate::tokens;
 
 const MOST_FOUND: usize = 5;
 const MOST_FOUND_TOKENS: u64 = 8000;
+/// Of the limit for results. The rest is for the tools that are only named.
+const FOUND_SHARE: f64 = 0.8;
+const MOST_BRIEF_CHARACTERS: usize = 300;
 
 impl Shared {
     pub(super) async fn search(&self, mut arguments: Arguments) -> CallToolResult {
@@ -23,10 +27,12 @@ impl Shared {
         let mut result = match query {
             None => self.overview(),
             Some(query) => {
-                if self.found(&query).is_none() {
+                let mut found = self.found(&query);
+                if found.is_none() {
                     self.wait_for_catalogues(|_| true, WARM_UP).await;
+                    found = self.found(&query);
                 }
-                let text = self.found(&query).unwrap_or_else(|| {
+                let text = found.unwrap_or_else(|| {
                     format!(
                         "No tool matches. Try other words, or an empty query for a list. The servers: {}",
                         self.names()
@@ -67,13 +73,27 @@ impl Shared {
         if found.is_empty() || query.chars().all(|it| it.is_lowercase() || it == ' ') {
             found = ranking::ranked(&candidates, query).into_iter().take(MOST_FOUND).collect();
         }
-        let mut spent = 0;
+        let most = MOST_FOUND_TOKENS.min((self.results.limit() as f64 * FOUND_SHARE) as u64);
+        let mut room = most;
         let line = |Candidate { server, tool, .. }: &Candidate<'_>| {
-            let whole = definition(server, tool).to_string();
-            let fits = spent == 0 || spent + tokens::estimate(&whole) <= MOST_FOUND_TOKENS;
-            let brief = || json!({"server": server, "name": tool.name, "note": "search for this name to get its schema"});
-            let line = if fits { whole } else { brief().to_string() };
-            spent += tokens::estimate(&line);
+            let mut line = definition(server, tool).to_string();
+            if !fits(&line, most)
+                && let Some(id) = self.results.keep(&line)
+            {
+                let description =
+                    shortened(tool.description.as_deref().unwrap_or_default(), MOST_BRIEF_CHARACTERS);
+                let note = format!("cut: read_result(id=\"{id}\") gives the whole definition");
+                let mut brief =
+                    json!({"server": server, "name": tool.name, "description": description, "note": note});
+                let schema = json!(tool.input_schema);
+                if fits(&format!("{brief}{schema}"), room) {
+                    brief["inputSchema"] = schema;
+                }
+                line = brief.to_string();
+            } else if !fits(&line, room) {
+                line = json!({"server": server, "name": tool.name, "note": "search for this name to get its schema"}).to_string();
+            }
+            room = room.saturating_sub(tokens::estimate(&line));
             line
         };
         (!found.is_empty())
@@ -83,6 +103,6 @@ impl Shared {
     fn overview(&self) -> CallToolResult {
         let line = |it: &Arc<Upstream>| format!("{}: {}", it.name(), tool_names(it));
         let text = self.upstreams.iter().map(line).collect::<Vec<_>>().join("\n");
-        self.results.bounded(CallToolResult::success(vec![ContentBlock::text(text)]))
+        CallToolResult::success(vec![ContentBlock::text(text)])
     }
 }

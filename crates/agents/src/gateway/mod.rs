@@ -140,6 +140,9 @@ impl ServerHandler for Gateway {
         };
         let mut result =
             outcome.unwrap_or_else(|why| CallToolResult::error(vec![ContentBlock::text(why.to_string())]));
+        if call.name != tools::READ {
+            result = shared.results.bounded(result);
+        }
         // The server's protocol version need not be the client's.
         result.result_type = CallToolResult::success(Vec::new()).result_type;
         Ok(result.into())

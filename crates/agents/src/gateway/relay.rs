@@ -93,7 +93,7 @@ impl Shared {
         let arguments = arguments.map_err(|it| wrong(&it))?;
         let faults = arguments::faults(&tool.input_schema, &arguments);
         ensure!(faults.is_empty(), wrong(&faults.join("; ")));
-        let (result, is_invalid) = match upstream.call(&tool.name, &arguments, context).await {
+        let (mut result, is_invalid) = match upstream.call(&tool.name, &arguments, context).await {
             Ok(result) => (result, false),
             Err(Miss::Rejected(ErrorData { code, message, .. })) => {
                 let text = format!("{server} answered with error {}: {message}", code.0);
@@ -108,7 +108,6 @@ impl Shared {
         let complains =
             || result.content.iter().filter_map(results::text_of).any(|it| COMPLAINT.is_match(it));
         let wants_schema = is_invalid || result.is_error == Some(true) && complains();
-        let mut result = self.results.bounded(result);
         result.content.extend(wants_schema.then(|| ContentBlock::text(schema())));
         Ok(result)
     }

@@ -7,13 +7,17 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, Result, ensure};
 use regex::{Regex, RegexBuilder};
 use rmcp::model::{CallToolResult, ContentBlock, ResourceContents};
+use serde_json::json;
 
+use crate::table::counted;
 use crate::tokens;
 
 /// A page leaves this much of the limit for the estimate's error, and some tokens for the note.
 const PAGE_SHARE: f64 = 0.85;
 const NOTE_TOKENS: u64 = 70;
 const FEWEST_PAGE_TOKENS: u64 = 20;
+/// Links and blobs stay beside a page if they take no more than this of the limit.
+const ATTACHMENT_SHARE: f64 = 0.1;
 /// Of a longer line, a filter shows only the surroundings of each match.
 const LONGEST_LINE: usize = 600;
 
@@ -35,20 +39,48 @@ impl Results {
         Self { limit, spool: Mutex::default() }
     }
 
-    /// Text and structured content each have the limit, since clients show one or the other. What cannot
-    /// be kept is not cut.
+    /// Content and structured content each have the limit, since clients show one or the other. Images and
+    /// audio do not count, since a model does not get them as text. What cannot be kept is not cut.
     pub(super) fn bounded(&self, mut result: CallToolResult) -> CallToolResult {
         let text = result.content.iter().filter_map(text_of).collect::<Vec<_>>().join("\n");
-        if let Some(id) = self.keep_if_large(&text) {
+        let attachments = result.content.iter().filter(|it| is_attachment(it));
+        let attachments: Vec<String> = attachments.map(|it| json!(it).to_string()).collect();
+        let (count, attachments) = (attachments.len(), attachments.join("\n"));
+        let (mut room, mut notes) = (self.limit, Vec::new());
+        if fits(&attachments, (self.limit as f64 * ATTACHMENT_SHARE) as u64) {
+            room -= tokens::estimate(&attachments);
+        } else if !fits(&format!("{text}{attachments}"), self.limit)
+            && let Some(id) = self.keep(&attachments)
+        {
+            // A page of base64 tells a model nothing.
+            let has_blob = result.content.iter().any(|it| is_attachment(it) && it.as_resource().is_some());
+            result.content.retain(|it| !is_attachment(it));
+            if text.is_empty() && !has_blob {
+                notes = self.page(&id, &attachments, 0);
+            } else {
+                notes.push(ContentBlock::text(format!(
+                    "[Result cut: {} of links or binary data, {} characters. read_result(id=\"{id}\") gives them as JSON, one a line.]",
+                    counted(count as u64, "block"),
+                    attachments.chars().count()
+                )));
+                room = room.saturating_sub(NOTE_TOKENS);
+            }
+        }
+        result.meta.take_if(|it| !fits(&json!(it).to_string(), self.limit));
+        if !fits(&text, room)
+            && let Some(id) = self.keep(&text)
+        {
             let position = result.content.iter().position(|it| text_of(it).is_some()).unwrap_or(0);
             result.content.retain(|it| text_of(it).is_none());
             result.content.splice(position..position, self.page(&id, &text, 0));
         }
+        result.content.extend(notes);
         if let Some(structured) = result.structured_content.as_ref().map(ToString::to_string)
-            && let Some(id) = self.keep_if_large(&structured)
+            && !fits(&structured, self.limit)
+            && let Some(id) = self.keep(&structured)
         {
             result.structured_content = None;
-            if text.is_empty() {
+            if text.is_empty() && attachments.is_empty() {
                 result.content.extend(self.page(&id, &structured, 0));
             } else {
                 result.content.push(ContentBlock::text(format!(
@@ -76,9 +108,13 @@ impl Results {
         Ok(self.matches(id, &text, offset, &regex.ok().context("the pattern is too long")?))
     }
 
-    fn keep_if_large(&self, text: &str) -> Option<String> {
-        let is_large = tokens::prefix_within(text, self.limit).len() < text.len();
-        is_large.then(|| self.spool.lock().unwrap_or_else(PoisonError::into_inner).add(text).ok())?
+    /// The id by which the text can be read.
+    pub(super) fn keep(&self, text: &str) -> Option<String> {
+        self.spool.lock().unwrap_or_else(PoisonError::into_inner).add(text).ok()
+    }
+
+    pub(super) fn limit(&self) -> u64 {
+        self.limit
     }
 
     fn page_tokens(&self) -> u64 {
@@ -157,6 +193,15 @@ impl Spool {
         file.take(length as u64).read_to_string(&mut text)?;
         Ok(text)
     }
+}
+
+pub(super) fn fits(text: &str, tokens: u64) -> bool {
+    tokens::prefix_within(text, tokens).len() == text.len()
+}
+
+/// A link or a blob.
+fn is_attachment(block: &ContentBlock) -> bool {
+    text_of(block).is_none() && !matches!(block, ContentBlock::Image(_) | ContentBlock::Audio(_))
 }
 
 fn byte_of(text: &str, characters: usize) -> usize {

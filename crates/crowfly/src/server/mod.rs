@@ -77,7 +77,7 @@ pub(crate) fn serve(roots: Vec<PathBuf>, options: &Options) -> anyhow::Result<()
         if let Some(address) = address {
             return http::serve(server, address).await;
         }
-        match server.serve(rmcp::transport::stdio()).await {
+        match server.serve(crate::stdio::transport()).await {
             Ok(running) => {
                 // A legacy client's roots come first, once it is ready to be asked.
                 let has_roots = running.peer_info().is_some_and(|it| it.capabilities.roots.is_some());

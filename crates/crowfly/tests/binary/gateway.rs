@@ -9,13 +9,13 @@ use crate::project::items;
 use crate::server::Client;
 use crate::setup::Home;
 
-const FILE: &str = ".config/crowfly/gateway.json";
+pub(crate) const FILE: &str = ".config/crowfly/gateway.json";
 const DELAY: f64 = 0.04;
 
-struct Gateway(Client);
+pub(crate) struct Gateway(pub(crate) Client);
 
 impl Gateway {
-    fn start(home: &Home, servers: Value, options: &[&str]) -> Self {
+    pub(crate) fn start(home: &Home, servers: Value, options: &[&str]) -> Self {
         home.write(FILE, &format!("\u{feff}// Mine\r\n{}", json!({"mcpServers": servers})));
         let mut command =
             home.0.command(&[&["gateway", "--retry-delay", &DELAY.to_string()], options].concat());
@@ -23,7 +23,7 @@ impl Gateway {
         Self(Client::connect(command))
     }
 
-    fn result(&mut self, tool: &str, arguments: Value) -> Value {
+    pub(crate) fn result(&mut self, tool: &str, arguments: Value) -> Value {
         self.0.request(
             "tools/call",
             json!({"name": tool, "arguments": arguments, "_meta": {"progressToken": "mine"}}),
@@ -31,11 +31,11 @@ impl Gateway {
             .take()
     }
 
-    fn call(&mut self, server: &str, tool: &str) -> Result<String, String> {
+    pub(crate) fn call(&mut self, server: &str, tool: &str) -> Result<String, String> {
         self.0.call("call_tool", json!({"server": server, "tool": tool, "arguments": {"text": "hi"}}))
     }
 
-    fn search(&mut self, query: &str) -> Vec<String> {
+    pub(crate) fn search(&mut self, query: &str) -> Vec<String> {
         let found = serde_json::from_str(&self.0.call("search_tools", json!({"query": query})).unwrap())
             .unwrap_or(json!([]));
         let name =

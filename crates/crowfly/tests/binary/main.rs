@@ -66,6 +66,7 @@ mod submodules;
 mod tokens;
 mod trial;
 mod unproven;
+mod unreadable;
 mod untyped;
 mod unused;
 mod upgrades;

@@ -2,6 +2,7 @@
 
 It notes each start and message in $HOME/NAME.log, and has the tools of $HOME/NAME.tools if that exists.
 With the trait `http` it prints its port, and answers everything with the status in $HOME/NAME.status if that exists.
+With the trait `raw`, the tool echo answers with its text as the whole line, event or body: ID stands for the request's id.
 """
 
 from __future__ import annotations
@@ -81,8 +82,13 @@ def answer(method: str, params: Json, send: Callable[[Json], None]) -> Json | No
     return {"result": {}} if method == "ping" else {"error": {"code": -32601, "message": "no such method"}}
 
 
-def handle(message: Json, send: Callable[[Json], None]) -> None:
-    if "id" in message and (reply := answer(message["method"], message.get("params") or {}, send)):
+def handle(message: Json, write: Callable[[str], None]) -> None:
+    def send(reply: Json) -> None:
+        write(json.dumps({"jsonrpc": "2.0"} | reply))
+
+    if "raw" in TRAITS and message.get("params", {}).get("name") == "echo":
+        write(message["params"]["arguments"]["text"].replace("ID", str(message["id"])))
+    elif "id" in message and (reply := answer(message["method"], message.get("params") or {}, send)):
         send({"id": message["id"]} | reply)
 
 
@@ -100,16 +106,16 @@ class Handler(BaseHTTPRequestHandler):
             order = "404" if status.exists() else "200"
         if order == "200" and message.get("params", {}).get("name") == "crash":
             return
-        replies: list[Json] = []
+        replies: list[str] = []
         if order == "200":
             handle(message, replies.append)
         self.send_response(401 if order == "oauth" else 202 if order == "200" and "id" not in message else int(order))
         if order == "oauth":
             self.send_header("WWW-Authenticate", 'Bearer resource_metadata="http://127.0.0.1/metadata"')
-        self.send_header("Content-Type", "text/event-stream")
+        self.send_header("Content-Type", "application/json" if "json" in TRAITS else "text/event-stream")
         self.send_header("Mcp-Session-Id", "1")
         self.end_headers()
-        self.wfile.writelines(f"data: {json.dumps({'jsonrpc': '2.0'} | it)}\n\n".encode() for it in replies)
+        self.wfile.writelines((it if "json" in TRAITS else f"data: {it}\n\n").encode() for it in replies)
 
     def do_GET(self) -> None:
         self.send_error(405)
@@ -132,6 +138,8 @@ if "http" in TRAITS:
     server.serve_forever()
 for line in sys.stdin:
     note(json.loads(line)["method"])
-    handle(json.loads(line), lambda it: print(json.dumps({"jsonrpc": "2.0"} | it), flush=True))
+    if "chatty" in TRAITS:
+        print("Received", line.strip(), json.dumps(json.loads(line), indent=2), flush=True)
+    handle(json.loads(line), lambda it: print(it, flush=True))
 if "stubborn" in TRAITS:
     time.sleep(300)

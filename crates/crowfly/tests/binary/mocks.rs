@@ -35,9 +35,14 @@ pub(crate) struct Http {
 }
 
 impl Http {
-    pub(crate) fn start(home: &Home, name: &str, port: u16) -> Self {
+    pub(crate) fn start(home: &Home, words: &str, port: u16) -> Self {
         let mut command = Command::new(&*PYTHON);
-        command.args([SCRIPT, name, "http"]).env("HOME", home.path("")).env("PORT", port.to_string());
+        command
+            .arg(SCRIPT)
+            .args(words.split(' '))
+            .arg("http")
+            .env("HOME", home.path(""))
+            .env("PORT", port.to_string());
         let (mut process, mut line) = (command.stdout(Stdio::piped()).spawn().unwrap(), String::new());
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
         Self { process, port: line.trim().parse().unwrap() }

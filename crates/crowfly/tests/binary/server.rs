@@ -88,7 +88,7 @@ impl Client {
         assert_eq!(self.output.read_line(&mut String::new()).unwrap(), 0);
     }
 
-    pub(crate) fn send(&mut self, message: Value) {
+    pub(crate) fn send(&mut self, message: impl std::fmt::Display) {
         writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
     }
 }
