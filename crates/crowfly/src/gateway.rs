@@ -1,12 +1,12 @@
 //! `crowfly gateway`: many MCP servers behind three tools.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, Subcommand, value_parser};
 use crowfly_agents::{Client, Gateway, GatewayImport, GatewaySettings, GatewayStatus, stop_servers};
-use crowfly_index::Options;
+use crowfly_index::{Options, find_root};
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
@@ -66,14 +66,14 @@ pub(crate) fn run(root: Option<PathBuf>, options: GatewayOptions) -> Result<()> 
         retry_delay,
     };
     let lines = match action {
-        None => return serve(&settings),
+        None => return serve(&settings, &project(root)?),
         Some(Action::Import { named, client, trust_project, dry_run }) => {
             let import =
                 GatewayImport { clients: [named, client].concat(), trusts_project: trust_project, dry_run };
             with_servers(import.run(&agents::machine(root)?, &settings))?
         }
         Some(Action::Status { json }) => {
-            let status = with_servers(GatewayStatus::of(&settings))?;
+            let status = with_servers(GatewayStatus::of_project(&settings, &project(root)?))?;
             if json {
                 return Ok(terminal::print_json(&serde_json::to_value(status)?)?);
             }
@@ -83,12 +83,22 @@ pub(crate) fn run(root: Option<PathBuf>, options: GatewayOptions) -> Result<()> 
     Ok(lines.iter().try_for_each(terminal::say)?)
 }
 
+/// The given root, or the project that the working folder is in, or that folder.
+fn project(root: Option<PathBuf>) -> Result<PathBuf> {
+    let here = Path::new(".");
+    let Some(root) = root else {
+        return Ok(find_root(here, &Options::from_environment()).unwrap_or_else(|_| here.to_owned()));
+    };
+    ensure!(root.is_dir(), "there is no folder {}. Check --root", root.display());
+    Ok(root)
+}
+
 /// Serves until the input ends, a signal comes or the parent dies.
-fn serve(settings: &GatewaySettings) -> Result<()> {
+fn serve(settings: &GatewaySettings, project: &Path) -> Result<()> {
     let orphaned = lifetime::orphaned();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(async {
-        let (signalled, gateway) = (lifetime::signalled()?, Gateway::start(settings)?);
+        let (signalled, gateway) = (lifetime::signalled()?, Gateway::start_in(settings, project)?);
         let serving = async {
             match gateway.clone().serve(stdio::transport()).await {
                 Ok(running) => running.waiting().await.map(drop).map_err(anyhow::Error::from),

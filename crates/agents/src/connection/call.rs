@@ -40,6 +40,9 @@ impl Connection {
     ) -> Result<CallToolResult, Miss> {
         let odd = |why: &str| Miss::Lost(Failure::new(Class::Other, why));
         let mut call = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments.clone());
+        if self.is_legacy() {
+            self.listener().roots.catch_up(self.peer()).await;
+        }
         for _ in 0..MOST_ROUNDS {
             let wanted = match self.round(call.clone(), caller).await? {
                 ServerResult::InputRequiredResult(wanted) => wanted,

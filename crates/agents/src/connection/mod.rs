@@ -8,26 +8,28 @@ mod roots;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rmcp::model::{
-    ClientConfig, ErrorCode, Implementation, ProgressNotificationParam, ProtocolVersion, Tool,
+    ClientConfig, ErrorCode, Implementation, ProgressNotificationParam, ProtocolVersion, SubscriptionFilter,
+    Tool,
 };
 use rmcp::service::{
     ClientLifecycleMode, ClientServiceExt, NotificationContext, RequestContext, RunningService, ServiceError,
 };
-use rmcp::{ClientHandler, ErrorData, Peer, RoleClient};
+use rmcp::{ClientCacheConfig, ClientHandler, ErrorData, Peer, RoleClient};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Notify, broadcast};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 pub(crate) use self::call::Miss;
 pub(crate) use self::failure::{Class, Failure};
 use self::http::Http;
 use self::process::Process;
 pub use self::process::stop_servers;
-pub(crate) use self::roots::Roots;
+use self::roots::Telling;
+pub(crate) use self::roots::{Roots, folder_of, root_of};
 use crate::servers::Launch;
 use crate::wire::LineTransport;
 use crate::{secrets, table};
@@ -36,6 +38,7 @@ const MOST_PAGES: usize = 2000;
 const MOST_FAILURE_CHARACTERS: usize = 400;
 /// For what should take no time, and is not worth failing over.
 const MOMENT: Duration = Duration::from_secs(2);
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 
 /// What a server says of itself.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -57,7 +60,7 @@ pub(crate) struct Connection {
 pub(crate) struct Listener {
     pub(crate) progress: broadcast::Sender<ProgressNotificationParam>,
     pub(crate) tools_changed: Notify,
-    roots: Roots,
+    roots: Telling,
 }
 
 /// Connects, lists the tools and disconnects.
@@ -88,6 +91,8 @@ impl Connection {
                 }
                 outcome => outcome?,
             };
+            // The tools are listed again only when the last list is in doubt.
+            connection.peer().set_response_cache_config(ClientCacheConfig::disabled()).await;
             let catalogue = connection.catalogue().await?;
             Ok((connection, catalogue))
         };
@@ -102,7 +107,7 @@ impl Connection {
         let listener = Listener {
             progress: broadcast::Sender::new(1024),
             tools_changed: Notify::new(),
-            roots: roots.clone(),
+            roots: Telling::new(roots),
         };
         let unusable = |why: anyhow::Error| told(launch, Failure::new(Class::Other, format!("{why:#}")));
         let (service, process) = match launch {
@@ -150,6 +155,51 @@ impl Connection {
         })
     }
 
+    /// Passes changes of roots on, and has those of tools reported. It never ends.
+    pub(crate) async fn follow(&self) {
+        if self.is_legacy() {
+            self.listener().roots.keep_up(self.peer()).await;
+        } else if self
+            .peer()
+            .peer_info()
+            .is_some_and(|it| it.capabilities.tools.as_ref().is_some_and(|it| it.list_changed == Some(true)))
+        {
+            self.subscribe().await;
+        }
+        std::future::pending().await
+    }
+
+    /// A modern server reports changes only to a subscriber, and may end a subscription at any time.
+    async fn subscribe(&self) {
+        let mut filter = SubscriptionFilter::new();
+        filter.tools_list_changed = Some(true);
+        let mut pause = MOMENT / 2;
+        while !self.peer().is_transport_closed() {
+            let started = Instant::now();
+            match self.peer().listen(filter.clone()).await {
+                Ok(mut subscription) => loop {
+                    // The first time, for a change that came before the subscription.
+                    self.listener().tools_changed.notify_one();
+                    if !matches!(subscription.next().await, Ok(Some(_))) {
+                        break;
+                    }
+                },
+                Err(ServiceError::McpError(error)) if error.code == ErrorCode::METHOD_NOT_FOUND => return,
+                Err(_) => {}
+            }
+            sleep(pause.saturating_sub(started.elapsed())).await;
+            pause = LONGEST_PAUSE.min(pause * 2);
+        }
+    }
+
+    pub(crate) fn is_legacy(&self) -> bool {
+        self.peer().peer_info().is_some_and(|it| it.protocol_version.has_initialize())
+    }
+
+    pub(crate) fn has_asked_for_roots(&self) -> bool {
+        self.listener().roots.was_asked()
+    }
+
     pub(crate) fn peer(&self) -> &Peer<RoleClient> {
         self.service.peer()
     }
@@ -191,7 +241,7 @@ impl ClientHandler for Listener {
         &self,
         _: RequestContext<RoleClient>,
     ) -> Result<rmcp::model::ListRootsResult, ErrorData> {
-        Ok(self.roots.list())
+        Ok(self.roots.give())
     }
 
     async fn on_progress(&self, notice: ProgressNotificationParam, _: NotificationContext<RoleClient>) {

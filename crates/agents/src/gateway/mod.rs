@@ -11,31 +11,35 @@ mod status;
 mod store;
 mod tools;
 mod upstream;
+mod workplace;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    InputRequiredResult, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
-use tokio::sync::{Notify, OnceCell};
+use tokio::sync::OnceCell;
 use tokio::time::{Instant, timeout_at};
 
 use self::arguments::Arguments;
 pub use self::import::Import;
 use self::results::Results;
+use self::settings::Entry;
 pub use self::settings::Settings;
 use self::status::Row;
 pub use self::status::Status;
 use self::store::Board;
 pub(crate) use self::tools::tokens_up_front;
-use self::upstream::Upstream;
-use crate::servers::spelled;
+use self::upstream::{Surroundings, Upstream};
+use crate::connection::{Catalogue, Class, Failure};
+use crate::servers::{Choice, spelled};
 
 /// On a first run, how long an answer waits for the catalogues that are still missing.
 const SHORT_WAIT: Duration = Duration::from_secs(4);
@@ -48,6 +52,7 @@ const TOOL_LIST_TTL_MS: u64 = 60 * 1000;
 pub struct Gateway(Arc<Shared>);
 
 struct Shared {
+    surroundings: Arc<Surroundings>,
     upstreams: Vec<Arc<Upstream>>,
     results: Results,
     started: Instant,
@@ -62,35 +67,49 @@ struct Direct {
     name: String,
 }
 
-fn upstreams(settings: &Settings, changes: &Arc<Notify>) -> Result<Vec<Arc<Upstream>>> {
-    let chain = settings.chain()?;
-    Ok(settings
-        .entries()?
-        .into_iter()
-        .map(|it| Upstream::new(it, settings, &chain, changes.clone()))
-        .collect())
+/// Starts the server of one entry as a gateway in `project` would for a client without roots, and ends it again.
+/// It is tried once, with any stored sign-in. The catalogue has the denied tools too, and is not cached.
+async fn try_entry(entry: &Value, project: &Path, settings: &Settings) -> Result<Catalogue, Failure> {
+    let settings = Settings { cache: None, ..settings.clone() };
+    let surroundings =
+        Surroundings::new(&settings, project).map_err(|why| Failure::new(Class::Other, why))?;
+    let mut entry = Entry::new("", entry);
+    entry.choice = Choice::of_entry(&Value::Null);
+    Upstream::new(entry, &surroundings).try_once().await
 }
 
 impl Gateway {
     /// Servers without a cached catalogue start in the background. It needs a single-threaded runtime.
     pub fn start(settings: &Settings) -> Result<Self> {
-        let changes = Arc::new(Notify::new());
-        let upstreams = upstreams(settings, &changes)?;
+        Self::start_in(settings, Path::new("."))
+    }
+
+    /// The same, with the folder that servers get as their root if the client names none.
+    pub fn start_in(settings: &Settings, project: &Path) -> Result<Self> {
+        let surroundings = Surroundings::new(settings, project)?;
+        surroundings.workplace.expect_roots();
+        let upstreams = surroundings.upstreams()?;
         upstreams
             .iter()
             .filter(|it| it.state().catalogue.is_none() || it.cache.is_old())
             .for_each(Upstream::start);
         if let Some(board) = Board::put_up(settings) {
-            let upstreams = upstreams.clone();
+            let (upstreams, surroundings) = (upstreams.clone(), surroundings.clone());
             tokio::spawn(async move {
                 loop {
                     board.show(&upstreams.iter().map(Row::of).collect::<Vec<_>>());
-                    changes.notified().await;
+                    surroundings.changes.notified().await;
                 }
             });
         }
         let results = Results::new(settings.max_result_tokens);
-        Ok(Self(Arc::new(Shared { upstreams, results, started: Instant::now(), direct: OnceCell::new() })))
+        Ok(Self(Arc::new(Shared {
+            surroundings,
+            upstreams,
+            results,
+            started: Instant::now(),
+            direct: OnceCell::new(),
+        })))
     }
 
     /// Closes every connection.
@@ -106,11 +125,20 @@ impl ServerHandler for Gateway {
             .with_instructions(tools::instructions(&self.0.upstreams))
     }
 
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        self.0.surroundings.workplace.ask_legacy(&context.peer).await;
+    }
+
+    async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
+        self.0.surroundings.workplace.ask_legacy(&context.peer).await;
+    }
+
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
+        self.0.surroundings.workplace.meet(&context);
         let mut tools = tools::own_tools();
         tools.extend(self.0.direct().await.iter().map(|it| it.listed.clone()));
         Ok(ListToolsResult::with_all_items(tools)
@@ -123,6 +151,9 @@ impl ServerHandler for Gateway {
         call: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        if let Some(question) = self.0.learn_roots(&call, &context) {
+            return Ok(question.into());
+        }
         let (shared, arguments) = (&self.0, Arguments(call.arguments.unwrap_or_default()));
         let outcome = match &*call.name {
             tools::SEARCH => Ok(shared.search(arguments).await),
@@ -150,9 +181,29 @@ impl ServerHandler for Gateway {
 }
 
 impl Shared {
+    /// Returns the question that a modern client must answer before its call is carried out.
+    fn learn_roots(
+        &self,
+        call: &CallToolRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> Option<InputRequiredResult> {
+        let workplace = &self.surroundings.workplace;
+        workplace.meet(context);
+        if workplace.corrects_a_guess(call) {
+            // No call has reached them yet, and they may not follow a change.
+            self.upstreams.iter().filter(|it| it.has_asked_for_roots()).for_each(|it| it.disconnect());
+        }
+        let cares = |it: &Arc<Upstream>| it.has_asked_for_roots() || it.entry.depends_on_workspace();
+        let reaches_a_server = ![tools::SEARCH, tools::READ].contains(&&*call.name);
+        workplace.question(call, context, reaches_a_server && self.upstreams.iter().any(cares))
+    }
+
     async fn wait_for_catalogues(&self, is_wanted: impl Fn(&Upstream) -> bool, most: Duration) {
         let deadline = (Instant::now() + most).min(self.started + WARM_UP);
         for upstream in self.upstreams.iter().filter(|it| is_wanted(it)) {
+            if upstream.state().catalogue.is_none() && upstream.is_outdated() {
+                upstream.start();
+            }
             // The answer then does without it.
             let _ = timeout_at(deadline, upstream.catalogued()).await;
         }

@@ -1,7 +1,7 @@
 //! The gateway's file of servers.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -36,8 +36,18 @@ pub(super) struct Entry {
     pub(super) names: Vec<String>,
     pub(super) description: Option<String>,
     pub(super) choice: Choice,
-    /// Or why the entry cannot be used.
-    pub(super) launch: Result<Launch, String>,
+    pub(super) rooting: Rooting,
+    /// With its variables, or why the entry cannot be used.
+    written: Result<Launch, String>,
+}
+
+/// Which roots a server gets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rooting {
+    None,
+    Clients,
+    /// The client's, and the folders among its own arguments.
+    WithArguments,
 }
 
 impl Settings {
@@ -67,13 +77,9 @@ impl Settings {
         let mut entries: Vec<Entry> = Vec::new();
         let is_on = |entry: &Value| entry["disabled"] != true && entry["enabled"] != false;
         for (name, written) in table(&self.file)?.iter().filter(|(_, it)| is_on(it)) {
-            let entry = Entry {
-                names: vec![name.clone()],
-                description: written["description"].as_str().map(str::to_owned),
-                choice: Choice::of_entry(written),
-                launch: launch(written).map_err(|why| why.to_string()),
-            };
-            let is_same = |it: &&mut Entry| matches!((&it.launch, &entry.launch), (Ok(one), Ok(other)) if one.is_same(other));
+            let entry = Entry::new(name, written);
+            let launch = entry.launch_anywhere();
+            let is_same = |it: &&mut Entry| matches!((it.launch_anywhere(), &launch), (Some(one), Some(other)) if one.is_same(other));
             match entries.iter_mut().find(is_same) {
                 Some(first) => first.merge(entry),
                 None => entries.push(entry),
@@ -84,13 +90,58 @@ impl Settings {
 }
 
 impl Entry {
+    pub(super) fn new(name: &str, written: &Value) -> Self {
+        Self {
+            names: vec![name.to_owned()],
+            description: written["description"].as_str().map(str::to_owned),
+            choice: Choice::of_entry(written),
+            rooting: match written["roots"].as_bool() {
+                Some(false) => Rooting::None,
+                Some(true) => Rooting::Clients,
+                None => Rooting::WithArguments,
+            },
+            written: Launch::of_entry(written).map_err(|why| why.to_string()),
+        }
+    }
+
+    /// How the server is started for a client that works in `workspace`.
+    pub(super) fn launch(&self, workspace: Option<&Path>) -> Result<Launch> {
+        let launch = self.expanded(workspace)?;
+        match launch.unset_variable() {
+            _ if workspace.is_none() && format!("{launch:?}").contains("${workspaceFolder") => bail!(
+                "${{workspaceFolder}} has no value, since the client names no root and the gateway does not run in a \
+                 project. Start it in one, or give it --root DIR"
+            ),
+            Some(name) => {
+                bail!("the variable {name} is not set. Set it for the gateway, or write ${{{name}:-default}}")
+            }
+            None => Ok(launch),
+        }
+    }
+
+    /// The launch with a stand-in for the workspace.
+    pub(super) fn launch_anywhere(&self) -> Option<Launch> {
+        self.launch(Some(Path::new("<workspace>"))).ok()
+    }
+
+    pub(super) fn depends_on_workspace(&self) -> bool {
+        self.expanded(None).ok() != self.expanded(Some(Path::new("<workspace>"))).ok()
+    }
+
+    fn expanded(&self, workspace: Option<&Path>) -> Result<Launch> {
+        Ok(self.written.clone().map_err(anyhow::Error::msg)?.expanded(&|name| variable(name, workspace)))
+    }
+
     /// What else a search may know the server by.
     pub(super) fn context(&self) -> String {
         self.names[1..].iter().chain(&self.description).map(String::as_str).collect::<Vec<_>>().join(" ")
     }
 
     /// A denial under either name holds, since both names reach the same tools.
-    fn merge(&mut self, Entry { names, description, choice, .. }: Entry) {
+    fn merge(&mut self, Entry { names, description, choice, rooting, .. }: Entry) {
+        if rooting == Rooting::None {
+            self.rooting = rooting;
+        }
         self.names.extend(names);
         self.description = self.description.take().or(description);
         self.choice.allowed.extend(choice.allowed);
@@ -113,10 +164,13 @@ fn table(file: &Path) -> Result<serde_json::Map<String, Value>> {
         .with_context(|| format!("{shown} has no object \"mcpServers\". Put the servers in one, by name"))
 }
 
-pub(super) fn launch(written: &Value) -> Result<Launch> {
-    let launch = Launch::of_entry(written)?.expanded(&|name| env::var(name).ok());
-    if let Some(name) = launch.unset_variable() {
-        bail!("the variable {name} is not set. Set it for the gateway, or write ${{{name}:-default}}");
-    }
-    Ok(launch)
+/// The environment's, or one of those that editors define.
+fn variable(name: &str, workspace: Option<&Path>) -> Option<String> {
+    env::var(name).ok().or_else(|| match name {
+        "workspaceFolder" => Some(workspace?.to_string_lossy().into_owned()),
+        "workspaceFolderBasename" => Some(workspace?.file_name()?.to_string_lossy().into_owned()),
+        "userHome" => Some(env::home_dir()?.to_string_lossy().into_owned()),
+        "pathSeparator" | "/" => Some(MAIN_SEPARATOR_STR.to_owned()),
+        _ => None,
+    })
 }

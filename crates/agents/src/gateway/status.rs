@@ -1,13 +1,14 @@
 //! `gateway status`: how each server stands.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::Settings;
 use super::store::Board;
-use super::upstream::{Link, Upstream};
-use super::{Settings, upstreams};
+use super::upstream::{Link, Surroundings, Upstream};
 use crate::connection::{Class, Failure};
 use crate::table;
 
@@ -67,16 +68,16 @@ pub(super) fn explained(failure: &Failure) -> String {
 impl Status {
     /// What the running gateways say. If there is none, each server that is not known to work is tried once.
     pub async fn of(settings: &Settings) -> Result<Self> {
-        let (upstreams, boards) = (upstreams(settings, &Arc::default())?, Board::all(settings));
+        Self::of_project(settings, Path::new(".")).await
+    }
+
+    /// The same, with the folder that the servers which are tried get as their root.
+    pub async fn of_project(settings: &Settings, project: &Path) -> Result<Self> {
+        let (upstreams, boards) = (Surroundings::new(settings, project)?.upstreams()?, Board::all(settings));
         if boards.is_empty() {
             let doubtful =
-                || upstreams.iter().filter(|it| it.state().catalogue.is_none() || it.cache.has_failed());
-            let tried: Vec<_> = doubtful().inspect(|it| it.start_with(0)).collect();
-            for upstream in tried {
-                if upstream.settled().await.is_ok() {
-                    upstream.disconnect();
-                }
-            }
+                upstreams.iter().filter(|it| it.state().catalogue.is_none() || it.cache.has_failed());
+            futures::future::join_all(doubtful.map(|it| it.clone().try_once())).await;
         }
         let row = |upstream: &Arc<Upstream>| {
             let shown = boards.iter().flatten().filter(|it| it.name == upstream.name());

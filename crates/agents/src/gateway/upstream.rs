@@ -1,5 +1,6 @@
 //! One server behind the gateway: starting it when it is needed, and trying again when that can help.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -12,7 +13,8 @@ use tokio::time::{sleep, timeout};
 use super::Settings;
 use super::settings::{CHAIN_VARIABLE, Entry};
 use super::store::CatalogueCache;
-use crate::connection::{Catalogue, Class, Connection, Failure, Miss, Roots};
+use super::workplace::Workplace;
+use crate::connection::{Catalogue, Class, Connection, Failure, Miss};
 use crate::servers::Launch;
 
 const RETRIES_AT_START: u32 = 3;
@@ -24,11 +26,18 @@ const PING_PATIENCE: Duration = Duration::from_secs(2);
 pub(super) struct Upstream {
     pub(super) entry: Entry,
     pub(super) cache: CatalogueCache,
-    settings: Settings,
-    /// The entry's, marked as running behind this gateway.
-    launch: Result<Launch, String>,
+    surroundings: Arc<Surroundings>,
     state: watch::Sender<State>,
-    changes: Arc<Notify>,
+}
+
+/// What all servers of a gateway share.
+pub(super) struct Surroundings {
+    pub(super) settings: Settings,
+    pub(super) workplace: Workplace,
+    /// Notified whenever a server's state changes.
+    pub(super) changes: Notify,
+    /// The value of [`CHAIN_VARIABLE`].
+    chain: String,
 }
 
 #[derive(Clone)]
@@ -36,6 +45,14 @@ pub(super) struct State {
     pub(super) link: Link,
     /// Only the tools that the entry allows.
     pub(super) catalogue: Option<Arc<Catalogue>>,
+    /// That of the last attempt to connect.
+    basis: Option<Basis>,
+}
+
+/// What a connection or a failure rests on. It does not outlast a change of this.
+#[derive(Clone, PartialEq, Eq)]
+struct Basis {
+    launch: Result<Launch, String>,
 }
 
 #[derive(Clone)]
@@ -47,16 +64,26 @@ pub(super) enum Link {
     Failed(Failure, Instant),
 }
 
+impl Surroundings {
+    pub(super) fn new(settings: &Settings, project: &Path) -> anyhow::Result<Arc<Self>> {
+        let (chain, workplace) = (settings.chain()?, Workplace::new(project));
+        Ok(Arc::new(Self { settings: settings.clone(), workplace, changes: Notify::new(), chain }))
+    }
+
+    pub(super) fn upstreams(self: &Arc<Self>) -> anyhow::Result<Vec<Arc<Upstream>>> {
+        Ok(self.settings.entries()?.into_iter().map(|it| Upstream::new(it, self)).collect())
+    }
+}
+
 impl Upstream {
-    pub(super) fn new(entry: Entry, settings: &Settings, chain: &str, changes: Arc<Notify>) -> Arc<Self> {
-        let mut launch = entry.launch.clone();
-        if let Ok(Launch::Stdio { env, .. }) = &mut launch {
-            env.insert(CHAIN_VARIABLE.to_owned(), chain.to_owned());
-        }
-        let cache = CatalogueCache::of(settings, entry.launch.as_ref().ok());
+    pub(super) fn new(entry: Entry, surroundings: &Arc<Surroundings>) -> Arc<Self> {
+        // The client's roots are not known yet. Most often the first is the project.
+        let launch =
+            entry.launch(surroundings.workplace.project.as_deref()).ok().or_else(|| entry.launch_anywhere());
+        let cache = CatalogueCache::of(&surroundings.settings, launch.as_ref());
         let catalogue = cache.catalogue().map(|it| allowed(&entry, it));
-        let state = watch::Sender::new(State { link: Link::Idle, catalogue });
-        Arc::new(Self { entry, cache, settings: settings.clone(), launch, state, changes })
+        let state = watch::Sender::new(State { link: Link::Idle, catalogue, basis: None });
+        Arc::new(Self { entry, cache, surroundings: surroundings.clone(), state })
     }
 
     pub(super) fn name(&self) -> &str {
@@ -79,12 +106,13 @@ impl Upstream {
         self.start_with(RETRIES_AT_START);
     }
 
-    pub(super) fn start_with(self: &Arc<Self>, retries: u32) {
+    fn start_with(self: &Arc<Self>, retries: u32) {
         let is_due = match self.state().link {
             Link::Pending(_) => false,
+            _ if self.is_outdated() => true,
             Link::Connected(connection) => connection.peer().is_transport_closed(),
             Link::Failed(Failure { class: Class::Denied | Class::SignIn, .. }, since) => {
-                since.elapsed() > self.settings.retry_delay * DENIAL_DELAYS
+                since.elapsed() > self.surroundings.settings.retry_delay * DENIAL_DELAYS
             }
             Link::Idle | Link::Failed(..) => true,
         };
@@ -94,23 +122,52 @@ impl Upstream {
         }
     }
 
+    /// Whether the last attempt to connect would now be made differently.
+    pub(super) fn is_outdated(&self) -> bool {
+        self.state().basis.is_some_and(|it| it != self.basis())
+    }
+
+    fn basis(&self) -> Basis {
+        let launch = self.entry.launch(self.surroundings.workplace.folder().as_deref());
+        Basis { launch: launch.map_err(|why| why.to_string()) }
+    }
+
+    pub(super) fn has_asked_for_roots(&self) -> bool {
+        matches!(self.state().link, Link::Connected(it) if it.has_asked_for_roots())
+    }
+
     /// Completes when there is a catalogue, or the first attempt to get one has failed.
     pub(super) async fn catalogued(&self) {
         self.until(|it| it.catalogue.is_some() || !matches!(it.link, Link::Pending(None))).await;
     }
 
     pub(super) async fn connection(self: &Arc<Self>) -> Result<Arc<Connection>, Failure> {
+        self.surroundings.workplace.settled().await;
+        self.start();
+        let outcome = self.settled().await;
+        if !self.is_outdated() {
+            return outcome;
+        }
+        // The attempt was already under way when the change came.
         self.start();
         self.settled().await
     }
 
     /// The outcome of the attempts that are under way.
-    pub(super) async fn settled(&self) -> Result<Arc<Connection>, Failure> {
+    async fn settled(&self) -> Result<Arc<Connection>, Failure> {
         match self.until(|it| !matches!(it.link, Link::Pending(_))).await.link {
             Link::Connected(connection) => Ok(connection),
             Link::Failed(failure, _) => Err(failure),
             Link::Idle | Link::Pending(_) => Err(Failure::new(Class::Other, "the gateway is closing")),
         }
+    }
+
+    /// Connects without a retry, and disconnects.
+    pub(super) async fn try_once(self: Arc<Self>) -> Result<Catalogue, Failure> {
+        self.start_with(0);
+        self.settled().await?;
+        self.disconnect();
+        Ok(self.state().catalogue.as_deref().cloned().unwrap_or_default())
     }
 
     /// Lets go of the connection, which closes a server's input.
@@ -150,7 +207,7 @@ impl Upstream {
     /// to try again. Any answer proves that the server is there. The modern protocol has no sessions or pings.
     async fn check(&self, connection: &Connection) -> Result<(), Failure> {
         let peer = connection.peer();
-        if !self.is_http() || peer.peer_info().is_none_or(|it| !it.protocol_version.has_initialize()) {
+        if !self.is_http() || !connection.is_legacy() {
             return Ok(());
         }
         match timeout(PING_PATIENCE, peer.send_request(ClientRequest::PingRequest(PingRequest::default())))
@@ -193,17 +250,21 @@ impl Upstream {
             }
         };
         self.set(Link::Connected(connection.clone()));
-        loop {
-            tokio::select! {
-                _ = self.until(|it| !it.link.is_to(&connection)) => return,
-                failure = connection.ended() => {
-                    if self.is_current(&connection) {
-                        self.set(Link::Failed(failure, Instant::now()));
-                    }
-                    return;
-                }
-                () = connection.listener().tools_changed.notified() => self.refresh(&connection).await,
+        let refreshing = async {
+            loop {
+                connection.listener().tools_changed.notified().await;
+                self.refresh(&connection).await;
             }
+        };
+        tokio::select! {
+            _ = self.until(|it| !it.link.is_to(&connection)) => {}
+            failure = connection.ended() => {
+                if self.is_current(&connection) {
+                    self.set(Link::Failed(failure, Instant::now()));
+                }
+            }
+            () = connection.follow() => {}
+            () = refreshing => {}
         }
     }
 
@@ -213,8 +274,16 @@ impl Upstream {
         dropped: Option<Failure>,
         retries: u32,
     ) -> Result<(Connection, Catalogue), Failure> {
-        let launch = self.launch.as_ref().map_err(|why| Failure::new(Class::Other, why))?;
-        let attempt = || Connection::open(launch, &Roots::NONE, self.settings.patience);
+        let Surroundings { settings, workplace, chain, .. } = &*self.surroundings;
+        workplace.settled().await;
+        let basis = self.basis();
+        self.state.send_modify(|it| it.basis = Some(basis.clone()));
+        let mut launch = basis.launch.map_err(|why| Failure::new(Class::Other, why))?;
+        if let Launch::Stdio { env, .. } = &mut launch {
+            env.insert(CHAIN_VARIABLE.to_owned(), chain.clone());
+        }
+        let roots = workplace.roots(self.entry.rooting, &launch);
+        let attempt = || Connection::open(&launch, &roots, settings.patience);
         let mut outcome = match dropped {
             Some(failure) => Err(failure),
             None => attempt().await,
@@ -226,7 +295,7 @@ impl Upstream {
                 }
                 outcome => return outcome,
             }
-            sleep(self.settings.retry_delay * (1 << retry)).await;
+            sleep(settings.retry_delay * (1 << retry)).await;
             outcome = attempt().await;
         }
         let after = |it: Failure| Failure::new(it.class, format!("{it}, after {retries} retries"));
@@ -235,7 +304,8 @@ impl Upstream {
 
     /// If this fails, the old list stands.
     pub(super) async fn refresh(&self, connection: &Connection) {
-        if let Ok(Ok(catalogue)) = timeout(self.settings.patience, connection.catalogue()).await {
+        if let Ok(Ok(catalogue)) = timeout(self.surroundings.settings.patience, connection.catalogue()).await
+        {
             self.take_in(catalogue);
         }
     }
@@ -243,12 +313,12 @@ impl Upstream {
     fn take_in(&self, catalogue: Catalogue) {
         self.cache.keep(&catalogue);
         self.state.send_modify(|it| it.catalogue = Some(allowed(&self.entry, catalogue)));
-        self.changes.notify_one();
+        self.surroundings.changes.notify_one();
     }
 
     fn set(&self, link: Link) {
         self.state.send_modify(|it| it.link = link);
-        self.changes.notify_one();
+        self.surroundings.changes.notify_one();
     }
 
     async fn until(&self, holds: impl FnMut(&State) -> bool) -> State {
@@ -261,7 +331,7 @@ impl Upstream {
     }
 
     fn is_http(&self) -> bool {
-        matches!(self.launch, Ok(Launch::Http { .. }))
+        matches!(self.state.borrow().basis, Some(Basis { launch: Ok(Launch::Http { .. }), .. }))
     }
 }
 

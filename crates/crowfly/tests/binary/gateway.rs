@@ -88,6 +88,15 @@ fn a_cached_server_is_searched_without_starting_and_starts_on_its_first_call() {
 }
 
 #[test]
+fn a_modern_server_is_subscribed_to_for_changes_of_its_tools() {
+    let home = Home::new("");
+    let mut gateway = Gateway::start(&home, json!({"books": stdio("books modern grows")}), &[]);
+    eventually(|| seen(&home, "books", "subscriptions/listen").len() == 1);
+    gateway.0.call("call_tool", json!({"tool": "echo", "text": "shred_files"})).unwrap();
+    eventually(|| gateway.search("shred_files") == ["books.shred_files"]);
+}
+
+#[test]
 fn the_instructions_name_every_server_within_their_limit() {
     let entry = |number| {
         (

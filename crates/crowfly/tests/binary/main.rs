@@ -48,6 +48,7 @@ mod project;
 mod protobuf;
 mod rename;
 mod requests;
+mod roots;
 mod route_tables;
 mod routes;
 mod ruby;

@@ -3,6 +3,7 @@
 It notes each start and message in $HOME/NAME.log, and has the tools of $HOME/NAME.tools if that exists.
 With the trait `http` it prints its port, and answers everything with the status in $HOME/NAME.status if that exists.
 With the trait `raw`, the tool echo answers with its text as the whole line, event or body: ID stands for the request's id.
+With `roots` it answers with its roots and $GREETING. With `grows` it adds a tool of that name, and tells its subscriber.
 """
 
 from __future__ import annotations
@@ -38,6 +39,7 @@ TOOLS = [
 if FILE.with_suffix(".tools").exists():
     TOOLS = json.loads(FILE.with_suffix(".tools").read_text(encoding="utf-8"))
 LEDGER = "".join(f"entry {number}: café paid {number * 7} cents\n" for number in range(5000))
+STATE: Json = {}
 
 
 def note(event: str) -> None:
@@ -47,6 +49,15 @@ def note(event: str) -> None:
 
 def call(params: Json, send: Callable[[Json], None]) -> Json | None:
     name, text = params["name"], params.get("arguments", {}).get("text", "done")
+    if "roots" in TRAITS and "modern" in TRAITS:
+        if params.get("requestState") != "asked":
+            return {"result": {"resultType": "input_required", "inputRequests": {"r": {"method": "roots/list"}}, "requestState": "asked"}}
+        STATE.update(params["inputResponses"]["r"])
+    if "roots" in TRAITS:
+        text = json.dumps([it["uri"] for it in STATE["roots"]] if "roots" in STATE else None)
+    if "grows" in TRAITS:
+        TOOLS.append({"name": text, "inputSchema": {"type": "object"}})
+        send({"method": "notifications/tools/list_changed", "params": {"_meta": STATE["subscription"]}})
     if name == "wait_forever":
         return None
     if name == "crash":
@@ -66,17 +77,19 @@ def call(params: Json, send: Callable[[Json], None]) -> Json | None:
 
 
 def answer(method: str, params: Json, send: Callable[[Json], None]) -> Json | None:
-    about: Json = {"capabilities": {"tools": {}}}
+    about: Json = {"capabilities": {"tools": {"listChanged": "grows" in TRAITS}}}
     if "mute" not in TRAITS:
         about["instructions"] = f"Keeps the books of {NAME}. " * (300 if "wordy" in TRAITS else 2)
     if method == "initialize" and "modern" not in TRAITS:
+        STATE["may_ask"] = "roots" in TRAITS and "roots" in params["capabilities"]
         return {"result": about | {"protocolVersion": "2025-06-18", "serverInfo": {"name": NAME, "version": "1"}}}
     if method == "server/discover" and "modern" in TRAITS:
         return {"result": about | {"resultType": "complete", "supportedVersions": ["2026-07-28"], "ttlMs": 0, "cacheScope": "public"}}
     if method == "tools/list":
         start = int(params.get("cursor", 0))
         end = start + (2 if "pages" in TRAITS else len(TOOLS))
-        return {"result": {"tools": TOOLS[start:end]} | ({"nextCursor": str(end)} if end < len(TOOLS) else {})}
+        lasting = {"resultType": "complete", "ttlMs": 3600000, "cacheScope": "public"} if "modern" in TRAITS else {}
+        return {"result": {"tools": TOOLS[start:end]} | lasting | ({"nextCursor": str(end)} if end < len(TOOLS) else {})}
     if method == "tools/call":
         return call(params, send)
     return {"result": {}} if method == "ping" else {"error": {"code": -32601, "message": "no such method"}}
@@ -86,7 +99,15 @@ def handle(message: Json, write: Callable[[str], None]) -> None:
     def send(reply: Json) -> None:
         write(json.dumps({"jsonrpc": "2.0"} | reply))
 
-    if "raw" in TRAITS and message.get("params", {}).get("name") == "echo":
+    if "method" not in message:
+        STATE.update(message["result"])
+    elif message["method"] in ("notifications/initialized", "notifications/roots/list_changed") and STATE.get("may_ask"):
+        STATE["may_ask"] = "deaf" not in TRAITS
+        send({"id": "roots", "method": "roots/list"})
+    elif message["method"] == "subscriptions/listen":
+        STATE["subscription"] = {"io.modelcontextprotocol/subscriptionId": message["id"]}
+        send({"method": "notifications/subscriptions/acknowledged", "params": message["params"] | {"_meta": STATE["subscription"]}})
+    elif "raw" in TRAITS and message.get("params", {}).get("name") == "echo":
         write(message["params"]["arguments"]["text"].replace("ID", str(message["id"])))
     elif "id" in message and (reply := answer(message["method"], message.get("params") or {}, send)):
         send({"id": message["id"]} | reply)
@@ -137,7 +158,7 @@ if "http" in TRAITS:
     print(server.server_port, flush=True)
     server.serve_forever()
 for line in sys.stdin:
-    note(json.loads(line)["method"])
+    note(json.loads(line).get("method", "reply"))
     if "chatty" in TRAITS:
         print("Received", line.strip(), json.dumps(json.loads(line), indent=2), flush=True)
     handle(json.loads(line), lambda it: print(it, flush=True))

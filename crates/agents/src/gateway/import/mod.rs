@@ -5,15 +5,14 @@ mod draft;
 mod entry;
 
 use anyhow::{Result, anyhow, ensure};
-use serde_json::Value;
 use tokio::task::JoinSet;
 
 use self::draft::Draft;
 use self::entry::Copy;
-use super::Settings;
+use super::{Settings, try_entry};
 use crate::clients::Client;
 use crate::config::write_atomically;
-use crate::connection::{self, Catalogue, Class, Failure, Roots};
+use crate::connection::{Catalogue, Class, Failure};
 use crate::machine::Machine;
 use crate::servers::{Inventory, Registration, State};
 
@@ -109,15 +108,6 @@ async fn try_all(
     let mut trials = vec![None; copies.len()];
     running.join_all().await.into_iter().for_each(|(position, trial)| trials[position] = Some(trial));
     trials
-}
-
-async fn try_entry(
-    entry: &Value,
-    project: &std::path::Path,
-    settings: &Settings,
-) -> Result<Catalogue, Failure> {
-    let launch = super::settings::launch(entry).map_err(|why| Failure::new(Class::Other, why))?;
-    connection::catalogue(&launch, &Roots::of_folders([project]), settings.patience).await
 }
 
 /// Why the original must stay for now.
