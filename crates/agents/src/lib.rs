@@ -29,7 +29,10 @@ pub use clients::{CLIENTS, Client, Scope, WORKSPACE_VARIABLE};
 pub use connection::stop_servers;
 pub use doctor::check_clients;
 pub use finding::{Finding, Severity};
-pub use gateway::{Gateway, Import as GatewayImport, Settings as GatewaySettings, Status as GatewayStatus};
+pub use gateway::{
+    Gateway, Import as GatewayImport, Settings as GatewaySettings, SignIn as GatewaySignIn,
+    Status as GatewayStatus,
+};
 pub use hook::{HookEvent, Occasion};
 pub use machine::Machine;
 pub use setup::Setup;

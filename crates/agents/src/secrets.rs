@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::servers::Launch;
 
-const MASK: &str = "***";
+pub(crate) const MASK: &str = "***";
 
 macro_rules! pattern {
     ($name:ident, $($part:literal),+) => {

@@ -1,11 +1,15 @@
 //! `crowfly gateway`: many MCP servers behind three tools.
 
+use std::io;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand, value_parser};
-use crowfly_agents::{Client, Gateway, GatewayImport, GatewaySettings, GatewayStatus, stop_servers};
+use crowfly_agents::{
+    Client, Gateway, GatewayImport, GatewaySettings, GatewaySignIn, GatewayStatus, stop_servers,
+};
 use crowfly_index::{Options, find_root};
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
@@ -13,12 +17,14 @@ use rmcp::service::ServerInitializeError;
 use crate::audit::{seconds, with_servers};
 use crate::{agents, lifetime, stdio, terminal};
 
+const LOGIN_PATIENCE: Duration = Duration::from_secs(300);
+
 #[derive(Args)]
 pub(crate) struct GatewayOptions {
     /// The mcpServers file [default: ~/.config/crowfly/gateway.json]
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// How long a server gets to start and list its tools [default: 30, for import and status 10]
+    /// How long a server gets to start and list its tools [default: 30, for import and status 10]. For login, how long you get [default: 300]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
     /// Cut results above this many tokens. read_result gives the rest
@@ -48,6 +54,19 @@ enum Action {
         #[arg(long)]
         dry_run: bool,
     },
+    /// Sign in to a server with OAuth, in the browser
+    Login {
+        /// Its name in the file
+        server: String,
+        /// Only print the address to open
+        #[arg(long, alias = "no-open")]
+        no_browser: bool,
+    },
+    /// Revoke and delete a server's sign-in
+    Logout {
+        /// Its name in the file
+        server: String,
+    },
     /// Show each server as connected, idle, pending or failed
     Status {
         /// Print one JSON object
@@ -72,6 +91,18 @@ pub(crate) fn run(root: Option<PathBuf>, options: GatewayOptions) -> Result<()> 
                 GatewayImport { clients: [named, client].concat(), trusts_project: trust_project, dry_run };
             with_servers(import.run(&agents::machine(root)?, &settings))?
         }
+        Some(Action::Login { server, no_browser }) => vec![with_servers(async {
+            let sign_in = GatewaySignIn::begin(&settings, &project(root)?, &server).await?;
+            terminal::say(format_args!("To sign in to {server}, open this address:"))?;
+            terminal::say(sign_in.address())?;
+            if !no_browser && browse(sign_in.address()).is_err() {
+                terminal::say("No browser could be started.")?;
+            }
+            sign_in.finish(timeout.unwrap_or(LOGIN_PATIENCE)).await
+        })?],
+        Some(Action::Logout { server }) => {
+            vec![with_servers(GatewaySignIn::end(&settings, &project(root)?, &server))?]
+        }
         Some(Action::Status { json }) => {
             let status = with_servers(GatewayStatus::of_project(&settings, &project(root)?))?;
             if json {
@@ -81,6 +112,18 @@ pub(crate) fn run(root: Option<PathBuf>, options: GatewayOptions) -> Result<()> 
         }
     };
     Ok(lines.iter().try_for_each(terminal::say)?)
+}
+
+/// With the command in `BROWSER`, or else as the system prefers.
+fn browse(address: &str) -> io::Result<()> {
+    let browser = std::env::var("BROWSER").unwrap_or_default();
+    let words = if Path::new(&browser).is_file() { Some(vec![browser]) } else { shlex::split(&browser) };
+    let Some((program, options)) = words.as_deref().and_then(<[_]>::split_first) else {
+        return open::that_detached(address);
+    };
+    let mut command = Command::new(program);
+    command.args(options.iter().filter(|it| *it != "%s")).arg(address);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(drop)
 }
 
 /// The given root, or the project that the working folder is in, or that folder.

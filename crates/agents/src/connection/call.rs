@@ -118,7 +118,9 @@ impl Connection {
                 Err(Miss::Rejected(error))
             }
             Err(error) => match self.failure(error).await {
-                failure if failure.class == Class::Unreachable => Err(Miss::NotSent(failure)),
+                failure if failure.class == Class::Unreachable || failure.needs_sign_in() => {
+                    Err(Miss::NotSent(failure))
+                }
                 failure => Err(Miss::Lost(failure)),
             },
         }

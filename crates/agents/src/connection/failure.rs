@@ -18,13 +18,15 @@ const ANSWER: &str = "it answered with error";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
-    /// No connection came about, so nothing was sent.
+    /// No connection or no token came about, so nothing was sent.
     Unreachable,
     /// A 5xx status or a broken connection.
     Transient,
     TimedOut,
     /// It wants an OAuth sign-in.
     SignIn,
+    /// It wants a sign-in that allows more, though perhaps only for one tool.
+    Scope,
     /// 401, 403 or 404.
     Denied,
     /// It answered with a JSON-RPC error.
@@ -45,6 +47,10 @@ impl Failure {
 
     pub(crate) fn may_pass(&self) -> bool {
         matches!(self.class, Class::Unreachable | Class::Transient | Class::TimedOut)
+    }
+
+    pub(crate) fn needs_sign_in(&self) -> bool {
+        matches!(self.class, Class::SignIn | Class::Scope)
     }
 
     /// Whether the server itself has said this.

@@ -12,6 +12,7 @@ use reqwest::{RequestBuilder, Response, StatusCode, Url};
 use rmcp::RoleClient;
 use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
 use rmcp::transport::StreamableHttpClientTransport;
+use rmcp::transport::auth::WWWAuthenticateParams;
 use rmcp::transport::common::client_side_sse::ExponentialBackoff;
 use rmcp::transport::common::http_header::{
     EVENT_STREAM_MIME_TYPE, HEADER_LAST_EVENT_ID, HEADER_SESSION_ID, JSON_MIME_TYPE,
@@ -20,23 +21,40 @@ use rmcp::transport::streamable_http_client::{
     SseError, StreamableHttpClient, StreamableHttpClientTransportConfig, StreamableHttpError,
     StreamableHttpPostResponse,
 };
+use serde_json::json;
 use sse_stream::{Sse, SseStream};
 
+use super::oauth::{Account, Bearer};
 use super::{Class, Failure};
+use crate::secrets;
 use crate::wire::{self, Found, MOST_MESSAGE_BYTES};
 
 type Error = StreamableHttpError<Failure>;
 type Headers = HashMap<HeaderName, HeaderValue>;
 type Events = BoxStream<'static, Result<Sse, SseError>>;
 
+/// Anything shorter may be in a reply by chance.
+const SHORTEST_TOKEN: usize = 8;
+
 #[derive(Clone)]
 pub(super) struct Http {
     client: reqwest::Client,
-    url: Url,
+    pub(super) url: Url,
+    account: Option<Account>,
+    /// Whether the entry has credentials among its headers.
+    has_key: bool,
 }
 
+/// Takes the token out of what a server says.
+#[derive(Clone)]
+struct Censor(Option<String>);
+
 impl Http {
-    pub(super) fn new(url: &str, headers: &BTreeMap<String, String>) -> anyhow::Result<Self> {
+    pub(super) fn new(
+        url: &str,
+        headers: &BTreeMap<String, String>,
+        account: Option<Account>,
+    ) -> anyhow::Result<Self> {
         let url = Url::parse(url).ok().filter(|it| matches!(it.scheme(), "http" | "https"));
         let url = url.context("its url is not valid. It must begin with http:// or https://")?;
         let header = |(name, value): (&String, &String)| {
@@ -50,15 +68,17 @@ impl Http {
             let is_safe = keeps_body && attempt.url().origin() == origin && attempt.previous().len() < 5;
             if is_safe { attempt.follow() } else { attempt.stop() }
         });
-        // It fails only if one is installed already.
-        #[expect(deprecated, reason = "the successor needs minutes of C to build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = reqwest::Client::builder()
+        let client = client_builder()
             .default_headers(headers.iter().map(header).collect::<anyhow::Result<HeaderMap>>()?)
             .redirect(redirects)
             // A request that breaks on a kept connection cannot be told from one that was carried out.
             .pool_max_idle_per_host(0);
-        Ok(Self { client: client.build()?, url })
+        Ok(Self {
+            client: client.build()?,
+            url,
+            account,
+            has_key: headers.keys().any(|name| secrets::is_secret_name(name)),
+        })
     }
 
     pub(super) fn transport(self) -> StreamableHttpClientTransport<Self> {
@@ -71,28 +91,86 @@ impl Http {
         StreamableHttpClientTransport::with_client(self, config)
     }
 
-    /// A response that refuses the credentials or the session is an error.
+    /// What the server says of a request without a token, if it refuses that.
+    pub(super) async fn challenge(&self) -> Result<Option<String>, Failure> {
+        let request =
+            self.client.post(self.url.clone()).json(&json!({"jsonrpc": "2.0", "id": 0, "method": "ping"}));
+        let response = request.header(ACCEPT, accepted()).send().await.map_err(Failure::of_http)?;
+        Ok(Some(header(&response, WWW_AUTHENTICATE)).filter(|it| !it.is_empty()))
+    }
+
+    /// A response that refuses the credentials or the session is an error. A request whose token is refused was
+    /// not carried out, so it is sent once more with a renewed one.
     async fn send(
         &self,
         mut request: RequestBuilder,
         session: Option<&str>,
         headers: Headers,
-    ) -> Result<Response, Error> {
-        request = request.header(ACCEPT, format!("{JSON_MIME_TYPE}, {EVENT_STREAM_MIME_TYPE}"));
+    ) -> Result<(Response, Censor), Error> {
+        request = request.header(ACCEPT, accepted()).headers(headers.into_iter().collect());
         if let Some(session) = session {
             request = request.header(HEADER_SESSION_ID, session);
         }
-        let response =
-            request.headers(headers.into_iter().collect()).send().await.map_err(Failure::of_http)?;
-        match response.status() {
-            StatusCode::UNAUTHORIZED
-                if header(&response, WWW_AUTHENTICATE).to_lowercase().contains("bearer") =>
-            {
-                Err(Failure::new(Class::SignIn, "it needs an OAuth sign-in (HTTP 401 Unauthorized)").into())
+        let mut bearer = match &self.account {
+            Some(account) => account.bearer().await?,
+            None => None,
+        };
+        loop {
+            let mut attempt =
+                request.try_clone().ok_or_else(|| Failure::new(Class::Other, "the request is not valid"))?;
+            if let Some(Bearer { token, .. }) = &bearer {
+                attempt = attempt.bearer_auth(token);
             }
-            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => Err(refusal(&response)),
-            StatusCode::NOT_FOUND if session.is_some() => Err(Error::SessionExpired),
-            _ => Ok(response),
+            let response = attempt.send().await.map_err(Failure::of_http)?;
+            match (response.status(), &self.account, bearer) {
+                (StatusCode::UNAUTHORIZED, Some(account), Some(Bearer { token, is_fresh: false })) => {
+                    bearer = Some(Bearer { token: account.renewed(&token).await?, is_fresh: true });
+                }
+                (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _, bearer) => {
+                    return Err(self.denial(&response, bearer.is_some()).await.into());
+                }
+                (StatusCode::NOT_FOUND, ..) if session.is_some() => return Err(Error::SessionExpired),
+                (.., bearer) => return Ok((response, Censor(bearer.map(|it| it.token)))),
+            }
+        }
+    }
+
+    /// Why the server has answered 401 or 403.
+    async fn denial(&self, response: &Response, had_token: bool) -> Failure {
+        let challenge = header(response, WWW_AUTHENTICATE);
+        let named = WWWAuthenticateParams::parse(&challenge, &self.url);
+        let account = self.account.as_ref();
+        if let Some(account) = account.filter(|_| had_token && named.is_insufficient_scope()) {
+            let scopes = named.scope.unwrap_or_default();
+            let wanted = if scopes.is_empty() { "more".to_owned() } else { format!("the scope {scopes}") };
+            let lack = Failure::new(
+                Class::Scope,
+                format!("it needs an OAuth sign-in with {wanted} (HTTP 403 insufficient_scope)"),
+            );
+            return account.want(&scopes).await.err().unwrap_or(lack);
+        }
+        let sign_in = |why: &str| Failure::new(Class::SignIn, format!("{why} (HTTP 401 Unauthorized)"));
+        match response.status() {
+            StatusCode::UNAUTHORIZED if had_token => {
+                sign_in("it refuses the OAuth sign-in, even with a new token")
+            }
+            StatusCode::UNAUTHORIZED if account.is_some_and(|it| it.stamp().is_some()) => {
+                super::oauth::lapsed()
+            }
+            StatusCode::UNAUTHORIZED if !self.has_key && challenge.to_lowercase().contains("bearer") => {
+                sign_in("it needs an OAuth sign-in")
+            }
+            status => Failure::of_status(status.as_u16()),
+        }
+    }
+}
+
+impl Censor {
+    fn applied(&self, bytes: Vec<u8>) -> Vec<u8> {
+        let text = String::from_utf8_lossy(&bytes);
+        match self.0.as_deref().filter(|token| token.len() >= SHORTEST_TOKEN && text.contains(token)) {
+            Some(token) => text.replace(token, secrets::MASK).into_bytes(),
+            None => bytes,
         }
     }
 }
@@ -109,9 +187,9 @@ impl StreamableHttpClient for Http {
         headers: Headers,
     ) -> Result<StreamableHttpPostResponse, Error> {
         let request = self.client.post(self.url.clone()).json(&message);
-        let response = self.send(request, session.as_deref(), headers).await?;
+        let (response, censor) = self.send(request, session.as_deref(), headers).await?;
         let (status, kind) = (response.status(), header(&response, CONTENT_TYPE).to_lowercase());
-        let session = Some(header(&response, HEADER_SESSION_ID).to_owned()).filter(|it| !it.is_empty());
+        let session = Some(header(&response, HEADER_SESSION_ID)).filter(|it| !it.is_empty());
         let id = match message {
             JsonRpcMessage::Request(it)
                 if !matches!(status, StatusCode::ACCEPTED | StatusCode::NO_CONTENT) =>
@@ -126,7 +204,7 @@ impl StreamableHttpClient for Http {
             let refusal = refusal(&response);
             let may_say_more = kind.starts_with(JSON_MIME_TYPE) && status != StatusCode::TOO_MANY_REQUESTS;
             let body = if may_say_more { body(response).await.unwrap_or_default() } else { Vec::new() };
-            return match serde_json::from_slice(&body) {
+            return match serde_json::from_slice(&censor.applied(body)) {
                 Ok(ServerJsonRpcMessage::Error(it)) => {
                     Ok(StreamableHttpPostResponse::Json(JsonRpcMessage::error(it.error, Some(id)), session))
                 }
@@ -134,12 +212,12 @@ impl StreamableHttpClient for Http {
             };
         }
         if kind.starts_with(EVENT_STREAM_MIME_TYPE) {
-            return Ok(StreamableHttpPostResponse::Sse(events(response, Some(id)), session));
+            return Ok(StreamableHttpPostResponse::Sse(events(response, censor, Some(id)), session));
         }
         if !kind.starts_with(JSON_MIME_TYPE) {
             return Err(Failure::new(Class::Other, "its answer is not MCP. Check the url").into());
         }
-        let reply = messages(&body(response).await?, Some(&id)).into_iter().find(is_reply);
+        let reply = messages(&censor.applied(body(response).await?), Some(&id)).into_iter().find(is_reply);
         Ok(StreamableHttpPostResponse::Json(reply.unwrap_or_else(|| no_reply(id)), session))
     }
 
@@ -155,12 +233,12 @@ impl StreamableHttpClient for Http {
         if let Some(last_event) = last_event {
             request = request.header(HEADER_LAST_EVENT_ID, last_event);
         }
-        let response = self.send(request, session.as_deref(), headers).await?;
+        let (response, censor) = self.send(request, session.as_deref(), headers).await?;
         match response.status() {
             StatusCode::METHOD_NOT_ALLOWED => Err(Error::ServerDoesNotSupportSse),
             status if !status.is_success() => Err(refusal(&response)),
             _ if header(&response, CONTENT_TYPE).to_lowercase().starts_with(EVENT_STREAM_MIME_TYPE) => {
-                Ok(events(response, None))
+                Ok(events(response, censor, None))
             }
             _ => Err(Error::ServerDoesNotSupportSse),
         }
@@ -183,8 +261,20 @@ impl From<Failure> for Error {
     }
 }
 
-fn header(response: &Response, name: impl reqwest::header::AsHeaderName) -> &str {
-    response.headers().get(name).and_then(|it| it.to_str().ok()).unwrap_or_default()
+pub(super) fn client_builder() -> reqwest::ClientBuilder {
+    // It fails only if one is installed already.
+    #[expect(deprecated, reason = "the successor needs minutes of C to build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder()
+}
+
+fn accepted() -> String {
+    format!("{JSON_MIME_TYPE}, {EVENT_STREAM_MIME_TYPE}")
+}
+
+fn header(response: &Response, name: impl reqwest::header::AsHeaderName) -> String {
+    let values = response.headers().get_all(name).into_iter().filter_map(|it| it.to_str().ok());
+    values.collect::<Vec<_>>().join(", ")
 }
 
 /// The body is not quoted, since it may hold secrets.
@@ -208,7 +298,7 @@ async fn body(mut response: Response) -> Result<Vec<u8>, Failure> {
 }
 
 /// The response's events, each with a message that parses or with none.
-fn events(response: Response, request: Option<RequestId>) -> Events {
+fn events(response: Response, censor: Censor, request: Option<RequestId>) -> Events {
     let unread = Arc::new(AtomicUsize::new(0));
     let counter = unread.clone();
     let chunks = response.bytes_stream().map(move |chunk| {
@@ -221,12 +311,12 @@ fn events(response: Response, request: Option<RequestId>) -> Events {
     let mut is_owed = false;
     let mended = events.flat_map(move |event| {
         unread.store(0, Ordering::Relaxed);
-        let with = |event: &Sse, message| Ok(event.clone().data(serde_json::json!(message).to_string()));
+        let with = |event: &Sse, message| Ok(event.clone().data(json!(message).to_string()));
         stream::iter(match event {
             Some(Ok(mut event)) if matches!(event.event.as_deref(), None | Some("" | "message")) => {
-                let data = event.data.take().unwrap_or_default();
-                let messages = messages(data.as_bytes(), request.as_ref());
-                is_owed |= messages.is_empty() && !data.trim().is_empty();
+                let data = censor.applied(event.data.take().unwrap_or_default().into_bytes());
+                let messages = messages(&data, request.as_ref());
+                is_owed |= messages.is_empty() && !data.trim_ascii().is_empty();
                 is_owed &= !messages.iter().any(is_reply);
                 if messages.is_empty() {
                     vec![Ok(event)]

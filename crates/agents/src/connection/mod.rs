@@ -3,6 +3,7 @@
 mod call;
 mod failure;
 mod http;
+mod oauth;
 mod process;
 mod roots;
 
@@ -26,6 +27,7 @@ use tokio::time::{sleep, timeout};
 pub(crate) use self::call::Miss;
 pub(crate) use self::failure::{Class, Failure};
 use self::http::Http;
+pub(crate) use self::oauth::{Account, Login, LoginOptions};
 use self::process::Process;
 pub use self::process::stop_servers;
 use self::roots::Telling;
@@ -75,19 +77,33 @@ pub(crate) async fn catalogue(
 }
 
 impl Connection {
-    /// `initialize` comes first, because some older servers die of the modern probe or never answer it,
-    /// whereas a modern one rejects `initialize` at once.
+    /// Without any stored sign-in.
     pub(crate) async fn open(
         launch: &Launch,
         roots: &Roots,
         patience: Duration,
     ) -> Result<(Self, Catalogue), Failure> {
+        Self::open_as(None, launch, roots, patience).await
+    }
+
+    /// `initialize` comes first, because some older servers die of the modern probe or never answer it,
+    /// whereas a modern one rejects `initialize` at once.
+    pub(crate) async fn open_as(
+        account: Option<&Account>,
+        launch: &Launch,
+        roots: &Roots,
+        patience: Duration,
+    ) -> Result<(Self, Catalogue), Failure> {
         let opening = async {
-            let connection = match Self::connect(launch, roots, ClientLifecycleMode::Initialize).await {
+            let connection = match Self::connect(account, launch, roots, ClientLifecycleMode::Initialize)
+                .await
+            {
                 Err(first) if first.class == Class::Rejected => {
                     let modern =
                         ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::LATEST] };
-                    Self::connect(launch, roots, modern).await.map_err(|_| first)?
+                    Self::connect(account, launch, roots, modern)
+                        .await
+                        .map_err(|it| if it.needs_sign_in() { it } else { first })?
                 }
                 outcome => outcome?,
             };
@@ -100,6 +116,7 @@ impl Connection {
     }
 
     async fn connect(
+        account: Option<&Account>,
         launch: &Launch,
         roots: &Roots,
         lifecycle: ClientLifecycleMode,
@@ -118,7 +135,7 @@ impl Connection {
                 (listener.serve_with_lifecycle(transport, lifecycle).await, Some(process))
             }
             Launch::Http { url, headers } => {
-                let transport = Http::new(url, headers).map_err(unusable)?.transport();
+                let transport = Http::new(url, headers, account.cloned()).map_err(unusable)?.transport();
                 (listener.serve_with_lifecycle(transport, lifecycle).await, None)
             }
         };
@@ -265,12 +282,6 @@ async fn explained(launch: &Launch, process: Option<&Process>, failure: Failure)
 
 /// The failure as it may be shown.
 fn told(launch: &Launch, mut failure: Failure) -> Failure {
-    if let Launch::Http { headers, .. } = launch
-        && failure.class == Class::SignIn
-        && headers.keys().any(|name| secrets::is_secret_name(name))
-    {
-        failure = Failure::of_status(401);
-    }
     failure.message = table::shortened(&secrets::redacted(&failure.message, launch), MOST_FAILURE_CHARACTERS);
     failure
 }

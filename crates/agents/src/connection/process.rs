@@ -24,6 +24,11 @@ pub async fn stop_servers() {
     STOPPING.closed().await;
 }
 
+/// [`stop_servers`] also waits until this is dropped.
+pub(super) fn delay_stopping() -> watch::Receiver<bool> {
+    STOPPING.subscribe()
+}
+
 /// A running server. Dropping this ends it.
 pub(super) struct Process(watch::Receiver<Option<Ending>>);
 

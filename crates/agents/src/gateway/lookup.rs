@@ -8,9 +8,8 @@ use serde_json::json;
 use super::arguments::Arguments;
 use super::ranking::{self, Candidate};
 use super::results::fits;
-use super::status::explained;
 use super::upstream::{Link, Upstream};
-use super::{SHORT_WAIT, Shared, WARM_UP, definition, tool_names};
+use super::{SHORT_WAIT, Shared, WARM_UP, definition, names, tool_names};
 use crate::table::shortened;
 use crate::tokens;
 
@@ -35,7 +34,7 @@ impl Shared {
                 let text = found.unwrap_or_else(|| {
                     format!(
                         "No tool matches. Try other words, or an empty query for a list. The servers: {}",
-                        self.names()
+                        names(&self.upstreams)
                     )
                 });
                 CallToolResult::success(vec![ContentBlock::text(text)])
@@ -44,10 +43,12 @@ impl Shared {
         let absent = self.upstreams.iter().filter_map(|it| {
             let state = Some(it.state()).filter(|it| it.catalogue.is_none())?;
             let why = match &state.link {
-                Link::Failed(failure, _) | Link::Pending(Some(failure)) => explained(failure),
+                Link::Failed(failure, _) | Link::Pending(Some(failure)) => {
+                    shortened(&failure.message, 200) + &it.remedy(failure)
+                }
                 _ => "it is still starting".to_owned(),
             };
-            Some(format!("Not searched: {} ({}).", it.name(), shortened(&why, 200)))
+            Some(format!("Not searched: {} ({why}).", it.name()))
         });
         let absent = Some(absent.collect::<Vec<_>>().join("\n")).filter(|it| !it.is_empty());
         result.content.extend(absent.map(ContentBlock::text));

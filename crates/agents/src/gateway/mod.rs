@@ -7,6 +7,7 @@ mod ranking;
 mod relay;
 mod results;
 mod settings;
+mod sign_in;
 mod status;
 mod store;
 mod tools;
@@ -33,6 +34,7 @@ pub use self::import::Import;
 use self::results::Results;
 use self::settings::Entry;
 pub use self::settings::Settings;
+pub use self::sign_in::SignIn;
 use self::status::Row;
 pub use self::status::Status;
 use self::store::Board;
@@ -244,10 +246,19 @@ impl Shared {
         let (offset, pattern) = (arguments.number("offset")?.unwrap_or(0), arguments.text(&["pattern"]));
         Ok(CallToolResult::success(self.results.read(&id, offset, pattern.as_deref())?))
     }
+}
 
-    fn names(&self) -> String {
-        self.upstreams.iter().map(|it| it.name()).collect::<Vec<_>>().join(", ")
-    }
+/// The server with this name, or else with this name in another case.
+fn named<'u>(upstreams: &'u [Arc<Upstream>], server: &str) -> Result<&'u Arc<Upstream>> {
+    let by = |is_same: fn(&str, &str) -> bool| {
+        upstreams.iter().find(|it| it.entry.names.iter().any(|it| is_same(it, server)))
+    };
+    let upstream = by(|one, other| one == other).or_else(|| by(str::eq_ignore_ascii_case));
+    upstream.with_context(|| format!("there is no server {server}. The servers: {}", names(upstreams)))
+}
+
+fn names(upstreams: &[Arc<Upstream>]) -> String {
+    upstreams.iter().map(|it| it.name()).collect::<Vec<_>>().join(", ")
 }
 
 fn definition(server: &str, tool: &Tool) -> Value {

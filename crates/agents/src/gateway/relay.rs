@@ -8,9 +8,8 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
 
 use super::arguments::{self, Arguments};
-use super::status::explained;
 use super::upstream::Upstream;
-use super::{SHORT_WAIT, Shared, definition, results, tool_names};
+use super::{SHORT_WAIT, Shared, definition, named, results, tool_names};
 use crate::connection::Miss;
 use crate::secrets::pattern;
 use crate::table::shortened;
@@ -32,12 +31,7 @@ impl Shared {
             .context("tool is missing. Find one with search_tools")?;
         let (upstream, tool) = match server {
             Some(server) => {
-                let by = |is_same: fn(&str, &str) -> bool| {
-                    self.upstreams.iter().find(|it| it.entry.names.iter().any(|it| is_same(it, &server)))
-                };
-                let upstream = by(|one, other| one == other).or_else(|| by(str::eq_ignore_ascii_case));
-                let upstream = upstream
-                    .with_context(|| format!("there is no server {server}. The servers: {}", self.names()))?;
+                let upstream = named(&self.upstreams, &server)?;
                 (
                     upstream,
                     unqualified(upstream, &tool).filter(|_| upstream.tool(&tool).is_none()).unwrap_or(&tool),
@@ -74,8 +68,12 @@ impl Shared {
         let server = upstream.name();
         let is_allowed = upstream.entry.choice.allows(tool) || upstream.tool(tool).is_some();
         ensure!(is_allowed, "{tool} of {server} is denied: it is not allowed by the gateway's settings");
-        let unsent =
-            |failure| anyhow!("The server {server} failed: {}. The call was not sent", explained(&failure));
+        let unsent = |failure| {
+            anyhow!(
+                "The server {server} failed: {failure}. The call was not sent{}",
+                upstream.remedy(&failure)
+            )
+        };
         // The cached catalogue may be out of date, so the arguments are held against the server's own.
         let Some(connection) = context.ct.run_until_cancelled(upstream.connection()).await else {
             bail!("the call was cancelled")
@@ -101,8 +99,7 @@ impl Shared {
             }
             Err(Miss::NotSent(failure)) => return Err(unsent(failure)),
             Err(Miss::Lost(failure)) => bail!(
-                "The server {server} failed during the call: {}. The call may have taken effect, and was not sent again",
-                explained(&failure)
+                "The server {server} failed during the call: {failure}. The call may have taken effect, and was not sent again"
             ),
         };
         let complains =

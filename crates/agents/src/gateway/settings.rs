@@ -1,6 +1,8 @@
 //! The gateway's file of servers.
 
+use std::collections::BTreeMap;
 use std::env;
+use std::num::NonZeroU16;
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::time::Duration;
 
@@ -9,6 +11,7 @@ use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::config;
+use crate::connection::LoginOptions;
 use crate::machine::{Base, Machine, Place};
 use crate::servers::{Choice, Launch};
 
@@ -39,6 +42,7 @@ pub(super) struct Entry {
     pub(super) rooting: Rooting,
     /// With its variables, or why the entry cannot be used.
     written: Result<Launch, String>,
+    oauth: Value,
 }
 
 /// Which roots a server gets.
@@ -60,6 +64,15 @@ impl Settings {
     pub(super) fn key(&self) -> String {
         let path = dunce::canonicalize(&self.file).unwrap_or_else(|_| self.file.clone());
         format!("{:016x}", xxh3_64(path.as_os_str().as_encoded_bytes()))
+    }
+
+    /// The command that signs in to a server of this file.
+    pub(super) fn login_command(&self, server: &str) -> String {
+        let is_usual = Self::usual_file().is_ok_and(|file| Self { file, ..self.clone() }.key() == self.key());
+        let file = std::path::absolute(&self.file).unwrap_or_else(|_| self.file.clone());
+        let option =
+            if is_usual { String::new() } else { format!(" --config {}", quoted(&file.to_string_lossy())) };
+        format!("crowfly gateway login {}{option}", quoted(server))
     }
 
     /// The value of [`CHAIN_VARIABLE`] for this gateway's servers.
@@ -101,6 +114,7 @@ impl Entry {
                 None => Rooting::WithArguments,
             },
             written: Launch::of_entry(written).map_err(|why| why.to_string()),
+            oauth: written["oauth"].clone(),
         }
     }
 
@@ -128,6 +142,45 @@ impl Entry {
         self.expanded(None).ok() != self.expanded(Some(Path::new("<workspace>"))).ok()
     }
 
+    /// Only `login` reads these, so a running gateway needs none of their variables.
+    pub(super) fn login_options(&self) -> Result<LoginOptions> {
+        let text = |value: &Value| {
+            let written = match value {
+                Value::Null => return Ok(None),
+                Value::String(text) => text.clone(),
+                other => other.to_string(),
+            };
+            // Variables are expanded as in any url.
+            let launch = Launch::Http { url: written, headers: BTreeMap::new() }
+                .expanded(&|name| variable(name, None));
+            match (launch.unset_variable(), launch) {
+                (Some(name), _) => {
+                    bail!("the variable {name} in its oauth is not set. Set it for this command")
+                }
+                (None, Launch::Http { url: text, .. }) => Ok(Some(text).filter(|it| !it.is_empty())),
+                (None, Launch::Stdio { .. }) => Ok(None),
+            }
+        };
+        let scopes = &self.oauth["scopes"];
+        let scopes = scopes.as_array().map_or(std::slice::from_ref(scopes), Vec::as_slice);
+        let scopes: Vec<Option<String>> = scopes.iter().map(text).collect::<Result<_>>()?;
+        let port = text(&self.oauth["callbackPort"])?.map(|it| it.parse::<NonZeroU16>()).transpose();
+        let options = LoginOptions {
+            client_id: text(&self.oauth["clientId"])?,
+            client_secret: text(&self.oauth["clientSecret"])?,
+            scopes: scopes.iter().flatten().flat_map(|it| it.split_whitespace()).map(str::to_owned).collect(),
+            callback_port: port
+                .ok()
+                .context("its oauth.callbackPort is no port. Give a number from 1 to 65535")?
+                .map(NonZeroU16::get),
+        };
+        ensure!(
+            options.client_id.is_some() || options.client_secret.is_none(),
+            "its oauth has a clientSecret but no clientId. Add that"
+        );
+        Ok(options)
+    }
+
     fn expanded(&self, workspace: Option<&Path>) -> Result<Launch> {
         Ok(self.written.clone().map_err(anyhow::Error::msg)?.expanded(&|name| variable(name, workspace)))
     }
@@ -138,7 +191,10 @@ impl Entry {
     }
 
     /// A denial under either name holds, since both names reach the same tools.
-    fn merge(&mut self, Entry { names, description, choice, rooting, .. }: Entry) {
+    fn merge(&mut self, Entry { names, description, choice, rooting, oauth, .. }: Entry) {
+        if !self.oauth.is_object() {
+            self.oauth = oauth;
+        }
         if rooting == Rooting::None {
             self.rooting = rooting;
         }
@@ -173,4 +229,13 @@ fn variable(name: &str, workspace: Option<&Path>) -> Option<String> {
         "pathSeparator" | "/" => Some(MAIN_SEPARATOR_STR.to_owned()),
         _ => None,
     })
+}
+
+/// A word as the user's shell takes it.
+fn quoted(word: &str) -> String {
+    if !cfg!(windows) {
+        return shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into);
+    }
+    let is_plain = word.chars().all(|it| it.is_alphanumeric() || "-_.:\\/".contains(it));
+    if is_plain { word.to_owned() } else { format!("\"{word}\"") }
 }

@@ -14,7 +14,7 @@ use super::Settings;
 use super::settings::{CHAIN_VARIABLE, Entry};
 use super::store::CatalogueCache;
 use super::workplace::Workplace;
-use crate::connection::{Catalogue, Class, Connection, Failure, Miss};
+use crate::connection::{Account, Catalogue, Class, Connection, Failure, Miss};
 use crate::servers::Launch;
 
 const RETRIES_AT_START: u32 = 3;
@@ -53,6 +53,8 @@ pub(super) struct State {
 #[derive(Clone, PartialEq, Eq)]
 struct Basis {
     launch: Result<Launch, String>,
+    /// The stamp of the stored sign-in.
+    sign_in: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -129,7 +131,23 @@ impl Upstream {
 
     fn basis(&self) -> Basis {
         let launch = self.entry.launch(self.surroundings.workplace.folder().as_deref());
-        Basis { launch: launch.map_err(|why| why.to_string()) }
+        let sign_in = launch.as_ref().ok().and_then(Account::of).and_then(|it| it.stamp());
+        Basis { launch: launch.map_err(|why| why.to_string()), sign_in }
+    }
+
+    pub(super) fn account(&self) -> Option<Account> {
+        Account::of(&self.basis().launch.ok()?)
+    }
+
+    /// The stamp of the sign-in that the state rests on.
+    pub(super) fn sign_in(&self) -> Option<u64> {
+        self.state().basis?.sign_in
+    }
+
+    /// What to add to a failure's message.
+    pub(super) fn remedy(&self, failure: &Failure) -> String {
+        let command = failure.needs_sign_in().then(|| self.surroundings.settings.login_command(self.name()));
+        command.map(|it| format!(". To sign in, run `{it}`")).unwrap_or_default()
     }
 
     pub(super) fn has_asked_for_roots(&self) -> bool {
@@ -283,7 +301,8 @@ impl Upstream {
             env.insert(CHAIN_VARIABLE.to_owned(), chain.clone());
         }
         let roots = workplace.roots(self.entry.rooting, &launch);
-        let attempt = || Connection::open(&launch, &roots, settings.patience);
+        let account = Account::of(&launch);
+        let attempt = || Connection::open_as(account.as_ref(), &launch, &roots, settings.patience);
         let mut outcome = match dropped {
             Some(failure) => Err(failure),
             None => attempt().await,

@@ -111,10 +111,11 @@ async fn try_all(
 }
 
 /// Why the original must stay for now.
-fn doubt(failure: &Failure, name: &str, _settings: &Settings) -> String {
+fn doubt(failure: &Failure, name: &str, settings: &Settings) -> String {
     match failure.class {
-        Class::SignIn => format!(
-            "it needs a sign-in. Keep the original, run crowfly gateway login {name}, and import again"
+        Class::SignIn | Class::Scope => format!(
+            "it needs a sign-in. Keep the original, run {}, and import again",
+            settings.login_command(name)
         ),
         _ => format!("the copy does not answer: {failure}. Keep the original, mend that, and import again"),
     }
