@@ -11,7 +11,7 @@ import sys
 
 from agents import QUESTIONS, call
 from mock_model import Script
-from sandbox import Sandbox, expect, run_checks, text_of
+from sandbox import CHECKOUT, Sandbox, expect, run_checks, text_of
 
 
 def claude_code_searches_for_a_tool_and_calls_it_through_the_gateway(box: Sandbox) -> None:
@@ -42,5 +42,22 @@ def claude_code_searches_for_a_tool_and_calls_it_through_the_gateway(box: Sandbo
     assert offered == {f"mcp__gateway__{it}" for it in ("search_tools", "call_tool", "read_result")}, offered
 
 
+def claude_codes_roots_reach_servers_of_either_generation(box: Sandbox) -> None:
+    mock = str(CHECKOUT / "crates/crowfly/tests/binary/mock_server.py")
+    servers = {name: {"command": sys.executable, "args": [mock, name, "roots", name]} for name in ("legacy", "modern")}
+    box.write(box.home / ".config/crowfly/gateway.json", json.dumps({"mcpServers": servers}))
+    box.run("claude", "mcp", "add", "-s", "user", "gateway", "--", "crowfly", "gateway")
+    # The gateway's own guess would be the project.
+    folder = box.project / "inner"
+    folder.mkdir()
+    inputs = [{"server": name, "tool": "echo", "text": ""} for name in servers]
+    script: Script = {"MAIN-TASK": [[{"name": "mcp__gateway__call_tool", "input": it}] for it in inputs]}
+    conversation = box.claude(script, "--allowedTools", "mcp__gateway", cwd=folder)
+    results = [text for _, text in conversation.results("MAIN-TASK")]
+    assert len(results) == len(servers), results
+    for text in results:
+        expect(text, json.dumps([folder.as_uri()]))
+
+
 if __name__ == "__main__":
-    sys.exit(run_checks([claude_code_searches_for_a_tool_and_calls_it_through_the_gateway]))
+    sys.exit(run_checks([claude_code_searches_for_a_tool_and_calls_it_through_the_gateway, claude_codes_roots_reach_servers_of_either_generation]))
