@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import json
 import re
+import shutil
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from mock_model import Json, Script, Turn
@@ -100,6 +102,23 @@ def claude_code_uses_the_graph_after_setup_and_not_after_removal(box: Sandbox) -
     assert not re.search("code-graph|codebase-explorer", text_of(conversation.requests))
 
 
+def hooks_run_from_a_path_that_a_shell_would_misread(box: Sandbox) -> None:
+    folder = box.folder / "it's my $tools"
+    folder.mkdir()
+    box.run(shutil.copy(box.folder / "bin/crowfly", folder), "setup", "--client", "claude")
+    play_a_task(box, AFTER_SETUP, "codebase-explorer", box.project)
+
+
+def claude_code_names_the_project_when_it_starts_in_the_home_folder(box: Sandbox) -> None:
+    box.run("crowfly", "setup", "--client", "claude")
+    project = shutil.move(box.project, box.home)
+    tool, (arguments, answer) = AFTER_SETUP + "query_symbol", QUESTIONS["query_symbol"]
+    script: Script = {"MAIN-TASK": [call(tool, **arguments), call(tool, **arguments, root=project)]}
+    (_, refusal), (_, result) = box.claude(script, cwd=box.home).results("MAIN-TASK")
+    expect(refusal, "absolute path as root")
+    expect(result, answer)
+
+
 def claude_code_uses_the_graph_in_the_local_scope(box: Sandbox) -> None:
     box.run("crowfly", "setup", "--client", "claude", "--scope", "local", cwd=subfolder(box))
     trust_in_claude_code(box)
@@ -166,10 +185,19 @@ def codex_lists_the_server_and_the_skill(box: Sandbox) -> None:
 
 def codex_and_doctor_agree_that_a_project_needs_trust(box: Sandbox) -> None:
     box.run("crowfly", "setup", "--client", "codex", "--scope", "project")
-    for is_trusted in (False, True):
-        box.write(box.home / ".codex/config.toml", f'projects."{box.project}".trust_level = "trusted"' if is_trusted else "")
-        assert ("code-graph" in box.run("codex", "mcp", "list", cwd=subfolder(box)).stdout) == is_trusted
-        assert ("not trusted" in box.run("crowfly", "doctor", cwd=subfolder(box)).stdout) != is_trusted
+    added = box.folder / "added"
+    box.run("git", "worktree", "add", "--quiet", added)
+    box.run("crowfly", "setup", "--client", "codex", "--scope", "project", cwd=added)
+    trusted = f'projects."{box.project}".trust_level = "trusted"\n'
+    for config, folder, is_trusted in (
+        ("", subfolder(box), False),
+        (trusted, subfolder(box), True),
+        (trusted, added, True),
+        (trusted + f'projects."{added}".trust_level = "untrusted"', added, False),
+    ):
+        box.write(box.home / ".codex/config.toml", config)
+        assert ("code-graph" in box.run("codex", "mcp", "list", cwd=folder).stdout) == is_trusted, (config, folder)
+        assert ("not trusted" in box.run("crowfly", "doctor", cwd=folder).stdout) != is_trusted, (config, folder)
 
 
 def gemini_connects_where_doctor_says_so_and_lists_the_skill(box: Sandbox) -> None:
@@ -189,6 +217,60 @@ def opencode_connects_and_lists_the_skill(box: Sandbox) -> None:
     listing = box.run("opencode", "mcp", "list", cwd=subfolder(box)).stdout
     assert re.search("✓.* code-graph .*connected", listing), listing
     expect(box.run("opencode", "debug", "skill", cwd=subfolder(box)).stdout, "codebase-explorer")
+
+
+def ask_through(box: Sandbox, tool: str, run: Callable[[str], object]) -> str:
+    """`run` starts a client on the mock model's URL. The skill and an answer must reach the model."""
+    arguments, answer = QUESTIONS["query_symbol"]
+    with box.model({"MAIN-TASK": [call(tool, **arguments)]}) as url:
+        run(url)
+    sent = text_of(box.requests())
+    expect(sent, "codebase-explorer", answer)
+    return sent
+
+
+def copilot_cli_gets_an_answer_and_agrees_with_doctor_on_trust(box: Sandbox) -> None:
+    box.environment |= {"COPILOT_HOME": str(box.folder / "copilot"), "COPILOT_OFFLINE": "true", "COPILOT_MODEL": "claude-sonnet-4"}
+    box.run("crowfly", "setup", "--client", "copilot-cli")
+
+    def run(url: str) -> None:
+        command = ["copilot", "-p", "MAIN-TASK", "--allow-tool", "code-graph"]
+        box.run(*command, cwd=subfolder(box), status=0, COPILOT_PROVIDER_TYPE="anthropic", COPILOT_PROVIDER_BASE_URL=url)
+
+    ask_through(box, "code-graph-query_symbol", run)
+    box.run("crowfly", "setup", "--remove")
+    box.run("crowfly", "setup", "--client", "copilot-cli", "--scope", "project")
+    for folders in ([], [str(box.project)]):
+        box.write(box.folder / "copilot/config.json", json.dumps({"trustedFolders": folders}))
+        assert ("code-graph" in box.run("copilot", "mcp", "list", cwd=subfolder(box)).stdout) == bool(folders)
+        assert ("Copilot CLI does not start" in box.run("crowfly", "doctor", cwd=subfolder(box)).stdout) != bool(folders)
+
+
+def qwen_code_gets_an_answer(box: Sandbox) -> None:
+    box.environment |= {"QWEN_HOME": str(box.folder / "qwen"), "ANTHROPIC_MODEL": "claude-sonnet-4"}
+    box.run("crowfly", "setup", "--client", "qwen")
+    tool = AFTER_SETUP + "query_symbol"
+    command = ["qwen", "--auth-type", "anthropic", "--allowed-tools", tool, "-p", "MAIN-TASK"]
+    ask_through(box, tool, lambda url: box.run(*command, cwd=subfolder(box), status=0, ANTHROPIC_BASE_URL=url))
+
+
+def cline_gets_an_answer_that_names_the_project(box: Sandbox) -> None:
+    box.environment["CLINE_DIR"] = str(box.folder / "cline")
+    box.run("crowfly", "setup", "--client", "cline")
+
+    def run(url: str) -> None:
+        # Its command takes no URL for this provider.
+        box.run("cline", "auth", "--provider", "anthropic", "--apikey", "made-up", "--modelid", "claude-sonnet-4-5")
+        path = box.folder / "cline/data/settings/providers.json"
+        providers = json.loads(path.read_text(encoding="utf-8"))
+        providers["providers"]["anthropic"]["settings"]["baseUrl"] = f"{url}/v1"
+        box.write(path, json.dumps(providers))
+        try:
+            box.run("cline", "--act", "MAIN-TASK now", cwd=subfolder(box))
+        finally:
+            box.run("cline", "hub", "stop")
+
+    expect(ask_through(box, "code-graph__query_symbol", run), f"In {box.project}.")
 
 
 def setup_follows_the_variables_that_move_settings(box: Sandbox) -> None:
@@ -248,6 +330,8 @@ def official_clients_carry_on_after_a_restart(box: Sandbox) -> None:
 
 CHECKS = [
     claude_code_uses_the_graph_after_setup_and_not_after_removal,
+    hooks_run_from_a_path_that_a_shell_would_misread,
+    claude_code_names_the_project_when_it_starts_in_the_home_folder,
     claude_code_uses_the_graph_in_the_local_scope,
     the_local_scope_serves_every_worktree,
     the_local_scope_serves_a_worktree_of_a_bare_repository,
@@ -257,6 +341,9 @@ CHECKS = [
     codex_and_doctor_agree_that_a_project_needs_trust,
     gemini_connects_where_doctor_says_so_and_lists_the_skill,
     opencode_connects_and_lists_the_skill,
+    copilot_cli_gets_an_answer_and_agrees_with_doctor_on_trust,
+    qwen_code_gets_an_answer,
+    cline_gets_an_answer_that_names_the_project,
     setup_follows_the_variables_that_move_settings,
     removal_restores_the_files_that_clients_wrote,
     the_conformance_suite_passes_over_http,

@@ -1,4 +1,5 @@
-// The official MCP clients, one of each protocol generation, list and call every tool.
+// The official MCP clients, one of each protocol generation, list and call every tool. The server starts
+// in the home folder, and learns the project from their roots.
 // Usage: npm install --no-save && node check.mjs PATH_TO_BINARY
 
 import assert from "node:assert/strict";
@@ -6,20 +7,22 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { Client as ModernClient } from "@modelcontextprotocol/client";
 import { StdioClientTransport as ModernTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as LegacyClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as LegacyTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 const [binary] = process.argv.slice(2);
 assert(binary, "usage: node check.mjs PATH_TO_BINARY");
 const identity = { name: "check", version: "1.0.0" };
+const capabilities = { roots: {} };
 
-async function check(label, client, Transport, checkProtocol = () => {}) {
+async function check(label, client, Transport, rootsRequest, checkProtocol = () => {}) {
   const scratch = mkdtempSync(join(tmpdir(), "crowfly-"));
-  const root = join(scratch, "shop");
+  const root = join(scratch, "the shop");
   const env = { HOME: scratch, PATH: process.env.PATH, CROWFLY_CACHE_DIR: join(scratch, "cache") };
   const git = (...args) => execFileSync("git", ["-c", "user.name=check", "-c", "user.email=check@localhost", ...args], { cwd: root, env });
   const call = async (name, input, isError = false) => {
@@ -32,7 +35,8 @@ async function check(label, client, Transport, checkProtocol = () => {}) {
     git("init", "-q");
     git("add", "--all");
     git("commit", "-qm", "Shop");
-    await client.connect(new Transport({ command: resolve(binary), args: ["--root", root, "serve"], env }));
+    client.setRequestHandler(rootsRequest, () => ({ roots: [{ uri: pathToFileURL(root).href }] }));
+    await client.connect(new Transport({ command: resolve(binary), args: ["serve"], cwd: scratch, env }));
     checkProtocol();
     assert.match(client.getInstructions(), /query_symbol/);
     const { tools } = await client.listTools();
@@ -53,6 +57,6 @@ async function check(label, client, Transport, checkProtocol = () => {}) {
   }
 }
 
-const modern = new ModernClient(identity, { versionNegotiation: { mode: "auto" } });
-await check("modern", modern, ModernTransport, () => assert.equal(modern.getNegotiatedProtocolVersion(), "2026-07-28"));
-await check("legacy", new LegacyClient(identity), LegacyTransport);
+const modern = new ModernClient(identity, { capabilities, versionNegotiation: { mode: "auto" } });
+await check("modern", modern, ModernTransport, "roots/list", () => assert.equal(modern.getNegotiatedProtocolVersion(), "2026-07-28"));
+await check("legacy", new LegacyClient(identity, { capabilities }), LegacyTransport, ListRootsRequestSchema);

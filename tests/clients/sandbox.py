@@ -114,9 +114,12 @@ class Sandbox:
         with self.model(script) as url:
             command = ["claude", "-p", next(iter(script)), "--output-format", "stream-json", "--verbose", *options]
             output = self.run(*command, cwd=cwd, status=0, ANTHROPIC_BASE_URL=url, **variables).stdout
+        return Conversation([json.loads(line) for line in output.splitlines()], self.requests())
+
+    def requests(self) -> list[Json]:
+        """What the mock model was last sent."""
         record = map(json.loads, (self.folder / "requests.jsonl").read_text(encoding="utf-8").splitlines())
-        requests = [it["body"] for it in record if it["path"] == "/v1/messages"]
-        return Conversation([json.loads(line) for line in output.splitlines()], requests)
+        return [it["body"] for it in record if it["path"] == "/v1/messages"]
 
     @contextmanager
     def http_server(self, *arguments: str, **variables: str) -> Iterator[str]:
