@@ -111,10 +111,7 @@ impl Http {
         if let Some(session) = session {
             request = request.header(HEADER_SESSION_ID, session);
         }
-        let mut bearer = match &self.account {
-            Some(account) => account.bearer().await?,
-            None => None,
-        };
+        let mut bearer = self.bearer().await?;
         loop {
             let mut attempt =
                 request.try_clone().ok_or_else(|| Failure::new(Class::Other, "the request is not valid"))?;
@@ -132,6 +129,13 @@ impl Http {
                 (StatusCode::NOT_FOUND, ..) if session.is_some() => return Err(Error::SessionExpired),
                 (.., bearer) => return Ok((response, Censor(bearer.map(|it| it.token)))),
             }
+        }
+    }
+
+    async fn bearer(&self) -> Result<Option<Bearer>, Failure> {
+        match &self.account {
+            Some(account) => account.bearer().await,
+            None => Ok(None),
         }
     }
 
@@ -233,7 +237,13 @@ impl StreamableHttpClient for Http {
         if let Some(last_event) = last_event {
             request = request.header(HEADER_LAST_EVENT_ID, last_event);
         }
-        let (response, censor) = self.send(request, session.as_deref(), headers).await?;
+        let (response, censor) = match self.send(request, session.as_deref(), headers).await {
+            // The library would try again, and have a token renewed each time.
+            Err(Error::Client(it)) if it.needs_sign_in() || it.class == Class::Denied => {
+                return Err(Error::ServerDoesNotSupportSse);
+            }
+            outcome => outcome?,
+        };
         match response.status() {
             StatusCode::METHOD_NOT_ALLOWED => Err(Error::ServerDoesNotSupportSse),
             status if !status.is_success() => Err(refusal(&response)),
@@ -251,7 +261,13 @@ impl StreamableHttpClient for Http {
         _: Option<String>,
         headers: Headers,
     ) -> Result<(), Error> {
-        self.send(self.client.delete(self.url.clone()), Some(&session), headers).await.map(drop)
+        // If the token is refused, this is not worth a renewal.
+        let mut request = self.client.delete(self.url.clone()).header(HEADER_SESSION_ID, &*session);
+        if let Some(Bearer { token, .. }) = self.bearer().await? {
+            request = request.bearer_auth(token);
+        }
+        request.headers(headers.into_iter().collect()).send().await.map_err(Failure::of_http)?;
+        Ok(())
     }
 }
 

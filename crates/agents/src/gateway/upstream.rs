@@ -146,8 +146,15 @@ impl Upstream {
 
     /// What to add to a failure's message.
     pub(super) fn remedy(&self, failure: &Failure) -> String {
-        let command = failure.needs_sign_in().then(|| self.surroundings.settings.login_command(self.name()));
-        command.map(|it| format!(". To sign in, run `{it}`")).unwrap_or_default()
+        let command = || self.surroundings.settings.login_command(self.name());
+        if failure.needs_sign_in() {
+            format!(". To sign in, run `{}`", command())
+        } else if failure.message.starts_with("HTTP 401") && self.account().is_some() {
+            // Not every server that wants a sign-in says so.
+            format!(". If it uses OAuth, run `{}`", command())
+        } else {
+            String::new()
+        }
     }
 
     pub(super) fn has_asked_for_roots(&self) -> bool {

@@ -83,7 +83,12 @@ fn within<Role: ServiceRole>(text: &str) -> Vec<Found<Role>> {
                 if !found.last().is_some_and(|it| !matches!(it, Found::Message(_))) {
                     found.extend(broken(&rest[..length], why));
                 }
-                (done, false_starts) = (start.end(), false_starts + 1);
+                // An open quote or brace in a log may have swallowed a message.
+                if VERSION.is_match(&rest[..length]) {
+                    (done, false_starts) = (start.end(), false_starts + 1);
+                } else {
+                    done = start.start() + length;
+                }
             }
         }
     }

@@ -208,7 +208,7 @@ fn at_start_only_what_may_pass_is_retried_three_times() {
     let home = Home::new("");
     let cases = [
         ("503", 4, "HTTP 503"),
-        ("401", 1, "HTTP 401"),
+        ("401", 1, "Check the headers. If it uses OAuth, run `crowfly gateway login 401`"),
         ("403", 1, "HTTP 403"),
         ("404", 1, "HTTP 404"),
         ("oauth", 1, "OAuth sign-in"),

@@ -28,6 +28,7 @@ fn a_reply_is_mended_or_ends_its_call() {
         (saying(r"cut \ud83d"), "cut \u{fffd}"),
         (saying("a\tb"), "a\tb"),
         (format!("Working {{'on': \"it}} {} done", saying("hi")), "hi"),
+        ("{'a': 1} ".repeat(99) + &saying("hi"), "hi"),
         (format!("[{}]", saying("hi")), "hi"),
         (saying("hi").replace(r#""jsonrpc": "2.0", "#, ""), "hi"),
     ];
