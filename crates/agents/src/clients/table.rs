@@ -228,7 +228,8 @@ pub(super) static FURTHER_CLIENTS: [Client; 6] = [
         ],
         skills: SHARED_SKILLS,
         settings: &[],
-        start: Start::InProject,
+        // It means to start it in the project, but may do so before that is open.
+        start: Start::Blind,
         syntax: Syntax::Literal,
         caveats: &[(Scope::Project, "Zed reads a project's settings only if you have trusted the project.")],
     },

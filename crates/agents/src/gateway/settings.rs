@@ -88,7 +88,6 @@ impl Settings {
 
     pub(super) fn entries(&self) -> Result<Vec<Entry>> {
         let mut entries: Vec<Entry> = Vec::new();
-        let is_on = |entry: &Value| entry["disabled"] != true && entry["enabled"] != false;
         for (name, written) in table(&self.file)?.iter().filter(|(_, it)| is_on(it)) {
             let entry = Entry::new(name, written);
             let launch = entry.launch_anywhere();
@@ -204,6 +203,10 @@ impl Entry {
         self.choice.denied.extend(choice.denied);
         self.choice.always_loaded.extend(choice.always_loaded);
     }
+}
+
+pub(super) fn is_on(entry: &Value) -> bool {
+    entry["disabled"] != true && entry["enabled"] != false
 }
 
 fn table(file: &Path) -> Result<serde_json::Map<String, Value>> {

@@ -112,12 +112,11 @@ impl ServerHandler for Server {
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
         if self.projects.wants_roots() {
-            self.projects.warm_up(&self.roots.of_session(&context.peer).await);
+            self.projects.warm_up(&self.roots.ask(&context.peer).await);
         }
     }
 
     async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
-        self.roots.forget().await;
         self.on_initialized(context).await;
     }
 

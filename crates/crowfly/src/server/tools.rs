@@ -172,7 +172,7 @@ impl Tool {
             "path": {"type": "string", "description": "Only this folder or glob"},
             "offset": {"type": "integer"},
             "max_tokens": {"type": "integer", "default": DEFAULT_TOKENS},
-            "root": {"type": "string", "description": "Another git worktree"},
+            "root": {"type": "string", "description": "Another git worktree or project"},
         }));
         // A rename of some files only would break the others.
         let shared = shared.into_iter().filter(|(name, _)| !self.writes() || name != "path");

@@ -5,6 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::mocks::eventually;
 use crate::server::Client;
 use crate::setup::Home;
 
@@ -79,7 +80,7 @@ fn a_modern_client_is_asked_in_the_call_and_its_folders_form_one_graph() {
 }
 
 #[test]
-fn a_client_in_a_project_keeps_it_whether_it_lists_more_or_fails() {
+fn a_client_in_a_project_keeps_it_if_it_lists_more_or_until_it_answers() {
     let home = Home::new(PROJECTS);
     let start = || Client::connect_with(serve_in(&home, "a b/src"), json!({"roots": {}}));
     let mut client = start();
@@ -88,8 +89,10 @@ fn a_client_in_a_project_keeps_it_whether_it_lists_more_or_fails() {
     assert!(total(&mut client, Some(&home.path("code/other"))).unwrap().contains("second.py:1"));
 
     let mut silent = start();
-    assert_eq!(silent.next_reply()["method"], "roots/list");
+    let request = silent.next_reply();
     assert!(total(&mut silent, None).unwrap().contains("src/first.py:1"));
+    silent.send(json!({"jsonrpc": "2.0", "id": request["id"], "result": listing(&home, &["code/other"])}));
+    eventually(|| total(&mut silent, None).unwrap().contains("second.py:1"));
 }
 
 #[test]

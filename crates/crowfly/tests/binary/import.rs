@@ -55,6 +55,22 @@ fn it_copies_what_can_move_and_changes_no_client() {
 }
 
 #[test]
+fn a_disabled_twin_is_no_copy_and_a_dry_run_says_that_it_is_one() {
+    let home = Home::new(PROJECT);
+    home.write(".claude.json", &json!({"mcpServers": {"books": stdio("books")}}).to_string());
+    home.write(
+        FILE,
+        &json!({"mcpServers": {"books": with(stdio("books"), json!({"disabled": true}))}}).to_string(),
+    );
+    let before = home.read(FILE);
+    expect(
+        &home.succeed("gateway import --dry-run"),
+        &["copied as books-claude", "before you remove anything"],
+    );
+    assert_eq!(home.read(FILE), before);
+}
+
+#[test]
 fn each_clients_variables_stay_variables() {
     let cases = [
         ("gemini", ".gemini/settings.json", "$WORD ${WORD} pa$word", "later later pa$word"),

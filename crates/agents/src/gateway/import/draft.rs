@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use serde_json::{Map, Value};
 
 use crate::config;
+use crate::gateway::settings::is_on;
 use crate::servers::{Launch, Registration};
 
 const TABLE: &str = "mcpServers";
@@ -34,7 +35,8 @@ impl Draft {
         entry: Value,
     ) -> Result<Result<(String, String), String>> {
         let launch = Launch::of_entry(&entry)?;
-        let is_same = |other: &Value| Launch::of_entry(other).is_ok_and(|other| other.is_same(&launch));
+        let is_same =
+            |other: &Value| is_on(other) && Launch::of_entry(other).is_ok_and(|other| other.is_same(&launch));
         let is_as_strict = |other: &Value| {
             ["allow", "deny"].iter().all(|key| entry[key].is_null() || entry[key] == other[key])
         };

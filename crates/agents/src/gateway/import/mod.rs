@@ -77,6 +77,9 @@ impl Import {
                 lines.extend(advice::lines(client, &own, machine, &settings.file)?);
             }
         }
+        if self.dry_run && draft.is_changed {
+            lines.push("This was a dry run. Import without --dry-run before you remove anything.".to_owned());
+        }
         Ok(lines)
     }
 
