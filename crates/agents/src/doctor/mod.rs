@@ -58,8 +58,10 @@ async fn check(
 ) -> Finding {
     let Registration { client, scope, name, state, .. } = registration;
     let subject = format!("{name} ({})", registration.whereabouts(machine));
-    let remedy =
-        format!("Mend the entry, or remove it and run crowfly setup --client {} --scope {scope}", client.id);
+    let remedy = format!(
+        "Run crowfly setup --client {} --scope {scope}. If that changes nothing, mend the entry, or remove it first",
+        client.id
+    );
     let rehearsal = match Rehearsal::of(machine, registration) {
         Ok(rehearsal) => rehearsal,
         Err(why) => return Finding::problem(format!("{subject} cannot be started: {why:#}"), remedy),
