@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Error;
+use crate::{Error, checked_file};
 
 const ROOT_FILE: &str = "root";
 /// Asking after a root on a dead network mount can block for minutes.
@@ -74,9 +74,7 @@ pub(crate) fn create(folder: &Path, root: &Path) -> io::Result<()> {
         return Ok(());
     }
     create_private(folder)?;
-    let file = tempfile::NamedTempFile::new_in(folder)?;
-    fs::write(&file, root.as_bytes())?;
-    file.persist(name).map(drop).map_err(|error| error.error)
+    checked_file::replace(&name, root.as_bytes()).map(drop)
 }
 
 pub(crate) fn create_private(folder: &Path) -> io::Result<()> {

@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::blob;
+use crate::patience::patiently;
 
 /// What the name of a file starts with while it is being written.
 pub(crate) const UNFINISHED: &str = "unfinished-";
@@ -34,5 +35,7 @@ pub(crate) fn save(path: &Path, seed: u64, value: &impl Serialize) -> io::Result
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<fs::File> {
     let mut file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(path.with_file_name(""))?;
     file.as_file_mut().write_all(bytes)?;
-    Ok(file.persist(path)?)
+    // Unlike `persist`, `rename` replaces an open file on Windows too, if its disk allows that.
+    let (file, unfinished) = file.into_parts();
+    patiently(|| fs::rename(&unfinished, path)).map(|()| file)
 }

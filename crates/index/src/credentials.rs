@@ -65,6 +65,7 @@ const DATA_EXTENSIONS: [&str; 12] =
 const FOLDERS: [&str; 4] = [".aws/", ".gnupg/", ".secrets/", ".ssh/"];
 
 /// Whether the path is that of a private key or a credential file. Source seldom is, whatever its name.
+/// Case makes no difference, as on Windows and macOS `.ENV` is the file that a program opens as `.env`.
 pub(crate) fn has_credential_path(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();
     let (_, extension) = name.rsplit_once('.').unwrap_or_default();
@@ -72,14 +73,19 @@ pub(crate) fn has_credential_path(path: &str) -> bool {
         name.trim_start_matches('.').split_once('.').unwrap_or((name.trim_start_matches('.'), ""));
     let is_among = |list: &[&str], word: &str| list.iter().any(|it| it.eq_ignore_ascii_case(word));
     let starts_name = |start: usize| start == 0 || path.as_bytes()[start - 1] == b'/';
-    let is_in_folder = || FOLDERS.iter().any(|it| path.match_indices(it).any(|(at, _)| starts_name(at)));
-    let is_telling = PATHS.iter().any(|it| path.ends_with(it) && starts_name(path.len() - it.len()))
-        || STARTS.iter().any(|it| name.starts_with(it))
+    let ends_with = |end: &str| {
+        let start = path.len().checked_sub(end.len());
+        start.is_some_and(|it| path.as_bytes()[it..].eq_ignore_ascii_case(end.as_bytes()) && starts_name(it))
+    };
+    let name_starts = |start: &str| name.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
+    let is_in_folder = || path.split_inclusive('/').any(|it| is_among(&FOLDERS, it));
+    let is_telling = PATHS.into_iter().any(ends_with)
+        || STARTS.into_iter().any(name_starts)
         || is_among(&EXTENSIONS, extension)
         || name.split('.').skip(1).any(|it| is_among(&INNER_EXTENSIONS, it))
         || is_among(&STEMS, stem) && (is_among(&DATA_EXTENSIONS, extension) || extension == stem)
         || (path.starts_with('.') || path.contains("/.")) && is_in_folder();
-    is_telling && (name.starts_with(".env") || language_of(path).is_none())
+    is_telling && (name_starts(".env") || language_of(path).is_none())
 }
 
 /// Whether the text is that of a private key, or of a credential file that may have any name.

@@ -1,7 +1,7 @@
 //! Where a project starts, and which worktrees belong together.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use crate::skip::is_manifest;
 use crate::{Error, Options};
@@ -10,7 +10,7 @@ use crate::{Error, Options};
 /// with an index or a manifest. Never the home folder or the top of the file system.
 pub fn find_root(folder: &Path, options: &Options) -> Result<PathBuf, Error> {
     let folder = canonical(folder)?;
-    let home = dirs::home_dir().and_then(|home| dunce::canonicalize(home).ok());
+    let home = env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
     let candidates =
         || folder.ancestors().take_while(|&it| it.parent().is_some() && Some(it) != home.as_deref());
 

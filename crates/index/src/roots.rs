@@ -4,6 +4,9 @@
 //! path can still be joined to the root, and handed to an editor that works there.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
+
+use crate::spelling;
 
 /// A root and the roots that are joined to it.
 pub(crate) struct Roots {
@@ -11,12 +14,13 @@ pub(crate) struct Roots {
     folders: Vec<PathBuf>,
     /// The path of each of the others from the root.
     others: Vec<String>,
+    ignores_case: OnceLock<bool>,
 }
 
 impl Roots {
     /// The folders have no links. One that overlaps an earlier one, or is on another drive, is left out.
     pub(crate) fn new(root: PathBuf, others: Vec<PathBuf>) -> Self {
-        let mut roots = Self { folders: vec![root], others: Vec::new() };
+        let mut roots = Self { folders: vec![root], others: Vec::new(), ignores_case: OnceLock::new() };
         for other in others {
             let overlaps = roots.folders.iter().any(|it| it.starts_with(&other) || other.starts_with(it));
             if let Some(path) = way(roots.root(), &other).filter(|_| !overlaps) {
@@ -29,6 +33,11 @@ impl Roots {
 
     pub(crate) fn root(&self) -> &Path {
         &self.folders[0]
+    }
+
+    /// Whether the root's file system does.
+    pub(crate) fn ignores_case(&self) -> bool {
+        *self.ignores_case.get_or_init(|| spelling::ignores_case(self.root()))
     }
 
     pub(crate) fn others(&self) -> &[String] {

@@ -1,6 +1,7 @@
 //! Telling from a file's metadata that it has not changed.
 
-use std::fs::{self, Metadata};
+use std::fs::{self, DirEntry, Metadata};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -29,6 +30,42 @@ impl Stamp {
         let parts = [metadata.len().into(), modified.as_nanos(), changed.as_nanos(), identity];
         Some(Self(xxh3_64(parts.map(u128::to_le_bytes).as_flattened())))
     }
+}
+
+/// The metadata and the stamp of what a folder lists. A link is not followed.
+#[cfg(not(windows))]
+pub(crate) fn of_listed(
+    entry: Option<&DirEntry>,
+    path: impl FnOnce() -> PathBuf,
+    now: SystemTime,
+) -> io::Result<(Metadata, Option<Stamp>)> {
+    let metadata = entry.map_or_else(|| path().symlink_metadata(), DirEntry::metadata)?;
+    let stamp = Stamp::of(&metadata, now);
+    Ok((metadata, stamp))
+}
+
+/// NTFS copies a file's size and times into its folder's entry only when the file is closed, and only for the
+/// hard link that it was opened by. So the file itself is asked, which also gives its number on the disk.
+#[cfg(windows)]
+pub(crate) fn of_listed(
+    _: Option<&DirEntry>,
+    path: impl FnOnce() -> PathBuf,
+    now: SystemTime,
+) -> io::Result<(Metadata, Option<Stamp>)> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const OPEN_REPARSE_POINT: u32 = 0x0020_0000;
+    const BACKUP_SEMANTICS: u32 = 0x0200_0000;
+
+    let (path, flags) = (path(), OPEN_REPARSE_POINT | BACKUP_SEMANTICS);
+    // With no access asked for, it opens even while another program has the file to itself.
+    let Ok(file) = fs::File::options().access_mode(0).custom_flags(flags).open(&path) else {
+        // This falls back on the folder's entry, which proves nothing.
+        return Ok((path.symlink_metadata()?, None));
+    };
+    let metadata = file.metadata()?;
+    let number = winapi_util::file::information(&file).map_or(0, |it| it.file_index());
+    let stamp = Stamp::of(&metadata, now).map(|it| Stamp(it.0 ^ xxh3_64(&number.to_le_bytes())));
+    Ok((metadata, stamp))
 }
 
 /// Something that a sweep depended on and that can change without an event in a watched folder.

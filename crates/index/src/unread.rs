@@ -26,6 +26,8 @@ pub enum Obstacle {
     Ignored,
     /// Git tracks it, and a sparse checkout leaves it out.
     Sparse,
+    /// Git tracks it and another file whose name differs only in case or Unicode form, and the disk holds only that one.
+    NameClash,
     /// It is a submodule without its files.
     EmptySubmodule,
     /// Git failed with this message, so what it tracks in spite of its ignore rules is not known.
@@ -40,6 +42,9 @@ impl fmt::Display for Obstacle {
             Self::Skipped(skip) => skip.fmt(formatter),
             Self::Ignored => formatter.write_str("ignored"),
             Self::Sparse => formatter.write_str("outside the sparse checkout"),
+            Self::NameClash => {
+                formatter.write_str("this disk takes its name for that of another tracked file")
+            }
             Self::EmptySubmodule => formatter.write_str("a submodule that is not checked out"),
             Self::TrackedUnknown(why) => write!(formatter, "ignored files that git may track; {why}"),
             Self::ChangesUnknown(why) => formatter.write_str(why),

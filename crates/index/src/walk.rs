@@ -14,7 +14,8 @@ use crate::omitted::Omitted;
 use crate::repository::{Repositories, Repository, is_top, marker_witness};
 use crate::root::is_added_worktree;
 use crate::skip::{MAX_FILE_BYTES, is_manifest};
-use crate::stamp::{Stamp, Witness, is_hard_linked};
+use crate::spelling::is_respelled;
+use crate::stamp::{self, Stamp, Witness, is_hard_linked};
 use crate::{Error, Obstacle, Skip, Unread};
 
 const COMPILATION_DATABASE: &str = "compile_commands.json";
@@ -66,6 +67,11 @@ impl Listing {
         self.witnesses.extend(repository.witnesses.iter().cloned());
         let absent = repository.tracked.absent_sources(root).into_iter();
         self.omitted.unread.extend(absent.map(|path| Unread { path, reason: Obstacle::Sparse }));
+        for path in repository.tracked.clashes().into_iter().filter(|it| language_of(it).is_some()) {
+            if is_respelled(root, &path) {
+                self.omitted.unread.push(Unread { path, reason: Obstacle::NameClash });
+            }
+        }
         if let Some(why) = &repository.failure
             && self.omitted.ignored.iter().any(|it| it.ends_with('/') || language_of(it).is_some())
         {
@@ -297,9 +303,7 @@ impl Walk<'_> {
             absolute
         };
         // A file that has vanished since the folder was listed is no longer part of the tree.
-        let Ok(metadata) = entry.map_or_else(|| absolute().symlink_metadata(), DirEntry::metadata) else {
-            return;
-        };
+        let Ok((metadata, stamp)) = stamp::of_listed(entry, absolute, self.started) else { return };
         let skip = if metadata.is_symlink() {
             Some(Skip::Link)
         } else if !metadata.is_file() {
@@ -314,7 +318,7 @@ impl Walk<'_> {
         }
         match skip {
             Some(skip) => listing.omitted.skipped.push((path, skip)),
-            None => listing.files.push((path, Stamp::of(&metadata, self.started))),
+            None => listing.files.push((path, stamp)),
         }
     }
 }

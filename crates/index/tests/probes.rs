@@ -10,8 +10,9 @@ use tempfile::TempDir;
 
 /// A watched tree in the folder `app`, which ignores `out` and `*.local`.
 struct Tree {
-    folder: TempDir,
+    /// It is dropped first, since Windows may not remove a folder that is being watched.
     index: Index,
+    folder: TempDir,
 }
 
 impl Tree {

@@ -268,3 +268,23 @@ mod unix {
         assert!(tree.refusal(|| second.write()).contains("behind a symbolic link"));
     }
 }
+
+/// Windows refuses to replace a file that a program has open in this way, as a virus scanner may.
+#[test]
+#[cfg(windows)]
+fn a_file_that_is_open_for_a_moment_is_waited_for() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    let tree = Tree::new();
+    let draft = tree.draft(None).unwrap();
+    let open =
+        fs::File::options().read(true).share_mode(FILE_SHARE_READ).open(tree.path("lib/b.py")).unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            std::thread::sleep(std::time::Duration::from_millis(400));
+            drop(open);
+        });
+        draft.write().unwrap();
+    });
+    assert_eq!(tree.read("lib/b.py"), b"from a import newer\nnewer()\n");
+}

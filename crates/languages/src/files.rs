@@ -35,9 +35,10 @@ pub(crate) fn named(project: &dyn Project, name: &str) -> Vec<FileId> {
     files
 }
 
-/// The file at a path, which may go through a link.
+/// The file at a path, as a compiler would open it: through a link, or in a spelling that the file system takes.
 pub(crate) fn at(project: &dyn Project, path: &str) -> Option<FileId> {
-    project.file(path).or_else(|| project.file(&project.link_target(path)?))
+    let linked = || project.file(&project.link_target(path)?);
+    project.file(path).or_else(linked).or_else(|| project.respelled_file(path))
 }
 
 /// Whether there is a manifest at a path, even one that is ignored. One that is indexed is not read.

@@ -46,7 +46,8 @@ fn token_at<'s>(view: &View<'s>, place: &str) -> Result<(FileId, &'s [Reference]
             "{place:?} is not a place. Give PATH:LINE:COLUMN, such as src/cart.py:12:17"
         )));
     };
-    let Some(file) = view.source_files().find(|&file| view.path(file) == path) else {
+    let file_at = |path: &str| view.source_files().find(|&file| view.path(file) == path);
+    let Some(file) = file_at(&path).or_else(|| file_at(path::respelled(view.snapshot, &path)?)) else {
         return Err(Error::Argument(format!(
             "{path} is not an indexed source file. Give a path within {}; status lists what is skipped",
             view.snapshot.root().display()

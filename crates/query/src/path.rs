@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crowfly_analysis::{FilterError, PathFilter};
-use crowfly_index::Snapshot;
+use crowfly_index::{Snapshot, folded};
 use crowfly_resolve::Project;
 
 use crate::Error;
@@ -24,10 +24,31 @@ pub(crate) fn relative(snapshot: &Snapshot, path: &str) -> String {
     if path == "." { String::new() } else { path.to_owned() }
 }
 
+/// How the workspace spells some names in a row that are given in another case or Unicode form. None if it has no
+/// such names, or has them in several spellings.
+pub(crate) fn respelled<'s>(snapshot: &'s Snapshot, names: &str) -> Option<&'s str> {
+    let (wanted, count) = (folded(names), names.split('/').count());
+    let is_wanted = |run: &&str| match run.is_ascii() {
+        true => run.eq_ignore_ascii_case(&wanted),
+        false => folded(run) == wanted,
+    };
+    let mut found = snapshot.files().flat_map(|file| runs(snapshot.path(file), count)).filter(is_wanted);
+    let first = found.next()?;
+    found.all(|it| it == first).then_some(first)
+}
+
+/// Each part of a path that has `count` whole names.
+fn runs(path: &str, count: usize) -> impl Iterator<Item = &str> {
+    let slashes = || path.match_indices('/').map(|(at, _)| at);
+    let (starts, ends) = ([0].into_iter().chain(slashes().map(|it| it + 1)), slashes().chain([path.len()]));
+    starts.zip(ends.skip(count - 1)).map(|(start, end)| &path[start..end])
+}
+
 /// The files that a request's `path` narrows it to.
 pub(crate) fn filter(snapshot: &Snapshot, path: Option<&str>) -> Result<PathFilter, Error> {
     let path = relative(snapshot, path.unwrap_or_default().trim());
-    PathFilter::new(snapshot, &path).map_err(|error| {
+    let or_respelled = |error| PathFilter::new(snapshot, respelled(snapshot, &path).ok_or(error)?);
+    PathFilter::new(snapshot, &path).or_else(or_respelled).map_err(|error| {
         Error::Argument(match error {
             FilterError::InvalidGlob(error) => format!("path is not a valid glob: {error}"),
             FilterError::NoMatch => format!(

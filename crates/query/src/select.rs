@@ -7,7 +7,7 @@ use crowfly_resolve::{FileId, Project, Symbol};
 use rustc_hash::FxHashSet;
 
 use crate::inquiry::Inquiry;
-use crate::path::relative;
+use crate::path::{relative, respelled};
 use crate::selector::{line_and_column, name_parts, path_splits};
 
 /// What a line should select, where it offers a choice.
@@ -67,19 +67,25 @@ fn nearest<T>(inquiry: &Inquiry<'_>, mut all: Vec<T>, file: impl Fn(&T) -> FileI
 pub(crate) fn files_and_rest<'t>(inquiry: &Inquiry<'_>, selector: &'t str) -> Option<(Vec<FileId>, &'t str)> {
     let snapshot = inquiry.view.snapshot;
     // A bare word is a name even if a script is called so; `./word` is the script.
-    let mut splits = path_splits(selector).filter(|(path, _)| path.contains(['.', '/', '\\']));
-    splits.find_map(|(path, rest)| {
-        let path = relative(snapshot, path);
+    let splits = || path_splits(selector).filter(|(path, _)| path.contains(['.', '/', '\\']));
+    let files_at = |path: &str| {
         let ending = format!("/{path}");
-        let files = match snapshot.file(&path).filter(|&file| snapshot.source_root(file).is_workspace()) {
+        let files = match snapshot.file(path).filter(|&file| snapshot.source_root(file).is_workspace()) {
             Some(file) => vec![file],
             None => {
                 let files = snapshot.files().filter(|&file| snapshot.path(file).ends_with(&ending));
                 nearest(inquiry, files.collect(), |&it| it)
             }
         };
-        (!files.is_empty()).then_some((files, rest))
-    })
+        (!files.is_empty()).then_some(files)
+    };
+    // `Response.json` is a member even if there is a `response.json`, so only what cannot be a name is respelled.
+    let respelled_files = |(path, rest): (&str, &'t str)| {
+        let is_path = path.contains(['/', '\\']) || line_and_column(rest).is_some();
+        Some((files_at(is_path.then(|| respelled(snapshot, &relative(snapshot, path)))??)?, rest))
+    };
+    let exact = splits().find_map(|(path, rest)| Some((files_at(&relative(snapshot, path))?, rest)));
+    exact.or_else(|| splits().find_map(respelled_files))
 }
 
 pub(crate) fn at_line(

@@ -33,6 +33,17 @@ pub trait Project: Sync {
     /// The file at a path.
     fn file(&self, path: &str) -> Option<FileId>;
 
+    /// For a path that no file has: the file that the file system takes it for, whose own path is in another case
+    /// or Unicode form.
+    fn respelled_file(&self, _path: &str) -> Option<FileId> {
+        None
+    }
+
+    /// Whether the file system takes names that differ only in case for one.
+    fn ignores_case(&self) -> bool {
+        false
+    }
+
     /// The files whose path starts with `prefix`, ascending.
     fn files_under(&self, prefix: &str) -> Vec<FileId>;
 

@@ -1,6 +1,7 @@
 //! An answer reflects every write that finished before the question.
 
 use std::fs::{self, File};
+use std::io::Write;
 
 use serde_json::json;
 
@@ -92,6 +93,37 @@ fn five_hundred_writes_are_each_seen_at_once() {
         };
         assert_eq!(place(&mut client, &name), expected.map(|path| path + ":1"), "round {round}");
     }
+}
+
+/// On Windows a folder's listing shows neither write.
+#[test]
+fn a_write_through_an_open_file_or_another_hard_link_is_seen() {
+    let project = Project::of_files(&[("open.ts", function(0)), ("linked.ts", function(1))]);
+    fs::hard_link(project.root.join("linked.ts"), project.root.join("../second-name.ts")).unwrap();
+    // Until then the files are compared by content anyway.
+    std::thread::sleep(std::time::Duration::from_millis(2100));
+    assert_eq!(project.places("name000"), ["open.ts:1"]);
+    let mut open = File::options().append(true).open(project.root.join("open.ts")).unwrap();
+    open.write_all(function(2).as_bytes()).unwrap();
+    project.write("../second-name.ts", function(3));
+    assert_eq!([project.places("name002"), project.places("name003")], [["open.ts:2"], ["linked.ts:1"]]);
+}
+
+#[test]
+fn files_of_one_size_and_time_that_change_places_are_told_apart() {
+    let project = Project::of_files(&[("a.ts", function(0)), ("b.ts", function(1))]);
+    let at = |path: &str| project.root.join(path);
+    let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(500_000_000);
+    let times = fs::FileTimes::new().set_modified(time);
+    #[cfg(windows)]
+    let times = std::os::windows::fs::FileTimesExt::set_created(times, time);
+    for path in ["a.ts", "b.ts"] {
+        File::options().write(true).open(at(path)).unwrap().set_times(times).unwrap();
+    }
+    std::thread::sleep(std::time::Duration::from_millis(2100));
+    assert_eq!(project.places("name000"), ["a.ts:1"]);
+    fs::rename(at("b.ts"), at("a.ts")).unwrap();
+    assert_eq!(project.places("name001"), ["a.ts:1"]);
 }
 
 /// None of these makes an event in a watched folder, and all happen to a tree that has been at rest.

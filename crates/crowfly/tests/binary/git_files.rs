@@ -128,7 +128,7 @@ fn a_nul_or_a_long_line_does_not_hide_written_source() {
     let project = Project::new("-- draw.js --\nexport function draw() {}");
     let table = format!("[{}]", "1,".repeat(9000));
     for (path, value) in
-        [("nul.js", "'\0'"), ("logo.js", &format!("'{}'", "A".repeat(60_000))), ("table.js", &table)]
+        [("zero.js", "'\0'"), ("logo.js", &format!("'{}'", "A".repeat(60_000))), ("table.js", &table)]
     {
         project.write(
             path,

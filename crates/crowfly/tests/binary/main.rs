@@ -62,6 +62,7 @@ mod server;
 mod setup;
 mod several_roots;
 mod side_by_side;
+mod spellings;
 mod stats;
 mod submodules;
 mod tokens;

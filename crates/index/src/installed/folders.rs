@@ -4,7 +4,7 @@
 //! in a folder, one look at the folder shows that all still hold.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::{Arc, Mutex};
 
 use crowfly_resolve::installed::Location;
@@ -12,11 +12,15 @@ use rustc_hash::FxHashMap;
 
 use super::lock;
 use crate::probes::MOST_LINKS;
+use crate::reader::Reader;
 use crate::skip::MAX_FILE_BYTES;
+use crate::spelling::folded;
 use crate::stamp::Witness;
 
-#[derive(Default)]
-pub(super) struct Folders(Mutex<FxHashMap<String, Folder>>);
+pub(super) struct Folders {
+    reader: Arc<Reader>,
+    by_path: Mutex<FxHashMap<String, Folder>>,
+}
 
 struct Folder {
     witness: Witness,
@@ -34,7 +38,11 @@ enum Entry {
 }
 
 impl Folders {
-    /// Where `path` leads from the folder `start`, which has no links.
+    pub(super) fn new(reader: Arc<Reader>) -> Self {
+        Self { reader, by_path: Mutex::default() }
+    }
+
+    /// Where `path` leads from the folder `start`, which has no links. Names come out as their folders spell them.
     pub(super) fn follow(&self, start: &str, path: &str) -> Option<Location> {
         self.follow_within(start, Path::new(path), &mut 0)
     }
@@ -47,15 +55,21 @@ impl Folders {
                 return None;
             }
             match component {
-                Component::Prefix(prefix) => drive = slashed(Path::new(prefix.as_os_str())),
+                Component::Prefix(prefix) => {
+                    drive = match prefix.kind() {
+                        // This is the letter in upper case, as the root has it.
+                        Prefix::Disk(letter) => format!("{}:", char::from(letter)),
+                        _ => slashed(Path::new(prefix.as_os_str())),
+                    };
+                }
                 Component::RootDir => at.path = format!("{drive}/"),
                 Component::CurDir => {}
                 Component::ParentDir => at.path = slashed(Path::new(&at.path).parent()?),
                 Component::Normal(name) => {
                     let name = name.to_str()?;
                     at = match self.entry(&at.path, name) {
-                        Entry::Folder => Location::new(child(&at.path, name), true),
-                        Entry::File => Location::new(child(&at.path, name), false),
+                        Entry::Folder => Location::new(self.listed(&at.path, name), true),
+                        Entry::File => Location::new(self.listed(&at.path, name), false),
                         Entry::Link(target) if *links < MOST_LINKS => {
                             *links += 1;
                             self.follow_within(&at.path, dunce::simplified(&target), links)?
@@ -68,6 +82,19 @@ impl Folders {
         Some(at)
     }
 
+    /// The path of something that is in a folder. With two spellings, one file would join twice.
+    fn listed(&self, folder: &str, name: &str) -> String {
+        if name.is_ascii() && !self.reader.roots.ignores_case() {
+            return child(folder, name);
+        }
+        let names = self.names(folder);
+        if names.binary_search_by_key(&name, String::as_str).is_ok() {
+            return child(folder, name);
+        }
+        let wanted = folded(name);
+        child(folder, names.iter().find(|it| folded(it) == wanted).map_or(name, String::as_str))
+    }
+
     /// The names in a folder, ascending.
     pub(super) fn names(&self, path: &str) -> Arc<[String]> {
         self.with(path, |folder| Arc::clone(folder.names.get_or_insert_with(|| names_in(path))))
@@ -75,12 +102,12 @@ impl Folders {
 
     /// Whether the folders that are `chosen` have the stamps that they had.
     pub(super) fn are_untouched(&self, chosen: impl Fn(&str) -> bool) -> bool {
-        lock(&self.0).iter().all(|(path, folder)| !chosen(path) || folder.witness.is_unchanged())
+        lock(&self.by_path).iter().all(|(path, folder)| !chosen(path) || folder.witness.is_unchanged())
     }
 
     /// Whether each look would find the same again.
     pub(super) fn are_unchanged(&self) -> bool {
-        lock(&self.0).iter_mut().filter(|(_, it)| !it.witness.is_unchanged()).all(|(path, folder)| {
+        lock(&self.by_path).iter_mut().filter(|(_, it)| !it.witness.is_unchanged()).all(|(path, folder)| {
             folder.witness = Witness::of(path.into());
             folder.entries.iter().all(|(name, entry)| *entry == Entry::at(path, name))
                 && folder.names.as_ref().is_none_or(|names| *names == names_in(path))
@@ -95,7 +122,7 @@ impl Folders {
     }
 
     fn with<T>(&self, path: &str, look: impl FnOnce(&mut Folder) -> T) -> T {
-        let mut all = lock(&self.0);
+        let mut all = lock(&self.by_path);
         if let Some(folder) = all.get_mut(path) {
             return look(folder);
         }

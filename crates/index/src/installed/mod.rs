@@ -37,7 +37,9 @@ impl Dependencies {
     }
 
     fn with(files: Arc<Files>) -> Self {
-        Self { places: Places::new(Arc::clone(&files.reader)), folders: Folders::default(), files }
+        let (places, folders) =
+            (Places::new(Arc::clone(&files.reader)), Folders::new(Arc::clone(&files.reader)));
+        Self { places, folders, files }
     }
 
     /// Those of a later snapshot. It looks into folders afresh, and reads no file twice that has not changed.

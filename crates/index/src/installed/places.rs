@@ -110,7 +110,7 @@ impl Places {
 fn usual_folders(installer: Installer, root: &Path) -> Vec<PathBuf> {
     let variable = |name: &str| env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
     let within = |base: Option<PathBuf>, path: &str| Some(base?.join(path));
-    let home = |path: &str| within(dirs::home_dir(), path);
+    let home = |path: &str| within(env::home_dir(), path);
     let cargo = || variable("CARGO_HOME").or_else(|| home(".cargo"));
     let folders = match installer {
         Installer::CargoRegistry => vec![within(cargo(), "registry/src")],

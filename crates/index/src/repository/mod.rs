@@ -18,6 +18,7 @@ use self::settings::Settings;
 pub(crate) use self::tracked::Tracked;
 use crate::ignore_file::{Base, IGNORE_FILES, IgnoreFile, ignoring_rule};
 use crate::root::{common_git_folder, git_folder};
+use crate::spelling::Folding;
 use crate::stamp::Witness;
 
 /// The repositories that earlier sweeps met, by the folder of the tree at which each starts.
@@ -86,7 +87,7 @@ impl Repository {
             true => rayon::join(|| Settings::read(&git, top, &own), list),
             false => (Settings::default(), Ok(Tracked::default())),
         };
-        let Settings { excludes_file, case, witnesses: more } = settings;
+        let Settings { excludes_file, case, precomposes, witnesses: more } = settings;
         witnesses.extend(more);
 
         let mut excludes = Vec::new();
@@ -100,7 +101,9 @@ impl Repository {
             excludes = descend(top, root, excludes, case, &mut witnesses);
         }
         let failure = tracked.as_ref().err().map(|why| why.to_string().lines().take(1).collect());
-        Self { tracked: tracked.unwrap_or_default(), excludes, case, failure, witnesses }
+        let tracked =
+            tracked.unwrap_or_default().folding(Folding { case: case == Case::Fold, form: precomposes });
+        Self { tracked, excludes, case, failure, witnesses }
     }
 }
 

@@ -15,6 +15,8 @@ pub(super) struct Settings {
     pub(super) excludes_file: Option<PathBuf>,
     /// `core.ignoreCase`.
     pub(super) case: Case,
+    /// `core.precomposeUnicode`, with which git on macOS turns each name that it finds on disk into NFC.
+    pub(super) precomposes: bool,
     /// The files that have settings, or would once they exist.
     pub(super) witnesses: Vec<Witness>,
 }
@@ -41,6 +43,7 @@ impl Settings {
                 "core.excludesfile" => settings.excludes_file = expand(git, value).map(|it| top.join(it)),
                 "core.ignorecase" if is_true(value) => settings.case = Case::Fold,
                 "core.ignorecase" => settings.case = Case::Sensitive,
+                "core.precomposeunicode" => settings.precomposes = is_true(value),
                 _ if key.starts_with("include") && key.ends_with(".path") => {
                     let folder = file.as_deref().and_then(Path::parent).unwrap_or(top);
                     files.extend(expand(git, value).map(|it| folder.join(it)));
@@ -72,7 +75,7 @@ fn is_true(value: &str) -> bool {
 
 /// Git prefers `HOME` on Windows too.
 fn home() -> Option<PathBuf> {
-    variable("HOME").or_else(dirs::home_dir)
+    variable("HOME").or_else(env::home_dir)
 }
 
 fn variable(name: &str) -> Option<PathBuf> {

@@ -155,7 +155,7 @@ impl Changes {
         commit: Option<&str>,
     ) -> Result<(), RevisionError> {
         for path in git.list(&["ls-files", "-z", "--others", "--exclude-standard"])? {
-            let path = [prefix, &path].concat();
+            let path = as_listed(now, [prefix, &path].concat());
             if now.file(&path).is_some() {
                 self.paths.insert(path);
             } else if let Some(skip) = now.omitted().skip(&path).filter(|_| language_of(&path).is_some()) {
@@ -165,7 +165,20 @@ impl Changes {
         let (submodules, mut files): (Vec<_>, Vec<_>) =
             differences(git, prefix, commit)?.into_iter().partition(|it| it.is_submodule);
         self.submodules.extend(submodules.into_iter().map(|it| (it.path + "/", it.old)));
-        let is_on_disk = |path: &str| now.root().join(path).symlink_metadata().is_ok_and(|it| !it.is_dir());
+        // What git sees under a path that clashes is the other file.
+        let clashes =
+            Vec::from_iter(now.omitted().unread.iter().filter(|it| it.reason == Obstacle::NameClash));
+        for clash in files.extract_if(.., |file| clashes.iter().any(|it| it.path == file.path)) {
+            self.uncompared.push(Unread { path: clash.path, reason: Obstacle::NameClash });
+        }
+        for file in files.iter_mut().filter(|it| !it.is_deleted) {
+            file.path = as_listed(now, std::mem::take(&mut file.path));
+        }
+        // After `git mv Cart.py cart.py`, the old path still leads to a file where case is ignored.
+        let is_on_disk = |path: &str| {
+            now.root().join(path).symlink_metadata().is_ok_and(|it| !it.is_dir())
+                && (now.file(path).is_some() || now.respelled_file(path).is_none())
+        };
         files.retain(|it| is_on_disk(&it.path) || Skip::by_path(&it.path).is_none());
         let absent = files.iter().filter(|it| !is_on_disk(&it.path)).filter_map(|it| it.new.as_deref());
         let ids = files.iter().filter_map(|it| it.old.as_deref()).chain(absent);
@@ -210,6 +223,12 @@ impl Changes {
             self.uncompared.push(Unread { path, reason: skip.map_or(Obstacle::Ignored, Obstacle::Skipped) });
         }
     }
+}
+
+/// Git keeps the spelling that a file was added with, whatever its folder says now.
+fn as_listed(now: &Snapshot, path: String) -> String {
+    let respelled = if now.file(&path).is_none() { now.respelled_file(&path) } else { None };
+    respelled.map_or(path, |file| now.path(file).to_owned())
 }
 
 fn is_in_repository(folder: &Path) -> bool {

@@ -8,11 +8,14 @@ use crowfly_git::{Error, Git};
 use crate::skip::MAX_FILE_BYTES;
 
 const SUBMODULE_MODE: &str = "160000";
+const NO_MODE: &str = "000000";
 
 /// A tracked path that differs from a commit, or was only touched.
 pub(super) struct Difference {
     pub(super) path: String,
     pub(super) is_submodule: bool,
+    /// Whether git finds it deleted, on disk or in its index.
+    pub(super) is_deleted: bool,
     /// The id of the regular file or the submodule's commit that was there.
     pub(super) old: Option<String>,
     /// The id of what is there now, if git knows it without reading the file.
@@ -39,7 +42,8 @@ pub(super) fn differences(
             (has_content && id.bytes().any(|it| it != b'0')).then(|| id.to_owned())
         };
         let path = [prefix, path].concat();
-        Some(Difference { path, is_submodule, old: id(old_mode, old), new: id(new_mode, new) })
+        let is_deleted = new_mode == NO_MODE;
+        Some(Difference { path, is_submodule, is_deleted, old: id(old_mode, old), new: id(new_mode, new) })
     };
     Ok(fields.as_chunks().0.iter().filter_map(difference).collect())
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Component, Path};
 
 use super::RewriteError;
-use crate::reader;
+use crate::{reader, spelling};
 
 /// The old and new bytes of one file.
 pub(super) struct Change {
@@ -55,8 +55,7 @@ pub(super) fn check_way(root: &Path, path: &str) -> Result<(), RewriteError> {
     let is_plain = |name: &str| {
         Path::new(name).components().eq([Component::Normal(name.as_ref())])
             && !name.eq_ignore_ascii_case(".git")
-            // On Windows a colon starts one of a file's streams.
-            && !(cfg!(windows) && name.contains(':'))
+            && !(cfg!(windows) && is_special_on_windows(name))
     };
     let mut folders = path.match_indices('/').map(|(end, _)| root.join(&path[..end]));
     if path.split('/').skip_while(|it| *it == "..").all(is_plain) && !folders.any(|it| it.is_symlink()) {
@@ -64,6 +63,14 @@ pub(super) fn check_way(root: &Path, path: &str) -> Result<(), RewriteError> {
     } else {
         Err(RewriteError::Outside { path: path.to_owned() })
     }
+}
+
+/// A colon starts one of a file's streams, and `Aux.java` is a device.
+fn is_special_on_windows(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().to_ascii_uppercase();
+    let is_port =
+        matches!(stem.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']);
+    name.contains(':') || is_port || matches!(stem.as_str(), "AUX" | "CON" | "NUL" | "PRN")
 }
 
 /// Whether a regular file is there, with just these bytes.
@@ -81,10 +88,10 @@ fn is_writable(file: &Path) -> bool {
     file.metadata().is_ok_and(|it| !it.permissions().readonly())
 }
 
-/// Whether `to` is the name of `from` in another case, and no other entry has it. Where the file system
-/// ignores case, it then seems to exist.
+/// Whether `to` is the name of `from` in another case or Unicode form, and no other entry has it. Where the
+/// file system ignores those, it then seems to exist.
 pub(super) fn is_respelling(from: &Path, to: &Path) -> bool {
-    let folded = |path: &Path| path.file_name().map(|name| name.to_string_lossy().to_lowercase());
+    let folded = |path: &Path| path.file_name().map(|name| spelling::folded(&name.to_string_lossy()));
     let Some(folder) = from.parent() else { return false };
     to.parent() == Some(folder)
         && folded(from) == folded(to)

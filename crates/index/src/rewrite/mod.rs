@@ -16,6 +16,7 @@ use crowfly_resolve::{FileId, Project};
 use self::change::Change;
 pub use self::error::RewriteError;
 use self::transaction::Transaction;
+use crate::spelling::folded;
 use crate::{Original, Skip, Snapshot};
 
 /// What one file is to become.
@@ -44,9 +45,9 @@ impl Snapshot {
             if !sources.insert(change.path.clone()) {
                 return Err(RewriteError::Conflict { path: change.path });
             }
-            // Some file systems take names that differ only in case for one.
+            // Some file systems take names that differ only in case or Unicode form for one.
             if let Some(target) = &change.moved_to
-                && !targets.insert(target.to_lowercase())
+                && !targets.insert(folded(target))
             {
                 return Err(RewriteError::Exists { path: change.path, target: target.clone() });
             }

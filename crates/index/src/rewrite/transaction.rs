@@ -17,6 +17,7 @@ use tempfile::TempPath;
 use super::RewriteError;
 use super::change::{Change, check_way, holds, is_respelling};
 use super::staging::Versions;
+use crate::patience::patiently;
 
 /// Changes that are staged, and not yet made.
 pub(super) struct Transaction<'a> {
@@ -58,8 +59,11 @@ impl<'a> Transaction<'a> {
         let Self { root, changes, versions } = self;
         for (change, Versions { new, old }) in changes.iter().filter(|it| it.is_edit()).zip(versions) {
             // Syncing took a while, in which an editor may have saved the file.
-            change.check(root)?;
-            new.persist(root.join(&change.path)).map_err(|it| change.failure(it.error))?;
+            let swap = || match change.check(root) {
+                Ok(()) => fs::rename(&new, root.join(&change.path)).map(Ok),
+                refusal => Ok(refusal),
+            };
+            patiently(swap).map_err(|cause| change.failure(cause))??;
             // What was written into the file since that check is in the old version now.
             let is_unchanged = holds(&old, &change.before);
             steps.push(Step::Swapped { change, old });
@@ -98,7 +102,7 @@ impl Step<'_> {
             Self::Swapped { change, mut old } => {
                 let file = root.join(&change.path);
                 // Text that someone saved over the new version must not be lost either.
-                if holds(&file, &change.after) && fs::rename(&old, &file).is_ok() {
+                if holds(&file, &change.after) && patiently(|| fs::rename(&old, &file)).is_ok() {
                     return Ok(());
                 }
                 old.disable_cleanup(true);
@@ -118,14 +122,25 @@ impl Step<'_> {
 /// Renames a file without replacing another. A rename would replace one, where making a link fails.
 fn move_file(from: &Path, to: &Path) -> io::Result<()> {
     if is_respelling(from, to) {
-        return fs::rename(from, to);
+        return respell(from, to);
     }
     match fs::hard_link(from, to) {
-        Ok(()) => fs::remove_file(from).inspect_err(|_| _ = fs::remove_file(to)),
+        Ok(()) => patiently(|| fs::remove_file(from)).inspect_err(|_| _ = fs::remove_file(to)),
         Err(_) if to.symlink_metadata().is_ok() => Err(io::ErrorKind::AlreadyExists.into()),
         // The file system has no hard links.
-        Err(_) => fs::rename(from, to),
+        Err(_) => patiently(|| fs::rename(from, to)),
     }
+}
+
+/// Some file systems that ignore case take this for a rename of a file to itself, and do nothing.
+fn respell(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(from, to))?;
+    if !is_respelling(from, to) {
+        return Ok(());
+    }
+    let between = to.with_added_extension("crowfly-moved");
+    move_file(from, &between)?;
+    move_file(&between, to).inspect_err(|_| _ = move_file(&between, from))
 }
 
 /// Makes the renames outlast a loss of power. Not every system can sync a folder, and the text is safe anyway.

@@ -3,6 +3,7 @@
 mod lookup;
 mod pins;
 mod project;
+mod respelling;
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
@@ -19,6 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::lookup::Lookup;
 use self::pins::Pins;
+use self::respelling::FilesByFoldedPath;
 use crate::attributes::Attributes;
 use crate::expansions::{self, Saving};
 use crate::installed::Dependencies;
@@ -61,6 +63,7 @@ struct State {
     /// Skipped source of which the words are known.
     minified: Vec<Arc<Record>>,
     lookup: Lookup,
+    by_folded_path: OnceLock<FilesByFoldedPath>,
     keys: [OnceLock<FilesByKey>; KEY_KINDS],
     dependencies: Arc<Dependencies>,
     probes: Probes,
@@ -103,6 +106,7 @@ impl State {
             shared,
             records,
             minified,
+            by_folded_path: OnceLock::new(),
             keys: Default::default(),
             dependencies,
             rules: FAMILIES.iter().map(|_| OnceLock::new()).collect(),

@@ -74,6 +74,14 @@ impl Project for Snapshot {
         position.ok().map(|position| FileId(position as u32))
     }
 
+    fn respelled_file(&self, path: &str) -> Option<FileId> {
+        self.find_respelled(path)
+    }
+
+    fn ignores_case(&self) -> bool {
+        self.roots().ignores_case()
+    }
+
     fn files_under(&self, prefix: &str) -> Vec<FileId> {
         let records = &self.state.records;
         let start = records.partition_point(|record| record.path.as_str() < prefix);

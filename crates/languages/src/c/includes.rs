@@ -76,12 +76,13 @@ impl Includes {
         let mut by_name = FxHashMap::<Box<str>, Vec<FileId>>::default();
         for &file in files.iter().filter(|&&file| project.source_root(file).is_workspace()) {
             if crate::packages::family_of(project, file) == super::rules::DIALECT.family {
-                by_name.entry(paths::file_name(project.path(file)).into()).or_default().push(file);
+                let name = super::search::compared(project, paths::file_name(project.path(file)));
+                by_name.entry(name.into()).or_default().push(file);
             }
         }
-        let units = || by_name.iter().filter(|(name, _)| is_unit(name));
+        let units = || by_name.values().map(|it| project.path(it[0])).filter(|it| is_unit(it));
         Self {
-            is_mostly_c: 2 * units().filter(|(name, _)| super::is_c_source(name)).count() > units().count(),
+            is_mostly_c: 2 * units().filter(|it| super::is_c_source(it)).count() > units().count(),
             search: Search { commands: Commands::read(project), by_name },
             preludes,
             direct: files.iter().map(|_| OnceLock::new()).collect(),

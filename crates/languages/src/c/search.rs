@@ -3,6 +3,7 @@
 //! A compilation database says where the compiler looks. Without one, any folder may be on the search
 //! path, so every file whose path ends with the name may be meant.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use crowfly_facts::{Anchor, KeyKind, Specifier};
@@ -24,6 +25,7 @@ const SYSTEM_HEADERS: &str = "assert complex ctype dirent elf endian err errno e
 /// The project's C and C++ files, and how each is compiled.
 pub(super) struct Search {
     pub(super) commands: Commands,
+    /// Each name is [as the file system compares it](compared).
     pub(super) by_name: FxHashMap<Box<str>, Vec<FileId>>,
 }
 
@@ -71,19 +73,28 @@ impl Search {
     ) -> Vec<FileId> {
         let (here, wanted) = (project.path(from), specifier.path.trim_start_matches(['.', '/']));
         let is_system = is_system(specifier);
+        let wanted = &*compared(project, wanted);
         let named =
             self.by_name.get(paths::file_name(wanted)).into_iter().flatten().filter(|&&it| it != from);
         let ranked = named.filter_map(|&file| {
-            let folder =
-                project.path(file).strip_suffix(wanted).filter(|it| it.is_empty() || it.ends_with('/'))?;
+            let path = project.path(file);
+            let folder = &path[..compared(project, path).strip_suffix(wanted)?.len()];
+            if !folder.is_empty() && !folder.ends_with('/') {
+                return None;
+            }
             let is_around = here.starts_with(folder.strip_suffix("include/").unwrap_or(folder));
-            let rank = Reverse((is_around, paths::shared_depth(here, project.path(file))));
+            let rank = Reverse((is_around, paths::shared_depth(here, path)));
             (!is_system || is_around && folder.ends_with("include/")).then_some((rank, file))
         });
         let mut ranked: Vec<_> = ranked.collect();
         ranked.sort_unstable();
         ranked.into_iter().map(|(_, file)| file).collect()
     }
+}
+
+/// A path in lower case, if the file system ignores case. It keeps its length.
+pub(super) fn compared<'p>(project: &dyn Project, path: &'p str) -> Cow<'p, str> {
+    if project.ignores_case() { path.to_ascii_lowercase().into() } else { path.into() }
 }
 
 /// What no search path has a say in: a module's units, or a file beside this one.
@@ -101,7 +112,8 @@ fn beside(project: &dyn Project, Directive { file, specifier }: Directive<'_>) -
     if specifier.anchor != Anchor::Folder {
         return None;
     }
-    project.file(&paths::join(paths::folder(project.path(file)), specifier.path)?).filter(|&it| it != file)
+    let path = paths::join(paths::folder(project.path(file)), specifier.path)?;
+    project.file(&path).or_else(|| project.respelled_file(&path)).filter(|&it| it != file)
 }
 
 /// The first file along each search path. None if there is no path, or one may have more folders.

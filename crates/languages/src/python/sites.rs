@@ -89,8 +89,14 @@ impl<'a> Site<'a> {
         let stems = ["-stubs", ""].map(|it| format!("{}/{top}{it}{}", self.0, rest.replace('.', "/")));
         let endings = ["/__init__.pyi", "/__init__.py", ".pyi", ".py"];
         let mut files = stems.iter().flat_map(|stem| endings.map(|ending| [stem, ending].concat()));
-        files.find_map(|it| project.dependency_file(&it)).map(Module::File).or_else(|| {
-            let is_folder = |path: &String| project.installed().locate(path).is_some_and(|it| it.is_folder);
+        // An import minds case even where the file system does not (PEP 235): `Order` is not `order.py`.
+        let is_in_case = |wanted: &str, found: &str| wanted == found || !wanted.eq_ignore_ascii_case(found);
+        let file =
+            |path: String| project.dependency_file(&path).filter(|&it| is_in_case(&path, project.path(it)));
+        files.find_map(file).map(Module::File).or_else(|| {
+            let is_folder = |path: &String| {
+                project.installed().locate(path).is_some_and(|it| it.is_folder && is_in_case(path, &it.path))
+            };
             stems.iter().any(is_folder).then(|| Module::Package(dotted.into()))
         })
     }

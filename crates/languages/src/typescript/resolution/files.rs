@@ -33,7 +33,7 @@ impl Search<'_> {
         let packages = &self.manifests.packages;
         match packages.in_folder(folder) {
             Some(package) => self.main_of(package),
-            None => self.index_in(folder).map(found).or_else(|| {
+            None => self.index_in(folder).or_else(|| self.respelled(path)).map(found).or_else(|| {
                 let sources = self.sources_of(packages.around(folder).next()?, folder);
                 (!sources.is_empty()).then(|| Imported::one_of(sources.into_iter().map(Module::File)))
             }),
@@ -41,15 +41,29 @@ impl Search<'_> {
     }
 
     pub(super) fn file_or_index(&self, path: &str) -> Option<FileId> {
-        self.file_at(path).or_else(|| self.index_in(path))
+        self.file_at(path).or_else(|| self.index_in(path)).or_else(|| self.respelled(path))
+    }
+
+    /// The file or index that a file system which ignores case or Unicode form would open.
+    fn respelled(&self, path: &str) -> Option<FileId> {
+        if path.is_ascii() && !self.project.ignores_case() {
+            return None;
+        }
+        let at = |path: &str| self.find_source(path, |name| self.project.respelled_file(name));
+        at(path).or_else(|| at(&paths::join(path.trim_end_matches('/'), "index")?))
     }
 
     pub(super) fn index_in(&self, folder: &str) -> Option<FileId> {
         self.file_at(&paths::join(folder, "index")?)
     }
 
-    /// The source file at `path`, whose extension may be missing or be that of its compiled form.
     fn file_at(&self, path: &str) -> Option<FileId> {
+        self.find_source(path, |name| self.project.file(name))
+            .or_else(|| self.find_source(path, |name| self.project.file(&self.project.link_target(name)?)))
+    }
+
+    /// The source file at `path`, whose extension may be missing or be that of its compiled form.
+    fn find_source(&self, path: &str, find: impl Fn(&str) -> Option<FileId>) -> Option<FileId> {
         let stem = without_extension(path);
         let extension = &path[stem.len()..];
         let typed_twins: &[&str] = match extension {
@@ -62,11 +76,8 @@ impl Search<'_> {
         let as_written = is_source(path).then_some(extension);
         let endings = typed_twins.iter().copied().chain(as_written).chain(self.endings());
         let suffixes = self.module_suffixes();
-        let names =
-            || endings.clone().flat_map(|ending| suffixes.iter().map(move |it| [stem, it, ending].concat()));
-        names()
-            .find_map(|name| self.project.file(&name))
-            .or_else(|| names().find_map(|name| self.project.file(&self.project.link_target(&name)?)))
+        let mut names = endings.flat_map(|ending| suffixes.iter().map(move |it| [stem, it, ending].concat()));
+        names.find_map(|name| find(&name))
     }
 
     /// The extensions that a path without one may have, in order.
