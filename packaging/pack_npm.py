@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import tempfile
@@ -11,6 +12,7 @@ import tomllib
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", CHECKOUT / "target")).resolve()
 VERSION: str = tomllib.loads((CHECKOUT / "Cargo.toml").read_text(encoding="utf-8"))["workspace"]["package"]["version"]
 NOTICES = ("README.md", "LICENSE-APACHE", "LICENSE-MIT")
 
@@ -38,7 +40,7 @@ def pack(programs: dict[str, Path], destination: Path) -> Path:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", nargs="+", type=Path, help="each in a folder named after its platform, such as linux-x64/crowfly")
-    parser.add_argument("--out", type=Path, default=CHECKOUT / "target/packages", help="the folder for the tarball")
+    parser.add_argument("--out", type=Path, default=TARGET / "packages", help="the folder for the tarball")
     arguments = parser.parse_args()
     for program in arguments.programs:
         if not program.is_file() or program.parent.name.count("-") != 1:
