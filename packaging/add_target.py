@@ -39,6 +39,8 @@ def add_musl_runtime(source: Path, libraries: Path, scratch: Path) -> None:
     options = ["-c", "-w", "-O2", "-fPIC", "-funwind-tables", "-DNDEBUG", "-D_LIBUNWIND_IS_NATIVE_ONLY", f"-I{unwind}/include"]
     run("musl-gcc", *options, "-fexceptions", *unwind.glob("src/UnwindLevel1*.c"), *unwind.glob("src/*.S"), cwd=scratch)
     run("musl-gcc", *options, "-nostdinc++", "-fno-exceptions", "-fno-rtti", unwind / "src/libunwind.cpp", cwd=scratch)
+    # Rust's own builds have helpers for C, such as `__popcountdi2`, which need LLVM's sources. GCC has the same.
+    run("ar", "x", run("gcc", "-print-libgcc-file-name"), cwd=scratch)
     run("ar", "rcs", folder / "libunwind.a", *scratch.glob("*.o"))
 
 

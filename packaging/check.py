@@ -1,6 +1,7 @@
 """Builds each package, installs it outside the checkout and asks it a question.
 
-The wheel and the npm package stay in target/packages. The git route installs the last commit.
+The wheel and the npm package stay in target/packages. On Linux they hold a static program, which is built with musl.
+The git route installs the last commit.
 """
 
 from __future__ import annotations
@@ -8,6 +9,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -19,13 +21,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pack_npm import CHECKOUT, NOTICES, VERSION, pack
+from pack_npm import CHECKOUT, NOTICES, TARGET, VERSION, pack
 
-TARGET = CHECKOUT / "target"
 PACKAGES = TARGET / "packages"
 PYTHON_TOOLS = ("maturin==1.17.0", "pipx==1.21.8", "uv==0.13.15")
 PROGRAM, SCRIPTS = ("crowfly.exe", "Scripts") if os.name == "nt" else ("crowfly", "bin")
 ANSWER = "OrderConverter.toDto: int cents = order.getAmount();"
+# One static program runs beside any glibc, beside musl, and with no C library at all.
+STATIC_TARGET = f"{platform.machine()}-unknown-linux-musl" if sys.platform == "linux" else None
+TARGET_OPTIONS = ["--target", STATIC_TARGET] if STATIC_TARGET else []
+# Left to itself, the cc crate finds musl's compiler only on x86-64.
+BUILD_VARIABLES = {f"CC_{STATIC_TARGET}": "musl-gcc"} if STATIC_TARGET else {}
+WHEEL_OPTIONS = ["--compatibility", "manylinux_2_17", "musllinux_1_1"] if STATIC_TARGET else []
 
 Command = Sequence[str | Path]
 
@@ -83,7 +90,8 @@ def wheel(job: Job) -> Iterator[Command]:
     venv.create(TARGET / "packaging", with_pip=True)
     tools = TARGET / "packaging" / SCRIPTS
     run(tools / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *PYTHON_TOOLS)
-    run(tools / "maturin", "build", "--profile", job.profile, "--out", job.scratch)
+    options: Command = ["--profile", job.profile, "--out", job.scratch, *TARGET_OPTIONS, *WHEEL_OPTIONS]
+    run(tools / "maturin", "build", *options, variables=BUILD_VARIABLES)
     [built] = job.scratch.glob("*.whl")
     shutil.copy(built, PACKAGES)
     yield [tools / "uvx", "--offline", "--python", sys.executable, "--cache-dir", job.scratch / "uv", "--from", built, "crowfly"]
@@ -93,9 +101,11 @@ def wheel(job: Job) -> Iterator[Command]:
 
 
 def npm(job: Job) -> Iterator[Command]:
-    run("cargo", "build", "--locked", "--profile", job.profile, "--target-dir", TARGET)
-    platform = run("node", "--print", "process.platform + '-' + process.arch").strip()
-    tarball = pack({platform: TARGET / ("debug" if job.profile == "dev" else job.profile) / PROGRAM}, PACKAGES)
+    build: Command = ["--locked", "--package", "crowfly", "--profile", job.profile, "--target-dir", TARGET, *TARGET_OPTIONS]
+    run("cargo", "build", *build, variables=BUILD_VARIABLES)
+    built = TARGET / (STATIC_TARGET or "") / ("debug" if job.profile == "dev" else job.profile) / PROGRAM
+    program = Path(shutil.copy(built, PACKAGES))
+    tarball = pack({run("node", "--print", "process.platform + '-' + process.arch").strip(): program}, PACKAGES)
     options: Command = ["--offline", "--ignore-scripts", "--cache", job.scratch / "npm"]
     yield ["npx", "--yes", *options, "--package", tarball, "crowfly"]
     run("npm", "install", "--global", *options, "--prefix", job.scratch, tarball, cwd=job.scratch)

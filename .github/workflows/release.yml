@@ -18,10 +18,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # Platforms have Node's names. The oldest Ubuntu asks least of a user's glibc.
+        # Platforms have Node's names. The programs for Linux are static, so the runner's glibc does not matter.
         include:
-          - { platform: linux-x64, runner: ubuntu-22.04, program: crowfly }
-          - { platform: linux-arm64, runner: ubuntu-22.04-arm, program: crowfly }
+          - { platform: linux-x64, runner: ubuntu-24.04, program: crowfly }
+          - { platform: linux-arm64, runner: ubuntu-24.04-arm, program: crowfly }
           - { platform: darwin-x64, runner: macos-15-intel, program: crowfly }
           - { platform: darwin-arm64, runner: macos-15, program: crowfly }
           - { platform: win32-x64, runner: windows-2025, program: crowfly.exe }
@@ -39,12 +39,25 @@ jobs:
         with:
           node-version: "22"
       - run: rustup toolchain install 1.95 --profile minimal --no-self-update && rustup default 1.95
+      - name: Install musl
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes --no-install-recommends musl-tools
+          rustup target add "$(uname -m)-unknown-linux-musl"
       - name: Compare the tag with the version
         if: github.ref_type == 'tag'
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: python packaging/check.py --route wheel --route npm
+      - name: Ask a question beside an old glibc, and beside musl
+        if: runner.os == 'Linux'
+        run: |
+          for image in centos:7 alpine:3; do
+            docker run --rm --network none --volume "$PWD:/checkout:ro" "$image" \
+              /checkout/target/packages/crowfly --root /checkout/examples/shop symbol Order.amount
+          done
       - name: Collect the program and the wheel
-        run: mkdir built && cp "target/release/$PROGRAM" target/packages/*.whl built
+        run: mkdir built && cp "target/packages/$PROGRAM" target/packages/*.whl built
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}
