@@ -293,8 +293,12 @@ fn spawn(
     folder: &Path,
 ) -> Result<(Process, tokio::process::ChildStdout, tokio::process::ChildStdin)> {
     let folder = dunce::canonicalize(folder).with_context(|| format!("cannot enter {}", folder.display()))?;
-    let path = env.get("PATH").map(Into::into).or_else(|| std::env::var_os("PATH"));
-    let program = which::which_in(command, path, &folder).ok();
+    let is_path = |name: &str| name == "PATH" || cfg!(windows) && name.eq_ignore_ascii_case("PATH");
+    let path = env.iter().find(|it| is_path(it.0)).map(|it| it.1.into()).or_else(|| std::env::var_os("PATH"));
+    // A client may start crowfly without `PATHEXT`, which lists these.
+    let endings: &[&str] = if cfg!(windows) { &["", ".exe", ".cmd", ".bat"] } else { &[""] };
+    let program =
+        endings.iter().find_map(|it| which::which_in([command, it].concat(), path.as_ref(), &folder).ok());
     let program = program.with_context(|| format!("there is no program {command} (not found)"))?;
     let mut process = tokio::process::Command::new(program);
     process.args(args).envs(env).current_dir(folder);

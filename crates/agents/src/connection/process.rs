@@ -53,7 +53,8 @@ impl Process {
         let (mut stopping, errors) = (STOPPING.subscribe(), tokio::spawn(tail(errors)));
         tokio::spawn(async move {
             tokio::select! {
-                _ = family.server.wait() => {}
+                // On Windows the wrapper would wait for the server's children too.
+                _ = family.server.inner_mut().wait() => {}
                 () = ending.closed() => {}
                 _ = stopping.wait_for(|&it| it) => {}
             }
@@ -121,7 +122,7 @@ impl Family {
     }
 
     async fn end(&mut self) -> Option<ExitStatus> {
-        let _ = timeout(GRACE, self.server.wait()).await;
+        let _ = timeout(GRACE, self.server.inner_mut().wait()).await;
         // It fails only if nobody is left.
         let _ = self.server.start_kill();
         self.server.wait().await.ok()
