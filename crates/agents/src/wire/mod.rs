@@ -80,7 +80,7 @@ fn within<Role: ServiceRole>(text: &str) -> Vec<Found<Role>> {
             }
             Err(why) => {
                 // What follows a broken message's start is most likely within it.
-                if !found.last().is_some_and(|it| !matches!(it, Found::Message(_))) {
+                if found.last().is_none_or(|it| matches!(it, Found::Message(_))) {
                     found.extend(broken(&rest[..length], why));
                 }
                 // An open quote or brace in a log may have swallowed a message.
