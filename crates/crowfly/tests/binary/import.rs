@@ -73,7 +73,7 @@ fn a_disabled_twin_is_no_copy_and_a_dry_run_says_that_it_is_one() {
 #[test]
 fn each_clients_variables_stay_variables() {
     let cases = [
-        ("gemini", ".gemini/settings.json", "$WORD ${WORD} pa$word", "later later pa$word"),
+        ("gemini", ".gemini/settings.json", "$WORD ${WORD} pa$sword", "later later pa$sword"),
         ("qwen", ".qwen/settings.json", "$WORD", "later"),
         ("copilot-cli", ".copilot/mcp-config.json", "$WORD", "later"),
         ("claude", ".claude.json", "$WORD ${WORD}", "$WORD later"),

@@ -39,8 +39,9 @@ fn setup_upgrades_it_and_removal_leaves_nothing_of_either_release() {
         &["pointed the server code-graph at this program", "updated the hooks", "updated the skill"],
     );
     assert!(home.contents().values().flatten().all(|text| !text.contains("old tools")));
+    let program = dunce::canonicalize(PROGRAM).unwrap();
     let cursor =
-        json!({"command": PROGRAM, "args": ["serve"], "env": {"CROWFLY_WORKSPACE": "${workspaceFolder}"}});
+        json!({"command": program, "args": ["serve"], "env": {"CROWFLY_WORKSPACE": "${workspaceFolder}"}});
     assert_eq!(home.json(".cursor/mcp.json")["mcpServers"]["code-graph"], cursor);
     assert_eq!(
         home.json(".claude/settings.json")["hooks"]["PostToolUse"][1]["matcher"],
