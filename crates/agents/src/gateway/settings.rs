@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::num::NonZeroU16;
-use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::config;
 use crate::connection::LoginOptions;
 use crate::machine::{Base, Machine, Place};
-use crate::servers::{Choice, Launch};
+use crate::servers::{Choice, Launch, editor_variable};
 
 const USUAL_FILE: Place = Place(Base::Movable("XDG_CONFIG_HOME", ".config"), "crowfly/gateway.json");
 /// Tells a server which gateways it runs behind, so that a file that names its own gateway ends there.
@@ -225,13 +225,7 @@ fn table(file: &Path) -> Result<serde_json::Map<String, Value>> {
 
 /// The environment's, or one of those that editors define.
 fn variable(name: &str, workspace: Option<&Path>) -> Option<String> {
-    env::var(name).ok().or_else(|| match name {
-        "workspaceFolder" => Some(workspace?.to_string_lossy().into_owned()),
-        "workspaceFolderBasename" => Some(workspace?.file_name()?.to_string_lossy().into_owned()),
-        "userHome" => Some(env::home_dir()?.to_string_lossy().into_owned()),
-        "pathSeparator" | "/" => Some(MAIN_SEPARATOR_STR.to_owned()),
-        _ => None,
-    })
+    env::var(name).ok().or_else(|| editor_variable(name, workspace))
 }
 
 /// A word as the user's shell takes it.

@@ -15,7 +15,7 @@ use serde_json::{Map, Value};
 pub(crate) use self::choice::{ALWAYS_LOAD_MARK, Choice};
 pub(crate) use self::launch::{Launch, Unsupported, runs_crowfly};
 pub(crate) use self::rules::Rules;
-pub(crate) use self::syntax::Syntax;
+pub(crate) use self::syntax::{Syntax, editor_variable};
 use crate::clients::{CLAUDE_CODE, CLAUDE_FOLDER, CLAUDE_STATE, Client, GEMINI_HOME, Scope};
 use crate::config::{self, items};
 use crate::machine::{Machine, Place};
@@ -218,11 +218,8 @@ impl Registration {
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let mut launch = self.respelled()?.expanded(&|name| match (name, &self.plugin) {
             ("CLAUDE_PLUGIN_ROOT", Some(folder)) => Some(text(folder)),
-            ("CLAUDE_PROJECT_DIR", Some(_)) | ("workspaceFolder", _) => Some(text(&machine.project)),
-            ("workspaceFolderBasename", _) => machine.project.file_name().map(|it| text(it.as_ref())),
-            ("userHome", _) => Some(text(&machine.home)),
-            ("pathSeparator", _) => Some(std::path::MAIN_SEPARATOR.into()),
-            _ => env::var(name).ok(),
+            ("CLAUDE_PROJECT_DIR", Some(_)) => Some(text(&machine.project)),
+            _ => editor_variable(name, Some(&machine.project)).or_else(|| env::var(name).ok()),
         });
         if let Launch::Stdio { cwd, .. } = &mut launch {
             let own = cwd.as_deref().filter(|_| self.client != CLAUDE_CODE);

@@ -1,6 +1,7 @@
 //! How each client spells variables, and the same text in the gateway's spelling: `${NAME}`.
 
 use std::env;
+use std::path::{MAIN_SEPARATOR_STR, Path};
 
 use regex::Captures;
 
@@ -74,5 +75,16 @@ impl Syntax {
         }
         (matches!(self, Self::Literal | Self::Opencode) && BRACED.is_match(written))
             .then_some("the client passes its ${…} on as text, and the gateway would expand that")
+    }
+}
+
+/// The value of a variable that editors define, for a client that has `workspace` open.
+pub(crate) fn editor_variable(name: &str, workspace: Option<&Path>) -> Option<String> {
+    match name {
+        "workspaceFolder" => Some(workspace?.to_string_lossy().into_owned()),
+        "workspaceFolderBasename" => Some(workspace?.file_name()?.to_string_lossy().into_owned()),
+        "userHome" => Some(env::home_dir()?.to_string_lossy().into_owned()),
+        "pathSeparator" | "/" => Some(MAIN_SEPARATOR_STR.to_owned()),
+        _ => None,
     }
 }
