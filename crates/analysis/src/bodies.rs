@@ -59,6 +59,12 @@ pub(crate) fn user(analysis: &Analysis<'_>, site: Site) -> Option<Symbol> {
     analysis.view.enclosing(site).or_else(|| Some(statement()?.0))
 }
 
+/// The same, or the [inline receiver](inline_receiver) that holds it, by its canonical place. None for code at the top
+/// level of a file.
+pub fn caller(analysis: &Analysis<'_>, site: Site) -> Option<Symbol> {
+    inline_receiver(analysis, site).or_else(|| Some(analysis.canonical(user(analysis, site)?)))
+}
+
 /// The innermost function without a name that holds a site and receives messages, as an inline handler does.
 pub(crate) fn inline_receiver(analysis: &Analysis<'_>, site: Site) -> Option<Symbol> {
     let (facts, known) = (analysis.view.facts(site.file), analysis.memo(Unnamed::default));

@@ -5,7 +5,7 @@
 //! about a name that it does not spell.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crowfly_index::{Skip, Unread};
 use crowfly_languages::language_of;
@@ -107,13 +107,28 @@ impl<'s> View<'s> {
         key: &str,
         make: impl FnOnce(&Analysis<'_>) -> T,
     ) -> Arc<T> {
-        let found = self.snapshot.remembered(key, || {
-            let view = View::new(self.snapshot);
-            (Arc::new(make(&Analysis::new(&view))), view.notes().clone())
-        });
+        let found = self.snapshot.remembered(key, || self.apart(make));
         let (value, notes) = &*found;
         self.notes().add(notes.clone());
         Arc::clone(value)
+    }
+
+    /// The same for long work: a question that needs it while another is at it waits. `make` must not stop when it is late.
+    pub(crate) fn shared<T: Send + Sync + 'static>(
+        &self,
+        key: &str,
+        make: impl FnOnce(&Analysis<'_>) -> T,
+    ) -> Arc<T> {
+        let cell = self.snapshot.remembered(key, OnceLock::new);
+        let (value, notes) = cell.get_or_init(|| self.apart(make));
+        self.notes().add(notes.clone());
+        Arc::clone(value)
+    }
+
+    /// What `make` gives, with the gaps that it alone met.
+    fn apart<T>(&self, make: impl FnOnce(&Analysis<'_>) -> T) -> (Arc<T>, Notes) {
+        let view = View::new(self.snapshot);
+        (Arc::new(make(&Analysis::new(&view))), view.notes().clone())
     }
 
     pub(crate) fn note(&self, search: CutShort) {

@@ -49,6 +49,7 @@ mod searches;
 mod secrets;
 pub mod services;
 mod source;
+pub mod structure;
 mod trail;
 pub mod unused;
 pub mod usages;

@@ -13,6 +13,7 @@ use crate::gateway::GatewayOptions;
 use crate::rename::RenameOptions;
 use crate::stats::StatsOptions;
 use crate::trial::TrialOptions;
+use crate::view::ViewOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,6 +23,7 @@ Examples:
   crowfly explore how totals are taxed  the code that matters, from words
   crowfly impact                        what the uncommitted change breaks
   crowfly rename Order.amount total     what renaming would edit; --write does it
+  crowfly view checkout                 its callers and callees, in a browser
   crowfly setup                         give your agents the same, over MCP
 
 Exit codes: 0 found, 1 nothing found, 2 error.";
@@ -114,6 +116,8 @@ pub(crate) enum Command {
     },
     /// Rename a symbol with its overrides, its accessors and every proven use
     Rename(RenameOptions),
+    /// Show the graph in a browser: the project, a symbol, a flow or the change
+    View(ViewOptions),
     /// List the symbols that nothing uses or mentions
     Unused {
         #[command(flatten)]

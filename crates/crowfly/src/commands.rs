@@ -54,6 +54,7 @@ pub(crate) fn run(Arguments { roots, command }: Arguments) -> Result<bool> {
         }
         Command::Unused { asking } => asking.request(Question::Unused),
         Command::Rename(options) => return crate::rename::run(workspace, options).map(|()| true),
+        Command::View(options) => return crate::view::run(workspace, options),
         Command::Setup(options) => return agents::setup(root, options).map(|()| true),
         Command::Doctor { json } => return doctor::run(workspace, root, json),
         Command::Stats(options) => return crate::stats::run(root, options),

@@ -1,8 +1,6 @@
 //! `crowfly gateway`: many MCP servers behind three tools.
 
-use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -15,7 +13,7 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
 use crate::audit::{seconds, with_servers};
-use crate::{agents, lifetime, stdio, terminal};
+use crate::{agents, browser, lifetime, stdio, terminal};
 
 const LOGIN_PATIENCE: Duration = Duration::from_secs(300);
 
@@ -95,7 +93,7 @@ pub(crate) fn run(root: Option<PathBuf>, options: GatewayOptions) -> Result<()> 
             let sign_in = GatewaySignIn::begin(&settings, &project(root)?, &server).await?;
             terminal::say(format_args!("To sign in to {server}, open this address:"))?;
             terminal::say(sign_in.address())?;
-            if !no_browser && browse(sign_in.address()).is_err() {
+            if !no_browser && browser::open(sign_in.address()).is_err() {
                 terminal::say("No browser could be started.")?;
             }
             sign_in.finish(timeout.unwrap_or(LOGIN_PATIENCE)).await
@@ -112,18 +110,6 @@ pub(crate) fn run(root: Option<PathBuf>, options: GatewayOptions) -> Result<()> 
         }
     };
     Ok(lines.iter().try_for_each(terminal::say)?)
-}
-
-/// With the command in `BROWSER`, or else as the system prefers.
-fn browse(address: &str) -> io::Result<()> {
-    let browser = std::env::var("BROWSER").unwrap_or_default();
-    let words = if Path::new(&browser).is_file() { Some(vec![browser]) } else { shlex::split(&browser) };
-    let Some((program, options)) = words.as_deref().and_then(<[_]>::split_first) else {
-        return open::that_detached(address);
-    };
-    let mut command = Command::new(program);
-    command.args(options.iter().filter(|it| *it != "%s")).arg(address);
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(drop)
 }
 
 /// The given root, or the project that the working folder is in, or that folder.

@@ -3,6 +3,8 @@
 
 mod agents;
 mod audit;
+mod backend;
+mod browser;
 mod changes;
 mod cli;
 mod commands;
@@ -18,6 +20,7 @@ mod stdio;
 mod terminal;
 mod trial;
 mod upkeep;
+mod view;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

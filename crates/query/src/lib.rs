@@ -26,6 +26,8 @@ mod notation;
 mod outline;
 mod page;
 mod path;
+#[doc(hidden)]
+pub mod picture;
 mod rename;
 mod request;
 mod route;

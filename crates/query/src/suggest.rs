@@ -17,9 +17,9 @@ const MOST: usize = 5;
 /// A selector that matches nothing.
 pub(crate) struct Unknown {
     selector: String,
-    reason: String,
+    pub(crate) reason: String,
     /// Selectors that do match something, best first.
-    suggestions: Vec<String>,
+    pub(crate) suggestions: Vec<String>,
     /// Where the name occurs all the same.
     occurrences: Option<String>,
 }

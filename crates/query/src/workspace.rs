@@ -221,6 +221,15 @@ impl Workspace {
         self.settled_within(None, &Cancellation::default(), None, work)
     }
 
+    /// The same under the time limit of a question, for threads that ask side by side.
+    pub(crate) fn settled_in_time<T: Send>(
+        &self,
+        cancellation: &Cancellation,
+        work: impl FnMut(&Snapshot) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        self.settled_within(None, cancellation, Some(self.time_limit), work)
+    }
+
     /// Runs `work` on a fresh snapshot, again if files changed under it.
     fn settled_within<T: Send>(
         &self,

@@ -97,10 +97,7 @@ fn incoming(analysis: &Analysis<'_>, found: &Usages, near: Symbol, depth: u32) -
         Role::Read | Role::Write => !kind.is_class() || kind == Kind::Table,
         Role::Import | Role::Type | Role::Inherit => false,
     };
-    let caller = |site| {
-        bodies::inline_receiver(analysis, site)
-            .or_else(|| Some(analysis.canonical(bodies::user(analysis, site)?)))
-    };
+    let caller = |site| bodies::caller(analysis, site);
     let direction = Direction::Incoming;
     let edge = |&Use { site, role, verdict, estimate }: &Use| Edge {
         near,

@@ -19,6 +19,7 @@ pub use self::indirect::{IndirectCall, Indirection, first_stored_call};
 pub use self::leads::Leads;
 pub use self::paths::{OpenEnd, Paths, paths};
 pub use self::walk::{Cutoff, Walk};
+pub use crate::bodies::caller;
 use crate::routes::{self, Route};
 use crate::usages::{self, Finder};
 use crate::{Analysis, Verdict};
@@ -68,6 +69,15 @@ pub fn graph<'a>(analysis: &Analysis<'a>, symbol: Symbol, depths: Depths) -> Gra
     });
     let routes = if depths.callers == 0 { Vec::new() } else { routes_to(analysis, symbol, &callers) };
     Graph { callers, callees, unfollowed, routes }
+}
+
+/// The direct callers of a symbol, with an estimate for each possible one.
+pub fn direct_callers(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Edge> {
+    let mut finder = Finder::new(analysis, usages::Options::default());
+    match analysis.view.definition(symbol).flags.contains(crowfly_facts::Flags::UNSPELLED) {
+        true => edges::callers(analysis, &mut finder, symbol, 1),
+        false => edges::estimated_callers(analysis, &mut finder, symbol),
+    }
 }
 
 /// What leads to each of some symbols in one step.

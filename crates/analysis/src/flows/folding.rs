@@ -29,7 +29,8 @@ pub(super) fn fold(analysis: &Analysis<'_>, hops: &mut [Hop]) {
     }
 }
 
-fn is_noise(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
+/// Whether a function is an accessor, logs, makes data or is generated.
+pub fn is_noise(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
     let view = analysis.view;
     let (lines, name) = (view.lines_of(symbol), view.name(symbol).to_snake_case());
     let is_accessor = lines.last - lines.first < LONGEST_ACCESSOR

@@ -14,7 +14,8 @@ pub use crowfly_frameworks::stores::Access;
 use crowfly_resolve::Symbol;
 use rustc_hash::FxHashMap;
 
-pub use self::folding::is_logging;
+pub use self::folding::{is_logging, is_noise};
+pub use self::steps::implementations;
 use crate::calls::{self, Edge};
 use crate::links::MessageId;
 use crate::usages::{self, Finder};

@@ -63,7 +63,7 @@ pub(super) fn of(
         }
         steps[first..].sort_by_key(|it: &Step| view.source(body.file).line(it.site.offset));
     }
-    if steps.is_empty() && is_declared(analysis, symbol) {
+    if steps.is_empty() {
         steps.extend(to_implementations(analysis, symbol, position));
     }
     steps.dedup_by_key(|it| it.site);
@@ -84,16 +84,25 @@ pub(super) fn is_declared(analysis: &Analysis<'_>, symbol: Symbol) -> bool {
         || protobuf::is_schema(analysis.view, symbol.file)
 }
 
-fn to_implementations(
-    analysis: &Analysis<'_>,
-    declared: Symbol,
-    position: &mut dyn FnMut(Symbol) -> usize,
-) -> Option<Step> {
+/// What runs in place of a function that has no code of its own. Nothing for any other.
+pub fn implementations(analysis: &Analysis<'_>, declared: Symbol) -> Vec<Symbol> {
+    if !is_declared(analysis, declared) {
+        return Vec::new();
+    }
     let (view, mut all) = (analysis.view, analysis.overriders(declared));
     if protobuf::is_schema(view, declared.file) {
         all.extend(protobuf::servers::of(analysis, declared).iter().map(|it| it.symbol));
     }
     all.retain(|&it| view.is_ours(it) && Category::of_path(view, it.file) == Category::Product);
+    all
+}
+
+fn to_implementations(
+    analysis: &Analysis<'_>,
+    declared: Symbol,
+    position: &mut dyn FnMut(Symbol) -> usize,
+) -> Option<Step> {
+    let (view, all) = (analysis.view, implementations(analysis, declared));
     let targets = Vec::from_iter(
         all.into_iter().map(|it| Target { hop: position(it), verdict: Verdict::Via(declared) }),
     );

@@ -24,8 +24,8 @@ use self::changes::Diff;
 pub use self::changes::{Change, ChangeKind};
 pub use self::checks::{Check, Checks, Reason, Status};
 pub use self::dangling::{Dangling, DanglingKind, Lost};
-pub use self::reach::{Distance, Test, TestFile, Unfollowed};
-use self::reach::{Node, Start};
+use self::reach::Start;
+pub use self::reach::{Distance, Node, Test, TestFile, Unfollowed};
 use crate::usages::{self, Finder};
 use crate::{Analysis, Bounded, PathFilter, Verdict, View};
 

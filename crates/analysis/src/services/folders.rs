@@ -17,13 +17,14 @@ const ENTRY_POINTS: [&str; 7] =
 /// A folder with more than this share of the project's files is no module, but holds the modules.
 const LARGEST_SHARE: f32 = 0.6;
 
-/// The services that some files form, the largest first.
-pub(super) fn split<'a>(view: &View<'a>, files: &[FileId]) -> Vec<Service<'a>> {
-    let marked = marked_folders(view);
+/// The services that some files below a folder form, the largest first.
+pub(crate) fn split<'a>(view: &View<'a>, parent: &'a str, files: &[FileId]) -> Vec<Service<'a>> {
+    let mut marked = marked_folders(view);
+    marked.retain(|it, _| it.len() > parent.len());
     let mut held: BTreeMap<&str, Vec<FileId>> = BTreeMap::new();
     for &file in files {
         let folder = folders_above(view.path(file)).find(|it| marked.contains_key(it));
-        held.entry(folder.unwrap_or_default()).or_default().push(file);
+        held.entry(folder.unwrap_or(parent)).or_default().push(file);
     }
     let is_alone = held.len() == 1;
     let mut services = Vec::new();

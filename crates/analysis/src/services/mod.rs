@@ -9,6 +9,7 @@ mod uses;
 
 use crowfly_resolve::FileId;
 
+pub(crate) use self::folders::split;
 pub(crate) use self::uses::Uses;
 use crate::category::is_migration;
 use crate::links::Medium;
@@ -80,8 +81,7 @@ pub fn graph<'a>(analysis: &Analysis<'a>) -> Graph<'a> {
     let best = files.iter().map(|it| it.1).min();
     // A generated client sends the requests of the service that holds it.
     let counts = |category| Some(category) == best || category == Category::Generated;
-    let services =
-        folders::split(view, &Vec::from_iter(files.iter().filter(|it| counts(it.1)).map(|it| it.0)));
+    let services = split(view, "", &Vec::from_iter(files.iter().filter(|it| counts(it.1)).map(|it| it.0)));
     let uses = Uses::in_sample(view, &services, |file| Some(Category::of_path(view, file)) == best);
     let arrows = arrows::between(analysis, &services, &uses);
     Graph { is_sampled: uses.is_sampled || arrows.is_truncated, services, arrows: arrows.items, uses }

@@ -1,7 +1,6 @@
 //! The MCP server. Standard output carries the protocol and nothing else.
 
 mod arguments;
-mod backend;
 mod http;
 mod projects;
 mod roots;
@@ -183,7 +182,8 @@ impl Server {
                 .notify_progress(notice.with_message(format!("indexing {done} of {total}")))
                 .await;
         };
-        let answer = context.ct.run_until_cancelled(backend.run(job, report)).await;
+        let answer =
+            context.ct.run_until_cancelled(backend.run(|workspace, it| job.run(workspace, it), report)).await;
         let text = answer.unwrap_or_else(|| anyhow::bail!("the call was cancelled"))?;
         Ok(match self.projects.guess(roots).filter(|_| wanted.is_none()) {
             Some(project) => {

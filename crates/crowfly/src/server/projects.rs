@@ -11,7 +11,7 @@ use anyhow::{Result, bail, ensure};
 use crowfly_agents::WORKSPACE_VARIABLE;
 use crowfly_index::{Options, find_root, same_repository};
 
-use super::backend::Backend;
+use crate::backend::Backend;
 use crate::commands;
 
 /// Each has an index in memory. The one that was asked least recently is let go.

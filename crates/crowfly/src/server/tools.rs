@@ -2,13 +2,13 @@
 
 use anyhow::{Context, Result, ensure};
 use crowfly_query::{
-    DEFAULT_TOKENS, Direction, EXPLORE_TOKENS, Question, RENAME_TOKENS, Rename, Request, Shown,
+    Cancellation, DEFAULT_TOKENS, Direction, EXPLORE_TOKENS, Question, RENAME_TOKENS, Rename, Request, Shown,
+    Workspace,
 };
 use rmcp::model::{JsonObject, MetaObject, ToolAnnotations};
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
-use super::backend::Job;
 
 pub(crate) const QUERY_SYMBOL: &str = "query_symbol";
 pub(crate) const GRAPH_CALLERS: &str = "graph_callers";
@@ -213,4 +213,21 @@ impl Tool {
 
 fn object(value: Value) -> JsonObject {
     if let Value::Object(object) = value { object } else { JsonObject::new() }
+}
+
+/// What a call of a tool asks for.
+pub(super) enum Job {
+    Ask(Request),
+    Rename(Rename),
+}
+
+impl Job {
+    /// The text of its answer.
+    pub(super) fn run(self, workspace: &Workspace, cancellation: &Cancellation) -> Result<String> {
+        let answer = match self {
+            Self::Ask(request) => workspace.ask_until(&request, cancellation),
+            Self::Rename(rename) => workspace.rename_until(&rename, cancellation),
+        };
+        Ok(answer?.page.text().to_owned())
+    }
 }

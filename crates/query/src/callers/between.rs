@@ -66,7 +66,7 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, from: &str, to: &str) -> Result<Answ
     Ok(Answer::new(page, !paths.is_empty()))
 }
 
-fn heading(inquiry: &Inquiry<'_>, from: &str, to: &str, found: &Paths, goals: &[Symbol]) -> Page {
+pub(crate) fn heading(inquiry: &Inquiry<'_>, from: &str, to: &str, found: &Paths, goals: &[Symbol]) -> Page {
     let mut page = Page::default();
     if let Some(path) = found.shortest.items.first() {
         let is_guess = path.iter().any(|edge| edge.verdict == Verdict::Possible);
@@ -147,7 +147,7 @@ fn json_end(inquiry: &Inquiry<'_>, end: &OpenEnd) -> Value {
     value
 }
 
-fn reason(kind: Indirection) -> &'static str {
+pub(crate) fn reason(kind: Indirection) -> &'static str {
     match kind {
         Indirection::Value => "calls a stored function",
         Indirection::Parameter => "calls its parameter",

@@ -116,7 +116,7 @@ pub(crate) fn implicit_note(inquiry: &Inquiry<'_>, symbol: Symbol) -> &'static s
 }
 
 /// What to say of a symbol for which no call was found. That there is none takes proof.
-fn no_callers(inquiry: &Inquiry<'_>, leads: &Leads) -> &'static str {
+pub(crate) fn no_callers(inquiry: &Inquiry<'_>, leads: &Leads) -> &'static str {
     if leads.is_empty() && inquiry.view.gaps().is_empty() { "callers" } else { "known callers" }
 }
 

@@ -40,14 +40,14 @@ impl Story<'_, '_> {
                 "definition": inquiry.view.place_of(hop.symbol),
                 "resolution": resolution(it.verdict),
                 "hop": numbered.number(it.hop),
-                "effects": self.effects(&hop.effects),
+                "effects": super::effects(self.inquiry, &hop.effects),
             })
         };
         let step = |it: &Step| {
             let mut value = json!(inquiry.view.place(it.site));
             value["source"] = statement(inquiry.view, it.site.file, it.span).into();
             value["targets"] = it.targets.iter().map(target).collect();
-            value["effect"] = self.effects(&it.effect).pop().into();
+            value["effect"] = super::effects(self.inquiry, &it.effect).pop().into();
             if let Some(id) = it.effect.as_ref().and_then(Effect::message) {
                 link::mark(inquiry, id, &mut value);
             }

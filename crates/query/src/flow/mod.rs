@@ -12,6 +12,7 @@ use crowfly_analysis::calls::Edge;
 use crowfly_analysis::flows::{self, Flow, Step, Target};
 use crowfly_resolve::Symbol;
 
+pub(crate) use self::outcomes::effects;
 use crate::callers::{choice, subjects};
 use crate::inquiry::Inquiry;
 use crate::suggest::Unknown;
@@ -20,7 +21,7 @@ use crate::{Answer, Error, Format, Question, selector};
 /// The most callers of the start, and targets of a step, that are named.
 const MOST_NAMED: usize = 4;
 /// More matches than this are not taken for the layers of one operation.
-const MOST_LAYERS: usize = 8;
+pub(crate) const MOST_LAYERS: usize = 8;
 
 /// A flow with what leads to it.
 pub(crate) struct Story<'i, 'a> {
@@ -77,10 +78,10 @@ impl<'i, 'a> Story<'i, 'a> {
 }
 
 /// The hops that a page has, in the order in which the code comes to them.
-struct Numbered(Vec<usize>);
+pub(crate) struct Numbered(pub(crate) Vec<usize>);
 
 impl Numbered {
-    fn new(flow: &Flow, count: usize) -> Self {
+    pub(crate) fn new(flow: &Flow, count: usize) -> Self {
         let shown = &flow.order[..count.min(flow.order.len())];
         let (mut hops, mut waiting) = (Vec::new(), vec![0]);
         while let Some(position) = waiting.pop() {

@@ -7,6 +7,7 @@ use crowfly_analysis::{Verdict, links};
 use crowfly_resolve::{FileId, Symbol};
 
 use super::{MOST_NAMED, Numbered, Story};
+use crate::inquiry::Inquiry;
 use crate::link;
 use crate::page::some_of;
 
@@ -17,7 +18,7 @@ impl Story<'_, '_> {
             .iter()
             .partition(|it| it.targets.is_empty() && matches!(it.effect, Some(Effect::Database(..))));
         let mut outcomes = Vec::from_iter(others.iter().map(|it| self.outcome(it, it.site.file, numbered)));
-        outcomes.extend(self.effects(tables.iter().filter_map(|it| it.effect.as_ref())));
+        outcomes.extend(effects(self.inquiry, tables.iter().filter_map(|it| it.effect.as_ref())));
         outcomes.dedup();
         outcomes.join("; ")
     }
@@ -34,7 +35,7 @@ impl Story<'_, '_> {
             let place = inquiry.view.place_of(hop.symbol);
             let place =
                 if hop.symbol.file == from { format!("line {}", place.line) } else { place.to_string() };
-            let effects = self.effects(&hop.effects);
+            let effects = effects(self.inquiry, &hop.effects);
             let effects =
                 if effects.is_empty() { String::new() } else { format!(" ({})", effects.join("; ")) };
             format!("{doubt}{} {place}{effects}", self.name_in(from, hop.symbol))
@@ -55,24 +56,27 @@ impl Story<'_, '_> {
         let name = self.inquiry.view.name(symbol);
         if symbol.file == file && !name.is_empty() { name.to_owned() } else { self.inquiry.name(symbol) }
     }
+}
 
-    /// `sends event Paid`, `writes orders, items`.
-    pub(super) fn effects<'e>(&self, effects: impl IntoIterator<Item = &'e Effect>) -> Vec<String> {
-        let (mut texts, mut tables) = (Vec::new(), [BTreeSet::new(), BTreeSet::new()]);
-        for effect in effects {
-            match effect {
-                Effect::Message(id) | Effect::Request(id) => {
-                    texts.push(format!("sends {}", links::message(&self.inquiry.analysis, *id)))
-                }
-                Effect::Database(access, table) => {
-                    tables[usize::from(*access == Access::Read)]
-                        .insert(table.as_deref().unwrap_or("the database"));
-                }
+/// `sends event Paid`, `writes orders, items`.
+pub(crate) fn effects<'e>(
+    inquiry: &Inquiry<'_>,
+    effects: impl IntoIterator<Item = &'e Effect>,
+) -> Vec<String> {
+    let (mut texts, mut tables) = (Vec::new(), [BTreeSet::new(), BTreeSet::new()]);
+    for effect in effects {
+        match effect {
+            Effect::Message(id) | Effect::Request(id) => {
+                texts.push(format!("sends {}", links::message(&inquiry.analysis, *id)))
+            }
+            Effect::Database(access, table) => {
+                tables[usize::from(*access == Access::Read)]
+                    .insert(table.as_deref().unwrap_or("the database"));
             }
         }
-        let accessed = ["writes", "reads"].into_iter().zip(tables).filter(|(_, it)| !it.is_empty());
-        texts.extend(accessed.map(|(verb, tables)| format!("{verb} {}", Vec::from_iter(tables).join(", "))));
-        texts.dedup();
-        texts
     }
+    let accessed = ["writes", "reads"].into_iter().zip(tables).filter(|(_, it)| !it.is_empty());
+    texts.extend(accessed.map(|(verb, tables)| format!("{verb} {}", Vec::from_iter(tables).join(", "))));
+    texts.dedup();
+    texts
 }

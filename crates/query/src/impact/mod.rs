@@ -10,23 +10,52 @@ use crowfly_analysis::impact::{self, Change, ChangeKind, Impact, Status};
 use crowfly_index::{Comparison, Unread};
 use crowfly_resolve::Symbol;
 
+pub(crate) use self::text::{put_uncompared, put_unfollowed};
+pub(crate) use self::todo::heading as reason;
 use crate::inquiry::Inquiry;
 use crate::page::{Page, Style};
 use crate::{Answer, Error, Format, Question};
 
-struct Report<'i, 'a> {
-    before: &'i Inquiry<'a>,
-    after: &'i Inquiry<'a>,
+pub(crate) struct Report<'i, 'a> {
+    pub(crate) before: &'i Inquiry<'a>,
+    pub(crate) after: &'i Inquiry<'a>,
     /// What the tree is compared with.
-    base: String,
-    impact: Impact<'a>,
+    pub(crate) base: String,
+    pub(crate) impact: Impact<'a>,
     /// What differs, or may, and was not looked into.
-    uncompared: Vec<Unread>,
+    pub(crate) uncompared: Vec<Unread>,
     /// How many places to edit come before its lists, if it is only the rest of a change.
     preceding: Option<usize>,
 }
 
 pub(crate) fn answer(inquiry: &Inquiry<'_>, base: Option<&str>) -> Result<Answer, Error> {
+    with_report(inquiry, base, |report| {
+        let Report { after, impact, uncompared, .. } = report;
+        if matches!(inquiry.request.question, Question::Impact { only_tests: true, .. }) {
+            let mut page = Page::default();
+            impact.tests.items.iter().for_each(|it| page.line(Style::Plain, after.view.path(it.file)));
+            let mut answer = Answer::new(page, !impact.tests.items.is_empty());
+            put_uncompared(uncompared, &mut answer.caveats);
+            put_unfollowed(after, &impact.unfollowed, &mut answer.caveats);
+            return answer;
+        }
+        let page = match inquiry.request.format {
+            Format::Json => json::page(report),
+            _ if impact.checks.leaders.is_empty() => {
+                inquiry.compose(&[()], |(), budget| text::page(report, budget))
+            }
+            _ => inquiry.compose(&[()], |(), budget| todo::page(report, budget)),
+        };
+        Answer::new(page, impact.file_count > 0 || !uncompared.is_empty())
+    })
+}
+
+/// Compares the tree with a revision. The report lives no longer than the earlier tree, so it is lent to `work`.
+pub(crate) fn with_report<T>(
+    inquiry: &Inquiry<'_>,
+    base: Option<&str>,
+    work: impl FnOnce(&Report<'_, '_>) -> T,
+) -> Result<T, Error> {
     let Comparison { revision, after, mut uncompared, .. } = inquiry.view.snapshot.comparison(base)?;
     uncompared.retain(|it| inquiry.analysis.filter.overlaps(&it.path));
     let (old_view, completed) =
@@ -38,14 +67,6 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, base: Option<&str>) -> Result<Answer
         is_exhaustive: inquiry.budget.0.is_none(),
     };
     let impact = impact::find(&before.analysis, &after.analysis, &revision.changed, &options);
-    if matches!(inquiry.request.question, Question::Impact { only_tests: true, .. }) {
-        let mut page = Page::default();
-        impact.tests.items.iter().for_each(|it| page.line(Style::Plain, new_view.path(it.file)));
-        let mut answer = Answer::new(page, !impact.tests.items.is_empty());
-        text::put_uncompared(&uncompared, &mut answer.caveats);
-        text::put_unfollowed(&after, &impact.unfollowed, &mut answer.caveats);
-        return Ok(answer);
-    }
     let base = match (&revision.commit, base) {
         (None, _) => "an empty repository".to_owned(),
         (Some(_), None) => "HEAD".to_owned(),
@@ -53,25 +74,17 @@ pub(crate) fn answer(inquiry: &Inquiry<'_>, base: Option<&str>) -> Result<Answer
             format!("{}, the merge base with {base}", &commit[..commit.len().min(8)])
         }
     };
-    let report = Report { before: &before, after: &after, base, impact, uncompared, preceding: None };
-    let page = match inquiry.request.format {
-        Format::Json => json::page(&report),
-        _ if report.impact.checks.leaders.is_empty() => {
-            inquiry.compose(&[()], |(), budget| text::page(&report, budget))
-        }
-        _ => inquiry.compose(&[()], |(), budget| todo::page(&report, budget)),
-    };
-    Ok(Answer::new(page, report.impact.file_count > 0 || !report.uncompared.is_empty()))
+    Ok(work(&Report { before: &before, after: &after, base, impact, uncompared, preceding: None }))
 }
 
-impl<'a> Report<'_, 'a> {
+impl<'i, 'a> Report<'i, 'a> {
     /// The symbol as it is now, else as it was, with the tree that has it.
-    fn latest(&self, change: &Change) -> Option<(&Inquiry<'a>, Symbol)> {
+    pub(crate) fn latest(&self, change: &Change) -> Option<(&'i Inquiry<'a>, Symbol)> {
         change.new.map(|it| (self.after, it)).or(change.old.map(|it| (self.before, it)))
     }
 
     /// Whether nothing can dangle besides what is listed.
-    fn is_dangling_complete(&self) -> bool {
+    pub(crate) fn is_dangling_complete(&self) -> bool {
         !self.impact.has_gaps && self.impact.undecided.is_empty() && self.uncompared.is_empty()
     }
 
@@ -151,7 +164,7 @@ impl<'a> Report<'_, 'a> {
     }
 }
 
-fn label(kind: ChangeKind) -> &'static str {
+pub(crate) fn label(kind: ChangeKind) -> &'static str {
     match kind {
         ChangeKind::Removed => "removed",
         ChangeKind::Renamed => "renamed",

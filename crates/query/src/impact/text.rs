@@ -127,7 +127,7 @@ fn render(report: &Report<'_, '_>, plan: Plan, count: usize) -> Page {
     page
 }
 
-pub(super) fn put_uncompared(uncompared: &[Unread], page: &mut Page) {
+pub(crate) fn put_uncompared(uncompared: &[Unread], page: &mut Page) {
     if !uncompared.is_empty() {
         page.line(Style::Note, format!("Changed, but not compared: {}.", caveats::unread(uncompared)));
     }
@@ -292,7 +292,7 @@ fn put_tests(report: &Report<'_, '_>, shown: &[TestFile], plan: Plan, page: &mut
 }
 
 /// Why tests are named that may not reach the change, and others may be missing.
-pub(super) fn put_unfollowed(
+pub(crate) fn put_unfollowed(
     after: &Inquiry<'_>,
     Unfollowed { entries, requests }: &Unfollowed,
     page: &mut Page,

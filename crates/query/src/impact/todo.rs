@@ -153,7 +153,7 @@ pub(super) fn lines_of(view: &View<'_>, check: &Check) -> impl Iterator<Item = u
     (first..=last).filter(move |&line| line < first + FIRST_LINES || line + LAST_LINES > last)
 }
 
-fn heading(report: &Report<'_, '_>, check: &Check) -> String {
+pub(crate) fn heading(report: &Report<'_, '_>, check: &Check) -> String {
     let either = |proven: &'static str, unsure| if check.status == Status::ToEdit { proven } else { unsure };
     match check.reason {
         Reason::Rebound(target) => {

@@ -5,6 +5,7 @@ mod implicit;
 mod plausible;
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 
 use crowfly_facts::{Flags, Kind, Role};
 use crowfly_resolve::{FileId, Symbol};
@@ -30,8 +31,10 @@ const MOST_COUNTED_TESTS: usize = 32;
 
 /// Code that runs the change: a symbol, or the top level of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Node {
+pub enum Node {
+    /// In the present tree.
     Symbol(Symbol),
+    /// The same.
     File(FileId),
 }
 
@@ -57,6 +60,8 @@ pub struct TestFile {
     pub file: FileId,
     /// That of its nearest code.
     pub distance: Distance,
+    /// The changed or broken code at the other end of that way. The file may reach more.
+    pub origin: Node,
     /// Those of its tests that reach the change, nearest first. Tests without a name are not among them.
     pub tests: Vec<Test>,
 }
@@ -89,6 +94,8 @@ pub(super) fn tests(
     let mut walk = Walk {
         analysis,
         waiting: BTreeMap::new(),
+        origins: FxHashMap::default(),
+        origin: None,
         found: BTreeMap::new(),
         holds_tests: FxHashMap::default(),
         unfollowed: Unfollowed::default(),
@@ -100,11 +107,11 @@ pub(super) fn tests(
     };
     starts.into_iter().for_each(|it| walk.add(it.node, it.distance));
     let mut room = if options.is_exhaustive { usize::MAX } else { MOST_FOLLOWED };
-    let mut seen = FxHashSet::default();
-    while let Some((distance, mut nodes)) = walk.waiting.pop_first() {
-        nodes.retain(|&node| seen.insert(node));
+    while let Some((distance, nodes)) = walk.waiting.pop_first() {
         let mut symbols = Vec::new();
-        for node in nodes {
+        for (node, origin) in nodes {
+            let Entry::Vacant(unseen) = walk.origins.entry(node) else { continue };
+            walk.origin = Some(*unseen.insert(origin));
             if walk.is_test(node, distance) {
                 continue;
             }
@@ -143,7 +150,12 @@ impl Node {
 
 struct Walk<'i, 'a> {
     analysis: &'i Analysis<'a>,
-    waiting: BTreeMap<Distance, Vec<Node>>,
+    /// Each with the start that leads to it.
+    waiting: BTreeMap<Distance, Vec<(Node, Node)>>,
+    /// The same of the nodes that have been taken up.
+    origins: FxHashMap<Node, Node>,
+    /// That of the node whose users are being added.
+    origin: Option<Node>,
     found: BTreeMap<FileId, TestFile>,
     holds_tests: FxHashMap<FileId, bool>,
     unfollowed: Unfollowed,
@@ -159,7 +171,7 @@ impl Walk<'_, '_> {
     fn add(&mut self, node: Node, distance: Distance) {
         let (Node::File(file) | Node::Symbol(Symbol { file, .. })) = node;
         self.reached.extend(self.analysis.view.is_test_file(file).then_some(file));
-        self.waiting.entry(distance).or_default().push(node);
+        self.waiting.entry(distance).or_default().push((node, self.origin.unwrap_or(node)));
     }
 
     fn has_enough(&self, finder: &Finder<'_, '_>) -> bool {
@@ -172,6 +184,7 @@ impl Walk<'_, '_> {
         let (unnamed, mut named): (Vec<Symbol>, Vec<Symbol>) =
             symbols.into_iter().partition(|&it| view.definition(it).flags.contains(Flags::UNSPELLED));
         for symbol in unnamed {
+            self.origin = Some(self.origins[&Node::Symbol(symbol)]);
             if !self.add_senders(finder, symbol, distance) {
                 let holder = bodies::user(self.analysis, view.site_of(symbol));
                 self.add(
@@ -220,6 +233,7 @@ impl Walk<'_, '_> {
         distance: Distance,
     ) {
         let view = self.analysis.view;
+        self.origin = Some(self.origins[&Node::Symbol(symbol)]);
         let (found, is_shared) = finder.find_one_of(symbol, crowds);
         let uses = &found.exact[0];
         if self.has_enough(finder) {
@@ -307,7 +321,8 @@ impl Walk<'_, '_> {
         if !is_test_code || !*self.holds_tests.entry(file).or_insert_with(|| holds_tests(view, file)) {
             return false;
         }
-        let found = self.found.entry(file).or_insert(TestFile { file, distance, tests: Vec::new() });
+        let origin = self.origins[&node];
+        let found = self.found.entry(file).or_insert(TestFile { file, distance, origin, tests: Vec::new() });
         let is_test = |it: &Symbol| view.definition(*it).flags.contains(Flags::TEST);
         found.tests.extend(symbol.filter(is_test).map(|symbol| Test { symbol, distance }));
         symbol.is_none_or(|it| is_test(&it))

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use crowfly_index::Progress;
-use crowfly_query::{Cancellation, Rename, Request, Workspace};
+use crowfly_query::{Cancellation, Error, Workspace};
 use tokio::sync::{Semaphore, watch};
 use tokio::time::Instant;
 
@@ -17,14 +17,8 @@ const REPORT_EVERY: Duration = Duration::from_millis(250);
 /// Each question has threads and memory of its own. Further ones wait their turn.
 const MOST_AT_ONCE: usize = 16;
 
-/// What a call of a tool asks for.
-pub(super) enum Job {
-    Ask(Request),
-    Rename(Rename),
-}
-
 #[derive(Clone)]
-pub(super) struct Backend {
+pub(crate) struct Backend {
     workspace: Arc<Workspace>,
     turns: Arc<Semaphore>,
     indexing: watch::Receiver<Option<Progress>>,
@@ -33,7 +27,12 @@ pub(super) struct Backend {
 
 impl Backend {
     /// Builds the index on a thread of its own, which follows the tree's changes until the last clone is dropped.
-    pub(super) fn start(mut workspace: Workspace) -> Self {
+    pub(crate) fn start(workspace: Workspace) -> Self {
+        Self::start_with(workspace, Workspace::warm_up)
+    }
+
+    /// The same, where `prepare` is what that thread does at first and after each change.
+    pub(crate) fn start_with(mut workspace: Workspace, prepare: fn(&Workspace) -> Result<(), Error>) -> Self {
         let (sender, indexing) = watch::channel(None);
         workspace.on_progress(move |progress| {
             sender.send_replace(Some(progress).filter(|it| it.done < it.total));
@@ -44,36 +43,33 @@ impl Backend {
         let watched = Arc::downgrade(&workspace);
         std::thread::spawn(move || {
             // What fails here fails again for the next question, which has someone to tell.
-            let warm_up = || watched.upgrade().map(|it| drop(it.warm_up())).ok_or(());
+            let warm_up = || watched.upgrade().map(|it| drop(prepare(&it))).ok_or(());
             warm_up().and_then(|()| changes.for_each(warm_up))
         });
         Self { workspace, turns: Arc::new(Semaphore::new(MOST_AT_ONCE)), indexing, patience }
     }
 
-    /// The text of the answer. While it waits for files to be indexed, `report` hears how far that is.
+    /// What `work` gives. While it waits for files to be indexed, `report` hears how far that is.
     /// Dropping the future stops the work.
-    pub(super) async fn run<F: Future<Output = ()>>(
+    pub(crate) async fn run<T: Send + 'static, F: Future<Output = ()>>(
         &self,
-        job: Job,
+        work: impl FnOnce(&Workspace, &Cancellation) -> Result<T> + Send + 'static,
         report: impl Fn(Progress) -> F,
-    ) -> Result<String> {
+    ) -> Result<T> {
         let (started, mut reported) = (Instant::now(), 0);
         let turn = Arc::clone(&self.turns).acquire_owned().await?;
         let question = CancelOnDrop(Arc::default());
         let (workspace, cancellation) = (Arc::clone(&self.workspace), Arc::clone(&question.0));
         let mut answer = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            match job {
-                Job::Ask(request) => workspace.ask_until(&request, &cancellation),
-                Job::Rename(rename) => workspace.rename_until(&rename, &cancellation),
-            }
+            work(&workspace, &cancellation)
         });
         loop {
             if let Ok(outcome) = tokio::time::timeout(REPORT_EVERY, &mut answer).await {
                 let Ok(answer) = outcome else {
                     bail!("crowfly failed on this call. Use grep, and please report this")
                 };
-                return Ok(answer?.page.text().to_owned());
+                return answer;
             }
             let Some(progress @ Progress { done, total, .. }) = *self.indexing.borrow() else { continue };
             // The protocol wants progress to rise.

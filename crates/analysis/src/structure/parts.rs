@@ -1,0 +1,114 @@
+//! Dividing a scope into its parts.
+
+use crowfly_facts::Kind;
+use crowfly_resolve::{FileId, Symbol};
+
+use super::{Part, Scope};
+use crate::category::is_migration;
+use crate::services::{self, Service, ServiceKind};
+use crate::{Category, View};
+
+/// The loose files of a folder are parts of their own while a level has no more parts than this.
+const FEW_PARTS: usize = 14;
+/// A type with more than this share of its file's text stands for the file, so its members are the parts.
+const LARGEST_SHARE: f32 = 0.6;
+/// How deep a symbol may lie within a part.
+pub(super) const MOST_OWNERS: usize = 16;
+
+/// The source files of a scope that are most the project's own. In a folder of tests those are the tests.
+pub(super) struct Selection {
+    pub(super) category: Option<Category>,
+    pub(super) files: Vec<FileId>,
+    pub(super) left_out: usize,
+}
+
+impl Selection {
+    pub(super) fn of(view: &View<'_>, scope: Scope<'_>) -> Self {
+        let all = Vec::from_iter(view.source_files().filter(|&it| scope.holds(view, it)));
+        // A generated client sends the requests of the service that holds it, so it goes with the product.
+        let category = all.iter().map(|&it| Category::of_path(view, it)).min().map(|it| match it {
+            Category::Generated => Category::Product,
+            other => other,
+        });
+        let mut files = Vec::from_iter(all.iter().copied().filter(|&it| counts(view, it, category)));
+        if files.is_empty() {
+            files.clone_from(&all);
+        }
+        Self { category, left_out: all.len() - files.len(), files }
+    }
+}
+
+pub(super) fn counts(view: &View<'_>, file: FileId, category: Option<Category>) -> bool {
+    let own = Category::of_path(view, file);
+    (Some(own) == category || own == Category::Generated) && !is_migration(view, file)
+}
+
+pub(super) fn of<'a>(view: &View<'a>, scope: Scope<'a>, files: &[FileId]) -> Vec<Part<'a>> {
+    match scope {
+        Scope::Folder(folder) => of_folder(view, folder, files),
+        Scope::Loose(_) => files.iter().copied().map(Part::File).collect(),
+        Scope::File(file) => symbols(view, file).into_iter().map(Part::Symbol).collect(),
+    }
+}
+
+fn of_folder<'a>(view: &View<'a>, parent: &'a str, files: &[FileId]) -> Vec<Part<'a>> {
+    let services = services::split(view, parent, files);
+    let folders = Vec::from_iter(services.iter().map(|it| it.folder));
+    let (mut parts, mut count) = (Vec::new(), services.len());
+    for Service { folder, kind, files } in services {
+        let is_flat = files.iter().all(|&it| Scope::Loose(folder).holds(view, it));
+        let has_subfolders = folders.iter().any(|it| it.starts_with(folder) && *it != folder);
+        let is_loose = kind == ServiceKind::Module && is_flat && (has_subfolders || folder == parent);
+        if folders.len() == 1 && is_flat || is_loose && (files.len() == 1 || count + files.len() <= FEW_PARTS)
+        {
+            count += files.len() - 1;
+            parts.extend(files.into_iter().map(Part::File));
+        } else {
+            let scope = if is_loose { Scope::Loose(folder) } else { Scope::Folder(folder) };
+            parts.push(Part::Group { scope, kind, files });
+        }
+    }
+    parts
+}
+
+/// The outermost symbols of a file, with the members in place of a module or type that fills it.
+fn symbols(view: &View<'_>, file: FileId) -> Vec<Symbol> {
+    let (facts, all) = (view.facts(file), view.symbols_in(file));
+    let length = |it: Symbol| view.definition(it).span.range().len() as f32;
+    let owner =
+        |it: Symbol| facts.member_of(it.id).filter(|&id| facts.is_symbol(id)).map(|id| Symbol { file, id });
+    let held_by =
+        |holder: Option<Symbol>| Vec::from_iter(all.iter().copied().filter(|&it| owner(it) == holder));
+    let mut parts = held_by(None);
+    loop {
+        let total: f32 = parts.iter().map(|&it| length(it)).sum();
+        let is_opened = |&it: &Symbol| {
+            let kind = view.definition(it).kind;
+            (kind.is_class() || kind == Kind::Module)
+                && length(it) > total * LARGEST_SHARE
+                && !held_by(Some(it)).is_empty()
+        };
+        let Some(position) = parts.iter().position(is_opened) else { return parts };
+        parts.splice(position..=position, held_by(Some(parts[position])));
+    }
+}
+
+impl Scope<'_> {
+    pub(super) fn holds(self, view: &View<'_>, file: FileId) -> bool {
+        match self {
+            Self::Folder(folder) => view.path(file).starts_with(folder),
+            Self::Loose(folder) => view.path(file).strip_prefix(folder).is_some_and(|it| !it.contains('/')),
+            Self::File(own) => own == file,
+        }
+    }
+
+    /// The start of a path outside the scope, up to its first name that the scope's path lacks.
+    pub(super) fn outermost_beside(self, path: &str) -> &str {
+        let own = match self {
+            Self::Folder(folder) | Self::Loose(folder) => folder,
+            Self::File(_) => return path,
+        };
+        let mut folders = path.match_indices('/').map(|(at, _)| &path[..=at]);
+        folders.find(|it| !own.starts_with(it)).unwrap_or(path)
+    }
+}

@@ -1,0 +1,77 @@
+//! How much each file uses each other, worked out once for a state of the tree.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crowfly_resolve::FileId;
+
+use super::dependencies::{self, Dependency};
+use super::parts::counts;
+use super::{Scope, Weight};
+use crate::links::Medium;
+use crate::{Analysis, Category};
+
+/// A larger project is read one folder at a time, and of a larger folder this many evenly spaced files.
+const MOST_FILES: usize = 3_000;
+
+/// How many of a folder's files were read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sample {
+    /// Those that were.
+    pub read: usize,
+    /// All of them.
+    pub total: usize,
+}
+
+pub(super) struct Table {
+    /// The rows of one file are together.
+    pub(super) rows: Vec<Row>,
+    /// Whether it has every file of the project.
+    pub(super) is_whole: bool,
+    pub(super) sample: Option<Sample>,
+}
+
+pub(super) struct Row {
+    pub(super) from: FileId,
+    pub(super) to: FileId,
+    pub(super) medium: Option<Medium>,
+    pub(super) weight: Weight,
+}
+
+impl Table {
+    /// That of the whole project if it is small enough, so that going down a level costs nothing.
+    pub(super) fn around(analysis: &Analysis<'_>, scope: Scope<'_>, category: Option<Category>) -> Arc<Self> {
+        let view = analysis.view;
+        let mut files = Vec::from_iter(view.source_files().filter(|&it| counts(view, it, category)));
+        let is_whole = files.len() <= MOST_FILES;
+        files.retain(|&it| is_whole || scope.holds(view, it));
+        let key = format!("{category:?} {:?}", (!is_whole).then_some(scope));
+        view.shared(&key, |analysis| {
+            let read = Vec::from_iter(files.iter().copied().step_by(files.len().div_ceil(MOST_FILES).max(1)));
+            let sample =
+                (read.len() < files.len()).then_some(Sample { read: read.len(), total: files.len() });
+            Self { rows: rows(analysis, &read), is_whole, sample }
+        })
+    }
+}
+
+fn rows(analysis: &Analysis<'_>, files: &[FileId]) -> Vec<Row> {
+    let uses = analysis.map_files(
+        files,
+        |&it| it,
+        |view, resolver, &it| sum(it, &dependencies::uses(view, resolver, it)),
+    );
+    let both = files.iter().zip(uses).flat_map(|(&file, uses)| {
+        analysis.view.note_language_of(file);
+        uses.into_iter().chain(sum(file, &dependencies::messages(analysis, file)))
+    });
+    both.collect()
+}
+
+fn sum(from: FileId, dependencies: &[Dependency]) -> Vec<Row> {
+    let mut weights: BTreeMap<(FileId, Option<Medium>), Weight> = BTreeMap::new();
+    for it in dependencies.iter().filter(|it| it.target.file != from) {
+        weights.entry((it.target.file, it.medium)).or_default().add(it.weight());
+    }
+    weights.into_iter().map(|((to, medium), weight)| Row { from, to, medium, weight }).collect()
+}

@@ -1,0 +1,296 @@
+//! What the diff touches, what it leaves dangling, and the tests that reach it.
+
+mod diff;
+mod entries;
+
+use crowfly_analysis::Category;
+use crowfly_analysis::impact::{Distance, Node as Origin, TestFile};
+
+use self::entries::{Harm, Touched, User};
+use super::canvas::Canvas;
+use super::code::Code;
+use super::{Action, Address, Edge, Key, Look, Node, Panel, Picture, Row, Section, panel};
+use crate::Error;
+use crate::impact::{self, Report};
+use crate::inquiry::Inquiry;
+use crate::page::{Page, counted};
+
+/// With the pinned boxes and the folds, these fill a picture.
+const MOST_TOUCHED: usize = 8;
+const MOST_USERS: usize = 9;
+const MOST_TESTS: usize = 5;
+
+pub(super) fn picture(inquiry: &Inquiry<'_>, address: &Address, base: &str) -> Result<Picture, Error> {
+    impact::with_report(inquiry, (!base.is_empty()).then_some(base), |report| {
+        let (touched, users) = entries::of(report);
+        let mut drawing = Drawing {
+            report,
+            address,
+            touched: &touched,
+            users: &users,
+            canvas: Canvas::new(report.after, address, "The change"),
+        };
+        drawing.canvas.picture.runs_across = true;
+        drawing.canvas.picture.summary = summary(report, &users);
+        drawing.canvas.picture.caveats = caveats(report);
+        if report.impact.file_count == 0 {
+            return drawing.canvas.picture;
+        }
+        let folds = drawing.add_touched();
+        let others = drawing.add_users();
+        drawing.add_tests(folds.or(others));
+        let overview = drawing.overview();
+        drawing.describe_selection();
+        drawing.canvas.finish(|_| overview)
+    })
+}
+
+struct Drawing<'r, 'i, 'a> {
+    report: &'r Report<'i, 'a>,
+    address: &'r Address,
+    touched: &'r [Touched<'i, 'a>],
+    users: &'r [User],
+    canvas: Canvas<'i, 'a>,
+}
+
+impl Drawing<'_, '_, '_> {
+    /// Gives the position of their fold, if there is one.
+    fn add_touched(&mut self) -> Option<usize> {
+        let mut folded = Vec::new();
+        for (rank, it) in self.touched.iter().enumerate() {
+            if rank < MOST_TOUCHED || self.address.pinned.contains(&it.key) {
+                let node = it.node();
+                if it.is_gone() {
+                    self.canvas.add(node)
+                } else {
+                    self.canvas.add_as(it.code, node)
+                };
+            } else {
+                folded.push(it);
+            }
+        }
+        (!folded.is_empty())
+            .then(|| self.canvas.add_fold(Key::of("changes"), "change", &folded, |it| it.row()))
+    }
+
+    /// The same.
+    fn add_users(&mut self) -> Option<usize> {
+        let (after, mut room, mut folded) = (self.report.after, MOST_USERS, Vec::new());
+        for user in self.users {
+            // A test that is not broken is there as its file.
+            let is_test =
+                user.harm == Harm::None && Category::of_path(after.view, user.code.file()) == Category::Test;
+            let Some(to) = self.canvas.position(self.touched[user.of].key).filter(|_| !is_test) else {
+                folded.extend((!is_test).then_some(user));
+                continue;
+            };
+            let mut node = user.code.node(after);
+            if self.canvas.position(node.key).is_none() {
+                let is_pinned = self.address.pinned.contains(&node.key);
+                if !is_pinned && (room == 0 || user.way.estimate.is_unlikely()) {
+                    folded.push(user);
+                    continue;
+                }
+                room -= usize::from(!is_pinned);
+            }
+            if user.harm != Harm::None {
+                (node.look, node.badge) = (Look::Broken, Some(user.harm.label().to_owned()));
+            }
+            let from = self.canvas.add_as(user.code, node);
+            if from != to {
+                self.canvas.join(from, to, user.way).is_alarming |= user.harm != Harm::None;
+            }
+        }
+        let row = |it: &&User| {
+            let is_drawn = self.canvas.position(self.touched[it.of].key).is_some();
+            let row = self.user_row(it);
+            Row {
+                action: if is_drawn { Some(Action::Pin(it.code.key(after))) } else { row.action.clone() },
+                ..row
+            }
+        };
+        let key = Key::of("users");
+        let rows = Vec::from_iter(
+            folded.iter().take(if self.canvas.is_selected(key) { self.address.rows() } else { 0 }).map(row),
+        );
+        let mut rows = rows.into_iter();
+        (!folded.is_empty())
+            .then(|| self.canvas.add_fold(key, "use", &folded, |_| rows.next().unwrap_or_default()))
+    }
+
+    /// A test whose origin is not drawn points at `fold`.
+    fn add_tests(&mut self, fold: Option<usize>) {
+        let (after, mut folded) = (self.report.after, Vec::new());
+        for (rank, test) in self.report.impact.tests.items.iter().enumerate() {
+            let code = Code::File(test.file);
+            let mut node = code.node(after);
+            if rank >= MOST_TESTS && !self.address.pinned.contains(&node.key) {
+                folded.push(test);
+                continue;
+            }
+            node.detail = if test.tests.is_empty() { node.detail } else { counted(test.tests.len(), "test") };
+            let from = self.canvas.add_as(code, Node { look: Look::Test, ..node });
+            let Some(to) = self.origin(test).or(fold).filter(|&to| to != from) else { continue };
+            let label = distance(test.distance);
+            let description =
+                format!("{} reaches {}: {label}", code.name(after), self.canvas.picture.nodes[to].title);
+            self.canvas.push(Edge {
+                from,
+                to,
+                label,
+                description,
+                weight: 1,
+                is_possible: test.distance.is_possible,
+                ..Edge::default()
+            });
+        }
+        if !folded.is_empty() {
+            let row = |it: &&TestFile| Row {
+                action: Some(Action::Pin(Code::File(it.file).key(after))),
+                ..test_row(after, it)
+            };
+            self.canvas.add_fold(Key::of("tests"), "test file", &folded, row);
+        }
+    }
+
+    /// The box of the code that a test reaches, or of the type or file that changed as a whole with it.
+    fn origin(&self, test: &TestFile) -> Option<usize> {
+        let after = self.report.after;
+        let codes = match test.origin {
+            Origin::File(file) => vec![Code::File(file)],
+            Origin::Symbol(symbol) => {
+                let owners =
+                    std::iter::successors(Some(symbol), |&it| after.analysis.resolver.owner(it)).take(8);
+                owners.flat_map(|it| [it, after.analysis.canonical(it)]).map(Code::Symbol).collect()
+            }
+        };
+        codes.into_iter().find_map(|it| self.canvas.position(it.key(after)))
+    }
+
+    fn user_row(&self, user: &User) -> Row {
+        let (row, of) = (user.way.row(self.report.after), self.touched[user.of].name());
+        let tag = if user.reason.is_empty() {
+            format!("{} of {of}", row.tag)
+        } else {
+            format!("{} ({of})", user.reason)
+        };
+        Row { tag, ..row }
+    }
+
+    fn user_sections<'u>(&self, users: impl Iterator<Item = &'u User> + Clone) -> Vec<Section> {
+        let section = |harm: Harm| {
+            Section::of(self.address, harm.heading(), users.clone().filter(|it| it.harm == harm), |it| {
+                self.user_row(it)
+            })
+        };
+        Harm::ALL.into_iter().filter_map(section).collect()
+    }
+
+    fn overview(&self) -> Panel {
+        let (after, address, impact) = (self.report.after, self.address, &self.report.impact);
+        let mut panel = Panel::new("change", format!("Against {}", self.report.base));
+        panel.sections = self.user_sections(self.users.iter().filter(|it| it.harm != Harm::None));
+        let path = |&path: &&str| Row { text: path.to_owned(), ..Row::default() };
+        let sections = [
+            Section::of(address, "Changed", self.touched, Touched::row),
+            Section::of(address, "Tests that reach it, nearest first", &impact.tests.items, |it| {
+                test_row(after, it)
+            }),
+            Section::of(address, "Changed, but not source", &impact.other_paths, path),
+        ];
+        panel.sections.extend(sections.into_iter().flatten());
+        panel.sections.extend(self.user_sections(self.users.iter().filter(|it| it.harm == Harm::None)));
+        panel
+    }
+
+    /// Writes the panel of a selected change, test file or user.
+    fn describe_selection(&mut self) {
+        let (after, address) = (self.report.after, self.address);
+        let code = self.canvas.selected_code();
+        let own = self.users.iter().filter(|it| Some(it.code) == code && it.harm != Harm::None);
+        let panel = if let Some(position) = self.touched.iter().position(|it| self.canvas.is_selected(it.key))
+        {
+            let mut panel = self.touched[position].panel(self.report, address);
+            panel
+                .sections
+                .extend(self.user_sections(own.chain(self.users.iter().filter(|it| it.of == position))));
+            panel
+        } else if let Some(code) = code {
+            let mut panel = panel::of(&self.canvas, code);
+            let tests = self
+                .report
+                .impact
+                .tests
+                .items
+                .iter()
+                .filter(|it| Code::File(it.file) == code)
+                .flat_map(|it| &it.tests);
+            let tests = Section::of(address, "Tests that reach the change", tests, |it| Row {
+                tag: distance(it.distance),
+                is_possible: it.distance.is_possible,
+                ..Code::Symbol(it.symbol).row(after)
+            });
+            panel.sections.splice(0..0, self.user_sections(own).into_iter().chain(tests));
+            panel
+        } else {
+            return;
+        };
+        self.canvas.picture.panel = Some(panel);
+    }
+}
+
+fn distance(it: Distance) -> String {
+    if it.steps == 0 { "changed".to_owned() } else { counted(it.steps as usize, "step") }
+}
+
+fn test_row(after: &Inquiry<'_>, test: &TestFile) -> Row {
+    Row {
+        tag: distance(test.distance),
+        is_possible: test.distance.is_possible,
+        ..Code::File(test.file).row(after)
+    }
+}
+
+fn summary(report: &Report<'_, '_>, users: &[User]) -> Vec<String> {
+    let (impact, base) = (&report.impact, &report.base);
+    if impact.file_count == 0 {
+        let subject = if report.uncompared.is_empty() { "Nothing" } else { "No indexed file" };
+        return vec![format!(
+            "{subject} differs from {base}. For committed work give a base, such as HEAD~1 or main."
+        )];
+    }
+    let (symbols, files) = (counted(impact.changes.len(), "symbol"), counted(impact.file_count, "file"));
+    let count = |harm: Harm| users.iter().filter(|it| it.harm == harm).count();
+    let harms = Harm::ALL.into_iter().filter(|&it| it != Harm::None && count(it) > 0);
+    let harms = Vec::from_iter(harms.map(|it| format!("{} {}", counted(count(it), "place"), it.label())));
+    let verdict = match report.is_dangling_complete() {
+        _ if !harms.is_empty() => harms.join(", ") + ".",
+        true => "No use is left dangling.".to_owned(),
+        false => "No dangling use was found, but not everything could be checked.".to_owned(),
+    };
+    let tests = match impact.tests.items.len() {
+        0 => "No test is known to reach it.".to_owned(),
+        count => format!(
+            "It is reached from {}, each drawn to the nearest code that it reaches.",
+            counted(count, "test file")
+        ),
+    };
+    vec![format!("{symbols} changed in {files}, against {base}. {verdict} {tests}")]
+}
+
+fn caveats(report: &Report<'_, '_>) -> Vec<String> {
+    let (impact, mut page) = (&report.impact, Page::default());
+    impact::put_uncompared(&report.uncompared, &mut page);
+    impact::put_unfollowed(report.after, &impact.unfollowed, &mut page);
+    let mut all = Vec::from_iter(page.text().lines().map(str::to_owned));
+    if impact.tests.is_truncated {
+        all.push(
+            "More tests may reach it: the search stopped early. `crowfly impact --tests` lists all."
+                .to_owned(),
+        );
+    }
+    if !impact.unsearched.is_empty() {
+        all.push("The uses of the changed bodies with the commonest names were not searched. `crowfly impact --all` lists them.".to_owned());
+    }
+    all
+}

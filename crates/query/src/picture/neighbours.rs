@@ -1,0 +1,94 @@
+//! What stands on one side of a symbol, in the order in which it deserves a box.
+
+use std::collections::BTreeMap;
+
+use crowfly_analysis::calls::{self, Depths};
+use crowfly_analysis::usages::{Finder, Options};
+use crowfly_analysis::{Category, flows};
+use crowfly_facts::{Flags, Role};
+use crowfly_resolve::Symbol;
+
+use super::Side;
+use super::code::Code;
+use super::way::{Means, Way};
+use crate::inquiry::Inquiry;
+
+/// Some code, with the places that lead from it to the symbol or back.
+pub(super) struct Neighbour {
+    pub(super) code: Code,
+    /// The surest first.
+    pub(super) ways: Vec<Way>,
+}
+
+pub(super) fn of(inquiry: &Inquiry<'_>, symbol: Symbol, side: Side) -> Vec<Neighbour> {
+    let mut by_code: BTreeMap<Code, Vec<Way>> = BTreeMap::new();
+    let ways = match side {
+        Side::Callers if inquiry.view.runs_code(symbol) => callers(inquiry, symbol),
+        Side::Callers => users(inquiry, symbol),
+        Side::Callees => callees(inquiry, symbol),
+    };
+    ways.into_iter().for_each(|(code, way)| by_code.entry(code).or_default().push(way));
+    let mut all = Vec::from_iter(by_code.into_iter().map(|(code, ways)| Neighbour { code, ways }));
+    all.iter_mut().for_each(|it| it.ways.sort_by_key(|way| (way.doubt(), way.site)));
+    all.sort_by_key(|it| (it.ways[0].doubt(), it.ways[0].site));
+    let mut taken: BTreeMap<_, usize> = BTreeMap::new();
+    let rank = |it: &Neighbour| {
+        let (file, way) = (it.code.file(), it.ways[0]);
+        let is_aside = Category::of_path(inquiry.view, file) != Category::Product
+            || match it.code {
+                Code::Symbol(callee) if side == Side::Callees => {
+                    !way.is_link()
+                        && (!inquiry.view.runs_code(callee)
+                            && !inquiry.view.definition(callee).kind.is_schema()
+                            || flows::is_noise(&inquiry.analysis, callee))
+                }
+                _ => Category::of_file(inquiry.view, file) != Category::Product,
+            };
+        // A few callers each from many files say more than many from one.
+        let count = taken.entry(file).or_default();
+        *count += usize::from(side == Side::Callers);
+        (way.estimate.is_unlikely(), is_aside, !way.is_link(), way.doubt(), *count)
+    };
+    let mut ranked = Vec::from_iter(all.iter().map(rank).collect::<Vec<_>>().into_iter().zip(all));
+    ranked.sort_by_key(|it| it.0);
+    ranked.into_iter().map(|it| it.1).collect()
+}
+
+fn callers(inquiry: &Inquiry<'_>, symbol: Symbol) -> Vec<(Code, Way)> {
+    let edges = calls::direct_callers(&inquiry.analysis, symbol);
+    let way = |edge: &calls::Edge| match Way::of_call(edge) {
+        way @ Way { means: Means::Use(Role::Read), .. } if inquiry.view.is_callable(symbol) => {
+            Way { means: Means::Other("passed on"), ..way }
+        }
+        way => way,
+    };
+    edges.iter().map(|it| (it.far.map_or(Code::File(it.site.file), Code::Symbol), way(it))).collect()
+}
+
+/// Of a field or a type, all that uses it or its family, but for imports and its own declaration.
+fn users(inquiry: &Inquiry<'_>, symbol: Symbol) -> Vec<(Code, Way)> {
+    let options = Options { likeliest_first: true, ..Options::default() };
+    let mut usages = Finder::new(&inquiry.analysis, options).find_with_families(&[symbol]);
+    usages.add_links(&inquiry.analysis, &[symbol]);
+    let own = inquiry.view.definition(symbol).span;
+    let is_outside = |it: &Way| it.site.file != symbol.file || !own.contains(it.site.offset);
+    let ways =
+        Way::all(&usages).into_iter().filter(|it| it.means != Means::Use(Role::Import) && is_outside(it));
+    ways.map(|it| (Code::around(inquiry, it.site), it)).collect()
+}
+
+fn callees(inquiry: &Inquiry<'_>, symbol: Symbol) -> Vec<(Code, Way)> {
+    let (view, analysis) = (inquiry.view, &inquiry.analysis);
+    let edges = calls::graph(analysis, symbol, Depths { callers: 0, callees: 1 }).callees.edges;
+    let own = view.definition(symbol);
+    let is_member = |it: Symbol| {
+        own.kind.is_class() && it.file == symbol.file && own.span.contains(view.definition(it).offset)
+    };
+    // What implements an abstract method is one step further, behind that method.
+    let is_abstract = |base: Symbol| view.definition(base).flags.intersects(Flags::WITHOUT_BODY);
+    let direct = edges.iter().filter(|it| !it.verdict.via().is_some_and(is_abstract));
+    let called = direct.filter_map(|it| Some((it.far.filter(|&far| !is_member(far))?, Way::of_call(it))));
+    let implementation = |it| (it, Way::new(view.site_of(it), false, Means::Other("implemented by")));
+    let implemented = flows::implementations(analysis, symbol).into_iter().map(implementation);
+    called.chain(implemented).map(|(callee, way)| (Code::Symbol(callee), way)).collect()
+}

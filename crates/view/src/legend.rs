@@ -1,0 +1,32 @@
+//! What the kinds of arrows in a picture mean.
+
+use crowfly_query::picture::{Edge, Picture, Scene};
+use maud::{Markup, html};
+
+pub(crate) fn of(picture: &Picture) -> Markup {
+    let alarm = if matches!(picture.address.scene, Scene::Change { .. }) {
+        "needs attention"
+    } else {
+        "closes a cycle"
+    };
+    let kinds: [(&str, &str, fn(&Edge) -> bool); 4] = [
+        ("", "exact", |it| !it.is_possible && !it.is_link && !it.is_alarming),
+        ("possible", "possible", |it| it.is_possible),
+        ("link", "link: request, RPC or event", |it| it.is_link),
+        ("alarming", alarm, |it| it.is_alarming),
+    ];
+    let present = kinds.iter().filter(|(.., has)| picture.edges.iter().any(|it| !it.is_tether && has(it)));
+    html! {
+        ul.legend aria-label="Kinds of arrows" {
+            @for (class, words, _) in present {
+                li {
+                    svg.sample.(class) width="34" height="12" aria-hidden="true" {
+                        path.line d="M0 6H25" stroke-width="1.6" {}
+                        path.head d="M33 6L25 1.5V10.5Z" {}
+                    }
+                    (words)
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! How much room words take. They are set in a monospaced font, so that follows from their columns.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// The widest of the usual monospaced fonts has columns of this share of its size.
+const COLUMN: f64 = 0.605;
+
+/// The size in pixels, which the stylesheet has too, and the most columns of one kind of words.
+#[derive(Clone, Copy)]
+pub(crate) struct Type {
+    size: f64,
+    columns: usize,
+}
+
+pub(crate) const TITLE: Type = Type { size: 13.0, columns: 34 };
+pub(crate) const DETAIL: Type = Type { size: 11.0, columns: 34 };
+pub(crate) const LABEL: Type = Type { size: 11.0, columns: 30 };
+
+/// Words that fit their room.
+pub(crate) struct Text {
+    pub(crate) shown: String,
+    pub(crate) width: f64,
+}
+
+impl Type {
+    /// Names differ at both ends, so a long one loses its middle.
+    pub(crate) fn fit(self, text: &str) -> Text {
+        let shown = if text.width() <= self.columns {
+            text.to_owned()
+        } else {
+            let start = String::from_iter(within(text.chars(), self.columns * 2 / 5));
+            let end = Vec::from_iter(within(text.chars().rev(), self.columns - start.width() - 1));
+            format!("{start}…{}", String::from_iter(end.into_iter().rev()))
+        };
+        Text { width: (shown.width() as f64 * self.size * COLUMN).ceil(), shown }
+    }
+}
+
+fn within(characters: impl Iterator<Item = char>, columns: usize) -> impl Iterator<Item = char> {
+    let mut taken = 0;
+    characters.take_while(move |it| {
+        taken += it.width().unwrap_or(1);
+        taken <= columns
+    })
+}
