@@ -5,7 +5,7 @@
 //! about a name that it does not spell.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crowfly_index::{Skip, Unread};
 use crowfly_languages::language_of;
@@ -113,16 +113,21 @@ impl<'s> View<'s> {
         Arc::clone(value)
     }
 
-    /// The same for long work: a question that needs it while another is at it waits. `make` must not stop when it is late.
+    /// The same for long work: a question that needs it while another is at it waits for that.
     pub(crate) fn shared<T: Send + Sync + 'static>(
         &self,
         key: &str,
         make: impl FnOnce(&Analysis<'_>) -> T,
     ) -> Arc<T> {
-        let cell = self.snapshot.remembered(key, OnceLock::new);
-        let (value, notes) = cell.get_or_init(|| self.apart(make));
-        self.notes().add(notes.clone());
-        Arc::clone(value)
+        let cell = self.snapshot.remembered(key, || Mutex::new(None));
+        // A question that is cancelled unwinds, and leaves the cell empty.
+        let mut known = cell.lock().unwrap_or_else(PoisonError::into_inner);
+        let (value, notes) = known.clone().unwrap_or_else(|| self.apart(make));
+        if !self.snapshot.is_late() {
+            *known = Some((Arc::clone(&value), notes.clone()));
+        }
+        self.notes().add(notes);
+        value
     }
 
     /// What `make` gives, with the gaps that it alone met.

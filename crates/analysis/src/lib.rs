@@ -43,6 +43,7 @@ pub mod other_names;
 mod path_filter;
 mod pattern_imports;
 pub mod protobuf;
+pub mod recall;
 pub mod rename;
 pub mod routes;
 mod searches;

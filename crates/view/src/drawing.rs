@@ -10,7 +10,7 @@ use crate::links::Links;
 use crate::measure::{DETAIL, LABEL, TITLE};
 
 const PADDING: f64 = 12.0;
-const LABEL_HEIGHT: f64 = 17.0;
+const LABEL_LINE: f64 = 13.0;
 const HEAD_LENGTH: f64 = 8.0;
 /// A handle takes this much of its box, at one end.
 const HANDLE_WIDTH: f64 = 26.0;
@@ -51,13 +51,14 @@ fn size(links: Links<'_>, node: &Node) -> Size {
 
 fn label_size(label: &str) -> Size {
     if label.is_empty() {
-        Size::default()
-    } else {
-        Size { width: LABEL.fit(label).width + 10.0, height: LABEL_HEIGHT }
+        return Size::default();
     }
+    let lines = LABEL.wrap(label);
+    let width = lines.iter().map(|it| it.width).fold(0.0, f64::max);
+    Size { width: width + 10.0, height: lines.len() as f64 * LABEL_LINE + 4.0 }
 }
 
-pub(crate) fn class(look: Look) -> &'static str {
+fn class(look: Look) -> &'static str {
     match look {
         Look::Service => "service",
         Look::Folder => "folder",
@@ -115,7 +116,9 @@ fn pill(class: &str, text: &str, place: Rectangle) -> Markup {
     html! {
         g.(class) transform=(format!("translate({:.1} {:.1})", corner.x, corner.y)) {
             rect width=(width) height=(height) rx="8" {}
-            text x=(width / 2.0) y="12.5" { (LABEL.fit(text).shown) }
+            @for (position, line) in LABEL.wrap(text).iter().enumerate() {
+                text x=(width / 2.0) y=((position + 1) as f64 * LABEL_LINE - 0.5) { (line.shown) }
+            }
         }
     }
 }
@@ -123,7 +126,7 @@ fn pill(class: &str, text: &str, place: Rectangle) -> Markup {
 fn edge(links: Links<'_>, edge: &Edge, route: &Route, runs_across: bool) -> Markup {
     let (nodes, href) = (&links.picture.nodes, links.href(edge.action.as_ref()));
     let (line, head) = curve(&route.points, runs_across, !edge.is_tether);
-    let thickness = (1.2 + (edge.weight.max(1) as f64).log10() * 1.1).min(4.5);
+    let thickness = (1.2 + (edge.weight.max(1) as f64).log10() * 0.8).min(3.6);
     html! {
         // The panel lists what the arrows say, so they are no stops for the Tab key.
         a.edge.possible[edge.is_possible].link[edge.is_link].alarming[edge.is_alarming].tether[edge.is_tether]

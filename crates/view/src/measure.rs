@@ -12,9 +12,9 @@ pub(crate) struct Type {
     columns: usize,
 }
 
-pub(crate) const TITLE: Type = Type { size: 13.0, columns: 34 };
+pub(crate) const TITLE: Type = Type { size: 13.0, columns: 42 };
 pub(crate) const DETAIL: Type = Type { size: 11.0, columns: 34 };
-pub(crate) const LABEL: Type = Type { size: 11.0, columns: 30 };
+pub(crate) const LABEL: Type = Type { size: 11.0, columns: 32 };
 
 /// Words that fit their room.
 pub(crate) struct Text {
@@ -33,6 +33,18 @@ impl Type {
             format!("{start}…{}", String::from_iter(end.into_iter().rev()))
         };
         Text { width: (shown.width() as f64 * self.size * COLUMN).ceil(), shown }
+    }
+
+    /// One line, or two for a longer text. It breaks after the space or sign that is nearest to its middle.
+    pub(crate) fn wrap(self, text: &str) -> Vec<Text> {
+        let breaks =
+            text.match_indices([' ', '/', '.', ':', '_']).map(|(at, _)| at + 1).filter(|&at| at < text.len());
+        match breaks.min_by_key(|&at| text[..at].width().max(text[at..].width())) {
+            Some(at) if text.width() > self.columns => {
+                vec![self.fit(text[..at].trim_end()), self.fit(&text[at..])]
+            }
+            _ => vec![self.fit(text)],
+        }
     }
 }
 

@@ -90,7 +90,7 @@ pub(super) fn estimated_callers(
     incoming(analysis, &found, near, 1)
 }
 
-fn incoming(analysis: &Analysis<'_>, found: &Usages, near: Symbol, depth: u32) -> Vec<Edge> {
+pub(super) fn incoming(analysis: &Analysis<'_>, found: &Usages, near: Symbol, depth: u32) -> Vec<Edge> {
     let kind = analysis.view.definition(near).kind;
     let counts = |it: &&Use| match it.role {
         Role::Call => true,

@@ -71,13 +71,9 @@ pub fn graph<'a>(analysis: &Analysis<'a>, symbol: Symbol, depths: Depths) -> Gra
     Graph { callers, callees, unfollowed, routes }
 }
 
-/// The direct callers of a symbol, with an estimate for each possible one.
-pub fn direct_callers(analysis: &Analysis<'_>, symbol: Symbol) -> Vec<Edge> {
-    let mut finder = Finder::new(analysis, usages::Options::default());
-    match analysis.view.definition(symbol).flags.contains(crowfly_facts::Flags::UNSPELLED) {
-        true => edges::callers(analysis, &mut finder, symbol, 1),
-        false => edges::estimated_callers(analysis, &mut finder, symbol),
-    }
+/// The direct callers of a symbol, given its usages.
+pub fn callers_among(analysis: &Analysis<'_>, usages: &usages::Usages, symbol: Symbol) -> Vec<Edge> {
+    edges::incoming(analysis, usages, symbol, 1)
 }
 
 /// What leads to each of some symbols in one step.

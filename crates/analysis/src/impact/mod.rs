@@ -40,7 +40,7 @@ pub struct Options {
 
 /// What changed, and what follows from that.
 #[derive(Clone, Debug)]
-pub struct Impact<'a> {
+pub struct Impact {
     /// How many changed files count, source or not.
     pub file_count: usize,
     /// What breaks most comes first. The members of what came, went or moved whole are left out.
@@ -50,7 +50,7 @@ pub struct Impact<'a> {
     /// The present mappers in which a statement changed. Its method is among the changes.
     pub mappers: Vec<FileId>,
     /// The changed files that are not source, which are not followed.
-    pub other_paths: Vec<&'a str>,
+    pub other_paths: Vec<String>,
     /// Surest first.
     pub dangling: Vec<Dangling>,
     /// The mentions of a name that is gone from one symbol, which may mean another of that name.
@@ -77,12 +77,12 @@ struct FilePair {
 }
 
 /// Compares two trees. `changed` has every path whose text differs, or that only one of them has.
-pub fn find<'a, 'p>(
+pub fn find<'a>(
     before: &Analysis<'a>,
     after: &Analysis<'a>,
-    changed: &'p [String],
+    changed: &[String],
     options: &Options,
-) -> Impact<'p> {
+) -> Impact {
     let is_source_in = |view: &View<'_>, path| {
         view.snapshot.file(path).is_some_and(|file| view.snapshot.family(file).is_some())
     };
@@ -125,7 +125,7 @@ pub fn find<'a, 'p>(
         changes: diff.changes,
         top_levels: diff.top_levels,
         mappers: diff.mappers,
-        other_paths,
+        other_paths: other_paths.into_iter().map(str::to_owned).collect(),
         dangling: outcome.dangling,
         undecided: outcome.undecided,
         has_gaps,

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crowfly_resolve::FileId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Service, ServiceKind};
 use crate::View;
@@ -50,8 +50,11 @@ fn marked_folders<'a>(view: &View<'a>) -> FxHashMap<&'a str, ServiceKind> {
             programs.push(folder);
         }
     }
-    // An entry point within a package is that package's, and an only one is the whole project's.
-    programs.retain(|it| !folders_above(it).any(|above| marked.contains_key(above)));
+    // An entry point within a package or another program is that one's, and an only one is the whole project's.
+    let all = FxHashSet::from_iter(programs.iter().copied());
+    programs.retain(|it| {
+        !folders_above(it).any(|above| marked.contains_key(above) || above != *it && all.contains(above))
+    });
     if programs.len() > 1 {
         marked.extend(programs.into_iter().map(|it| (it, ServiceKind::Program)));
     }

@@ -10,6 +10,8 @@ use crate::{Category, View};
 
 /// The loose files of a folder are parts of their own while a level has no more parts than this.
 const FEW_PARTS: usize = 14;
+/// A service with more than this share of the files stands for them all, so its own parts are shown.
+const FILLING_SHARE: f32 = 0.85;
 /// A type with more than this share of its file's text stands for the file, so its members are the parts.
 const LARGEST_SHARE: f32 = 0.6;
 /// How deep a symbol may lie within a part.
@@ -52,7 +54,14 @@ pub(super) fn of<'a>(view: &View<'a>, scope: Scope<'a>, files: &[FileId]) -> Vec
 }
 
 fn of_folder<'a>(view: &View<'a>, parent: &'a str, files: &[FileId]) -> Vec<Part<'a>> {
-    let services = services::split(view, parent, files);
+    let mut services = services::split(view, parent, files);
+    let fills = |it: &Service<'_>| {
+        it.kind != ServiceKind::Module && it.files.len() as f32 > files.len() as f32 * FILLING_SHARE
+    };
+    if services.first().is_some_and(fills) {
+        let Service { folder, files, .. } = services.remove(0);
+        services.splice(0..0, services::split(view, folder, &files));
+    }
     let folders = Vec::from_iter(services.iter().map(|it| it.folder));
     let (mut parts, mut count) = (Vec::new(), services.len());
     for Service { folder, kind, files } in services {

@@ -69,7 +69,7 @@ pub(super) fn page(report: &Report<'_, '_>) -> Page {
         ("tests", tests.into_iter().map(|(_, it)| it).collect()),
         ("to_edit", open(Status::ToEdit)),
         ("cannot_tell", open(Status::Unsure)),
-        ("not_source", report.impact.other_paths.iter().map(|&it| it.into()).collect()),
+        ("not_source", report.impact.other_paths.iter().map(|it| it.as_str().into()).collect()),
     ];
     let undecided = Vec::from_iter(report.impact.undecided.iter().map(|it| it.site));
     let left = lists.iter().map(|(_, list)| list.len()).max().unwrap_or(0).saturating_sub(offset);

@@ -21,7 +21,7 @@ pub(crate) struct Report<'i, 'a> {
     pub(crate) after: &'i Inquiry<'a>,
     /// What the tree is compared with.
     pub(crate) base: String,
-    pub(crate) impact: Impact<'a>,
+    pub(crate) impact: Impact,
     /// What differs, or may, and was not looked into.
     pub(crate) uncompared: Vec<Unread>,
     /// How many places to edit come before its lists, if it is only the rest of a change.
@@ -29,31 +29,43 @@ pub(crate) struct Report<'i, 'a> {
 }
 
 pub(crate) fn answer(inquiry: &Inquiry<'_>, base: Option<&str>) -> Result<Answer, Error> {
-    with_report(inquiry, base, |report| {
-        let Report { after, impact, uncompared, .. } = report;
-        if matches!(inquiry.request.question, Question::Impact { only_tests: true, .. }) {
-            let mut page = Page::default();
-            impact.tests.items.iter().for_each(|it| page.line(Style::Plain, after.view.path(it.file)));
-            let mut answer = Answer::new(page, !impact.tests.items.is_empty());
-            put_uncompared(uncompared, &mut answer.caveats);
-            put_unfollowed(after, &impact.unfollowed, &mut answer.caveats);
-            return answer;
+    let options = impact::Options {
+        changes_in: inquiry.analysis.filter.clone(),
+        is_exhaustive: inquiry.budget.0.is_none(),
+    };
+    with_report(
+        inquiry,
+        base,
+        |before, after, changed| impact::find(&before.analysis, &after.analysis, changed, &options),
+        |report| render(inquiry, report),
+    )
+}
+
+fn render(inquiry: &Inquiry<'_>, report: &Report<'_, '_>) -> Answer {
+    let Report { after, impact, uncompared, .. } = report;
+    if matches!(inquiry.request.question, Question::Impact { only_tests: true, .. }) {
+        let mut page = Page::default();
+        impact.tests.items.iter().for_each(|it| page.line(Style::Plain, after.view.path(it.file)));
+        let mut answer = Answer::new(page, !impact.tests.items.is_empty());
+        put_uncompared(uncompared, &mut answer.caveats);
+        put_unfollowed(after, &impact.unfollowed, &mut answer.caveats);
+        return answer;
+    }
+    let page = match inquiry.request.format {
+        Format::Json => json::page(report),
+        _ if impact.checks.leaders.is_empty() => {
+            inquiry.compose(&[()], |(), budget| text::page(report, budget))
         }
-        let page = match inquiry.request.format {
-            Format::Json => json::page(report),
-            _ if impact.checks.leaders.is_empty() => {
-                inquiry.compose(&[()], |(), budget| text::page(report, budget))
-            }
-            _ => inquiry.compose(&[()], |(), budget| todo::page(report, budget)),
-        };
-        Answer::new(page, impact.file_count > 0 || !uncompared.is_empty())
-    })
+        _ => inquiry.compose(&[()], |(), budget| todo::page(report, budget)),
+    };
+    Answer::new(page, impact.file_count > 0 || !uncompared.is_empty())
 }
 
 /// Compares the tree with a revision. The report lives no longer than the earlier tree, so it is lent to `work`.
 pub(crate) fn with_report<T>(
     inquiry: &Inquiry<'_>,
     base: Option<&str>,
+    find: impl for<'a> FnOnce(&Inquiry<'a>, &Inquiry<'a>, &[String]) -> Impact,
     work: impl FnOnce(&Report<'_, '_>) -> T,
 ) -> Result<T, Error> {
     let Comparison { revision, after, mut uncompared, .. } = inquiry.view.snapshot.comparison(base)?;
@@ -62,11 +74,7 @@ pub(crate) fn with_report<T>(
         (inquiry.view.of(&revision.before), after.as_ref().map(|it| inquiry.view.of(it)));
     let new_view = completed.as_ref().unwrap_or(inquiry.view);
     let (before, after) = (inquiry.unnarrowed(&old_view), inquiry.unnarrowed(new_view));
-    let options = impact::Options {
-        changes_in: inquiry.analysis.filter.clone(),
-        is_exhaustive: inquiry.budget.0.is_none(),
-    };
-    let impact = impact::find(&before.analysis, &after.analysis, &revision.changed, &options);
+    let impact = find(&before, &after, &revision.changed);
     let base = match (&revision.commit, base) {
         (None, _) => "an empty repository".to_owned(),
         (Some(_), None) => "HEAD".to_owned(),

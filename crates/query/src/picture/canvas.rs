@@ -93,6 +93,14 @@ impl<'i, 'a> Canvas<'i, 'a> {
         &mut self.picture.edges[position]
     }
 
+    /// Takes away the handles that would add boxes.
+    pub(super) fn declare_full(&mut self) {
+        self.picture.nodes.iter_mut().for_each(|it| _ = it.handle.take_if(|it| !it.is_open));
+        self.picture
+            .caveats
+            .push("The picture is full. Close a box, or select one and go on from there.".to_owned());
+    }
+
     /// The code that is selected, if it has no panel yet.
     pub(super) fn selected_code(&self) -> Option<Code> {
         let position = self.picture.nodes.iter().position(|it| it.is_selected)?;

@@ -16,6 +16,7 @@ mod neighbours;
 mod panel;
 mod paths;
 mod project;
+mod routes;
 mod search;
 mod symbol;
 mod way;
@@ -53,12 +54,12 @@ impl Workspace {
         self.inquire(cancellation, |inquiry| Ok(completions::of(inquiry, typed)))
     }
 
-    /// Does now the long work that every picture of the project's folders needs. Internal.
+    /// Does now the long work behind the pictures of the project and of the uncommitted change. Internal.
     #[doc(hidden)]
     pub fn prepare_pictures(&self) -> Result<(), Error> {
         self.inquire(&Cancellation::default(), |inquiry| {
             structure::level(&inquiry.analysis, Scope::Folder(""));
-            Ok(())
+            change::with_report(inquiry, "", |_| ())
         })
     }
 
@@ -78,7 +79,7 @@ fn draw(inquiry: &Inquiry<'_>, address: &Address) -> Result<Picture, Error> {
     Ok(match &address.scene {
         Scene::Project { path } => project::picture(inquiry, address, path),
         Scene::Symbol { selector } => symbol::picture(inquiry, address, selector),
-        Scene::Flow { from, .. } if from.is_empty() => flow::routes(inquiry, address),
+        Scene::Flow { from, .. } if from.is_empty() => routes::list(inquiry, address),
         Scene::Flow { from, to } if to.is_empty() => flow::picture(inquiry, address, from),
         Scene::Flow { from, to } => paths::picture(inquiry, address, from, to),
         Scene::Change { base } => change::picture(inquiry, address, base)?,

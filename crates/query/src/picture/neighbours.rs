@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use crowfly_analysis::calls::{self, Depths};
-use crowfly_analysis::usages::{Finder, Options};
-use crowfly_analysis::{Category, flows};
+use crowfly_analysis::{Category, flows, recall};
 use crowfly_facts::{Flags, Role};
 use crowfly_resolve::Symbol;
 
@@ -32,30 +31,36 @@ pub(super) fn of(inquiry: &Inquiry<'_>, symbol: Symbol, side: Side) -> Vec<Neigh
     all.iter_mut().for_each(|it| it.ways.sort_by_key(|way| (way.doubt(), way.site)));
     all.sort_by_key(|it| (it.ways[0].doubt(), it.ways[0].site));
     let mut taken: BTreeMap<_, usize> = BTreeMap::new();
-    let rank = |it: &Neighbour| {
-        let (file, way) = (it.code.file(), it.ways[0]);
-        let is_aside = Category::of_path(inquiry.view, file) != Category::Product
-            || match it.code {
-                Code::Symbol(callee) if side == Side::Callees => {
-                    !way.is_link()
-                        && (!inquiry.view.runs_code(callee)
-                            && !inquiry.view.definition(callee).kind.is_schema()
-                            || flows::is_noise(&inquiry.analysis, callee))
-                }
-                _ => Category::of_file(inquiry.view, file) != Category::Product,
-            };
+    let rank = |it: Neighbour| {
         // A few callers each from many files say more than many from one.
-        let count = taken.entry(file).or_default();
+        let (way, count) = (it.ways[0], taken.entry(it.code.file()).or_default());
         *count += usize::from(side == Side::Callers);
-        (way.estimate.is_unlikely(), is_aside, !way.is_link(), way.doubt(), *count)
+        ((way.estimate.is_unlikely(), is_aside(inquiry, &it, side), !way.is_link(), way.doubt(), *count), it)
     };
-    let mut ranked = Vec::from_iter(all.iter().map(rank).collect::<Vec<_>>().into_iter().zip(all));
+    let mut ranked = Vec::from_iter(all.into_iter().map(rank));
     ranked.sort_by_key(|it| it.0);
     ranked.into_iter().map(|it| it.1).collect()
 }
 
+/// Whether it is a test or generated, or as a callee only logs or makes data.
+fn is_aside(inquiry: &Inquiry<'_>, neighbour: &Neighbour, side: Side) -> bool {
+    let view = inquiry.view;
+    match neighbour.code {
+        code if Category::of_path(view, code.file()) != Category::Product => true,
+        Code::Symbol(callee) if side == Side::Callees => {
+            let is_reached = neighbour.ways[0].is_link() || view.definition(callee).kind.is_schema();
+            // What is only declared may be anything, whatever it is called.
+            let is_declared = view.definition(callee).flags.intersects(Flags::WITHOUT_BODY);
+            let does_something =
+                view.runs_code(callee) && (is_declared || !flows::is_noise(&inquiry.analysis, callee));
+            !is_reached && !does_something
+        }
+        code => Category::of_file(view, code.file()) != Category::Product,
+    }
+}
+
 fn callers(inquiry: &Inquiry<'_>, symbol: Symbol) -> Vec<(Code, Way)> {
-    let edges = calls::direct_callers(&inquiry.analysis, symbol);
+    let edges = calls::callers_among(&inquiry.analysis, &recall::usages(inquiry.view, symbol), symbol);
     let way = |edge: &calls::Edge| match Way::of_call(edge) {
         way @ Way { means: Means::Use(Role::Read), .. } if inquiry.view.is_callable(symbol) => {
             Way { means: Means::Other("passed on"), ..way }
@@ -67,9 +72,7 @@ fn callers(inquiry: &Inquiry<'_>, symbol: Symbol) -> Vec<(Code, Way)> {
 
 /// Of a field or a type, all that uses it or its family, but for imports and its own declaration.
 fn users(inquiry: &Inquiry<'_>, symbol: Symbol) -> Vec<(Code, Way)> {
-    let options = Options { likeliest_first: true, ..Options::default() };
-    let mut usages = Finder::new(&inquiry.analysis, options).find_with_families(&[symbol]);
-    usages.add_links(&inquiry.analysis, &[symbol]);
+    let usages = recall::usages(inquiry.view, symbol);
     let own = inquiry.view.definition(symbol).span;
     let is_outside = |it: &Way| it.site.file != symbol.file || !own.contains(it.site.offset);
     let ways =

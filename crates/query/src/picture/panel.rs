@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crowfly_analysis::hierarchy::{self, Hierarchy, Relatives};
-use crowfly_analysis::usages::{Finder, MentionKind, Options};
-use crowfly_analysis::{Category, Site, View};
+use crowfly_analysis::usages::MentionKind;
+use crowfly_analysis::{Category, Site, View, recall};
 use crowfly_resolve::{FileId, Symbol};
 
 use super::canvas::Canvas;
@@ -100,9 +100,7 @@ pub(super) fn around_marks(
 
 /// A list for each layer, with the proven uses first.
 fn uses(inquiry: &Inquiry<'_>, address: &Address, symbol: Symbol) -> Vec<Section> {
-    let (view, options) = (inquiry.view, Options { likeliest_first: true, ..Options::ACCOUNTING });
-    let mut usages = Finder::new(&inquiry.analysis, options).find_with_families(&[symbol]);
-    usages.add_links(&inquiry.analysis, &[symbol]);
+    let (view, usages) = (inquiry.view, recall::usages(inquiry.view, symbol));
     let mut by_layer: BTreeMap<_, Vec<Way>> = BTreeMap::new();
     for way in Way::all(&usages) {
         let category = match Category::of_path(view, way.site.file) {

@@ -8,7 +8,7 @@ use crowfly_resolve::{Project, Symbol};
 
 use super::code::{Code, last_names, located, locator};
 use super::way::{Means, Way};
-use super::{Action, Address, Picture, Row, Scene, Section, flow};
+use super::{Action, Address, Picture, Row, Scene, Section};
 use crate::excerpt::signature;
 use crate::inquiry::Inquiry;
 use crate::library::select_with_libraries;
@@ -67,7 +67,7 @@ pub(super) fn results(inquiry: &Inquiry<'_>, address: &Address, text: &str) -> P
     }));
     let (table, wanted) = (routes::table(&inquiry.analysis), text.to_lowercase());
     let routes = table.iter().filter(|it| it.to_string().to_lowercase().contains(&wanted));
-    picture.lists.extend(Section::of(address, "Routes", routes, |it| flow::route_row(inquiry, it)));
+    picture.lists.extend(Section::of(address, "Routes", routes, |it| super::routes::row(inquiry, it)));
     let findings = explore::search(&inquiry.analysis, text, |it| select(inquiry, it, Wanted::Function));
     let ranked = findings.ranked.items.iter().map(|it| inquiry.analysis.canonical(it.symbol));
     let ranked = ranked.filter(|it| !symbols.contains(it));

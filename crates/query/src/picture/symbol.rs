@@ -12,9 +12,7 @@ use rustc_hash::FxHashMap;
 use super::canvas::Canvas;
 use super::code::{Code, located, locator, trail};
 use super::neighbours::{self, Neighbour};
-use super::{
-    Action, Address, Handle, Key, Look, MOST_BOXES, Node, Picture, Row, Scene, Side, flow, panel, search,
-};
+use super::{Action, Address, Handle, Key, Look, MOST_BOXES, Node, Picture, Row, Scene, Side, panel, search};
 use crate::callers::{implicit_note, no_callers};
 use crate::inquiry::Inquiry;
 use crate::library::select_with_libraries;
@@ -107,11 +105,7 @@ impl<'i, 'a> Tree<'i, 'a> {
         let Self { mut canvas, open, .. } = tree;
         canvas.picture.address.open.retain(|it| open.contains(it));
         if !canvas.picture.address.can_open_more() {
-            canvas.picture.nodes.iter_mut().for_each(|it| _ = it.handle.take_if(|it| !it.is_open));
-            canvas
-                .picture
-                .caveats
-                .push("The picture is full. Close a box, or select one and go on from there.".to_owned());
+            canvas.declare_full();
         }
         canvas
     }
@@ -130,7 +124,7 @@ impl<'i, 'a> Tree<'i, 'a> {
         let own_key = self.canvas.picture.nodes[position].key;
         let routes =
             if side == Side::Callers { routes::of_handler(&inquiry.analysis, symbol) } else { Vec::new() };
-        flow::add_routes(&mut self.canvas, &routes, position);
+        super::routes::add(&mut self.canvas, &routes, position);
         // A fold of one takes as much room as what it hides.
         let room = if all.len() == room + 1 { all.len() } else { room };
         let mut folded = Vec::new();

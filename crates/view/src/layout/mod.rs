@@ -3,13 +3,12 @@
 //! Dagre's algorithm puts the boxes in *ranks* and leads the arrows between them. All is worked out for ranks that
 //! run from left to right. For a picture that runs down, sizes are transposed before and positions after.
 
+mod ranks;
 mod routing;
 #[cfg(test)]
 mod tests;
 
 pub use dugong::LayoutError;
-use dugong::graphlib::{Graph, GraphOptions};
-use dugong::{EdgeLabel, GraphLabel, NodeLabel, RankDir};
 
 const MARGIN: f64 = 20.0;
 /// Between boxes side by side. Their badges need some of it.
@@ -18,6 +17,21 @@ const BOX_GAP: f64 = 18.0;
 const WINDOW: Size = Size { width: 1000.0, height: 680.0 };
 /// Boxes without arrows stand in rows below the others, at least this wide.
 const LEAST_ROW: f64 = 760.0;
+
+/// With more room between ranks, arrows bend gently and are easier to follow.
+const STYLES: [Style; 4] = [
+    Style { runs_across: true, gap: 140.0 },
+    Style { runs_across: true, gap: 80.0 },
+    Style { runs_across: false, gap: 90.0 },
+    Style { runs_across: false, gap: 56.0 },
+];
+
+#[derive(Clone, Copy)]
+struct Style {
+    runs_across: bool,
+    /// Between two ranks of boxes.
+    gap: f64,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Size {
@@ -65,25 +79,31 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// Unless it must run across, it runs whichever way needs less shrinking.
+    /// The first of the [styles](STYLES) that fits the window, else the one that needs the least shrinking.
     pub(crate) fn of(boxes: &[Size], arrows: &[Arrow], must_run_across: bool) -> Result<Self, LayoutError> {
-        let across = Self::running(true, boxes, arrows)?;
-        if must_run_across || across.scale() >= 1.0 {
-            return Ok(across);
+        let mut best = Self::in_style(STYLES[0], boxes, arrows)?;
+        for &style in STYLES[1..].iter().filter(|it| it.runs_across || !must_run_across) {
+            if best.scale() < 1.0 {
+                let other = Self::in_style(style, boxes, arrows)?;
+                best = if other.scale() > best.scale() { other } else { best };
+            }
         }
-        let down = Self::running(false, boxes, arrows)?;
-        Ok(if down.scale() > across.scale() { down } else { across })
+        Ok(best)
     }
 
     fn scale(&self) -> f64 {
         (WINDOW.width / self.size.width).min(WINDOW.height / self.size.height)
     }
 
-    fn running(runs_across: bool, boxes: &[Size], arrows: &[Arrow]) -> Result<Self, LayoutError> {
+    fn in_style(
+        Style { runs_across, gap }: Style,
+        boxes: &[Size],
+        arrows: &[Arrow],
+    ) -> Result<Self, LayoutError> {
         let turned = |it: Size| if runs_across { it } else { it.transposed() };
         let sizes = Vec::from_iter(boxes.iter().copied().map(turned));
         let turned_arrows = Vec::from_iter(arrows.iter().map(|&it| Arrow { label: turned(it.label), ..it }));
-        let mut layout = ranked(&sizes, &turned_arrows, if runs_across { 76.0 } else { 52.0 })?;
+        let mut layout = ranks::of(&sizes, &turned_arrows, gap)?;
         if !runs_across {
             layout.transpose();
         }
@@ -115,64 +135,7 @@ impl Layout {
             corner.x += size.width + BOX_GAP;
         }
     }
-}
 
-/// Places the boxes that have arrows, with `gap` between two ranks.
-fn ranked(sizes: &[Size], arrows: &[Arrow], gap: f64) -> Result<Layout, LayoutError> {
-    let mut boxes = Vec::from_iter(sizes.iter().map(|&size| Rectangle { size, ..Rectangle::default() }));
-    if arrows.is_empty() {
-        return Ok(Layout { size: Size::default(), runs_across: true, boxes, routes: Vec::new() });
-    }
-    let mut graph = Graph::new(GraphOptions { multigraph: true, ..GraphOptions::default() });
-    graph.set_graph(GraphLabel {
-        rankdir: RankDir::LR,
-        nodesep: BOX_GAP,
-        ranksep: gap,
-        edgesep: 10.0,
-        marginx: MARGIN,
-        marginy: MARGIN,
-        ..GraphLabel::default()
-    });
-    let ends = |it: &Arrow| {
-        if it.is_backward { [it.to, it.from] } else { [it.from, it.to] }.map(|it| it.to_string())
-    };
-    for (position, &Size { width, height }) in sizes.iter().enumerate() {
-        if arrows.iter().any(|it| it.from == position || it.to == position) {
-            graph.set_node(position.to_string(), NodeLabel { width, height, ..NodeLabel::default() });
-        }
-    }
-    for (position, arrow) in arrows.iter().enumerate() {
-        let ([tail, head], Size { width, height }) = (ends(arrow), arrow.label);
-        let label = EdgeLabel { width, height, weight: 1.0, ..EdgeLabel::default() };
-        graph.set_edge_named(tail, head, Some(position.to_string()), Some(label));
-    }
-    dugong::layout(&mut graph)?;
-    let point = |x: Option<f64>, y: Option<f64>| Point { x: x.unwrap_or(0.0), y: y.unwrap_or(0.0) };
-    for (position, rectangle) in boxes.iter_mut().enumerate() {
-        rectangle.centre = graph.node(&position.to_string()).map(|it| point(it.x, it.y)).unwrap_or_default();
-    }
-    let route = |(position, arrow): (usize, &Arrow)| {
-        let [tail, head] = ends(arrow);
-        let Some(edge) = graph.edge(&tail, &head, Some(&position.to_string())) else {
-            return Route::default();
-        };
-        // The first and the last are on the borders of the boxes.
-        let inner = edge.points.get(1..edge.points.len().saturating_sub(1)).unwrap_or_default();
-        let mut points = Vec::from_iter(inner.iter().map(|it| Point { x: it.x, y: it.y }));
-        if arrow.is_backward {
-            points.reverse();
-        }
-        Route { points, label: Rectangle { centre: point(edge.x, edge.y), size: arrow.label } }
-    };
-    let mut routes = Vec::from_iter(arrows.iter().enumerate().map(route));
-    routing::complete(&mut boxes, arrows, &mut routes);
-    // Dagre's own size leaves out the arrows that pass outside the boxes.
-    let mut layout = Layout { size: Size::default(), runs_across: true, boxes, routes };
-    layout.enclose(arrows);
-    Ok(layout)
-}
-
-impl Layout {
     /// Sets the size, and moves all that has a place to within the margins.
     fn enclose(&mut self, arrows: &[Arrow]) {
         let ends = arrows.iter().flat_map(|it| [self.boxes[it.from], self.boxes[it.to]]);

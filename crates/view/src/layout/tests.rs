@@ -1,4 +1,4 @@
-use super::{Arrow, Layout, Point, Rectangle, Size};
+use super::{Arrow, Layout, Point, Rectangle, STYLES, Size};
 
 fn overlap(left: Rectangle, right: Rectangle) -> bool {
     let apart = |distance: f64, sizes: f64| distance.abs() >= sizes / 2.0 - 0.01;
@@ -34,7 +34,7 @@ fn nothing_overlaps_or_is_cut_off_in_random_graphs() {
                 is_backward: random.u8(..5) == 0,
             }
         }));
-        let layout = Layout::running(seed % 2 == 0, &boxes, &arrows).unwrap();
+        let layout = Layout::in_style(STYLES[seed as usize % STYLES.len()], &boxes, &arrows).unwrap();
         let labels = layout.routes.iter().map(|it| it.label).filter(|it| it.size.width > 0.0);
         let solids = Vec::from_iter(layout.boxes.iter().copied().chain(labels));
         let is_within =

@@ -1,9 +1,10 @@
 //! An impact as two lists: what was touched, and what uses that.
 
-use crowfly_analysis::impact::{Change, ChangeKind, DanglingKind, Lost, Status};
-use crowfly_analysis::{Site, Verdict};
+use crowfly_analysis::impact::{Change, ChangeKind, DanglingKind, Lost, Reason, Status};
+use crowfly_analysis::{Category, Site};
 use crowfly_facts::Role;
 use crowfly_resolve::{Project, Symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::diff;
 use crate::impact::{self, Report};
@@ -43,6 +44,21 @@ pub(super) enum Harm {
     MayDangle,
     ToLookAt,
     None,
+}
+
+impl User {
+    pub(super) fn row(&self, report: &Report<'_, '_>, touched: &[Touched<'_, '_>]) -> Row {
+        let (row, of) = (self.way.row(report.after), &touched[self.of]);
+        // What dangles still has the name that is gone.
+        let old = of.old.filter(|_| matches!(self.harm, Harm::Dangling | Harm::MayDangle));
+        let name = old.map_or_else(|| of.name(), |it| it.name(report.before));
+        let tag = if self.reason.is_empty() {
+            format!("{} of {name}", row.tag)
+        } else {
+            format!("{name}: {}", self.reason)
+        };
+        Row { tag, ..row }
+    }
 }
 
 impl Harm {
@@ -90,14 +106,14 @@ pub(super) fn of<'i, 'a>(report: &Report<'i, 'a>) -> (Vec<Touched<'i, 'a>>, Vec<
     }
     for check in &impact.checks.open {
         let harm = if check.status == Status::ToEdit { Harm::ToEdit } else { Harm::ToLookAt };
-        let is_proven = check.reason != crowfly_analysis::impact::Reason::Unproven;
+        let is_proven = check.reason != Reason::Unproven;
         let means = if check.is_declaration() { Means::Other("must match") } else { Means::Use(Role::Call) };
         let of = lists.present(check.of);
         lists.add(Way::new(check.site, is_proven, means), of, harm, impact::reason(report, check));
     }
-    let harmed: rustc_hash::FxHashSet<Site> = lists.users.iter().map(|it| it.way.site).collect();
+    let harmed: FxHashSet<Site> = lists.users.iter().map(|it| it.way.site).collect();
     for it in impact.affected.iter().filter(|it| !harmed.contains(&it.usage.site)) {
-        let (of, verdict): (usize, Verdict) = (lists.present(it.of), it.usage.verdict);
+        let (of, verdict) = (lists.present(it.of), it.usage.verdict);
         let way =
             Way { estimate: it.usage.estimate, ..Way::of(it.usage.site, it.usage.role, verdict, it.link) };
         lists.add(way, of, Harm::None, String::new());
@@ -149,18 +165,19 @@ impl<'i, 'a> Lists<'_, 'i, 'a> {
         let mut worst = vec![Harm::None; self.touched.len()];
         self.users.iter().for_each(|it| worst[it.of] = worst[it.of].min(it.harm));
         let mut touched = Vec::from_iter(self.touched.into_iter().enumerate());
-        let is_test = |it: &Touched<'_, '_>| {
-            crowfly_analysis::Category::of_path(it.tree.view, it.code.file())
-                == crowfly_analysis::Category::Test
-        };
+        let is_test =
+            |it: &Touched<'_, '_>| Category::of_path(it.tree.view, it.code.file()) == Category::Test;
         touched.sort_by_key(|(position, it)| (worst[*position], is_test(it)));
         let mut moved = vec![0; touched.len()];
         touched.iter().enumerate().for_each(|(now, (was, _))| moved[*was] = now);
-        // Each change gets a user before any gets a second.
-        let mut counts = vec![0; touched.len()];
+        // Each change gets a user before any gets a second. An import says less than the use that follows it.
+        let mut counts: FxHashMap<_, usize> = FxHashMap::default();
         let mut ranked = Vec::from_iter(self.users.into_iter().map(|user| {
-            counts[user.of] += 1;
-            ((user.harm, user.way.doubt() > 1, counts[user.of]), User { of: moved[user.of], ..user })
+            let class =
+                (user.harm == Harm::None, user.way.doubt() > 1, user.way.means == Means::Use(Role::Import));
+            let count = counts.entry((user.of, class)).or_default();
+            *count += 1;
+            ((class, *count, user.harm), User { of: moved[user.of], ..user })
         }));
         ranked.sort_by_key(|it| it.0);
         (touched.into_iter().map(|it| it.1).collect(), ranked.into_iter().map(|it| it.1).collect())
@@ -198,8 +215,11 @@ impl<'i, 'a> Touched<'i, 'a> {
         }
     }
 
-    pub(super) fn node(&self) -> Node {
-        let node = self.code.node(self.tree);
+    pub(super) fn node(&self, report: &Report<'_, '_>) -> Node {
+        let mut node = self.code.node(self.tree);
+        if let (Some(ChangeKind::Renamed), Some(old)) = (self.kind, self.old) {
+            node.detail = format!("was {}", old.node(report.before).title);
+        }
         let look = match self.kind {
             Some(ChangeKind::Removed) => Look::Removed,
             Some(ChangeKind::Added) => Look::Added,

@@ -3,12 +3,12 @@
 mod diff;
 mod entries;
 
-use crowfly_analysis::Category;
-use crowfly_analysis::impact::{Distance, Node as Origin, TestFile};
+use crowfly_analysis::impact::{Distance, Impact, Node as Origin, TestFile};
+use crowfly_analysis::{Category, recall};
 
 use self::entries::{Harm, Touched, User};
 use super::canvas::Canvas;
-use super::code::Code;
+use super::code::{Code, last_names};
 use super::{Action, Address, Edge, Key, Look, Node, Panel, Picture, Row, Section, panel};
 use crate::Error;
 use crate::impact::{self, Report};
@@ -21,7 +21,7 @@ const MOST_USERS: usize = 9;
 const MOST_TESTS: usize = 5;
 
 pub(super) fn picture(inquiry: &Inquiry<'_>, address: &Address, base: &str) -> Result<Picture, Error> {
-    impact::with_report(inquiry, (!base.is_empty()).then_some(base), |report| {
+    with_report(inquiry, base, |report| {
         let (touched, users) = entries::of(report);
         let mut drawing = Drawing {
             report,
@@ -36,13 +36,25 @@ pub(super) fn picture(inquiry: &Inquiry<'_>, address: &Address, base: &str) -> R
         if report.impact.file_count == 0 {
             return drawing.canvas.picture;
         }
-        let folds = drawing.add_touched();
-        let others = drawing.add_users();
-        drawing.add_tests(folds.or(others));
+        let fold = drawing.add_touched();
+        drawing.add_users();
+        drawing.add_tests(fold);
         let overview = drawing.overview();
         drawing.describe_selection();
         drawing.canvas.finish(|_| overview)
     })
+}
+
+/// An empty base is `HEAD`.
+pub(super) fn with_report<T>(
+    inquiry: &Inquiry<'_>,
+    base: &str,
+    work: impl FnOnce(&Report<'_, '_>) -> T,
+) -> Result<T, Error> {
+    let find = |before: &Inquiry<'_>, after: &Inquiry<'_>, changed: &[String]| {
+        Impact::clone(&recall::impact(before.view.snapshot, after.view, changed))
+    };
+    impact::with_report(inquiry, (!base.is_empty()).then_some(base), find, work)
 }
 
 struct Drawing<'r, 'i, 'a> {
@@ -59,7 +71,7 @@ impl Drawing<'_, '_, '_> {
         let mut folded = Vec::new();
         for (rank, it) in self.touched.iter().enumerate() {
             if rank < MOST_TOUCHED || self.address.pinned.contains(&it.key) {
-                let node = it.node();
+                let node = it.node(self.report);
                 if it.is_gone() {
                     self.canvas.add(node)
                 } else {
@@ -73,8 +85,7 @@ impl Drawing<'_, '_, '_> {
             .then(|| self.canvas.add_fold(Key::of("changes"), "change", &folded, |it| it.row()))
     }
 
-    /// The same.
-    fn add_users(&mut self) -> Option<usize> {
+    fn add_users(&mut self) {
         let (after, mut room, mut folded) = (self.report.after, MOST_USERS, Vec::new());
         for user in self.users {
             // A test that is not broken is there as its file.
@@ -101,21 +112,20 @@ impl Drawing<'_, '_, '_> {
                 self.canvas.join(from, to, user.way).is_alarming |= user.harm != Harm::None;
             }
         }
-        let row = |it: &&User| {
-            let is_drawn = self.canvas.position(self.touched[it.of].key).is_some();
-            let row = self.user_row(it);
-            Row {
-                action: if is_drawn { Some(Action::Pin(it.code.key(after))) } else { row.action.clone() },
-                ..row
-            }
-        };
-        let key = Key::of("users");
-        let rows = Vec::from_iter(
-            folded.iter().take(if self.canvas.is_selected(key) { self.address.rows() } else { 0 }).map(row),
-        );
-        let mut rows = rows.into_iter();
-        (!folded.is_empty())
-            .then(|| self.canvas.add_fold(key, "use", &folded, |_| rows.next().unwrap_or_default()))
+        if folded.is_empty() {
+            return;
+        }
+        let drawn = Vec::from_iter(self.touched.iter().map(|it| self.canvas.position(it.key)));
+        let (report, touched) = (self.report, self.touched);
+        let fold = self.canvas.add_fold(Key::of("users"), "use", &folded, |it| {
+            let (row, pin) = (it.row(report, touched), drawn[it.of].map(|_| Action::Pin(it.code.key(after))));
+            Row { action: pin.or(row.action.clone()), ..row }
+        });
+        let harmed = folded.iter().filter(|it| it.harm != Harm::None).count();
+        self.canvas.picture.nodes[fold].badge = (harmed > 0).then(|| format!("{harmed} at risk"));
+        if let Some(to) = drawn[folded[0].of].filter(|_| folded.iter().all(|it| it.of == folded[0].of)) {
+            self.canvas.tether(fold, to);
+        }
     }
 
     /// A test whose origin is not drawn points at `fold`.
@@ -128,9 +138,14 @@ impl Drawing<'_, '_, '_> {
                 folded.push(test);
                 continue;
             }
-            node.detail = if test.tests.is_empty() { node.detail } else { counted(test.tests.len(), "test") };
+            if !test.tests.is_empty() {
+                node.detail =
+                    format!("{} {}", last_names(&node.detail, 1), counted(test.tests.len(), "test"))
+                        .trim_start()
+                        .to_owned();
+            }
             let from = self.canvas.add_as(code, Node { look: Look::Test, ..node });
-            let Some(to) = self.origin(test).or(fold).filter(|&to| to != from) else { continue };
+            let Some(to) = self.origin(test, from).or(fold).filter(|&to| to != from) else { continue };
             let label = distance(test.distance);
             let description =
                 format!("{} reaches {}: {label}", code.name(after), self.canvas.picture.nodes[to].title);
@@ -153,8 +168,9 @@ impl Drawing<'_, '_, '_> {
         }
     }
 
-    /// The box of the code that a test reaches, or of the type or file that changed as a whole with it.
-    fn origin(&self, test: &TestFile) -> Option<usize> {
+    /// The box of the code that a test reaches, or of the type that changed as a whole with it. For broken code
+    /// without a box it is that of the change.
+    fn origin(&self, test: &TestFile, own: usize) -> Option<usize> {
         let after = self.report.after;
         let codes = match test.origin {
             Origin::File(file) => vec![Code::File(file)],
@@ -164,23 +180,15 @@ impl Drawing<'_, '_, '_> {
                 owners.flat_map(|it| [it, after.analysis.canonical(it)]).map(Code::Symbol).collect()
             }
         };
-        codes.into_iter().find_map(|it| self.canvas.position(it.key(after)))
-    }
-
-    fn user_row(&self, user: &User) -> Row {
-        let (row, of) = (user.way.row(self.report.after), self.touched[user.of].name());
-        let tag = if user.reason.is_empty() {
-            format!("{} of {of}", row.tag)
-        } else {
-            format!("{} ({of})", user.reason)
-        };
-        Row { tag, ..row }
+        let causes = self.users.iter().filter(|it| it.harm != Harm::None && codes.contains(&it.code));
+        let mut keys = codes.iter().map(|it| it.key(after)).chain(causes.map(|it| self.touched[it.of].key));
+        keys.find_map(|it| self.canvas.position(it).filter(|&it| it != own || test.distance.steps == 0))
     }
 
     fn user_sections<'u>(&self, users: impl Iterator<Item = &'u User> + Clone) -> Vec<Section> {
         let section = |harm: Harm| {
             Section::of(self.address, harm.heading(), users.clone().filter(|it| it.harm == harm), |it| {
-                self.user_row(it)
+                it.row(self.report, self.touched)
             })
         };
         Harm::ALL.into_iter().filter_map(section).collect()
@@ -190,7 +198,7 @@ impl Drawing<'_, '_, '_> {
         let (after, address, impact) = (self.report.after, self.address, &self.report.impact);
         let mut panel = Panel::new("change", format!("Against {}", self.report.base));
         panel.sections = self.user_sections(self.users.iter().filter(|it| it.harm != Harm::None));
-        let path = |&path: &&str| Row { text: path.to_owned(), ..Row::default() };
+        let path = |path: &String| Row { text: path.clone(), ..Row::default() };
         let sections = [
             Section::of(address, "Changed", self.touched, Touched::row),
             Section::of(address, "Tests that reach it, nearest first", &impact.tests.items, |it| {

@@ -33,7 +33,7 @@ pub(super) fn nodes(inquiry: &Inquiry<'_>, scope: Scope<'_>, parts: &[Part<'_>])
                 return Node { action: Some(Action::Go(code.scene(inquiry))), ..node };
             }
             Part::File(file) => {
-                (Look::File, counted(inquiry.view.snapshot.defined_names(file).count(), "name"))
+                (Look::File, counted(inquiry.view.source(file).line_count() as usize, "line"))
             }
             Part::Group { kind: ServiceKind::Module, ref files, .. } => {
                 (Look::Folder, counted(files.len(), "file"))
