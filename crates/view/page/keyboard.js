@@ -3,7 +3,7 @@
 import { centre, closest, find, required } from "./dom.js";
 import { zoom } from "./viewport.js";
 
-/** A box off to the side counts as this many times as far. */
+/** A step to the side costs this many steps ahead, and a box is not that way if it takes more than so many each. */
 const ASIDE = 2.5;
 
 /** @type {Record<string, () => void>} */
@@ -44,7 +44,8 @@ function actionOf(event) {
   const [node, direction] = [closest(event, ".node"), DIRECTIONS[event.key]];
   if (event.key === "Escape" && find("#help:popover-open", HTMLElement)) return undefined;
   if (node && event.key === " ") {
-    return () => node.querySelector(".handle")?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+    return () =>
+      node.querySelector(".handle")?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
   }
   if (node && direction) return () => nextBox(node, direction)?.focus();
   // In the panel and in lists the arrow keys scroll.
@@ -67,8 +68,9 @@ function nextBox(node, [right, down]) {
   const ways = [...document.querySelectorAll(".box[href]")].map((box) => {
     const { x, y } = centre(box);
     const ahead = (x - from.x) * right + (y - from.y) * down;
-    return { box, ahead, cost: ahead + ASIDE * Math.abs((x - from.x) * down + (y - from.y) * right) };
+    const aside = Math.abs((x - from.x) * down + (y - from.y) * right);
+    return { box, isAhead: ahead > 10 && aside <= ahead * ASIDE, cost: ahead + ASIDE * aside };
   });
-  const [nearest] = ways.filter((it) => it.ahead > 10).sort((left, other) => left.cost - other.cost);
+  const [nearest] = ways.filter((it) => it.isAhead).sort((left, other) => left.cost - other.cost);
   return nearest?.box instanceof SVGAElement ? nearest.box : undefined;
 }

@@ -87,7 +87,8 @@ function replace(markup, link) {
   const active = link ?? document.activeElement ?? document.body;
   const isInPanel = panel?.contains(active) && active.id !== "close";
   const isTyping = active.id === "search" && !document.hasFocus();
-  const anchor = active.closest("[data-key]") ?? document.querySelector(".selected .box") ?? document.querySelector(".box");
+  const anchor =
+    active.closest("[data-key]") ?? document.querySelector(".selected .box") ?? document.querySelector(".box");
   const key = anchor?.getAttribute("data-key");
   const place = anchor && centre(anchor);
 

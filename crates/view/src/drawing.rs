@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crowfly_query::picture::{Edge, Handle, Look, Node, Side};
 use maud::{Markup, html};
 
-use crate::layout::{Arrow, Layout, LayoutError, Point, Rectangle, Route, Size};
+use crate::layout::{Arrow, Block, Layout, LayoutError, Point, Rectangle, Route, Size};
 use crate::links::Links;
 use crate::measure::{DETAIL, LABEL, TITLE};
 
@@ -19,14 +19,18 @@ const LEAST_SCALE: f64 = 0.75;
 
 pub(crate) fn of(links: Links<'_>) -> Result<Markup, LayoutError> {
     let picture = links.picture;
-    let sizes = Vec::from_iter(picture.nodes.iter().map(|it| size(links, it)));
+    let block = |it: &Node| Block {
+        size: size(links, it),
+        is_last: matches!(it.look, Look::Changed | Look::Added | Look::Removed),
+    };
+    let blocks = Vec::from_iter(picture.nodes.iter().map(block));
     let arrow = |it: &Edge| Arrow {
         from: it.from,
         to: it.to,
         label: label_size(&it.label),
         is_backward: it.is_backward,
     };
-    let layout = Layout::of(&sizes, &Vec::from_iter(picture.edges.iter().map(arrow)), picture.runs_across)?;
+    let layout = Layout::of(&blocks, &Vec::from_iter(picture.edges.iter().map(arrow)), picture.runs_across)?;
     let (width, height) = (layout.size.width.ceil(), layout.size.height.ceil());
     let least_width = (!links.is_live()).then(|| format!("min-width: {:.0}px", width * LEAST_SCALE));
     Ok(html! {
@@ -84,22 +88,22 @@ fn node(links: Links<'_>, node: &Node, place: Rectangle) -> Markup {
     let href = links.href(node.action.as_ref());
     let badge = |text: &str| {
         let size = label_size(text);
-        pill("badge", text, Rectangle { centre: Point { x: width - 8.0 - size.width / 2.0, y: -1.0 }, size })
+        pill("badge", text, Rectangle { centre: Point { x: width - 8.0 - size.width / 2.0, y: -2.5 }, size })
     };
     let description =
         node.badge.as_ref().map_or(node.description.clone(), |it| format!("{}, {it}", node.description));
     html! {
         g.node.(class(node.look)).selected[node.is_selected] transform=(format!("translate({:.1} {:.1})", corner.x, corner.y)) {
-            a.box href=[&href] role=[href.is_none().then_some("img")] data-key=(node.key) aria-label=(description)
+            a.box href=[&href] role=[href.is_none().then_some("img")] data-key=(node.key)
                 aria-current=[node.is_selected.then_some("true")] {
                 title { (description) }
                 rect width=(width) height=(height) rx=(if matches!(node.look, Look::Message | Look::Fold) { 16 } else { 6 }) {}
-                text.title x=(left) y="20.5" { (TITLE.fit(&node.title).shown) }
-                @if !node.detail.is_empty() { text.detail x=(left) y="36" { (DETAIL.fit(&node.detail).shown) } }
+                text.title x=(left) y=(height / 2.0 + if node.detail.is_empty() { 4.5 } else { -2.5 }) { (TITLE.fit(&node.title).shown) }
+                @if !node.detail.is_empty() { text.detail x=(left) y=(height / 2.0 + 13.0) { (DETAIL.fit(&node.detail).shown) } }
             }
             @if let Some(it) = handle {
                 @let x = if it.side == Side::Callers { HANDLE_WIDTH / 2.0 + 4.0 } else { width - HANDLE_WIDTH / 2.0 - 4.0 };
-                a.handle href=[links.href(Some(&it.action))] data-key={ (node.key) "+" } aria-label=(it.description)
+                a.handle href=[links.href(Some(&it.action))] data-key={ (node.key) "+" }
                     aria-expanded=(it.is_open) transform=(format!("translate({x:.1} {:.1})", height / 2.0)) {
                     title { (it.description) }
                     circle r="11" {}

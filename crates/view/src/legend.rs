@@ -9,13 +9,14 @@ pub(crate) fn of(picture: &Picture) -> Markup {
     } else {
         "closes a cycle"
     };
-    let kinds: [(&str, &str, fn(&Edge) -> bool); 4] = [
-        ("", "exact", |it| !it.is_possible && !it.is_link && !it.is_alarming),
-        ("possible", "possible", |it| it.is_possible),
-        ("link", "link: request, RPC or event", |it| it.is_link),
-        ("alarming", alarm, |it| it.is_alarming),
+    let has = |is_of_kind: fn(&Edge) -> bool| picture.edges.iter().any(|it| !it.is_tether && is_of_kind(it));
+    let kinds = [
+        ("", "exact", has(|it| !it.is_possible && !it.is_link && !it.is_alarming)),
+        ("possible", "possible", has(|it| it.is_possible)),
+        ("link", "link: request, RPC or event", has(|it| it.is_link)),
+        ("alarming", alarm, has(|it| it.is_alarming)),
     ];
-    let present = kinds.iter().filter(|(.., has)| picture.edges.iter().any(|it| !it.is_tether && has(it)));
+    let present = kinds.iter().filter(|(.., is_present)| *is_present);
     html! {
         ul.legend aria-label="Kinds of arrows" {
             @for (class, words, _) in present {

@@ -35,11 +35,13 @@ impl Type {
         Text { width: (shown.width() as f64 * self.size * COLUMN).ceil(), shown }
     }
 
-    /// One line, or two for a longer text. It breaks after the space or sign that is nearest to its middle.
+    /// One line, or two for a longer text. It breaks near its middle, at a space if both halves then fit.
     pub(crate) fn wrap(self, text: &str) -> Vec<Text> {
         let breaks =
             text.match_indices([' ', '/', '.', ':', '_']).map(|(at, _)| at + 1).filter(|&at| at < text.len());
-        match breaks.min_by_key(|&at| text[..at].width().max(text[at..].width())) {
+        let longer = |at: usize| text[..at].width().max(text[at..].width());
+        match breaks.min_by_key(|&at| (longer(at).max(self.columns), !text[..at].ends_with(' '), longer(at)))
+        {
             Some(at) if text.width() > self.columns => {
                 vec![self.fit(text[..at].trim_end()), self.fit(&text[at..])]
             }

@@ -131,12 +131,27 @@ fn view(links: Links<'_>) -> Result<Markup, LayoutError> {
                             button data-zoom="in" aria-label="Zoom in" { "+" }
                         }
                     }
-                    @if !picture.caveats.is_empty() { p.caveats { @for it in &picture.caveats { (with_code(it)) " " } } }
+                    (caveats(&picture.caveats))
                 }
             }
             @if let Some(it) = picture.panel.as_ref().filter(|_| is_drawn) { (panel::of(links, it)) }
         }
     })
+}
+
+/// Long ones would crowd out the picture, so they are behind their count.
+fn caveats(all: &[String]) -> Markup {
+    const LONG_BYTES: usize = 260;
+    html! {
+        @if all.iter().map(String::len).sum::<usize>() > LONG_BYTES {
+            details.caveats {
+                summary { "Some things may be missing: " (all.len()) @if all.len() == 1 { " note" } @else { " notes" } }
+                @for it in all { p { (with_code(it)) } }
+            }
+        } @else if !all.is_empty() {
+            p.caveats { @for it in all { (with_code(it)) " " } }
+        }
+    }
 }
 
 fn view_name(scene: &Scene) -> &'static str {

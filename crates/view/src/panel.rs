@@ -82,7 +82,8 @@ fn excerpt(links: Links<'_>, excerpt: &Excerpt) -> Markup {
         html! {
             div.(class).after-gap[follows_gap] {
                 a.number href=[place.and_then(|it| links.in_editor(&it))] tabindex="-1" { (sign) (line.number) }
-                code { (line.text.get(least..).unwrap_or_default()) }
+                code.indent { (line.text.get(least..indent(line)).unwrap_or_default()) }
+                code.words { (line.text[indent(line)..]) }
             }
         }
     });

@@ -8,15 +8,25 @@ use std::collections::VecDeque;
 
 use super::Arrow;
 
-/// Sets [`Arrow::cycle`] on proven arrows, which come heaviest first.
+/// Sets [`Arrow::cycle`] and [`Arrow::is_backward`] on arrows that come heaviest first.
 pub(super) fn mark(part_count: usize, arrows: &mut [Arrow]) {
-    let mut targets = vec![Vec::new(); part_count];
-    for arrow in arrows.iter_mut().filter(|it| it.weight.proven > 0) {
-        match shortest_way(&targets, arrow.to, arrow.from) {
-            Some(way) => arrow.cycle = way,
-            None => targets[arrow.from].push(arrow.to),
+    let graph = || vec![Vec::new(); part_count];
+    // To send to code that uses one's types is no cycle, so uses and links each have a graph of their own.
+    let (mut all, mut uses, mut links) = (graph(), graph(), graph());
+    for arrow in arrows {
+        arrow.is_backward = add(&mut all, arrow).is_some();
+        if arrow.weight.proven > 0 {
+            arrow.cycle =
+                add(if arrow.medium.is_some() { &mut links } else { &mut uses }, arrow).unwrap_or_default();
         }
     }
+}
+
+/// Gives the way back instead, if there is one.
+fn add(targets: &mut [Vec<usize>], arrow: &Arrow) -> Option<Vec<usize>> {
+    let way = shortest_way(targets, arrow.to, arrow.from);
+    targets[arrow.from].extend(way.is_none().then_some(arrow.to));
+    way
 }
 
 fn shortest_way(targets: &[Vec<usize>], start: usize, goal: usize) -> Option<Vec<usize>> {

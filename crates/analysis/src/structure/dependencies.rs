@@ -26,10 +26,6 @@ impl Dependency {
     }
 }
 
-pub(super) fn of(analysis: &Analysis<'_>, file: FileId) -> Vec<Dependency> {
-    [uses(analysis.view, &analysis.resolver, file), messages(analysis, file)].concat()
-}
-
 /// A guess counts only in a language whose uses are never proven, and only with one candidate.
 pub(super) fn uses(view: &View<'_>, resolver: &Resolver<'_>, file: FileId) -> Vec<Dependency> {
     let is_outline = view.is_outline(file);
@@ -50,11 +46,10 @@ pub(super) fn uses(view: &View<'_>, resolver: &Resolver<'_>, file: FileId) -> Ve
     resolved.collect()
 }
 
-/// A message counts once for each file that receives it.
+/// By message, and for each the proven receivers first.
 pub(super) fn messages(analysis: &Analysis<'_>, file: FileId) -> Vec<Dependency> {
     let mut links = links::from(analysis, file, crowfly_facts::Span::new(0, u32::MAX));
-    links.sort_by_key(|it| (it.message, it.receiver.symbol.file, !it.receiver.is_proven));
-    links.dedup_by_key(|it| (it.message, it.receiver.symbol.file));
+    links.sort_by_key(|it| (it.message, !it.receiver.is_proven));
     let dependency = |it: links::Link| Dependency {
         site: it.site,
         target: it.receiver.symbol,

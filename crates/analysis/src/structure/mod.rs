@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crowfly_resolve::{FileId, Symbol};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::dependencies::Dependency;
 pub use self::table::Sample;
@@ -73,6 +73,8 @@ pub struct Arrow {
     pub weight: Weight,
     /// If it is the lightest arrow of a cycle, the parts on the way back from `to` to `from`, with both.
     pub cycle: Vec<usize>,
+    /// Whether it runs against the heavier arrows, of whatever kind. The others form no cycle.
+    pub is_backward: bool,
 }
 
 /// A file or folder outside the scope that it uses, or that uses it.
@@ -108,35 +110,35 @@ pub fn level<'a>(analysis: &Analysis<'a>, scope: Scope<'a>) -> Level<'a> {
     let parts = parts::of(view, scope, &selection.files);
     let table = Table::around(analysis, scope, selection.category);
     let positions = positions(&parts);
-    let mut weights: BTreeMap<(usize, usize, Option<Medium>), Weight> = BTreeMap::new();
-    let mut outside = [BTreeMap::new(), BTreeMap::new()];
-    for row in &table.rows {
-        let [from, to] = [row.from, row.to].map(|it| view.path(it));
-        let weight = match (scope.holds(view, row.from), scope.holds(view, row.to)) {
-            (true, true) => match (positions.get(&row.from), positions.get(&row.to)) {
-                (Some(&from), Some(&to)) if from != to => weights.entry((from, to, row.medium)).or_default(),
-                _ => continue,
-            },
-            (true, false) => outside[0].entry(scope.outermost_beside(to)).or_default(),
-            (false, true) => outside[1].entry(scope.outermost_beside(from)).or_default(),
-            (false, false) => continue,
-        };
-        weight.add(row.weight);
+    let sum_of = |from: FileId, to: FileId, medium| match (scope.holds(view, from), scope.holds(view, to)) {
+        (true, true) => Some(Sum::Arrow(*positions.get(&from)?, *positions.get(&to)?, medium)),
+        (true, false) => Some(Sum::Used(scope.outermost_beside(view.path(to)))),
+        (false, true) => Some(Sum::User(scope.outermost_beside(view.path(from)))),
+        (false, false) => None,
+    };
+    let mut sums: BTreeMap<Sum<'_>, Weight> = BTreeMap::new();
+    for (sum, row) in table.rows.iter().filter_map(|it| Some((sum_of(it.from, it.to, None)?, it))) {
+        sums.entry(sum).or_default().add(row.weight);
     }
-    if let Scope::File(file) = scope {
-        for (from, to, it) in within(analysis, file, &parts) {
-            weights.entry((from, to, it.medium)).or_default().add(it.weight());
+    let messages =
+        table.messages.iter().filter_map(|&it| Some((sum_of(it.site.file, it.target.file, it.medium)?, it)));
+    for (sum, it) in each_once(messages.chain(within(analysis, scope, &parts))) {
+        sums.entry(sum).or_default().add(it.weight());
+    }
+    let (mut arrows, mut used, mut users) = (Vec::new(), Vec::new(), Vec::new());
+    for (sum, weight) in sums {
+        match sum {
+            Sum::Arrow(from, to, _) if from == to => {}
+            Sum::Arrow(from, to, medium) => {
+                arrows.push(Arrow { from, to, medium, weight, cycle: Vec::new(), is_backward: false })
+            }
+            Sum::Used(path) => used.push(Neighbour { path, weight }),
+            Sum::User(path) => users.push(Neighbour { path, weight }),
         }
     }
-    let arrow = |((from, to, medium), weight)| Arrow { from, to, medium, weight, cycle: Vec::new() };
-    let mut arrows = Vec::from_iter(weights.into_iter().map(arrow));
     arrows.sort_by_key(|it| Reverse(it.weight));
     cycles::mark(parts.len(), &mut arrows);
-    let [used, users] = outside.map(|weights: BTreeMap<&str, Weight>| {
-        let mut all = Vec::from_iter(weights.into_iter().map(|(path, weight)| Neighbour { path, weight }));
-        all.sort_by_key(|it| Reverse(it.weight));
-        all
-    });
+    [&mut used, &mut users].into_iter().for_each(|all| all.sort_by_key(|it| Reverse(it.weight)));
     let users = table.is_whole.then_some(users);
     Level { parts, arrows, used, users, left_out: selection.left_out, sample: table.sample }
 }
@@ -149,20 +151,34 @@ pub fn behind(
     arrow: &Arrow,
     most: usize,
 ) -> Vec<Dependency> {
-    if let Scope::File(file) = scope {
-        let all = within(analysis, file, &level.parts).into_iter();
-        let own =
-            all.filter(|(from, to, it)| (*from, *to, it.medium) == (arrow.from, arrow.to, arrow.medium));
-        return own.map(|(.., it)| it).take(most).collect();
-    }
-    let positions = positions(&level.parts);
-    let arrives = |file, medium| positions.get(&file) == Some(&arrow.to) && medium == arrow.medium;
-    let table = Table::around(analysis, scope, parts::Selection::of(analysis.view, scope).category);
-    let rows = table.rows.iter().filter(|it| positions.get(&it.from) == Some(&arrow.from));
-    let mut files = Vec::from_iter(rows.filter(|it| arrives(it.to, it.medium)).map(|it| it.from));
+    let (view, positions) = (analysis.view, positions(&level.parts));
+    let wanted = Sum::Arrow(arrow.from, arrow.to, arrow.medium);
+    let table = Table::around(analysis, scope, parts::Selection::of(view, scope).category);
+    let joins = |from, to| [from, to].map(|it| positions.get(&it)) == [Some(&arrow.from), Some(&arrow.to)];
+    let rows = table.rows.iter().filter(|it| arrow.medium.is_none() && joins(it.from, it.to));
+    let mut files = Vec::from_iter(rows.map(|it| it.from));
     files.dedup();
-    let all = files.into_iter().flat_map(|file| dependencies::of(analysis, file));
-    all.filter(|it| arrives(it.target.file, it.medium)).take(most).collect()
+    let uses = files.into_iter().flat_map(|it| dependencies::uses(view, &analysis.resolver, it));
+    let between = uses.chain(table.messages.iter().copied());
+    let between = between.filter(|it| it.medium == arrow.medium && joins(it.site.file, it.target.file));
+    let all = between.map(|it| (wanted, it)).chain(within(analysis, scope, &level.parts));
+    each_once(all).filter(|it| it.0 == wanted).map(|it| it.1).take(most).collect()
+}
+
+/// What a place counts towards.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Sum<'a> {
+    Arrow(usize, usize, Option<Medium>),
+    Used(&'a str),
+    User(&'a str),
+}
+
+/// A message with several receivers in one part counts once.
+fn each_once<'a>(
+    all: impl Iterator<Item = (Sum<'a>, Dependency)>,
+) -> impl Iterator<Item = (Sum<'a>, Dependency)> {
+    let mut seen = FxHashSet::default();
+    all.filter(move |&(sum, it)| it.link.is_none_or(|message| seen.insert((sum, message))))
 }
 
 /// The position of the part that holds each file.
@@ -174,9 +190,9 @@ fn positions(parts: &[Part<'_>]) -> FxHashMap<FileId, usize> {
     held.collect()
 }
 
-/// What leads from one symbol of a file to another, with the positions of the two.
-fn within(analysis: &Analysis<'_>, file: FileId, parts: &[Part<'_>]) -> Vec<(usize, usize, Dependency)> {
-    let view = analysis.view;
+/// What leads from one symbol to another, if the scope is a file.
+fn within(analysis: &Analysis<'_>, scope: Scope<'_>, parts: &[Part<'_>]) -> Vec<(Sum<'static>, Dependency)> {
+    let (view, Scope::File(file)) = (analysis.view, scope) else { return Vec::new() };
     let symbols = parts.iter().enumerate().filter_map(|(position, part)| match part {
         Part::Symbol(symbol) => Some((*symbol, position)),
         _ => None,
@@ -186,9 +202,12 @@ fn within(analysis: &Analysis<'_>, file: FileId, parts: &[Part<'_>]) -> Vec<(usi
         let owners = std::iter::successors(Some(symbol), |&it| analysis.resolver.owner(it));
         owners.take(parts::MOST_OWNERS).find_map(|it| symbols.get(&it).copied())
     };
-    let own = dependencies::of(analysis, file).into_iter().filter(|it| it.target.file == file);
-    let placed = own.filter_map(|it| Some((holder(view.enclosing(it.site)?)?, holder(it.target)?, it)));
-    placed.filter(|(from, to, _)| from != to).collect()
+    let all =
+        [dependencies::uses(view, &analysis.resolver, file), dependencies::messages(analysis, file)].concat();
+    let placed = |it: Dependency| {
+        Some((Sum::Arrow(holder(view.enclosing(it.site)?)?, holder(it.target)?, it.medium), it))
+    };
+    all.into_iter().filter(|it| it.target.file == file).filter_map(placed).collect()
 }
 
 impl Part<'_> {

@@ -10,10 +10,9 @@ use crate::{Category, View};
 
 /// The loose files of a folder are parts of their own while a level has no more parts than this.
 const FEW_PARTS: usize = 14;
-/// A service with more than this share of the files stands for them all, so its own parts are shown.
+/// A service with more than this share of the files stands for them all, so its own parts are shown. So does a
+/// type with this share of its file's text.
 const FILLING_SHARE: f32 = 0.85;
-/// A type with more than this share of its file's text stands for the file, so its members are the parts.
-const LARGEST_SHARE: f32 = 0.6;
 /// How deep a symbol may lie within a part.
 pub(super) const MOST_OWNERS: usize = 16;
 
@@ -94,11 +93,16 @@ fn symbols(view: &View<'_>, file: FileId) -> Vec<Symbol> {
         let is_opened = |&it: &Symbol| {
             let kind = view.definition(it).kind;
             (kind.is_class() || kind == Kind::Module)
-                && length(it) > total * LARGEST_SHARE
+                && length(it) > total * FILLING_SHARE
                 && !held_by(Some(it)).is_empty()
         };
         let Some(position) = parts.iter().position(is_opened) else { return parts };
-        parts.splice(position..=position, held_by(Some(parts[position])));
+        let mut members = held_by(Some(parts[position]));
+        // Every method uses the fields, and those arrows would hide the calls.
+        if members.iter().any(|&it| view.is_callable(it)) {
+            members.retain(|&it| view.definition(it).kind != Kind::Field || view.runs_code(it));
+        }
+        parts.splice(position..=position, members);
     }
 }
 

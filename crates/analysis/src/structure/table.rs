@@ -8,7 +8,6 @@ use crowfly_resolve::FileId;
 use super::dependencies::{self, Dependency};
 use super::parts::counts;
 use super::{Scope, Weight};
-use crate::links::Medium;
 use crate::{Analysis, Category};
 
 /// A larger project is read one folder at a time, and of a larger folder this many evenly spaced files.
@@ -24,8 +23,10 @@ pub struct Sample {
 }
 
 pub(super) struct Table {
-    /// The rows of one file are together.
+    /// The uses in code. The rows of one file are together.
     pub(super) rows: Vec<Row>,
+    /// Each message with each of its receivers.
+    pub(super) messages: Vec<Dependency>,
     /// Whether it has every file of the project.
     pub(super) is_whole: bool,
     pub(super) sample: Option<Sample>,
@@ -34,7 +35,6 @@ pub(super) struct Table {
 pub(super) struct Row {
     pub(super) from: FileId,
     pub(super) to: FileId,
-    pub(super) medium: Option<Medium>,
     pub(super) weight: Weight,
 }
 
@@ -50,28 +50,22 @@ impl Table {
             let read = Vec::from_iter(files.iter().copied().step_by(files.len().div_ceil(MOST_FILES).max(1)));
             let sample =
                 (read.len() < files.len()).then_some(Sample { read: read.len(), total: files.len() });
-            Self { rows: rows(analysis, &read), is_whole, sample }
+            let rows = analysis.map_files(
+                &read,
+                |&it| it,
+                |view, resolver, &it| sum(it, &dependencies::uses(view, resolver, it)),
+            );
+            read.iter().for_each(|&it| analysis.view.note_language_of(it));
+            let messages = read.iter().flat_map(|&it| dependencies::messages(analysis, it)).collect();
+            Self { rows: rows.into_iter().flatten().collect(), messages, is_whole, sample }
         })
     }
 }
 
-fn rows(analysis: &Analysis<'_>, files: &[FileId]) -> Vec<Row> {
-    let uses = analysis.map_files(
-        files,
-        |&it| it,
-        |view, resolver, &it| sum(it, &dependencies::uses(view, resolver, it)),
-    );
-    let both = files.iter().zip(uses).flat_map(|(&file, uses)| {
-        analysis.view.note_language_of(file);
-        uses.into_iter().chain(sum(file, &dependencies::messages(analysis, file)))
-    });
-    both.collect()
-}
-
 fn sum(from: FileId, dependencies: &[Dependency]) -> Vec<Row> {
-    let mut weights: BTreeMap<(FileId, Option<Medium>), Weight> = BTreeMap::new();
+    let mut weights: BTreeMap<FileId, Weight> = BTreeMap::new();
     for it in dependencies.iter().filter(|it| it.target.file != from) {
-        weights.entry((it.target.file, it.medium)).or_default().add(it.weight());
+        weights.entry(it.target.file).or_default().add(it.weight());
     }
-    weights.into_iter().map(|((to, medium), weight)| Row { from, to, medium, weight }).collect()
+    weights.into_iter().map(|(to, weight)| Row { from, to, weight }).collect()
 }

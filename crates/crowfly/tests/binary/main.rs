@@ -72,3 +72,4 @@ mod unreadable;
 mod untyped;
 mod unused;
 mod upgrades;
+mod view;

@@ -32,18 +32,32 @@ pub(super) fn of(inquiry: &Inquiry<'_>, symbol: Symbol, side: Side) -> Vec<Neigh
     all.sort_by_key(|it| (it.ways[0].doubt(), it.ways[0].site));
     let mut taken: BTreeMap<_, usize> = BTreeMap::new();
     let rank = |it: Neighbour| {
-        // A few callers each from many files say more than many from one.
-        let (way, count) = (it.ways[0], taken.entry(it.code.file()).or_default());
-        *count += usize::from(side == Side::Callers);
-        ((way.estimate.is_unlikely(), is_aside(inquiry, &it, side), !way.is_link(), way.doubt(), *count), it)
+        // A few each from many files say more than many from one.
+        let (way, is_aside) = (it.ways[0], is_aside(inquiry, symbol, &it, side));
+        let count = taken.entry((it.code.file(), is_aside)).or_default();
+        *count += 1;
+        // The layers of one operation share its name.
+        let is_layer =
+            matches!(it.code, Code::Symbol(other) if inquiry.view.name(other) == inquiry.view.name(symbol));
+        (
+            (
+                way.estimate.is_unlikely(),
+                is_aside,
+                way.doubt() > 1,
+                !way.is_link() && !is_layer,
+                way.doubt(),
+                *count,
+            ),
+            it,
+        )
     };
     let mut ranked = Vec::from_iter(all.into_iter().map(rank));
     ranked.sort_by_key(|it| it.0);
     ranked.into_iter().map(|it| it.1).collect()
 }
 
-/// Whether it is a test or generated, or as a callee only logs or makes data.
-fn is_aside(inquiry: &Inquiry<'_>, neighbour: &Neighbour, side: Side) -> bool {
+/// Whether it is a test, generated or the symbol's own accessor, or as a callee only logs or makes data.
+fn is_aside(inquiry: &Inquiry<'_>, symbol: Symbol, neighbour: &Neighbour, side: Side) -> bool {
     let view = inquiry.view;
     match neighbour.code {
         code if Category::of_path(view, code.file()) != Category::Product => true,
@@ -55,7 +69,14 @@ fn is_aside(inquiry: &Inquiry<'_>, neighbour: &Neighbour, side: Side) -> bool {
                 view.runs_code(callee) && (is_declared || !flows::is_noise(&inquiry.analysis, callee));
             !is_reached && !does_something
         }
-        code => Category::of_file(view, code.file()) != Category::Product,
+        Code::Symbol(user)
+            if user.file == symbol.file
+                && !view.runs_code(symbol)
+                && flows::is_noise(&inquiry.analysis, user) =>
+        {
+            true
+        }
+        _ => Category::of_file(view, neighbour.ways[0].site.file) != Category::Product,
     }
 }
 

@@ -6,6 +6,7 @@ use crowfly_analysis::hierarchy::{self, Hierarchy, Relatives};
 use crowfly_analysis::usages::MentionKind;
 use crowfly_analysis::{Category, Site, View, recall};
 use crowfly_resolve::{FileId, Symbol};
+use rustc_hash::FxHashMap;
 
 use super::canvas::Canvas;
 use super::code::{Code, locator};
@@ -102,13 +103,16 @@ pub(super) fn around_marks(
 fn uses(inquiry: &Inquiry<'_>, address: &Address, symbol: Symbol) -> Vec<Section> {
     let (view, usages) = (inquiry.view, recall::usages(inquiry.view, symbol));
     let mut by_layer: BTreeMap<_, Vec<Way>> = BTreeMap::new();
+    let mut groups = FxHashMap::default();
     for way in Way::all(&usages) {
-        let category = match Category::of_path(view, way.site.file) {
-            it @ (Category::Test | Category::Generated) => it,
-            _ => Category::Product,
-        };
-        let layer = layers::of(view, way.site).filter(|_| category == Category::Product);
-        by_layer.entry((category, layer)).or_default().push(way);
+        let group = *groups.entry(way.site.file).or_insert_with(|| match layers::of(view, way.site) {
+            _ if Category::of_path(view, way.site.file) == Category::Test => (Category::Test, None),
+            None if Category::of_file(view, way.site.file) == Category::Generated => {
+                (Category::Generated, None)
+            }
+            layer => (Category::Product, layer),
+        });
+        by_layer.entry(group).or_default().push(way);
     }
     let mut sections = Vec::from_iter(by_layer.into_iter().filter_map(|((category, layer), ways)| {
         let layer = match category {

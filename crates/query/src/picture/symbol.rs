@@ -56,7 +56,7 @@ pub(super) fn picture(inquiry: &Inquiry<'_>, address: &Address, selector: &str) 
     let picture = &mut canvas.picture;
     picture.trail = trail(inquiry, inquiry.view.path(subject.file));
     picture.runs_across = true;
-    picture.start = Some(locator(inquiry, subject));
+    picture.start = inquiry.view.runs_code(subject).then(|| locator(inquiry, subject));
     picture.summary.push(
         match inquiry.view.runs_code(subject) {
             true => "What calls it is on the left, and what it calls on the right.",
@@ -127,17 +127,21 @@ impl<'i, 'a> Tree<'i, 'a> {
         super::routes::add(&mut self.canvas, &routes, position);
         // A fold of one takes as much room as what it hides.
         let room = if all.len() == room + 1 { all.len() } else { room };
-        let mut folded = Vec::new();
+        let (mut drawn, mut folded) = (Vec::new(), Vec::new());
         for (rank, neighbour) in all.iter().enumerate() {
             let Neighbour { code, ways } = neighbour;
             if *code == Code::Symbol(symbol) {
                 self.canvas.picture.nodes[position].badge = Some("recursive".to_owned());
             } else if rank < room && !ways[0].estimate.is_unlikely() || is_held(*code) {
-                self.add(branch, key(*code), neighbour);
+                drawn.push(neighbour);
             } else {
                 folded.push(neighbour);
             }
         }
+        if side == Side::Callees {
+            drawn.sort_by_key(|it| it.ways[0].site);
+        }
+        drawn.into_iter().for_each(|it| self.add(branch, key(it.code), it));
         let tied = if !folded.is_empty() {
             let row = |it: &&Neighbour| Row {
                 text: it.code.name(inquiry),

@@ -90,6 +90,9 @@ impl Way {
     pub(super) fn label(&self, inquiry: &Inquiry<'_>) -> String {
         match self.means {
             Means::Use(Role::Call) | Means::Relative(Role::Call, _) => String::new(),
+            Means::Relative(Role::Type, relative) if inquiry.view.definition(relative).kind.is_schema() => {
+                "column".to_owned()
+            }
             Means::Use(role) | Means::Relative(role, _) => role.label().to_owned(),
             Means::Dispatch(base) => {
                 let owner = inquiry.analysis.resolver.owner(base).map(|it| inquiry.view.definition(it).kind);

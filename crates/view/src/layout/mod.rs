@@ -23,7 +23,7 @@ const STYLES: [Style; 4] = [
     Style { runs_across: true, gap: 140.0 },
     Style { runs_across: true, gap: 80.0 },
     Style { runs_across: false, gap: 90.0 },
-    Style { runs_across: false, gap: 56.0 },
+    Style { runs_across: false, gap: 46.0 },
 ];
 
 #[derive(Clone, Copy)]
@@ -49,6 +49,14 @@ pub(crate) struct Point {
 pub(crate) struct Rectangle {
     pub(crate) centre: Point,
     pub(crate) size: Size,
+}
+
+/// A box that is to be placed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Block {
+    pub(crate) size: Size,
+    /// Whether it belongs in the last rank, with arrows or without.
+    pub(crate) is_last: bool,
 }
 
 /// An arrow between two different boxes.
@@ -80,7 +88,7 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// The first of the [styles](STYLES) that fits the window, else the one that needs the least shrinking.
-    pub(crate) fn of(boxes: &[Size], arrows: &[Arrow], must_run_across: bool) -> Result<Self, LayoutError> {
+    pub(crate) fn of(boxes: &[Block], arrows: &[Arrow], must_run_across: bool) -> Result<Self, LayoutError> {
         let mut best = Self::in_style(STYLES[0], boxes, arrows)?;
         for &style in STYLES[1..].iter().filter(|it| it.runs_across || !must_run_across) {
             if best.scale() < 1.0 {
@@ -97,18 +105,24 @@ impl Layout {
 
     fn in_style(
         Style { runs_across, gap }: Style,
-        boxes: &[Size],
+        boxes: &[Block],
         arrows: &[Arrow],
     ) -> Result<Self, LayoutError> {
         let turned = |it: Size| if runs_across { it } else { it.transposed() };
-        let sizes = Vec::from_iter(boxes.iter().copied().map(turned));
+        let blocks = Vec::from_iter(boxes.iter().enumerate().map(|(position, &block)| {
+            let Size { width, height } = turned(block.size);
+            Block {
+                size: Size { width, height: height.max(routing::least_height(position, arrows)) },
+                ..block
+            }
+        }));
         let turned_arrows = Vec::from_iter(arrows.iter().map(|&it| Arrow { label: turned(it.label), ..it }));
-        let mut layout = ranks::of(&sizes, &turned_arrows, gap)?;
+        let mut layout = ranks::of(&blocks, &turned_arrows, gap)?;
         if !runs_across {
             layout.transpose();
         }
-        let is_alone = |&position: &usize| arrows.iter().all(|it| it.from != position && it.to != position);
-        layout.put_below((0..boxes.len()).filter(is_alone));
+        let ranked = ranks::members(boxes, arrows);
+        layout.put_below((0..boxes.len()).filter(|it| !ranked.contains(it)));
         Ok(layout)
     }
 
@@ -137,8 +151,8 @@ impl Layout {
     }
 
     /// Sets the size, and moves all that has a place to within the margins.
-    fn enclose(&mut self, arrows: &[Arrow]) {
-        let ends = arrows.iter().flat_map(|it| [self.boxes[it.from], self.boxes[it.to]]);
+    fn enclose(&mut self, ranked: &[usize]) {
+        let ends = ranked.iter().map(|&it| self.boxes[it]);
         let labels = self.routes.iter().map(|it| it.label).filter(|it| it.size.width > 0.0);
         let corners = ends.chain(labels).flat_map(|it| [it.corner(-1.0), it.corner(1.0)]);
         let points =

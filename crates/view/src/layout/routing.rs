@@ -6,14 +6,21 @@ use std::collections::BTreeMap;
 
 use super::{Arrow, Point, Rectangle, Route};
 
-/// The most room between two arrows on one side of a box, and the room that is kept free at its corners.
-const PORT_GAP: f64 = 14.0;
+/// The room between two arrows on one side of a box, and the room that is kept free at its corners.
+const MOST_PORT_GAP: f64 = 14.0;
+const LEAST_PORT_GAP: f64 = 9.0;
 const CORNER: f64 = 7.0;
 
+/// How high a box must be to keep the heads of its arrows apart.
+pub(super) fn least_height(position: usize, arrows: &[Arrow]) -> f64 {
+    let count = |side: usize| arrows.iter().filter(|it| it.ends()[side] == position).count();
+    count(0).max(count(1)).saturating_sub(1) as f64 * LEAST_PORT_GAP + 2.0 * CORNER
+}
+
 /// Makes the boxes of a rank equally wide, and gives the routes their ends and their straight stretches.
-pub(super) fn complete(boxes: &mut [Rectangle], arrows: &[Arrow], routes: &mut [Route]) {
+pub(super) fn complete(boxes: &mut [Rectangle], ranked: &[usize], arrows: &[Arrow], routes: &mut [Route]) {
     let rank = |point: Point| point.x.round() as i64;
-    let ends = || arrows.iter().flat_map(|it| [it.from, it.to]);
+    let ends = || ranked.iter().copied();
     let mut widths: BTreeMap<i64, f64> = BTreeMap::new();
     for it in
         ends().map(|it| boxes[it]).chain(routes.iter().map(|it| it.label)).filter(|it| it.size.width > 0.0)
@@ -47,7 +54,7 @@ fn spread(boxes: &[Rectangle], arrows: &[Arrow], routes: &mut [Route]) {
     for ((owner, _), mut ends) in sides {
         ends.sort_by(|left, right| left.towards.total_cmp(&right.towards));
         let gaps = (ends.len() - 1) as f64;
-        let gap = PORT_GAP.min((boxes[owner].size.height - 2.0 * CORNER) / gaps.max(1.0));
+        let gap = MOST_PORT_GAP.min((boxes[owner].size.height - 2.0 * CORNER) / gaps.max(1.0));
         for (position, end) in ends.iter().enumerate() {
             routes[end.route].points[end.point].y += (position as f64 - gaps / 2.0) * gap;
         }

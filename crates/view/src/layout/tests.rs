@@ -1,4 +1,4 @@
-use super::{Arrow, Layout, Point, Rectangle, STYLES, Size};
+use super::{Arrow, Block, Layout, Point, Rectangle, STYLES, Size};
 
 fn overlap(left: Rectangle, right: Rectangle) -> bool {
     let apart = |distance: f64, sizes: f64| distance.abs() >= sizes / 2.0 - 0.01;
@@ -19,9 +19,9 @@ fn nothing_overlaps_or_is_cut_off_in_random_graphs() {
     for seed in 0..60 {
         let mut random = fastrand::Rng::with_seed(seed);
         let count = random.usize(2..16);
-        let boxes = Vec::from_iter((0..count).map(|_| Size {
-            width: f64::from(random.u32(50..280)),
-            height: [30.0, 46.0][random.usize(..2)],
+        let boxes = Vec::from_iter((0..count).map(|_| Block {
+            size: Size { width: f64::from(random.u32(50..280)), height: [32.0, 46.0][random.usize(..2)] },
+            is_last: random.u8(..8) == 0,
         }));
         let arrows = Vec::from_iter((0..random.usize(..count * 2)).map(|_| {
             let from = random.usize(..count);

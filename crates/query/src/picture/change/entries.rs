@@ -174,7 +174,7 @@ impl<'i, 'a> Lists<'_, 'i, 'a> {
         let mut counts: FxHashMap<_, usize> = FxHashMap::default();
         let mut ranked = Vec::from_iter(self.users.into_iter().map(|user| {
             let class =
-                (user.harm == Harm::None, user.way.doubt() > 1, user.way.means == Means::Use(Role::Import));
+                (user.way.doubt() > 1, user.harm == Harm::None, user.way.means == Means::Use(Role::Import));
             let count = counts.entry((user.of, class)).or_default();
             *count += 1;
             ((class, *count, user.harm), User { of: moved[user.of], ..user })

@@ -139,10 +139,8 @@ impl Drawing<'_, '_, '_> {
                 continue;
             }
             if !test.tests.is_empty() {
-                node.detail =
-                    format!("{} {}", last_names(&node.detail, 1), counted(test.tests.len(), "test"))
-                        .trim_start()
-                        .to_owned();
+                let (tests, folder) = (counted(test.tests.len(), "test"), last_names(&node.detail, 1));
+                node.detail = if folder.is_empty() { tests } else { format!("{tests} in {folder}") };
             }
             let from = self.canvas.add_as(code, Node { look: Look::Test, ..node });
             let Some(to) = self.origin(test, from).or(fold).filter(|&to| to != from) else { continue };

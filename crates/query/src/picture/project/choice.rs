@@ -63,6 +63,10 @@ fn busiest(level: &Level<'_>) -> BTreeSet<usize> {
 
 /// An arrow, and the others of the cycle that it closes.
 fn with_cycle(level: &Level<'_>, position: usize) -> impl Iterator<Item = usize> {
-    let between = |pair: &[usize]| level.arrows.iter().position(|it| [it.from, it.to] == pair);
+    let between = move |pair: &[usize]| {
+        level.arrows.iter().position(|it| {
+            [it.from, it.to] == pair && it.medium.is_some() == level.arrows[position].medium.is_some()
+        })
+    };
     [position].into_iter().chain(level.arrows[position].cycle.windows(2).filter_map(between))
 }

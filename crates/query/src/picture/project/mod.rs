@@ -93,7 +93,7 @@ impl Report<'_, '_> {
                 is_possible: arrow.weight.proven == 0,
                 is_link: arrow.medium.is_some(),
                 is_alarming: !arrow.cycle.is_empty(),
-                is_backward: !arrow.cycle.is_empty(),
+                is_backward: arrow.is_backward,
                 is_tether: false,
                 action: Some(Action::Select(Some(self.key(arrow)))),
                 is_selected: selected == Some(position),
@@ -109,9 +109,9 @@ impl Report<'_, '_> {
             );
         }
         if arrows.len() > drawn.arrows.len() {
-            let hidden = counted(arrows.len() - drawn.arrows.len(), "lighter arrow");
+            let hidden = counted(arrows.len() - drawn.arrows.len(), "arrow");
             canvas.picture.caveats.push(format!(
-                "Not drawn: {hidden}. The panel lists all, and draws the one that you choose."
+                "Not drawn: {hidden}, mostly light ones. The panel lists all, and draws the one that you choose."
             ));
         }
         if let Some(position) = selected {
@@ -130,7 +130,10 @@ impl Report<'_, '_> {
     /// Its weight, or the route or topic of its only message.
     fn label(&self, arrow: &Arrow) -> String {
         let (analysis, total) = (&self.inquiry.analysis, arrow.weight.total());
-        let Some(medium) = arrow.medium else { return total.to_string() };
+        let Some(medium) = arrow.medium else {
+            let is_one_call = total == 1 && matches!(self.scope, Scope::File(_));
+            return if is_one_call { String::new() } else { total.to_string() };
+        };
         let only = (total == 1)
             .then(|| structure::behind(analysis, self.scope, self.level, arrow, 1).pop()?.link)
             .flatten();

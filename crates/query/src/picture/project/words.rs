@@ -65,7 +65,8 @@ fn short(path: &str, all: &[String]) -> String {
     let mut ends =
         (1..path.split('/').count()).map(|it| last_names(path, it)).filter(|it| it.len() < path.len());
     match (path.len() > LONG_BYTES).then(|| ends.find(is_own)).flatten() {
-        Some(end) => format!("…/{end}"),
+        Some(end) if end.ends_with(['/', '*']) => format!("…/{end}"),
+        Some(end) => end.to_owned(),
         None => path.to_owned(),
     }
 }
