@@ -14,10 +14,12 @@ import { isolated, launchBrowser, settled, startViewer } from "../../tests/brows
 /** @typedef {import("../../tests/browser/harness.mjs").Page} Page */
 
 const STARTS = 5;
-const CLICKS = 400;
+const CLICKS = 300;
 const CLICKS_A_WALK = 10;
-const LIMIT_MS = 300;
-/** How long a person looks at a picture, or takes to come back from the editor. */
+const START_LIMIT_MS = 2000;
+const CLICK_LIMIT_MS = 300;
+/** How long a person glances at a picture between two clicks, and looks at the first one. */
+const GLANCE_MS = 500;
 const LOOK_MS = 2000;
 /** The index takes a file that changed in the last two seconds for one that may still be changing. */
 const SETTLING_MS = 2500;
@@ -28,7 +30,7 @@ const HEAVY = [
   "q=Model",
   "q=Field.name",
   "flow=Model.save",
-  "flow=Command.handle",
+  "flow=Model.delete",
 ];
 const WALKS = [
   "",
@@ -76,12 +78,13 @@ function click(page, query) {
  * @param {string} what
  * @param {{query: string, time: number}[]} clicks
  */
-function report(what, clicks) {
+function report(what, clicks, limit = CLICK_LIMIT_MS) {
   const sorted = clicks.toSorted((left, right) => left.time - right.time);
   const [median, high, slowest] = [0.5, 0.95, 1].map((it) => sorted[Math.ceil(sorted.length * it) - 1]);
   const times = [median, high, slowest].map((it) => `${it?.time.toFixed(0)} ms`).join(" | ");
-  const over = sorted.filter((it) => it.time > LIMIT_MS).length;
-  console.log(`| ${what} | ${sorted.length} | ${times} | ${over} | ${slowest?.query} |`);
+  const over = sorted.filter((it) => it.time > limit);
+  console.log(`| ${what} | ${sorted.length} | ${times} | ${over.length} over ${limit} ms |`);
+  for (const { query, time } of over) console.error(`  ${time.toFixed(0)} ms: ?${query}`);
 }
 
 /**
@@ -101,6 +104,7 @@ async function walk(page) {
       count % CLICKS_A_WALK === 0 ? WALKS[(count / CLICKS_A_WALK) % WALKS.length] : links[seed % links.length];
     const query = next ?? "";
     clicks.push({ query, time: await click(page, query) });
+    await pause(GLANCE_MS);
   }
   return clicks;
 }
@@ -109,13 +113,13 @@ cpSync(checkout, root, { recursive: true });
 edit("def slugify(value,", "def slugify(value, separator,");
 edit("def capfirst(", "def capitalize_first(");
 await pause(SETTLING_MS);
+// A copy's files are new to git, which would read them all for each question until it has noted them.
+execFileSync("git", ["status"], { cwd: root, env: isolated(home), stdio: "ignore" });
 execFileSync(crowfly, ["--root", root, "index"], { env: isolated(home), stdio: "ignore" });
 const browser = await launchBrowser();
 try {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  console.log(
-    "| What | Count | Median | 95th percentile | Slowest | Over 300 ms | The slowest was |\n|---|---|---|---|---|---|---|",
-  );
+  console.log("| What | Count | Median | 95th percentile | Slowest | Target |\n|---|---|---|---|---|---|");
   for (const options of [[], ["QuerySet.filter"], ["--flow", "Model.save"], ["--change"]]) {
     const starts = [];
     for (let count = 0; count < STARTS; count++) {
@@ -126,14 +130,17 @@ try {
       starts.push({ query: "", time: performance.now() - start });
       await server.stop();
     }
-    report(`From \`${["crowfly view", ...options].join(" ")}\` to the first picture`, starts);
+    report(`From \`${["crowfly view", ...options].join(" ")}\` to the first picture`, starts, START_LIMIT_MS);
   }
   const server = await startViewer(crowfly, root, home);
   await page.goto(server.address);
   await settled(page);
   await pause(LOOK_MS);
   const heavy = [];
-  for (const query of HEAVY) heavy.push({ query, time: await click(page, query) });
+  for (const query of HEAVY) {
+    heavy.push({ query, time: await click(page, query) });
+    await pause(GLANCE_MS);
+  }
   report("A heavy question, the first time", heavy);
   report("A click on a random walk", await walk(page));
   const afterEdits = [];

@@ -72,7 +72,7 @@ viewing("waiting and failing say what to do", {}, async (viewer, { page, server 
   await viewer.search("nowhere", "Against");
   assert.match(await viewer.text("[role=alert]"), /"nowhere" is no commit.*Give a branch/);
 
-  const held = new Promise((resolve) => page.route("**/picture*", resolve, { times: 1 }));
+  const held = new Promise((resolve) => page.route("**/picture", resolve, { times: 1 }));
   await page.getByRole("link", { name: "Project", exact: true }).click();
   await page.getByRole("status").getByText("Reading the code").waitFor();
   await (await held).continue();

@@ -32,7 +32,10 @@ impl Backend {
     }
 
     /// The same, where `prepare` is what that thread does at first and after each change.
-    pub(crate) fn start_with(mut workspace: Workspace, prepare: fn(&Workspace) -> Result<(), Error>) -> Self {
+    pub(crate) fn start_with(
+        mut workspace: Workspace,
+        prepare: impl Fn(&Workspace) -> Result<(), Error> + Send + 'static,
+    ) -> Self {
         let (sender, indexing) = watch::channel(None);
         workspace.on_progress(move |progress| {
             sender.send_replace(Some(progress).filter(|it| it.done < it.total));

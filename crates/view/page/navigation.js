@@ -52,22 +52,26 @@ async function show(link, isQuiet = false) {
   const { signal } = question;
   content.ariaBusy = String(!isQuiet);
   const timer = setTimeout(() => isQuiet || signal.aborted || status.replaceChildren(WAITING), PATIENCE_MS);
-  const markup = await ask(signal);
+  const markup = await ask(location.search, signal);
   clearTimeout(timer);
   if (signal.aborted) return;
   status.replaceChildren(markup === undefined && !isQuiet ? UNREACHABLE : "");
   if (markup !== undefined && markup !== shown) replace(markup, link);
   describe();
   content.ariaBusy = "false";
+  // A flow is the slowest picture. The server keeps it, so it can be worked out while this one is read.
+  const flow = find('#panel .choices a[href^="?flow="]', HTMLAnchorElement);
+  if (flow) ask(flow.search, signal);
 }
 
 /**
+ * @param {string} query
  * @param {AbortSignal} signal
  * @returns {Promise<string | undefined>} Nothing if the server is gone, or another has its port.
  */
-async function ask(signal) {
+async function ask(query, signal) {
   try {
-    const response = await fetch(`picture${location.search}`, { signal });
+    const response = await fetch(`picture${query}`, { signal });
     return response.headers.get("content-type")?.startsWith("text/html") ? await response.text() : undefined;
   } catch {
     return undefined;

@@ -12,6 +12,8 @@ use crate::{Analysis, Category};
 
 /// A larger project is read one folder at a time, and of a larger folder this many evenly spaced files.
 const MOST_FILES: usize = 3_000;
+/// The same for tests and their like, which are not read ahead of time.
+const MOST_OTHER_FILES: usize = 150;
 
 /// How many of a folder's files were read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,11 +45,12 @@ impl Table {
     pub(super) fn around(analysis: &Analysis<'_>, scope: Scope<'_>, category: Option<Category>) -> Arc<Self> {
         let view = analysis.view;
         let mut files = Vec::from_iter(view.source_files().filter(|&it| counts(view, it, category)));
-        let is_whole = files.len() <= MOST_FILES;
+        let most = if category == Some(Category::Product) { MOST_FILES } else { MOST_OTHER_FILES };
+        let is_whole = files.len() <= most;
         files.retain(|&it| is_whole || scope.holds(view, it));
         let key = format!("{category:?} {:?}", (!is_whole).then_some(scope));
         view.shared(&key, |analysis| {
-            let read = Vec::from_iter(files.iter().copied().step_by(files.len().div_ceil(MOST_FILES).max(1)));
+            let read = Vec::from_iter(files.iter().copied().step_by(files.len().div_ceil(most).max(1)));
             let sample =
                 (read.len() < files.len()).then_some(Sample { read: read.len(), total: files.len() });
             let rows = analysis.map_files(

@@ -1,6 +1,7 @@
-//! The server behind the page. It only reads, and keeps nothing of one question for the next.
+//! The server behind the page. It only reads.
 
 use std::net::Ipv4Addr;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 use axum::Router;
@@ -31,6 +32,8 @@ pub(super) struct Options {
 struct Viewer {
     backend: Backend,
     editor: Editor,
+    /// Set once the first picture is made. Until then, work for later ones would only hold it up.
+    has_begun: Arc<OnceLock<()>>,
 }
 
 /// Serves until a signal comes.
@@ -50,7 +53,7 @@ pub(super) fn serve(workspace: Workspace, options: Options) -> Result<()> {
         if opens_browser && browser::open(url).is_err() {
             eprintln!("crowfly: no browser could be started. Open that address in one");
         }
-        let viewer = Viewer { backend: Backend::start_with(workspace, Workspace::prepare_pictures), editor };
+        let viewer = Viewer::start(workspace, editor);
         tokio::select! {
             served = axum::serve(listener, router(viewer, token)).into_future() => Ok(served?),
             () = signalled => Ok(()),
@@ -59,6 +62,18 @@ pub(super) fn serve(workspace: Workspace, options: Options) -> Result<()> {
     // A question that is under way has nobody left to answer.
     runtime.shutdown_background();
     outcome
+}
+
+impl Viewer {
+    fn start(workspace: Workspace, editor: Editor) -> Self {
+        let has_begun = Arc::new(OnceLock::new());
+        let beginning = Arc::clone(&has_begun);
+        let prepare = move |workspace: &Workspace| {
+            beginning.wait();
+            workspace.prepare_pictures()
+        };
+        Self { backend: Backend::start_with(workspace, prepare), editor, has_begun }
+    }
 }
 
 fn router(viewer: Viewer, token: Token) -> Router {
@@ -74,9 +89,11 @@ fn router(viewer: Viewer, token: Token) -> Router {
         .layer(middleware::from_fn_with_state(token, guard::admit))
 }
 
-async fn picture(State(Viewer { backend, editor }): State<Viewer>, query: RawQuery) -> Response {
+async fn picture(State(Viewer { backend, editor, has_begun }): State<Viewer>, query: RawQuery) -> Response {
     let address = address(query);
-    match written(&backend, address.clone(), move |it| crowfly_view::content(it, &editor)).await {
+    let outcome = written(&backend, address.clone(), move |it| crowfly_view::content(it, &editor)).await;
+    has_begun.get_or_init(|| ());
+    match outcome {
         Ok(markup) => Html(markup).into_response(),
         Err(error) => {
             (StatusCode::UNPROCESSABLE_ENTITY, Html(crowfly_view::failure(&address, &error.to_string())))

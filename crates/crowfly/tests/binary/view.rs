@@ -174,7 +174,7 @@ fn a_picture_stays_small_however_much_is_opened() {
         assert!(picture.contains("The picture is full"), "{start}");
     }
     let file = viewer.picture("in=dense.py");
-    assert!(boxes(&file).contains(&"102 more symbols") && arrows(&file).len() <= 26, "{:?}", arrows(&file));
+    assert!(boxes(&file).contains(&"107 more symbols") && arrows(&file).len() <= 21, "{:?}", arrows(&file));
 }
 
 #[test]

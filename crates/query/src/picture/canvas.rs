@@ -11,6 +11,11 @@ use crate::page::counted;
 /// The most names of a path that tell two boxes apart.
 const MOST_NAMES: usize = 4;
 
+/// How many of `count` items get a box, where there is room for `most` and a fold. A fold of one would save nothing.
+pub(super) fn room_for(count: usize, most: usize) -> usize {
+    if count == most + 1 { count } else { most }
+}
+
 pub(super) struct Canvas<'i, 'a> {
     pub(super) inquiry: &'i Inquiry<'a>,
     pub(super) picture: Picture,

@@ -9,7 +9,7 @@ use crowfly_analysis::routes;
 use crowfly_resolve::Symbol;
 use rustc_hash::FxHashMap;
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, room_for};
 use super::code::{Code, located, locator, trail};
 use super::neighbours::{self, Neighbour};
 use super::{Action, Address, Handle, Key, Look, MOST_BOXES, Node, Picture, Row, Scene, Side, panel, search};
@@ -125,8 +125,7 @@ impl<'i, 'a> Tree<'i, 'a> {
         let routes =
             if side == Side::Callers { routes::of_handler(&inquiry.analysis, symbol) } else { Vec::new() };
         super::routes::add(&mut self.canvas, &routes, position);
-        // A fold of one takes as much room as what it hides.
-        let room = if all.len() == room + 1 { all.len() } else { room };
+        let room = room_for(all.len(), room);
         let (mut drawn, mut folded) = (Vec::new(), Vec::new());
         for (rank, neighbour) in all.iter().enumerate() {
             let Neighbour { code, ways } = neighbour;

@@ -15,10 +15,10 @@ use crate::impact::{self, Report};
 use crate::inquiry::Inquiry;
 use crate::page::{Page, counted};
 
-/// With the pinned boxes and the folds, these fill a picture.
+/// Users and tests share a column, which these fill.
 const MOST_TOUCHED: usize = 8;
-const MOST_USERS: usize = 9;
-const MOST_TESTS: usize = 5;
+const MOST_USERS: usize = 7;
+const MOST_TESTS: usize = 4;
 
 pub(super) fn picture(inquiry: &Inquiry<'_>, address: &Address, base: &str) -> Result<Picture, Error> {
     with_report(inquiry, base, |report| {

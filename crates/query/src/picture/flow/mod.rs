@@ -8,7 +8,7 @@ use crowfly_analysis::recall;
 use crowfly_analysis::routes::{self, Route};
 use crowfly_resolve::Symbol;
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, room_for};
 use super::code::{Code, located, locator, trail};
 use super::way::Way;
 use super::{Action, Address, Key, Panel, Picture, Row, Scene, Section, panel, search};
@@ -73,11 +73,12 @@ pub(super) fn picture(inquiry: &Inquiry<'_>, address: &Address, selector: &str) 
 
 fn add_callers(canvas: &mut Canvas<'_, '_>, start: Symbol) {
     let (inquiry, edges) = (canvas.inquiry, recall::leading_to(canvas.inquiry.view, start));
-    for (edge, caller) in edges.iter().filter_map(|it| Some((it, it.far?))).take(MOST_CALLERS) {
+    let most = room_for(edges.len(), MOST_CALLERS);
+    for (edge, caller) in edges.iter().filter_map(|it| Some((it, it.far?))).take(most) {
         let (to, from) = (canvas.add_code(Code::Symbol(edge.near)), canvas.add_code(Code::Symbol(caller)));
         canvas.join(from, to, Way::of_call(edge));
     }
-    if let Some(rest) = edges.get(MOST_CALLERS..).filter(|it| !it.is_empty()) {
+    if let Some(rest) = edges.get(most..).filter(|it| !it.is_empty()) {
         let fold = canvas.add_fold(Key::of("callers"), "caller", rest, |it| Way::of_call(it).row(inquiry));
         let to = canvas.position(Code::Symbol(rest[0].near).key(inquiry)).unwrap_or(0);
         canvas.tether(fold, to);

@@ -3,9 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use crowfly_analysis::structure::{Arrow, Level};
+use crowfly_analysis::structure::{Arrow, Level, Part};
+
+use crate::picture::canvas::room_for;
 
 const MOST_PARTS: usize = 18;
+/// Their names are longer than those of folders.
+const MOST_SYMBOLS: usize = 13;
 /// Beyond one arrow for each part there are this many more: first links, then a few cycles, then the heaviest.
 const EXTRA_ARROWS: usize = 8;
 const MOST_LINKS: usize = 16;
@@ -56,8 +60,8 @@ fn busiest(level: &Level<'_>) -> BTreeSet<usize> {
     }
     let mut all = Vec::from_iter(0..level.parts.len());
     all.sort_by_key(|&it| Reverse(traffic[it]));
-    // A fold of one takes as much room as what it hides.
-    all.truncate(if all.len() == MOST_PARTS + 1 { all.len() } else { MOST_PARTS });
+    let has_symbols = matches!(level.parts.first(), Some(Part::Symbol(_)));
+    all.truncate(room_for(all.len(), if has_symbols { MOST_SYMBOLS } else { MOST_PARTS }));
     all.into_iter().collect()
 }
 

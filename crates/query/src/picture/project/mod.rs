@@ -224,8 +224,7 @@ impl Report<'_, '_> {
         panel.sections.extend(sections.into_iter().flatten());
         if level.users.is_none() && self.scope != Scope::Folder("") {
             panel.remarks.push(
-                "The project is too large to list what uses this from outside. The picture of a symbol does."
-                    .to_owned(),
+                "With this many files, what uses it from outside is shown only for a symbol.".to_owned(),
             );
         }
         panel
