@@ -3,7 +3,7 @@
 import { centre, closest, find } from "./dom.js";
 
 /** Smaller type is hard to read, so a larger drawing scrolls unless it is asked to fit. */
-const LEAST_READABLE = 0.78;
+const LEAST_READABLE = 0.75;
 const LEAST = 0.2;
 const MOST = 2;
 const STEP = 1.2;
@@ -36,7 +36,8 @@ function resize(wanted, least) {
 export function fit(least = LEAST_READABLE) {
   isFitted = true;
   resize(1, least);
-  const subject = find(".selected .box", SVGAElement) ?? find(".subject .box", SVGAElement);
+  const subject =
+    find(".selected .box", SVGAElement) ?? find(":is(.subject, .changed, .removed, .added) .box", SVGAElement);
   const canvas = parts()?.canvas;
   if (canvas && subject) moveTo(subject, centre(canvas));
 }

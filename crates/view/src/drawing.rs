@@ -14,23 +14,28 @@ const LABEL_LINE: f64 = 13.0;
 const HEAD_LENGTH: f64 = 8.0;
 /// A handle takes this much of its box, at one end.
 const HANDLE_WIDTH: f64 = 26.0;
-/// A saved picture shrinks with its window, but only so far that it can be read.
-const LEAST_SCALE: f64 = 0.75;
+/// A picture shrinks with its window, but only so far that it can be read.
+pub(crate) const LEAST_SCALE: f64 = 0.75;
 
-pub(crate) fn of(links: Links<'_>) -> Result<Markup, LayoutError> {
+pub(crate) fn layout(links: Links<'_>) -> Result<Layout, LayoutError> {
     let picture = links.picture;
     let block = |it: &Node| Block {
         size: size(links, it),
         is_last: matches!(it.look, Look::Changed | Look::Added | Look::Removed),
     };
-    let blocks = Vec::from_iter(picture.nodes.iter().map(block));
     let arrow = |it: &Edge| Arrow {
         from: it.from,
         to: it.to,
         label: label_size(&it.label),
         is_backward: it.is_backward,
     };
-    let layout = Layout::of(&blocks, &Vec::from_iter(picture.edges.iter().map(arrow)), picture.runs_across)?;
+    let (blocks, arrows) =
+        (Vec::from_iter(picture.nodes.iter().map(block)), Vec::from_iter(picture.edges.iter().map(arrow)));
+    Layout::of(&blocks, &arrows, picture.runs_across)
+}
+
+pub(crate) fn of(links: Links<'_>) -> Result<Markup, LayoutError> {
+    let (picture, layout) = (links.picture, layout(links)?);
     let (width, height) = (layout.size.width.ceil(), layout.size.height.ceil());
     let least_width = (!links.is_live()).then(|| format!("min-width: {:.0}px", width * LEAST_SCALE));
     Ok(html! {

@@ -8,6 +8,7 @@
 mod assets;
 mod drawing;
 mod editor;
+mod fitting;
 mod layout;
 mod legend;
 mod links;
@@ -17,5 +18,6 @@ mod panel;
 
 pub use assets::{Asset, asset};
 pub use editor::{Editor, UnknownEditor};
+pub use fitting::fitting;
 pub use layout::LayoutError;
 pub use page::{content, failure, saved, shell};

@@ -67,6 +67,7 @@ fn row(links: Links<'_>, row: &Row) -> Markup {
 fn excerpt(links: Links<'_>, excerpt: &Excerpt) -> Markup {
     let indent = |it: &Line| it.text.len() - it.text.trim_start_matches([' ', '\t']).len();
     let least = excerpt.lines.iter().filter(|it| !it.text.trim().is_empty()).map(indent).min().unwrap_or(0);
+    let is_compact = excerpt.lines.iter().any(|it| it.text.starts_with(' ') && indent(it) == least + 2);
     let mut previous = None;
     let lines = excerpt.lines.iter().map(|line| {
         let is_present = line.kind != LineKind::Removed;
@@ -91,7 +92,7 @@ fn excerpt(links: Links<'_>, excerpt: &Excerpt) -> Markup {
     html! {
         details.list open {
             summary { h3 { "Source" } }
-            div.source tabindex="0" role="group" aria-label="Source" { @for line in lines { (line) } }
+            div.source.wide-indents[!is_compact] tabindex="0" role="group" aria-label="Source" { @for line in lines { (line) } }
             (more(links, excerpt.left_out, "more lines"))
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crowfly_facts::{Flags, Kind, NameId, Reference, Role};
-use crowfly_resolve::{FileId, Project, Symbol};
+use crowfly_resolve::{Certainty, FileId, Project, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::affected::Affected;
@@ -180,6 +180,11 @@ impl<'a> Trees<'_, 'a> {
             }
             let dangling = |kind| Dangling { kind, site, role: Some(role), lost: Lost::Symbol(symbol) };
             let resolution = after.resolver.resolve(file, reference);
+            let kind = match self.imports_anew(old.site.file, file, reference.name) {
+                true if resolution.certainty == Certainty::External => continue,
+                true => DanglingKind::Possible,
+                false => kind,
+            };
             let has_candidates =
                 role != Role::Import && !self.is_bare(site) && !resolution.targets.is_empty();
             match resolution.targets.first().copied().filter(|&it| after.view.is_ours(it)) {
@@ -205,6 +210,18 @@ impl<'a> Trees<'_, 'a> {
                 _ => outcome.dangling.push(dangling(kind)),
             }
         }
+    }
+
+    /// Whether a new file imports a name in a way that a file which is gone did not. It is then no proof that the
+    /// one has become the other.
+    fn imports_anew(&self, gone: FileId, file: FileId, name: NameId) -> bool {
+        let (before, after) = (self.before.view, self.after.view);
+        let mut imports =
+            after.facts(file).references.iter().filter(|it| it.role == Role::Import && it.name == name);
+        before.path(gone) != after.path(file)
+            && imports.any(|it| {
+                !before.source(gone).text.contains(line_of(after, Site { file, offset: it.offset }))
+            })
     }
 
     /// Whether `target` is just what is left of `lost`, where a function has a prototype and a body: a use

@@ -8,7 +8,8 @@ use crate::category::is_migration;
 use crate::services::{self, Service, ServiceKind};
 use crate::{Category, View};
 
-/// The loose files of a folder are parts of their own while a level has no more parts than this.
+/// The loose files of a folder are parts of their own while a level has no more parts than this, or if they are
+/// most of its files.
 const FEW_PARTS: usize = 14;
 /// A service with more than this share of the files stands for them all, so its own parts are shown. So does a
 /// type with this share of its file's text.
@@ -62,12 +63,14 @@ fn of_folder<'a>(view: &View<'a>, parent: &'a str, files: &[FileId]) -> Vec<Part
         services.splice(0..0, services::split(view, folder, &files));
     }
     let folders = Vec::from_iter(services.iter().map(|it| it.folder));
+    let total = files.len();
     let (mut parts, mut count) = (Vec::new(), services.len());
     for Service { folder, kind, files } in services {
         let is_flat = files.iter().all(|&it| Scope::Loose(folder).holds(view, it));
         let has_subfolders = folders.iter().any(|it| it.starts_with(folder) && *it != folder);
         let is_loose = kind == ServiceKind::Module && is_flat && (has_subfolders || folder == parent);
-        if folders.len() == 1 && is_flat || is_loose && (files.len() == 1 || count + files.len() <= FEW_PARTS)
+        if folders.len() == 1 && is_flat
+            || is_loose && (files.len() == 1 || files.len() * 2 > total || count + files.len() <= FEW_PARTS)
         {
             count += files.len() - 1;
             parts.extend(files.into_iter().map(Part::File));

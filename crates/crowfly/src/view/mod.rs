@@ -77,7 +77,7 @@ impl ViewOptions {
 }
 
 fn save(workspace: &Workspace, address: &Address, path: &Path) -> Result<bool> {
-    let picture = workspace.picture(address, &Cancellation::default())?;
+    let picture = crowfly_view::fitting(address, |it| workspace.picture(it, &Cancellation::default()))?;
     if picture.nodes.is_empty() {
         why_none(&picture).iter().for_each(|it| eprint!("{}", Page::of_line(it).text()));
         return Ok(false);

@@ -10,8 +10,8 @@ use axum::http::{StatusCode, header};
 use axum::middleware;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
-use crowfly_query::Workspace;
 use crowfly_query::picture::{Address, Picture, Scene};
+use crowfly_query::{Cancellation, Workspace};
 use crowfly_view::{Asset, Editor, LayoutError};
 use tokio::net::TcpListener;
 
@@ -133,5 +133,8 @@ async fn written(
     address: Address,
     write: impl FnOnce(&Picture) -> Result<String, LayoutError> + Send + 'static,
 ) -> Result<String> {
-    backend.run(move |workspace, it| Ok(write(&workspace.picture(&address, it)?)?), |_| async {}).await
+    let work = move |workspace: &Workspace, cancellation: &Cancellation| {
+        Ok(write(&crowfly_view::fitting(&address, |it| workspace.picture(it, cancellation))?)?)
+    };
+    backend.run(work, |_| async {}).await
 }

@@ -249,3 +249,18 @@ fn every_form_of_answer_names_the_code_that_was_skipped() {
         assert!(project.run(arguments).stderr.starts_with(b"Not searched: huge.py"), "{arguments:?}");
     }
 }
+
+#[test]
+fn a_librarys_namesake_in_a_new_file_does_not_dangle() {
+    let project = Project::committed(
+        "-- forms.py --\nclass Request: pass\n-- old.py --\nfrom forms import Request\ndef read(it: Request): pass\n",
+    );
+    fs::remove_file(project.root.join("old.py")).unwrap();
+    for (module, expected) in
+        [("urllib.request", &[][..]), ("unheard_of", &["guard.py:1 possible", "guard.py:2 possible"])]
+    {
+        project
+            .write("guard.py", format!("from {module} import Request\ndef admit(request: Request): pass\n"));
+        assert_eq!(listed(&project.json(&["impact"]), "dangling", "resolution"), expected);
+    }
+}

@@ -174,7 +174,11 @@ fn a_picture_stays_small_however_much_is_opened() {
         assert!(picture.contains("The picture is full"), "{start}");
     }
     let file = viewer.picture("in=dense.py");
-    assert!(boxes(&file).contains(&"107 more symbols") && arrows(&file).len() <= 21, "{:?}", arrows(&file));
+    let (fold, drawn) = (*boxes(&file).last().unwrap(), boxes(&file).len() - 1);
+    assert!(
+        drawn <= 15 && fold == format!("{} more symbols", 120 - drawn) && arrows(&file).len() <= 23,
+        "{fold}"
+    );
 }
 
 #[test]
@@ -251,6 +255,33 @@ fn a_test_points_at_the_change_that_it_reaches() {
             "test_plum.py reaches pick: 1 step"
         ]
     );
+}
+
+#[test]
+fn a_symbol_whose_import_is_gone_is_not_called_removed() {
+    let project = Project::committed(&format!(
+        "{ORCHARD}-- jam.py --\nfrom trees.pear import ripen\ndef boil():\n    ripen()\n"
+    ));
+    project.replace("jam.py", "from trees.pear import ripen\n", "");
+    let picture = Viewer::start(&project).picture("change=");
+    assert_eq!(arrows(&picture), ["boil → ripen: exact, 1 place"]);
+    assert!(picture.contains("1 place dangling") && !picture.contains("node removed"));
+}
+
+#[test]
+fn a_picture_that_would_not_fit_is_folded_and_stays_so_under_a_click() {
+    let chain =
+        |it: usize| (format!("stage{it:02}/work.py"), format!("from stage{:02}.work import run\n", it + 1));
+    let files = Vec::from_iter(
+        (0..17).map(chain).chain([("stage17/work.py".to_owned(), "def run(): pass\n".to_owned())]),
+    );
+    let project =
+        Project::of_files(&Vec::from_iter(files.iter().map(|(path, text)| (path.as_str(), text.clone()))));
+    let viewer = Viewer::start(&project);
+    let picture = viewer.picture("");
+    assert_eq!(boxes(&picture).last(), Some(&"4 more folders"));
+    let selected = viewer.picture(links(&picture, "box").last().unwrap());
+    assert!(selected.contains("Not drawn <span") && boxes(&selected) == boxes(&picture));
 }
 
 #[test]

@@ -13,6 +13,8 @@ const MOST_PINNED: usize = 4;
 /// How many rows a list has at first, and how often it can grow tenfold.
 const FIRST_ROWS: usize = 30;
 const MOST_GROWTH: u32 = 3;
+/// How many sizes a picture comes in.
+const FOLDINGS: usize = 3;
 const MOST_BYTES: usize = 4096;
 
 /// What a picture is of.
@@ -62,6 +64,8 @@ pub struct Address {
     /// The boxes that were taken out of a fold.
     pub(super) pinned: Vec<Key>,
     growth: u32,
+    /// How much more than usual is folded, so that the picture fits a window.
+    folding: usize,
 }
 
 /// What a click does.
@@ -108,7 +112,7 @@ impl Scene {
 
 impl From<Scene> for Address {
     fn from(scene: Scene) -> Self {
-        Self { scene, selected: None, open: Vec::new(), pinned: Vec::new(), growth: 0 }
+        Self { scene, selected: None, open: Vec::new(), pinned: Vec::new(), growth: 0, folding: 0 }
     }
 }
 
@@ -134,6 +138,7 @@ impl Address {
             open: keys("open", MOST_OPEN),
             pinned: keys("pin", MOST_PINNED),
             growth: value("more").and_then(|it| it.parse().ok()).unwrap_or(0).min(MOST_GROWTH),
+            folding: value("fold").and_then(|it| it.parse().ok()).unwrap_or(0).min(FOLDINGS - 1),
         }
     }
 
@@ -164,6 +169,22 @@ impl Address {
     /// Whether [`Action::More`] would do anything.
     pub fn can_grow(&self) -> bool {
         self.growth < MOST_GROWTH
+    }
+
+    /// The same with more folded, if there is such a picture. None once the viewer has done something in it, as
+    /// boxes must not vanish under a click.
+    pub fn folded_more(&self) -> Option<Self> {
+        let can_fold = !matches!(self.scene, Scene::Symbol { .. }) && self.folding + 1 < FOLDINGS;
+        (can_fold && self.is_untouched()).then(|| Self { folding: self.folding + 1, ..self.clone() })
+    }
+
+    fn is_untouched(&self) -> bool {
+        self.selected.is_none() && self.open.is_empty() && self.pinned.is_empty() && self.growth == 0
+    }
+
+    /// The limit that applies, of some that go from the largest picture to the smallest.
+    pub(super) fn limit<T: Copy>(&self, limits: [T; FOLDINGS]) -> T {
+        limits[self.folding]
     }
 
     pub(super) fn can_open_more(&self) -> bool {
@@ -210,6 +231,9 @@ impl fmt::Display for Address {
         }
         if self.growth > 0 {
             query.append_pair("more", &self.growth.to_string());
+        }
+        if self.folding > 0 && !self.is_untouched() {
+            query.append_pair("fold", &self.folding.to_string());
         }
         // A query may have these two as they are, and a path is then easier to read.
         formatter.write_str(&query.finish().replace("%2F", "/").replace("%3A", ":"))

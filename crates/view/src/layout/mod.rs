@@ -99,7 +99,8 @@ impl Layout {
         Ok(best)
     }
 
-    fn scale(&self) -> f64 {
+    /// At which it would fit a usual window.
+    pub(crate) fn scale(&self) -> f64 {
         (WINDOW.width / self.size.width).min(WINDOW.height / self.size.height)
     }
 

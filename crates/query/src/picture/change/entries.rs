@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::diff;
 use crate::impact::{self, Report};
 use crate::inquiry::Inquiry;
-use crate::picture::code::Code;
+use crate::picture::code::{Code, located, locator};
 use crate::picture::way::{Means, Way};
 use crate::picture::{Action, Address, Key, Look, Node, Panel, Row, panel};
 
@@ -19,7 +19,7 @@ pub(super) struct Touched<'i, 'a> {
     tree: &'i Inquiry<'a>,
     pub(super) code: Code,
     pub(super) key: Key,
-    /// None if it is only concerned.
+    /// None if it has not changed itself, or only with its owner.
     kind: Option<ChangeKind>,
     /// In the earlier tree.
     old: Option<Code>,
@@ -138,16 +138,22 @@ impl<'i, 'a> Lists<'_, 'i, 'a> {
         self.position(|it| !it.is_gone() && it.code == code, || Touched::new(after, code, None, None))
     }
 
-    /// The same for what is gone from the earlier one.
+    /// The same for what some code has lost. It may still be there, if that code has lost only its import.
     fn lost(&mut self, lost: Lost) -> usize {
-        let (before, code) = match lost {
-            Lost::Symbol(symbol) => (self.report.before, Code::Symbol(symbol)),
-            Lost::File(file) => (self.report.before, Code::File(file)),
+        let Report { before, after, .. } = *self.report;
+        let (old, kept) = match lost {
+            Lost::Symbol(symbol) => {
+                (Code::Symbol(symbol), located(after, &locator(before, symbol)).map(Code::Symbol))
+            }
+            Lost::File(file) => {
+                (Code::File(file), after.view.snapshot.file(before.view.path(file)).map(Code::File))
+            }
         };
-        self.position(
-            |it| it.old == Some(code),
-            || Touched::new(before, code, Some(ChangeKind::Removed), Some(code)),
-        )
+        let make = || match kept {
+            Some(code) => Touched::new(after, code, None, Some(old)),
+            None => Touched::new(before, old, Some(ChangeKind::Removed), Some(old)),
+        };
+        self.position(|it| it.old == Some(old), make)
     }
 
     fn position(
@@ -211,7 +217,7 @@ impl<'i, 'a> Touched<'i, 'a> {
         match (self.kind, self.code) {
             (Some(ChangeKind::Body), Code::File(_)) => "edited",
             (Some(kind), _) => impact::label(kind),
-            (None, _) => "concerned",
+            (None, _) => "affected",
         }
     }
 
@@ -242,18 +248,13 @@ impl<'i, 'a> Touched<'i, 'a> {
             true => Panel::new(self.code.kind(self.tree), self.name()),
             false => panel::head(self.tree, address, self.code),
         };
-        if let Some(old) = self.old.filter(|_| self.kind <= Some(ChangeKind::Moved)) {
+        if let Some(old) = self.old.filter(|_| self.kind.is_some_and(|it| it <= ChangeKind::Moved)) {
             let (name, place) = (old.name(report.before), old.place(report.before));
             panel.remarks.push(format!("It was {name} at {}:{}.", place.path, place.line));
         }
-        let (old, new) =
-            (self.old.or(self.kind.is_none().then_some(self.code)), (!self.is_gone()).then_some(self.code));
-        let before = if self.kind.is_none() { report.after } else { report.before };
-        panel.excerpts.push(diff::excerpt(
-            address,
-            old.map(|it| (before.view, it)),
-            new.map(|it| (report.after.view, it)),
-        ));
+        let new = (!self.is_gone()).then_some((report.after.view, self.code));
+        let old = self.old.map(|it| (report.before.view, it)).or(new.filter(|_| self.kind.is_none()));
+        panel.excerpts.push(diff::excerpt(address, old, new));
         panel
     }
 }

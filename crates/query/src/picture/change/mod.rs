@@ -15,10 +15,10 @@ use crate::impact::{self, Report};
 use crate::inquiry::Inquiry;
 use crate::page::{Page, counted};
 
-/// Users and tests share a column, which these fill.
-const MOST_TOUCHED: usize = 8;
-const MOST_USERS: usize = 7;
-const MOST_TESTS: usize = 4;
+/// With the pinned boxes and the folds, these fill a picture.
+const MOST_TOUCHED: [usize; 3] = [10, 8, 6];
+const MOST_USERS: [usize; 3] = [9, 7, 5];
+const MOST_TESTS: [usize; 3] = [5, 4, 3];
 
 pub(super) fn picture(inquiry: &Inquiry<'_>, address: &Address, base: &str) -> Result<Picture, Error> {
     with_report(inquiry, base, |report| {
@@ -70,7 +70,7 @@ impl Drawing<'_, '_, '_> {
     fn add_touched(&mut self) -> Option<usize> {
         let mut folded = Vec::new();
         for (rank, it) in self.touched.iter().enumerate() {
-            if rank < MOST_TOUCHED || self.address.pinned.contains(&it.key) {
+            if rank < self.address.limit(MOST_TOUCHED) || self.address.pinned.contains(&it.key) {
                 let node = it.node(self.report);
                 if it.is_gone() {
                     self.canvas.add(node)
@@ -86,7 +86,7 @@ impl Drawing<'_, '_, '_> {
     }
 
     fn add_users(&mut self) {
-        let (after, mut room, mut folded) = (self.report.after, MOST_USERS, Vec::new());
+        let (after, mut room, mut folded) = (self.report.after, self.address.limit(MOST_USERS), Vec::new());
         for user in self.users {
             // A test that is not broken is there as its file.
             let is_test =
@@ -134,7 +134,7 @@ impl Drawing<'_, '_, '_> {
         for (rank, test) in self.report.impact.tests.items.iter().enumerate() {
             let code = Code::File(test.file);
             let mut node = code.node(after);
-            if rank >= MOST_TESTS && !self.address.pinned.contains(&node.key) {
+            if rank >= self.address.limit(MOST_TESTS) && !self.address.pinned.contains(&node.key) {
                 folded.push(test);
                 continue;
             }
@@ -142,8 +142,10 @@ impl Drawing<'_, '_, '_> {
                 let (tests, folder) = (counted(test.tests.len(), "test"), last_names(&node.detail, 1));
                 node.detail = if folder.is_empty() { tests } else { format!("{tests} in {folder}") };
             }
-            let from = self.canvas.add_as(code, Node { look: Look::Test, ..node });
-            let Some(to) = self.origin(test, from).or(fold).filter(|&to| to != from) else { continue };
+            let is_changed = test.distance.steps == 0;
+            let badge = is_changed.then(|| distance(test.distance));
+            let from = self.canvas.add_as(code, Node { look: Look::Test, badge, ..node });
+            let Some(to) = self.origin(test, from).or(fold).filter(|_| !is_changed) else { continue };
             let label = distance(test.distance);
             let description =
                 format!("{} reaches {}: {label}", code.name(after), self.canvas.picture.nodes[to].title);
@@ -180,7 +182,7 @@ impl Drawing<'_, '_, '_> {
         };
         let causes = self.users.iter().filter(|it| it.harm != Harm::None && codes.contains(&it.code));
         let mut keys = codes.iter().map(|it| it.key(after)).chain(causes.map(|it| self.touched[it.of].key));
-        keys.find_map(|it| self.canvas.position(it).filter(|&it| it != own || test.distance.steps == 0))
+        keys.find_map(|it| self.canvas.position(it).filter(|&it| it != own))
     }
 
     fn user_sections<'u>(&self, users: impl Iterator<Item = &'u User> + Clone) -> Vec<Section> {

@@ -25,7 +25,7 @@ pub(super) fn add(canvas: &mut Canvas<'_, '_>, flow: &Flow, drawn: &Drawn) {
     outward.sort_by_key(|it| it.0);
     let (mut room, mut folded) = (MOST_EFFECTS.min(MOST_BOXES - canvas.picture.nodes.len() - 1), Vec::new());
     for (effect, from, step) in outward {
-        let (node, means) = effect_node(inquiry, effect);
+        let (node, means) = effect_node(inquiry, effect, canvas.picture.nodes[from].key);
         let way = Way::new(step.site, true, means);
         if canvas.position(node.key).is_none() {
             if room == 0 {
@@ -46,11 +46,14 @@ pub(super) fn add(canvas: &mut Canvas<'_, '_>, flow: &Flow, drawn: &Drawn) {
     }
 }
 
-fn effect_node(inquiry: &Inquiry<'_>, effect: &Effect) -> (Node, Means) {
+fn effect_node(inquiry: &Inquiry<'_>, effect: &Effect, hop: Key) -> (Node, Means) {
     let (node, means) = match effect {
         Effect::Database(access, table) => {
-            let (title, detail) = table.as_deref().map_or(("the database", ""), |it| (it, "table"));
-            let node = Node::new(Key::of(("table", title.to_lowercase())), Look::Table, title, detail);
+            let (title, detail) = table.as_deref().map_or(("database", ""), |it| (it, "table"));
+            // Tables that have no name need not be the same.
+            let key =
+                table.as_ref().map_or(Key::of(("database", hop)), |it| Key::of(("table", it.to_lowercase())));
+            let node = Node::new(key, Look::Table, title, detail);
             (node, Means::Other(if *access == Access::Write { "writes" } else { "reads" }))
         }
         Effect::Message(id) | Effect::Request(id) => {

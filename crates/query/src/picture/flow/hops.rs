@@ -14,7 +14,7 @@ use crate::picture::way::Way;
 use crate::picture::{Action, Handle, Key, Look, Node, Row, Side};
 
 /// How many get a box unasked, how many more in all, and how many behind one handle.
-const MOST_UNASKED: usize = 12;
+const MOST_UNASKED: [usize; 3] = [12, 10, 7];
 const MOST_ASKED: usize = 9;
 const MOST_BEHIND_HANDLE: usize = 3;
 
@@ -24,7 +24,9 @@ pub(super) type Drawn = BTreeMap<usize, usize>;
 /// Adds them with their arrows, and a fold for the others that they call.
 pub(super) fn add(canvas: &mut Canvas<'_, '_>, flow: &Flow) -> Drawn {
     let mut drawn = Drawn::new();
-    for (position, hop) in Numbered::new(flow, MOST_UNASKED).0.into_iter().enumerate() {
+    for (position, hop) in
+        Numbered::new(flow, canvas.picture.address.limit(MOST_UNASKED)).0.into_iter().enumerate()
+    {
         let code = code(flow, hop);
         let mut node = Node { badge: Some((position + 1).to_string()), ..code.node(canvas.inquiry) };
         node.look = if hop == 0 { Look::Subject } else { node.look };

@@ -18,7 +18,7 @@ use crate::flow::MOST_LAYERS;
 use crate::inquiry::Inquiry;
 
 /// How many of those that lead to the start get a box.
-const MOST_CALLERS: usize = 3;
+const MOST_CALLERS: [usize; 3] = [3, 2, 1];
 
 /// What a selector means where a flow or a path starts or ends.
 pub(super) fn ends(inquiry: &Inquiry<'_>, selector: &str) -> Vec<Symbol> {
@@ -73,7 +73,7 @@ pub(super) fn picture(inquiry: &Inquiry<'_>, address: &Address, selector: &str) 
 
 fn add_callers(canvas: &mut Canvas<'_, '_>, start: Symbol) {
     let (inquiry, edges) = (canvas.inquiry, recall::leading_to(canvas.inquiry.view, start));
-    let most = room_for(edges.len(), MOST_CALLERS);
+    let most = room_for(edges.len(), canvas.picture.address.limit(MOST_CALLERS));
     for (edge, caller) in edges.iter().filter_map(|it| Some((it, it.far?))).take(most) {
         let (to, from) = (canvas.add_code(Code::Symbol(edge.near)), canvas.add_code(Code::Symbol(caller)));
         canvas.join(from, to, Way::of_call(edge));

@@ -72,7 +72,7 @@ impl Report<'_, '_> {
     fn draw(&self, canvas: &mut Canvas<'_, '_>) {
         let Level { parts, arrows, .. } = self.level;
         let selected = arrows.iter().position(|it| canvas.is_selected(self.key(it)));
-        let drawn = Drawn::of(self.level, selected);
+        let drawn = Drawn::of(self.level, self.address.limit(choice::LIMITS), selected);
         let positions = Vec::from_iter(
             (0..parts.len()).map(|it| drawn.parts.contains(&it).then(|| canvas.add(self.nodes[it].clone()))),
         );
@@ -109,9 +109,9 @@ impl Report<'_, '_> {
             );
         }
         if arrows.len() > drawn.arrows.len() {
-            let hidden = counted(arrows.len() - drawn.arrows.len(), "arrow");
+            let (hidden, all) = (arrows.len() - drawn.arrows.len(), counted(arrows.len(), "arrow"));
             canvas.picture.caveats.push(format!(
-                "Not drawn: {hidden}, mostly light ones. The panel lists all, and draws the one that you choose."
+                "Not drawn: {hidden} of {all}. The panel lists all, and draws the one that you choose."
             ));
         }
         if let Some(position) = selected {
