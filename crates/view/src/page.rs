@@ -115,7 +115,7 @@ fn view(links: Links<'_>) -> Result<Markup, LayoutError> {
                         h1 tabindex="-1" { (breakable(&picture.title)) }
                     }
                     @if is_live { (form(scene, picture.start.as_deref())) }
-                    p.summary { @for it in &picture.summary { (with_code(it)) " " } }
+                    p.summary { @for it in &picture.summary { (with_code(it)) " " } @if is_live { (picture.hint) } }
                 }
                 @if is_drawn {
                     div #canvas tabindex=[(!is_live).then_some(0)] { (drawing::of(links)?) }
@@ -134,7 +134,7 @@ fn view(links: Links<'_>) -> Result<Markup, LayoutError> {
                     (caveats(&picture.caveats))
                 }
             }
-            @if let Some(it) = picture.panel.as_ref().filter(|_| is_drawn) { (panel::of(links, it)) }
+            @if let Some(it) = &picture.panel { (panel::of(links, it)) }
         }
     })
 }

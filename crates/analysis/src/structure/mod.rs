@@ -107,7 +107,7 @@ pub struct Level<'a> {
 pub fn level<'a>(analysis: &Analysis<'a>, scope: Scope<'a>) -> Level<'a> {
     let view = analysis.view;
     let selection = parts::Selection::of(view, scope);
-    let parts = parts::of(view, scope, &selection.files);
+    let parts = parts::of(analysis, scope, &selection.files);
     let table = Table::around(analysis, scope, selection.category);
     let positions = positions(&parts);
     let sum_of = |from: FileId, to: FileId, medium| match (scope.holds(view, from), scope.holds(view, to)) {

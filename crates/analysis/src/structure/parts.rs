@@ -2,11 +2,12 @@
 
 use crowfly_facts::Kind;
 use crowfly_resolve::{FileId, Symbol};
+use rustc_hash::FxHashMap;
 
 use super::{Part, Scope};
 use crate::category::is_migration;
 use crate::services::{self, Service, ServiceKind};
-use crate::{Category, View};
+use crate::{Analysis, Category, View};
 
 /// The loose files of a folder are parts of their own while a level has no more parts than this, or if they are
 /// most of its files.
@@ -45,11 +46,11 @@ pub(super) fn counts(view: &View<'_>, file: FileId, category: Option<Category>) 
     (Some(own) == category || own == Category::Generated) && !is_migration(view, file)
 }
 
-pub(super) fn of<'a>(view: &View<'a>, scope: Scope<'a>, files: &[FileId]) -> Vec<Part<'a>> {
+pub(super) fn of<'a>(analysis: &Analysis<'a>, scope: Scope<'a>, files: &[FileId]) -> Vec<Part<'a>> {
     match scope {
-        Scope::Folder(folder) => of_folder(view, folder, files),
+        Scope::Folder(folder) => of_folder(analysis.view, folder, files),
         Scope::Loose(_) => files.iter().copied().map(Part::File).collect(),
-        Scope::File(file) => symbols(view, file).into_iter().map(Part::Symbol).collect(),
+        Scope::File(file) => symbols(analysis, file).into_iter().map(Part::Symbol).collect(),
     }
 }
 
@@ -82,22 +83,31 @@ fn of_folder<'a>(view: &View<'a>, parent: &'a str, files: &[FileId]) -> Vec<Part
     parts
 }
 
-/// The outermost symbols of a file, with the members in place of a module or type that fills it.
-fn symbols(view: &View<'_>, file: FileId) -> Vec<Symbol> {
-    let (facts, all) = (view.facts(file), view.symbols_in(file));
+/// The outermost symbols of a file, with the members in place of a module, type or object that fills it.
+fn symbols(analysis: &Analysis<'_>, file: FileId) -> Vec<Symbol> {
+    let (view, mut held) = (analysis.view, FxHashMap::<_, Vec<Symbol>>::default());
+    for symbol in view.symbols_in(file) {
+        // A method that is written outside its type stands alone.
+        let holds = |it: &Symbol| {
+            it.file == file
+                && view.facts(file).is_symbol(it.id)
+                && view.definition(*it).span.contains(view.definition(symbol).offset)
+        };
+        let mut owners =
+            std::iter::successors(Some(symbol), |&it| analysis.resolver.owner(it)).skip(1).take(MOST_OWNERS);
+        held.entry(owners.find(holds)).or_default().push(symbol);
+    }
     let length = |it: Symbol| view.definition(it).span.range().len() as f32;
-    let owner =
-        |it: Symbol| facts.member_of(it.id).filter(|&id| facts.is_symbol(id)).map(|id| Symbol { file, id });
-    let held_by =
-        |holder: Option<Symbol>| Vec::from_iter(all.iter().copied().filter(|&it| owner(it) == holder));
+    let held_by = |holder: Option<Symbol>| held.get(&holder).cloned().unwrap_or_default();
     let mut parts = held_by(None);
     loop {
         let total: f32 = parts.iter().map(|&it| length(it)).sum();
         let is_opened = |&it: &Symbol| {
             let kind = view.definition(it).kind;
-            (kind.is_class() || kind == Kind::Module)
-                && length(it) > total * FILLING_SHARE
-                && !held_by(Some(it)).is_empty()
+            let is_container = kind.is_class()
+                || kind == Kind::Module
+                || held_by(Some(it)).iter().any(|&it| view.is_callable(it));
+            length(it) > total * FILLING_SHARE && held.contains_key(&Some(it)) && is_container
         };
         let Some(position) = parts.iter().position(is_opened) else { return parts };
         let mut members = held_by(Some(parts[position]));

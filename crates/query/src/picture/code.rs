@@ -105,7 +105,10 @@ pub(super) fn locator(inquiry: &Inquiry<'_>, symbol: Symbol) -> String {
         return view.place_of(symbol).to_string();
     }
     let name = inquiry.analysis.resolver.display_name(symbol);
-    let is_named = |it: &Symbol| view.definition(*it).name == view.definition(symbol).name;
+    // Whole names take long to spell, and a generated file may have thousands of members called `type`.
+    let owner = |it: Symbol| inquiry.analysis.resolver.owner(it).map(|it| view.name(it));
+    let (own, own_owner) = (view.definition(symbol).name, owner(symbol));
+    let is_named = |it: &Symbol| view.definition(*it).name == own && owner(*it) == own_owner;
     let namesakes = namesakes(inquiry, symbol.file, &name, is_named);
     match namesakes.iter().position(|&it| it == symbol) {
         Some(_) if namesakes.len() == 1 && !name.is_empty() => format!("{}:{name}", view.path(symbol.file)),

@@ -17,6 +17,8 @@ pub struct Picture {
     pub title: String,
     /// What it shows, or why it shows nothing and what to do then.
     pub summary: Vec<String>,
+    /// What can be done in it, where there is a server.
+    pub hint: &'static str,
     /// A selector for its subject, if paths can start there.
     pub start: Option<String>,
     /// The boxes.
@@ -252,6 +254,7 @@ impl Picture {
             trail: Vec::new(),
             title: title.into(),
             summary: Vec::new(),
+            hint: "",
             start: None,
             nodes: Vec::new(),
             edges: Vec::new(),

@@ -1,5 +1,6 @@
 //! What stands on one side of a symbol, in the order in which it deserves a box.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use crowfly_analysis::calls::{self, Depths};
@@ -7,9 +8,9 @@ use crowfly_analysis::{Category, flows, recall};
 use crowfly_facts::{Flags, Role};
 use crowfly_resolve::Symbol;
 
-use super::Side;
 use super::code::Code;
 use super::way::{Means, Way};
+use super::{Key, Side};
 use crate::inquiry::Inquiry;
 
 /// Some code, with the places that lead from it to the symbol or back.
@@ -17,6 +18,14 @@ pub(super) struct Neighbour {
     pub(super) code: Code,
     /// The surest first.
     pub(super) ways: Vec<Way>,
+    key: OnceCell<Key>,
+}
+
+impl Neighbour {
+    /// That of its box on one side. A function may have one on each.
+    pub(super) fn key(&self, inquiry: &Inquiry<'_>, side: Side) -> Key {
+        *self.key.get_or_init(|| Key::of((self.code.key(inquiry), side)))
+    }
 }
 
 pub(super) fn of(inquiry: &Inquiry<'_>, symbol: Symbol, side: Side) -> Vec<Neighbour> {
@@ -27,7 +36,11 @@ pub(super) fn of(inquiry: &Inquiry<'_>, symbol: Symbol, side: Side) -> Vec<Neigh
         Side::Callees => callees(inquiry, symbol),
     };
     ways.into_iter().for_each(|(code, way)| by_code.entry(code).or_default().push(way));
-    let mut all = Vec::from_iter(by_code.into_iter().map(|(code, ways)| Neighbour { code, ways }));
+    let mut all = Vec::from_iter(by_code.into_iter().map(|(code, ways)| Neighbour {
+        code,
+        ways,
+        key: OnceCell::new(),
+    }));
     all.iter_mut().for_each(|it| it.ways.sort_by_key(|way| (way.doubt(), way.site)));
     all.sort_by_key(|it| (it.ways[0].doubt(), it.ways[0].site));
     let mut taken: BTreeMap<_, usize> = BTreeMap::new();

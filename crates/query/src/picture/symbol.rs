@@ -60,6 +60,9 @@ pub(super) fn picture(inquiry: &Inquiry<'_>, address: &Address, selector: &str) 
     picture.summary.push(
         match inquiry.view.runs_code(subject) {
             true => "What calls it is on the left, and what it calls on the right.",
+            false if inquiry.view.definition(subject).kind.is_class() => {
+                "What uses it is on the left, and what its code calls on the right."
+            }
             false => "What uses it is on the left.",
         }
         .to_owned(),
@@ -112,15 +115,11 @@ impl<'i, 'a> Tree<'i, 'a> {
 
     fn open(&mut self, branch: Branch, subject: Symbol, all: &[Neighbour], room: usize) {
         let (inquiry, Branch { position, symbol, side }) = (self.canvas.inquiry, branch);
-        // A function may be on both sides, but the subject is there once.
-        let key = |code: Code| {
-            if code == Code::Symbol(subject) { code.key(inquiry) } else { Key::of((code.key(inquiry), side)) }
+        let key = |it: &Neighbour| {
+            if it.code == Code::Symbol(subject) { it.code.key(inquiry) } else { it.key(inquiry, side) }
         };
-        let address = self.canvas.picture.address.clone();
-        let is_held = |code| {
-            let is_own = |key| address.pinned.contains(&key) || address.open.contains(&key);
-            !(address.pinned.is_empty() && address.open.is_empty()) && is_own(key(code))
-        };
+        let Address { pinned, open, .. } = &self.canvas.picture.address;
+        let held = [&pinned[..], open].concat();
         let own_key = self.canvas.picture.nodes[position].key;
         let routes =
             if side == Side::Callers { routes::of_handler(&inquiry.analysis, symbol) } else { Vec::new() };
@@ -128,10 +127,12 @@ impl<'i, 'a> Tree<'i, 'a> {
         let room = room_for(all.len(), room);
         let (mut drawn, mut folded) = (Vec::new(), Vec::new());
         for (rank, neighbour) in all.iter().enumerate() {
-            let Neighbour { code, ways } = neighbour;
+            let Neighbour { code, ways, .. } = neighbour;
             if *code == Code::Symbol(symbol) {
                 self.canvas.picture.nodes[position].badge = Some("recursive".to_owned());
-            } else if rank < room && !ways[0].estimate.is_unlikely() || is_held(*code) {
+            } else if rank < room && !ways[0].estimate.is_unlikely()
+                || !held.is_empty() && held.contains(&key(neighbour))
+            {
                 drawn.push(neighbour);
             } else {
                 folded.push(neighbour);
@@ -140,11 +141,11 @@ impl<'i, 'a> Tree<'i, 'a> {
         if side == Side::Callees {
             drawn.sort_by_key(|it| it.ways[0].site);
         }
-        drawn.into_iter().for_each(|it| self.add(branch, key(it.code), it));
+        drawn.into_iter().for_each(|it| self.add(branch, key(it), it));
         let tied = if !folded.is_empty() {
             let row = |it: &&Neighbour| Row {
                 text: it.code.name(inquiry),
-                action: Some(Action::Pin(key(it.code))),
+                action: Some(Action::Pin(key(it))),
                 ..it.ways[0].row(inquiry)
             };
             self.canvas.add_fold(Key::of((own_key, side, "fold")), noun(inquiry, symbol, side), &folded, row)
@@ -160,7 +161,7 @@ impl<'i, 'a> Tree<'i, 'a> {
         self.canvas.tether(from, to);
     }
 
-    fn add(&mut self, branch: Branch, key: Key, Neighbour { code, ways }: &Neighbour) {
+    fn add(&mut self, branch: Branch, key: Key, Neighbour { code, ways, .. }: &Neighbour) {
         let (inquiry, side) = (self.canvas.inquiry, branch.side);
         let depth = self.depths[&branch.position] + 1;
         let position = self.canvas.position(key).unwrap_or_else(|| {

@@ -34,6 +34,11 @@ pub(super) fn picture(inquiry: &Inquiry<'_>, address: &Address, path: &str) -> P
     let picture = &mut canvas.picture;
     picture.trail = trail;
     picture.summary.push(words::summary(scope, &level).to_owned());
+    picture.hint = match (level.parts.is_empty(), level.arrows.is_empty()) {
+        (true, _) => "",
+        (_, true) => "Choose a box to go down.",
+        _ => "Choose a box to go down, or an arrow to see its places.",
+    };
     if level.left_out > 0 {
         let files = counted(level.left_out, "file");
         picture.caveats.push(format!("Left out: {files} of tests, examples, migrations or vendored code. Search for their folder to see them."));
@@ -110,9 +115,7 @@ impl Report<'_, '_> {
         }
         if arrows.len() > drawn.arrows.len() {
             let (hidden, all) = (arrows.len() - drawn.arrows.len(), counted(arrows.len(), "arrow"));
-            canvas.picture.caveats.push(format!(
-                "Not drawn: {hidden} of {all}. The panel lists all, and draws the one that you choose."
-            ));
+            canvas.picture.caveats.push(format!("Not drawn: {hidden} of {all}. The panel lists them."));
         }
         if let Some(position) = selected {
             canvas.picture.panel = Some(self.arrow_panel(&arrows[position]));

@@ -95,9 +95,7 @@ pub(super) fn summary(scope: Scope<'_>, level: &Level<'_>) -> &'static str {
     match (scope, level.parts.is_empty(), level.arrows.is_empty()) {
         (Scope::File(_), true, _) => "This file defines no symbols. Go up a level, or search for a name.",
         (_, true, _) => "No source file in a known language is here. `crowfly status` says what is indexed.",
-        (_, _, true) => "None of these is proven to use another. Choose a box to go down.",
-        _ => {
-            "An arrow points at what is used, and counts the places. Choose a box to go down, or an arrow to see its places."
-        }
+        (_, _, true) => "None of these is proven to use another.",
+        _ => "An arrow points at what is used, and counts the places.",
     }
 }
