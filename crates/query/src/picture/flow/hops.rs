@@ -14,8 +14,8 @@ use crate::picture::way::Way;
 use crate::picture::{Action, Handle, Key, Look, Node, Row, Side};
 
 /// How many get a box unasked, how many more in all, and how many behind one handle.
-const MOST_UNASKED: [usize; 3] = [12, 10, 7];
-const MOST_ASKED: usize = 9;
+const MOST_UNASKED: [usize; 3] = [14, 12, 10];
+const MOST_ASKED: usize = 8;
 const MOST_BEHIND_HANDLE: usize = 3;
 
 /// The position of the box of each hop that has one.
@@ -30,6 +30,17 @@ pub(super) fn add(canvas: &mut Canvas<'_, '_>, flow: &Flow) -> Drawn {
         let code = code(flow, hop);
         let mut node = Node { badge: Some((position + 1).to_string()), ..code.node(canvas.inquiry) };
         node.look = if hop == 0 { Look::Subject } else { node.look };
+        // Beside its caller a function needs no owner, and long owners would make the flow too wide to read.
+        let calls_it =
+            |caller: usize| flow.hops[caller].steps.iter().flat_map(|it| &it.targets).any(|it| it.hop == hop);
+        let mut callers = drawn.keys().filter(|&&it| calls_it(it)).map(|&it| flow.hops[it].symbol);
+        let owner = |it| canvas.inquiry.analysis.resolver.owner(it);
+        if callers
+            .next()
+            .is_some_and(|it| it.file == code.file() && owner(it) == owner(flow.hops[hop].symbol))
+        {
+            node.detail = format!("line {}", code.place(canvas.inquiry).line);
+        }
         drawn.insert(hop, canvas.add_as(code, node));
     }
     add_asked(canvas, flow, &mut drawn);
