@@ -128,6 +128,7 @@ viewing("the change has what was touched, what dangles and the tests", {}, async
     "weigh → tare",
   ]);
   assert.match(await viewer.text("#panel"), /Dangling 2.*call of record.*Tests that reach it.*test_harvest\.py/s);
+  assert.match(await viewer.text(".summary"), /2 places dangling\. It is reached from 1 test file\./);
   await viewer.choose("tare");
   assert.match(await viewer.text(".source .removed"), /return 12/);
   assert.match(await viewer.text(".source .added"), /return 15/);

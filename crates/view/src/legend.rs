@@ -1,6 +1,6 @@
-//! What the kinds of arrows in a picture mean.
+//! What the kinds of arrows in a picture mean, and the one colour of box that no word explains.
 
-use crowfly_query::picture::{Edge, Picture, Scene};
+use crowfly_query::picture::{Edge, Look, Picture, Scene};
 use maud::{Markup, html};
 
 pub(crate) fn of(picture: &Picture) -> Markup {
@@ -18,7 +18,7 @@ pub(crate) fn of(picture: &Picture) -> Markup {
     ];
     let present = kinds.iter().filter(|(.., is_present)| *is_present);
     html! {
-        ul.legend aria-label="Kinds of arrows" {
+        ul.legend aria-label="Legend" {
             @for (class, words, _) in present {
                 li {
                     svg.sample.(class) width="34" height="12" aria-hidden="true" {
@@ -27,6 +27,9 @@ pub(crate) fn of(picture: &Picture) -> Markup {
                     }
                     (words)
                 }
+            }
+            @if picture.nodes.iter().any(|it| it.look == Look::Test) {
+                li { svg.swatch width="20" height="12" aria-hidden="true" { rect x="1" y="1" width="18" height="10" rx="2" {} } "test" }
             }
         }
     }

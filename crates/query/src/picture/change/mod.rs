@@ -276,14 +276,21 @@ fn summary(report: &Report<'_, '_>, users: &[User]) -> Vec<String> {
         true => "No use is left dangling.".to_owned(),
         false => "No dangling use was found, but not everything could be checked.".to_owned(),
     };
-    let tests = match impact.tests.items.len() {
-        0 => "No test is known to reach it.".to_owned(),
-        count => format!(
-            "It is reached from {}, each drawn to the nearest code that it reaches.",
-            counted(count, "test file")
-        ),
+    let possible = impact.tests.items.iter().filter(|it| it.distance.is_possible).count();
+    let tests = match (impact.tests.items.len() - possible, possible) {
+        (0, 0) => "No test is known to reach it.".to_owned(),
+        (0, possible) => format!("It may be reached from {}.", counted(possible, "test file")),
+        (proven, 0) => format!("It is reached from {}.", counted(proven, "test file")),
+        (proven, possible) => {
+            format!("It is reached from {}, and may be from {possible} more.", counted(proven, "test file"))
+        }
     };
-    vec![format!("{symbols} changed in {files}, against {base}. {verdict} {tests}")]
+    let reading = if impact.tests.items.is_empty() {
+        ""
+    } else {
+        " A test points only at the nearest code that it reaches."
+    };
+    vec![format!("{symbols} changed in {files}, against {base}. {verdict} {tests}{reading}")]
 }
 
 fn caveats(report: &Report<'_, '_>) -> Vec<String> {
