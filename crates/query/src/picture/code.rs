@@ -1,11 +1,17 @@
 //! A piece of code as a picture names it: in a box, in a list and in an address.
 
+use std::sync::Arc;
+
 use crowfly_analysis::{Category, Site, calls};
 use crowfly_facts::Flags;
 use crowfly_resolve::{FileId, Project, Symbol};
+use rustc_hash::FxHashMap;
 
 use super::{Action, Choice, Key, Look, Node, Place, Row, Scene};
 use crate::inquiry::Inquiry;
+
+/// From this many definitions of one name in a file, their whole names are kept between questions.
+const CROWD: usize = 64;
 
 /// A symbol, or what a file does outside its symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -105,11 +111,14 @@ pub(super) fn locator(inquiry: &Inquiry<'_>, symbol: Symbol) -> String {
         return view.place_of(symbol).to_string();
     }
     let name = inquiry.analysis.resolver.display_name(symbol);
-    // Whole names take long to spell, and a generated file may have thousands of members called `type`.
-    let owner = |it: Symbol| inquiry.analysis.resolver.owner(it).map(|it| view.name(it));
-    let (own, own_owner) = (view.definition(symbol).name, owner(symbol));
-    let is_named = |it: &Symbol| view.definition(*it).name == own && owner(*it) == own_owner;
-    let namesakes = namesakes(inquiry, symbol.file, &name, is_named);
+    let (file, own) = (symbol.file, view.definition(symbol).name);
+    let group = || namesakes(inquiry, file, |it| view.definition(*it).name == own);
+    // A generated file may have thousands of members called `type`, and each would spell all the others.
+    let groups = match view.facts(file).named(view.name(symbol)).len() {
+        ..CROWD => Arc::new(group()),
+        _ => view.snapshot.remembered(&format!("{file:?} {}", view.name(symbol)), group),
+    };
+    let namesakes = groups.get(&name).map_or(&[][..], Vec::as_slice);
     match namesakes.iter().position(|&it| it == symbol) {
         Some(_) if namesakes.len() == 1 && !name.is_empty() => format!("{}:{name}", view.path(symbol.file)),
         Some(position) => format!("{}:{name}@{}", view.path(symbol.file), position + 1),
@@ -123,7 +132,10 @@ pub(super) fn located(inquiry: &Inquiry<'_>, text: &str) -> Option<Symbol> {
     let (file, rest) = splits.find_map(|(path, rest)| Some((inquiry.view.snapshot.file(path)?, rest)))?;
     let numbered =
         rest.rsplit_once('@').and_then(|(name, number)| Some((name, number.parse::<usize>().ok()?)));
-    let all = namesakes(inquiry, file, numbered.map_or(rest, |it| it.0), |_| true);
+    let (view, name) = (inquiry.view, numbered.map_or(rest, |it| it.0));
+    // Only a function may be spelled otherwise than it is filed, as a constructor is.
+    let may_be = |it: &Symbol| view.definition(*it).kind.is_function() || name.ends_with(view.name(*it));
+    let all = namesakes(inquiry, file, may_be).remove(name)?;
     let found = match numbered {
         Some((_, number)) => all.get(number.checked_sub(1)?),
         None => all.first().filter(|_| all.len() == 1),
@@ -131,22 +143,27 @@ pub(super) fn located(inquiry: &Inquiry<'_>, text: &str) -> Option<Symbol> {
     found.copied().filter(|&it| inquiry.view.is_ours(it))
 }
 
-/// The definitions of a file that go by one name, in the order of the text. A field that methods assign is one.
+/// Some definitions of a file by their whole names, each list in the order of the text. A field that methods assign
+/// is there once.
 fn namesakes(
     inquiry: &Inquiry<'_>,
     file: FileId,
-    name: &str,
-    may_be: impl Fn(&Symbol) -> bool,
-) -> Vec<Symbol> {
+    is_wanted: impl Fn(&Symbol) -> bool,
+) -> FxHashMap<String, Vec<Symbol>> {
     let (view, facts) = (inquiry.view, inquiry.view.facts(file));
     let all = facts.definitions().filter(|&(id, it)| facts.is_symbol(id) || it.kind.is_function());
-    let all = all.map(|(id, _)| Symbol { file, id }).filter(may_be);
-    let mut found = Vec::from_iter(all.filter(|&it| inquiry.analysis.resolver.display_name(it) == name));
-    found.retain(|&it| {
-        !view.definition(it).flags.contains(Flags::ASSIGNED) || inquiry.analysis.canonical(it) == it
-    });
-    found.sort_by_key(|&it| view.definition(it).offset);
-    found
+    let mut all = Vec::from_iter(all.map(|(id, _)| Symbol { file, id }).filter(is_wanted));
+    all.sort_by_key(|&it| view.definition(it).offset);
+    let mut groups: FxHashMap<String, Vec<Symbol>> = FxHashMap::default();
+    for symbol in all {
+        let is_repeated = view.definition(symbol).flags.contains(Flags::ASSIGNED)
+            && inquiry.analysis.canonical(symbol) != symbol;
+        groups
+            .entry(inquiry.analysis.resolver.display_name(symbol))
+            .or_default()
+            .extend((!is_repeated).then_some(symbol));
+    }
+    groups
 }
 
 /// The end of a path, with at most `count` names.
