@@ -110,7 +110,7 @@ impl View<'_> {
     }
 
     /// Whether a file holds tests, their helpers or their data, going by its path.
-    pub(crate) fn is_test_file(&self, file: FileId) -> bool {
+    pub fn is_test_file(&self, file: FileId) -> bool {
         Category::of_path(self, file) == Category::Test
     }
 }

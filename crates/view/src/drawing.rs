@@ -152,7 +152,8 @@ fn edge(links: Links<'_>, edge: &Edge, route: &Route, runs_across: bool) -> Mark
 
 /// The paths of a line through some points, and of the head at its end.
 fn curve(points: &[Point], runs_across: bool, has_head: bool) -> (String, String) {
-    let [first, .., before, tip] = [&points[..1], points].concat()[..] else { return Default::default() };
+    let ([first, ..], [.., before, tip]) = (points, points) else { return Default::default() };
+    let (first, tip) = (*first, *tip);
     let sign = if runs_across { tip.x - before.x } else { tip.y - before.y }.signum();
     let from_tip = |back: f64, aside: f64| match runs_across {
         true => Point { x: tip.x - sign * back, y: tip.y + aside },

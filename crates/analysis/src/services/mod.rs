@@ -13,7 +13,7 @@ pub(crate) use self::folders::split;
 pub(crate) use self::uses::Uses;
 use crate::category::is_migration;
 use crate::links::Medium;
-use crate::{Analysis, Category};
+use crate::{Analysis, Category, View};
 
 /// A folder, and the source files below it that no deeper one has. Tests, migrations and vendored code are in none.
 #[derive(Debug)]
@@ -76,15 +76,20 @@ pub struct Graph<'a> {
 /// The graph of the files that the analysis includes.
 pub fn graph<'a>(analysis: &Analysis<'a>) -> Graph<'a> {
     let view = analysis.view;
-    let files = view.source_files().filter(|&it| analysis.includes(it) && !is_migration(view, it));
-    let files = Vec::from_iter(files.map(|it| (it, Category::of_path(view, it))));
-    let best = files.iter().map(|it| it.1).min();
-    // A generated client sends the requests of the service that holds it.
-    let counts = |category| Some(category) == best || category == Category::Generated;
-    let services = split(view, "", &Vec::from_iter(files.iter().filter(|it| counts(it.1)).map(|it| it.0)));
+    let mut files = Vec::from_iter(view.source_files().filter(|&it| analysis.includes(it)));
+    let best =
+        files.iter().filter(|&&it| !is_migration(view, it)).map(|&it| Category::of_path(view, it)).min();
+    files.retain(|&it| is_in_service(view, it, best));
+    let services = split(view, "", &files);
     let uses = Uses::in_sample(view, &services, |file| Some(Category::of_path(view, file)) == best);
     let arrows = arrows::between(analysis, &services, &uses);
     Graph { is_sampled: uses.is_sampled || arrows.is_truncated, services, arrows: arrows.items, uses }
+}
+
+/// Whether a file is in the services of a category. A generated client sends the requests of the service that holds it.
+pub(crate) fn is_in_service(view: &View<'_>, file: FileId, category: Option<Category>) -> bool {
+    let own = Category::of_path(view, file);
+    (Some(own) == category || own == Category::Generated) && !is_migration(view, file)
 }
 
 impl ServiceKind {

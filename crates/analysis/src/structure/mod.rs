@@ -11,6 +11,7 @@ mod table;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -101,6 +102,8 @@ pub struct Level<'a> {
     pub left_out: usize,
     /// Set if only some files were read, so that weights are too low and light arrows may be missing.
     pub sample: Option<Sample>,
+    scope: Scope<'a>,
+    table: Arc<Table>,
 }
 
 /// Divides a scope, and weighs what leads between its parts.
@@ -140,20 +143,14 @@ pub fn level<'a>(analysis: &Analysis<'a>, scope: Scope<'a>) -> Level<'a> {
     cycles::mark(parts.len(), &mut arrows);
     [&mut used, &mut users].into_iter().for_each(|all| all.sort_by_key(|it| Reverse(it.weight)));
     let users = table.is_whole.then_some(users);
-    Level { parts, arrows, used, users, left_out: selection.left_out, sample: table.sample }
+    Level { parts, arrows, used, users, left_out: selection.left_out, sample: table.sample, scope, table }
 }
 
 /// The first places that an arrow of a level sums up.
-pub fn behind(
-    analysis: &Analysis<'_>,
-    scope: Scope<'_>,
-    level: &Level<'_>,
-    arrow: &Arrow,
-    most: usize,
-) -> Vec<Dependency> {
+pub fn behind(analysis: &Analysis<'_>, level: &Level<'_>, arrow: &Arrow, most: usize) -> Vec<Dependency> {
     let (view, positions) = (analysis.view, positions(&level.parts));
     let wanted = Sum::Arrow(arrow.from, arrow.to, arrow.medium);
-    let table = Table::around(analysis, scope, parts::Selection::of(view, scope).category);
+    let (scope, table) = (level.scope, &level.table);
     let joins = |from, to| [from, to].map(|it| positions.get(&it)) == [Some(&arrow.from), Some(&arrow.to)];
     let rows = table.rows.iter().filter(|it| arrow.medium.is_none() && joins(it.from, it.to));
     let mut files = Vec::from_iter(rows.map(|it| it.from));

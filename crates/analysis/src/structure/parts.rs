@@ -5,8 +5,7 @@ use crowfly_resolve::{FileId, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::{Part, Scope};
-use crate::category::is_migration;
-use crate::services::{self, Service, ServiceKind};
+use crate::services::{self, Service, ServiceKind, is_in_service};
 use crate::{Analysis, Category, View};
 
 /// The loose files of a folder are parts of their own while a level has no more parts than this, or if they are
@@ -28,22 +27,17 @@ pub(super) struct Selection {
 impl Selection {
     pub(super) fn of(view: &View<'_>, scope: Scope<'_>) -> Self {
         let all = Vec::from_iter(view.source_files().filter(|&it| scope.holds(view, it)));
-        // A generated client sends the requests of the service that holds it, so it goes with the product.
+        // Generated code alone goes with the product, whose table has it.
         let category = all.iter().map(|&it| Category::of_path(view, it)).min().map(|it| match it {
             Category::Generated => Category::Product,
             other => other,
         });
-        let mut files = Vec::from_iter(all.iter().copied().filter(|&it| counts(view, it, category)));
+        let mut files = Vec::from_iter(all.iter().copied().filter(|&it| is_in_service(view, it, category)));
         if files.is_empty() {
             files.clone_from(&all);
         }
         Self { category, left_out: all.len() - files.len(), files }
     }
-}
-
-pub(super) fn counts(view: &View<'_>, file: FileId, category: Option<Category>) -> bool {
-    let own = Category::of_path(view, file);
-    (Some(own) == category || own == Category::Generated) && !is_migration(view, file)
 }
 
 pub(super) fn of<'a>(analysis: &Analysis<'a>, scope: Scope<'a>, files: &[FileId]) -> Vec<Part<'a>> {
@@ -104,10 +98,10 @@ fn symbols(analysis: &Analysis<'_>, file: FileId) -> Vec<Symbol> {
         let total: f32 = parts.iter().map(|&it| length(it)).sum();
         let is_opened = |&it: &Symbol| {
             let kind = view.definition(it).kind;
-            let is_container = kind.is_class()
-                || kind == Kind::Module
-                || held_by(Some(it)).iter().any(|&it| view.is_callable(it));
-            length(it) > total * FILLING_SHARE && held.contains_key(&Some(it)) && is_container
+            let is_container = |members: &Vec<Symbol>| {
+                kind.is_class() || kind == Kind::Module || members.iter().any(|&it| view.is_callable(it))
+            };
+            length(it) > total * FILLING_SHARE && held.get(&Some(it)).is_some_and(is_container)
         };
         let Some(position) = parts.iter().position(is_opened) else { return parts };
         let mut members = held_by(Some(parts[position]));

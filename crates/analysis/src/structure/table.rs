@@ -6,8 +6,8 @@ use std::sync::Arc;
 use crowfly_resolve::FileId;
 
 use super::dependencies::{self, Dependency};
-use super::parts::counts;
 use super::{Scope, Weight};
+use crate::services::is_in_service;
 use crate::{Analysis, Category};
 
 /// A larger project is read one folder at a time, and of a larger folder this many evenly spaced files.
@@ -24,6 +24,7 @@ pub struct Sample {
     pub total: usize,
 }
 
+#[derive(Debug)]
 pub(super) struct Table {
     /// The uses in code. The rows of one file are together.
     pub(super) rows: Vec<Row>,
@@ -34,6 +35,7 @@ pub(super) struct Table {
     pub(super) sample: Option<Sample>,
 }
 
+#[derive(Debug)]
 pub(super) struct Row {
     pub(super) from: FileId,
     pub(super) to: FileId,
@@ -44,7 +46,7 @@ impl Table {
     /// That of the whole project if it is small enough, so that going down a level costs nothing.
     pub(super) fn around(analysis: &Analysis<'_>, scope: Scope<'_>, category: Option<Category>) -> Arc<Self> {
         let view = analysis.view;
-        let mut files = Vec::from_iter(view.source_files().filter(|&it| counts(view, it, category)));
+        let mut files = Vec::from_iter(view.source_files().filter(|&it| is_in_service(view, it, category)));
         let most = if category == Some(Category::Product) { MOST_FILES } else { MOST_OTHER_FILES };
         let is_whole = files.len() <= most;
         files.retain(|&it| is_whole || scope.holds(view, it));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crowfly_analysis::{Category, Site, calls};
+use crowfly_analysis::{Site, calls};
 use crowfly_facts::Flags;
 use crowfly_resolve::{FileId, Project, Symbol};
 use rustc_hash::FxHashMap;
@@ -77,7 +77,7 @@ impl Code {
                 (if is_table { Look::Table } else { Look::Symbol }, own.to_owned(), detail.to_owned())
             }
         };
-        let look = if Category::of_path(view, self.file()) == Category::Test { Look::Test } else { look };
+        let look = if view.is_test_file(self.file()) { Look::Test } else { look };
         let description = format!("{} {name}, {}:{}", self.kind(inquiry), place.path, place.line);
         Node { description, ..Node::new(self.key(inquiry), look, title, detail) }
     }
@@ -173,7 +173,7 @@ pub(super) fn last_names(path: &str, count: usize) -> &str {
 }
 
 /// With a `/` at its end; empty for the root.
-pub(super) fn folder_of(path: &str) -> &str {
+fn folder_of(path: &str) -> &str {
     &path[..path.len() - last_names(path, 1).len()]
 }
 
@@ -198,7 +198,7 @@ pub(super) fn trail(inquiry: &Inquiry<'_>, path: &str) -> Vec<Choice> {
     choices
 }
 
-pub(super) fn project_name(inquiry: &Inquiry<'_>) -> String {
+fn project_name(inquiry: &Inquiry<'_>) -> String {
     let root = inquiry.view.snapshot.root();
     root.file_name().unwrap_or(root.as_os_str()).to_string_lossy().into_owned()
 }

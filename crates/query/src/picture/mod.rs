@@ -2,7 +2,7 @@
 //!
 //! **This is not a released API.** It is shared by crowfly's own crates and may change in any version.
 //!
-//! An [`Address`] says all that there is to say about a [`Picture`], so nothing is kept between two of them. A
+//! An [`Address`] says all that there is to say about a [`Picture`], so none depends on an earlier one. A
 //! picture has words and no geometry.
 
 mod address;

@@ -106,7 +106,7 @@ fn uses(inquiry: &Inquiry<'_>, address: &Address, symbol: Symbol) -> Vec<Section
     let mut groups = FxHashMap::default();
     for way in Way::all(&usages) {
         let group = *groups.entry(way.site.file).or_insert_with(|| match layers::of(view, way.site) {
-            _ if Category::of_path(view, way.site.file) == Category::Test => (Category::Test, None),
+            _ if view.is_test_file(way.site.file) => (Category::Test, None),
             None if Category::of_file(view, way.site.file) == Category::Generated => {
                 (Category::Generated, None)
             }

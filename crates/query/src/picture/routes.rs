@@ -1,6 +1,5 @@
 //! Routes, as a box before their handler and as the list of where flows start.
 
-use crowfly_analysis::Category;
 use crowfly_analysis::routes::{self, Route};
 
 use super::canvas::Canvas;
@@ -45,7 +44,7 @@ pub(super) fn row(inquiry: &Inquiry<'_>, it: &Route) -> Row {
 pub(super) fn list(inquiry: &Inquiry<'_>, address: &Address) -> Picture {
     let (mut picture, table) = (Picture::new(address, "Flows"), routes::table(&inquiry.analysis));
     let (mut own, mut others): (Vec<&Route>, Vec<&Route>) =
-        table.iter().partition(|it| Category::of_path(inquiry.view, it.site.file) != Category::Test);
+        table.iter().partition(|it| !inquiry.view.is_test_file(it.site.file));
     for (heading, routes) in [("Routes", &mut own), ("Routes of tests", &mut others)] {
         routes.sort_by_key(|it| (!it.is_complete(), it.path()));
         picture.lists.extend(Section::of(address, heading, &*routes, |it| row(inquiry, it)));

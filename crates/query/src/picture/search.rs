@@ -99,10 +99,8 @@ pub(super) fn choose(
     if !symbols.is_empty() {
         let mut symbols = symbols.to_vec();
         symbols.sort_by_key(|it| Category::of_path(inquiry.view, it.file));
-        picture.summary.push(
-            format!("{} match. Choose one.", counted(symbols.len(), "symbol"))
-                .replace("symbol match", "symbol matches"),
-        );
+        let verb = if symbols.len() == 1 { "matches" } else { "match" };
+        picture.summary.push(format!("{} {verb}. Choose one.", counted(symbols.len(), "symbol")));
         picture.lists.extend(Section::of(address, "Symbols", symbols, |it| row(inquiry, it, &scene)));
     } else if is_selector(inquiry, selector) {
         let Unknown { reason, suggestions, .. } = Unknown::new(inquiry, selector);

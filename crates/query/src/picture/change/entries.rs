@@ -1,7 +1,7 @@
 //! An impact as two lists: what was touched, and what uses that.
 
+use crowfly_analysis::Site;
 use crowfly_analysis::impact::{Change, ChangeKind, DanglingKind, Lost, Reason, Status};
-use crowfly_analysis::{Category, Site};
 use crowfly_facts::Role;
 use crowfly_resolve::{Project, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -141,15 +141,15 @@ impl<'i, 'a> Lists<'_, 'i, 'a> {
     /// The same for what some code has lost. It may still be there, if that code has lost only its import.
     fn lost(&mut self, lost: Lost) -> usize {
         let Report { before, after, .. } = *self.report;
-        let (old, kept) = match lost {
-            Lost::Symbol(symbol) => {
-                (Code::Symbol(symbol), located(after, &locator(before, symbol)).map(Code::Symbol))
-            }
-            Lost::File(file) => {
-                (Code::File(file), after.view.snapshot.file(before.view.path(file)).map(Code::File))
-            }
+        let old = match lost {
+            Lost::Symbol(symbol) => Code::Symbol(symbol),
+            Lost::File(file) => Code::File(file),
         };
-        let make = || match kept {
+        let kept = || match old {
+            Code::Symbol(symbol) => located(after, &locator(before, symbol)).map(Code::Symbol),
+            Code::File(file) => after.view.snapshot.file(before.view.path(file)).map(Code::File),
+        };
+        let make = || match kept() {
             Some(code) => Touched::new(after, code, None, Some(old)),
             None => Touched::new(before, old, Some(ChangeKind::Removed), Some(old)),
         };
@@ -171,9 +171,7 @@ impl<'i, 'a> Lists<'_, 'i, 'a> {
         let mut worst = vec![Harm::None; self.touched.len()];
         self.users.iter().for_each(|it| worst[it.of] = worst[it.of].min(it.harm));
         let mut touched = Vec::from_iter(self.touched.into_iter().enumerate());
-        let is_test =
-            |it: &Touched<'_, '_>| Category::of_path(it.tree.view, it.code.file()) == Category::Test;
-        touched.sort_by_key(|(position, it)| (worst[*position], is_test(it)));
+        touched.sort_by_key(|(position, it)| (worst[*position], it.tree.view.is_test_file(it.code.file())));
         let mut moved = vec![0; touched.len()];
         touched.iter().enumerate().for_each(|(now, (was, _))| moved[*was] = now);
         // Each change gets a user before any gets a second. An import says less than the use that follows it.

@@ -4,7 +4,7 @@ mod diff;
 mod entries;
 
 use crowfly_analysis::impact::{Distance, Impact, Node as Origin, TestFile};
-use crowfly_analysis::{Category, recall};
+use crowfly_analysis::recall;
 
 use self::entries::{Harm, Touched, User};
 use super::canvas::Canvas;
@@ -89,21 +89,22 @@ impl Drawing<'_, '_, '_> {
         let (after, mut room, mut folded) = (self.report.after, self.address.limit(MOST_USERS), Vec::new());
         for user in self.users {
             // A test that is not broken is there as its file.
-            let is_test =
-                user.harm == Harm::None && Category::of_path(after.view, user.code.file()) == Category::Test;
-            let Some(to) = self.canvas.position(self.touched[user.of].key).filter(|_| !is_test) else {
-                folded.extend((!is_test).then_some(user));
+            if user.harm == Harm::None && after.view.is_test_file(user.code.file()) {
+                continue;
+            }
+            let Some(to) = self.canvas.position(self.touched[user.of].key) else {
+                folded.push(user);
                 continue;
             };
-            let mut node = user.code.node(after);
-            if self.canvas.position(node.key).is_none() {
-                let is_pinned = self.address.pinned.contains(&node.key);
-                if !is_pinned && (room == 0 || user.way.estimate.is_unlikely()) {
+            let key = user.code.key(after);
+            if self.canvas.position(key).is_none() && !self.address.pinned.contains(&key) {
+                if room == 0 || user.way.estimate.is_unlikely() {
                     folded.push(user);
                     continue;
                 }
-                room -= usize::from(!is_pinned);
+                room -= 1;
             }
+            let mut node = user.code.node(after);
             if user.harm != Harm::None {
                 (node.look, node.badge) = (Look::Broken, Some(user.harm.label().to_owned()));
             }
@@ -133,11 +134,11 @@ impl Drawing<'_, '_, '_> {
         let (after, mut folded) = (self.report.after, Vec::new());
         for (rank, test) in self.report.impact.tests.items.iter().enumerate() {
             let code = Code::File(test.file);
-            let mut node = code.node(after);
-            if rank >= self.address.limit(MOST_TESTS) && !self.address.pinned.contains(&node.key) {
+            if rank >= self.address.limit(MOST_TESTS) && !self.address.pinned.contains(&code.key(after)) {
                 folded.push(test);
                 continue;
             }
+            let mut node = code.node(after);
             if !test.tests.is_empty() {
                 let (tests, folder) = (counted(test.tests.len(), "test"), last_names(&node.detail, 1));
                 node.detail = if folder.is_empty() { tests } else { format!("{tests} in {folder}") };
@@ -145,7 +146,10 @@ impl Drawing<'_, '_, '_> {
             let is_changed = test.distance.steps == 0;
             let badge = is_changed.then(|| distance(test.distance));
             let from = self.canvas.add_as(code, Node { look: Look::Test, badge, ..node });
-            let Some(to) = self.origin(test, from).or(fold).filter(|_| !is_changed) else { continue };
+            if is_changed {
+                continue;
+            }
+            let Some(to) = self.origin(test, from).or(fold) else { continue };
             let label = distance(test.distance);
             let description =
                 format!("{} reaches {}: {label}", code.name(after), self.canvas.picture.nodes[to].title);

@@ -10,7 +10,7 @@ use crowfly_resolve::{FileId, Project};
 use self::choice::Drawn;
 use self::words::{amount, scope_path};
 use super::canvas::Canvas;
-use super::code::{Code, project_name, trail};
+use super::code::{Code, trail};
 use super::way::{Means, Way};
 use super::{Action, Address, Edge, Key, Node, Panel, Picture, Row, Scene, Section, search};
 use crate::inquiry::Inquiry;
@@ -25,7 +25,7 @@ pub(super) fn picture(inquiry: &Inquiry<'_>, address: &Address, path: &str) -> P
     };
     let level = structure::level(&inquiry.analysis, scope);
     let mut trail = trail(inquiry, &scope_path(inquiry, scope));
-    let title = trail.pop().map_or_else(|| project_name(inquiry), |it| it.text);
+    let title = trail.pop().map(|it| it.text).unwrap_or_default();
     let nodes = words::nodes(inquiry, scope, &level.parts);
     let report = Report { inquiry, address, scope, level: &level, nodes };
     let mut canvas =
@@ -137,9 +137,8 @@ impl Report<'_, '_> {
             let is_one_call = total == 1 && matches!(self.scope, Scope::File(_));
             return if is_one_call { String::new() } else { total.to_string() };
         };
-        let only = (total == 1)
-            .then(|| structure::behind(analysis, self.scope, self.level, arrow, 1).pop()?.link)
-            .flatten();
+        let only =
+            (total == 1).then(|| structure::behind(analysis, self.level, arrow, 1).pop()?.link).flatten();
         only.map_or_else(
             || format!("{total} {}", medium.label()),
             |it| links::message(analysis, it).to_string(),
@@ -171,7 +170,7 @@ impl Report<'_, '_> {
         if !arrow.cycle.is_empty() {
             panel.remarks.push(format!("It is the lightest arrow of the cycle {}.", self.cycle(arrow)));
         }
-        let places = structure::behind(&inquiry.analysis, self.scope, self.level, arrow, self.address.rows());
+        let places = structure::behind(&inquiry.analysis, self.level, arrow, self.address.rows());
         let section = Section::of(self.address, "Places", places, |it| {
             let way = Way::new(it.site, it.is_proven, it.link.map_or(Means::Other(""), Means::Link));
             let row = way.row(inquiry);
